@@ -1,0 +1,43 @@
+use std::path::{Path, PathBuf};
+
+/// A game folder: the one place that knows what lies where.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self(root.into())
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn manifests(&self) -> PathBuf {
+        self.0.join("manifests")
+    }
+
+    pub fn packs(&self) -> PathBuf {
+        self.0.join("packs")
+    }
+
+    /// Everything that the server writes.
+    pub fn state(&self) -> PathBuf {
+        self.0.join("state")
+    }
+
+    /// Where the world host notes what it is doing.
+    pub fn activity(&self) -> PathBuf {
+        self.state().join("activity")
+    }
+
+    /// Private copies of pack libraries, named by hash.
+    pub fn builds(&self) -> PathBuf {
+        self.state().join("builds")
+    }
+
+    /// A path as messages show it: from the game folder, where it is inside.
+    pub fn show(&self, path: &Path) -> String {
+        path.strip_prefix(&self.0).unwrap_or(path).display().to_string()
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads config, manifests and data as people's editors save them.
+
+use std::{fs, io::Read, path::Path};
+
+/// The largest file that is read.
+pub const MAX_BYTES: u64 = 16 << 20;
+
+/// The file's text, with `\n` line ends and no byte-order mark. The error leaves out the path.
+pub fn read(path: &Path) -> Result<String, String> {
+    let unreadable = |error| format!("cannot be read: {error}");
+    // Opening a named pipe would wait for ever.
+    if !fs::metadata(path).map_err(unreadable)?.is_file() {
+        return Err("is not a file".into());
+    }
+    let mut bytes = Vec::new();
+    let file = fs::File::open(path).map_err(unreadable)?;
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(format!("is larger than the limit of {} MiB", MAX_BYTES >> 20));
+    }
+    decode(&bytes)
+}
+
+/// As [`read`], for bytes at hand.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        [0, ..] | [_, 0, ..] => {
+            return Err("looks like UTF-16 without a byte-order mark; save it as UTF-8".into());
+        }
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+            let before = &bytes[..error.utf8_error().valid_up_to()];
+            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+            format!("is not UTF-8 at line {line} (Latin-1 or Windows-1252?); save it as UTF-8")
+        })?,
+    };
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The line, counted from 1, on which a byte of `text` stands.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, odd) = bytes.as_chunks();
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
+    text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "is damaged UTF-16; save it as UTF-8".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_forms_read_the_same() {
+        let utf16 = "\u{feff}a = \"é\"\r\n".encode_utf16();
+        let little: Vec<u8> = utf16.clone().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = utf16.flat_map(u16::to_be_bytes).collect();
+        for bytes in [&little, &big, "\u{feff}a = \"é\"\r\n".as_bytes(), "a = \"é\"\r".as_bytes()]
+        {
+            assert_eq!(decode(bytes).unwrap(), "a = \"é\"\n");
+        }
+    }
+
+    #[test]
+    fn other_encodings_are_refused_by_name() {
+        assert!(decode(b"a = 1\nb = \"\xe9\"").unwrap_err().contains("line 2 (Latin-1"));
+        assert!(decode(b"a\0=\0").unwrap_err().contains("UTF-16"));
+    }
+}

@@ -1,0 +1,124 @@
+use mudhost_text::Text;
+use serde::{Deserialize, Serialize};
+
+/// One logged-in connection. A gateway never uses an id twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SessionId(pub u64);
+
+/// An account, for as long as the game exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AccountId(pub u128);
+
+/// The gateway numbers its inputs from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct InputId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Player,
+    Builder,
+    Admin,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToWorld {
+    Start(Start),
+    Input(InputId, Input),
+    /// Answered by [`ToGateway::Status`].
+    Status,
+    /// Finish the inputs received so far, as far as they can be answered at once, and exit.
+    Stop,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// The config in force, as TOML, so that a newer world host can add keys of its own.
+    pub config: String,
+    /// `None` until a world host of this gateway has been ready. Then the newest journal row
+    /// that the gateway has heard of, from [`ToGateway::Ready`] or a [`Batch`].
+    pub last_row: Option<u64>,
+    /// How the world host before this one ended, unless it was asked to stop.
+    pub death: Option<Death>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Death {
+    Signal(i32),
+    Exit(i32),
+    /// The gateway killed it for making no progress.
+    Hang,
+}
+
+/// Every input gets exactly one [`Output::Answer`] or [`Output::Restart`].
+///
+/// The gateway keeps at most one input of a session unanswered, which gives players fair turns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Somebody logged in. This session replaces any other of the account.
+    Arrive { session: SessionId, account: AccountId, name: String, role: Role },
+    /// A typed line, free of control characters. One from a replaced session does nothing.
+    Line { session: SessionId, account: AccountId, line: String },
+    /// The connection closed without an [`Output::Close`].
+    LinkLost { session: SessionId, account: AccountId },
+    /// A line from `mudhost ctl`, run as an admin.
+    Console { line: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToGateway {
+    /// Inputs may be sent. `row` is the newest row of the journal.
+    Ready {
+        row: u64,
+    },
+    /// The world cannot start, for a reason that the owner can read.
+    Failed(String),
+    Batch(Batch),
+    Status(WorldStatus),
+    /// Asks to be stopped and started again from the same binary, to shed retired libraries.
+    Replace,
+}
+
+/// The output of some transactions, all of them stored. Each session that it touches gets its
+/// part and then one prompt, in one write.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    /// The journal row that holds it; `None` when nothing changed.
+    pub row: Option<u64>,
+    pub outputs: Vec<Output>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Output {
+    /// One or more lines for a player, without a final line break.
+    Text { session: SessionId, text: Text },
+    /// The session's prompt from now on; `None` for the usual one.
+    Prompt { session: SessionId, prompt: Option<Text> },
+    /// The player has left: send what is waiting, and close.
+    Close { session: SessionId },
+    /// Lines for the `mudhost ctl` that sent this input.
+    ConsoleText { input: InputId, text: Text },
+    /// The input is done. `ok` is false after a refusal or a fault.
+    Answer { input: InputId, ok: bool },
+    /// The input was an admin's `@restart`. The gateway carries it out and answers it itself.
+    Restart { input: InputId },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorldStatus {
+    pub tick: u64,
+    /// Running packs in load order, then the others by name.
+    pub packs: Vec<PackStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PackStatus {
+    pub name: String,
+    pub version: Option<String>,
+    /// The hash of the running library.
+    pub build: Option<String>,
+    /// `active` while a build runs.
+    pub state: String,
+    /// Why the newest file was refused.
+    pub error: Option<String>,
+}
