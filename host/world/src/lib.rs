@@ -1,1 +1,25 @@
+//! The transactional store: entities, columns, relations and tables, all of plain bytes.
+//!
+//! Every change goes into an undo log. [`World::savepoint`] and [`World::roll_back`] mark and
+//! unwind it, [`World::changes`] reads the write set from it, and [`World::commit`] forgets it.
+//!
+//! Every order, of allocation and of iteration, follows from the contents alone and never from
+//! how they came about. A rollback or a restart therefore restores order with no extra work.
 
+mod changes;
+mod column;
+mod entities;
+mod page;
+mod query;
+mod relation;
+mod rows;
+mod store;
+mod table;
+mod undo;
+
+pub use changes::{Changes, Mismatch};
+pub use mudhost_schema::Entity;
+pub use query::{Filter, PageView};
+pub use relation::{Link, LinkError, LinkRules, OnTargetDestroyed};
+pub use store::{Layout, Row, RowKey, StoreId, World};
+pub use undo::Savepoint;

@@ -1,0 +1,187 @@
+//! The world as a list of named stores.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Entity, LinkRules, column::Column, relation::Relation, table::Table, undo::Undo};
+
+/// A store's place in its world. It never changes, across restarts too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct StoreId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    /// A row for each entity that has one: components, and with a width of 0, tags.
+    Column { width: Option<usize> },
+    /// Links between entities, each with a row.
+    Relation(LinkRules),
+    /// Rows by key, in key order.
+    Table,
+}
+
+/// Says which row of a store, whatever its layout.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RowKey {
+    Entity(Entity),
+    Link { source: Entity, target: Entity },
+    Key(Vec<u8>),
+}
+
+pub type Row = (RowKey, Vec<u8>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    Column(Column),
+    Relation(Relation),
+    Table(Table),
+}
+
+impl Store {
+    pub fn new(layout: Layout) -> Self {
+        match layout {
+            Layout::Column { width } => Self::Column(Column::new(width)),
+            Layout::Relation(rules) => Self::Relation(Relation::new(rules)),
+            Layout::Table => Self::Table(Table::new()),
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        match self {
+            Self::Column(column) => Layout::Column { width: column.width },
+            Self::Relation(relation) => Layout::Relation(relation.rules),
+            Self::Table(_) => Layout::Table,
+        }
+    }
+}
+
+/// Using a store as another layout than its own is the caller's bug, and panics.
+#[derive(Debug)]
+pub struct World {
+    pub(crate) stores: Vec<Store>,
+    pub(crate) names: Vec<String>,
+    pub(crate) by_name: HashMap<String, StoreId>,
+    pub(crate) undo: Vec<Undo>,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+macro_rules! accessors {
+    ($get:ident, $get_mut:ident, $variant:ident) => {
+        #[inline]
+        pub(crate) fn $get(&self, id: StoreId) -> &$variant {
+            match &self.stores[id.0 as usize] {
+                Store::$variant(store) => store,
+                _ => panic!("{} is not a {}", self.name(id), stringify!($get)),
+            }
+        }
+
+        #[inline]
+        pub(crate) fn $get_mut(&mut self, id: StoreId) -> &mut $variant {
+            match &mut self.stores[id.0 as usize] {
+                Store::$variant(store) => store,
+                _ => panic!("{} is not a {}", self.names[id.0 as usize], stringify!($get)),
+            }
+        }
+    };
+}
+
+impl World {
+    pub fn new() -> Self {
+        let mut world =
+            Self { stores: vec![], names: vec![], by_name: HashMap::new(), undo: vec![] };
+        world.define_entity_columns();
+        world.commit();
+        world
+    }
+
+    /// The store of this name, which is made with this layout if there is none.
+    pub fn define(&mut self, name: &str, layout: Layout) -> StoreId {
+        self.store(name).unwrap_or_else(|| {
+            self.undo.push(Undo::Define);
+            self.push_store(name, layout)
+        })
+    }
+
+    pub(crate) fn push_store(&mut self, name: &str, layout: Layout) -> StoreId {
+        let id = StoreId(self.stores.len() as u32);
+        self.stores.push(Store::new(layout));
+        self.names.push(name.into());
+        self.by_name.insert(name.into(), id);
+        id
+    }
+
+    pub fn store(&self, name: &str) -> Option<StoreId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn store_ids(&self) -> impl Iterator<Item = StoreId> + use<> {
+        (0..self.stores.len() as u32).map(StoreId)
+    }
+
+    pub fn name(&self, id: StoreId) -> &str {
+        &self.names[id.0 as usize]
+    }
+
+    pub fn layout(&self, id: StoreId) -> Layout {
+        self.stores[id.0 as usize].layout()
+    }
+
+    /// The number of rows in a store.
+    pub fn len(&self, id: StoreId) -> usize {
+        match &self.stores[id.0 as usize] {
+            Store::Column(column) => column.len,
+            Store::Relation(relation) => relation.links.len(),
+            Store::Table(table) => table.len(),
+        }
+    }
+
+    /// Empties a store and gives it a new layout. Undoing this costs the same at any size.
+    pub fn reset(&mut self, id: StoreId, layout: Layout) {
+        let old = std::mem::replace(&mut self.stores[id.0 as usize], Store::new(layout));
+        self.undo.push(Undo::Store(id, Box::new(old)));
+    }
+
+    /// A copy of every row of a store, in order.
+    pub fn rows(&self, id: StoreId) -> Vec<Row> {
+        match &self.stores[id.0 as usize] {
+            Store::Column(column) => (column.indices())
+                .filter_map(|index| {
+                    Some((RowKey::Entity(self.entity_at(index)?), column.get(index)?.to_vec()))
+                })
+                .collect(),
+            Store::Relation(relation) => (relation.links.iter())
+                .map(|(&(source, target), row)| (RowKey::Link { source, target }, row.to_vec()))
+                .collect(),
+            Store::Table(table) => {
+                table.iter().map(|(key, row)| (RowKey::Key(key.to_vec()), row.to_vec())).collect()
+            }
+        }
+    }
+
+    /// Writes a row of any layout. One whose entity has been destroyed is left out.
+    pub fn put_row(
+        &mut self,
+        id: StoreId,
+        key: &RowKey,
+        row: &[u8],
+    ) -> Result<(), crate::LinkError> {
+        match *key {
+            RowKey::Entity(entity) => _ = self.set(id, entity, row),
+            RowKey::Link { source, target } if self.is_alive(source) && self.is_alive(target) => {
+                self.link(id, source, target, row)?;
+            }
+            RowKey::Link { .. } => {}
+            RowKey::Key(ref key) => self.put_record(id, key, row),
+        }
+        Ok(())
+    }
+
+    accessors!(column, column_mut, Column);
+    accessors!(relation, relation_mut, Relation);
+    accessors!(table, table_mut, Table);
+}

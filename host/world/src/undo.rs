@@ -1,0 +1,54 @@
+use crate::{Entity, StoreId, World, page::Page, store::Store, table};
+
+/// What was there before one change.
+#[derive(Debug)]
+pub(crate) enum Undo {
+    Row(StoreId, u32, Option<Box<[u8]>>),
+    Page(StoreId, u32, Page),
+    Link(StoreId, Entity, Entity, Option<Box<[u8]>>),
+    Record(StoreId, Box<[u8]>, Option<Box<[u8]>>),
+    Store(StoreId, Box<Store>),
+    Define,
+}
+
+/// A place in the open transaction. It is good until a commit, or a rollback to an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Savepoint(usize);
+
+impl Savepoint {
+    /// The last commit.
+    pub const START: Self = Self(0);
+}
+
+/// The log of one huge transaction is not worth keeping allocated.
+const KEPT_CAPACITY: usize = 4096;
+
+impl World {
+    pub fn savepoint(&self) -> Savepoint {
+        Savepoint(self.undo.len())
+    }
+
+    pub fn roll_back(&mut self, to: Savepoint) {
+        while self.undo.len() > to.0
+            && let Some(undo) = self.undo.pop()
+        {
+            match undo {
+                Undo::Row(id, index, old) => self.column_mut(id).put(index, old.as_deref()),
+                Undo::Page(id, number, old) => self.column_mut(id).edit(number, |page| *page = old),
+                Undo::Link(id, from, to, old) => _ = self.relation_mut(id).put(from, to, old),
+                Undo::Record(id, key, old) => _ = table::put(self.table_mut(id), &key, old),
+                Undo::Store(id, old) => self.stores[id.0 as usize] = *old,
+                Undo::Define => {
+                    self.stores.pop();
+                    self.names.pop().and_then(|name| self.by_name.remove(&name));
+                }
+            }
+        }
+    }
+
+    /// Makes everything since the last commit final.
+    pub fn commit(&mut self) {
+        self.undo.clear();
+        self.undo.shrink_to(KEPT_CAPACITY);
+    }
+}

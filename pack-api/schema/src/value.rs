@@ -1,0 +1,231 @@
+//! Reads and writes stored bytes by their schema alone.
+
+use std::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Entity, Field, Int, Record, Schema};
+
+/// A value of any [`Schema`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Entity(Entity),
+    String(String),
+    Duration(Duration),
+    Option(Option<Box<Value>>),
+    /// The items of a list or tuple, or the fields of a struct.
+    List(Vec<Value>),
+    Map(Vec<(Value, Value)>),
+    Variant(u32, Vec<Value>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Fixed,
+    Postcard,
+}
+
+/// Bytes or a value that do not fit their schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Malformed;
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("its bytes do not match its fields; derive Serialize and Deserialize for it")
+    }
+}
+
+impl std::error::Error for Malformed {}
+
+/// Items of no size take no bytes, so the input's length does not bound their number.
+const MAX_ITEMS: usize = 1 << 24;
+
+impl Record {
+    /// How a value of this record is stored when it stands alone.
+    pub fn encoding(&self) -> Encoding {
+        if self.fixed_size().is_some() { Encoding::Fixed } else { Encoding::Postcard }
+    }
+
+    pub fn decode(&self, mut bytes: &[u8]) -> Result<Vec<Value>, Malformed> {
+        let values = self.encoding().read_fields(self, &mut bytes)?;
+        if bytes.is_empty() { Ok(values) } else { Err(Malformed) }
+    }
+
+    pub fn encode(&self, values: &[Value]) -> Result<Vec<u8>, Malformed> {
+        let mut out = Vec::new();
+        self.encoding().write_fields(self, values, &mut out)?;
+        Ok(out)
+    }
+}
+
+impl Field {
+    pub fn default_value(&self) -> Option<Value> {
+        Encoding::Postcard.read(&self.schema, &mut self.default.as_deref()?).ok()
+    }
+}
+
+impl Encoding {
+    /// Takes one value off the front of `input`.
+    pub fn read(self, schema: &Schema, input: &mut &[u8]) -> Result<Value, Malformed> {
+        Ok(match schema {
+            Schema::Bool => Value::Bool(take(input)?),
+            Schema::Int(int) => Value::Int(self.read_int(*int, input)?),
+            Schema::F32 => Value::Float(take::<f32>(input)?.into()),
+            Schema::F64 => Value::Float(take(input)?),
+            Schema::Entity if self == Self::Fixed => {
+                Value::Entity(Entity::from_bits(u64::from_le_bytes(take(input)?)))
+            }
+            Schema::Entity => Value::Entity(take(input)?),
+            Schema::String | Schema::Text => Value::String(take(input)?),
+            Schema::Duration => Value::Duration(take(input)?),
+            Schema::Option(inner) => Value::Option(match take(input)? {
+                true => Some(Box::new(self.read(inner, input)?)),
+                false => None,
+            }),
+            Schema::List(item) => Value::List(
+                (0..take_len(input)?).map(|_| self.read(item, input)).collect::<Result<_, _>>()?,
+            ),
+            Schema::Map(key, value) => Value::Map(
+                (0..take_len(input)?)
+                    .map(|_| Ok((self.read(key, input)?, self.read(value, input)?)))
+                    .collect::<Result<_, _>>()?,
+            ),
+            Schema::Tuple(items) => Value::List(
+                items.iter().map(|item| self.read(item, input)).collect::<Result<_, _>>()?,
+            ),
+            Schema::Struct(record) => Value::List(self.read_fields(record, input)?),
+            Schema::Enum { variants, .. } => {
+                let index: u32 = take(input)?;
+                let variant = variants.get(index as usize).ok_or(Malformed)?;
+                Value::Variant(index, self.read_fields(variant, input)?)
+            }
+        })
+    }
+
+    /// Takes one value's bytes off the front of `input`, without building it where that is easy.
+    pub(crate) fn split<'a>(
+        self,
+        schema: &Schema,
+        input: &mut &'a [u8],
+    ) -> Result<&'a [u8], Malformed> {
+        let whole = *input;
+        match (self, schema) {
+            (Self::Fixed, _) => {
+                *input = whole.get(schema.fixed_size().ok_or(Malformed)?..).ok_or(Malformed)?;
+            }
+            (_, Schema::String | Schema::Text) => _ = take::<&[u8]>(input)?,
+            _ => _ = self.read(schema, input)?,
+        }
+        Ok(&whole[..whole.len() - input.len()])
+    }
+
+    pub fn write(self, schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<(), Malformed> {
+        match (schema, value) {
+            (Schema::Bool, Value::Bool(flag)) => put(flag, out),
+            (Schema::Int(int), Value::Int(number)) => self.write_int(*int, *number, out),
+            (Schema::F32, Value::Float(number)) => put(&(*number as f32), out),
+            (Schema::F64, Value::Float(number)) => put(number, out),
+            (Schema::Entity, Value::Entity(entity)) if self == Self::Fixed => {
+                put(&entity.to_bits().to_le_bytes(), out)
+            }
+            (Schema::Entity, Value::Entity(entity)) => put(entity, out),
+            (Schema::String | Schema::Text, Value::String(text)) => put(text, out),
+            (Schema::Duration, Value::Duration(duration)) => put(duration, out),
+            (Schema::Option(inner), Value::Option(value)) => {
+                put(&value.is_some(), out)?;
+                value.iter().try_for_each(|value| self.write(inner, value, out))
+            }
+            (Schema::List(item), Value::List(values)) => {
+                put(&values.len(), out)?;
+                values.iter().try_for_each(|value| self.write(item, value, out))
+            }
+            (Schema::Map(key_schema, value_schema), Value::Map(entries)) => {
+                put(&entries.len(), out)?;
+                entries.iter().try_for_each(|(key, value)| {
+                    self.write(key_schema, key, out)?;
+                    self.write(value_schema, value, out)
+                })
+            }
+            (Schema::Tuple(items), Value::List(values)) if items.len() == values.len() => {
+                items.iter().zip(values).try_for_each(|(item, value)| self.write(item, value, out))
+            }
+            (Schema::Struct(record), Value::List(values)) => self.write_fields(record, values, out),
+            (Schema::Enum { variants, .. }, Value::Variant(index, values)) => {
+                put(index, out)?;
+                self.write_fields(variants.get(*index as usize).ok_or(Malformed)?, values, out)
+            }
+            _ => Err(Malformed),
+        }
+    }
+
+    fn read_fields(self, record: &Record, input: &mut &[u8]) -> Result<Vec<Value>, Malformed> {
+        record.fields.iter().map(|field| self.read(&field.schema, input)).collect()
+    }
+
+    fn write_fields(
+        self,
+        record: &Record,
+        values: &[Value],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Malformed> {
+        if record.fields.len() != values.len() {
+            return Err(Malformed);
+        }
+        record
+            .fields
+            .iter()
+            .zip(values)
+            .try_for_each(|(f, value)| self.write(&f.schema, value, out))
+    }
+
+    fn read_int(self, int: Int, input: &mut &[u8]) -> Result<i128, Malformed> {
+        // postcard keeps single bytes as they are, and makes varints of the rest.
+        let number = if self == Self::Fixed || int.bytes == 1 {
+            let (bytes, rest) = input.split_at_checked(int.bytes.into()).ok_or(Malformed)?;
+            *input = rest;
+            int_from_le(int, bytes)
+        } else if int.signed {
+            take::<i64>(input)?.into()
+        } else {
+            take::<u64>(input)?.into()
+        };
+        if int.range().contains(&number) { Ok(number) } else { Err(Malformed) }
+    }
+
+    fn write_int(self, int: Int, number: i128, out: &mut Vec<u8>) -> Result<(), Malformed> {
+        if !int.range().contains(&number) {
+            Err(Malformed)
+        } else if self == Self::Fixed || int.bytes == 1 {
+            out.extend_from_slice(&number.to_le_bytes()[..int.bytes.into()]);
+            Ok(())
+        } else if int.signed {
+            put(&(number as i64), out)
+        } else {
+            put(&(number as u64), out)
+        }
+    }
+}
+
+pub(crate) fn int_from_le(int: Int, bytes: &[u8]) -> i128 {
+    let negative = int.signed && bytes.last().is_some_and(|byte| byte & 0x80 != 0);
+    let mut wide = [if negative { 0xff } else { 0 }; 16];
+    wide[..bytes.len()].copy_from_slice(bytes);
+    i128::from_le_bytes(wide)
+}
+
+fn take<'a, T: Deserialize<'a>>(input: &mut &'a [u8]) -> Result<T, Malformed> {
+    let (value, rest) = postcard::take_from_bytes(input).map_err(|_| Malformed)?;
+    *input = rest;
+    Ok(value)
+}
+
+fn take_len(input: &mut &[u8]) -> Result<usize, Malformed> {
+    Some(take(input)?).filter(|&len| len <= MAX_ITEMS).ok_or(Malformed)
+}
+
+fn put(value: &impl Serialize, out: &mut Vec<u8>) -> Result<(), Malformed> {
+    postcard::to_io(value, out).map(drop).map_err(|_| Malformed)
+}
