@@ -46,11 +46,20 @@ impl Default for Game {
 pub struct Net {
     pub telnet: SocketAddr,
     pub web: SocketAddr,
+    /// Whether telnet clients are sent ANSI colour.
+    pub color: bool,
+    /// Whether telnet clients are sent ASCII in place of UTF-8.
+    pub ascii: bool,
 }
 
 impl Default for Net {
     fn default() -> Self {
-        Self { telnet: ([127, 0, 0, 1], 4000).into(), web: ([127, 0, 0, 1], 8080).into() }
+        Self {
+            telnet: ([127, 0, 0, 1], 4000).into(),
+            web: ([127, 0, 0, 1], 8080).into(),
+            color: true,
+            ascii: false,
+        }
     }
 }
 

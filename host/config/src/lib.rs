@@ -1,8 +1,13 @@
 //! A game's settings, and the places in its folder.
 
+mod dotenv;
 mod folder;
 mod keys;
+mod layers;
+mod load;
+mod rules;
 pub mod text_file;
 
 pub use folder::Folder;
 pub use keys::*;
+pub use load::Flag;
