@@ -1,0 +1,36 @@
+//! The thread that hashes passwords and waits for the disk.
+//!
+//! There is one, so a rush of logins takes one core and one hash's memory.
+
+use std::{io, sync::mpsc, thread};
+
+use tokio::sync::oneshot;
+
+use super::{AccountError, Accounts};
+
+type Job = Box<dyn FnOnce(&Accounts) + Send>;
+
+pub struct Clerk(mpsc::Sender<Job>);
+
+impl Clerk {
+    pub fn start(accounts: Accounts) -> io::Result<Self> {
+        let (sender, jobs) = mpsc::channel::<Job>();
+        let work = move || jobs.into_iter().for_each(|job| job(&accounts));
+        thread::Builder::new().name("accounts".into()).spawn(work)?;
+        Ok(Self(sender))
+    }
+
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Accounts) -> Result<T, AccountError> + Send + 'static,
+    ) -> Result<T, AccountError> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Box::new(move |accounts| {
+            if !reply.is_closed() {
+                let _ = reply.send(job(accounts));
+            }
+        }));
+        let gone = "the accounts thread has stopped; restart the game";
+        answer.await.unwrap_or_else(|_| Err(AccountError::Storage(gone.into())))
+    }
+}

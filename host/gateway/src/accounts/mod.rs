@@ -1,0 +1,51 @@
+//! Accounts: who may log in, and with which role.
+
+mod clerk;
+mod rules;
+mod store;
+
+use std::fmt;
+
+pub(crate) use clerk::Clerk;
+use mudhost_wire::{AccountId, Role};
+pub use rules::{check_name, check_password};
+pub use store::Accounts;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Account {
+    pub id: AccountId,
+    /// In the letter case that it was created with.
+    pub name: String,
+    pub role: Role,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum AccountError {
+    /// The request was wrong, in words for whoever made it.
+    Refused(String),
+    /// The database failed, in words for the game's owner.
+    Storage(String),
+}
+
+impl fmt::Display for AccountError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Refused(why) | Self::Storage(why)) = self;
+        f.write_str(why)
+    }
+}
+
+impl std::error::Error for AccountError {}
+
+/// A role as the database and the command line spell it.
+pub fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Player => "player",
+        Role::Builder => "builder",
+        Role::Admin => "admin",
+    }
+}
+
+/// The reverse of [`role_name`].
+pub fn role_named(name: &str) -> Option<Role> {
+    [Role::Player, Role::Builder, Role::Admin].into_iter().find(|&role| role_name(role) == name)
+}

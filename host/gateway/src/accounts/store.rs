@@ -1,0 +1,190 @@
+//! `state/accounts.db`, which the gateway and `mudhost account` may use at the same time.
+
+use std::time::Duration;
+
+use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use mudhost_config::Folder;
+use mudhost_wire::{AccountId, Role};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
+use uuid::Uuid;
+
+use super::{Account, AccountError, check_name, check_password, role_name, role_named};
+use crate::state;
+
+const FORMAT: i64 = 1;
+const SCHEMA: &str = "CREATE TABLE accounts (
+    id BLOB NOT NULL PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    role TEXT NOT NULL,
+    password_hash TEXT NOT NULL
+) STRICT";
+
+pub struct Accounts(Connection);
+
+impl Accounts {
+    /// Creates the database if there is none. A newer or damaged one is refused untouched.
+    pub fn open(folder: &Folder) -> Result<Self, AccountError> {
+        state::prepare(folder).map_err(AccountError::Storage)?;
+        let mut database = Connection::open(folder.state().join("accounts.db"))?;
+        database.busy_timeout(Duration::from_secs(5))?;
+        let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let number = |query| transaction.query_row(query, [], |row| row.get::<_, i64>(0));
+        match (number("PRAGMA user_version")?, number("SELECT count(*) FROM sqlite_schema")?) {
+            (0, 0) => {
+                transaction.execute_batch(&format!("{SCHEMA}; PRAGMA user_version = {FORMAT}"))?;
+            }
+            (FORMAT, 1..) => {
+                if number("SELECT quick_check = 'ok' FROM pragma_quick_check")? == 0 {
+                    return Err(damaged("it fails SQLite's check"));
+                }
+            }
+            (format, _) if format > FORMAT => {
+                return Err(AccountError::Storage(format!(
+                    "state/accounts.db has format {format}, and this mudhost reads {FORMAT}; \
+                     run the newer mudhost that wrote it"
+                )));
+            }
+            _ => return Err(damaged("it holds no accounts table")),
+        }
+        transaction.commit()?;
+        Ok(Self(database))
+    }
+
+    pub fn create(&self, name: &str, password: &str, role: Role) -> Result<Account, AccountError> {
+        check_name(name)?;
+        let id = Uuid::new_v4();
+        let insert = "INSERT INTO accounts VALUES (?, ?, ?, ?) ON CONFLICT (name) DO NOTHING";
+        // Asking first saves the hash; the conflict clause settles a race with another process.
+        if self.exists(name)?
+            || self.0.execute(insert, (id.as_bytes(), name, role_name(role), hash(password)?))? == 0
+        {
+            return Err(AccountError::Refused(format!("The name {name} is taken.")));
+        }
+        Ok(Account { id: AccountId(id.as_u128()), name: name.into(), role })
+    }
+
+    pub fn exists(&self, name: &str) -> Result<bool, AccountError> {
+        Ok(self.0.prepare_cached("SELECT 1 FROM accounts WHERE name = ?")?.exists([name])?)
+    }
+
+    /// The account, if the password is its own. Names are no secret, so an unknown one is not
+    /// made to take as long as a known one.
+    pub fn verify(&self, name: &str, password: &str) -> Result<Option<Account>, AccountError> {
+        let query = "SELECT id, name, role, password_hash FROM accounts WHERE name = ?";
+        let read = |row: &Row| Ok((account(row)?, row.get::<_, String>(3)?));
+        let found = self.0.query_row(query, [name], read).optional()?;
+        let password = password.trim().as_bytes();
+        let matches = |hash: &str| Argon2::default().verify_password(password, hash).is_ok();
+        Ok(found.filter(|(_, hash)| matches(hash)).map(|(account, _)| account))
+    }
+
+    /// Every account, by name.
+    pub fn list(&self) -> Result<Vec<Account>, AccountError> {
+        let mut query = self.0.prepare("SELECT id, name, role FROM accounts ORDER BY name")?;
+        Ok(query.query_map([], account)?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn has_admin(&self) -> Result<bool, AccountError> {
+        Ok(self.0.prepare("SELECT 1 FROM accounts WHERE role = 'admin'")?.exists([])?)
+    }
+
+    pub fn set_role(&self, name: &str, role: Role) -> Result<(), AccountError> {
+        self.update("UPDATE accounts SET role = ? WHERE name = ?", role_name(role), name)
+    }
+
+    pub fn set_password(&self, name: &str, password: &str) -> Result<(), AccountError> {
+        self.update("UPDATE accounts SET password_hash = ? WHERE name = ?", &hash(password)?, name)
+    }
+
+    fn update(&self, statement: &str, value: &str, name: &str) -> Result<(), AccountError> {
+        if self.0.execute(statement, [value, name])? == 0 {
+            let why = format!("No account is called {name}; `mudhost account list` shows them.");
+            return Err(AccountError::Refused(why));
+        }
+        Ok(())
+    }
+}
+
+fn account(row: &Row) -> rusqlite::Result<Account> {
+    let role = role_named(&row.get::<_, String>(2)?).unwrap_or(Role::Player);
+    Ok(Account { id: AccountId(u128::from_be_bytes(row.get(0)?)), name: row.get(1)?, role })
+}
+
+fn hash(password: &str) -> Result<String, AccountError> {
+    check_password(password)?;
+    match Argon2::default().hash_password(password.trim().as_bytes()) {
+        Ok(hash) => Ok(hash.to_string()),
+        Err(error) => Err(AccountError::Storage(format!("cannot hash a password: {error}"))),
+    }
+}
+
+fn damaged(why: impl std::fmt::Display) -> AccountError {
+    AccountError::Storage(format!("state/accounts.db is damaged ({why}); restore it from a backup"))
+}
+
+impl From<rusqlite::Error> for AccountError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(error),
+            _ => Self::Storage(format!(
+                "cannot use state/accounts.db: {error}; check the disk's free space and the \
+                 file's permissions"
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn open() -> (tempfile::TempDir, Folder, Accounts) {
+        let dir = tempfile::tempdir().unwrap();
+        let folder = Folder::new(dir.path());
+        let accounts = Accounts::open(&folder).unwrap();
+        (dir, folder, accounts)
+    }
+
+    #[test]
+    fn one_process_sees_what_another_changes() {
+        let (_dir, folder, game) = open();
+        let shell = Accounts::open(&folder).unwrap();
+        let ann = game.create("Ann", "old words", Role::Player).unwrap();
+        assert_eq!(game.has_admin(), Ok(false));
+        shell.set_role("ANN", Role::Admin).unwrap();
+        shell.set_password("ann", "new words").unwrap();
+        assert_eq!(game.verify("Ann", "old words"), Ok(None));
+        assert_eq!(game.verify("aNN", "new words"), Ok(Some(Account { role: Role::Admin, ..ann })));
+        let stored = fs::read(folder.state().join("accounts.db")).unwrap();
+        let stored = String::from_utf8_lossy(&stored);
+        assert!(stored.contains("$argon2id$") && !stored.contains("words"));
+    }
+
+    #[test]
+    fn a_newer_or_damaged_database_is_refused_untouched() {
+        let (_dir, folder, accounts) = open();
+        let path = folder.state().join("accounts.db");
+        accounts.create("Ann", "secret", Role::Player).unwrap();
+        let mut torn = fs::read(&path).unwrap();
+        torn[4096..8192].fill(0);
+        accounts.0.execute_batch("PRAGMA user_version = 2").unwrap();
+        let newer = fs::read(&path).unwrap();
+        for (bytes, why) in [(newer, "format 2"), (torn, "damaged"), (vec![7; 5000], "damaged")] {
+            fs::write(&path, &bytes).unwrap();
+            let error = Accounts::open(&folder).err().unwrap().to_string();
+            assert!(error.contains(why), "{error}");
+            assert!(fs::read(&path).unwrap() == bytes);
+        }
+    }
+
+    #[test]
+    fn a_failed_write_makes_no_account() {
+        let (_dir, _, accounts) = open();
+        accounts.0.execute_batch("PRAGMA query_only = true").unwrap();
+        let result = accounts.create("Ann", "secret", Role::Player);
+        assert!(matches!(result, Err(AccountError::Storage(_))));
+        assert_eq!(accounts.list(), Ok(vec![]));
+    }
+}

@@ -1,0 +1,52 @@
+//! `state/control.sock`, through which the game's owner asks for status and runs admin lines.
+//!
+//! A connection carries one request and one reply, each a line of JSON.
+
+mod client;
+mod server;
+
+use std::{fs::File, io, net::SocketAddr, path::PathBuf};
+
+pub use client::{ControlError, run_line, status};
+use mudhost_config::Folder;
+use mudhost_wire::PackStatus;
+use serde::{Deserialize, Serialize};
+pub(crate) use server::Server;
+
+use crate::platform;
+
+const SOCKET: &str = "control.sock";
+
+/// What `mudhost status --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub telnet: SocketAddr,
+    pub web: SocketAddr,
+    pub tick: u64,
+    pub world_pid: u32,
+    /// Connections that are logged in.
+    pub players: usize,
+    pub packs: Vec<PackStatus>,
+}
+
+/// The outcome of an admin line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub ok: bool,
+    /// Whole lines, each with its line break.
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Status,
+    Line(String),
+}
+
+/// The socket's path, which is good while the returned directory stays open. A socket address
+/// holds only 107 bytes, so it cannot go through the folder's own path.
+fn socket_path(folder: &Folder) -> io::Result<(File, PathBuf)> {
+    let state = File::open(folder.state())?;
+    let path = platform::path_to(&state).join(SOCKET);
+    Ok((state, path))
+}

@@ -1,0 +1,131 @@
+//! How fast a connection may type, and how much one address may do.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    net::{IpAddr, Ipv6Addr},
+    time::{Duration, Instant},
+};
+
+use mudhost_config::Limits;
+
+const SECOND: Duration = Duration::from_secs(1);
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Lets a second's worth of lines through at once, and spaces out the rest.
+#[derive(Default)]
+pub struct Pace {
+    /// Zero when there is no limit.
+    gap: Duration,
+    paid_until: Option<Instant>,
+}
+
+impl Pace {
+    pub fn new(per_second: u32) -> Self {
+        Self { gap: SECOND.checked_div(per_second).unwrap_or_default(), paid_until: None }
+    }
+
+    /// Takes a turn and returns zero, or says how long it is until the next.
+    pub fn take(&mut self, now: Instant) -> Duration {
+        let until = self.paid_until.map_or(now, |until| until.max(now)) + self.gap;
+        let wait = until.saturating_duration_since(now + SECOND);
+        if wait.is_zero() {
+            self.paid_until = Some(until);
+        }
+        wait
+    }
+}
+
+/// The connections and recent logins of each address.
+pub struct Addresses {
+    max_connections: usize,
+    max_logins: usize,
+    connections: HashMap<IpAddr, usize>,
+    logins: HashMap<IpAddr, usize>,
+    /// The logins of the last minute, oldest first.
+    recent: VecDeque<(Instant, IpAddr)>,
+}
+
+impl Addresses {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            max_connections: limits.connections_per_address as usize,
+            max_logins: limits.logins_per_minute as usize,
+            connections: HashMap::new(),
+            logins: HashMap::new(),
+            recent: VecDeque::new(),
+        }
+    }
+
+    /// Counts a connection, unless it is one too many.
+    pub fn connect(&mut self, address: IpAddr) -> bool {
+        self.max_connections == 0 || count(&mut self.connections, address, self.max_connections)
+    }
+
+    pub fn disconnect(&mut self, address: IpAddr) {
+        uncount(&mut self.connections, address);
+    }
+
+    /// Counts an attempt to log in, unless it is one too many.
+    pub fn attempt_login(&mut self, address: IpAddr, now: Instant) -> bool {
+        if self.max_logins == 0 {
+            return true;
+        }
+        while let Some((_, old)) = self.recent.pop_front_if(|(at, _)| now - *at >= MINUTE) {
+            uncount(&mut self.logins, old);
+        }
+        let allowed = count(&mut self.logins, address, self.max_logins);
+        if allowed {
+            self.recent.push_back((now, address));
+        }
+        allowed
+    }
+}
+
+fn count(counts: &mut HashMap<IpAddr, usize>, address: IpAddr, max: usize) -> bool {
+    let count = counts.entry(household(address)).or_default();
+    let allowed = *count < max;
+    *count += usize::from(allowed);
+    allowed
+}
+
+fn uncount(counts: &mut HashMap<IpAddr, usize>, address: IpAddr) {
+    let address = household(address);
+    if let Some(count @ 2..) = counts.remove(&address) {
+        counts.insert(address, count - 1);
+    }
+}
+
+/// One IPv6 subscriber holds a whole /64.
+fn household(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_passes_and_the_rest_is_spaced_out() {
+        let (mut pace, now) = (Pace::new(2), Instant::now());
+        let waits = [now, now, now, now + SECOND / 2, now + SECOND / 2].map(|at| pace.take(at));
+        assert_eq!(waits.map(|wait| wait.as_millis()), [0, 0, 500, 0, 500]);
+        let mut unlimited = Pace::new(0);
+        assert!((0..1000).all(|_| unlimited.take(now).is_zero()));
+    }
+
+    #[test]
+    fn logins_are_counted_for_a_minute_by_household() {
+        let mut addresses = Addresses::new(&Limits { logins_per_minute: 1, ..Limits::default() });
+        let now = Instant::now();
+        let mut attempt = |address: &str, at| addresses.attempt_login(address.parse().unwrap(), at);
+        assert!(attempt("2001:db8::1", now));
+        assert!(!attempt("2001:db8::2", now));
+        assert!(attempt("192.0.2.1", now));
+        assert!(!attempt("::ffff:192.0.2.1", now + MINUTE / 2));
+        assert!(attempt("192.0.2.1", now + MINUTE));
+        assert_eq!(addresses.logins.len(), 1);
+    }
+}

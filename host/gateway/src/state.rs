@@ -1,0 +1,54 @@
+//! The `state/` directory: private to its owner, and to one server at a time.
+
+use std::{
+    fs::{self, DirBuilder, File, Permissions, TryLockError},
+    io::ErrorKind,
+    os::unix::fs::{DirBuilderExt, PermissionsExt},
+};
+
+use mudhost_config::Folder;
+
+pub fn prepare(folder: &Folder) -> Result<(), String> {
+    let state = folder.state();
+    let made = match DirBuilder::new().mode(0o700).create(&state) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && state.is_dir() => {
+            fs::set_permissions(&state, Permissions::from_mode(0o700))
+        }
+        made => made,
+    };
+    made.map_err(|error| {
+        format!("cannot use {}: {error}; it must be a directory that you own", state.display())
+    })
+}
+
+/// The lock lasts until the file is closed, however the process ends.
+pub fn lock(folder: &Folder) -> Result<File, String> {
+    prepare(folder)?;
+    let failed = |error| format!("cannot lock state/lock: {error}");
+    let file = File::create(folder.state().join("lock")).map_err(failed)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::Error(error)) => Err(failed(error)),
+        Err(TryLockError::WouldBlock) => Err(format!(
+            "a game is already running in {}; stop it first, or use another folder",
+            folder.root().display()
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folder_is_private_and_takes_one_server() {
+        let dir = tempfile::tempdir().unwrap();
+        let folder = Folder::new(dir.path());
+        DirBuilder::new().mode(0o755).create(folder.state()).unwrap();
+        let first = lock(&folder).unwrap();
+        assert_eq!(fs::metadata(folder.state()).unwrap().permissions().mode() & 0o777, 0o700);
+        assert!(lock(&folder).unwrap_err().contains("already running"));
+        drop(first);
+        assert!(lock(&folder).is_ok());
+    }
+}

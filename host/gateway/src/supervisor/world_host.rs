@@ -1,0 +1,169 @@
+//! One world host process and the socket to it.
+
+use std::{
+    io,
+    os::{
+        fd::OwnedFd,
+        unix::{net::UnixStream as StdStream, process::ExitStatusExt},
+    },
+    path::Path,
+    process::ExitStatus,
+    time::Duration,
+};
+
+use mudhost_wire::{Death, GREETING_LEN, ToGateway, ToWorld, check_greeting, decode, encode};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::UnixStream,
+    process::{Child, Command},
+    time::timeout,
+};
+
+use super::binary::Binary;
+
+const GREETING_LIMIT: Duration = Duration::from_secs(5);
+const READ_SIZE: usize = 64 << 10;
+
+pub enum Event {
+    Message(ToGateway),
+    /// It closed its socket, and so should be about to exit.
+    Silent,
+    /// It is gone, and everything that it wrote has been returned.
+    Ended(Death),
+}
+
+pub struct WorldHost {
+    pub pid: u32,
+    child: Child,
+    socket: UnixStream,
+    incoming: Vec<u8>,
+    /// How much of `incoming` has been decoded.
+    decoded: usize,
+    outgoing: Vec<u8>,
+    is_silent: bool,
+    is_hung: bool,
+    death: Option<Death>,
+}
+
+impl WorldHost {
+    /// Starts the process and checks its greeting. The error completes "cannot start: ...".
+    ///
+    /// It must be called on the main thread: the child dies with the thread that spawned it.
+    pub async fn launch(binary: &Binary, folder: &Path) -> Result<Self, String> {
+        let mut host = Self::spawn(binary, folder).map_err(|error| error.to_string())?;
+        let mut greeting = [0; GREETING_LEN];
+        let greeted = match timeout(GREETING_LIMIT, host.socket.read_exact(&mut greeting)).await {
+            Ok(Ok(_)) => check_greeting(&greeting),
+            Ok(Err(_)) => Err("it ended without answering as a mudhost world host".into()),
+            Err(_) => Err(format!("it did not answer within {GREETING_LIMIT:?}")),
+        };
+        if greeted.is_err() {
+            let _ = host.child.kill().await;
+        }
+        greeted.map(|()| host)
+    }
+
+    fn spawn(binary: &Binary, folder: &Path) -> io::Result<Self> {
+        let (ours, theirs) = StdStream::pair()?;
+        ours.set_nonblocking(true)?;
+        let child = Command::new(binary.program())
+            .arg0(&binary.path)
+            .arg("world-host")
+            .current_dir(folder)
+            .stdin(OwnedFd::from(theirs))
+            // Ctrl-C must reach only the gateway, which then stops the world in order.
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()?;
+        Ok(Self {
+            pid: child.id().unwrap_or_default(),
+            child,
+            socket: UnixStream::from_std(ours)?,
+            incoming: Vec::new(),
+            decoded: 0,
+            outgoing: Vec::new(),
+            is_silent: false,
+            is_hung: false,
+            death: None,
+        })
+    }
+
+    pub fn send(&mut self, message: &ToWorld) {
+        encode(message, &mut self.outgoing);
+    }
+
+    pub fn send_frames(&mut self, frames: &[u8]) {
+        self.outgoing.extend(frames);
+    }
+
+    pub fn kill_as_hung(&mut self) {
+        self.is_hung = true;
+        let _ = self.child.start_kill();
+    }
+
+    /// Reads and writes at once, so neither process can block the other. Safe to cancel.
+    pub async fn next(&mut self) -> Event {
+        loop {
+            match decode(&self.incoming[self.decoded..]) {
+                Ok(Some((message, length))) => {
+                    self.decoded += length;
+                    return Event::Message(message);
+                }
+                Ok(None) => drop(self.incoming.drain(..std::mem::take(&mut self.decoded))),
+                Err(error) => {
+                    // Its successor sends again whatever was stored after the last good frame.
+                    tracing::error!("the world host sent a broken message ({error}); ending it");
+                    (self.incoming, self.decoded, self.is_silent) = (Vec::new(), 0, true);
+                    let _ = self.child.start_kill();
+                }
+            }
+            if let Some(death) = self.death {
+                return Event::Ended(death);
+            }
+            if self.incoming.is_empty() {
+                self.incoming.shrink_to(16 * READ_SIZE);
+            }
+            self.incoming.reserve(READ_SIZE);
+            let (mut reader, mut writer) = self.socket.split();
+            tokio::select! {
+                biased;
+                written = writer.write(&self.outgoing), if !self.outgoing.is_empty() => {
+                    // After an error it is dying, and its successor gets these inputs.
+                    self.outgoing.drain(..written.unwrap_or(self.outgoing.len()));
+                }
+                read = reader.read_buf(&mut self.incoming), if !self.is_silent => {
+                    if !matches!(read, Ok(1..)) {
+                        self.is_silent = true;
+                        return Event::Silent;
+                    }
+                }
+                status = self.child.wait() => {
+                    self.death = Some(self.cause(status));
+                    self.drain();
+                }
+            }
+        }
+    }
+
+    /// All that a dead process wrote is in the socket already. Waiting for the end of the file
+    /// would wait for any grandchild that has inherited it.
+    fn drain(&mut self) {
+        let mut chunk = [0; 4096];
+        while !self.is_silent {
+            match rustix::io::read(&self.socket, &mut chunk) {
+                Ok(count @ 1..) => self.incoming.extend(&chunk[..count]),
+                Err(rustix::io::Errno::INTR) => {}
+                _ => self.is_silent = true,
+            }
+        }
+    }
+
+    fn cause(&self, status: io::Result<ExitStatus>) -> Death {
+        let status = status.ok();
+        match status.and_then(|status| status.signal()) {
+            Some(_) if self.is_hung => Death::Hang,
+            Some(signal) => Death::Signal(signal),
+            None => Death::Exit(status.and_then(|status| status.code()).unwrap_or(-1)),
+        }
+    }
+}

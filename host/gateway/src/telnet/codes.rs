@@ -1,0 +1,19 @@
+//! The bytes of the protocol (RFC 854) and of the options in use.
+
+pub const IAC: u8 = 255;
+pub const DONT: u8 = 254;
+pub const DO: u8 = 253;
+pub const WONT: u8 = 252;
+pub const WILL: u8 = 251;
+pub const SB: u8 = 250;
+pub const GA: u8 = 249;
+pub const ERASE_LINE: u8 = 248;
+pub const ERASE_LETTER: u8 = 247;
+pub const INTERRUPT: u8 = 244;
+pub const SE: u8 = 240;
+pub const EOR: u8 = 239;
+
+pub const ECHO: u8 = 1;
+pub const TIMING_MARK: u8 = 6;
+pub const END_OF_RECORD: u8 = 25;
+pub const NAWS: u8 = 31;

@@ -1,0 +1,87 @@
+//! Makes lines out of keystrokes.
+
+use mudhost_text::is_printable;
+
+use crate::connection::Typed;
+
+const ESCAPE: u8 = 0x1b;
+
+#[derive(Clone, Copy)]
+enum After {
+    Letter,
+    Return,
+    Escape,
+    /// Inside the sequence of an arrow or function key.
+    Sequence,
+}
+
+pub struct Editor {
+    line: Vec<u8>,
+    max_bytes: usize,
+    too_long: bool,
+    after: After,
+}
+
+impl Editor {
+    pub fn new(max_bytes: usize) -> Self {
+        Self { line: Vec::new(), max_bytes, too_long: false, after: After::Letter }
+    }
+
+    pub fn push(&mut self, byte: u8) -> Option<Typed> {
+        match (std::mem::replace(&mut self.after, After::Letter), byte) {
+            (After::Return, b'\n') => {}
+            (_, b'\n') => return Some(self.finish()),
+            (_, b'\r') => {
+                self.after = After::Return;
+                return Some(self.finish());
+            }
+            (_, ESCAPE) => self.after = After::Escape,
+            (After::Escape, b'[' | b'O') | (After::Sequence, b' '..=b'?') => {
+                self.after = After::Sequence;
+            }
+            (After::Sequence, b'@'..=b'~') => {}
+            (_, 0x08 | 0x7f) => self.erase_letter(),
+            (_, b'\t') => self.insert(b' '),
+            (_, ..b' ') => {}
+            _ => self.insert(byte),
+        }
+        None
+    }
+
+    pub fn erase_letter(&mut self) {
+        let tail = &self.line[self.line.len().saturating_sub(4)..];
+        let last = tail.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
+        let letter = last.and_then(|chunk| chunk.valid().chars().next_back());
+        self.line.truncate(self.line.len().saturating_sub(letter.map_or(1, char::len_utf8)));
+    }
+
+    pub fn erase_line(&mut self) {
+        self.line.clear();
+        self.line.shrink_to(64);
+        self.too_long = false;
+    }
+
+    fn insert(&mut self, byte: u8) {
+        if self.line.len() < self.max_bytes {
+            self.line.push(byte);
+        } else {
+            self.too_long = true;
+        }
+    }
+
+    fn finish(&mut self) -> Typed {
+        let typed = if self.too_long { Typed::TooLong } else { Typed::Line(decode(&self.line)) };
+        self.erase_line();
+        typed
+    }
+}
+
+/// Bytes that are not UTF-8 are read as Latin-1.
+fn decode(bytes: &[u8]) -> String {
+    let mut line = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        let letters = chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()));
+        line.extend(letters.filter(|&letter| is_printable(letter)));
+    }
+    line
+}

@@ -1,0 +1,146 @@
+//! The gateway over real loopback sockets. There is no world host: each test takes the inputs
+//! from the switchboard and says what the answers are.
+
+mod control;
+mod limits;
+mod login;
+mod sessions;
+
+use std::{net::SocketAddr, rc::Rc, time::Duration};
+
+use mudhost_config::{Config, Folder};
+use mudhost_wire::{Input, InputId, Output, SessionId, ToWorld, decode};
+use proptest::test_runner::{Config as Cases, RngSeed};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    task::{LocalSet, spawn_local},
+};
+
+use crate::{
+    accounts::{Accounts, Clerk},
+    gateway::Gateway,
+    telnet::{self, codes::*},
+};
+
+pub fn seeded() -> Cases {
+    Cases { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Cases::default() }
+}
+
+fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
+    let dir = tempfile::tempdir().unwrap();
+    // Longer than a socket address can be.
+    let folder = Folder::new(dir.path().join("long".repeat(40)));
+    std::fs::create_dir(folder.root()).unwrap();
+    let mut config = Config::default();
+    configure(&mut config);
+    let gateway = Gateway::new(config, Clerk::start(Accounts::open(&folder).unwrap()).unwrap());
+    gateway.switchboard.borrow_mut().resume(1);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    LocalSet::new().block_on(&runtime, async {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        spawn_local(telnet::serve(gateway.clone(), listener));
+        let game = Game { gateway, folder, address, frames: Vec::new() };
+        let done = tokio::time::timeout(Duration::from_secs(60), test(game)).await;
+        done.expect("the test is waiting for something that never came");
+    });
+}
+
+struct Game {
+    gateway: Rc<Gateway>,
+    folder: Folder,
+    address: SocketAddr,
+    frames: Vec<u8>,
+}
+
+impl Game {
+    async fn dial(&self) -> Client {
+        Client(TcpStream::connect(self.address).await.unwrap())
+    }
+
+    /// A client at the first prompt.
+    async fn visit(&self) -> Client {
+        let mut client = self.dial().await;
+        client.reply().await;
+        client
+    }
+
+    /// A client at the game's prompt.
+    async fn enter(&mut self, login: &str) -> (Client, SessionId) {
+        let mut client = self.visit().await;
+        client.send(login).await;
+        let (id, Input::Arrive { session, .. }) = self.input().await else { panic!("no arrival") };
+        self.answer(id, session, "Hello.");
+        assert_eq!(client.reply().await, "Hello.\r\n> ");
+        (client, session)
+    }
+
+    async fn message(&mut self) -> ToWorld {
+        let bell = self.gateway.switchboard.borrow().bell.clone();
+        loop {
+            self.frames.extend(self.gateway.switchboard.borrow_mut().take_outgoing());
+            if let Some((message, length)) = decode(&self.frames).unwrap() {
+                self.frames.drain(..length);
+                return message;
+            }
+            bell.notified().await;
+        }
+    }
+
+    async fn input(&mut self) -> (InputId, Input) {
+        match self.message().await {
+            ToWorld::Input(id, input) => (id, input),
+            other => panic!("expected an input, not {other:?}"),
+        }
+    }
+
+    async fn expect_line(&mut self, expected: &str) -> InputId {
+        match self.input().await {
+            (id, Input::Line { line, .. }) if line == expected => id,
+            other => panic!("expected the line {expected:?}, not {other:?}"),
+        }
+    }
+
+    fn deliver(&self, outputs: impl Into<Vec<Output>>) {
+        self.gateway.switchboard.borrow_mut().deliver(outputs.into());
+    }
+
+    fn answer(&self, input: InputId, session: SessionId, words: &str) {
+        let text = words.into();
+        self.deliver([Output::Text { session, text }, Output::Answer { input, ok: true }]);
+    }
+}
+
+struct Client(TcpStream);
+
+impl Client {
+    async fn send(&mut self, lines: &str) {
+        self.0.write_all(format!("{lines}\r\n").as_bytes()).await.unwrap();
+    }
+
+    async fn ask(&mut self, line: &str) -> String {
+        self.send(line).await;
+        self.reply().await
+    }
+
+    /// The output up to the end of a prompt, or else to `<closed>`.
+    async fn reply(&mut self) -> String {
+        let mut bytes = Vec::new();
+        loop {
+            match self.0.read_u8().await {
+                Ok(IAC) => match self.0.read_u8().await.unwrap() {
+                    GA => break,
+                    verb => match (verb, self.0.read_u8().await.unwrap()) {
+                        (WILL, ECHO) => bytes.extend(b"<hide>"),
+                        (WONT, ECHO) => bytes.extend(b"<show>"),
+                        _ => {}
+                    },
+                },
+                Ok(byte) => bytes.push(byte),
+                Err(_) => break bytes.extend(b"<closed>"),
+            }
+        }
+        String::from_utf8(bytes).unwrap()
+    }
+}

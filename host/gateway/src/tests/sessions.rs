@@ -1,0 +1,77 @@
+use super::*;
+
+#[test]
+fn lines_typed_ahead_run_in_order_even_after_a_half_close() {
+    check(
+        |config| config.limits.commands_per_second = 0,
+        async |mut game| {
+            let lines: Vec<_> = (0..500).map(|number| format!("say {number}")).collect();
+            let mut ann = game.visit().await;
+            ann.send(&format!("create Ann secret\n{}", lines.join("\n"))).await;
+            ann.0.shutdown().await.unwrap();
+            let (id, Input::Arrive { session, account, .. }) = game.input().await else { panic!() };
+            game.answer(id, session, "Hello.");
+            ann.reply().await;
+            for line in &lines {
+                let id = game.expect_line(line).await;
+                game.answer(id, session, line);
+                assert_eq!(ann.reply().await.trim_start(), format!("{line}\r\n> "));
+            }
+            assert_eq!(game.input().await.1, Input::LinkLost { session, account });
+            assert_eq!(ann.reply().await, "<closed>");
+        },
+    );
+}
+
+#[test]
+fn a_batch_ends_in_one_prompt_and_close_in_none() {
+    check(
+        |_| {},
+        async |mut game| {
+            let (mut ann, session) = game.enter("create Ann secret").await;
+            let text = |words: &str| Output::Text { session, text: words.into() };
+            game.deliver([
+                text("a"),
+                Output::Prompt { session, prompt: Some("hp> ".into()) },
+                text("b"),
+            ]);
+            assert_eq!(ann.reply().await, "\r\na\r\nb\r\nhp> ");
+            assert!(ann.ask(&"x".repeat(5000)).await.ends_with("4096 bytes.\r\nhp> "));
+            ann.send("").await;
+            let input = game.expect_line("").await;
+            game.deliver([Output::Answer { input, ok: true }]);
+            assert_eq!(ann.reply().await, "hp> ");
+            game.deliver([text("Bye."), Output::Close { session }]);
+            assert_eq!(ann.reply().await, "\r\nBye.\r\n<closed>");
+            assert_eq!(game.gateway.switchboard.borrow_mut().take_outgoing(), b"");
+        },
+    );
+}
+
+#[test]
+fn a_new_world_host_gets_exactly_the_unanswered_lines() {
+    check(
+        |_| {},
+        async |mut game| {
+            let (mut ann, ann_session) = game.enter("create Ann secret").await;
+            let (mut bob, _) = game.enter("create Bob secret").await;
+            let (mut cyd, _) = game.enter("create Cyd secret").await;
+            ann.send("answered").await;
+            let answered = game.expect_line("answered").await;
+            bob.send("unanswered\nbehind it").await;
+            let unanswered = game.expect_line("unanswered").await;
+            cyd.send("@restart").await;
+            let input = game.expect_line("@restart").await;
+            game.deliver([Output::Restart { input }]);
+
+            game.gateway.switchboard.borrow_mut().suspend();
+            game.answer(answered, ann_session, "Late.");
+            game.gateway.switchboard.borrow_mut().resume(2);
+            assert_eq!(game.expect_line("unanswered").await, unanswered);
+            assert_eq!(game.frames, b"");
+            assert_eq!(ann.reply().await, "Late.\r\n> ");
+            game.gateway.switchboard.borrow_mut().answer_restarts(true, "Restarted.");
+            assert_eq!(cyd.reply().await, "Restarted.\r\n> ");
+        },
+    );
+}
