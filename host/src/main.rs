@@ -1,1 +1,41 @@
-fn main() {}
+//! The `mudhost` command.
+
+mod account;
+mod build;
+mod cli;
+mod control;
+mod logging;
+mod output;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use mudhost_config::Folder;
+
+use crate::cli::{Cli, Command};
+
+/// An error is shown as one line, so it must say what to do.
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    dispatch(Cli::parse()).unwrap_or_else(|error| {
+        output::complain(error);
+        ExitCode::FAILURE
+    })
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    let root = cli.dir.canonicalize().ok().filter(|root| root.is_dir());
+    let folder = Folder::new(root.ok_or_else(|| {
+        format!("{} is not a folder; give the game's folder with --dir", cli.dir.display())
+    })?);
+    match cli.command {
+        Command::Run(settings) => run::run(&folder, settings.load(&folder)?)?,
+        Command::Build { names } => build::build(&folder, &names)?,
+        Command::Status { json } => control::status(&folder, json)?,
+        Command::Ctl { line } => return control::ctl(&folder, &line.join(" ")),
+        Command::Account(command) => account::run(&folder, command)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

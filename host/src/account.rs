@@ -1,0 +1,57 @@
+//! `mudhost account`.
+
+use std::io;
+
+use mudhost_config::Folder;
+use mudhost_gateway::accounts::{Accounts, check_name, check_password, role_name};
+
+use crate::{
+    Result,
+    cli::{AccountCommand, PasswordSource},
+    output::say,
+};
+
+pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
+    let accounts = Accounts::open(folder)?;
+    match command {
+        AccountCommand::Create { name, role, password } => {
+            check_name(&name)?;
+            accounts.create(&name, &read_password(password)?, role)?;
+            say(format_args!("Created {name}, with the role {}.", role_name(role)));
+        }
+        AccountCommand::List => {
+            for account in accounts.list()? {
+                say(format_args!("{:24}  {}", account.name, role_name(account.role)));
+            }
+        }
+        AccountCommand::Role { name, role } => {
+            accounts.set_role(&name, role)?;
+            say(format_args!("{name} has the role {} from the next login.", role_name(role)));
+        }
+        AccountCommand::Password { name, password } => {
+            accounts.set_password(&name, &read_password(password)?)?;
+            say(format_args!("Changed the password of {name}."));
+        }
+    }
+    Ok(())
+}
+
+fn read_password(source: PasswordSource) -> Result<String> {
+    if source.password_stdin {
+        let line = io::stdin().lines().next().transpose();
+        return Ok(line
+            .map_err(|error| format!("cannot read the password: {error}"))?
+            .unwrap_or_default());
+    }
+    let ask = |prompt| {
+        rpassword::prompt_password(prompt).map_err(|error| {
+            format!("cannot ask for a password ({error}); pipe it in with --password-stdin")
+        })
+    };
+    let password = ask("Password: ")?;
+    check_password(&password)?;
+    if ask("Repeat the password: ")? != password {
+        return Err("the passwords differ; nothing was changed".into());
+    }
+    Ok(password)
+}

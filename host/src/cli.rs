@@ -1,0 +1,121 @@
+//! The command line. The doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use mudhost_config::{Config, Flag, Folder};
+use mudhost_gateway::accounts::role_named;
+use mudhost_wire::Role;
+
+#[derive(Parser)]
+#[command(version, about)]
+pub struct Cli {
+    /// The game's folder
+    #[arg(short = 'C', long, global = true, default_value = ".", value_name = "FOLDER")]
+    pub dir: PathBuf,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the game in the foreground, until Ctrl-C or SIGTERM
+    Run(Settings),
+    /// Build the crates in packs/ and install their libraries
+    ///
+    /// If the game is running, this waits until each new build is live or refused.
+    Build {
+        /// The packs to build [default: all]
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
+    /// Show the running game's addresses, players and packs
+    ///
+    /// Fails until the game accepts players.
+    Status {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run one line in the running game, as an admin
+    Ctl {
+        /// The line, such as '@packs'
+        #[arg(required = true)]
+        line: Vec<String>,
+    },
+    /// Create, list and change accounts, whether or not the game is running
+    #[command(subcommand)]
+    Account(AccountCommand),
+}
+
+#[derive(Subcommand)]
+pub enum AccountCommand {
+    /// Create an account
+    Create {
+        name: String,
+        /// What the account may do
+        #[arg(long, default_value = "player", value_parser = role())]
+        role: Role,
+        #[command(flatten)]
+        password: PasswordSource,
+    },
+    /// List the accounts and their roles
+    List,
+    /// Change an account's role, from its next login
+    Role {
+        name: String,
+        #[arg(value_parser = role())]
+        role: Role,
+    },
+    /// Change an account's password
+    Password {
+        name: String,
+        #[command(flatten)]
+        password: PasswordSource,
+    },
+}
+
+#[derive(Args)]
+pub struct PasswordSource {
+    /// Read the password from the first line of standard input, instead of asking for it
+    #[arg(long)]
+    pub password_stdin: bool,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Where players connect, overriding net.telnet
+    #[arg(long, value_name = "IP:PORT")]
+    telnet: Option<String>,
+    /// Where browsers connect, overriding net.web
+    #[arg(long, value_name = "IP:PORT")]
+    web: Option<String>,
+    /// Override a config key, as in --set game.tick_rate=10; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<Flag>,
+}
+
+impl Settings {
+    pub fn load(self, folder: &Folder) -> Result<Config, String> {
+        let mut flags = self.set;
+        for (name, key, value) in
+            [("--telnet", "net.telnet", self.telnet), ("--web", "net.web", self.web)]
+        {
+            flags.extend(value.map(|value| Flag { name, key: key.into(), value }));
+        }
+        Config::load(folder, &flags)
+    }
+}
+
+fn assignment(text: &str) -> Result<Flag, &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok(Flag { name: "--set", key: key.trim().into(), value: value.into() })
+}
+
+fn role() -> impl TypedValueParser<Value = Role> {
+    PossibleValuesParser::new(["player", "builder", "admin"])
+        .try_map(|name| role_named(&name).ok_or("no such role"))
+}
