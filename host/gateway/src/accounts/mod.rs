@@ -1,6 +1,7 @@
 //! Accounts: who may log in, and with which role.
 
 mod clerk;
+mod hasher;
 mod rules;
 mod store;
 

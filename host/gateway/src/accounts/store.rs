@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use mudhost_config::Folder;
 use mudhost_wire::{AccountId, Role};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
 use uuid::Uuid;
 
-use super::{Account, AccountError, check_name, check_password, role_name, role_named};
+use super::{
+    Account, AccountError, check_name, check_password, hasher::Hasher, role_name, role_named,
+};
 use crate::state;
 
 const FORMAT: i64 = 1;
@@ -19,7 +20,10 @@ const SCHEMA: &str = "CREATE TABLE accounts (
     password_hash TEXT NOT NULL
 ) STRICT";
 
-pub struct Accounts(Connection);
+pub struct Accounts {
+    database: Connection,
+    hasher: Hasher,
+}
 
 impl Accounts {
     /// Creates the database if there is none. A newer or damaged one is refused untouched.
@@ -47,24 +51,27 @@ impl Accounts {
             _ => return Err(damaged("it holds no accounts table")),
         }
         transaction.commit()?;
-        Ok(Self(database))
+        Ok(Self { database, hasher: Hasher::default() })
     }
 
     pub fn create(&self, name: &str, password: &str, role: Role) -> Result<Account, AccountError> {
         check_name(name)?;
         let id = Uuid::new_v4();
         let insert = "INSERT INTO accounts VALUES (?, ?, ?, ?) ON CONFLICT (name) DO NOTHING";
+        let taken = || AccountError::Refused(format!("The name {name} is taken."));
         // Asking first saves the hash; the conflict clause settles a race with another process.
-        if self.exists(name)?
-            || self.0.execute(insert, (id.as_bytes(), name, role_name(role), hash(password)?))? == 0
-        {
-            return Err(AccountError::Refused(format!("The name {name} is taken.")));
+        if self.exists(name)? {
+            return Err(taken());
+        }
+        let row = (id.as_bytes(), name, role_name(role), self.hash(password)?);
+        if self.database.execute(insert, row)? == 0 {
+            return Err(taken());
         }
         Ok(Account { id: AccountId(id.as_u128()), name: name.into(), role })
     }
 
     pub fn exists(&self, name: &str) -> Result<bool, AccountError> {
-        Ok(self.0.prepare_cached("SELECT 1 FROM accounts WHERE name = ?")?.exists([name])?)
+        Ok(self.database.prepare_cached("SELECT 1 FROM accounts WHERE name = ?")?.exists([name])?)
     }
 
     /// The account, if the password is its own. Names are no secret, so an unknown one is not
@@ -72,20 +79,21 @@ impl Accounts {
     pub fn verify(&self, name: &str, password: &str) -> Result<Option<Account>, AccountError> {
         let query = "SELECT id, name, role, password_hash FROM accounts WHERE name = ?";
         let read = |row: &Row| Ok((account(row)?, row.get::<_, String>(3)?));
-        let found = self.0.query_row(query, [name], read).optional()?;
-        let password = password.trim().as_bytes();
-        let matches = |hash: &str| Argon2::default().verify_password(password, hash).is_ok();
-        Ok(found.filter(|(_, hash)| matches(hash)).map(|(account, _)| account))
+        let found = self.database.query_row(query, [name], read).optional()?;
+        let Some((account, hash)) = found else { return Ok(None) };
+        let matches = self.hasher.verify(password, &hash).map_err(damaged)?;
+        Ok(matches.then_some(account))
     }
 
     /// Every account, by name.
     pub fn list(&self) -> Result<Vec<Account>, AccountError> {
-        let mut query = self.0.prepare("SELECT id, name, role FROM accounts ORDER BY name")?;
+        let mut query =
+            self.database.prepare("SELECT id, name, role FROM accounts ORDER BY name")?;
         Ok(query.query_map([], account)?.collect::<Result<_, _>>()?)
     }
 
     pub fn has_admin(&self) -> Result<bool, AccountError> {
-        Ok(self.0.prepare("SELECT 1 FROM accounts WHERE role = 'admin'")?.exists([])?)
+        Ok(self.database.prepare("SELECT 1 FROM accounts WHERE role = 'admin'")?.exists([])?)
     }
 
     pub fn set_role(&self, name: &str, role: Role) -> Result<(), AccountError> {
@@ -93,11 +101,21 @@ impl Accounts {
     }
 
     pub fn set_password(&self, name: &str, password: &str) -> Result<(), AccountError> {
-        self.update("UPDATE accounts SET password_hash = ? WHERE name = ?", &hash(password)?, name)
+        self.update(
+            "UPDATE accounts SET password_hash = ? WHERE name = ?",
+            &self.hash(password)?,
+            name,
+        )
+    }
+
+    fn hash(&self, password: &str) -> Result<String, AccountError> {
+        check_password(password)?;
+        let hash = self.hasher.hash(password);
+        hash.map_err(|error| AccountError::Storage(format!("cannot hash a password: {error}")))
     }
 
     fn update(&self, statement: &str, value: &str, name: &str) -> Result<(), AccountError> {
-        if self.0.execute(statement, [value, name])? == 0 {
+        if self.database.execute(statement, [value, name])? == 0 {
             let why = format!("No account is called {name}; `mudhost account list` shows them.");
             return Err(AccountError::Refused(why));
         }
@@ -108,14 +126,6 @@ impl Accounts {
 fn account(row: &Row) -> rusqlite::Result<Account> {
     let role = role_named(&row.get::<_, String>(2)?).unwrap_or(Role::Player);
     Ok(Account { id: AccountId(u128::from_be_bytes(row.get(0)?)), name: row.get(1)?, role })
-}
-
-fn hash(password: &str) -> Result<String, AccountError> {
-    check_password(password)?;
-    match Argon2::default().hash_password(password.trim().as_bytes()) {
-        Ok(hash) => Ok(hash.to_string()),
-        Err(error) => Err(AccountError::Storage(format!("cannot hash a password: {error}"))),
-    }
 }
 
 fn damaged(why: impl std::fmt::Display) -> AccountError {
@@ -169,7 +179,7 @@ mod tests {
         accounts.create("Ann", "secret", Role::Player).unwrap();
         let mut torn = fs::read(&path).unwrap();
         torn[4096..8192].fill(0);
-        accounts.0.execute_batch("PRAGMA user_version = 2").unwrap();
+        accounts.database.execute_batch("PRAGMA user_version = 2").unwrap();
         let newer = fs::read(&path).unwrap();
         for (bytes, why) in [(newer, "format 2"), (torn, "damaged"), (vec![7; 5000], "damaged")] {
             fs::write(&path, &bytes).unwrap();
@@ -182,7 +192,7 @@ mod tests {
     #[test]
     fn a_failed_write_makes_no_account() {
         let (_dir, _, accounts) = open();
-        accounts.0.execute_batch("PRAGMA query_only = true").unwrap();
+        accounts.database.execute_batch("PRAGMA query_only = true").unwrap();
         let result = accounts.create("Ann", "secret", Role::Player);
         assert!(matches!(result, Err(AccountError::Storage(_))));
         assert_eq!(accounts.list(), Ok(vec![]));

@@ -1,0 +1,67 @@
+//! Argon2id, in one block of memory that is used again for each password.
+//!
+//! Left to allocate its own 19 MiB each time, it fragments glibc's heap, which then keeps about
+//! eight times as much.
+
+use std::cell::RefCell;
+
+use argon2::{
+    ARGON2ID_IDENT, Algorithm, Argon2, Block, Params, PasswordHash, Version,
+    password_hash::{
+        Result,
+        phc::{Output, Salt},
+    },
+};
+
+#[derive(Default)]
+pub struct Hasher(RefCell<Vec<Block>>);
+
+impl Hasher {
+    /// A PHC string, with a new salt.
+    pub fn hash(&self, password: &str) -> Result<String> {
+        let salt = Salt::generate();
+        let hash = PasswordHash {
+            algorithm: ARGON2ID_IDENT,
+            version: Some(Version::V0x13.into()),
+            params: Params::DEFAULT.try_into()?,
+            hash: Some(self.digest(password, &salt, Params::DEFAULT)?),
+            salt: Some(salt),
+        };
+        Ok(hash.to_string())
+    }
+
+    pub fn verify(&self, password: &str, stored: &str) -> Result<bool> {
+        let stored = PasswordHash::new(stored)?;
+        let (Some(salt), Some(expected)) = (&stored.salt, &stored.hash) else { return Ok(false) };
+        // Outputs are compared in constant time.
+        Ok(self.digest(password, salt, Params::try_from(&stored)?)? == *expected)
+    }
+
+    fn digest(&self, password: &str, salt: &Salt, params: Params) -> Result<Output> {
+        let mut memory = self.0.borrow_mut();
+        memory.resize(params.block_count(), Block::default());
+        let mut digest = [0; Params::DEFAULT_OUTPUT_LEN];
+        let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, params);
+        let password = password.trim().as_bytes();
+        argon2.hash_password_into_with_memory(password, salt, &mut digest, &mut *memory)?;
+        Ok(Output::new(&digest)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use argon2::{PasswordHasher, PasswordVerifier};
+
+    use super::*;
+
+    #[test]
+    fn used_memory_gives_standard_hashes() {
+        let hasher = Hasher::default();
+        let standard = Argon2::default().hash_password(b"secret").unwrap().to_string();
+        assert_eq!(hasher.verify("Secret", &standard), Ok(false));
+        assert_eq!(hasher.verify("secret", &standard), Ok(true));
+        let ours = hasher.hash("secret").unwrap();
+        assert_eq!(Argon2::default().verify_password(b"secret", ours.as_str()), Ok(()));
+        assert_ne!(hasher.hash("secret").unwrap(), ours);
+    }
+}
