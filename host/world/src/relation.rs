@@ -32,6 +32,8 @@ pub enum LinkError {
     Missing(Entity),
     #[error("the link would make a cycle")]
     Cycle,
+    #[error("entity {0} would have two targets")]
+    SecondTarget(Entity),
 }
 
 #[derive(Clone, Debug)]

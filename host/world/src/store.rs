@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Entity, LinkRules, column::Column, relation::Relation, table::Table, undo::Undo};
+use crate::{
+    Entity, LinkError, LinkRules, column::Column, relation::Relation, table::Table, undo::Undo,
+};
 
 /// A store's place in its world. It never changes, across restarts too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -164,16 +166,13 @@ impl World {
     }
 
     /// Writes a row of any layout. One whose entity has been destroyed is left out.
-    pub fn put_row(
-        &mut self,
-        id: StoreId,
-        key: &RowKey,
-        row: &[u8],
-    ) -> Result<(), crate::LinkError> {
+    pub fn put_row(&mut self, id: StoreId, key: &RowKey, row: &[u8]) -> Result<(), LinkError> {
         match *key {
             RowKey::Entity(entity) => _ = self.set(id, entity, row),
             RowKey::Link { source, target } if self.is_alive(source) && self.is_alive(target) => {
-                self.link(id, source, target, row)?;
+                if self.link(id, source, target, row)?.is_some() {
+                    return Err(LinkError::SecondTarget(source));
+                }
             }
             RowKey::Link { .. } => {}
             RowKey::Key(ref key) => self.put_record(id, key, row),

@@ -90,6 +90,8 @@ pub enum Rule {
     /// In characters or items.
     MinLen(u64),
     MaxLen(u64),
+    /// A setting whose value is never shown or saved.
+    Secret,
 }
 
 impl Schema {

@@ -139,7 +139,7 @@ fn collect_bounds(record: &Record, start: usize, all: &mut Vec<Bounds>) {
                     Rule::AtMost(other) => {
                         bounds.at_most.extend(record.position(other).map(number))
                     }
-                    Rule::MinLen(_) | Rule::MaxLen(_) => {}
+                    Rule::MinLen(_) | Rule::MaxLen(_) | Rule::Secret => {}
                 }
             }
             all.push(bounds);
@@ -221,7 +221,9 @@ fn check_rules<'a>(
             }
             _ => continue,
         };
-        return Err(Invalid::new(problem));
+        let secret = field.rules.contains(&Rule::Secret);
+        let without_value = problem.split_once(", not ").filter(|_| secret);
+        return Err(Invalid::new(without_value.map_or(problem.as_str(), |(rule, _)| rule)));
     }
     Ok(())
 }

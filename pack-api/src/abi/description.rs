@@ -1,0 +1,125 @@
+//! What crosses as postcard. These enums grow only at the end, and these structs do not change.
+
+use mudhost_schema::{Entity, Record, Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::Role;
+
+/// Everything that a pack provides and uses.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Description {
+    pub manifest: Vec<u8>,
+    /// Every named type linked into the library, whoever owns it.
+    pub types: Vec<TypeDeclaration>,
+    pub claims: Vec<Claim>,
+    pub callbacks: Vec<CallbackDeclaration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TypeDeclaration {
+    pub pack: String,
+    pub name: String,
+    pub version: u32,
+    pub kind: Kind,
+    pub record: Record,
+}
+
+impl TypeDeclaration {
+    pub fn full_name(&self) -> String {
+        format!("{}:{}", self.pack, self.name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Component,
+    Relation { exclusive: bool, acyclic: bool, destroy_with_target: bool },
+    Resource,
+    Document,
+    Event { cancellable: bool },
+    Timer,
+    Question,
+    Function { returns: Schema },
+    Settings,
+    Job,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Claim {
+    Owns {
+        ty: u32,
+    },
+    /// A type that earlier builds had, by its name within the pack.
+    Retires {
+        name: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallbackDeclaration {
+    pub name: String,
+    /// The file and line that registered it.
+    pub place: String,
+    pub purpose: Purpose,
+    pub options: Vec<Setting>,
+}
+
+/// Each variant says what its callback is given and what it finishes with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Purpose {
+    /// Given `(Entity, &str, &str)`: the actor, the word typed and the arguments.
+    Command,
+    /// Given `(u64, Duration)`: the tick's number and delta.
+    System,
+    /// Given the event; finishes with it, or with none to cancel.
+    Handler { ty: u32 },
+    /// Given `(Entity, Option<Entity>, Option<Entity>)`: source, old target and new.
+    LinkObserver { ty: u32 },
+    /// Given the timer's row.
+    Timer { ty: u32 },
+    /// Given `(Entity, &str)`, the player and the line, and then the question's row.
+    Question { ty: u32 },
+    /// Given the arguments; finishes with what it returns.
+    Function { ty: u32 },
+    /// Given the request; finishes with an event of type `returns`. It runs off the world's
+    /// thread, and may ask the host only for settings.
+    Job { ty: u32, returns: u32 },
+    /// Given a `Load`.
+    Load,
+    /// Given an `Unload`.
+    Unload,
+    /// Given, for each row, a [`RowPlace`] and the framed row; finishes with framed rows.
+    Migration { ty: String, from: u32, to: u32, old: Schema, new: Schema },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Setting {
+    Priority(i32),
+    Before(String),
+    After(String),
+    Unsubscribed,
+    Alias(String),
+    FixedAlias(String),
+    Usage(String),
+    Help(String),
+    Role(Role),
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RowPlace<'a> {
+    pub entity: Option<Entity>,
+    pub target: Option<Entity>,
+    pub key: Option<&'a str>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Term {
+    Fetch { ty: u32, optional: bool },
+    With { ty: u32 },
+    Without { ty: u32 },
+    WithTag(String),
+    WithoutTag(String),
+}
+
+pub type QueryRequest = Vec<Term>;

@@ -1,0 +1,159 @@
+//! The components and events of the host itself. Packs read and handle them; only the host
+//! writes and emits them.
+
+use std::time::Duration;
+
+use mudhost_pack_macros::{Component, Data, Event};
+use serde::{Deserialize, Serialize};
+
+use crate::Entity;
+
+/// What an account may do. Each role includes those before it.
+#[derive(Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Role {
+    Player,
+    Builder,
+    Admin,
+}
+
+macro_rules! host_type {
+    ($(#[$attribute:meta])* $kind:ident $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* }) => {
+        $(#[$attribute])*
+        #[derive($kind, Serialize, Deserialize, Clone, Debug, PartialEq)]
+        #[data(pack = "host")]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$doc])* pub $field: $ty,)*
+        }
+
+        impl $name {
+            #[doc(hidden)]
+            pub fn new($($field: $ty),*) -> Self {
+                Self { $($field),* }
+            }
+        }
+    };
+}
+
+host_type! {
+    /// On the entity that the host makes for each account: that player's character.
+    Component Account {
+        /// The name as it was typed when the account was made.
+        name: String,
+        /// The role at the last login.
+        role: Role,
+    }
+}
+
+host_type! {
+    /// On a character from login until it quits, or has been without a link for too long.
+    Component InPlay {
+        /// Whether a connection is attached.
+        linked: bool,
+    }
+}
+
+host_type! {
+    /// On an entity that a data file defines. See [`World::find`](crate::World::find).
+    Component Key {
+        /// The pack's name and the entry's, as in `village:well`.
+        key: String,
+    }
+}
+
+host_type! {
+    /// The start of a tick. Systems are given it too.
+    #[derive(Copy)]
+    Event Tick {
+        /// Counts from 1, across restarts.
+        number: u64,
+        /// The time that really passed since the tick before.
+        delta: Duration,
+    }
+}
+
+impl Tick {
+    /// The delta in seconds.
+    pub fn seconds(&self) -> f32 {
+        self.delta.as_secs_f32()
+    }
+}
+
+host_type! {
+    /// An entity is new. Emitted when the callback that made it ends, so that it is complete.
+    Event EntityCreated {
+        /// The new entity.
+        entity: Entity,
+    }
+}
+
+host_type! {
+    /// An entity is about to be destroyed. Handlers can still read it.
+    Event EntityDestroyed {
+        /// The entity that is going.
+        entity: Entity,
+    }
+}
+
+host_type! {
+    /// Somebody logged in. It is not emitted again after a swap or a restart of the world host.
+    Event PlayerConnected {
+        /// The character, with its [`Account`] and [`InPlay`].
+        player: Entity,
+        /// Where the character was until now.
+        arrival: Arrival,
+    }
+}
+
+host_type! {
+    /// A player has gone. A dropped link gives two: [`Departure::LinkLost`] at once, and
+    /// [`Departure::TimedOut`] if the player does not come back.
+    Event PlayerDisconnected {
+        /// The character.
+        player: Entity,
+        /// How the player went.
+        departure: Departure,
+    }
+}
+
+host_type! {
+    /// A [`Job`](crate::Job) ended in a fault or a refusal, so its own event will not come.
+    Event JobFailed {
+        /// The job's type, as in `news:ReadNews`.
+        job: String,
+        /// What [`World::start`](crate::World::start) returned.
+        id: u64,
+        /// What went wrong.
+        reason: String,
+    }
+}
+
+/// How a player came.
+#[derive(Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// The account's first login: the character has nothing yet.
+    New,
+    /// The character was out of play.
+    Returning,
+    /// The character was still in play, without a link or on another connection.
+    Reconnected,
+}
+
+/// How a player went.
+#[derive(Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Departure {
+    /// The player typed `quit`.
+    Quit,
+    /// The connection dropped. The character stays in play for now.
+    LinkLost,
+    /// The character was without a link for `game.linkless_seconds`.
+    TimedOut,
+}
+
+impl Departure {
+    /// Whether the character is now out of play.
+    pub fn leaves_play(self) -> bool {
+        self != Self::LinkLost
+    }
+}
