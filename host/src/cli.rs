@@ -32,6 +32,8 @@ pub enum Command {
         #[arg(value_name = "NAME")]
         names: Vec<String>,
     },
+    /// Validate config, manifests, libraries and data, without running the game
+    Check(Settings),
     /// Show the running game's addresses, players and packs
     ///
     /// Fails until the game accepts players.
@@ -49,6 +51,12 @@ pub enum Command {
     /// Create, list and change accounts, whether or not the game is running
     #[command(subcommand)]
     Account(AccountCommand),
+    /// The child process of `run`, which holds the world
+    #[command(hide = true)]
+    WorldHost,
+    /// Tries out a library in a process of its own
+    #[command(hide = true)]
+    Probe { library: PathBuf },
 }
 
 #[derive(Subcommand)]

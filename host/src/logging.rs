@@ -14,6 +14,11 @@ use tracing_subscriber::fmt::MakeWriter;
 
 const QUEUED_LINES: usize = 4096;
 
+/// For the world host, whose last line before a crash must already be written.
+pub fn init(config: &Config) {
+    install(config, io::stderr);
+}
+
 /// For the gateway: a log that nobody reads loses lines instead of stopping the game.
 pub fn init_queued(config: &Config) -> io::Result<Flush> {
     let (queue, lines) = mpsc::sync_channel::<Vec<u8>>(QUEUED_LINES);

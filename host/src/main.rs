@@ -2,6 +2,7 @@
 
 mod account;
 mod build;
+mod check;
 mod cli;
 mod control;
 mod logging;
@@ -33,9 +34,12 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Run(settings) => run::run(&folder, settings.load(&folder)?)?,
         Command::Build { names } => build::build(&folder, &names)?,
+        Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),
         Command::Status { json } => control::status(&folder, json)?,
         Command::Ctl { line } => return control::ctl(&folder, &line.join(" ")),
         Command::Account(command) => account::run(&folder, command)?,
+        Command::WorldHost => return Ok(mudhost_engine::serve(folder, logging::init)),
+        Command::Probe { library } => return Ok(mudhost_engine::probe(&library)),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -72,8 +72,8 @@ pub use kinds::{
 };
 pub use outcome::{OrRefuse, Outcome, Stop, fault, refuse};
 pub use pack::{
-    Answer, Call, CommandOptions, Event, HandlerOptions, LinkChange, Load, Migrations, Pack,
-    Priority, Row, SystemOptions, Unload, Worker,
+    Answer, Call, Change, CommandOptions, Event, HandlerOptions, LinkChange, Load, Migrations,
+    Pack, Priority, Row, SystemOptions, Unload, Worker,
 };
 pub use world::{Bundle, Fetch, Later, Query, ReadOnly, TimerId, World};
 
@@ -84,11 +84,11 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{
-        Account, Answer, Arrival, Call, Color, Component, Data, Departure, Document, Entity,
-        EntityCreated, EntityDestroyed, Event, Function, InPlay, Job, JobFailed, Key, LinkChange,
-        Load, OrRefuse, Outcome, Pack, PlayerConnected, PlayerDisconnected, Priority, Question,
-        Relation, Resource, Role, Row, Settings, Style, Text, Tick, Timer, TimerId, Unload, Worker,
-        World, export_pack, fault, refuse, tracing,
+        Account, Answer, Arrival, Call, Change, Color, Component, Data, Departure, Document,
+        Entity, EntityCreated, EntityDestroyed, Event, Function, InPlay, Job, JobFailed, Key,
+        LinkChange, Load, OrRefuse, Outcome, Pack, PlayerConnected, PlayerDisconnected, Priority,
+        Question, Relation, Resource, Role, Row, Settings, Stop, Style, Text, Tick, Timer, TimerId,
+        Unload, Worker, World, export_pack, fault, refuse, tracing,
     };
 }
 

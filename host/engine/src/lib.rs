@@ -1,1 +1,26 @@
+//! The world host: runs packs on a world, stores every change, and swaps packs between two
+//! transactions.
+//!
+//! [`serve`] is the process that the gateway starts. [`Engine`] is the same thing without
+//! sockets, threads or clocks, which is what tests drive.
 
+mod activity;
+mod check;
+mod content;
+mod engine;
+mod files;
+mod game;
+mod journal;
+mod packs;
+mod platform;
+mod registry;
+mod serve;
+mod spelling;
+
+pub use check::{CheckReport, check};
+pub use engine::{Engine, Setup};
+pub use files::{
+    Dependency, Manifest, Scanner, SourceFile, Survey, is_pack_name, library_path, probe,
+};
+pub use game::JobResult;
+pub use serve::serve;

@@ -165,17 +165,25 @@ impl World {
         }
     }
 
-    /// Writes a row of any layout. One whose entity has been destroyed is left out.
-    pub fn put_row(&mut self, id: StoreId, key: &RowKey, row: &[u8]) -> Result<(), LinkError> {
-        match *key {
-            RowKey::Entity(entity) => _ = self.set(id, entity, row),
-            RowKey::Link { source, target } if self.is_alive(source) && self.is_alive(target) => {
-                if self.link(id, source, target, row)?.is_some() {
-                    return Err(LinkError::SecondTarget(source));
+    /// Writes rows of any layout. Those whose entity has been destroyed are left out.
+    pub fn put_rows(&mut self, id: StoreId, rows: &[Row]) -> Result<(), LinkError> {
+        let mut of_entities = Vec::new();
+        for (key, row) in rows {
+            match *key {
+                RowKey::Entity(entity) => of_entities.push((entity, &row[..])),
+                RowKey::Link { source, target }
+                    if self.is_alive(source) && self.is_alive(target) =>
+                {
+                    if self.link(id, source, target, row)?.is_some() {
+                        return Err(LinkError::SecondTarget(source));
+                    }
                 }
+                RowKey::Link { .. } => {}
+                RowKey::Key(ref key) => self.put_record(id, key, row),
             }
-            RowKey::Link { .. } => {}
-            RowKey::Key(ref key) => self.put_record(id, key, row),
+        }
+        if !of_entities.is_empty() {
+            self.set_many(id, of_entities);
         }
         Ok(())
     }

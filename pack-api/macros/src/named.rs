@@ -106,8 +106,6 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
     let name = options.name.clone().unwrap_or_else(|| ident.to_string());
     let version = options.version.unwrap_or(1);
     Ok(quote! {
-        // inventory tests for target systems that older compilers have not heard of.
-        #[allow(unexpected_cfgs)]
         const _: () = {
             static INFO: #private::TypeInfo = #private::TypeInfo::new(
                 #pack,

@@ -1,14 +1,17 @@
 //! The host's half of a call into a pack.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use abi_stable::std_types::RSlice;
 
 use super::{
-    Context, Found, Host, Logger, PackModule_Ref, Reply, description::Description, flatten,
-    host_table, unflatten,
+    Context, Found, Host, Logger, PackModule_Ref, Reply,
+    description::{Description, TypeDeclaration},
+    flatten,
+    host_table::{self, HostHandle},
+    unflatten,
 };
-use crate::{Stop, logging::describe_panic};
+use crate::{Outcome, Stop, World, kinds::TypeInfo, logging::describe_panic};
 
 /// What a [`Context`] points at.
 struct Visit<'a> {
@@ -43,8 +46,26 @@ pub fn invoke(
     visit.host_panic.map_or_else(|| unflatten(status, result), |message| Err(Stop::Fault(message)))
 }
 
+/// Gives code in the host's own program a [`World`], as a pack's callback would get.
+pub fn with_world<T>(
+    host: &mut dyn Host,
+    work: impl FnOnce(&mut World) -> Outcome<T>,
+) -> Outcome<T> {
+    let mut visit = Visit { host, buffer: &mut Vec::new(), host_panic: None };
+    // SAFETY: as in `invoke` and in the pack's half of it: the world is gone before `visit` is.
+    let handle = unsafe { HostHandle::new(host_table::table(), Context((&raw mut visit).cast())) };
+    catch_unwind(AssertUnwindSafe(|| work(&mut World::new(handle)))).unwrap_or_else(|payload| {
+        payload.downcast().map_or_else(|panic| resume_unwind(panic), |stop| Err(*stop))
+    })
+}
+
+/// The named types in this program, numbered as [`with_world`] will refer to them.
+pub fn linked_types() -> Vec<TypeDeclaration> {
+    TypeInfo::number_all()
+}
+
 /// # Safety
-/// `context` must come from a call of [`invoke`] that is the innermost one on this thread.
+/// `context` must come from a call of [`invoke`] or [`with_world`] that is the innermost one on this thread.
 #[inline]
 pub(super) unsafe fn serve(
     context: Context,

@@ -75,6 +75,8 @@ pub enum Purpose {
     Handler { ty: u32 },
     /// Given `(Entity, Option<Entity>, Option<Entity>)`: source, old target and new.
     LinkObserver { ty: u32 },
+    /// Given, for each change, the entity and its old and new rows, framed.
+    ChangeObserver { ty: u32 },
     /// Given the timer's row.
     Timer { ty: u32 },
     /// Given `(Entity, &str)`, the player and the line, and then the question's row.
@@ -90,6 +92,16 @@ pub enum Purpose {
     Unload,
     /// Given, for each row, a [`RowPlace`] and the framed row; finishes with framed rows.
     Migration { ty: String, from: u32, to: u32, old: Schema, new: Schema },
+}
+
+impl Purpose {
+    /// Whether a type can have many such callbacks, which are ordered and can be unsubscribed.
+    pub fn is_handler(&self) -> bool {
+        matches!(
+            self,
+            Self::Handler { .. } | Self::LinkObserver { .. } | Self::ChangeObserver { .. }
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

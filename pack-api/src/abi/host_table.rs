@@ -110,7 +110,7 @@ host_functions! {
     fn emit(ty: u32, row: RSlice<'_, u8>);
     fn queue(ty: u32, row: RSlice<'_, u8>);
     fn subscribe(handler: RStr<'_>, subscribed: bool);
-    /// Replies with the timer's id, as postcard.
+    /// Replies with the timer's due time and serial.
     fn set_timer(ty: u32, micros: u64, row: RSlice<'_, u8>);
     fn cancel_timer(ty: u32, due: u64, serial: u64);
     /// Replies with the job's id.

@@ -21,7 +21,7 @@ use abi_stable::{
 
 use crate::{Outcome, Stop, Text};
 
-pub use bridge::{describe, invoke};
+pub use bridge::{describe, invoke, linked_types, with_world};
 pub use host_table::{Host, HostTable_Ref};
 
 /// The minor version of this API. A host refuses a pack whose own is higher, since that pack may

@@ -54,3 +54,25 @@ pub fn take_framed<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
 pub fn entities(bytes: &[u8]) -> impl ExactSizeIterator<Item = Entity> {
     bytes.as_chunks().0.iter().map(|bits| Entity::from_bits(u64::from_le_bytes(*bits)))
 }
+
+/// An entity with its old row and its new.
+pub type RowChange<'a> = (Entity, Option<&'a [u8]>, Option<&'a [u8]>);
+
+#[inline]
+pub fn put_change(out: &mut Vec<u8>, (entity, old, new): RowChange) {
+    put_entity(out, entity);
+    for row in [old, new] {
+        match row {
+            Some(row) => put_framed(out, |out| out.extend_from_slice(row)),
+            None => put_missing(out),
+        }
+    }
+}
+
+#[inline]
+pub fn changes(mut bytes: &[u8]) -> impl Iterator<Item = RowChange<'_>> {
+    std::iter::from_fn(move || {
+        let entity = (!bytes.is_empty()).then(|| crate::Data::read_fixed(&mut bytes))?;
+        Some((entity, take_framed(&mut bytes), take_framed(&mut bytes)))
+    })
+}

@@ -50,6 +50,18 @@ impl<E> DerefMut for Event<E> {
     }
 }
 
+/// A component has been added, changed or removed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Change<C> {
+    /// Whose it is. After a removal, the entity may just have been destroyed.
+    pub entity: Entity,
+    /// `None` if it was added.
+    pub old: Option<C>,
+    /// `None` if it was removed.
+    pub new: Option<C>,
+}
+
 /// A link of the relation `R` has changed. An exclusive link that moved has both targets.
 #[derive(Debug)]
 pub struct LinkChange<R> {

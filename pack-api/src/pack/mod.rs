@@ -6,7 +6,7 @@ mod options;
 
 use std::panic::Location;
 
-pub use arguments::{Answer, Call, Event, LinkChange, Load, Unload, Worker};
+pub use arguments::{Answer, Call, Change, Event, LinkChange, Load, Unload, Worker};
 pub use migrations::{Migrations, Row};
 pub use options::{CommandOptions, HandlerOptions, Priority, SystemOptions};
 
@@ -16,6 +16,7 @@ use crate::{
     abi::{
         Found,
         description::{CallbackDeclaration, Claim, Description, Purpose},
+        rows,
     },
     data::{decode, encode},
     kinds::TypeInfo,
@@ -173,6 +174,37 @@ impl Pack {
         ))
     }
 
+    /// Observes every time that a component is added, changed or removed, by whichever pack or
+    /// data file. A migration is no change. The changes of one query may come as one transaction.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Level(u32);
+    /// fn celebrate(world: &mut World, change: Change<Level>) -> Outcome {
+    ///     if let (Some(old), Some(new)) = (change.old, change.new) && new.0 > old.0 {
+    ///         world.tell(change.entity, "You have gained a level!");
+    ///     }
+    ///     Ok(())
+    /// }
+    /// # fn register(pack: &mut Pack) {
+    /// pack.on_change(celebrate);
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn on_change<C: Component, F>(&mut self, observe: F) -> HandlerOptions<'_>
+    where
+        F: Fn(&mut World, Change<C>) -> Outcome + Send + Sync + 'static,
+    {
+        let (name, purpose) =
+            (self.name_for::<F>(C::info()), Purpose::ChangeObserver { ty: index::<C>() });
+        HandlerOptions(self.add(&name, purpose, move |world, input, _| {
+            for (entity, old, new) in rows::changes(input) {
+                observe(world, Change { entity, old: old.map(decode), new: new.map(decode) })?;
+            }
+            Ok(true)
+        }))
+    }
+
     /// Observes every link of a relation that is made, moved or broken, by whichever pack.
     ///
     /// ```
@@ -318,10 +350,10 @@ impl Pack {
         let is_function = last.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
         let base = if is_function { last } else { subject.name };
         let taken = |name: &String| {
-            self.description.callbacks.iter().any(|callback| {
-                matches!(callback.purpose, Purpose::Handler { .. } | Purpose::LinkObserver { .. })
-                    && callback.name == *name
-            })
+            self.description
+                .callbacks
+                .iter()
+                .any(|callback| callback.purpose.is_handler() && callback.name == *name)
         };
         let numbered = (2..).map(|number| format!("{base}-{number}"));
         std::iter::once(base.into()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()

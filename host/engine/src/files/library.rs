@@ -1,0 +1,138 @@
+//! Loads a pack's library. The only file that uses abi_stable's undocumented items.
+
+#![allow(unsafe_code)]
+
+use std::{
+    mem::ManuallyDrop,
+    path::{Path, PathBuf},
+};
+
+use abi_stable::{
+    StableAbi,
+    abi_stability::abi_checking::{
+        AbiInstabilityErrors, CheckingGlobals, check_layout_compatibility_with_globals,
+    },
+    library::{AbiHeaderRef, ROOT_MODULE_LOADER_NAME_WITH_NUL},
+    std_types::RStr,
+    type_layout::TypeLayout,
+};
+use libloading::os::unix::{RTLD_LOCAL, RTLD_NOW};
+use mudhost_pack_api::abi::{
+    self, API_MINOR, LOG_LEVELS, Logger, PackModule_Ref, description::Description,
+};
+
+use crate::platform;
+
+const REBUILD: &str = "rebuild it against the mudhost-pack-api of this mudhost";
+
+/// A loaded build. It is never closed, since closing a Rust library crashes later.
+pub struct Library {
+    pub hash: String,
+    pub module: PackModule_Ref,
+    pub description: Description,
+    path: PathBuf,
+}
+
+impl Library {
+    /// `path` must be a private copy, named by its hash: glibc knows a library by its path, and
+    /// a write to a mapped file crashes the process. The error reads on from the file's name.
+    pub fn open(path: &Path, hash: &str) -> Result<Self, String> {
+        // SAFETY: packs are trusted code, and the caller has checked that the file is whole.
+        let library =
+            unsafe { libloading::os::unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) };
+        let library = ManuallyDrop::new(library.map_err(|error| {
+            let cause =
+                std::error::Error::source(&error).map_or(error.to_string(), |e| e.to_string());
+            format!(
+                "cannot be loaded: {}",
+                cause.trim_start_matches(&format!("{}: ", path.display()))
+            )
+        })?);
+        // abi_stable's own loader keeps one module for each type, and would return the first
+        // pack's for every later one.
+        // SAFETY: abi_stable exports a header under this name, which `upgrade` then checks.
+        let header =
+            unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME_WITH_NUL.as_bytes()) };
+        let header = *header.map_err(|_| "is a library but not a pack")?;
+        let header =
+            header.upgrade().map_err(|_| format!("has an incompatible ABI header; {REBUILD}"))?;
+        let version = header.version_strings();
+        let layout =
+            header.layout().ok_or_else(|| format!("does not describe its ABI; {REBUILD}"))?;
+        check_layout(layout).map_err(|difference| {
+            format!("has an incompatible ABI (pack API {version}; {difference}); {REBUILD}")
+        })?;
+        // SAFETY: the layout was checked just above.
+        let module = unsafe { header.init_root_module_with_unchecked_layout::<PackModule_Ref>() };
+        let module = module
+            .map_err(|_| format!("has an incompatible ABI (pack API {version}); {REBUILD}"))?;
+        if module.api_minor() > API_MINOR {
+            return Err(format!(
+                "needs pack API {version}, and this mudhost has 1.{API_MINOR}; upgrade mudhost, or {REBUILD}"
+            ));
+        }
+        if !module.unwinds() {
+            return Err("was built with `panic = \"abort\"`, so any panic would stop the world; \
+                        remove that from its cargo profile"
+                .into());
+        }
+        let wanted = tracing::level_filters::LevelFilter::current();
+        let levels = LOG_LEVELS.iter().filter(|&&level| level <= wanted).count() as u32;
+        let description = abi::describe(module, Logger { levels, write: log })
+            .map_err(|error| format!("failed to load: {error}"))?;
+        Ok(Self { hash: hash.into(), module, description, path: path.into() })
+    }
+}
+
+impl Drop for Library {
+    fn drop(&mut self) {
+        platform::release_library(&self.path);
+    }
+}
+
+/// The check lets only its second side be the longer, and either side's tables may be.
+fn check_layout(theirs: &'static TypeLayout) -> Result<(), String> {
+    let check = |a, b| check_layout_compatibility_with_globals(a, b, &CheckingGlobals::new());
+    let ours = PackModule_Ref::LAYOUT;
+    check(theirs, ours).or_else(|_| check(ours, theirs)).map_err(|errors| {
+        tracing::debug!("{errors}");
+        first_difference(&errors)
+    })
+}
+
+/// abi_stable's own report runs to many kilobytes.
+fn first_difference(errors: &AbiInstabilityErrors) -> String {
+    let steps =
+        errors.errors.iter().map(|error| &error.stack_trace).find(|trace| !trace.is_empty());
+    let fields: Vec<_> = (steps.into_iter().flatten())
+        .filter_map(|step| match &step.expected {
+            abi_stable::type_layout::TLFieldOrFunction::Field(field) => Some(field.name()),
+            abi_stable::type_layout::TLFieldOrFunction::Function(_) => None,
+        })
+        .filter(|name| {
+            !name.starts_with(|first: char| first.is_ascii_digit())
+                && !name.starts_with("field_")
+                && *name != "ptr"
+        })
+        .collect();
+    match fields.is_empty() {
+        true => format!(
+            "its {} is not the host's {}",
+            errors.implementation.name(),
+            errors.interface.name()
+        ),
+        false => format!("PackModule differs at `{}`", fields.join(".")),
+    }
+}
+
+extern "C" fn log(level: u32, pack: RStr<'_>, message: RStr<'_>) {
+    // A line break would let a player's words forge a line of the log.
+    let message = message.replace(char::is_control, " ");
+    let _ = std::panic::catch_unwind(|| match level {
+        0 => tracing::error!(target: "pack", "[{pack}] {message}"),
+        1 => tracing::warn!(target: "pack", "[{pack}] {message}"),
+        2 => tracing::info!(target: "pack", "[{pack}] {message}"),
+        3 => tracing::debug!(target: "pack", "[{pack}] {message}"),
+        _ => tracing::trace!(target: "pack", "[{pack}] {message}"),
+    });
+}

@@ -1,0 +1,205 @@
+//! Reads a game folder, skipping the files that have not changed since the last time.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    fs,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use mudhost_config::{Folder, text_file};
+
+use super::{Found, SourceFile, Staged, Survey, stage::Stage};
+use crate::content::{Content, DataFile};
+
+/// File times are coarse: a file that changed this recently may change again and look the same.
+const CLOCK_GRAIN: Duration = Duration::from_millis(20);
+const MAX_DATA_DEPTH: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    inode: u64,
+    size: u64,
+    changed: Duration,
+}
+
+impl Stamp {
+    /// `None` where the stamp cannot be trusted.
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok()?;
+        let changed =
+            Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32);
+        let now = SystemTime::UNIX_EPOCH.elapsed().ok()?;
+        let stamp = Self { inode: metadata.ino(), size: metadata.len(), changed };
+        (now.abs_diff(changed) > CLOCK_GRAIN).then_some(stamp)
+    }
+}
+
+/// Results by file. One that a scan does not ask for is forgotten after the next.
+struct Memo<T> {
+    last: HashMap<PathBuf, (Stamp, T)>,
+    this: HashMap<PathBuf, (Stamp, T)>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self { last: HashMap::new(), this: HashMap::new() }
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    fn turn_over(&mut self) {
+        self.last = std::mem::take(&mut self.this);
+    }
+
+    /// An error is not remembered.
+    fn get<E>(&mut self, path: &Path, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let stamp = Stamp::of(path);
+        let value = match self.last.remove(path) {
+            Some((known, value)) if Some(known) == stamp => value,
+            _ => read()?,
+        };
+        self.this.extend(stamp.map(|stamp| (path.into(), (stamp, value.clone()))));
+        Ok(value)
+    }
+}
+
+pub struct Scanner {
+    folder: Folder,
+    stage: Stage,
+    libraries: Memo<Result<String, String>>,
+    data: Memo<Arc<DataFile>>,
+    /// The folders that the last scan read.
+    pub(super) folders: Vec<PathBuf>,
+}
+
+impl Scanner {
+    /// With a time limit, each new library is first tried by this binary's `probe` subcommand.
+    pub fn new(folder: Folder, builds: PathBuf, probe_limit: Option<Duration>) -> Self {
+        let stage = Stage::new(builds, probe_limit);
+        Self { folder, stage, libraries: Memo::default(), data: Memo::default(), folders: vec![] }
+    }
+
+    /// Makes the next scan read and probe everything again.
+    pub fn forget(&mut self) {
+        (self.libraries, self.data) = Default::default();
+        self.stage.forget_refusals();
+    }
+
+    pub(super) fn keep_only(&self, hashes: &HashSet<String>) {
+        self.stage.keep_only(hashes);
+    }
+
+    pub fn scan(&mut self) -> Survey {
+        self.libraries.turn_over();
+        self.libraries
+            .last
+            .retain(|_, (_, hash)| hash.as_ref().map_or(true, |hash| self.stage.has(hash)));
+        self.data.turn_over();
+        self.folders = vec![self.folder.packs(), self.folder.manifests()];
+        let mut packs = BTreeMap::<String, Found>::new();
+        for (name, paths) in named_files(&self.folder.packs(), "lib", ".so") {
+            packs.entry(name).or_default().library =
+                Some(self.only(&paths).and_then(|path| self.library(path)));
+        }
+        for (name, paths) in named_files(&self.folder.manifests(), "", ".toml") {
+            packs.entry(name).or_default().manifest =
+                Some(self.only(&paths).and_then(|path| self.source(path)));
+        }
+        for (name, found) in &mut packs {
+            let homes =
+                [name.clone(), name.replace('-', "_")].map(|name| self.folder.packs().join(name));
+            if let Some(home) = homes.into_iter().find(|home| home.is_dir()) {
+                found.has_crate = home.join("Cargo.toml").exists();
+                found.content = Arc::new(self.content(&home.join("data")));
+                self.folders.push(home);
+            }
+        }
+        Survey { packs }
+    }
+
+    fn only<'a>(&self, paths: &'a [PathBuf]) -> Result<&'a Path, String> {
+        let shown: Vec<_> = paths.iter().map(|path| self.folder.show(path)).collect();
+        match paths {
+            [path] => Ok(path),
+            _ => Err(format!("{} have a duplicate name; keep one", shown.join(" and "))),
+        }
+    }
+
+    fn library(&mut self, path: &Path) -> Result<Staged, String> {
+        let shown = self.folder.show(path);
+        match self.libraries.get(path, || self.stage.stage(path)) {
+            Ok(Ok(hash)) => Ok(Staged { path: shown, hash }),
+            Ok(Err(reason)) => Err(format!("{shown} {reason}")),
+            Err(error) => Err(format!("{shown} cannot be copied and tried: {}", error.kind())),
+        }
+    }
+
+    fn source(&self, path: &Path) -> Result<SourceFile, String> {
+        read_source(&self.folder, path)
+    }
+
+    fn content(&mut self, root: &Path) -> Content {
+        let mut files = Vec::new();
+        let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| !is_editor_litter(entry.path())) {
+            let file = match entry {
+                Ok(entry) if entry.depth() > MAX_DATA_DEPTH => {
+                    let shown = self.folder.show(entry.path());
+                    Err(format!("{shown} is more than {MAX_DATA_DEPTH} folders deep"))
+                }
+                Ok(entry) if entry.file_type().is_dir() => {
+                    self.folders.push(entry.into_path());
+                    continue;
+                }
+                Ok(entry) if is_toml(entry.path()) => self.data.get(entry.path(), || {
+                    read_source(&self.folder, entry.path())
+                        .map(|source| Arc::new(DataFile::parse(&source)))
+                }),
+                Err(error) if error.depth() > 0 => {
+                    let shown = self.folder.show(error.path().unwrap_or(root));
+                    let cause = error
+                        .io_error()
+                        .map_or("it is a loop of links".into(), ToString::to_string);
+                    Err(format!("{shown} cannot be read: {cause}"))
+                }
+                _ => continue,
+            };
+            files.push(file.unwrap_or_else(|error| Arc::new(DataFile::unreadable(error))));
+        }
+        Content::new(files)
+    }
+}
+
+fn read_source(folder: &Folder, path: &Path) -> Result<SourceFile, String> {
+    let shown = folder.show(path);
+    let text = text_file::read(path).map_err(|reason| format!("{shown} {reason}"))?;
+    Ok(SourceFile { path: shown, text })
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn is_editor_litter(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
+}
+
+/// The files of a folder that have a pack's name between `prefix` and `suffix`, by that name.
+fn named_files(folder: &Path, prefix: &str, suffix: &str) -> BTreeMap<String, Vec<PathBuf>> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
+    paths.sort();
+    let mut files = BTreeMap::<_, Vec<_>>::new();
+    for path in paths.into_iter().filter(|path| !is_editor_litter(path)) {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(name) =
+            file_name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix))
+        {
+            files.entry(name.replace('_', "-")).or_default().push(path.clone());
+        }
+    }
+    files
+}

@@ -1,0 +1,126 @@
+//! Batches of rows, laid out as the pack API's `rows` module describes.
+
+use mudhost_pack_api::{
+    Outcome,
+    abi::{
+        Found,
+        description::{QueryRequest, Term},
+        rows,
+    },
+};
+use mudhost_world::{Filter, PageView, StoreId};
+
+use super::{Frame, checked_row};
+use crate::registry::Binding;
+
+/// Enough to make the calls' cost vanish, and few enough to stay in the cache.
+const BATCH_ROWS: usize = 1024;
+
+struct Fetched<'a> {
+    /// `None` for a type whose pack is absent.
+    column: Option<(StoreId, &'a Binding)>,
+    optional: bool,
+}
+
+impl Frame<'_> {
+    /// False when nothing can match.
+    pub(super) fn read_batch(
+        &self,
+        request: &QueryRequest,
+        start: u32,
+        out: &mut Vec<u8>,
+    ) -> Found {
+        let (mut filter, mut fetched) = (Filter::default(), Vec::new());
+        let column = |ty: &u32| self.readable(*ty).map(|(ty, binding)| (ty.store, binding));
+        for term in request {
+            let (store, required) = match term {
+                Term::Fetch { ty, optional } => {
+                    fetched.push(Fetched { column: column(ty), optional: *optional });
+                    if *optional {
+                        continue;
+                    }
+                    (column(ty).map(|(store, _)| store), true)
+                }
+                Term::With { ty } => (column(ty).map(|(store, _)| store), true),
+                Term::Without { ty } => (column(ty).map(|(store, _)| store), false),
+                Term::WithTag(tag) => (self.game.tag_store(tag), true),
+                Term::WithoutTag(tag) => (self.game.tag_store(tag), false),
+            };
+            match (store, required) {
+                (None, true) => return Ok(false),
+                (_, true) => filter.with.extend(store),
+                (_, false) => filter.without.extend(store),
+            }
+        }
+
+        let (mut pages, mut count, mut next) = (Vec::new(), 0, rows::END);
+        for page in self.game.world.query(&filter, start) {
+            pages.push(page);
+            count += page.count();
+            if count >= BATCH_ROWS {
+                next = page.next_start();
+                break;
+            }
+        }
+        out.extend([next, count as u32].into_iter().flat_map(u32::to_le_bytes));
+        pages
+            .iter()
+            .flat_map(|page| page.entities())
+            .for_each(|entity| rows::put_entity(out, entity));
+        for term in fetched {
+            pages.iter().try_for_each(|&page| term.put_rows(page, out))?;
+        }
+        Ok(true)
+    }
+
+    pub(super) fn write_batch(
+        &mut self,
+        ty: u32,
+        entities: &[u8],
+        mut bytes: &[u8],
+        framed: bool,
+    ) -> Outcome {
+        let Some((ty, binding)) = self.removable(ty)? else { return Ok(()) };
+        let mut checked = Vec::with_capacity(entities.len() / 8);
+        for entity in rows::entities(entities) {
+            let row = match binding.width.filter(|_| !framed) {
+                Some(width) => Some(rows::take(&mut bytes, width)),
+                None => rows::take_framed(&mut bytes),
+            };
+            if let Some(row) = row {
+                checked.push((
+                    entity,
+                    checked_row(ty, binding, row, || self.game.world.get(ty.store, entity))?,
+                ));
+            }
+        }
+        let rows = checked.iter().map(|(entity, row)| (*entity, &**row));
+        let changed =
+            self.game.about_to_change(ty, rows.clone().map(|(entity, row)| (entity, Some(row))));
+        self.game.world.set_many(ty.store, rows);
+        self.game.observe(changed);
+        Ok(())
+    }
+}
+
+impl Fetched<'_> {
+    fn put_rows(&self, page: PageView, out: &mut Vec<u8>) -> Outcome {
+        let Some((store, binding)) = self.column else {
+            (0..page.count()).for_each(|_| rows::put_missing(out));
+            return Ok(());
+        };
+        let framed = self.optional || binding.width.is_none();
+        if let Some(packed) = page.packed(store).filter(|_| !framed && binding.is_direct()) {
+            out.extend_from_slice(packed);
+            return Ok(());
+        }
+        for row in page.rows(store) {
+            match row {
+                None => rows::put_missing(out),
+                Some(row) if framed => rows::put_framed(out, |out| binding.to_pack(row, out))?,
+                Some(row) => binding.to_pack(row, out)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Slow work on threads of its own. A job's request is a row in the world until its result has
+//! been handled, so a swap or a restart loses neither.
+
+use std::sync::Arc;
+
+use abi_stable::std_types::RStr;
+use mudhost_pack_api::{
+    JobFailed,
+    abi::{
+        self, Found, Host,
+        description::{Kind, Purpose},
+    },
+};
+
+use super::{Game, frame::checked_row, stores::key_part};
+use crate::{
+    activity::{JOB_SLOTS, Slot, Suspect},
+    files::Library,
+    journal::Cause,
+    registry::{Binding, CallbackId},
+};
+
+/// What a job's thread hands back to the engine.
+pub struct JobResult {
+    job: String,
+    id: u64,
+    suspect: Suspect,
+    /// The build that ran it, and the result's type in that build.
+    library: Arc<Library>,
+    returns: u32,
+    outcome: Result<Vec<u8>, String>,
+}
+
+impl JobResult {
+    pub(crate) fn cause(&self) -> Cause {
+        Cause::Job { job: self.job.clone(), id: self.id, result: self.outcome.clone() }
+    }
+}
+
+/// The jobs that have a thread.
+pub struct Jobs {
+    slots: [Option<u64>; JOB_SLOTS],
+    deliver: Arc<dyn Fn(JobResult) + Send + Sync>,
+}
+
+/// A job's view of the host: settings, by its pack's numbering of types.
+struct SettingsOnly(Vec<Option<Vec<u8>>>);
+
+impl Host for SettingsOnly {
+    fn record(&mut self, ty: u32, _: RStr<'_>, out: &mut Vec<u8>) -> Found {
+        Ok(self.0.get(ty as usize).and_then(Option::as_ref).map(|row| out.extend(row)).is_some())
+    }
+}
+
+impl Jobs {
+    pub fn new(deliver: Arc<dyn Fn(JobResult) + Send + Sync>) -> Self {
+        Self { slots: [None; JOB_SLOTS], deliver }
+    }
+
+    pub fn running(&self) -> usize {
+        self.slots.iter().flatten().count()
+    }
+
+    /// Starts the oldest waiting jobs. Everything in the world must have been stored.
+    pub fn start_waiting(&mut self, game: &Game) {
+        let mut waiting = Vec::new();
+        for ty in game.registry.types.iter().filter(|ty| ty.kind == Kind::Job) {
+            let Some(callback) =
+                ty.provider.filter(|&id| !game.is_paused(&game.registry.callbacks[id].key))
+            else {
+                continue;
+            };
+            let rows = game.world.records(ty.store, &[]).take(JOB_SLOTS);
+            waiting.extend(rows.map(|(key, row)| (key_part(key, 0), callback, row)));
+        }
+        waiting.sort();
+        for (id, callback, row) in waiting {
+            if let Some(slot) = self
+                .slots
+                .iter()
+                .position(Option::is_none)
+                .filter(|_| !self.slots.contains(&Some(id)))
+            {
+                self.slots[slot] = self.start(game, slot, id, callback, row).map(|()| id);
+            }
+        }
+    }
+
+    fn start(
+        &self,
+        game: &Game,
+        slot: usize,
+        id: u64,
+        callback: CallbackId,
+        row: &[u8],
+    ) -> Option<()> {
+        let registry = &game.registry;
+        let (pack, binding) = (registry.owner(callback), registry.subject(callback)?);
+        let Purpose::Job { returns, .. } = registry.declaration(callback).purpose else {
+            return None;
+        };
+        let view = |binding: &Binding, row: &[u8]| {
+            let mut out = Vec::new();
+            binding.to_pack(row, &mut out).ok().map(|()| out)
+        };
+        let setting = |binding: &Option<Binding>| {
+            let ty = &registry.types[binding.as_ref()?.ty];
+            view(binding.as_ref().filter(|_| ty.kind == Kind::Settings)?, &ty.configured)
+        };
+        let mut settings = SettingsOnly(pack.bindings.iter().map(setting).collect());
+        let (input, index, library) = (
+            view(binding, row)?,
+            registry.callbacks[callback].index,
+            pack.revision.library.clone()?,
+        );
+        let (job, suspect) = (
+            registry.types[binding.ty].name.clone(),
+            pack.revision.suspect(&registry.callbacks[callback].key),
+        );
+        let (activity, deliver) = (game.activity, self.deliver.clone());
+        let work = move || {
+            let mut result = Vec::new();
+            activity.set(Slot::Job(slot), Some(&suspect.note()));
+            let outcome = abi::invoke(library.module, &mut settings, index, &input, &mut result);
+            activity.set(Slot::Job(slot), None);
+            let outcome = outcome.map(|_| result).map_err(|stop| stop.to_string());
+            deliver(JobResult { job, id, suspect, library, returns, outcome });
+        };
+        std::thread::Builder::new().name("job".into()).spawn(work).ok().map(drop)
+    }
+
+    /// Hands a result to the builds running now. Where they cannot read it, the request stays,
+    /// and they do the work again.
+    pub fn finish(&mut self, game: &mut Game, result: JobResult) -> Option<()> {
+        self.slots.iter_mut().for_each(|slot| _ = slot.take_if(|id| *id == result.id));
+        let (registry, key) = (game.registry.clone(), result.id.to_be_bytes());
+        let requests = registry.type_named(&result.job).filter(|ty| ty.kind == Kind::Job)?.store;
+        game.world.record(requests, &key)?;
+        let view = result.library.description.types.get(result.returns as usize)?;
+        let event = match (&result.outcome, registry.type_named(&view.full_name())) {
+            (Ok(row), Some(ty)) => {
+                let row = checked_row(ty, &Binding::new(0, ty, view).ok()?, row, || None);
+                row.map(|row| (ty, row.into_owned())).map_err(|stop| stop.to_string())
+            }
+            (Ok(_), None) => Err(format!("no running pack has the event {}", view.full_name())),
+            (Err(reason), _) => Err(reason.clone()),
+        };
+        game.world.remove_record(requests, &key);
+        match event {
+            Ok((ty, mut payload)) => _ = game.dispatch(&registry, ty, &mut payload),
+            Err(reason) => {
+                // Slow work fails for outside reasons, so it counts against no build.
+                game.notify_admins(&format!("{} failed: {reason}", result.suspect.doing));
+                game.announce(&JobFailed::new(result.job, result.id, reason));
+            }
+        }
+        Some(())
+    }
+}

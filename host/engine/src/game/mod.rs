@@ -1,0 +1,159 @@
+//! Runs pack code on the world, inside transactions. Nothing here reads a clock or entropy
+//! that a pack could observe, or touches a file.
+
+mod commands;
+mod entities;
+mod events;
+mod faults;
+mod frame;
+mod jobs;
+mod observers;
+mod players;
+mod run;
+mod stores;
+mod tick;
+
+use std::{collections::HashMap, rc::Rc};
+
+use mudhost_pack_api::{Entity, Text};
+use mudhost_wire::{InputId, Output};
+use mudhost_world::{Savepoint, World};
+
+pub use commands::{Line, Typed};
+use faults::Fault;
+pub use jobs::{JobResult, Jobs};
+pub use observers::Changed;
+use stores::Stores;
+use tick::Timing;
+
+use crate::{
+    activity::Activity,
+    journal::Clock,
+    registry::{CallbackId, Registry},
+};
+
+pub struct Game {
+    pub world: World,
+    pub stores: Stores,
+    pub registry: Rc<Registry>,
+    /// What the open batch has said so far. It rolls back with the world.
+    pub outputs: Vec<Output>,
+    pub clock: Clock,
+    pub activity: Activity,
+    /// Faults that the engine has yet to deal with. They outlive a rollback.
+    pub faults: Vec<Fault>,
+    /// The actor of lines from `mudhost ctl`.
+    pub console: Entity,
+    /// By system's key, since its build started.
+    pub timings: HashMap<String, Timing>,
+    /// By system's or timer's key.
+    pub faults_in_a_row: HashMap<String, u32>,
+    /// Each event's type and row, while a test wants them.
+    pub recorded_events: Option<Vec<(String, Vec<u8>)>>,
+    /// What admins have been warned of, while a test wants it.
+    pub recorded_notices: Option<Vec<String>>,
+    seed: [u8; 32],
+    turn: Turn,
+}
+
+/// What lasts for one input.
+#[derive(Default)]
+struct Turn {
+    /// Who hears refusals.
+    actor: Option<Entity>,
+    console_input: Option<InputId>,
+    /// The running callbacks, outermost first.
+    stack: Vec<CallbackId>,
+    /// A limit was passed: every callback on the stack fails, whatever it does about it.
+    doomed: Option<String>,
+    /// How many numbers each stream of dice has given.
+    draws: Vec<(String, u64)>,
+    output_bytes: usize,
+    /// A handler's fault stopped what the actor tried, without the command knowing why.
+    owes_apology: bool,
+    /// Entities whose `EntityDestroyed` is being handled.
+    destroying: Vec<Entity>,
+}
+
+/// A savepoint of the world and of its output.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    world: Savepoint,
+    outputs: usize,
+    events: usize,
+}
+
+impl Game {
+    /// `seed` is used only by a world that has none yet.
+    pub fn new(mut world: World, clock: Clock, activity: Activity, seed: [u8; 32]) -> Self {
+        let stores = Stores::define(&mut world);
+        let mut game = Self {
+            world,
+            stores,
+            registry: Rc::default(),
+            outputs: Vec::new(),
+            clock,
+            activity,
+            faults: Vec::new(),
+            console: Entity::from_bits(0),
+            timings: HashMap::new(),
+            faults_in_a_row: HashMap::new(),
+            recorded_events: None,
+            recorded_notices: None,
+            seed,
+            turn: Turn::default(),
+        };
+        (game.seed, game.console) =
+            game.load(stores.meta, b"origin").unwrap_or_else(|| (seed, game.spawn("console")));
+        game.save(stores.meta, b"origin", &(game.seed, game.console));
+        game
+    }
+
+    /// Starts the next input.
+    pub fn begin_turn(&mut self) {
+        self.clock.input += 1;
+        self.turn = Turn::default();
+    }
+
+    pub fn mark(&self) -> Mark {
+        let events = self.recorded_events.as_ref().map_or(0, Vec::len);
+        Mark { world: self.world.savepoint(), outputs: self.outputs.len(), events }
+    }
+
+    pub fn roll_back(&mut self, mark: Mark) {
+        self.world.roll_back(mark.world);
+        self.outputs.truncate(mark.outputs);
+        self.recorded_events.iter_mut().for_each(|events| events.truncate(mark.events));
+    }
+
+    /// The size of what the current input has said.
+    pub fn output_bytes(&self) -> usize {
+        self.turn.output_bytes
+    }
+
+    pub fn tell(&mut self, entity: Entity, text: impl Into<Text>) {
+        let text = text.into();
+        let size = text.as_encoded().len() + size_of::<Output>();
+        let output = match (self.session(entity), self.turn.console_input) {
+            (Some(session), _) => Output::Text { session, text },
+            (_, Some(input)) if entity == self.console => Output::ConsoleText { input, text },
+            _ => return,
+        };
+        self.turn.output_bytes += size;
+        self.outputs.push(output);
+    }
+
+    /// The next random bits of a named stream. They depend on the world's seed, the input's
+    /// number and that name alone.
+    fn draw(&mut self, stream: &str) -> u128 {
+        let draws = &mut self.turn.draws;
+        let position = draws.iter().position(|(name, _)| name == stream).unwrap_or_else(|| {
+            draws.push((stream.into(), 0));
+            draws.len() - 1
+        });
+        draws[position].1 += 1;
+        let mut hasher = blake3::Hasher::new_keyed(&self.seed);
+        hasher.update(&self.clock.input.to_le_bytes()).update(&draws[position].1.to_le_bytes());
+        u128::from_le_bytes(hasher.update(stream.as_bytes()).finalize().as_bytes().as_chunks().0[0])
+    }
+}

@@ -1,0 +1,150 @@
+//! The one way into pack code.
+
+use mudhost_pack_api::{
+    Entity, EntityCreated, Outcome, Stop, World,
+    abi::{self, Found, description::TypeDeclaration},
+};
+use mudhost_wire::activity::Phase;
+
+use super::{
+    Fault, Game,
+    frame::{Caller, Frame},
+};
+use crate::{
+    activity::Slot,
+    registry::{Binding, CallbackId, Registry},
+};
+
+/// How deep callbacks may nest, through events, observers and functions.
+const MAX_DEPTH: usize = 32;
+
+impl Game {
+    /// Runs a callback inside a savepoint, and leaves its result in `result`.
+    pub fn run(&mut self, id: CallbackId, input: &[u8], result: &mut Vec<u8>) -> Found {
+        self.run_checked(id, input, result, |_| Ok(()))
+    }
+
+    /// As [`Game::run`]. A result that fails `check` is the callback's fault.
+    pub(super) fn run_checked(
+        &mut self,
+        id: CallbackId,
+        input: &[u8],
+        result: &mut Vec<u8>,
+        check: impl FnOnce(&[u8]) -> Outcome,
+    ) -> Found {
+        let registry = self.registry.clone();
+        let callback = &registry.callbacks[id];
+        if self.turn.stack.len() >= MAX_DEPTH && self.turn.doomed.is_none() {
+            self.turn.doomed = Some(describe_runaway(&registry, &self.turn.stack, id));
+        }
+        self.check_not_doomed()?;
+        if self.is_paused(&callback.key) {
+            return Err(Stop::Fault(format!("{} is paused", callback.key)));
+        }
+        let library =
+            registry.owner(id).revision.library.as_ref().expect("callbacks come from a library");
+        let (mark, earlier_faults) = (self.mark(), self.faults.len());
+        if self.turn.stack.is_empty() {
+            self.activity.enter(Phase::Pack);
+        }
+        self.turn.stack.push(id);
+        self.activity.set(Slot::Callback, Some(&callback.note));
+
+        let (pack, types) = (registry.owner(id), &library.description.types);
+        let who = Caller {
+            pack: pack.name(),
+            key: &callback.key,
+            types,
+            bindings: &pack.bindings,
+            callback: Some(id),
+        };
+        let mut frame = Frame::new(self, &registry, who);
+        let mut outcome = abi::invoke(library.module, &mut frame, callback.index, input, result);
+        let created = frame.into_created();
+        if outcome == Ok(true) {
+            outcome = check(result).map(|()| true);
+        }
+        if outcome.is_ok() {
+            self.announce_created(created);
+        }
+        outcome = self.check_not_doomed().and(outcome);
+
+        self.turn.stack.pop();
+        let caller = self.turn.stack.last().copied();
+        self.activity.set(Slot::Callback, caller.map(|id| &registry.callbacks[id].note));
+        if caller.is_none() {
+            self.activity.enter(Phase::Host);
+        }
+        if outcome.is_err() {
+            self.roll_back(mark);
+        }
+        if let Err(Stop::Fault(message)) = &outcome {
+            let nested = &self.faults[earlier_faults..];
+            let passed_on = message.contains(" is paused")
+                || nested.iter().any(|fault| message.contains(&fault.message));
+            let suspect = registry.owner(id).revision.suspect(&callback.key);
+            self.faults.push(Fault { suspect, message: message.clone(), passed_on });
+        }
+        if caller.is_none() {
+            self.turn.doomed = None;
+        }
+        outcome
+    }
+
+    /// Runs a test's own code as if it were a callback. It sees as absent any of its `types` that
+    /// no running pack has in the same form.
+    pub fn run_as_guest<T>(
+        &mut self,
+        types: &[TypeDeclaration],
+        work: impl FnOnce(&mut World) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let (registry, mark) = (self.registry.clone(), self.mark());
+        let bind = |view: &TypeDeclaration| {
+            let index = registry.types.iter().position(|ty| ty.name == view.full_name())?;
+            Binding::new(index, &registry.types[index], view).ok()
+        };
+        let bindings: Vec<_> = types.iter().map(bind).collect();
+        let who = Caller { pack: "", key: "test", types, bindings: &bindings, callback: None };
+        let mut frame = Frame::new(self, &registry, who);
+        let outcome = abi::with_world(&mut frame, work);
+        let created = frame.into_created();
+        match &outcome {
+            Ok(_) => self.announce_created(created),
+            Err(_) => self.roll_back(mark),
+        }
+        outcome
+    }
+
+    pub(super) fn announce_created(&mut self, created: Vec<Entity>) {
+        for entity in created {
+            if self.world.is_alive(entity) {
+                self.announce(&EntityCreated::new(entity));
+            }
+        }
+    }
+
+    pub(super) fn check_not_doomed(&self) -> Outcome {
+        self.turn.doomed.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
+    }
+}
+
+/// Shows the chain as far as its first repeat.
+fn describe_runaway(registry: &Registry, stack: &[CallbackId], next: CallbackId) -> String {
+    let mut shown: Vec<CallbackId> = Vec::new();
+    for &id in stack.iter().chain([&next]) {
+        let repeats = shown.contains(&id);
+        shown.push(id);
+        if repeats {
+            break;
+        }
+    }
+    let steps: Vec<_> = (shown.into_iter())
+        .map(|id| match registry.subject(id) {
+            Some(binding) => {
+                format!("{} ({})", registry.types[binding.ty].name, registry.callbacks[id].key)
+            }
+            None => registry.callbacks[id].key.clone(),
+        })
+        .collect();
+    format!("callbacks nested more than {MAX_DEPTH} deep: {} -> ...", steps.join(" -> "))
+}

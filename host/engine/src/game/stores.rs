@@ -1,0 +1,143 @@
+//! The host's own records. They live in the world, so they roll back and are saved with it.
+
+use mudhost_pack_api::{
+    __private::{decode, encode},
+    Account, Component, Entity, InPlay, Key,
+};
+use mudhost_world::{Layout, StoreId, World};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::Game;
+
+#[derive(Clone, Copy)]
+pub struct Stores {
+    /// Single values, by name.
+    pub meta: StoreId,
+    /// A `PackRecord` for each pack's name.
+    pub packs: StoreId,
+    /// A `StoredType` for each type's name.
+    pub types: StoreId,
+    /// The entity for each content key.
+    pub keys: StoreId,
+    /// What the data files last said, for each content key.
+    pub content: StoreId,
+    /// Why, for each paused callback's key.
+    pub paused: StoreId,
+    /// What packs chose at run time, for each handler's key.
+    pub subscriptions: StoreId,
+    /// The character for each account.
+    pub characters: StoreId,
+    /// On a character: the time since which it has been without a link.
+    pub linkless: StoreId,
+    /// On a character: its connection.
+    pub session: StoreId,
+    /// On a character: the type and prompt of its open question.
+    pub asked: StoreId,
+    pub account: StoreId,
+    pub in_play: StoreId,
+    pub key: StoreId,
+}
+
+impl Stores {
+    pub(super) fn define(world: &mut World) -> Self {
+        fn component<C: Component>(world: &mut World) -> StoreId {
+            world.define(&C::info().full_name(), Layout::Column { width: C::FIXED_SIZE })
+        }
+        Self {
+            meta: world.define("host:meta", Layout::Table),
+            packs: world.define("host:packs", Layout::Table),
+            types: world.define("host:types", Layout::Table),
+            keys: world.define("host:keys", Layout::Table),
+            content: world.define("host:content", Layout::Table),
+            paused: world.define("host:paused", Layout::Table),
+            subscriptions: world.define("host:subscriptions", Layout::Table),
+            characters: world.define("host:characters", Layout::Table),
+            linkless: world.define("host:linkless", Layout::Column { width: Some(8) }),
+            session: world.define("host:session", Layout::Column { width: Some(8) }),
+            asked: world.define("host:asked", Layout::Column { width: None }),
+            account: component::<Account>(world),
+            in_play: component::<InPlay>(world),
+            key: component::<Key>(world),
+        }
+    }
+}
+
+pub trait HostComponent: Component {
+    fn store(stores: &Stores) -> StoreId;
+}
+
+macro_rules! host_components {
+    ($($ty:ty => $field:ident),*) => {$(
+        impl HostComponent for $ty {
+            fn store(stores: &Stores) -> StoreId {
+                stores.$field
+            }
+        }
+    )*};
+}
+
+host_components!(Account => account, InPlay => in_play, Key => key);
+
+impl Game {
+    pub fn load<T: DeserializeOwned>(&self, table: StoreId, key: &[u8]) -> Option<T> {
+        let row = self.world.record(table, key)?;
+        Some(postcard::from_bytes(row).expect("the host's records match the save's format"))
+    }
+
+    pub fn save(&mut self, table: StoreId, key: &[u8], value: &impl Serialize) {
+        self.world.put_record(
+            table,
+            key,
+            &postcard::to_stdvec(value).expect("records are plain data"),
+        );
+    }
+
+    /// The keys of a table that start with `prefix`, as text.
+    pub fn keys(&self, table: StoreId, prefix: &str) -> Vec<String> {
+        let records = self.world.records(table, prefix.as_bytes());
+        records.map(|(key, _)| String::from_utf8_lossy(key).into_owned()).collect()
+    }
+
+    /// Removes the records whose keys start with `prefix`, and returns those keys.
+    pub fn remove_keys(&mut self, table: StoreId, prefix: &str) -> Vec<String> {
+        let keys = self.keys(table, prefix);
+        keys.iter().for_each(|key| _ = self.world.remove_record(table, key.as_bytes()));
+        keys
+    }
+
+    pub fn get_host<C: HostComponent>(&self, entity: Entity) -> Option<C> {
+        self.world.get(C::store(&self.stores), entity).map(decode)
+    }
+
+    pub fn set_host<C: HostComponent>(&mut self, entity: Entity, component: &C) {
+        let mut row = Vec::new();
+        encode(component, &mut row);
+        self.world.set(C::store(&self.stores), entity, &row);
+    }
+
+    /// The entity of a content key, even if it has been destroyed.
+    pub fn keyed_entity(&self, key: &str) -> Option<Entity> {
+        self.load(self.stores.keys, key.as_bytes())
+    }
+
+    /// Orders timers, queued events and jobs.
+    pub(super) fn next_serial(&mut self) -> u64 {
+        let serial = self.last_serial() + 1;
+        self.save(self.stores.meta, b"serial", &serial);
+        serial
+    }
+
+    pub(super) fn last_serial(&self) -> u64 {
+        self.load(self.stores.meta, b"serial").unwrap_or(0)
+    }
+}
+
+/// A key that sorts by `time` and then by `tie`.
+pub(super) fn time_key(time: u64, tie: u64) -> [u8; 16] {
+    (u128::from(time) << 64 | u128::from(tie)).to_be_bytes()
+}
+
+/// One of the numbers in a key.
+pub(super) fn key_part(key: &[u8], part: usize) -> u64 {
+    key.as_chunks().0.get(part).copied().map_or(0, u64::from_be_bytes)
+}

@@ -1,0 +1,98 @@
+//! The checkpoint: the whole world at one row of the journal.
+//!
+//! The file is `MAGIC`, the format and a CRC-32 as little-endian `u32`, then the row's number,
+//! its clock and the world as postcard.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::Path,
+};
+
+use mudhost_world::{Changes, World};
+
+use super::{
+    Clock, FORMAT, ROW_COST,
+    database::{self, Database, damaged, too_new},
+};
+
+const FILE: &str = "checkpoint";
+const MAGIC: &[u8; 8] = b"mudworld";
+
+/// The world as storage has it.
+#[derive(Default)]
+pub struct Saved {
+    pub world: World,
+    pub clock: Clock,
+    pub(super) row: u64,
+    pub(super) checkpoint_row: u64,
+    pub(super) tail_cost: u64,
+}
+
+impl Saved {
+    pub(super) fn read(state: &Path, thorough: bool) -> Result<Self, String> {
+        let mut saved = match fs::read(state.join(FILE)) {
+            Ok(bytes) => Self::from_checkpoint(&bytes)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::default(),
+            Err(error) => return Err(format!("cannot read state/{FILE}: {error}")),
+        };
+        let Some(database) = Database::inspect(state, thorough)? else {
+            return match saved.row {
+                0 => Ok(saved),
+                _ => Err(damaged(
+                    database::FILE,
+                    "it is missing or empty, though the world has a checkpoint",
+                )),
+            };
+        };
+        database.read_after(saved.row, |number, row, size| {
+            saved.world.apply(row.changes).map_err(|error| damaged(database::FILE, error))?;
+            (saved.row, saved.clock) = (number, row.clock);
+            saved.tail_cost += size + ROW_COST;
+            Ok(())
+        })?;
+        Ok(saved)
+    }
+
+    fn from_checkpoint(bytes: &[u8]) -> Result<Self, String> {
+        let header = bytes.strip_prefix(MAGIC).and_then(|rest| rest.split_first_chunk::<8>());
+        let (header, body) = header.ok_or_else(|| damaged(FILE, "it is not a checkpoint"))?;
+        let [format, crc] = [0, 1].map(|word| u32::from_le_bytes(header.as_chunks().0[word]));
+        if format > FORMAT {
+            return Err(too_new(FILE, format));
+        }
+        if crc != crc32fast::hash(body) {
+            return Err(damaged(FILE, "it fails its checksum"));
+        }
+        let (row, clock, changes): (u64, Clock, Changes) =
+            postcard::from_bytes(body).map_err(|error| damaged(FILE, error))?;
+        let mut world = World::new();
+        world.apply(changes).map_err(|error| damaged(FILE, error))?;
+        Ok(Self { world, clock, row, checkpoint_row: row, tail_cost: 0 })
+    }
+}
+
+/// Makes a new checkpoint from the old one and the journal, and returns its row. It never looks
+/// at the live world, so play does not pause, and memory that a pack has damaged stays out of it.
+pub(super) fn write(state: &Path) -> Result<u64, String> {
+    let Saved { world, clock, row, .. } = Saved::read(state, false)?;
+    let snapshot = world.snapshot();
+    drop(world);
+    let body = postcard::to_stdvec(&(row, clock, snapshot)).map_err(|error| error.to_string())?;
+    let unfinished = state.join("checkpoint.new");
+    let write = || {
+        let mut file = File::create(&unfinished)?;
+        file.write_all(
+            &[&MAGIC[..], &FORMAT.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes()].concat(),
+        )?;
+        file.write_all(&body)?;
+        // Rows are deleted on the strength of this file, so it must outlast a power cut.
+        file.sync_all()?;
+        fs::rename(&unfinished, state.join(FILE))?;
+        File::open(state)?.sync_all()
+    };
+    write().map(|()| row).map_err(|error| {
+        let _ = fs::remove_file(&unfinished);
+        error.to_string()
+    })
+}

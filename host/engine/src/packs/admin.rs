@@ -1,0 +1,191 @@
+//! The `@` commands that change which packs run.
+
+use mudhost_pack_api::Entity;
+use mudhost_world::Layout;
+
+use super::{Change, Changes, Packs, Trouble, record, report, swap::Failure};
+use crate::{game::Game, registry::HostCommand, spelling};
+
+impl Packs {
+    /// Both sides of the result are for the admin to read.
+    pub fn run_command(
+        &mut self,
+        game: &mut Game,
+        command: HostCommand,
+        args: &str,
+    ) -> Result<String, String> {
+        let names = self.known_names(game, args)?;
+        let news = self.news.len();
+        let done = match (command, &names[..]) {
+            (HostCommand::Packs, []) => self.list(game),
+            (HostCommand::Packs, [name]) => self.describe(game, name),
+            (HostCommand::History, [name]) => report::history(game, name),
+            (HostCommand::Systems, []) => report::systems(game),
+            (HostCommand::Reload, _) => self.reload(game, &names)?,
+            (HostCommand::Load, [_, ..]) => self.load(game, &names)?,
+            (HostCommand::Unload, [_, ..]) => self.unload(game, &names)?,
+            (HostCommand::Rollback, [_, ..]) => {
+                self.roll_back(game, &names, "was rolled back")
+                    .map_err(|reason| format!("Cannot roll back: {reason}"))?;
+                "Rolled back, until a new file arrives.".into()
+            }
+            (HostCommand::Resume, [] | [_]) => resume(game, names.first()),
+            (HostCommand::Purge, [name]) => self.purge(game, name)?,
+            _ => return Err(format!("Usage: {}", command.usage())),
+        };
+        // Admins in the game have been told of each swap already.
+        let swaps = self.news[news..].iter().filter(|_| game.is_console_turn());
+        Ok(swaps.cloned().chain([done]).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn known_names(&self, game: &Game, args: &str) -> Result<Vec<String>, String> {
+        let known = self.all_names(game);
+        let check = |word: &str| match word.to_lowercase().replace('_', "-") {
+            name if known.contains(&name) => Ok(name),
+            name => Err(format!(
+                "There is no pack `{name}`{}",
+                match spelling::hint(&name, known.iter().map(String::as_str)) {
+                    hint if hint.is_empty() => "; @packs lists them.".into(),
+                    hint => hint,
+                }
+            )),
+        };
+        args.split_whitespace().map(check).collect()
+    }
+
+    fn reload(&mut self, game: &mut Game, names: &[String]) -> Result<String, String> {
+        for name in names {
+            self.check_enabled(name)?;
+            if record::load(game, name).held {
+                return Err(format!(
+                    "{name} was unloaded by an admin; `@load {name}` brings it back."
+                ));
+            }
+            let staged = self
+                .survey
+                .as_ref()
+                .and_then(|survey| survey.packs.get(name)?.library.clone()?.ok());
+            record::edit(game, name, |record| {
+                record.barred.retain(|(hash, _)| staged.as_ref().is_none_or(|it| it.hash != *hash))
+            });
+        }
+        self.failed.retain(|name, _| !names.is_empty() && !names.contains(name));
+        self.libraries.retain(|_, library| library.is_ok());
+        self.reconcile(game, names);
+        self.verdict(game, names)
+    }
+
+    fn load(&mut self, game: &mut Game, names: &[String]) -> Result<String, String> {
+        names.iter().try_for_each(|name| self.check_enabled(name))?;
+        for name in names {
+            record::edit(game, name, |record| record.held = false);
+            self.failed.remove(name);
+        }
+        self.reconcile(game, &[]);
+        self.verdict(game, names)
+    }
+
+    fn check_enabled(&self, name: &str) -> Result<(), String> {
+        if self.is_disabled(name) {
+            Err(format!("{name} is in packs.disabled in the config."))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fails unless these packs, or all if none is named, run what their files hold.
+    fn verdict(&self, game: &Game, names: &[String]) -> Result<String, String> {
+        let concerns = |(name, trouble): &(&String, &Trouble)| {
+            if names.is_empty() {
+                !matches!(trouble, Trouble::Unbuilt(_))
+            } else {
+                names.contains(name)
+            }
+        };
+        let mut problems: Vec<_> = self
+            .troubles
+            .iter()
+            .filter(concerns)
+            .map(|(name, it)| format!("{name}: {}", it.message()))
+            .collect();
+        let fileless = names.iter().filter(|name| {
+            game.registry.pack(name).is_none() && !self.troubles.contains_key(*name)
+        });
+        problems.extend(
+            fileless.map(|name| format!("{name}: it has no files in packs/ or manifests/")),
+        );
+        match (problems.is_empty(), names.is_empty()) {
+            (true, true) => Ok("Every pack is up to date.".into()),
+            (true, false) => Ok(format!("Running: {}.", names.join(", "))),
+            (false, _) => Err(problems.join("\n")),
+        }
+    }
+
+    fn unload(&mut self, game: &mut Game, names: &[String]) -> Result<String, String> {
+        for name in names {
+            let mut dependents = game.registry.dependents(name);
+            dependents.retain(|dependent| !names.iter().any(|name| name == dependent));
+            if !dependents.is_empty() {
+                return Err(format!(
+                    "{name} cannot be unloaded while these depend on it: {}.",
+                    dependents.join(", ")
+                ));
+            }
+        }
+        let running = names.iter().filter(|name| game.registry.pack(name).is_some());
+        let changes: Changes = running.map(|name| (name.clone(), Change::Remove)).collect();
+        self.swap(game, &changes)
+            .map_err(|(Failure::Plan(problem) | Failure::Run(problem))| problem.message)?;
+        names.iter().for_each(|name| record::edit(game, name, |record| record.held = true));
+        self.reconcile(game, &[]);
+        Ok(format!("Unloaded until @load, with all data kept: {}.", names.join(", ")))
+    }
+
+    fn purge(&mut self, game: &mut Game, name: &str) -> Result<String, String> {
+        if game.registry.pack(name).is_some() {
+            return Err(format!(
+                "{name} is running. `@unload {name}` first; a purge cannot be undone."
+            ));
+        }
+        let (prefix, stores) = (format!("{name}:"), game.stores);
+        let entities: Vec<Entity> = game
+            .keys(stores.keys, &prefix)
+            .iter()
+            .filter_map(|key| game.keyed_entity(key))
+            .collect();
+        let living = entities.iter().filter(|&&entity| game.world.is_alive(entity)).count();
+        let owned: Vec<_> =
+            game.world.store_ids().filter(|&id| game.world.name(id).starts_with(&prefix)).collect();
+        let rows: usize = owned.iter().map(|&id| game.world.len(id)).sum();
+        entities.into_iter().try_for_each(|entity| game.destroy(entity))?;
+        owned.into_iter().for_each(|id| game.world.reset(id, Layout::Table));
+        for table in
+            [stores.types, stores.keys, stores.content, stores.paused, stores.subscriptions]
+        {
+            game.remove_keys(table, &prefix);
+        }
+        record::edit(game, name, |record| {
+            *record = record::PackRecord { held: record.held, ..Default::default() }
+        });
+        record::note(game, name, "purged");
+        self.failed.remove(name);
+        self.reconcile(game, &[]);
+        Ok(format!("Purged {name}: {rows} rows, and {living} entities from its data files."))
+    }
+}
+
+fn resume(game: &mut Game, pack: Option<&String>) -> String {
+    let prefix = pack.map_or(String::new(), |pack| format!("{pack}:"));
+    let resumed = game.remove_keys(game.stores.paused, &prefix);
+    for name in resumed.iter().filter_map(|key| key.split(':').next()) {
+        record::edit(game, name, |record| {
+            record.deaths.clear();
+            record.probation.iter_mut().for_each(|probation| probation.strikes.clear());
+        });
+    }
+    if resumed.is_empty() {
+        "Nothing is paused.".into()
+    } else {
+        format!("Resumed: {}.", resumed.join(", "))
+    }
+}

@@ -1,0 +1,125 @@
+//! Decides which builds run, and swaps them in.
+
+mod admin;
+mod blame;
+mod migrate;
+mod reconcile;
+mod record;
+mod report;
+mod revisions;
+mod swap;
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    path::PathBuf,
+    rc::Rc,
+    sync::Arc,
+};
+
+use mudhost_config::Config;
+
+pub use blame::Condemned;
+
+use crate::{
+    files::{Library, Survey},
+    game::Game,
+    registry::Revision,
+};
+
+/// What a swap does to one pack.
+#[derive(Clone)]
+enum Change {
+    Run(Rc<Revision>, Manner),
+    Remove,
+}
+
+type Changes = BTreeMap<String, Change>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    FromFiles,
+    /// Its hooks run even if the build is the same.
+    Forced,
+    /// A build kept in `state/`. Any that came after it are forgotten.
+    Kept,
+}
+
+/// Why a pack's files are not what runs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    Refused(String),
+    /// For another file or pack, which will settle it.
+    Waiting(String),
+    /// It has a manifest and no library.
+    Unbuilt(String),
+}
+
+impl Trouble {
+    pub fn message(&self) -> &str {
+        let (Self::Refused(message) | Self::Waiting(message) | Self::Unbuilt(message)) = self;
+        message
+    }
+}
+
+/// Whether load and unload hooks run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hooks {
+    Run,
+    /// The world host has restarted under a running game, which its packs are not to notice.
+    Resume,
+    /// For `mudhost check`.
+    Skip,
+}
+
+pub struct Packs {
+    config: Rc<Config>,
+    builds: PathBuf,
+    hooks: Hooks,
+    /// `None` until the first scan.
+    survey: Option<Survey>,
+    libraries: HashMap<String, Result<Arc<Library>, String>>,
+    /// How many libraries this process has opened.
+    pub loads: usize,
+    pub troubles: BTreeMap<String, Trouble>,
+    /// For each pack, the swaps that were tried and rolled back, which are not tried again as
+    /// they stand.
+    failed: HashMap<String, HashMap<blake3::Hash, String>>,
+    /// The game time at which each fault was last reported.
+    reported: HashMap<String, u64>,
+    /// What the open batch has swapped, for the log once it is stored.
+    pub news: Vec<String>,
+}
+
+impl Packs {
+    pub fn new(config: Rc<Config>, builds: PathBuf, hooks: Hooks) -> Self {
+        Self {
+            config,
+            builds,
+            hooks,
+            survey: None,
+            libraries: HashMap::new(),
+            loads: 0,
+            troubles: BTreeMap::new(),
+            failed: HashMap::new(),
+            reported: HashMap::new(),
+            news: Vec::new(),
+        }
+    }
+
+    pub fn set_survey(&mut self, survey: Survey) {
+        self.survey = Some(survey);
+    }
+
+    /// The hashes of the builds that run, or that a rollback or a restart may need.
+    pub fn builds_in_use(&self, game: &Game) -> HashSet<String> {
+        let records = record::names(game).into_iter().map(|name| record::load(game, &name));
+        records
+            .flat_map(|record| record.previous.into_iter().chain(record.current))
+            .filter_map(|build| build.hash)
+            .collect()
+    }
+
+    fn is_disabled(&self, name: &str) -> bool {
+        self.config.packs.disabled.iter().any(|disabled| disabled.replace('_', "-") == name)
+    }
+}

@@ -1,0 +1,234 @@
+//! Brings what runs as close to what the folder holds as can be done safely.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use super::{Change, Changes, Hooks, Manner, Packs, Trouble, record, swap::Failure};
+use crate::{files::short, game::Game, registry::Revision};
+
+impl Packs {
+    /// Loads the builds that ran when the world was last saved, whatever is in `packs/` now.
+    pub fn restore(&mut self, game: &mut Game) {
+        if let Err(Failure::Plan(problem) | Failure::Run(problem)) =
+            self.swap(game, &Changes::new())
+        {
+            unreachable!("the host's own types always load: {}", problem.message);
+        }
+        let mut names = record::names(game);
+        names.retain(|name| record::load(game, name).loaded);
+        while self.run_kept_builds(game, &names) {}
+        for name in
+            names.iter().filter(|name| game.registry.pack(name).is_none()).collect::<Vec<_>>()
+        {
+            record::edit(game, name, |record| record.loaded = false);
+        }
+        if self.hooks == Hooks::Resume {
+            self.hooks = Hooks::Run;
+        }
+    }
+
+    /// Acts on the latest survey. The `forced` packs are loaded again even if nothing changed.
+    pub fn reconcile(&mut self, game: &mut Game, mut forced: &[String]) {
+        let Some(survey) = self.survey.clone() else { return };
+        let names: BTreeSet<_> = survey.packs.keys().cloned().chain(record::names(game)).collect();
+        let with_library: Vec<_> = survey
+            .packs
+            .iter()
+            .filter(|(_, found)| found.library.is_some() || !found.content.is_empty())
+            .map(|(name, _)| name.clone())
+            .collect();
+        loop {
+            let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
+            for name in &names {
+                let (record, found) = (record::load(game, name), survey.packs.get(name));
+                let running = game.registry.pack(name).map(|pack| pack.revision.clone());
+                let found = found.filter(|_| !record.held && !self.is_disabled(name));
+                match found.map(|found| self.revision_from_files(game, name, found, &record)) {
+                    Some(Ok(revision)) if forced.contains(name) => {
+                        _ = changes.insert(name.clone(), Change::Run(revision, Manner::Forced))
+                    }
+                    Some(Ok(revision))
+                        if running
+                            .as_ref()
+                            .is_some_and(|it| it.identity() == revision.identity()) => {}
+                    Some(Ok(revision)) => {
+                        _ = changes.insert(name.clone(), Change::Run(revision, Manner::FromFiles))
+                    }
+                    Some(Err(trouble @ (Trouble::Refused(_) | Trouble::Waiting(_)))) => {
+                        _ = troubles.insert(name.clone(), trouble)
+                    }
+                    unbuilt => {
+                        troubles.extend(
+                            unbuilt.and_then(Result::err).map(|trouble| (name.clone(), trouble)),
+                        );
+                        changes.extend(running.map(|_| (name.clone(), Change::Remove)));
+                    }
+                }
+            }
+            troubles.extend(self.settle(game, changes));
+            // A pack that now runs a kept build may be what another was waiting for.
+            if !self.run_kept_builds(game, &with_library) {
+                self.troubles = troubles;
+                break;
+            }
+            forced = &[];
+        }
+        names
+            .iter()
+            .for_each(|name| self.announce_trouble(game, name, survey.packs.contains_key(name)));
+        self.forget_retired(game);
+    }
+
+    /// Gives each of these packs that is not running its newest kept build that has not failed.
+    /// Says whether anything came of it, for better or worse.
+    fn run_kept_builds(&mut self, game: &mut Game, names: &[String]) -> bool {
+        let mut changes = Changes::new();
+        for name in names.iter().filter(|name| game.registry.pack(name).is_none()) {
+            let record = record::load(game, name);
+            if record.held || record.set_aside || self.is_disabled(name) {
+                continue;
+            }
+            for build in record
+                .current
+                .iter()
+                .chain(record.previous.iter().rev())
+                .filter(|it| !record.is_barred(it))
+            {
+                match self.revision_from_build(game, name, build, &record) {
+                    Ok(revision) if self.failure(game, &revision, &Changes::new()).is_some() => {}
+                    Ok(revision) => {
+                        changes.insert(name.clone(), Change::Run(revision, Manner::Kept));
+                        break;
+                    }
+                    Err(reason) => {
+                        tracing::warn!("{name}: {reason}");
+                        break;
+                    }
+                }
+            }
+        }
+        let failures =
+            |packs: &Self| packs.failed.values().map(|failed| failed.len()).sum::<usize>();
+        let (before, tried) = (failures(self), changes.len());
+        let rejected = self.settle(game, changes);
+        rejected.len() < tried || failures(self) > before
+    }
+
+    /// Swaps in as many of the changes as can run together, and says why not for the others.
+    pub(super) fn settle(
+        &mut self,
+        game: &mut Game,
+        mut changes: Changes,
+    ) -> BTreeMap<String, Trouble> {
+        let (mut rejected, mut set_back) = (BTreeMap::new(), Vec::new());
+        let proposed = changes.clone();
+        changes.retain(|name, change| {
+            let Change::Run(revision, _) = change else { return true };
+            let failure = self.failure(game, revision, &proposed);
+            failure.map(|reason| rejected.insert(name.clone(), Trouble::Refused(reason))).is_none()
+        });
+        while !changes.is_empty() {
+            let (problem, ran) = match self.swap(game, &changes) {
+                Ok(()) => break,
+                Err(Failure::Plan(problem)) => (problem, false),
+                Err(Failure::Run(problem)) => (problem, true),
+            };
+            let mut culprits: Vec<_> = problem
+                .involved
+                .iter()
+                .filter(|name| changes.contains_key(*name))
+                .cloned()
+                .collect();
+            if culprits.is_empty() {
+                culprits = changes.keys().cloned().collect();
+            } else if problem.is_wait {
+                culprits.truncate(1);
+            }
+            for name in culprits {
+                let Some(change) = changes.remove(&name) else { continue };
+                let others: Vec<_> =
+                    problem.involved.iter().filter(|other| **other != name).cloned().collect();
+                let trouble =
+                    explain(&change, &others.join(", "), problem.is_wait, &problem.message);
+                match &change {
+                    Change::Run(revision, _) if ran => {
+                        let key = attempt_key(game, revision, &proposed);
+                        self.failed
+                            .entry(name.clone())
+                            .or_default()
+                            .insert(key, trouble.message().into());
+                    }
+                    _ if !others.is_empty() => set_back.push((name.clone(), change)),
+                    _ => {}
+                }
+                rejected.insert(name, trouble);
+            }
+        }
+        // One may have been set back for the sake of another that was then set back itself.
+        if rejected.len() > 1 {
+            for (name, change) in set_back {
+                if self.swap(game, &Changes::from([(name.clone(), change)])).is_ok() {
+                    rejected.remove(&name);
+                }
+            }
+        }
+        rejected
+    }
+
+    fn failure(&self, game: &Game, revision: &Rc<Revision>, proposed: &Changes) -> Option<String> {
+        self.failed.get(revision.name())?.get(&attempt_key(game, revision, proposed)).cloned()
+    }
+
+    /// Tells admins of a pack's trouble, once.
+    fn announce_trouble(&mut self, game: &mut Game, name: &str, has_files: bool) {
+        let (trouble, record) = (self.troubles.get(name), record::load(game, name));
+        if !has_files && record.current.is_none() && !record.held {
+            game.world.remove_record(game.stores.packs, name.as_bytes());
+        } else if record.announced.as_deref() != trouble.map(Trouble::message) {
+            record::edit(game, name, |record| {
+                record.announced = trouble.map(|it| it.message().into())
+            });
+            let (verdict, message) = match trouble {
+                None => return,
+                Some(Trouble::Refused(message)) => ("refused", message),
+                Some(Trouble::Waiting(message)) => ("waiting", message),
+                Some(Trouble::Unbuilt(message)) => ("not loaded", message),
+            };
+            record::note(game, name, &format!("{verdict}: {message}"));
+            let meanwhile = match game.registry.pack(name).and_then(|pack| pack.revision.hash()) {
+                Some(hash) => format!(" (its last good build, {}, goes on)", short(hash)),
+                None => String::new(),
+            };
+            game.notify_admins(&format!("{name} is {verdict}{meanwhile}: {message}"));
+        }
+    }
+}
+
+fn explain(change: &Change, others: &str, is_wait: bool, message: &str) -> Trouble {
+    let Change::Run(revision, _) = change else {
+        return Trouble::Refused(format!("it cannot be unloaded while {others} depends on it"));
+    };
+    let subject =
+        revision.hash().map_or("its data".into(), |hash| format!("build {}", short(hash)));
+    if is_wait {
+        Trouble::Waiting(format!("{subject} waits for {others}: {message}"))
+    } else {
+        Trouble::Refused(format!("{subject}: {message}"))
+    }
+}
+
+/// Identifies a revision together with those of its dependencies, a change in any of which is
+/// worth another try.
+fn attempt_key(game: &Game, revision: &Rc<Revision>, proposed: &Changes) -> blake3::Hash {
+    let dependencies = revision.manifest.dependencies.iter().filter_map(|needed| {
+        match proposed.get(&needed.name) {
+            Some(Change::Run(revision, _)) => Some(revision),
+            _ => game.registry.pack(&needed.name).map(|pack| &pack.revision),
+        }
+    });
+    let identities: Vec<_> =
+        dependencies.chain([revision]).map(|revision| revision.identity()).collect();
+    blake3::hash(&postcard::to_stdvec(&identities).unwrap_or_default())
+}

@@ -1,0 +1,288 @@
+//! The swap itself: unload hooks, migrations, the switch, data and load hooks, all or nothing.
+
+use std::{collections::BTreeSet, rc::Rc, time::Instant};
+
+use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
+
+use super::{
+    Change, Changes, Hooks, Manner, Packs, migrate,
+    record::{self, Build, Probation},
+};
+use crate::{
+    activity::Slot,
+    content,
+    files::short,
+    game::Game,
+    registry::{Problem, Registry, Revision, label},
+};
+
+pub(super) enum Failure {
+    /// The packs do not fit together. None of their code has run.
+    Plan(Problem),
+    /// A migration, data file or hook failed.
+    Run(Problem),
+}
+
+impl Packs {
+    pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
+        let (mark, old, faults, started) =
+            (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
+        let result = self.switch(game, &old, changes);
+        game.activity.set(Slot::Attempt, None);
+        let Ok(migrated) = result else {
+            game.roll_back(mark);
+            game.registry = old;
+            // The failure itself reports them.
+            game.faults.truncate(faults);
+            return result.map(drop);
+        };
+        let new = game.registry.clone();
+        let new_builds: Vec<_> = changes
+            .keys()
+            .filter(|name| hash_in(&old, name) != hash_in(&new, name))
+            .cloned()
+            .collect();
+        let pause = format!("{:.1} ms", started.elapsed().as_secs_f64() * 1e3);
+        let removed = changes.keys().filter(|name| new.pack(name).is_none()).map(String::as_str);
+        for name in removed.chain(new.packs.iter().map(|pack| pack.name())) {
+            let Some(change) = changes.get(name) else { continue };
+            let mut parts = vec![headline(name, change, &old)];
+            if self.remember(game, name, change, &new_builds, &parts[0]) {
+                parts.extend(differences(name, &old, &new));
+                let rows = migrated.iter().filter(|(ty, _)| ty.split(':').next() == Some(name));
+                parts.extend(rows.map(|(ty, rows)| format!("{rows} rows of {ty} migrated")));
+                let news = format!("{name} {}; paused {pause}", parts.join("; "));
+                game.tell_admins(&news);
+                self.news.push(news);
+            }
+        }
+        new.warnings
+            .iter()
+            .filter(|warning| !old.warnings.contains(warning))
+            .for_each(|it| game.notify_admins(it));
+        Ok(())
+    }
+
+    /// Returns how many rows of each type were migrated.
+    fn switch(
+        &mut self,
+        game: &mut Game,
+        old: &Registry,
+        changes: &Changes,
+    ) -> Result<Vec<(String, usize)>, Failure> {
+        let staying = old
+            .packs
+            .iter()
+            .filter(|pack| !changes.contains_key(pack.name()))
+            .map(|pack| pack.revision.clone());
+        let coming = changes.values().filter_map(|change| match change {
+            Change::Run(revision, _) => Some(revision.clone()),
+            Change::Remove => None,
+        });
+        let (new, conversions) =
+            Registry::build(game, &self.config, staying.chain(coming).collect())
+                .map_err(Failure::Plan)?;
+        let new = Rc::new(new);
+
+        for pack in old.packs.iter().rev() {
+            let reason = match changes.get(pack.name()) {
+                Some(Change::Remove) => Unload::Remove,
+                Some(Change::Run(revision, manner)) if restarts_code(old, revision, *manner) => {
+                    Unload::Reload
+                }
+                _ => continue,
+            };
+            // A build must always be replaceable, so its own hook cannot stop the swap.
+            let _ = self.run_hook(
+                game,
+                pack.name(),
+                |purpose| matches!(purpose, Purpose::Unload),
+                &reason,
+            );
+        }
+        let taken = migrate::take_rows(game, conversions).map_err(Failure::Run)?;
+        game.registry = new.clone();
+        let arriving: Vec<_> = (new.packs.iter())
+            .filter_map(|pack| match changes.get(pack.name())? {
+                Change::Run(revision, manner) => {
+                    Some((pack, self.load_reason(game, old, revision, *manner)))
+                }
+                Change::Remove => None,
+            })
+            .collect();
+        for (pack, reason) in &arriving {
+            if reason == &Some(Load::Reload)
+                || record::load(game, pack.name()).hash() != pack.revision.hash()
+            {
+                let prefix = format!("{}:", pack.name());
+                game.remove_keys(game.stores.paused, &prefix);
+            }
+        }
+        let migrated = migrate::put_rows(game, taken).map_err(Failure::Run)?;
+
+        for (pack, reason) in arriving {
+            let (name, revision) = (pack.name(), &pack.revision);
+            let failed = |message| Failure::Run(Problem::of(name, message));
+            game.activity.set(Slot::Attempt, Some(&revision.suspect("loading").note()));
+            let applied = record::load(game, name).content_hash;
+            if let Some(content) =
+                revision.content.as_ref().filter(|content| content.hash != applied)
+            {
+                content::apply(game, &new, pack, content)
+                    .map_err(|errors| failed(format!("its data has mistakes:\n{errors}")))?;
+            }
+            if let Some(reason) = reason {
+                self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
+                    .map_err(|error| failed(format!("its load hook failed: {error}")))?;
+            }
+        }
+        Ok(migrated)
+    }
+
+    fn load_reason(
+        &self,
+        game: &Game,
+        old: &Registry,
+        revision: &Revision,
+        manner: Manner,
+    ) -> Option<Load> {
+        let record = record::load(game, revision.name());
+        let resumed = self.hooks == Hooks::Resume && record.hash() == revision.hash();
+        match old.pack(revision.name()) {
+            _ if resumed || !restarts_code(old, revision, manner) => None,
+            _ if !record.installed => Some(Load::Install),
+            Some(_) => Some(Load::Reload),
+            None => Some(Load::Start),
+        }
+    }
+
+    fn run_hook(
+        &self,
+        game: &mut Game,
+        pack: &str,
+        is_hook: fn(&Purpose) -> bool,
+        reason: &impl serde::Serialize,
+    ) -> Result<(), String> {
+        let hook = game.registry.find_callback(pack, |callback| is_hook(&callback.purpose));
+        let Some(id) = hook.filter(|_| self.hooks != Hooks::Skip) else { return Ok(()) };
+        let input = postcard::to_stdvec(reason).unwrap_or_default();
+        game.run(id, &input, &mut Vec::new()).map(drop).map_err(|stop| stop.to_string())
+    }
+
+    /// Updates a pack's record after a swap. False if it is only running again after a restart
+    /// of the world host.
+    fn remember(
+        &mut self,
+        game: &mut Game,
+        name: &str,
+        change: &Change,
+        new_builds: &[String],
+        headline: &str,
+    ) -> bool {
+        let (clock, keep) = (game.clock, self.config.packs.keep_builds as usize);
+        let Change::Run(revision, manner) = change else {
+            record::edit(game, name, |record| {
+                record.loaded = false;
+                record.note(clock.unix, headline);
+            });
+            return true;
+        };
+        let is_same_build = record::load(game, name).hash() == revision.hash();
+        if is_same_build && self.hooks == Hooks::Resume {
+            return false;
+        }
+        if !is_same_build || *manner == Manner::Forced {
+            let is_own = |key: &String| key.split(':').next() == Some(name);
+            game.faults_in_a_row.retain(|key, _| !is_own(key));
+            game.timings.retain(|key, _| !is_own(key));
+        }
+        if *manner != Manner::Kept {
+            self.failed.remove(name);
+        }
+        record::edit(game, name, |record| {
+            let build = Build {
+                hash: revision.hash().map(Into::into),
+                manifest: revision.manifest.source.clone(),
+            };
+            let replaced = record
+                .current
+                .replace(build)
+                .filter(|build| !is_same_build && build.hash.is_some());
+            let position =
+                record.previous.iter().position(|build| build.hash.as_deref() == revision.hash());
+            if *manner == Manner::Kept {
+                record.previous.truncate(position.unwrap_or(usize::MAX));
+            } else {
+                position.map(|position| record.previous.remove(position));
+                replaced
+                    .into_iter()
+                    .for_each(|build| record::push_bounded(&mut record.previous, build, keep));
+            }
+            if !is_same_build || *manner == Manner::Forced {
+                let companions = new_builds.to_vec();
+                record.probation = (*manner != Manner::Kept).then(|| Probation {
+                    since: clock.now,
+                    strikes: vec![],
+                    companions,
+                });
+                record.deaths.clear();
+            }
+            record.content_hash.clone_from(&revision.content_hash);
+            record.installed |= revision.library.is_some();
+            (record.loaded, record.set_aside) = (true, false);
+            record.note(clock.unix, headline);
+        });
+        true
+    }
+}
+
+fn hash_in<'r>(registry: &'r Registry, name: &str) -> Option<&'r str> {
+    registry.pack(name)?.revision.hash()
+}
+
+/// False when only the manifest or the data has changed.
+fn restarts_code(old: &Registry, revision: &Revision, manner: Manner) -> bool {
+    manner == Manner::Forced || hash_in(old, revision.name()) != revision.hash()
+}
+
+fn headline(name: &str, change: &Change, old: &Registry) -> String {
+    let Change::Run(revision, manner) = change else { return "unloaded".into() };
+    let verb = match (old.pack(name), manner) {
+        (None, _) => "loaded",
+        (_, Manner::Kept) => "went back to",
+        _ if hash_in(old, name) != revision.hash() => "swapped to",
+        (_, Manner::Forced) => "reloaded",
+        _ => "reread its manifest and data for",
+    };
+    let build = revision.hash().map_or(String::new(), |hash| format!(", build {}", short(hash)));
+    format!("{verb} {}{build}", revision.manifest.version())
+}
+
+/// What a swap added to a running pack, and took from it.
+fn differences(name: &str, old: &Registry, new: &Registry) -> Vec<String> {
+    let (Some(before), Some(after)) = (old.pack(name), new.pack(name)) else { return vec![] };
+    let provided = |revision: &Revision| -> BTreeSet<String> {
+        let description = revision.description();
+        let types = description.types.iter().filter(|ty| ty.pack == name).flat_map(|ty| {
+            let fields = ty
+                .record
+                .fields
+                .iter()
+                .map(|field| format!("field {}.{}: {}", ty.name, field.name, field.schema));
+            fields.chain([format!("type {} v{}", ty.name, ty.version)])
+        });
+        description.callbacks.iter().map(label).chain(types).collect()
+    };
+    let (before, after) = (provided(&before.revision), provided(&after.revision));
+    let list = |verb: &str, items: Vec<&String>| {
+        (!items.is_empty()).then(|| {
+            format!(
+                "{verb} {}",
+                items.iter().map(|item| item.as_str()).collect::<Vec<_>>().join(", ")
+            )
+        })
+    };
+    let (added, removed) =
+        (after.difference(&before).collect(), before.difference(&after).collect());
+    list("added", added).into_iter().chain(list("removed", removed)).collect()
+}

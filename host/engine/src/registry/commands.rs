@@ -1,0 +1,251 @@
+//! Which command a typed word means.
+
+use std::collections::HashMap;
+
+use mudhost_pack_api::{
+    Role,
+    abi::description::{Purpose, Setting},
+};
+
+use super::{CallbackId, Problem, Registry};
+use crate::spelling;
+
+/// The commands that no pack can replace, so that no broken pack can lock anybody out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostCommand {
+    Help,
+    Quit,
+    Packs,
+    History,
+    Systems,
+    Reload,
+    Load,
+    Unload,
+    Rollback,
+    Resume,
+    Purge,
+    Restart,
+}
+
+#[rustfmt::skip]
+const HOST_COMMANDS: [(HostCommand, &str, &str); 12] = [
+    (HostCommand::Help, "help [COMMAND]", "Lists the commands, or explains one."),
+    (HostCommand::Quit, "quit", "Leaves the game. Everything is saved as you play."),
+    (HostCommand::Packs, "@packs [PACK]", "Shows the packs in load order, and why any is refused or waiting."),
+    (HostCommand::History, "@history PACK", "Lists a pack's builds and what became of each."),
+    (HostCommand::Systems, "@systems", "Shows the systems in running order, with the time that each takes."),
+    (HostCommand::Reload, "@reload [PACK...]", "Loads packs from their files again.\nNaming a pack also retries a build that crashed or was rolled back."),
+    (HostCommand::Load, "@load PACK...", "Loads packs that @unload took out."),
+    (HostCommand::Unload, "@unload PACK...", "Takes packs out until @load, across restarts too. Their data stays."),
+    (HostCommand::Rollback, "@rollback PACK...", "Returns packs to their previous builds, until new files arrive."),
+    (HostCommand::Resume, "@resume [PACK]", "Restarts the systems, timers and other callbacks that faults have paused."),
+    (HostCommand::Purge, "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
+    (HostCommand::Restart, "@restart", "Moves the world to the mudhost binary now installed. Nobody is disconnected."),
+];
+
+impl HostCommand {
+    pub fn usage(self) -> &'static str {
+        HOST_COMMANDS
+            .iter()
+            .find(|(command, ..)| *command == self)
+            .map_or("", |(_, usage, _)| usage)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Host(HostCommand),
+    Pack(CallbackId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub name: String,
+    pub target: Target,
+    pub role: Role,
+    pub exact: bool,
+    pub usage: String,
+    pub help: String,
+}
+
+/// The commands of one name, the one that wins last.
+struct Chain {
+    versions: Vec<Command>,
+    aliases: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Commands {
+    /// In the order that settles a prefix: the host's, then by pack, then by registration.
+    chains: Vec<Chain>,
+    /// The chains that claim each name or alias, the one that wins last.
+    words: HashMap<String, Vec<usize>>,
+}
+
+impl Commands {
+    pub(super) fn new(registry: &Registry) -> Result<Self, Problem> {
+        let mut commands = Self::default();
+        // Words that no later command may take: the chain that has each, and its pack.
+        let mut fixed = HashMap::new();
+        for (command, usage, help) in HOST_COMMANDS {
+            let name = usage.split(' ').next().unwrap_or(usage).to_string();
+            let role = if name.starts_with('@') { Role::Admin } else { Role::Player };
+            let only_reads = matches!(
+                command,
+                HostCommand::Help
+                    | HostCommand::Packs
+                    | HostCommand::History
+                    | HostCommand::Systems
+            );
+            let (target, usage, help) = (Target::Host(command), usage.into(), help.into());
+            let chain = commands.add(Command {
+                name: name.clone(),
+                target,
+                role,
+                exact: !only_reads,
+                usage,
+                help,
+            });
+            commands.claim(name.clone(), chain);
+            fixed.insert(name, (None, "host"));
+        }
+        for id in 0..registry.callbacks.len() {
+            if let Some((command, words)) = declared(registry, id) {
+                let (chain, pack) = (commands.add(command), registry.owner(id).name());
+                for (word, is_fixed) in words {
+                    if word.is_empty() || word.contains(char::is_whitespace) {
+                        return Err(Problem::of(
+                            pack,
+                            format!("{}: {word:?} is not one word", registry.describe(id)),
+                        ));
+                    }
+                    if let Some(&(_, holder)) =
+                        fixed.get(&word).filter(|(kept_for, _)| *kept_for != Some(chain))
+                    {
+                        let message = format!(
+                            "{} cannot take the word `{word}`, which {holder} keeps",
+                            registry.describe(id)
+                        );
+                        return Err(Problem {
+                            is_wait: false,
+                            ..Problem::between(pack, holder, message)
+                        });
+                    }
+                    fixed.extend(is_fixed.then(|| (word.clone(), (Some(chain), pack))));
+                    commands.claim(word, chain);
+                }
+            }
+        }
+        Ok(commands)
+    }
+
+    fn add(&mut self, command: Command) -> usize {
+        let claims = self.words.get(&command.name).into_iter().flatten().copied();
+        let existing =
+            claims.into_iter().find(|&chain| self.chains[chain].versions[0].name == command.name);
+        let chain = existing.unwrap_or_else(|| {
+            self.chains.push(Chain { versions: vec![], aliases: vec![] });
+            self.chains.len() - 1
+        });
+        self.chains[chain].versions.push(command);
+        chain
+    }
+
+    fn claim(&mut self, word: String, chain: usize) {
+        let Chain { versions, aliases } = &mut self.chains[chain];
+        if word != versions[0].name && !aliases.contains(&word) {
+            aliases.push(word.clone());
+        }
+        self.words.entry(word).or_default().push(chain);
+    }
+
+    /// Splits a line into its first word, in lower case, and the rest.
+    pub fn split<'l>(&self, line: &'l str) -> (String, &'l str) {
+        let line = line.trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let word = word.to_lowercase();
+        match line.chars().next().filter(|first| !first.is_alphanumeric()).map(String::from) {
+            Some(mark) if self.words.contains_key(&mark) && !self.words.contains_key(&word) => {
+                let rest = line[mark.len()..].trim_start();
+                (mark, rest)
+            }
+            _ => (word, rest.trim_start()),
+        }
+    }
+
+    /// An exact word beats a prefix.
+    pub fn resolve(&self, word: &str, role: Role) -> Option<&Command> {
+        let by_prefix =
+            || self.usable(role).find(|command| !command.exact && command.name.starts_with(word));
+        self.exactly(word, role).or_else(by_prefix)
+    }
+
+    pub fn exactly(&self, word: &str, role: Role) -> Option<&Command> {
+        self.words.get(word)?.iter().rev().find_map(|&chain| self.chains[chain].winner(role))
+    }
+
+    pub fn usable(&self, role: Role) -> impl Iterator<Item = &Command> {
+        self.chains.iter().filter_map(move |chain| chain.winner(role))
+    }
+
+    /// The command that this one replaced.
+    pub fn replaced(&self, name: &str, callback: CallbackId, role: Role) -> Option<&Command> {
+        let versions = &self.chain(name)?.versions;
+        let position =
+            versions.iter().position(|command| command.target == Target::Pack(callback))?;
+        versions[..position].iter().rfind(|command| command.role <= role)
+    }
+
+    pub fn aliases(&self, name: &str) -> &[String] {
+        self.chain(name).map_or(&[], |chain| &chain.aliases)
+    }
+
+    /// What to say about a word that resolves to nothing.
+    pub fn unknown(&self, word: &str, role: Role) -> String {
+        if let Some(command) = self.usable(role).find(|command| command.name.starts_with(word)) {
+            return format!("To use `{}`, type it in full.", command.name);
+        }
+        let shown: String = word.chars().take(40).collect();
+        match spelling::nearest(word, self.usable(role).map(|command| command.name.as_str())) {
+            Some(near) => format!("There is no command `{shown}`. Did you mean `{near}`?"),
+            None => format!("There is no command `{shown}`. Type `help` for a list."),
+        }
+    }
+
+    fn chain(&self, name: &str) -> Option<&Chain> {
+        let mut claims = self.words.get(name)?.iter().map(|&chain| &self.chains[chain]);
+        claims.find(|chain| chain.versions[0].name == name)
+    }
+}
+
+impl Chain {
+    fn winner(&self, role: Role) -> Option<&Command> {
+        self.versions.iter().rfind(|command| command.role <= role)
+    }
+}
+
+/// A pack's command, with its words and whether each is fixed.
+fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String, bool)>)> {
+    let declaration =
+        Some(registry.declaration(id)).filter(|it| matches!(it.purpose, Purpose::Command))?;
+    let name = declaration.name.to_lowercase();
+    let mut words = vec![(name.clone(), false)];
+    let (target, usage) = (Target::Pack(id), name.clone());
+    let mut command =
+        Command { name, target, role: Role::Player, exact: false, usage, help: String::new() };
+    for option in &declaration.options {
+        match option {
+            Setting::Alias(word) => words.push((word.to_lowercase(), false)),
+            Setting::FixedAlias(word) => words.push((word.to_lowercase(), true)),
+            Setting::Usage(usage) => command.usage.clone_from(usage),
+            Setting::Help(help) => command.help.clone_from(help),
+            Setting::Role(role) => command.role = *role,
+            Setting::Exact => command.exact = true,
+            Setting::Priority(_)
+            | Setting::Before(_)
+            | Setting::After(_)
+            | Setting::Unsubscribed => {}
+        }
+    }
+    Some((command, words))
+}

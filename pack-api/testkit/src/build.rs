@@ -1,0 +1,145 @@
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use mudhost_config::text_file;
+use mudhost_engine::{Manifest, SourceFile, library_path};
+
+use crate::cargo;
+
+/// A pack's files, ready to be dropped into a game.
+#[derive(Clone)]
+pub struct Build {
+    pub(crate) name: String,
+    pub(crate) library: Option<Arc<[u8]>>,
+    /// `None` for a bare library, which runs on the manifest inside it.
+    pub(crate) manifest: Option<String>,
+    /// By path within `data/`.
+    pub(crate) data: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Build {
+    /// A pack of the game folder that the test is in, built from its current source.
+    ///
+    /// A pack in a repository of its own finds its dependencies in the game folder that the
+    /// environment variable `MUDHOST_TEST_GAME` names.
+    pub fn of(name: &str) -> Self {
+        static BUILT: Mutex<BTreeMap<String, Build>> = Mutex::new(BTreeMap::new());
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        let build = || {
+            Self::find(name)
+                .unwrap_or_else(|error| panic!("cannot build the pack `{name}`: {error}"))
+        };
+        built.entry(name.into()).or_insert_with(build).clone()
+    }
+
+    /// A library that was built earlier, such as the last release, to test a migration from.
+    pub fn from_library(name: &str, path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let library = fs::read(path)
+            .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()));
+        Self {
+            name: name.into(),
+            library: Some(library.into()),
+            manifest: None,
+            data: BTreeMap::new(),
+        }
+    }
+
+    /// A pack of data alone, with this manifest.
+    pub fn from_manifest(name: &str, manifest: &str) -> Self {
+        Self {
+            name: name.into(),
+            library: None,
+            manifest: Some(manifest.into()),
+            data: BTreeMap::new(),
+        }
+    }
+
+    /// Adds or replaces a file in the pack's `data/`.
+    pub fn data(mut self, file: &str, toml: &str) -> Self {
+        self.data.insert(file.into(), toml.into());
+        self
+    }
+
+    /// The library's bytes. Panics for a pack of data alone.
+    pub fn library(&self) -> &[u8] {
+        self.library.as_deref().expect("the pack has a library")
+    }
+
+    /// The hash by which the game knows the library.
+    pub fn hash(&self) -> String {
+        blake3::hash(self.library()).to_hex().to_string()
+    }
+
+    /// Puts the pack's files in a game folder in place of any earlier ones, the library last.
+    pub fn install(&self, game: &Path) {
+        let write = |path: PathBuf, bytes: &[u8]| {
+            let unfinished = path.with_file_name(".unfinished");
+            fs::create_dir_all(path.parent().unwrap_or(game))
+                .and_then(|()| fs::write(&unfinished, bytes))
+                .and_then(|()| fs::rename(&unfinished, &path))
+                .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+        };
+        let data = game.join("packs").join(&self.name).join("data");
+        for stale in read_data(&data).into_keys().filter(|path| !self.data.contains_key(path)) {
+            let _ = fs::remove_file(data.join(stale));
+        }
+        self.data.iter().for_each(|(path, bytes)| write(data.join(path), bytes));
+        let manifest = game.join(format!("manifests/{}.toml", self.name));
+        match &self.manifest {
+            Some(text) => write(manifest, text.as_bytes()),
+            None => _ = fs::remove_file(manifest),
+        }
+        self.library.iter().for_each(|bytes| write(game.join(library_path(&self.name)), bytes));
+    }
+
+    /// The packs that this one cannot do without.
+    pub(crate) fn needs(&self) -> Vec<String> {
+        let source = self.manifest.clone().map(|text| SourceFile { path: String::new(), text });
+        let dependencies =
+            source.and_then(|source| Manifest::parse(source).ok()).map(|it| it.dependencies);
+        dependencies.into_iter().flatten().filter(|it| !it.optional).map(|it| it.name).collect()
+    }
+
+    fn find(name: &str) -> Result<Self, String> {
+        let (here, manifest) = (cargo::crate_under_test(), format!("manifests/{name}.toml"));
+        let named_game = std::env::var_os("MUDHOST_TEST_GAME").map(PathBuf::from);
+        let root = here
+            .ancestors()
+            .chain(named_game.as_deref())
+            .find(|root| root.join(&manifest).exists());
+        let root = root.ok_or_else(|| {
+            format!("there is no {manifest} in {} or above; set MUDHOST_TEST_GAME to a game folder that has it", here.display())
+        })?;
+        let in_game = root.join("packs").join(name);
+        let home = if root.join("packs").is_dir() { in_game } else { root.into() };
+        let library = if home.join("Cargo.toml").exists() {
+            let _lock = cargo::exclusive();
+            Some(cargo::build(&home, &[])?)
+        } else {
+            fs::read(root.join(library_path(name))).ok()
+        };
+        let manifest = text_file::read(&root.join(&manifest))
+            .map_err(|error| format!("{manifest} {error}"))?;
+        let data = read_data(&home.join("data"));
+        Ok(Self {
+            name: name.into(),
+            library: library.map(Into::into),
+            manifest: Some(manifest),
+            data,
+        })
+    }
+}
+
+fn read_data(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).into_iter().flatten();
+    entries
+        .filter_map(|entry| {
+            Some((entry.path().strip_prefix(folder).ok()?.into(), fs::read(entry.path()).ok()?))
+        })
+        .collect()
+}

@@ -1,0 +1,360 @@
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::Path,
+    sync::{Arc, mpsc},
+    time::Duration,
+};
+
+use mudhost_config::Folder;
+use mudhost_engine::{Engine, JobResult, Scanner};
+use mudhost_pack_api::{Component, Entity, EventType, Outcome, Role, World};
+use mudhost_wire::{self as wire, AccountId, Input, InputId, Output, PackStatus, SessionId};
+
+use crate::{Build, Setup, cargo};
+
+/// Unix time at the start of every test: the first second of 2030.
+const EPOCH: Duration = Duration::from_secs(1_893_456_000);
+/// Only a job that hangs takes this long.
+const JOB_PATIENCE: Duration = Duration::from_secs(120);
+
+pub(crate) struct Client {
+    pub name: String,
+    account: AccountId,
+    session: Option<SessionId>,
+    unread: Vec<String>,
+    prompt: Option<String>,
+}
+
+/// A running game in a folder of its own. Players are known by their characters.
+pub struct Game {
+    // Declared first, so that it closes before its folder goes.
+    engine: Option<Engine>,
+    setup: Setup,
+    folder: tempfile::TempDir,
+    scanner: Scanner,
+    jobs: Option<mpsc::Receiver<JobResult>>,
+    pub(crate) clients: BTreeMap<Entity, Client>,
+    console: Vec<String>,
+    answers: HashMap<InputId, bool>,
+    notices: Vec<String>,
+    last_id: u64,
+    /// Since the test began, and as it was when the engine last opened.
+    elapsed: Duration,
+    opened_at: Duration,
+}
+
+impl Game {
+    /// Starts a game with these packs of the game folder that the test is in, and those that
+    /// they depend on.
+    #[track_caller]
+    pub fn new(packs: &[&str]) -> Self {
+        packs.iter().fold(Self::setup(), |setup, name| setup.pack(name)).start()
+    }
+
+    /// The longer way to start a game.
+    pub fn setup() -> Setup {
+        Setup::default()
+    }
+
+    #[track_caller]
+    pub(crate) fn start(setup: Setup) -> Self {
+        let folder =
+            tempfile::tempdir_in(cargo::scratch()).expect("the scratch folder is writable");
+        let places = Folder::new(folder.path());
+        fs::create_dir(places.state()).expect("the new folder is writable");
+        setup.builds.iter().for_each(|build| build.install(folder.path()));
+        let mut game = Self {
+            engine: None,
+            setup,
+            folder,
+            scanner: Scanner::new(places.clone(), places.builds(), None),
+            jobs: None,
+            clients: BTreeMap::new(),
+            console: Vec::new(),
+            answers: HashMap::new(),
+            notices: Vec::new(),
+            last_id: 0,
+            elapsed: Duration::ZERO,
+            opened_at: Duration::ZERO,
+        };
+        game.open(None);
+        for status in game.packs() {
+            assert!(
+                status.error.is_none(),
+                "{} did not load: {}",
+                status.name,
+                status.error.unwrap_or_default()
+            );
+        }
+        game
+    }
+
+    #[track_caller]
+    fn open(&mut self, last_row: Option<u64>) {
+        self.engine = None;
+        let (results, jobs) = mpsc::channel();
+        let opened = Engine::open(mudhost_engine::Setup {
+            folder: Folder::new(self.folder.path()),
+            config: self.setup.config.clone(),
+            seed: Some(*blake3::hash(&self.setup.seed.to_le_bytes()).as_bytes()),
+            last_row,
+            death: None,
+            unix_time: EPOCH + self.elapsed,
+            deliver_job: Arc::new(move |result| _ = results.send(result)),
+        });
+        self.engine
+            .insert(opened.unwrap_or_else(|error| panic!("the game did not start: {error}")))
+            .record();
+        (self.jobs, self.opened_at) = (Some(jobs), self.elapsed);
+        self.rescan();
+    }
+
+    fn engine(&mut self) -> &mut Engine {
+        self.engine.as_mut().expect("it is open between calls")
+    }
+
+    /// Logs in a player, whose account is new unless the name has been used.
+    #[track_caller]
+    pub fn join(&mut self, name: &str) -> Entity {
+        self.join_as(name, Role::Player)
+    }
+
+    /// As [`Game::join`], with a role.
+    #[track_caller]
+    pub fn join_as(&mut self, name: &str, role: Role) -> Entity {
+        let known =
+            self.clients.values().find(|client| client.name == name).map(|client| client.account);
+        let account = known.unwrap_or(AccountId(self.clients.len() as u128));
+        let role = [wire::Role::Player, wire::Role::Builder, wire::Role::Admin][role as usize];
+        let id = self.next_id();
+        self.engine().input(
+            InputId(id),
+            Input::Arrive { session: SessionId(id), account, name: name.into(), role },
+        );
+        let player = self.engine().character(account).expect("an arrival makes a character");
+        let client = Client {
+            name: name.into(),
+            account,
+            session: Some(SessionId(id)),
+            unread: vec![],
+            prompt: None,
+        };
+        self.clients.insert(player, client);
+        self.deliver();
+        player
+    }
+
+    /// Drops a player's connection without a `quit`.
+    #[track_caller]
+    pub fn drop_link(&mut self, player: Entity) {
+        let (session, account) = self.connection(player);
+        self.client(player).session = None;
+        self.send(Input::LinkLost { session, account });
+    }
+
+    /// Types a line, and returns the reply without its colours. Whatever the player had not
+    /// read before is dropped.
+    #[track_caller]
+    pub fn run(&mut self, player: Entity, line: &str) -> String {
+        let (session, account) = self.connection(player);
+        self.read(player);
+        self.send(Input::Line { session, account, line: line.into() });
+        self.read(player)
+    }
+
+    /// What a player has been told since the last [`Game::run`] or `read`.
+    #[track_caller]
+    pub fn read(&mut self, player: Entity) -> String {
+        std::mem::take(&mut self.client(player).unread).join("\n")
+    }
+
+    /// The prompt of a player's open question.
+    #[track_caller]
+    pub fn prompt(&mut self, player: Entity) -> Option<String> {
+        self.client(player).prompt.clone()
+    }
+
+    /// Runs a line as `mudhost ctl` does. The error is the reply to a line that failed.
+    #[track_caller]
+    pub fn admin(&mut self, line: &str) -> Result<String, String> {
+        let ok = self.send(Input::Console { line: line.into() });
+        let reply = std::mem::take(&mut self.console).join("\n");
+        if ok { Ok(reply) } else { Err(reply) }
+    }
+
+    /// Runs ticks, each after the time that `game.tick_rate` gives.
+    #[track_caller]
+    pub fn ticks(&mut self, count: u32) {
+        let period = Duration::from_secs_f64(1.0 / self.setup.config.game.tick_rate);
+        (0..count).for_each(|_| self.tick_after(period));
+    }
+
+    /// Lets any time pass, and then runs one tick.
+    #[track_caller]
+    pub fn tick_after(&mut self, delta: Duration) {
+        self.elapsed += delta;
+        let (running, unix_time) = (self.elapsed - self.opened_at, EPOCH + self.elapsed);
+        self.engine().set_time(running, unix_time);
+        self.engine().tick();
+        self.deliver();
+    }
+
+    /// Waits for every job to end, and hands over the results. None arrives at any other time.
+    #[track_caller]
+    pub fn finish_jobs(&mut self) {
+        while self.engine().jobs_running() > 0 {
+            let result = self.jobs.as_ref().and_then(|jobs| jobs.recv_timeout(JOB_PATIENCE).ok());
+            self.engine().finish_job(result.expect("a job ends"));
+            self.deliver();
+        }
+    }
+
+    /// Reads or changes the world as a pack would, in one transaction. It knows the types that
+    /// are linked into the test. Panics on a refusal or fault.
+    ///
+    /// ```
+    /// # let mut game = mudhost_testkit::Game::new(&["stdlib"]);
+    /// let ann = game.join("Ann");
+    /// game.world(|world| world.tag(ann, "invulnerable"));
+    /// assert!(game.world(|world| Ok(world.has_tag(ann, "invulnerable"))));
+    /// ```
+    #[track_caller]
+    pub fn world<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> T {
+        self.try_world(work).unwrap_or_else(|stop| panic!("{stop}"))
+    }
+
+    /// As [`Game::world`], returning a refusal or fault.
+    #[track_caller]
+    pub fn try_world<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
+        let outcome = self.engine().with_world(work);
+        self.deliver();
+        outcome
+    }
+
+    /// A copy of an entity's component.
+    #[track_caller]
+    pub fn get<C: Component>(&mut self, entity: Entity) -> Option<C> {
+        self.world(|world| Ok(world.get(entity)))
+    }
+
+    /// The entity that a data file defines, by its full key. Panics if there is none.
+    #[track_caller]
+    pub fn find(&mut self, key: &str) -> Entity {
+        self.world(|world| Ok(world.find(key)))
+            .unwrap_or_else(|| panic!("there is no entity `{key}`"))
+    }
+
+    /// The events of one type since the last call, each as it was emitted. Those whose
+    /// transaction was undone are left out.
+    #[track_caller]
+    pub fn events<E: EventType>(&mut self) -> Vec<E> {
+        self.engine().take_events().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// What admins have been warned of since the last call: faults, refusals and pauses.
+    pub fn notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Drops in a build. The error is why the game refuses it, or what it waits for.
+    #[track_caller]
+    pub fn swap(&mut self, build: &Build) -> Result<(), String> {
+        build.install(self.folder.path());
+        self.rescan();
+        self.packs()
+            .into_iter()
+            .find(|it| it.name == build.name)
+            .and_then(|it| it.error)
+            .map_or(Ok(()), Err)
+    }
+
+    /// The game's folder, for tests that change its files and then call [`Game::rescan`].
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Does what the watcher does when files have changed.
+    #[track_caller]
+    pub fn rescan(&mut self) {
+        let survey = self.scanner.scan();
+        self.engine().survey(survey, true);
+        self.deliver();
+    }
+
+    /// The packs, as `mudhost status` lists them.
+    pub fn packs(&mut self) -> Vec<PackStatus> {
+        self.engine().status().packs
+    }
+
+    /// Restarts the world from what is saved, as after a crash. Players stay connected.
+    #[track_caller]
+    pub fn restart_world(&mut self) {
+        let last_row = self.engine().last_row();
+        self.open(Some(last_row));
+    }
+
+    /// Stops the whole game without warning, and starts it again. Players have to join again.
+    #[track_caller]
+    pub fn restart(&mut self) {
+        self.clients.values_mut().for_each(|client| client.session = None);
+        self.open(None);
+    }
+
+    #[track_caller]
+    fn client(&mut self, player: Entity) -> &mut Client {
+        self.clients.get_mut(&player).expect("the entity is one that `join` returned")
+    }
+
+    #[track_caller]
+    fn connection(&mut self, player: Entity) -> (SessionId, AccountId) {
+        let client = self.client(player);
+        (
+            client.session.unwrap_or_else(|| panic!("{} is not connected", client.name)),
+            client.account,
+        )
+    }
+
+    fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    #[track_caller]
+    fn send(&mut self, input: Input) -> bool {
+        let id = InputId(self.next_id());
+        self.engine().input(id, input);
+        if self.engine().take_rescan_request() {
+            self.scanner.forget();
+            self.rescan();
+        }
+        self.deliver();
+        self.answers.remove(&id).expect("only a gateway can carry out @restart")
+    }
+
+    /// Does the gateway's part.
+    #[track_caller]
+    fn deliver(&mut self) {
+        for output in self.engine().flush().into_iter().flat_map(|batch| batch.outputs) {
+            let mut clients = self.clients.values_mut();
+            let mut to = |session| clients.find(|client| client.session == Some(session));
+            match output {
+                Output::Text { session, text } => {
+                    to(session).into_iter().for_each(|it| it.unread.push(text.to_string()))
+                }
+                Output::Prompt { session, prompt } => {
+                    _ = to(session).map(|it| it.prompt = prompt.map(|it| it.to_string()))
+                }
+                Output::Close { session } => _ = to(session).map(|client| client.session = None),
+                Output::ConsoleText { text, .. } => self.console.push(text.to_string()),
+                Output::Answer { input, ok } => _ = self.answers.insert(input, ok),
+                Output::Restart { .. } => {}
+            }
+        }
+        self.engine().maintain();
+        for notice in self.engine().take_notices() {
+            assert!(self.setup.allow_faults || !notice.starts_with("fault in "), "{notice}");
+            self.notices.push(notice);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Rooms, things, speech and health, for a game of any genre.
+
+mod health;
+mod items;
+mod look;
+mod movement;
+mod names;
+mod players;
+mod speech;
+
+use mudhost_pack_api::prelude::*;
+
+fn register(pack: &mut Pack) {
+    // A prefix goes to the command that was registered first.
+    movement::register(pack);
+    look::register(pack);
+    speech::register(pack);
+    items::register(pack);
+    health::register(pack);
+    players::register(pack);
+    names::register(pack);
+}
+
+export_pack!(register);
