@@ -1,31 +1,57 @@
 //! `mudhost check`: loads a folder's packs and data into a scratch world, without their hooks.
 
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 use mudhost_config::{Config, Folder};
+use mudhost_pack_api::{
+    Role,
+    abi::description::{Purpose, Setting},
+};
 use mudhost_world::World;
 
 use crate::{
-    Scanner,
+    Manifest, Scanner,
     activity::Activity,
     files::{self, short},
     game::Game,
     journal::Clock,
     packs::{Hooks, Packs},
+    registry::{RunningPack, Target},
     spelling,
 };
 
 #[derive(Debug, Default)]
 pub struct CheckReport {
-    /// A line for each good pack, in load order.
-    pub packs: Vec<String>,
+    /// The good packs, in load order.
+    pub packs: Vec<CheckedPack>,
+    /// The commands that no pack can replace.
+    pub host_commands: Vec<String>,
+    /// One that is about a pack starts with `NAME: `.
     pub errors: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct CheckedPack {
+    pub manifest: Manifest,
+    /// The hash of its library, unless it is data alone.
+    pub build: Option<String>,
+    pub entities: usize,
+    /// The names and aliases of its commands.
+    pub words: Vec<String>,
+}
+
+impl fmt::Display for CheckedPack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { manifest, build, entities, .. } = self;
+        let build = build.as_ref().map_or("data only".into(), |it| format!("build {}", short(it)));
+        write!(f, "{} {} ({build}), {entities} entities", manifest.name(), manifest.version())
+    }
 }
 
 pub fn check(folder: &Folder, config: &Config) -> CheckReport {
     let failed = |error| CheckReport {
-        packs: vec![],
         errors: vec![format!("cannot make a scratch folder: {error}")],
+        ..CheckReport::default()
     };
     load(folder, config).unwrap_or_else(failed)
 }
@@ -59,17 +85,29 @@ fn load(folder: &Folder, config: &Config) -> std::io::Result<CheckReport> {
         packs.troubles.iter().map(|(name, trouble)| format!("{name}: {}", trouble.message())),
     );
     errors.extend(game.registry.warnings.iter().cloned());
-    let describe = |pack: &crate::registry::RunningPack| {
-        let build = pack
-            .revision
-            .hash()
-            .map_or("data only".into(), |hash| format!("build {}", short(hash)));
-        let entities = game.keys(game.stores.keys, &format!("{}:", pack.name())).len();
-        format!(
-            "{} {} ({build}), {entities} entities",
-            pack.name(),
-            pack.revision.manifest.version()
-        )
+    let describe = |pack: &RunningPack| CheckedPack {
+        manifest: pack.revision.manifest.clone(),
+        build: pack.revision.hash().map(Into::into),
+        entities: game.keys(game.stores.keys, &format!("{}:", pack.name())).len(),
+        words: words(pack),
     };
-    Ok(CheckReport { packs: game.registry.packs.iter().map(describe).collect(), errors })
+    let host_commands = (game.registry.commands.usable(Role::Admin))
+        .filter(|command| matches!(command.target, Target::Host(_)))
+        .map(|command| command.name.clone())
+        .collect();
+    let packs = game.registry.packs.iter().map(describe).collect();
+    Ok(CheckReport { packs, host_commands, errors })
+}
+
+fn words(pack: &RunningPack) -> Vec<String> {
+    let callbacks = pack.revision.description().callbacks.iter();
+    let commands = callbacks.filter(|it| matches!(it.purpose, Purpose::Command));
+    let words = commands.flat_map(|command| {
+        let aliases = command.options.iter().filter_map(|option| match option {
+            Setting::Alias(word) | Setting::FixedAlias(word) => Some(word),
+            _ => None,
+        });
+        [&command.name].into_iter().chain(aliases)
+    });
+    words.map(|word| word.to_lowercase()).collect()
 }

@@ -17,7 +17,7 @@ mod registry;
 mod serve;
 mod spelling;
 
-pub use check::{CheckReport, check};
+pub use check::{CheckReport, CheckedPack, check};
 pub use engine::{Engine, Setup};
 pub use files::{
     Dependency, Manifest, Scanner, SourceFile, Survey, is_pack_name, library_path, probe,

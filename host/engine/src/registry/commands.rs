@@ -25,10 +25,11 @@ pub enum HostCommand {
     Resume,
     Purge,
     Restart,
+    Notice,
 }
 
 #[rustfmt::skip]
-const HOST_COMMANDS: [(HostCommand, &str, &str); 12] = [
+const HOST_COMMANDS: [(HostCommand, &str, &str); 13] = [
     (HostCommand::Help, "help [COMMAND]", "Lists the commands, or explains one."),
     (HostCommand::Quit, "quit", "Leaves the game. Everything is saved as you play."),
     (HostCommand::Packs, "@packs [PACK]", "Shows the packs in load order, and why any is refused or waiting."),
@@ -41,6 +42,7 @@ const HOST_COMMANDS: [(HostCommand, &str, &str); 12] = [
     (HostCommand::Resume, "@resume [PACK]", "Restarts the systems, timers and other callbacks that faults have paused."),
     (HostCommand::Purge, "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
     (HostCommand::Restart, "@restart", "Moves the world to the mudhost binary now installed. Nobody is disconnected."),
+    (HostCommand::Notice, "@notice TEXT", "Tells every admin in the game."),
 ];
 
 impl HostCommand {
