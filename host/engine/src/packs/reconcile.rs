@@ -167,12 +167,12 @@ impl Packs {
             }
         }
         // One may have been set back for the sake of another that was then set back itself.
-        if rejected.len() > 1 {
-            for (name, change) in set_back {
-                if self.swap(game, &Changes::from([(name.clone(), change)])).is_ok() {
-                    rejected.remove(&name);
-                }
-            }
+        set_back.sort_by(|a, b| a.0.cmp(&b.0));
+        while rejected.len() > 1
+            && let Some(fits) =
+                set_back.iter().position(|it| self.swap(game, &Changes::from([it.clone()])).is_ok())
+        {
+            rejected.remove(&set_back.remove(fits).0);
         }
         rejected
     }
@@ -211,7 +211,7 @@ fn explain(change: &Change, others: &str, is_wait: bool, message: &str) -> Troub
         return Trouble::Refused(format!("it cannot be unloaded while {others} depends on it"));
     };
     let subject =
-        revision.hash().map_or("its data".into(), |hash| format!("build {}", short(hash)));
+        revision.hash().map_or("this version".into(), |hash| format!("build {}", short(hash)));
     if is_wait {
         Trouble::Waiting(format!("{subject} waits for {others}: {message}"))
     } else {

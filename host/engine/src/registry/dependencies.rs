@@ -36,7 +36,10 @@ pub fn sort(mut revisions: Vec<Rc<Revision>>) -> Result<Vec<Placed>, Problem> {
             ));
         }
     }
-    let sorted = order::sort(revisions.len(), &edges).map_err(|cycle| {
+    let sorted = order::sort(revisions.len(), &edges).map_err(|mut cycle| {
+        // The path is shown from its first name, and ends there.
+        let first = (0..cycle.len()).min_by_key(|&at| cycle[at]).unwrap_or(0);
+        cycle.rotate_left(first + 1);
         describe_cycle(&cycle.into_iter().rev().map(|index| &*revisions[index]).collect::<Vec<_>>())
     })?;
     let mut reaches = BTreeMap::<&str, BTreeSet<String>>::new();
