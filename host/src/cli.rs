@@ -22,8 +22,33 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Make a game folder with the stock packs, and build them
+    Init {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        target: PathBuf,
+        /// Only write the files
+        #[arg(long)]
+        no_build: bool,
+    },
+    /// Bring the stock packs, the API and the docs up to this binary's, keeping your edits
+    Upgrade {
+        /// Only write the files
+        #[arg(long)]
+        no_build: bool,
+    },
+    /// Make a pack in packs/NAME, with a command, a component, a data file and a test
+    New {
+        /// Lower-case letters, digits and hyphens
+        name: String,
+        /// Make a pack of data files alone, which needs no Rust
+        #[arg(long)]
+        data: bool,
+    },
     /// Run the game in the foreground, until Ctrl-C or SIGTERM
     Run(Settings),
+    /// Run the game, and rebuild its packs whenever their sources are saved
+    Dev(Settings),
     /// Build the crates in packs/ and install their libraries
     ///
     /// If the game is running, this waits until each new build is live or refused.
@@ -51,12 +76,34 @@ pub enum Command {
     /// Create, list and change accounts, whether or not the game is running
     #[command(subcommand)]
     Account(AccountCommand),
+    /// Bundle, add and remove packs, and show how they relate
+    #[command(subcommand)]
+    Pack(PackCommand),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     /// The child process of `run`, which holds the world
     #[command(hide = true)]
     WorldHost,
     /// Tries out a library in a process of its own
     #[command(hide = true)]
     Probe { library: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum PackCommand {
+    /// Write a pack, as last built, to one file
+    Bundle {
+        name: String,
+        /// The file to write [default: NAME-VERSION.mudpack]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Check a bundle and install it, live if the game is running
+    Add { file: PathBuf },
+    /// Take out a pack that `add` installed; its data stays in the world
+    Remove { name: String },
+    /// Show the load order, dependencies and overridden commands
+    Graph,
 }
 
 #[derive(Subcommand)]

@@ -1,17 +1,24 @@
 //! The `mudhost` command.
 
 mod account;
+mod archive;
 mod build;
 mod check;
 mod cli;
 mod control;
+mod dev;
+mod files;
 mod logging;
+mod new;
 mod output;
+mod pack;
 mod run;
+mod stock;
+mod workspace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use mudhost_config::Folder;
 
 use crate::cli::{Cli, Command};
@@ -33,6 +40,21 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     })?);
     match cli.command {
         Command::Run(settings) => run::run(&folder, settings.load(&folder)?)?,
+        Command::Dev(settings) => dev::dev(&folder, settings.load(&folder)?)?,
+        Command::Init { target, no_build } => {
+            let target = cli.dir.join(target);
+            let short = target.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty());
+            stock::init(short.unwrap_or(&target), !no_build)?;
+        }
+        Command::Upgrade { no_build } => stock::upgrade(&folder, !no_build)?,
+        Command::New { name, data } => new::new(&folder, &name, data)?,
+        Command::Pack(command) => pack::run(&folder, command)?,
+        Command::Completions { shell } => {
+            // Straight to a closed pipe, it would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mudhost", &mut script);
+            output::say(String::from_utf8(script)?.trim_end());
+        }
         Command::Build { names } => build::build(&folder, &names)?,
         Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),
         Command::Status { json } => control::status(&folder, json)?,

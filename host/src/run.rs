@@ -8,9 +8,17 @@ use mudhost_gateway::Opened;
 use crate::{Result, logging, output::say};
 
 pub fn run(folder: &Folder, config: Config) -> Result<()> {
+    run_then(folder, config, || {})
+}
+
+/// `on_open` runs once the game accepts players.
+pub fn run_then(folder: &Folder, config: Config, on_open: impl FnOnce()) -> Result<()> {
     let _flush = logging::init_queued(&config)?;
     let name = config.game.name.clone();
-    Ok(mudhost_gateway::run(folder, config, |opened| announce(&name, opened))?)
+    Ok(mudhost_gateway::run(folder, config, |opened| {
+        announce(&name, opened);
+        on_open();
+    })?)
 }
 
 fn announce(name: &str, Opened { telnet, web, has_admin }: Opened) {

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     env,
     ffi::OsStr,
-    fs,
+    fs, io,
     path::{self, Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -14,6 +14,8 @@ use serde::Deserialize;
 
 use super::same_name;
 use crate::Result;
+
+pub const NEEDS_RUST: &str = "building packs needs Rust, from https://rustup.rs";
 
 /// A compiled library, where cargo left it.
 pub struct Library {
@@ -28,14 +30,15 @@ struct Workspace {
     packages: Vec<Package>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Package {
     id: String,
+    name: String,
     manifest_path: PathBuf,
     targets: Vec<Target>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Target {
     crate_types: Vec<String>,
 }
@@ -56,8 +59,22 @@ impl Target {
 
 /// Builds the named packs, or all of them, in release. Cargo's own output goes to standard error.
 pub fn compile(folder: &Folder, names: &[String]) -> Result<Vec<Library>> {
+    compile_with(folder, names, |mut cargo, _| {
+        output(cargo.arg("--message-format=json-render-diagnostics"))?.ok_or_else(|| {
+            "the build failed, so nothing was installed; cargo's errors are above".into()
+        })
+    })
+}
+
+/// `run` gets a `cargo build` for each workspace, with the names of its packages, and returns
+/// cargo's JSON messages.
+pub fn compile_with(
+    folder: &Folder,
+    names: &[String],
+    run: impl Fn(Command, &[&str]) -> Result<String>,
+) -> Result<Vec<Library>> {
     let mut workspaces: Vec<Workspace> = Vec::new();
-    let mut plan: BTreeMap<PathBuf, Vec<(String, String)>> = BTreeMap::new();
+    let mut plan: BTreeMap<PathBuf, Vec<(String, Package)>> = BTreeMap::new();
     for (pack, manifest) in select(folder, names)? {
         if locate(&workspaces, &manifest).is_none() {
             workspaces.push(describe(&manifest)?);
@@ -71,11 +88,15 @@ pub fn compile(folder: &Folder, names: &[String]) -> Result<Vec<Library>> {
             )
             .into());
         }
-        plan.entry(root.into()).or_default().push((pack, package.id.clone()));
+        plan.entry(root.into()).or_default().push((pack, package.clone()));
     }
     let mut libraries = Vec::new();
     for (root, packs) in plan {
-        libraries.extend(compile_workspace(&root, packs)?);
+        let mut build = cargo(&root);
+        build.args(["build", "--release", "--lib"]);
+        build.args(packs.iter().flat_map(|(_, package)| ["--package", &package.id]));
+        let names: Vec<_> = packs.iter().map(|(_, package)| package.name.as_str()).collect();
+        libraries.extend(find_libraries(&run(build, &names)?, packs)?);
     }
     Ok(libraries)
 }
@@ -111,21 +132,16 @@ fn locate<'a>(workspaces: &'a [Workspace], manifest: &Path) -> Option<(&'a Path,
 
 fn describe(manifest: &Path) -> Result<Workspace> {
     let dir = manifest.parent().unwrap_or(manifest);
-    let json = cargo(dir, &["metadata", "--no-deps", "--format-version=1"])?
+    let json = output(cargo(dir).args(["metadata", "--no-deps", "--format-version=1"]))?
         .ok_or_else(|| format!("cargo cannot read {}; its reason is above", manifest.display()))?;
     serde_json::from_str(&json)
         .map_err(|error| format!("cannot read cargo's answer: {error}").into())
 }
 
-fn compile_workspace(root: &Path, packs: Vec<(String, String)>) -> Result<Vec<Library>> {
-    let mut arguments =
-        vec!["build", "--release", "--lib", "--message-format=json-render-diagnostics"];
-    arguments.extend(packs.iter().flat_map(|(_, id)| ["--package", id]));
-    let messages = cargo(root, &arguments)?
-        .ok_or("the build failed, so nothing was installed; cargo's errors are above")?;
+fn find_libraries(messages: &str, packs: Vec<(String, Package)>) -> Result<Vec<Library>> {
     let artifacts: Vec<Artifact> =
         messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let library = |(pack, id): (String, String)| {
+    let library = |(pack, Package { id, .. })| {
         let path = artifacts
             .iter()
             .filter(|artifact| artifact.package_id == id && artifact.target.is_cdylib())
@@ -141,17 +157,32 @@ fn compile_workspace(root: &Path, packs: Vec<(String, String)>) -> Result<Vec<Li
     packs.into_iter().map(library).collect()
 }
 
-/// Cargo's standard output, or `None` if it failed. It runs in `dir` so that it finds the
-/// toolchain file and cargo config that belong to the crate.
-fn cargo(dir: &Path, arguments: &[&str]) -> Result<Option<String>> {
+pub fn is_installed() -> bool {
+    Command::new("cargo").arg("--version").output().is_ok_and(|it| it.status.success())
+}
+
+/// Enters new crates in the lock file, for `--locked`. If this fails, the next build does it.
+pub fn lock_new_members(root: &Path) {
+    let _ = cargo(root).args(["update", "--workspace", "--offline"]).stderr(Stdio::null()).output();
+}
+
+/// It runs in `dir` so that it finds the toolchain file and cargo config that belong to the crate.
+fn cargo(dir: &Path) -> Command {
     let mut command = Command::new("cargo");
-    command.args(arguments).current_dir(dir).stderr(Stdio::inherit());
+    command.current_dir(dir).stderr(Stdio::inherit());
     // A relative one was meant from where the user stands.
     if let Some(Ok(target)) = env::var_os("CARGO_TARGET_DIR").map(path::absolute) {
         command.env("CARGO_TARGET_DIR", target);
     }
-    let output = command.output().map_err(|error| {
-        format!("cannot run cargo: {error}; building packs needs Rust, from https://rustup.rs")
-    })?;
+    command
+}
+
+/// Cargo's standard output, or `None` if it failed.
+fn output(cargo: &mut Command) -> Result<Option<String>> {
+    let output = cargo.output().map_err(cannot_run)?;
     Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+}
+
+pub fn cannot_run(error: io::Error) -> String {
+    format!("cannot run cargo: {error}; {NEEDS_RUST}")
 }

@@ -1,0 +1,139 @@
+//! `mudhost dev`: `run`, with a thread that rebuilds on every save.
+
+mod compiler;
+mod sources;
+
+use std::{
+    process,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use mudhost_config::{Config, Folder};
+use mudhost_gateway::control::{self, ControlError};
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+    low_level::raise,
+};
+
+use self::{compiler::Compiler, sources::Sources};
+use crate::{
+    Result,
+    build::{cargo, install::install},
+    output::{complain, say},
+    run,
+};
+
+const POLL: Duration = Duration::from_millis(50);
+
+pub fn dev(folder: &Folder, config: Config) -> Result<()> {
+    if !matches!(control::status(folder), Err(ControlError::NotRunning(_))) {
+        return Err("a game already runs in this folder; stop it, or use `mudhost build`".into());
+    }
+    if !cargo::is_installed() {
+        return Err(format!("{}; `mudhost run` does not", cargo::NEEDS_RUST).into());
+    }
+    let compiler = Arc::new(Compiler::default());
+    let game_started = Arc::new(AtomicBool::new(false));
+    stop_on_signals(compiler.clone(), game_started.clone())?;
+    let mut builds = Builds {
+        folder: folder.clone(),
+        compiler: compiler.clone(),
+        sources: Sources::new(folder),
+        is_broken: false,
+    };
+    builds.rebuild();
+
+    game_started.store(true, SeqCst);
+    let result = run::run_then(folder, config, || {
+        // A signal came just before the gateway began to listen for them.
+        if builds.compiler.is_stopped() {
+            let _ = raise(SIGTERM);
+        }
+        say("Packs are rebuilt whenever their sources are saved.");
+        thread::spawn(move || builds.watch());
+    });
+    compiler.stop();
+    result
+}
+
+/// Cargo has a process group of its own, which the terminal's signals do not reach.
+fn stop_on_signals(compiler: Arc<Compiler>, game_started: Arc<AtomicBool>) -> Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    thread::spawn(move || {
+        for signal in signals.forever() {
+            compiler.stop();
+            if !game_started.load(SeqCst) {
+                process::exit(0);
+            }
+            if signal == SIGHUP {
+                let _ = raise(SIGTERM);
+            }
+        }
+    });
+    Ok(())
+}
+
+struct Builds {
+    folder: Folder,
+    compiler: Arc<Compiler>,
+    sources: Sources,
+    is_broken: bool,
+}
+
+impl Builds {
+    fn watch(mut self) {
+        while !self.compiler.is_stopped() {
+            if self.sources.have_changed() {
+                // An editor may save in several steps, or several files.
+                thread::sleep(POLL);
+                while self.sources.have_changed() {
+                    thread::sleep(POLL);
+                }
+                self.rebuild();
+            }
+            thread::sleep(POLL);
+        }
+    }
+
+    fn rebuild(&mut self) {
+        let start = Instant::now();
+        let built =
+            cargo::compile_with(&self.folder, &[], |it, packs| self.compiler.run(it, packs));
+        if self.compiler.is_stopped() {
+            return;
+        }
+        let installed = built.and_then(|libraries| {
+            libraries.iter().for_each(|library| self.sources.follow(&library.path));
+            install(&self.folder, libraries)
+        });
+        let was_broken = std::mem::replace(&mut self.is_broken, installed.is_err());
+        match installed {
+            Ok(installed) => {
+                let changed: Vec<_> =
+                    installed.into_iter().filter(|it| it.changed).map(|it| it.pack).collect();
+                let what =
+                    if changed.is_empty() { "nothing new".into() } else { changed.join(", ") };
+                say(format_args!("Built {what} in {:.1} s.", start.elapsed().as_secs_f32()));
+                if was_broken {
+                    self.tell_admins("The packs build again.");
+                }
+            }
+            Err(error) => {
+                let line = format!("Nothing was installed, and the old builds run on: {error}");
+                complain(&line);
+                self.tell_admins(&line);
+            }
+        }
+    }
+
+    fn tell_admins(&self, text: &str) {
+        let line: String = text.chars().take_while(|it| !it.is_control()).take(300).collect();
+        let _ = control::run_line(&self.folder, &format!("@notice {line}"));
+    }
+}

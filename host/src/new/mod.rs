@@ -1,0 +1,85 @@
+//! `mudhost new`: a pack to start from.
+
+mod name;
+
+use std::path::Path;
+
+use mudhost_config::Folder;
+
+use crate::{Result, build::cargo, files, output::say, workspace};
+
+macro_rules! template {
+    ($file:literal) => {
+        include_str!(concat!("../../templates/", $file))
+    };
+}
+
+pub fn new(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
+    name::check(folder, name, data_only)?;
+    if data_only { data_pack(folder, name) } else { crate_pack(folder, name) }
+}
+
+fn data_pack(folder: &Folder, name: &str) -> Result<()> {
+    let has_stdlib = ["manifests/stdlib.toml", &mudhost_engine::library_path("stdlib")]
+        .iter()
+        .any(|file| folder.root().join(file).exists());
+    let (data, manifest) = if has_stdlib {
+        (template!("sign.toml"), concat!(template!("manifest.toml"), "stdlib = \"^1\"\n"))
+    } else {
+        (template!("blank.toml"), template!("manifest.toml"))
+    };
+    let sources =
+        [(format!("packs/{name}/data/{name}.toml"), data), (manifest_path(name), manifest)];
+    write(folder.root(), name, &sources, || Ok(()))?;
+    say("It needs no build: a running game loads it now, and again on every save.");
+    Ok(())
+}
+
+fn crate_pack(folder: &Folder, name: &str) -> Result<()> {
+    let cargo_toml = folder.root().join("Cargo.toml");
+    let members = files::read(&cargo_toml)?.ok_or_else(|| {
+        format!(
+            "there is no Cargo.toml in {}; make a game with `mudhost init DIR` and run this there, \
+             or add --data for a pack without code",
+            folder.root().display()
+        )
+    })?;
+    let home = format!("packs/{name}");
+    let members = workspace::edit_members(&members, |it| workspace::add_member(it, &home))?;
+    let sources = [
+        (format!("{home}/Cargo.toml"), template!("Cargo.toml.in")),
+        (format!("{home}/src/lib.rs"), template!("lib.rs.in")),
+        (format!("{home}/tests/{name}.rs"), template!("test.rs.in")),
+        (format!("{home}/data/{name}.toml"), template!("counter.toml")),
+        (manifest_path(name), template!("manifest.toml")),
+    ];
+    write(folder.root(), name, &sources, || files::write(&cargo_toml, &members))?;
+    cargo::lock_new_members(folder.root());
+    say(format_args!(
+        "Next: `mudhost build`, and type `{name}` in the game. `cargo test -p {name}` tests it."
+    ));
+    Ok(())
+}
+
+fn manifest_path(name: &str) -> String {
+    format!("manifests/{name}.toml")
+}
+
+/// Writes the files in order and then runs `finish`, or leaves nothing. The manifest should be
+/// last, since a running game takes notice of a pack by it.
+fn write(
+    root: &Path,
+    name: &str,
+    sources: &[(String, &str)],
+    finish: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let write = |(path, text): &(String, &str)| {
+        files::write(&root.join(path), text.replace("{{name}}", name).as_bytes())
+    };
+    sources.iter().try_for_each(write).and_then(|()| finish()).inspect_err(|_| {
+        sources.iter().for_each(|(path, _)| _ = files::remove(root, path));
+    })?;
+    say(format_args!("Made the pack {name}:"));
+    sources.iter().for_each(|(path, _)| say(format_args!("  {path}")));
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! Whether a name will work as a pack, a crate and a command.
+
+use mudhost_config::{Config, Folder};
+use mudhost_engine::is_pack_name;
+
+use crate::{Result, files, pack, stock::Lock};
+
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
+    where while yield";
+const BUILT_IN_CRATES: [&str; 5] = ["alloc", "core", "proc-macro", "std", "test"];
+
+pub fn check(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
+    let refuse = |why: &str| Err(format!("{name:?} cannot name a new pack: {why}").into());
+    if !is_pack_name(name) {
+        let plain = name.to_lowercase().replace(['_', ' '], "-");
+        return refuse(&if is_pack_name(&plain) {
+            format!("names have lower-case letters, digits and hyphens; try `{plain}`")
+        } else if is_pack_name(&format!("{name}s")) && !name.is_empty() {
+            "mudhost uses that name itself; choose another".into()
+        } else {
+            "use up to 64 lower-case letters, digits and hyphens, starting with a letter".into()
+        });
+    }
+    if let Some(place) = pack::places_taken(folder, name).first() {
+        return refuse(&format!("{place} already exists; choose another name"));
+    }
+    match if data_only { None } else { clash(folder, name)? } {
+        Some(why) => refuse(&format!("{why}; choose another name")),
+        None => Ok(()),
+    }
+}
+
+fn clash(folder: &Folder, name: &str) -> Result<Option<String>> {
+    if KEYWORDS.split(' ').chain(BUILT_IN_CRATES).any(|word| word == name) {
+        return Ok(Some("Rust keeps that word, so no crate can have it".into()));
+    }
+    if name.ends_with("-types") {
+        return Ok(Some("a crate named NAME-types holds the types of the pack NAME".into()));
+    }
+    if let Some(lock) = files::read(&folder.root().join("Cargo.lock"))?
+        && Lock::parse(&lock)?.names().any(|it| it.replace('_', "-") == name)
+    {
+        return Ok(Some("the game depends on a crate of that name (see Cargo.lock)".into()));
+    }
+    // The new command would be refused, or be hidden by a pack that loads later.
+    let game = mudhost_engine::check(folder, &Config::load(folder, &[]).unwrap_or_default());
+    let has_it = |words: &[String]| words.iter().any(|word| word == name);
+    let pack = game.packs.iter().find(|pack| has_it(&pack.words)).map(|it| it.manifest.name());
+    let holder = has_it(&game.host_commands).then_some("the host").or(pack);
+    Ok(holder.map(|it| format!("its command would be `{name}`, which is a command of {it}")))
+}

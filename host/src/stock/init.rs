@@ -1,0 +1,55 @@
+//! `mudhost init`.
+
+use std::{fs, path::Path};
+
+use mudhost_config::Folder;
+
+use super::{BASE, layout::stock_files};
+use crate::{
+    Result, archive, build,
+    files::{self, cannot},
+    output::say,
+};
+
+pub fn init(dir: &Path, wants_build: bool) -> Result<()> {
+    let shown = dir.display();
+    let existed = files::exists(dir);
+    if existed {
+        let mut entries = fs::read_dir(dir).map_err(cannot("make a game in", dir))?.flatten();
+        if entries.any(|entry| entry.file_name() != ".git") {
+            return Err(format!(
+                "{shown} is not empty; name a new folder, or run `mudhost upgrade` in a game"
+            )
+            .into());
+        }
+    }
+    if wants_build && !build::cargo::is_installed() {
+        return Err("cargo is missing, and `init` needs it to build the stock packs; \
+                    install Rust from https://rustup.rs, or use mudhost's archive, which is built"
+            .into());
+    }
+    let mut stock = stock_files()?;
+    stock.insert(BASE.into(), archive::pack(&stock)?);
+    files::write_all(dir, &stock).inspect_err(|_| {
+        for top in stock.keys().filter_map(|path| path.split('/').next()).map(|it| dir.join(it)) {
+            let _ = fs::remove_file(&top).or_else(|_| fs::remove_dir_all(&top));
+        }
+        if !existed {
+            let _ = fs::remove_dir(dir);
+        }
+    })?;
+
+    let mut next = vec![format!("cd {shown}")];
+    if wants_build {
+        say(format_args!("Wrote the stock game to {shown}. Building its packs."));
+        build::build(&Folder::new(dir.canonicalize()?), &[]).map_err(|error| {
+            format!("{error}\nThe game is written; run `mudhost build` in {shown} to try again")
+        })?;
+    } else {
+        next.push("mudhost build".into());
+    }
+    next.push("mudhost run".into());
+    say(format_args!("Made a game in {shown}. Next:\n  {}", next.join("\n  ")));
+    say("docs/tutorial.md there shows how to write a pack.");
+    Ok(())
+}
