@@ -11,20 +11,21 @@ use super::{Context, Found, Reply, bridge};
 use crate::{Outcome, Stop};
 
 macro_rules! host_functions {
-    ($($(#[doc = $doc:literal])* $(#[sabi($sabi:ident)])? fn $name:ident($($arg:ident: $ty:ty),*);)*) => {
+    ($($(#[doc = $doc:literal])* fn $name:ident($($arg:ident: $ty:ty),*);)*) => {
         /// Each is called on the thread of a running callback, with that callback's context.
         /// Arguments live until it returns. `ty` is a place in the pack's list of types, an
         /// entity is its bits, and a row is in the pack's own shape of its type.
         #[repr(C)]
         #[derive(StableAbi)]
         #[sabi(kind(Prefix(prefix_ref = HostTable_Ref)))]
-        #[sabi(missing_field(option))]
+        // No pack finds one missing, since a host refuses a pack of a newer minor version.
+        #[sabi(missing_field(panic))]
         pub struct HostTable {
             /// Hands over the running callback's result or message.
+            #[sabi(last_prefix_field)]
             pub finish: unsafe extern "C" fn(context: Context, bytes: RSlice<'_, u8>),
             $(
                 $(#[doc = $doc])*
-                $(#[sabi($sabi)])?
                 pub $name: unsafe extern "C" fn(context: Context, $($arg: $ty),*) -> Reply,
             )*
         }
@@ -130,7 +131,6 @@ host_functions! {
     fn has_pack(name: RStr<'_>);
     /// Opens a savepoint, which `end_attempt` closes.
     fn begin_attempt();
-    #[sabi(last_prefix_field)]
     fn end_attempt(keep: bool);
 }
 
