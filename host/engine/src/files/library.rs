@@ -10,11 +10,12 @@ use std::{
 use abi_stable::{
     StableAbi,
     abi_stability::abi_checking::{
-        AbiInstabilityErrors, CheckingGlobals, check_layout_compatibility_with_globals,
+        AbiInstability, AbiInstabilityErrors, CheckingGlobals,
+        check_layout_compatibility_with_globals,
     },
     library::{AbiHeaderRef, ROOT_MODULE_LOADER_NAME_WITH_NUL},
     std_types::RStr,
-    type_layout::TypeLayout,
+    type_layout::{TLFieldOrFunction, TypeLayout},
 };
 use libloading::os::unix::{RTLD_LOCAL, RTLD_NOW};
 use mudhost_pack_api::abi::{
@@ -102,26 +103,27 @@ fn check_layout(theirs: &'static TypeLayout) -> Result<(), String> {
 
 /// abi_stable's own report runs to many kilobytes.
 fn first_difference(errors: &AbiInstabilityErrors) -> String {
-    let steps =
-        errors.errors.iter().map(|error| &error.stack_trace).find(|trace| !trace.is_empty());
-    let fields: Vec<_> = (steps.into_iter().flatten())
-        .filter_map(|step| match &step.expected {
-            abi_stable::type_layout::TLFieldOrFunction::Field(field) => Some(field.name()),
-            abi_stable::type_layout::TLFieldOrFunction::Function(_) => None,
-        })
-        .filter(|name| {
-            !name.starts_with(|first: char| first.is_ascii_digit())
-                && !name.starts_with("field_")
-                && *name != "ptr"
-        })
-        .collect();
-    match fields.is_empty() {
-        true => format!(
-            "its {} is not the host's {}",
-            errors.implementation.name(),
-            errors.interface.name()
-        ),
-        false => format!("PackModule differs at `{}`", fields.join(".")),
+    // The types around a difference are listed too, and a longer table is none by itself.
+    let all = errors.errors.iter().flat_map(|at| at.errs.iter().map(move |error| (at, error)));
+    let first = all.min_by_key(|(_, error)| matches!(error, AbiInstability::FieldCountMismatch(_)));
+    let Some((at, error)) = first else { return "its tables differ from the host's".into() };
+    // A function's arguments follow it in the trace, as if they were fields.
+    let (mut field, mut is_argument) = ("PackModule", false);
+    for step in &at.stack_trace {
+        match &step.expected {
+            TLFieldOrFunction::Field(it) if !is_argument && it.name() != "0" => field = it.name(),
+            _ => {}
+        }
+        is_argument = matches!(step.expected, TLFieldOrFunction::Function(_));
+    }
+    match error {
+        AbiInstability::UnexpectedField(it) if !is_argument => {
+            format!("it has `{}` where the host has `{}`", it.found.name(), it.expected.name())
+        }
+        AbiInstability::Name(it) => {
+            format!("`{field}` has {} where the host has {}", it.found, it.expected)
+        }
+        _ => format!("`{field}` differs from the host's"),
     }
 }
 
