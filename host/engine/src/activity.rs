@@ -2,10 +2,14 @@
 //! a death the next world host reads from it whom to blame.
 
 use std::{
+    cell::Cell,
     fs::{self, File},
     io::{self, Write},
     path::Path,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Mutex, OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use mudhost_wire::{InputId, activity::Phase};
@@ -17,10 +21,20 @@ use crate::platform;
 const BEAT: usize = 0;
 const PHASE: usize = 1;
 const INPUT: usize = 2;
+/// Not zero once a thread other than the world's is ending the process.
+const STRAY: usize = 3;
 const SLOTS_START: usize = 4;
 const SLOT_WORDS: usize = 48;
 pub const JOB_SLOTS: usize = 8;
-const WORDS: usize = SLOTS_START + SLOT_WORDS * (2 + JOB_SLOTS);
+const WORDS: usize = SLOTS_START + SLOT_WORDS * (3 + JOB_SLOTS);
+
+/// What stands in [`Suspect::doing`] for a thread that a pack started itself.
+pub const OWN_THREAD: &str = "running a thread of its own";
+
+// For `note_last_thread`, which can be given no arguments. A world host has one activity.
+static FIRST: OnceLock<Activity> = OnceLock::new();
+static BUILDS: Mutex<Vec<(String, Note)>> = Mutex::new(Vec::new());
+thread_local!(static JOB: Cell<Option<usize>> = const { Cell::new(None) });
 
 /// A piece of one build's code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +64,8 @@ pub enum Slot {
     /// The build that is being brought in.
     Attempt,
     Job(usize),
+    /// The owner of the thread that ended the process, if that was not the world's.
+    Stray,
 }
 
 impl Slot {
@@ -58,18 +74,20 @@ impl Slot {
             Self::Callback => 0,
             Self::Attempt => 1,
             Self::Job(index) => 2 + index,
+            Self::Stray => 2 + JOB_SLOTS,
         };
         SLOTS_START + SLOT_WORDS * index
     }
 }
 
-/// What a world host was doing when it ended.
+/// What a world host was doing when it ended, less whatever is known not to have ended it.
 #[derive(Clone, Debug, Default)]
 pub struct LastWords {
     pub input: Option<InputId>,
     pub callback: Option<Suspect>,
     pub attempt: Option<Suspect>,
-    pub jobs: Vec<Suspect>,
+    /// Code on other threads than the world's.
+    pub strays: Vec<Suspect>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,11 +103,14 @@ impl Activity {
             (!suspect.pack.is_empty()).then_some(suspect)
         };
         let input = u64::from_ne_bytes(left.as_chunks().0[INPUT]);
-        let last_words = LastWords {
-            input: (input != 0).then_some(InputId(input)),
-            callback: suspect(Slot::Callback),
-            attempt: suspect(Slot::Attempt),
-            jobs: (0..JOB_SLOTS).map(Slot::Job).filter_map(suspect).collect(),
+        let last_words = match left.as_chunks().0[STRAY] {
+            [0, 0, 0, 0, 0, 0, 0, 0] => LastWords {
+                input: (input != 0).then_some(InputId(input)),
+                callback: suspect(Slot::Callback),
+                attempt: suspect(Slot::Attempt),
+                strays: (0..JOB_SLOTS).map(Slot::Job).filter_map(suspect).collect(),
+            },
+            _ => LastWords { strays: Vec::from_iter(suspect(Slot::Stray)), ..Default::default() },
         };
         // Written in place and in full: a store to a hole would crash once the disk is full.
         let mut file =
@@ -98,7 +119,14 @@ impl Activity {
         let words = platform::map_words(&file)?;
         // The gateway takes a pulse that is the same as the dead host's for a stale one.
         words[BEAT].store(u64::from(std::process::id()) << 32, Relaxed);
+        FIRST.get_or_init(|| Self(words));
         Ok((Self(words), last_words))
+    }
+
+    /// Names the pack of a build that is about to be opened, in case it starts a thread.
+    pub fn introduce(&self, pack: &str, build: &str) {
+        let suspect = Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into() };
+        BUILDS.lock().into_iter().for_each(|mut all| all.push((build.into(), suspect.note())));
     }
 
     /// Starts a new piece of work, which restarts the gateway's hang timer.
@@ -115,7 +143,29 @@ impl Activity {
 
     #[inline]
     pub fn set(&self, slot: Slot, note: Option<&Note>) {
+        if let Slot::Job(index) = slot {
+            JOB.set(Some(index));
+        }
         let note = note.map_or(&[0][..], |note| &note.0);
         self.0[slot.start()..].iter().zip(note).for_each(|(word, &n)| word.store(n, Relaxed));
+    }
+}
+
+/// For the thread that is ending the process. Without this, a crash on another thread would be
+/// laid on whichever callback the world's thread happened to be in.
+pub fn note_last_thread() {
+    let Some(activity) = FIRST.get().filter(|_| !platform::is_main_thread()) else { return };
+    let words = activity.0;
+    words[STRAY].store(1, Relaxed);
+    if let Some(index) = JOB.get() {
+        let (from, to) = (Slot::Job(index).start(), Slot::Stray.start());
+        (0..SLOT_WORDS)
+            .for_each(|it| words[to + it].store(words[from + it].load(Relaxed), Relaxed));
+    } else if let Ok(builds) = BUILDS.try_lock() {
+        // A kept build's file is named by its hash.
+        let owner = platform::find_in_backtrace(|library| {
+            builds.iter().find(|(hash, _)| library.file_stem().is_some_and(|it| it == &**hash))
+        });
+        activity.set(Slot::Stray, owner.map(|(_, note)| note));
     }
 }

@@ -3,12 +3,12 @@
 #![allow(unsafe_code)]
 
 use std::{
-    ffi::{CStr, c_int, c_void},
+    ffi::{CStr, OsStr, c_int, c_void},
     fs::File,
     io,
     os::unix::ffi::OsStrExt,
     path::Path,
-    sync::atomic::AtomicU64,
+    sync::{OnceLock, atomic::AtomicU64},
 };
 
 use rustix::process::{Signal, set_parent_process_death_signal};
@@ -25,6 +25,72 @@ pub fn die_with_parent() {
 pub fn survive_file_size_limit() {
     // SAFETY: ignoring a signal installs no code.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
+/// Has `witness` called on whichever thread crashes or exits, just before the process ends as it
+/// would have. It may run in a signal handler, so it must not allocate or wait for a lock.
+pub fn before_the_end(witness: fn()) {
+    const SIGNALS: [c_int; 5] =
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT];
+    static WITNESS: OnceLock<fn()> = OnceLock::new();
+    static EARLIER: OnceLock<[libc::sigaction; 5]> = OnceLock::new();
+
+    extern "C" fn on_exit() {
+        WITNESS.get().into_iter().for_each(|witness| witness());
+    }
+    extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+        // SAFETY: all of these may be called in a handler, the actions are those that the kernel
+        // gave, and with `SA_SIGINFO` it passes a valid `info`.
+        unsafe {
+            for (signal, earlier) in SIGNALS.into_iter().zip(EARLIER.get().into_iter().flatten()) {
+                libc::sigaction(signal, earlier, std::ptr::null_mut());
+            }
+            on_exit();
+            // A fault happens again on return, for Rust's own handler, which reports a stack
+            // overflow. A signal that was sent has to be sent again.
+            if (*info).si_code <= 0 {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal);
+            }
+        }
+    }
+
+    // Its first use loads the unwinder, which a handler could not do.
+    find_in_backtrace(|_| None::<()>);
+    // SAFETY: all zeros is a valid action, and both handlers have the signatures asked of them.
+    let install = |signal| unsafe {
+        let [mut action, mut earlier] = std::mem::zeroed::<[libc::sigaction; 2]>();
+        action.sa_sigaction = on_signal as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        libc::sigaction(signal, &action, &mut earlier);
+        earlier
+    };
+    WITNESS.get_or_init(|| witness);
+    EARLIER.get_or_init(|| SIGNALS.map(install));
+    // SAFETY: `on_exit` is part of this program, and so outlives every library.
+    unsafe { libc::atexit(on_exit) };
+}
+
+pub fn is_main_thread() -> bool {
+    // SAFETY: neither call can fail or touches memory.
+    unsafe { libc::gettid() == libc::getpid() }
+}
+
+/// Offers `pick` the library of each frame on this thread's stack, innermost first.
+pub fn find_in_backtrace<T>(mut pick: impl FnMut(&Path) -> Option<T>) -> Option<T> {
+    let mut frames = [std::ptr::null_mut(); 32];
+    // SAFETY: it writes no more than the length that it is given.
+    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
+    frames.iter().take(count as usize).find_map(|&frame| {
+        // SAFETY: `dladdr` takes any address. The name that it gives is a C string that lives as
+        // long as its library, and none is ever closed.
+        let name = unsafe {
+            let mut info = std::mem::zeroed::<libc::Dl_info>();
+            let is_known = libc::dladdr(frame, &mut info) != 0 && !info.dli_fname.is_null();
+            is_known.then(|| CStr::from_ptr(info.dli_fname))?
+        };
+        pick(Path::new(OsStr::from_bytes(name.to_bytes())))
+    })
 }
 
 pub fn random_seed() -> io::Result<[u8; 32]> {

@@ -14,7 +14,7 @@ use mudhost_wire::{self as wire, Start, ToGateway, ToWorld, activity::Phase};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::{
-    Engine, JobResult, Scanner, Setup, Survey,
+    Engine, JobResult, Scanner, Setup, Survey, activity,
     files::{self, Request},
     platform,
 };
@@ -31,6 +31,7 @@ enum News {
 pub fn serve(folder: Folder, init_logging: impl FnOnce(&Config)) -> ExitCode {
     platform::die_with_parent();
     platform::survive_file_size_limit();
+    platform::before_the_end(activity::note_last_thread);
     let result = Gateway::greet().and_then(|mut gateway| {
         let start = gateway.wait_for_start()?;
         let opened = toml::from_str(&start.config)

@@ -9,7 +9,7 @@ use super::{
     swap::Failure,
 };
 use crate::{
-    activity::{LastWords, Suspect},
+    activity::{LastWords, OWN_THREAD, Suspect},
     files::short,
     game::Game,
     platform,
@@ -162,7 +162,7 @@ impl Packs {
                 .callback
                 .clone()
                 .or_else(|| last.attempt.clone())
-                .or_else(|| last.jobs.first().cloned());
+                .or_else(|| last.strays.first().cloned());
             let repeats = if from_outside && running.is_some() && deaths.killed.0 == running {
                 deaths.killed.1
             } else {
@@ -224,13 +224,27 @@ impl Packs {
         if [":unload hook", ":migration "].iter().any(|kind| culprit.doing.contains(kind)) {
             return game.pause(&culprit.doing, "for ending the world host");
         }
+        // A thread runs from the moment that its library is opened: whether or not the build is in
+        // use, before any sentence can be carried out, and whatever is paused. So the last resort
+        // is not to open it.
+        let record = record::load(game, &culprit.pack);
+        let is_thread = culprit.doing == OWN_THREAD;
+        let is_current = record.hash() == Some(&culprit.build);
+        if !is_current || record.sentence.is_some() || (is_thread && record.deaths.len() == DEATHS)
+        {
+            return record::edit(game, &culprit.pack, |record| {
+                record.bar(&culprit.build, &format!("was stopped: {cause}"));
+                if is_current {
+                    record.set_aside |= record.last_good().is_none();
+                    record.sentence = None;
+                }
+            });
+        }
         let (now, out) = (game.clock.now, self.strike(game, &culprit));
         record::edit(game, &culprit.pack.clone(), |record| {
-            if record.hash() == Some(&culprit.build) {
-                record.deaths.retain(|at| now < at + DEATH_WINDOW);
-                push_bounded(&mut record.deaths, now, DEATHS);
-                record.sentence = (out || record.deaths.len() == DEATHS).then_some(culprit);
-            }
+            record.deaths.retain(|at| now < at + DEATH_WINDOW);
+            push_bounded(&mut record.deaths, now, DEATHS);
+            record.sentence = (out || record.deaths.len() == DEATHS).then_some(culprit);
         });
     }
 
@@ -251,7 +265,9 @@ impl Packs {
                     "{name} keeps ending the world host, but {}",
                     trouble.message()
                 ));
-                game.pause(&culprit.doing, "for ending the world host");
+                if culprit.doing != OWN_THREAD {
+                    game.pause(&culprit.doing, "for ending the world host");
+                }
             } else {
                 let reason = format!(
                     "was set aside for ending the world host {DEATHS} times, last in {}",

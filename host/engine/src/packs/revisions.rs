@@ -160,6 +160,7 @@ impl Packs {
             let suspect =
                 Suspect { pack: name.into(), build: hash.into(), doing: "registering".into() };
             game.activity.set(Slot::Attempt, Some(&suspect.note()));
+            game.activity.introduce(name, hash);
             game.activity.enter(Phase::Pack);
             let opened = Library::open(&kept_path(&self.builds, hash), hash).map(Arc::new);
             game.activity.enter(Phase::Host);
