@@ -45,6 +45,10 @@ impl Saved {
                 )),
             };
         };
+        if database.span()?.1 < saved.row {
+            let detail = format!("it ends before row {}, which state/{FILE} holds", saved.row);
+            return Err(damaged(database::FILE, detail));
+        }
         database.read_after(saved.row, |number, row, size| {
             saved.world.apply(row.changes).map_err(|error| damaged(database::FILE, error))?;
             (saved.row, saved.clock) = (number, row.clock);
@@ -81,6 +85,8 @@ pub(super) fn write(state: &Path) -> Result<u64, String> {
     let body = postcard::to_stdvec(&(row, clock, snapshot)).map_err(|error| error.to_string())?;
     let unfinished = state.join("checkpoint.new");
     let write = || {
+        // So that a journal which ends before its checkpoint is always a damaged one.
+        database::sync(state)?;
         let mut file = File::create(&unfinished)?;
         file.write_all(
             &[&MAGIC[..], &FORMAT.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes()].concat(),

@@ -1,6 +1,6 @@
 //! The journal's SQLite file.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, fs::File, io, path::Path};
 
 use mudhost_config::Sync;
 use rusqlite::{Connection, OpenFlags, params};
@@ -28,6 +28,12 @@ pub fn too_new(file: &str, format: u32) -> String {
         "state/{file} has format {format}, and this mudhost reads up to {FORMAT}; it has been \
          left as it is, for the newer mudhost that wrote it"
     )
+}
+
+/// Makes every row so far outlast a power cut. SQLite has done so for those that have left its
+/// log. The database itself must not be opened here: closing it would drop SQLite's locks.
+pub fn sync(state: &Path) -> io::Result<()> {
+    File::open(state.join(format!("{FILE}-wal")))?.sync_data()
 }
 
 pub fn unusable(error: rusqlite::Error) -> String {
@@ -114,6 +120,16 @@ impl Database {
             visit(last, row, body.len() as u64)?;
         }
         Ok(())
+    }
+
+    /// The numbers of the oldest row and the newest; both 0 if there is none.
+    pub fn span(&self) -> Result<(u64, u64), String> {
+        // Apart, since SQLite scans the whole table for a query that asks for both.
+        let end = |end| {
+            let query = format!("SELECT coalesce({end}(number), 0) FROM journal");
+            self.0.query_row(&query, [], |row| row.get::<_, i64>(0)).map_err(unusable)
+        };
+        Ok((end("min")? as u64, end("max")? as u64))
     }
 
     pub fn stored_bytes(&self) -> rusqlite::Result<u64> {

@@ -87,13 +87,12 @@ impl Journal {
     /// The output of the rows after `row`, for a gateway that missed it.
     pub fn batches_after(&self, row: u64) -> Result<Vec<Batch>, String> {
         let mut batches = Vec::new();
-        self.database.read_after(
-            row.max(self.checkpoint_row.saturating_sub(1)),
-            |number, row, _| {
-                batches.push(Batch { row: Some(number), outputs: row.outputs });
-                Ok(())
-            },
-        )?;
+        // Only rows whose output has been sent are trimmed, but a checkpoint may cover others.
+        let before_oldest = self.database.span()?.0.saturating_sub(1);
+        self.database.read_after(row.max(before_oldest), |number, row, _| {
+            batches.push(Batch { row: Some(number), outputs: row.outputs });
+            Ok(())
+        })?;
         Ok(batches)
     }
 
