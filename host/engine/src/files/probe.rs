@@ -1,7 +1,7 @@
 //! Tries a library in a process of its own, where a crash or a hang harms nobody.
 
 use std::{
-    io::{self, Read, Seek},
+    io::{self, Read, Seek, Write},
     os::unix::process::ExitStatusExt,
     path::Path,
     process::{Command, ExitCode, Stdio},
@@ -34,6 +34,9 @@ pub fn probe(library: &Path) -> ExitCode {
 pub(super) fn run(library: &Path, limit: Duration) -> io::Result<Result<(), String>> {
     // A file and not a pipe, so that a pack which prints a lot is not taken for hung.
     let mut output = tempfile::tempfile_in(library.parent().unwrap_or(library))?;
+    // Room for the verdict, or a disk that has just filled up would be taken for a bad build.
+    output.write_all(&[0; 4096])?;
+    output.rewind()?;
     let mut child = Command::new(platform::OWN_BINARY)
         .arg("probe")
         .arg(library)
