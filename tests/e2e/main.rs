@@ -1,0 +1,16 @@
+//! The real binary, driven from outside as a player and an owner would.
+//!
+//! A test waits for conditions and never for a fixed time, so a slow machine only slows it.
+
+mod rig;
+
+mod abi;
+mod bad_code;
+mod bad_files;
+mod command_line;
+mod delivery;
+mod play;
+mod restarts;
+mod soak;
+mod storage;
+mod ticks;

@@ -1,0 +1,185 @@
+//! A full disk, a damaged save, and the size of `state/`.
+
+use std::{collections::BTreeMap, fs};
+
+use rusqlite::Connection;
+use rustix::process::Signal;
+
+use crate::rig::{Player, Server, assert_has, fixtures::tavern, wait_until};
+
+const NOT_SAVED: &str = "The game cannot save just now, so that did not happen. Try again soon.";
+const JOURNAL: &str = "state/journal.db";
+const CHECKPOINT: &str = "state/checkpoint";
+
+#[test]
+fn a_full_disk_acknowledges_nothing_and_play_resumes() {
+    let mut server = Server::new().with(&tavern("old")).started();
+    let (mut ann, bob) = (server.create("Ann"), server.create("Bob"));
+    let (mut admin, world_host) = (server.admin("Zed"), server.world_host());
+    ann.check("drink", "1");
+
+    world_host.limit_file_size(Some(0));
+    ann.check("drink", NOT_SAVED);
+    admin.until("the journal cannot be written");
+    ann.check("drinks", "1");
+    assert_eq!(server.run(&["ctl", "drink"]).fails(), NOT_SAVED);
+    let mut late = Player::connect(&server.address);
+    late.send("create Cat swordfish");
+    assert_has(&late.until_closed(), NOT_SAVED);
+    drop(bob);
+    server.deliver(&tavern("new"));
+    server.wait_for_error("tavern", "cannot be copied");
+    ann.check("sign", "old");
+
+    world_host.limit_file_size(None);
+    admin.until("the journal can be written again");
+    server.wait_for_build(&tavern("new"));
+    ann.check("drink", "2");
+    server.connect("Cat").check("drink", "3");
+    assert_eq!(server.world_host(), world_host);
+
+    server.stop_with(Signal::KILL);
+    server.start();
+    assert_eq!(server.ctl("drinks"), "3");
+}
+
+#[test]
+fn a_row_that_was_half_written_is_not_there_after_a_kill() {
+    let mut server = Server::new().with(&tavern("")).set("game.tick_rate", "0.01").started();
+    let mut ann = server.create("Ann");
+    ann.check("drink", "1");
+    let written = fs::metadata(server.path("state/journal.db-wal")).unwrap().len();
+    server.world_host().limit_file_size(Some(written + 20_000));
+    ann.check("scrawl", NOT_SAVED);
+    server.stop_with(Signal::KILL);
+    server.start();
+    assert_eq!(server.ctl("drinks"), "1");
+}
+
+#[test]
+fn a_fight_loses_no_round_to_a_full_disk() {
+    let server = Server::new().with(&tavern("")).set("game.tick_rate", "50").started();
+    let (mut ann, world_host) = (server.create("Ann"), server.world_host());
+    ann.send("fight");
+    let mut fight = ann.until("Round 2.");
+    world_host.limit_file_size(Some(0));
+    server.wait_for_log("the journal cannot be written");
+    world_host.limit_file_size(None);
+    server.wait_for_log("the journal can be written again");
+    server.ctl("peace");
+    fight = fight + "\n" + &ann.until("The fight is over.");
+    let rounds: Vec<_> = fight.lines().filter(|line| line.starts_with("Round")).collect();
+    assert_eq!(rounds, (1..=rounds.len()).map(|it| format!("Round {it}.")).collect::<Vec<_>>());
+}
+
+/// A stopped game with a checkpoint and a few rows after it, at 22 drinks.
+fn saved_game(stop: Signal) -> Server {
+    let mut server = Server::new().with(&tavern("")).set("journal.keep_megabytes", "0.5").started();
+    let mut ann = server.create("Ann");
+    (1..=20).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
+    wait_until("a checkpoint", || server.path(CHECKPOINT).exists());
+    server.stop();
+    server = server.set("journal.keep_megabytes", "64").started();
+    server.ctl("drink");
+    server.ctl("drink");
+    server.stop_with(stop);
+    server
+}
+
+/// Every file that holds some of the world. An empty log holds none.
+fn save_files(server: &Server) -> BTreeMap<&'static str, Vec<u8>> {
+    let files = [JOURNAL, "state/journal.db-wal", CHECKPOINT].into_iter();
+    files.map(|file| (file, fs::read(server.path(file)).unwrap_or_default())).collect()
+}
+
+#[track_caller]
+fn assert_refused_untouched(server: &Server, harm: impl FnOnce(), reason: &str) {
+    let good = save_files(server);
+    harm();
+    let harmed = save_files(server);
+    assert_has(&server.refusal_to_start(), reason);
+    assert!(save_files(server) == harmed, "the files were changed after: {reason}");
+    let _ = fs::remove_file(server.path("state/journal.db-shm"));
+    good.iter().for_each(|(file, bytes)| server.write(file, bytes));
+}
+
+fn edit(server: &Server, file: &str, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut bytes = fs::read(server.path(file)).unwrap();
+    change(&mut bytes);
+    server.write(file, bytes);
+}
+
+#[test]
+fn a_damaged_or_newer_journal_is_refused_untouched() {
+    let mut server = saved_game(Signal::TERM);
+    let sql = |sql| Connection::open(server.path(JOURNAL)).unwrap().execute_batch(sql).unwrap();
+    for (statement, reason) in [
+        ("PRAGMA user_version = 99", "has format 99"),
+        ("PRAGMA application_id = 7", "not a mudhost journal"),
+        ("UPDATE journal SET crc = 1 WHERE number = (SELECT max(number) FROM journal)", "checksum"),
+        ("DELETE FROM journal WHERE number = (SELECT max(number) - 1 FROM journal)", "neither"),
+        ("DELETE FROM journal", "it ends before row"),
+    ] {
+        assert_refused_untouched(&server, || sql(statement), reason);
+    }
+    let harms: [fn(&mut Vec<u8>); 4] = [
+        |bytes| bytes[..100].fill(b'x'),
+        |bytes| bytes[4096..8192].fill(0xff),
+        |bytes| bytes.truncate(bytes.len() / 2),
+        Vec::clear,
+    ];
+    for harm in harms {
+        assert_refused_untouched(&server, || edit(&server, JOURNAL, harm), "journal.db is damaged");
+    }
+    server.start();
+    assert_eq!(server.ctl("drinks"), "22");
+}
+
+#[test]
+fn a_damaged_or_newer_checkpoint_is_refused_untouched() {
+    let mut server = saved_game(Signal::KILL);
+    let harms: [fn(&mut Vec<u8>); 4] =
+        [|bytes| bytes[8] = 99, |bytes| bytes[999] ^= 1, |bytes| bytes.truncate(999), Vec::clear];
+    let reasons = ["has format 99", "checksum", "checksum", "not a checkpoint"];
+    for (harm, reason) in harms.into_iter().zip(reasons) {
+        assert_refused_untouched(&server, || edit(&server, CHECKPOINT, harm), reason);
+    }
+    let lose = || fs::remove_file(server.path(CHECKPOINT)).unwrap();
+    assert_refused_untouched(&server, lose, "row 1 is neither in it nor in state/checkpoint");
+    server.start();
+    assert_eq!(server.ctl("drinks"), "22");
+}
+
+#[test]
+fn the_journal_is_trimmed_to_its_setting() {
+    let server = Server::new().with(&tavern("")).set("journal.keep_megabytes", "1");
+    let mut server = server.set("game.tick_rate", "50").started();
+    let mut ann = server.create("Ann");
+    (1..=400).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
+    let journal = Connection::open(server.path(JOURNAL)).unwrap();
+    wait_until("20 MB of rows to be trimmed to 1", || {
+        let size = journal.query_row("SELECT sum(length(body)) FROM journal", [], |it| it.get(0));
+        size.is_ok_and(|size: i64| size <= 1 << 20)
+    });
+    drop(journal);
+    server.stop_with(Signal::KILL);
+    server.start();
+    assert_eq!(server.ctl("drinks"), "400");
+}
+
+#[test]
+fn kept_builds_are_trimmed_to_their_setting() {
+    let server = Server::new().with(&tavern("0")).set("packs.keep_builds", "2").started();
+    (1..=6).for_each(|number| server.swap(&tavern(&number.to_string())));
+    let mut wanted = ["4", "5", "6"].map(|sign| tavern(sign).hash() + ".so");
+    wanted.sort();
+    wait_until("three builds to be left", || {
+        let files = fs::read_dir(server.path("state/builds")).unwrap().flatten();
+        let mut names: Vec<_> = files.map(|it| it.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names == wanted
+    });
+    server.ctl("@rollback tavern");
+    server.ctl("@rollback tavern");
+    assert_eq!(server.ctl("sign"), "4");
+}
