@@ -1,0 +1,112 @@
+//! `init` and `upgrade`.
+
+use tempfile::TempDir;
+
+use crate::shell::{Shell, assert_says};
+
+const HELLO: &str = "packs/hello/src/lib.rs";
+const UPGRADE: &str = "mudhost upgrade --no-build";
+
+/// A game from an earlier mudhost, whose stock differed from this one's as `script` makes it.
+fn older_game(script: &str) -> (TempDir, Shell) {
+    let (dir, game) = Shell::in_new_game();
+    game.ok(&format!(
+        "rm .mudhost/stock.tar.gz\n{script}\nfiles=$(find . -type f -printf '%P\\n')
+         tar czf .mudhost/stock.tar.gz $files"
+    ));
+    (dir, game)
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let (_dir, shell) = Shell::in_empty_folder();
+    shell.write("mine/notes", "");
+    assert_says(&shell.fails("mudhost init mine"), "mine is not empty");
+    assert_says(&shell.fails("mudhost init mine/notes"), "cannot make a game in mine/notes");
+}
+
+#[test]
+fn init_without_cargo_says_so() {
+    let (_dir, shell) = Shell::in_empty_folder();
+    assert_says(&shell.fails("m=$(command -v mudhost); PATH= $m init game"), "rustup.rs");
+}
+
+#[test]
+fn a_game_resolves_to_the_versions_in_the_hosts_lock_file() {
+    let (_dir, game) = Shell::in_new_game();
+    let carried = game.read("Cargo.lock");
+    game.ok("cargo tree --offline");
+    for line in game.read("Cargo.lock").lines().filter(|line| line.starts_with("checksum")) {
+        assert_says(&carried, line);
+    }
+}
+
+#[test]
+fn upgrade_brings_the_new_stock_and_keeps_the_owners_work() {
+    let (_dir, game) = older_game(&format!(
+        "sed -i 's/Hello from/Howdy from/' {HELLO}
+         echo old >docs/gone.md; echo old >docs/edited.md; rm docs/tutorial.md
+         echo '// old' >>.mudhost/pack-api/src/lib.rs
+         sed -i '/packs.stdlib.types\",$/d' Cargo.toml
+         echo '# old' >>Cargo.lock"
+    ));
+    game.ok(&format!("mudhost new mine; sed -i '1i // Mine.' {HELLO}; echo mine >docs/edited.md"));
+    game.write("state/world.db", "the world");
+    let report = game.ok(UPGRADE);
+
+    assert_says(&report, "docs/edited.md: gone from the stock, but kept");
+    assert_says(&report, "Cargo.lock: merged");
+    assert!(game.read(HELLO).starts_with("// Mine.") && game.read(HELLO).contains("Hello from"));
+    assert!(game.has("docs/tutorial.md") && !game.has("docs/gone.md"));
+    assert!(!game.read(".mudhost/pack-api/src/lib.rs").contains("// old"));
+    assert_says(&game.read("Cargo.toml"), "\"packs/stdlib/types\",\n");
+    assert_says(&game.ok("cargo tree --offline --depth 0"), "mine v0.1.0");
+    assert_eq!(game.ok("ls state; cat state/*"), "world.db\nthe world");
+
+    let upgraded = game.files();
+    game.ok(UPGRADE);
+    assert_eq!(game.files(), upgraded);
+}
+
+#[test]
+fn a_conflict_leaves_the_owners_file_and_waits_to_be_settled() {
+    let (_dir, game) = older_game(&format!("sed -i 's/Hello from/Howdy from/' {HELLO}"));
+    game.edit(HELLO, "Howdy", "Ahoy");
+    let own = game.read(HELLO);
+    let (ok, report) = game.run(UPGRADE);
+    assert!(!ok);
+    assert_says(&report, &format!("{HELLO}: CONFLICT"));
+    let both = game.read(&format!("{HELLO}.conflict"));
+    assert!(both.contains("Ahoy from") && both.contains("Hello from"));
+
+    assert_says(&game.fails(UPGRADE), "is left from the last upgrade");
+    game.ok(&format!("rm {HELLO}.conflict; {UPGRADE}"));
+    assert_eq!(game.read(HELLO), own);
+}
+
+#[test]
+fn a_deleted_stock_pack_stays_deleted() {
+    let (_dir, game) = older_game("rm -r packs/hello/tests");
+    game.ok("rm -r packs/hello manifests/hello.toml; sed -i '/packs.hello/d' Cargo.toml");
+    game.ok(UPGRADE);
+    assert!(!game.has("packs/hello") && !game.read("Cargo.toml").contains("packs/hello"));
+}
+
+#[test]
+fn a_new_stock_pack_keeps_out_of_the_owners_pack_of_its_name() {
+    let (_dir, game) =
+        older_game("rm -r packs/hello manifests/hello.toml; sed -i '/packs.hello/d' Cargo.toml");
+    game.ok("mudhost new hello --data");
+    assert_says(&game.ok(UPGRADE), "left out because yours has its name");
+    assert_eq!(game.ok("ls packs/hello"), "data\n");
+    assert!(!game.read("Cargo.toml").contains("packs/hello"));
+}
+
+#[test]
+fn upgrade_needs_a_game_that_is_not_newer() {
+    let (_dir, empty) = Shell::in_empty_folder();
+    assert_says(&empty.fails(UPGRADE), "a game that `mudhost init` made");
+    let (_dir, game) =
+        older_game("sed -i 's/^version = .*/version = \"99.0.0\"/' .mudhost/Cargo.toml");
+    assert_says(&game.fails(UPGRADE), "install a newer one");
+}
