@@ -120,6 +120,9 @@ fn first_difference(errors: &AbiInstabilityErrors) -> String {
         AbiInstability::UnexpectedField(it) if !is_argument => {
             format!("it has `{}` where the host has `{}`", it.found.name(), it.expected.name())
         }
+        AbiInstability::PackageVersion(it) => {
+            format!("the host has major version {}", it.expected.parsed().map_or(1, |it| it.major))
+        }
         AbiInstability::Name(it) => {
             format!("`{field}` has {} where the host has {}", it.found, it.expected)
         }
