@@ -94,3 +94,15 @@ fn an_older_api_with_a_shorter_table_loads_and_works() {
     assert_eq!(server.pack("hello")["build"], library.hash());
     ann.check("hello", "Hello from the hello pack.");
 }
+
+#[test]
+fn another_major_version_is_refused() {
+    let edits = [("Cargo.toml", "\nversion.workspace = true", "\nversion = \"2.0.0\"")];
+    assert_has(&refusal("major", &edits), "pack API 2.0.0; the host has major version 1");
+}
+
+#[test]
+fn a_library_that_does_not_describe_its_tables_is_refused() {
+    let edits = [("src/abi/export.rs", "CheckTypeLayout::Yes", "CheckTypeLayout::No")];
+    assert_has(&refusal("undescribed", &edits), "does not describe its ABI");
+}

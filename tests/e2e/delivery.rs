@@ -100,3 +100,19 @@ fn only_private_copies_are_mapped_and_none_is_closed() {
         assert!(maps.contains(&format!("state/builds/{}.so", build.hash())), "{maps}");
     }
 }
+
+#[test]
+fn a_retired_build_gives_back_the_memory_of_its_code() {
+    let old = tavern("old");
+    let server = Server::new().with(&old).started();
+    let resident_kilobytes = || -> u64 {
+        let smaps = fs::read_to_string(server.world_host().file("smaps")).unwrap();
+        let is_code = |line: &&str| line.contains(" r-xp ") && line.contains(&old.hash());
+        let mut mapping = smaps.lines().skip_while(|line| !is_code(line));
+        let size = mapping.find_map(|line| line.strip_prefix("Rss:")).unwrap();
+        size.trim().trim_end_matches(" kB").parse().unwrap()
+    };
+    let running = resident_kilobytes();
+    server.swap(&tavern("new"));
+    wait_until("its pages to go", || resident_kilobytes() < running / 2);
+}

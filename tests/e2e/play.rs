@@ -171,7 +171,7 @@ fn the_watcher_loads_swaps_and_unloads() {
     ann.check("sign", "second");
     fs::remove_file(server.path("packs/libtavern.so")).unwrap();
     server.wait_for_state("tavern", "absent");
-    assert_has(&ann.ask("sign"), "sign");
+    assert_has(&ann.ask("sign"), "There is no command `sign`");
     server.swap(&tavern("third"));
     ann.check("drink", "2");
 }

@@ -72,12 +72,17 @@ fn a_fight_loses_no_round_to_a_full_disk() {
     assert_eq!(rounds, (1..=rounds.len()).map(|it| format!("Round {it}.")).collect::<Vec<_>>());
 }
 
+fn ask_journal(server: &Server, figure: &str) -> i64 {
+    let journal = Connection::open(server.path(JOURNAL)).unwrap();
+    journal.query_row(&format!("SELECT {figure} FROM journal"), [], |row| row.get(0)).unwrap()
+}
+
 /// A stopped game with a checkpoint and a few rows after it, at 22 drinks.
 fn saved_game(stop: Signal) -> Server {
     let mut server = Server::new().with(&tavern("")).set("journal.keep_megabytes", "0.5").started();
     let mut ann = server.create("Ann");
     (1..=20).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
-    wait_until("a checkpoint", || server.path(CHECKPOINT).exists());
+    wait_until("a checkpoint and a trim", || ask_journal(&server, "min(number)") > 1);
     server.stop();
     server = server.set("journal.keep_megabytes", "64").started();
     server.ctl("drink");
@@ -156,12 +161,7 @@ fn the_journal_is_trimmed_to_its_setting() {
     let mut server = server.set("game.tick_rate", "50").started();
     let mut ann = server.create("Ann");
     (1..=400).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
-    let journal = Connection::open(server.path(JOURNAL)).unwrap();
-    wait_until("20 MB of rows to be trimmed to 1", || {
-        let size = journal.query_row("SELECT sum(length(body)) FROM journal", [], |it| it.get(0));
-        size.is_ok_and(|size: i64| size <= 1 << 20)
-    });
-    drop(journal);
+    wait_until("20 MB to be trimmed to 1", || ask_journal(&server, "sum(length(body))") <= 1 << 20);
     server.stop_with(Signal::KILL);
     server.start();
     assert_eq!(server.ctl("drinks"), "400");

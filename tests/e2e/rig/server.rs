@@ -108,8 +108,7 @@ impl Server {
         said
     }
 
-    /// Starts the gateway without waiting for it to open.
-    pub fn launch(&mut self) {
+    fn launch(&mut self) {
         assert!(self.gateway.is_none(), "it is running already");
         let (reader, writer) = io::pipe().unwrap();
         let mut command = self.command(&["run"]);
