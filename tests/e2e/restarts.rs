@@ -203,6 +203,7 @@ fn the_world_host_is_replaced_after_400_loads() {
         ann.check("drink", &sign);
     }
     assert_ne!(server.world_host(), first);
+    wait_until("the first to be collected", || !first.file("").exists());
     ann.check("loads", "406");
     bob.check("ale", "A pint of ale.");
     assert!(!server.log().contains("has been restarted"));

@@ -203,7 +203,8 @@ impl Host {
                     ToWorld::Input(id, input) => self.engine.input(id, input),
                     ToWorld::Status => statuses += 1,
                     ToWorld::Stop => {
-                        return gateway.send(self.engine.close().into_iter().map(ToGateway::Batch));
+                        let last = self.engine.close().into_iter().map(ToGateway::Batch);
+                        return gateway.send(last.chain([ToGateway::Stopped]));
                     }
                     ToWorld::Start(_) => return Err(io::Error::other("it sent a second start")),
                 }

@@ -77,6 +77,8 @@ pub enum ToGateway {
     Status(WorldStatus),
     /// Asks to be stopped and started again from the same binary, to shed retired libraries.
     Replace,
+    /// After [`ToWorld::Stop`]: all output has been sent and the journal is closed.
+    Stopped,
 }
 
 /// The output of some transactions, all of them stored. Each session that it touches gets its

@@ -20,7 +20,7 @@ const GAUGES: [(&str, u64); 6] = [
 ];
 
 fn read_gauges(server: &Server) -> Option<[u64; 6]> {
-    let (gateway, world_host) = (server.gateway(), *server.gateway().children().first()?);
+    let (gateway, world_host) = (server.gateway(), *server.gateway().children().last()?);
     let files = |folder| walkdir::WalkDir::new(server.path(folder)).min_depth(1).into_iter();
     Some([
         gateway.resident_kilobytes()?,

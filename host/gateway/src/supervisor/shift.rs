@@ -84,6 +84,11 @@ impl<'a> Shift<'a> {
                     Err(why) => self.supervisor.refuse_restart(&why),
                 },
                 event = self.host.next() => match event {
+                    // Its exit can take a second, as the kernel frees every retired library's
+                    // file. Dropping it kills it, and its successor need not wait for the rest.
+                    Event::Message(ToGateway::Stopped) if self.is_stopping && !*stop.borrow() => {
+                        break Death::Exit(0);
+                    }
                     Event::Message(message) => self.hear(message),
                     Event::Silent => self.expect_exit(EXIT_LIMIT),
                     Event::Ended(death) => break death,
@@ -115,6 +120,7 @@ impl<'a> Shift<'a> {
             // Before `Ready` there is nothing to shed, and obeying could go on for ever.
             ToGateway::Replace if self.ready_at.is_none() => {}
             ToGateway::Replace => self.stop(),
+            ToGateway::Stopped => {}
         }
     }
 
