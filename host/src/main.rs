@@ -42,9 +42,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Run(settings) => run::run(&folder, settings.load(&folder)?)?,
         Command::Dev(settings) => dev::dev(&folder, settings.load(&folder)?)?,
         Command::Init { target, no_build } => {
-            let target = cli.dir.join(target);
-            let short = target.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty());
-            stock::init(short.unwrap_or(&target), !no_build)?;
+            let from = cli.dir.strip_prefix(".").unwrap_or(&cli.dir);
+            stock::init(&from.join(target), !no_build)?;
         }
         Command::Upgrade { no_build } => stock::upgrade(&folder, !no_build)?,
         Command::New { name, data } => new::new(&folder, &name, data)?,

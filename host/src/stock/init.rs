@@ -39,9 +39,9 @@ pub fn init(dir: &Path, wants_build: bool) -> Result<()> {
         }
     })?;
 
-    let mut next = vec![format!("cd {shown}")];
+    let mut next = Vec::from_iter((dir != Path::new(".")).then(|| format!("cd {shown}")));
     if wants_build {
-        say(format_args!("Wrote the stock game to {shown}. Building its packs."));
+        say(format_args!("Building the stock packs in {}", dir.canonicalize()?.display()));
         build::build(&Folder::new(dir.canonicalize()?), &[]).map_err(|error| {
             format!("{error}\nThe game is written; run `mudhost build` in {shown} to try again")
         })?;
@@ -49,7 +49,7 @@ pub fn init(dir: &Path, wants_build: bool) -> Result<()> {
         next.push("mudhost build".into());
     }
     next.push("mudhost run".into());
-    say(format_args!("Made a game in {shown}. Next:\n  {}", next.join("\n  ")));
-    say("docs/tutorial.md there shows how to write a pack.");
+    say(format_args!("The game is made. Next:\n  {}", next.join("\n  ")));
+    say("Its docs/tutorial.md shows how to write a pack.");
     Ok(())
 }
