@@ -1,9 +1,9 @@
 //! The components and events of the host itself. Packs read and handle them; only the host
-//! writes and emits them.
+//! writes and emits them. Its relation, [`PartOf`], is for anybody to link.
 
 use std::time::Duration;
 
-use mudhost_pack_macros::{Component, Data, Event};
+use mudhost_pack_macros::{Component, Data, Event, Relation};
 use serde::{Deserialize, Serialize};
 
 use crate::Entity;
@@ -19,8 +19,8 @@ pub enum Role {
 
 macro_rules! host_type {
     ($(#[$attribute:meta])* $kind:ident $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* }) => {
-        $(#[$attribute])*
         #[derive($kind, Serialize, Deserialize, Clone, Debug, PartialEq)]
+        $(#[$attribute])*
         #[data(pack = "host")]
         #[non_exhaustive]
         pub struct $name {
@@ -29,6 +29,7 @@ macro_rules! host_type {
 
         impl $name {
             #[doc(hidden)]
+            #[allow(clippy::new_without_default)]
             pub fn new($($field: $ty),*) -> Self {
                 Self { $($field),* }
             }
@@ -59,6 +60,54 @@ host_type! {
     Component Key {
         /// The pack's name and the entry's, as in `village:well`.
         key: String,
+    }
+}
+
+host_type! {
+    /// What an entity inherits from. In each list, later entries count over earlier ones. See
+    /// [`World::inherit`](crate::World::inherit).
+    #[derive(Default)]
+    Component Bases {
+        /// These count over kinds.
+        templates: Vec<Entity>,
+        /// These count over materials.
+        kinds: Vec<Entity>,
+        /// What it is made of.
+        materials: Vec<Entity>,
+    }
+}
+
+/// A way of inheriting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inheritance {
+    /// It is an instance of the base.
+    Template,
+    /// It is one of that kind, as a dwarf is.
+    IsA,
+    /// It is made of that material.
+    MadeOf,
+}
+
+host_type! {
+    /// On an entity that others inherit from: a template, a kind or a material. Queries and
+    /// observers pass over it.
+    Component Template {}
+}
+
+/// The source is a part of the target, and is destroyed with it. Messages can be sent to parts.
+#[derive(Relation, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(pack = "host", containment, destroy_with_target)]
+pub struct PartOf;
+
+host_type! {
+    /// A player has typed a line that is not for the host itself. A handler may rewrite the line,
+    /// or deal with it and cancel it.
+    #[data(cancellable)]
+    Event LineTyped {
+        /// Who typed it.
+        player: Entity,
+        /// What, without the spaces around it.
+        line: String,
     }
 }
 

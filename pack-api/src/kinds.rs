@@ -34,6 +34,7 @@ pub trait Component: Named {}
 /// |---|---|
 /// | `exclusive` | A source has one target at most; a new link replaces the old. |
 /// | `acyclic` | A link that would close a cycle is an error. |
+/// | `containment` | The source is inside the target. It is exclusive and acyclic, keeps the two in one world, and lets messages pass. |
 /// | `destroy_with_target` | Destroying the target destroys the source. Otherwise only the link goes. |
 ///
 /// ```
@@ -112,6 +113,32 @@ pub trait Function: Named {
     type Returns: Data;
 }
 
+/// A [`Function`] that designers can use in execution trees; `#[derive(Node)]` gives both.
+///
+/// The node's name is the struct's in snake case, its fields are its inputs, and their doc
+/// comments are its entry in `mudhost nodes`. If it returns a struct, the fields of that are its
+/// outputs; any other value is the output `result`. A refusal is the node's failure, and
+/// [`fail`](crate::fail) a silent one.
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// /// Succeeds if somebody is hidden.
+/// #[derive(Node, Serialize, Deserialize)]
+/// struct IsHidden {
+///     /// Who to look for.
+///     who: Entity,
+/// }
+///
+/// fn register(pack: &mut Pack) {
+///     pack.function(|world, IsHidden { who }| if world.has_tag(who, "hidden") { Ok(()) } else { fail() });
+/// }
+/// ```
+pub trait Node: Function {}
+
+/// An order from an entity to one inside it, where an event is news for anybody. See
+/// [`World::send`](crate::World::send).
+pub trait Message: Named {}
+
 /// What a game's owner can set under `[packs.NAME]`. Settings are never saved with the world.
 /// See [`World::settings`](crate::World::settings).
 ///
@@ -151,6 +178,7 @@ pub struct TypeInfo {
     version: u32,
     kind: fn() -> Kind,
     schema: fn() -> Schema,
+    docs: &'static [(&'static str, &'static str)],
     /// The type's place in this library's description, by which the ABI names it.
     index: AtomicU32,
 }
@@ -169,8 +197,9 @@ impl TypeInfo {
         version: u32,
         kind: fn() -> Kind,
         schema: fn() -> Schema,
+        docs: &'static [(&'static str, &'static str)],
     ) -> Self {
-        Self { pack, name, version, kind, schema, index: AtomicU32::new(u32::MAX) }
+        Self { pack, name, version, kind, schema, docs, index: AtomicU32::new(u32::MAX) }
     }
 
     #[inline]
@@ -187,7 +216,8 @@ impl TypeInfo {
             unreachable!("the derives accept only structs");
         };
         let (pack, name) = (self.pack.into(), self.name.into());
-        TypeDeclaration { pack, name, version: self.version, kind: (self.kind)(), record }
+        let docs = self.docs.iter().map(|&(field, doc)| (field.into(), doc.into())).collect();
+        TypeDeclaration { pack, name, version: self.version, kind: (self.kind)(), record, docs }
     }
 
     /// Numbers the linked types, in an order that the linker has no say in.

@@ -67,15 +67,15 @@ pub use uuid::Uuid;
 pub use data::Data;
 pub use host_types::*;
 pub use kinds::{
-    Cancellable, Component, Document, EventType, Function, Job, Named, Question, Relation,
-    Resource, Settings, Timer,
+    Cancellable, Component, Document, EventType, Function, Job, Message, Named, Node, Question,
+    Relation, Resource, Settings, Timer,
 };
-pub use outcome::{OrRefuse, Outcome, Stop, fault, refuse};
+pub use outcome::{OrRefuse, Outcome, Stop, fail, fault, refuse};
 pub use pack::{
     Answer, Call, Change, CommandOptions, Event, HandlerOptions, LinkChange, Load, Migrations,
-    Pack, Priority, Row, SystemOptions, Unload, Worker,
+    Order, Pack, Priority, Row, SystemOptions, Unload, Worker,
 };
-pub use world::{Bundle, Fetch, Later, Query, ReadOnly, TimerId, World};
+pub use world::{Attach, Bundle, Fetch, Later, Query, ReadOnly, TimerId, World};
 
 /// Everything that a pack usually needs.
 pub mod prelude {
@@ -84,11 +84,12 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{
-        Account, Answer, Arrival, Call, Change, Color, Component, Data, Departure, Document,
-        Entity, EntityCreated, EntityDestroyed, Event, Function, InPlay, Job, JobFailed, Key,
-        LinkChange, Load, OrRefuse, Outcome, Pack, PlayerConnected, PlayerDisconnected, Priority,
-        Question, Relation, Resource, Role, Row, Settings, Stop, Style, Text, Tick, Timer, TimerId,
-        Unload, Worker, World, export_pack, fault, refuse, tracing,
+        Account, Answer, Arrival, Attach, Bases, Call, Change, Color, Component, Data, Departure,
+        Document, Entity, EntityCreated, EntityDestroyed, Event, Function, InPlay, Inheritance,
+        Job, JobFailed, Key, LineTyped, LinkChange, Load, Message, Node, OrRefuse, Order, Outcome,
+        Pack, PartOf, PlayerConnected, PlayerDisconnected, Priority, Question, Relation, Resource,
+        Role, Row, Settings, Stop, Style, Template, Text, Tick, Timer, TimerId, Unload, Worker,
+        World, export_pack, fail, fault, refuse, tracing,
     };
 }
 

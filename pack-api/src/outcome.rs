@@ -54,6 +54,11 @@ pub fn refuse<T>(text: impl Into<Text>) -> Outcome<T> {
     Err(Stop::Refusal(text.into()))
 }
 
+/// A refusal with nothing to say, as from a [`Node`](crate::Node) whose condition does not hold.
+pub fn fail<T>() -> Outcome<T> {
+    refuse(Text::new())
+}
+
 /// Undoes the callback and reports a bug to the admins, with this line of source.
 ///
 /// ```

@@ -12,12 +12,14 @@ use mudhost_world::World;
 use crate::{
     Manifest, Scanner,
     activity::Activity,
+    content,
     files::{self, short},
     game::Game,
     journal::Clock,
     packs::{Hooks, Packs},
     registry::{RunningPack, Target},
     spelling,
+    trees::{self, NodeEntry},
 };
 
 #[derive(Debug, Default)]
@@ -28,6 +30,11 @@ pub struct CheckReport {
     pub host_commands: Vec<String>,
     /// One that is about a pack starts with `NAME: `.
     pub errors: Vec<String>,
+    /// What works, but perhaps not as somebody meant.
+    pub notes: Vec<String>,
+    pub nodes: Vec<NodeEntry>,
+    /// A JSON Schema of data files.
+    pub schema: serde_json::Value,
 }
 
 #[derive(Debug)]
@@ -96,7 +103,15 @@ fn load(folder: &Folder, config: &Config) -> std::io::Result<CheckReport> {
         .map(|command| command.name.clone())
         .collect();
     let packs = game.registry.packs.iter().map(describe).collect();
-    Ok(CheckReport { packs, host_commands, errors })
+    let (notes, nodes) = (game.registry.unordered_handlers(), trees::catalogue(&game.registry));
+    Ok(CheckReport {
+        packs,
+        host_commands,
+        errors,
+        notes,
+        nodes,
+        schema: content::json_schema(&game.registry),
+    })
 }
 
 fn words(pack: &RunningPack) -> Vec<String> {

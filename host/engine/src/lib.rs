@@ -16,6 +16,7 @@ mod platform;
 mod registry;
 mod serve;
 mod spelling;
+mod trees;
 
 pub use check::{CheckReport, CheckedPack, check};
 pub use engine::{Engine, Setup};
@@ -24,3 +25,4 @@ pub use files::{
 };
 pub use game::JobResult;
 pub use serve::serve;
+pub use trees::{NodeEntry, PortEntry};

@@ -1,7 +1,7 @@
 //! Entities. Their own bookkeeping is three ordinary columns, so it is undone and saved like
 //! any other data.
 
-use crate::{Entity, Layout, Link, StoreId, World, store::Store};
+use crate::{Entity, Layout, StoreId, World, store::Store};
 
 /// The generation of each living entity.
 pub(crate) const LIVING: StoreId = StoreId(0);
@@ -32,23 +32,21 @@ impl World {
         entity
     }
 
-    /// Destroys one entity with its rows, and returns the links that went with it. Entities
-    /// that depend on it are the caller's to destroy first: see [`World::dependents`].
-    pub fn destroy(&mut self, entity: Entity) -> Vec<Link> {
-        let mut broken = Vec::new();
+    /// Destroys one entity with its rows and links. Entities that depend on it are the caller's
+    /// to destroy first: see [`World::dependents`].
+    pub fn destroy(&mut self, entity: Entity) {
         if !self.is_alive(entity) {
-            return broken;
+            return;
         }
         for id in self.store_ids() {
             match self.stores[id.0 as usize] {
                 Store::Column(_) => self.write(id, entity.index(), None),
-                Store::Relation(_) => broken.extend(self.unlink_all(id, entity)),
+                Store::Relation(_) => self.unlink_all(id, entity),
                 Store::Table(_) => {}
             }
         }
         let next = entity.generation().checked_add(1).unwrap_or(1);
         self.write(FREE, entity.index(), Some(&next.to_le_bytes()));
-        broken
     }
 
     #[inline]

@@ -20,6 +20,6 @@ mod undo;
 pub use changes::{Changes, Mismatch};
 pub use mudhost_schema::Entity;
 pub use query::{Filter, PageView};
-pub use relation::{Link, LinkError, LinkRules, OnTargetDestroyed};
+pub use relation::{LinkError, LinkRules, OnTargetDestroyed};
 pub use store::{Layout, Row, RowKey, StoreId, World};
 pub use undo::Savepoint;

@@ -49,6 +49,12 @@ impl<'w> PageView<'w> {
         self.number + 1
     }
 
+    /// Only the matches that pass a test.
+    pub fn retain(self, mut keep: impl FnMut(Entity) -> bool) -> Self {
+        let kept = self.entities().filter(|&entity| keep(entity));
+        Self { mask: kept.fold(0, |mask, entity| mask | 1 << (entity.index() % PAGE)), ..self }
+    }
+
     pub fn count(self) -> usize {
         self.mask.count_ones() as usize
     }

@@ -19,13 +19,6 @@ pub enum OnTargetDestroyed {
     DestroySource,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
-    pub relation: StoreId,
-    pub source: Entity,
-    pub target: Entity,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinkError {
     #[error("entity {0} does not exist")]
@@ -120,15 +113,12 @@ impl World {
         self.store_ids().filter(cascades).flat_map(|id| self.sources(id, entity)).collect()
     }
 
-    pub(crate) fn unlink_all(&mut self, relation: StoreId, entity: Entity) -> Vec<Link> {
+    pub(crate) fn unlink_all(&mut self, relation: StoreId, entity: Entity) {
         let outward = self.targets(relation, entity).map(|target| (entity, target));
         let inward = self.sources(relation, entity).map(|source| (source, entity));
-        let mut links: Vec<_> = outward
-            .chain(inward)
-            .map(|(source, target)| Link { relation, source, target })
-            .collect();
-        links.retain(|link| self.unlink(relation, link.source, link.target));
-        links
+        for (source, target) in outward.chain(inward).collect::<Vec<_>>() {
+            self.unlink(relation, source, target);
+        }
     }
 
     fn leads_to(&self, id: StoreId, from: Entity, goal: Entity) -> bool {

@@ -197,8 +197,6 @@ impl Rig {
     fn destroy(&mut self, entity: Entity) {
         let pointing = self.model.relations[1].keys().filter(|link| link.1 == entity);
         assert_eq!(self.world.dependents(entity), pointing.map(|l| l.0).collect::<Vec<_>>());
-        let links = |model: &Model| model.relations.iter().map(BTreeMap::len).sum::<usize>();
-        let before = links(&self.model);
         if self.model.alive(entity) {
             self.model.slots[entity.index() as usize].1 = false;
             self.model.columns.iter_mut().for_each(|column| _ = column.remove(&entity));
@@ -206,7 +204,7 @@ impl Rig {
                 relation.retain(|link, _| link.0 != entity && link.1 != entity);
             }
         }
-        assert_eq!(self.world.destroy(entity).len(), before - links(&self.model));
+        self.world.destroy(entity);
     }
 
     fn commit(&mut self) {

@@ -50,6 +50,8 @@ named_derives! {
     derive_function Function,
     derive_settings Settings,
     derive_job Job,
+    derive_node Node,
+    derive_message Message,
 }
 
 /// Makes this crate a pack: `export_pack!(register);`, where `register` is a `fn(&mut Pack)`.

@@ -16,6 +16,8 @@ pub enum Kind {
     Function,
     Settings,
     Job,
+    Node,
+    Message,
 }
 
 /// The `#[data(...)]` options of a whole type.
@@ -29,6 +31,7 @@ pub struct Options {
     exclusive: bool,
     acyclic: bool,
     destroy_with_target: bool,
+    containment: bool,
     returns: Option<Type>,
 }
 
@@ -38,8 +41,8 @@ impl Options {
         allowed.extend(kind.map_or(&[][..], |_| &["name", "version", "pack"]));
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
-            Some(Kind::Relation) => &["exclusive", "acyclic", "destroy_with_target"],
-            Some(Kind::Function | Kind::Job) => &["returns"],
+            Some(Kind::Relation) => &["exclusive", "acyclic", "containment", "destroy_with_target"],
+            Some(Kind::Function | Kind::Node | Kind::Job) => &["returns"],
             _ => &[],
         });
         let mut options = Self::default();
@@ -58,6 +61,10 @@ impl Options {
                     Some("exclusive") => options.exclusive = true,
                     Some("acyclic") => options.acyclic = true,
                     Some("destroy_with_target") => options.destroy_with_target = true,
+                    Some("containment") => {
+                        (options.containment, options.exclusive, options.acyclic) =
+                            (true, true, true)
+                    }
                     Some("returns") => options.returns = Some(meta.value()?.parse()?),
                     _ => return Err(meta.error(format!("this type takes: {}", allowed.join(", ")))),
                 }
@@ -70,19 +77,26 @@ impl Options {
 
 pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Result<TokenStream> {
     let ident = &input.ident;
-    if !matches!(input.data, syn::Data::Struct(_)) {
+    let syn::Data::Struct(data) = &input.data else {
         let message = "the host stores structs; derive `Data` for this and make it a field of one";
         return Err(syn::Error::new(ident.span(), message));
-    }
+    };
+    let field_docs = data
+        .fields
+        .iter()
+        .filter_map(|field| Some((field.ident.as_ref()?.to_string(), doc(&field.attrs))));
+    let docs = field_docs
+        .chain([(String::new(), doc(&input.attrs))])
+        .map(|(field, doc)| quote!((#field, #doc)));
     if kind == Kind::Job && options.returns.is_none() {
         let message = "name the event that carries the job's result: #[data(returns = Finished)]";
         return Err(syn::Error::new(ident.span(), message));
     }
     let api = quote!(::mudhost_pack_api);
     let private = quote!(#api::__private);
-    let Options { cancellable, exclusive, acyclic, destroy_with_target, .. } = options;
+    let Options { cancellable, exclusive, acyclic, destroy_with_target, containment, .. } = options;
     let returns = options.returns.as_ref().map_or(quote!(()), ToTokens::to_token_stream);
-    let variant = format_ident!("{kind:?}");
+    let variant = format_ident!("{}", format!("{kind:?}").replace("Node", "Function"));
     let (details, traits) = match kind {
         Kind::Event => {
             let marker = cancellable.then(|| quote!(impl #api::Cancellable for #ident {}));
@@ -92,13 +106,17 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
             )
         }
         Kind::Relation => (
-            quote!({ exclusive: #exclusive, acyclic: #acyclic, destroy_with_target: #destroy_with_target }),
+            quote!({ exclusive: #exclusive, acyclic: #acyclic, destroy_with_target: #destroy_with_target, containment: #containment }),
             quote!(impl #api::Relation for #ident {}),
         ),
-        Kind::Function => (
-            quote!({ returns: <#returns as #api::Data>::schema() }),
-            quote!(impl #api::Function for #ident { type Returns = #returns; }),
-        ),
+        Kind::Function | Kind::Node => {
+            let node = kind == Kind::Node;
+            let marker = node.then(|| quote!(impl #api::Node for #ident {}));
+            (
+                quote!({ returns: <#returns as #api::Data>::schema(), node: #node }),
+                quote!(impl #api::Function for #ident { type Returns = #returns; } #marker),
+            )
+        }
         Kind::Job => (quote!(), quote!(impl #api::Job for #ident { type Returns = #returns; })),
         _ => (quote!(), quote!(impl #api::#variant for #ident {})),
     };
@@ -113,6 +131,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
                 #version,
                 || #private::Kind::#variant #details,
                 <#ident as #api::Data>::schema,
+                &[#(#docs),*],
             );
             #private::inventory::submit!(#private::Linked(&INFO));
 
@@ -123,4 +142,17 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
             #traits
         };
     })
+}
+
+/// The first paragraph of a doc comment, on one line.
+fn doc(attributes: &[syn::Attribute]) -> String {
+    let lines = attributes.iter().filter(|it| it.path().is_ident("doc")).filter_map(|attribute| {
+        match &attribute.meta.require_name_value().ok()?.value {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(line), .. }) => {
+                Some(line.value().trim().to_string())
+            }
+            _ => None,
+        }
+    });
+    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }

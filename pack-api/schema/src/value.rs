@@ -62,6 +62,10 @@ impl Record {
 }
 
 impl Field {
+    pub fn default_or_zero(&self) -> Value {
+        self.default_value().unwrap_or_else(|| Value::zero(&self.schema))
+    }
+
     pub fn default_value(&self) -> Option<Value> {
         Encoding::Postcard.read(&self.schema, &mut self.default.as_deref()?).ok()
     }
@@ -228,4 +232,43 @@ fn take_len(input: &mut &[u8]) -> Result<usize, Malformed> {
 
 fn put(value: &impl Serialize, out: &mut Vec<u8>) -> Result<(), Malformed> {
     postcard::to_io(value, out).map(drop).map_err(|_| Malformed)
+}
+
+impl Value {
+    /// The emptiest value of a schema.
+    pub fn zero(schema: &Schema) -> Self {
+        let fields = |record: &Record| record.fields.iter().map(Field::default_or_zero).collect();
+        match schema {
+            Schema::Bool => Self::Bool(false),
+            Schema::Int(_) => Self::Int(0),
+            Schema::F32 | Schema::F64 => Self::Float(0.0),
+            Schema::Entity => Self::Entity(Entity::from_bits(0)),
+            Schema::String | Schema::Text => Self::String(String::new()),
+            Schema::Duration => Self::Duration(Duration::ZERO),
+            Schema::Option(_) => Self::Option(None),
+            Schema::List(_) => Self::List(vec![]),
+            Schema::Map(..) => Self::Map(vec![]),
+            Schema::Tuple(items) => Self::List(items.iter().map(Self::zero).collect()),
+            Schema::Struct(record) => Self::List(fields(record)),
+            Schema::Enum { variants, .. } => {
+                Self::Variant(0, variants.first().map_or(vec![], fields))
+            }
+        }
+    }
+
+    /// Visits every entity inside, however deep.
+    pub fn for_each_entity(&mut self, visit: &mut impl FnMut(&mut Entity)) {
+        match self {
+            Self::Entity(entity) => visit(entity),
+            Self::Option(Some(inner)) => inner.for_each_entity(visit),
+            Self::List(items) | Self::Variant(_, items) => {
+                items.iter_mut().for_each(|item| item.for_each_entity(visit))
+            }
+            Self::Map(entries) => entries
+                .iter_mut()
+                .flat_map(|(key, value)| [key, value])
+                .for_each(|it| it.for_each_entity(visit)),
+            _ => {}
+        }
+    }
 }

@@ -22,6 +22,8 @@ pub struct TypeDeclaration {
     pub version: u32,
     pub kind: Kind,
     pub record: Record,
+    /// Doc comments by field, with the type's own under the empty name.
+    pub docs: Vec<(String, String)>,
 }
 
 impl TypeDeclaration {
@@ -33,15 +35,16 @@ impl TypeDeclaration {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Component,
-    Relation { exclusive: bool, acyclic: bool, destroy_with_target: bool },
+    Relation { exclusive: bool, acyclic: bool, destroy_with_target: bool, containment: bool },
     Resource,
     Document,
     Event { cancellable: bool },
     Timer,
     Question,
-    Function { returns: Schema },
+    Function { returns: Schema, node: bool },
     Settings,
     Job,
+    Message,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,9 +74,10 @@ pub enum Purpose {
     Command,
     /// Given `(u64, Duration)`: the tick's number and delta.
     System,
-    /// Given the event; finishes with it, or with none to cancel.
+    /// Given the holder as `Option<Entity>`, and then the event; finishes with the event, or with none to cancel.
     Handler { ty: u32 },
-    /// Given `(Entity, Option<Entity>, Option<Entity>)`: source, old target and new.
+    /// Given `(Entity, Option<Entity>, Option<Entity>)`, the source with its old target and new,
+    /// and then the link's old and new rows as for a `ChangeObserver`.
     LinkObserver { ty: u32 },
     /// Given, for each change, the entity and its old and new rows, framed.
     ChangeObserver { ty: u32 },
@@ -81,6 +85,8 @@ pub enum Purpose {
     Timer { ty: u32 },
     /// Given `(Entity, &str)`, the player and the line, and then the question's row.
     Question { ty: u32 },
+    /// Given `(Entity, Entity)`, the sender and the recipient, and then the message.
+    Message { ty: u32 },
     /// Given the arguments; finishes with what it returns.
     Function { ty: u32 },
     /// Given the request; finishes with an event of type `returns`. It runs off the world's
@@ -110,6 +116,7 @@ pub enum Setting {
     Before(String),
     After(String),
     Unsubscribed,
+    ReadsOnly,
     Alias(String),
     FixedAlias(String),
     Usage(String),
@@ -132,6 +139,9 @@ pub enum Term {
     Without { ty: u32 },
     WithTag(String),
     WithoutTag(String),
+    IsA(Entity),
+    MadeOf(Entity),
+    EveryWorld,
 }
 
 pub type QueryRequest = Vec<Term>;

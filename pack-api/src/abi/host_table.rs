@@ -75,6 +75,7 @@ macro_rules! host_functions {
 host_functions! {
     /// Replies with a new entity.
     fn spawn();
+    fn spawn_from(template: u64);
     fn destroy(entity: u64);
     /// Replies with 16 big-endian bytes; none if the entity does not exist.
     fn uuid(entity: u64);
@@ -119,6 +120,29 @@ host_functions! {
     fn call(ty: u32, row: RSlice<'_, u8>);
     /// Runs the command that the running one replaced; none if there is none.
     fn call_replaced(args: RStr<'_>);
+
+    /// `how` is an `Inheritance`.
+    fn set_base(entity: u64, how: u8, base: u64, present: bool);
+    fn has_base(entity: u64, base: u64, as_material: bool);
+    fn revert(ty: u32, entity: u64);
+
+    /// For no time at all, it detaches. An empty `field` means any.
+    fn attach(handler: RStr<'_>, holder: u64, field: RStr<'_>, once: bool, micros: u64);
+    fn handles(ty: u32, entity: u64);
+    fn hold_system(name: RStr<'_>, micros: u64);
+    /// Replies with the microseconds left.
+    fn cooldown(entity: u64, name: RStr<'_>);
+    fn start_cooldown(entity: u64, name: RStr<'_>, micros: u64);
+    fn send(ty: u32, sender: u64, recipient: u64, row: RSlice<'_, u8>);
+
+    /// Replies with the current world, and unless `world` is 0 makes that one current.
+    fn scope(world: u64);
+    /// The main world for an entity that is in no other.
+    fn world_of(entity: u64);
+    /// Replies with a copy of `model`, or for 0 with an empty world.
+    fn make_world(model: u64);
+    fn pause_world(world: u64, paused: bool);
+    fn move_to_world(entity: u64, world: u64);
 
     /// `text` and `prompt` are encoded `Text`.
     fn tell(entity: u64, text: RStr<'_>);

@@ -1,9 +1,6 @@
 //! What callbacks are given.
 
-use std::{
-    marker::PhantomData,
-    ops::{Deref, DerefMut},
-};
+use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +22,15 @@ pub struct Call {
 #[derive(Debug)]
 pub struct Event<E> {
     pub(super) payload: E,
+    pub(super) holder: Option<Entity>,
     pub(super) cancelled: bool,
+}
+
+impl<E> Event<E> {
+    /// The entity or world that this run of an attached handler is for. See [`World::attach`].
+    pub fn holder(&self) -> Option<Entity> {
+        self.holder
+    }
 }
 
 impl<E: Cancellable> Event<E> {
@@ -62,8 +67,10 @@ pub struct Change<C> {
     pub new: Option<C>,
 }
 
-/// A link of the relation `R` has changed. An exclusive link that moved has both targets.
+/// A link of the relation `R` has changed. An exclusive link that moved has both targets, and
+/// one whose data changed has the same target twice.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct LinkChange<R> {
     /// The entity that the link starts from. It may just have been destroyed.
     pub source: Entity,
@@ -71,7 +78,22 @@ pub struct LinkChange<R> {
     pub old: Option<Entity>,
     /// The target that it gained.
     pub new: Option<Entity>,
-    pub(super) relation: PhantomData<R>,
+    /// The data of the link to `old`.
+    pub old_link: Option<R>,
+    /// The data of the link to `new`.
+    pub new_link: Option<R>,
+}
+
+/// A message, in the tick after it was sent.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Order<M> {
+    /// Who sent it.
+    pub sender: Entity,
+    /// Who is to obey.
+    pub recipient: Entity,
+    /// What was given to [`World::send`].
+    pub message: M,
 }
 
 /// A player's answer to a question.

@@ -6,13 +6,13 @@ mod options;
 
 use std::panic::Location;
 
-pub use arguments::{Answer, Call, Change, Event, LinkChange, Load, Unload, Worker};
+pub use arguments::{Answer, Call, Change, Event, LinkChange, Load, Order, Unload, Worker};
 pub use migrations::{Migrations, Row};
 pub use options::{CommandOptions, HandlerOptions, Priority, SystemOptions};
 
 use crate::{
-    Component, Document, EventType, Function, Job, Named, Outcome, Question, Relation, Resource,
-    Settings, Tick, Timer, World,
+    Component, Document, EventType, Function, Job, Message, Named, Outcome, Question, Relation,
+    Resource, Settings, Tick, Timer, World,
     abi::{
         Found,
         description::{CallbackDeclaration, Claim, Description, Purpose},
@@ -166,7 +166,8 @@ impl Pack {
             &name,
             Purpose::Handler { ty: index::<E>() },
             move |world, input, out| {
-                let mut event = Event { payload: decode(input), cancelled: false };
+                let (holder, row) = postcard::take_from_bytes(input)?;
+                let mut event = Event { payload: decode(row), holder, cancelled: false };
                 handle(world, &mut event)?;
                 encode(&event.payload, out);
                 Ok(!event.cancelled)
@@ -205,7 +206,7 @@ impl Pack {
         }))
     }
 
-    /// Observes every link of a relation that is made, moved or broken, by whichever pack.
+    /// Observes every link of a relation that is made, moved, altered or broken, by whichever pack.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -228,9 +229,11 @@ impl Pack {
         let (name, purpose) =
             (self.name_for::<F>(R::info()), Purpose::LinkObserver { ty: index::<R>() });
         HandlerOptions(self.add(&name, purpose, move |world, input, _| {
-            let (source, old, new) = postcard::from_bytes(input)?;
-            observe(world, LinkChange { source, old, new, relation: Default::default() })
-                .map(|()| true)
+            let ((source, old, new), data) = postcard::take_from_bytes(input)?;
+            let (_, old_link, new_link) =
+                rows::changes(data).next().unwrap_or((source, None, None));
+            let (old_link, new_link) = (old_link.map(decode), new_link.map(decode));
+            observe(world, LinkChange { source, old, new, old_link, new_link }).map(|()| true)
         }))
     }
 
@@ -259,7 +262,20 @@ impl Pack {
         self.own::<Q>()
     }
 
-    /// Provides a [`Function`] to every pack. See [`World::call`].
+    /// Registers a [`Message`] and what its recipient does. See [`World::send`].
+    #[track_caller]
+    pub fn message<M: Message>(
+        &mut self,
+        obey: impl Fn(&mut World, Order<M>) -> Outcome + Send + Sync + 'static,
+    ) -> Migrations<'_> {
+        self.add(M::info().name, Purpose::Message { ty: index::<M>() }, move |world, input, _| {
+            let ((sender, recipient), row) = postcard::take_from_bytes(input)?;
+            obey(world, Order { sender, recipient, message: decode(row) }).map(|()| true)
+        });
+        self.own::<M>()
+    }
+
+    /// Provides a [`Function`] to every pack, or a [`Node`](crate::Node) to every tree too. See [`World::call`].
     #[track_caller]
     pub fn function<F: Function>(
         &mut self,

@@ -67,6 +67,8 @@ options!(SystemOptions {
     fn before(system: &str) => Setting::Before(system.into());
     /// The reverse of [`before`](Self::before).
     fn after(system: &str) => Setting::After(system.into());
+    /// It runs only in the worlds to which [`World::add_system`](crate::World::add_system) adds it.
+    fn manual() => Setting::Unsubscribed;
 });
 
 options!(HandlerOptions {
@@ -77,8 +79,12 @@ options!(HandlerOptions {
     fn before(handler: &str) => Setting::Before(handler.into());
     /// The reverse of [`before`](Self::before).
     fn after(handler: &str) => Setting::After(handler.into());
-    /// It does not run until [`World::subscribe`](crate::World::subscribe) is called.
+    /// It does not run until [`World::subscribe`](crate::World::subscribe) or
+    /// [`World::attach`](crate::World::attach) is called.
     fn unsubscribed() => Setting::Unsubscribed;
+    /// It never alters the event, and faults if it does. `mudhost check` then does not ask for an
+    /// order between it and other packs' handlers.
+    fn reads_only() => Setting::ReadsOnly;
 });
 
 impl HandlerOptions<'_> {

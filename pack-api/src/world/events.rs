@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{World, ignore, sure};
+use super::{World, ignore, micros, sure};
 use crate::{
     EventType, Function, Job, Outcome, Timer,
     data::{decode, encoded},
@@ -84,8 +84,8 @@ impl World {
     /// ```
     #[track_caller]
     pub fn after<T: Timer>(&mut self, delay: Duration, timer: T) -> Outcome<TimerId> {
-        let micros = delay.as_micros().try_into().unwrap_or(u64::MAX);
-        let id = self.host.set_timer(index::<T>(), micros, encoded(&timer)[..].into(), decode)?;
+        let id =
+            self.host.set_timer(index::<T>(), micros(delay), encoded(&timer)[..].into(), decode)?;
         Ok(id.expect("the host replies with an id"))
     }
 

@@ -1,13 +1,17 @@
 //! What a callback can do.
 
+mod behaviour;
 mod entities;
 mod events;
 mod query;
 mod records;
 mod relations;
+mod templates;
+mod worlds;
 
 use std::{ops::RangeInclusive, time::Duration};
 
+pub use behaviour::Attach;
 pub use entities::Bundle;
 pub use events::TimerId;
 pub use query::{Fetch, Later, Query, ReadOnly};
@@ -40,6 +44,10 @@ fn sure<T>(outcome: Outcome<T>) -> T {
 }
 
 fn ignore(_: &[u8]) {}
+
+fn micros(duration: Duration) -> u64 {
+    duration.as_micros().try_into().unwrap_or(u64::MAX)
+}
 
 impl World {
     pub(crate) fn new(host: HostHandle) -> Self {
@@ -94,9 +102,9 @@ impl World {
         self.host.ask(index::<Q>(), player.to_bits(), prompt, row, ignore).map(drop)
     }
 
-    /// The characters in play.
+    /// The characters in play, in every world.
     pub fn players(&self) -> Vec<Entity> {
-        self.query::<()>().with::<InPlay>().entities()
+        self.query::<()>().with::<InPlay>().in_every_world().entities()
     }
 
     /// Runs the command that the running one replaced, for the same actor. Returns false if it

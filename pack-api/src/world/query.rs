@@ -139,7 +139,7 @@ macro_rules! tuples {
 
 tuples!(A B C D E F);
 
-/// The entities that have some components, in entity order. Its cost follows the rarest of the
+/// The entities of the current world that have some components, in entity order. Its cost follows the rarest of the
 /// required components and tags, not the size of the world.
 #[must_use = "a query does nothing until it is run"]
 pub struct Query<W, F> {
@@ -214,6 +214,21 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
     /// Only entities that lack this tag.
     pub fn without_tag(self, tag: &str) -> Self {
         self.filter(Term::WithoutTag(tag.into()))
+    }
+
+    /// Only entities for which [`World::is_a`] holds.
+    pub fn is_a(self, kind: Entity) -> Self {
+        self.filter(Term::IsA(kind))
+    }
+
+    /// Only entities for which [`World::is_made_of`] holds.
+    pub fn made_of(self, material: Entity) -> Self {
+        self.filter(Term::MadeOf(material))
+    }
+
+    /// Entities of every world, and not only of the current one.
+    pub fn in_every_world(self) -> Self {
+        self.filter(Term::EveryWorld)
     }
 
     /// The matches as a list, for code that needs the whole [`World`] at each one.

@@ -1,14 +1,51 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Health, Hurt};
+use mudhost_stdlib_types::{Damage, DamageDealt, Died, Heal, Health, Hurt};
 
 use crate::names::subject;
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Health>();
     pack.component::<Hurt>();
+    pack.event::<DamageDealt>();
+    pack.event::<Died>();
+    pack.function(heal);
+    pack.function(damage);
+    pack.on(spare_the_invulnerable).priority(Priority::Highest).reads_only();
     pack.on_change(mark_the_hurt);
     pack.system("regeneration", regenerate).priority(50);
     pack.command("score", score).alias("health").help("Shows how you are.");
+}
+
+fn heal(world: &mut World, Heal { target, amount }: Heal) -> Outcome<f32> {
+    let Some(health) = world.get::<Health>(target) else { return fail() };
+    let current = (health.current + amount).min(health.max);
+    world.insert(target, Health { current, ..health })?;
+    Ok(current - health.current)
+}
+
+fn damage(world: &mut World, Damage { target, amount, kind, source }: Damage) -> Outcome<f32> {
+    if !world.has::<Health>(target) {
+        return fail();
+    }
+    let dealt = world.emit(DamageDealt { source, target, amount, kind })?;
+    // Handlers may have spared the target, or turned the blow on another.
+    let Some((health, dealt)) = dealt.and_then(|it| Some((world.get::<Health>(it.target)?, it)))
+    else {
+        return Ok(0.0);
+    };
+    let taken = dealt.amount.min(health.current);
+    world.insert(dealt.target, Health { current: health.current - taken, ..health })?;
+    if taken > 0.0 && taken == health.current {
+        world.emit(Died { victim: dealt.target, killer: dealt.source })?;
+    }
+    Ok(taken)
+}
+
+fn spare_the_invulnerable(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
+    if world.has_tag(hit.target, "invulnerable") {
+        hit.cancel();
+    }
+    Ok(())
 }
 
 fn is_hurt(health: &Health) -> bool {

@@ -5,8 +5,10 @@ mod items;
 mod look;
 mod movement;
 mod names;
+mod nodes;
 mod players;
 mod speech;
+mod using;
 
 use mudhost_pack_api::prelude::*;
 
@@ -18,7 +20,9 @@ fn register(pack: &mut Pack) {
     items::register(pack);
     health::register(pack);
     players::register(pack);
+    using::register(pack);
     names::register(pack);
+    nodes::register(pack);
 }
 
 export_pack!(register);

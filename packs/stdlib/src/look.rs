@@ -3,7 +3,7 @@ use mudhost_stdlib_types::{Description, Position, RoomLook};
 
 use crate::{
     movement::{exit_names, room_of},
-    names::{capitalized, name, resolve},
+    names::{capitalized, in_sight, name},
 };
 
 const TITLE: Style = Style::PLAIN.color(Color::Cyan).bold();
@@ -18,15 +18,10 @@ pub fn register(pack: &mut Pack) {
 
 fn look(world: &mut World, call: &Call) -> Outcome {
     let room = room_of(world, call.actor)?;
-    let target = match call.args.to_lowercase().as_str() {
-        "" | "around" | "here" => return show_room(world, call.actor, room),
-        "me" | "self" | "myself" | "at me" | "at myself" => Some(call.actor),
-        words => {
-            let in_sight = [world.sources::<Position>(room), world.sources::<Position>(call.actor)];
-            resolve(world, words, &in_sight.concat()).first().copied()
-        }
-    };
-    let target = target.or_refuse("You can't see that here.")?;
+    if ["", "around", "here"].contains(&call.args.to_lowercase().as_str()) {
+        return show_room(world, call.actor, room);
+    }
+    let target = in_sight(world, call.actor, &call.args)?;
     let Description { name, long, .. } = world.get(target).unwrap_or_default();
     match long.trim_end() {
         "" => world.tell(call.actor, format!("You see nothing special about {name}.")),

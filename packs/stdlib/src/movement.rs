@@ -29,8 +29,8 @@ pub fn register(pack: &mut Pack) {
     }
     pack.command("go", go).usage("go EXIT").help("Takes any exit, by its name.");
     pack.on_link(emit_room_events);
-    pack.on(show_departure).priority(Priority::High);
-    pack.on(show_arrival).priority(Priority::High);
+    pack.on(show_departure).priority(Priority::High).reads_only();
+    pack.on(show_arrival).priority(Priority::High).reads_only();
     pack.on(spill_contents).priority(Priority::Lowest);
 }
 
@@ -77,6 +77,9 @@ fn walk(world: &mut World, actor: Entity, exit: &str) -> Outcome {
 
 fn emit_room_events(world: &mut World, change: LinkChange<Position>) -> Outcome {
     let LinkChange { source: entity, old: from, new: to, .. } = change;
+    if from == to {
+        return Ok(());
+    }
     if let Some(room) = from.filter(|&place| world.has::<Room>(place)) {
         world.emit(RoomLeave { entity, room, to })?;
     }

@@ -1,9 +1,9 @@
 //! What things are called, and which of them a player means.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Resolve};
+use mudhost_stdlib_types::{Description, Position, Resolve};
 
-const FILLER: [&str; 5] = ["a", "an", "at", "the", "some"];
+const FILLER: [&str; 6] = ["a", "an", "at", "to", "the", "some"];
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();
@@ -22,6 +22,24 @@ pub fn subject(world: &World, entity: Entity) -> String {
 pub fn capitalized(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What is in somebody's room, and then what they carry.
+pub fn within_reach(world: &World, viewer: Entity) -> Vec<Entity> {
+    let places = world.target::<Position>(viewer).into_iter().chain([viewer]);
+    places.flat_map(|place| world.sources::<Position>(place)).collect()
+}
+
+/// The one thing that somebody means, of those that they can see.
+pub fn in_sight(world: &World, viewer: Entity, typed: &str) -> Outcome<Entity> {
+    let last = typed.rsplit(' ').next().unwrap_or_default();
+    if ["me", "self", "myself"].iter().any(|word| word.eq_ignore_ascii_case(last)) {
+        return Ok(viewer);
+    }
+    resolve(world, typed, &within_reach(world, viewer))
+        .first()
+        .copied()
+        .or_refuse("You can't see that here.")
 }
 
 pub fn resolve(world: &World, typed: &str, among: &[Entity]) -> Vec<Entity> {

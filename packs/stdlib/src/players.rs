@@ -1,7 +1,7 @@
 //! Characters coming into play and leaving it.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Health, Inventory, Item, Player, Position, Room};
+use mudhost_stdlib_types::{Description, Health, Inventory, Player, Position, Room};
 
 use crate::{
     look::show_room,
@@ -15,7 +15,7 @@ struct Start {
     /// The key of the room in which new characters begin.
     #[data(default = "stdlib:square")]
     starting_room: String,
-    /// The keys of the items of which each new character gets a copy.
+    /// The keys of the templates of which each new character gets an instance.
     #[data(default = vec!["stdlib:lantern".into()])]
     starting_items: Vec<String>,
 }
@@ -101,14 +101,12 @@ fn outfit(world: &mut World, player: Entity) -> Outcome {
         (Player::default(), description, Health::default(), Inventory::default()),
     )?;
     for key in world.settings::<Start>().starting_items {
-        let model =
-            world.find(&key).and_then(|it| world.get::<Description>(it).zip(world.get::<Item>(it)));
-        match model {
-            Some(parts) => {
-                let copy = world.spawn(parts)?;
+        match world.find(&key).filter(|&it| world.has::<Template>(it)) {
+            Some(template) => {
+                let copy = world.spawn_from(template)?;
                 put(world, copy, player)?;
             }
-            None => tracing::warn!("starting_items names `{key}`, which is not an item"),
+            None => tracing::warn!("starting_items names `{key}`, which is not a template"),
         }
     }
     Ok(())

@@ -1,43 +1,36 @@
 //! Brings a pack's data files into the world.
-//!
-//! The world remembers what the files said last time, and only what has changed since is
-//! written. An edit to a room's text therefore leaves alone whatever play has done to the room.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use mudhost_pack_api::{Entity, EntityCreated, Key, abi::description::Kind};
-use mudhost_schema::Value;
-use serde::{Deserialize, Serialize};
+use mudhost_pack_api::{Bases, Entity, EntityCreated, Key, Template};
 
-use super::{Content, Node, Reader, Toml};
+use super::{Content, Entry, Reader, Sort, statements, write};
 use crate::{
-    game::{Changed, Game},
-    registry::{LiveType, Registry, RunningPack},
+    game::Game,
+    registry::{Registry, RunningPack},
     spelling,
 };
 
 const MAX_ERRORS_SHOWN: usize = 50;
+const MAX_INHERITANCE_DEPTH: usize = 64;
 
-/// One thing that an entry says of its entity.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Part {
-    Tag(String),
-    Component(String),
-    Link(String, Entity),
+/// An entry with its entity.
+pub(super) struct Placed<'c> {
+    pub entry: &'c Entry,
+    path: &'c str,
+    pub key: String,
+    pub entity: Entity,
 }
 
-/// A digest of each field that was written.
-type Said = BTreeMap<Part, BTreeMap<String, u64>>;
-
-struct Statement<'r> {
-    part: Part,
-    line: usize,
-    ty: Option<&'r LiveType>,
-    values: Vec<Value>,
-    digests: BTreeMap<String, u64>,
+impl Placed<'_> {
+    fn place(&self) -> String {
+        format!("{}:{}", self.path, self.entry.node.line)
+    }
 }
 
-/// Reports every mistake at once. The caller rolls back after one.
+type Defined<'c> = HashMap<&'c str, usize>;
+
+/// Reports every mistake at once, those in trees too. The caller rolls back after one.
 pub fn apply(
     game: &mut Game,
     registry: &Registry,
@@ -45,68 +38,183 @@ pub fn apply(
     content: &Content,
 ) -> Result<(), String> {
     let mut errors: Vec<_> = content.files.iter().flat_map(|file| file.errors.clone()).collect();
-    let (mut defined, mut entries, mut created) = (HashMap::new(), Vec::new(), Vec::new());
-    for file in &content.files {
-        for (name, node) in &file.entities {
-            let place = format!("{}:{}", file.path, node.line);
-            let key = format!("{}:{name}", pack.name());
-            if name.is_empty()
-                || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
-            {
-                errors.push(format!(
-                    "{place}: the key {name:?} may hold only letters, digits, `-` and `_`"
-                ));
-            } else if let Some(first) = defined.insert(name.as_str(), place.clone()) {
-                errors.push(format!("{place}: the key `{name}` is already defined at {first}"));
-            } else {
-                let entity =
-                    game.keyed_entity(&key).unwrap_or_else(|| *created.push_mut(spawn(game, &key)));
-                entries.push((file, key, entity, node));
-            }
-        }
+    // What a file that does not parse defines would be reported as missing everywhere else.
+    if !errors.is_empty() {
+        return Err(report(errors));
     }
-    // Entries of a file that does not parse would be reported as missing everywhere else.
-    let readable = content.files.iter().all(|file| file.errors.is_empty());
-    let mut changed = Vec::new();
-    for (file, key, entity, node) in entries.into_iter().filter(|_| readable) {
+    let (mut created, mut changed) = (Vec::new(), Vec::new());
+    let (entries, defined) = place_entries(game, pack, content, &mut created, &mut errors);
+    for index in in_order(pack, &entries, &defined, &mut errors) {
+        let placed = &entries[index];
         let find_entity = |key: &str| find(game, pack, &defined, key);
-        let mut reader = Reader { find_entity: &find_entity, mistakes: vec![] };
-        let statements = read_entry(&mut reader, registry, pack, node);
+        let mut reader = Reader::new(&find_entity);
+        let statements = statements::read(&mut reader, registry, pack, placed.entry);
         let mut mistakes: Vec<_> =
-            reader.mistakes.into_iter().map(|m| (m.line, m.message)).collect();
-        if mistakes.is_empty() {
-            mistakes
-                .extend(write_entry(game, registry, &key, entity, statements, &mut changed).err());
+            reader.mistakes.into_iter().map(|it| (it.line, it.message)).collect();
+        // The rest is still written, or its heirs would seem to have mistakes too.
+        let is_whole = mistakes.is_empty();
+        mistakes.extend(write::entry(game, registry, placed, statements, &mut changed));
+        if is_whole && mistakes.is_empty() {
+            mistakes.extend(write::check_complete(game, registry, placed));
         }
+        mistakes.sort();
         errors.extend(
-            mistakes.into_iter().map(|(line, message)| format!("{}:{line}: {message}", file.path)),
+            mistakes
+                .into_iter()
+                .map(|(line, message)| format!("{}:{line}: {message}", placed.path)),
         );
     }
+    errors.extend(pack.mistakes.iter().cloned());
+    for (key, place) in registry
+        .trees
+        .iter()
+        .filter(|tree| registry.owner(tree.callback).name() == pack.name())
+        .flat_map(|tree| &tree.keys)
+    {
+        errors.extend(
+            find(game, pack, &defined, key).err().map(|problem| format!("{place}: {problem}")),
+        );
+    }
+    if !errors.is_empty() {
+        return Err(report(errors));
+    }
+    game.save(game.stores.declared, pack.name().as_bytes(), &pack.revision.declared);
+    created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
+    game.observe(changed);
+    remove_undefined(game, pack, &defined)
+}
+
+fn report(mut errors: Vec<String>) -> String {
     if errors.len() > MAX_ERRORS_SHOWN {
         let more = errors.drain(MAX_ERRORS_SHOWN..).count();
         errors.push(format!("and {more} more"));
     }
-    if !errors.is_empty() {
-        return Err(errors.join("\n"));
-    }
-    created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
-    game.observe(changed);
-    Ok(())
+    errors.join("\n")
 }
 
-fn spawn(game: &mut Game, key: &str) -> Entity {
+/// Gives each entry an entity, so that entries can refer to each other in any order.
+fn place_entries<'c>(
+    game: &mut Game,
+    pack: &RunningPack,
+    content: &'c Content,
+    created: &mut Vec<Entity>,
+    errors: &mut Vec<String>,
+) -> (Vec<Placed<'c>>, Defined<'c>) {
+    let (mut entries, mut defined, mut components) =
+        (Vec::<Placed>::new(), Defined::new(), HashMap::new());
+    for file in &content.files {
+        for (line, component) in &file.components {
+            let place = format!("{}:{line}", file.path);
+            let first = components.insert(&component.name, place.clone());
+            errors.extend(first.map(|first| {
+                format!(
+                    "{place}: the component `{}` is already declared at {first}",
+                    component.name
+                )
+            }));
+        }
+        for entry in &file.entries {
+            let (name, place) = (&entry.name, format!("{}:{}", file.path, entry.node.line));
+            if let Some(&first) = defined.get(name.as_str()) {
+                errors.push(format!(
+                    "{place}: the key `{name}` is already defined at {}",
+                    entries[first].place()
+                ));
+                continue;
+            }
+            let key = pack.full_key(name);
+            match entity_for(game, &key, entry.sort, created) {
+                Ok(entity) => {
+                    defined.insert(name, entries.len());
+                    entries.push(Placed { entry, path: &file.path, key, entity });
+                }
+                Err(problem) => errors.push(format!("{place}: {problem}")),
+            }
+        }
+    }
+    (entries, defined)
+}
+
+fn entity_for(
+    game: &mut Game,
+    key: &str,
+    sort: Sort,
+    created: &mut Vec<Entity>,
+) -> Result<Entity, String> {
+    if let Some(entity) = game.keyed_entity(key) {
+        let same_sort = (game.is_world(entity), game.is_template(entity))
+            == (sort == Sort::World, sort == Sort::Template);
+        return (same_sort || !game.world.is_alive(entity)).then_some(entity).ok_or_else(|| {
+            format!("`{key}` cannot change between entity, template and world; give it a new key")
+        });
+    }
     let entity = game.spawn(key);
     game.set_host(entity, &Key::new(key.into()));
     game.save(game.stores.keys, key.as_bytes(), &entity);
-    entity
+    match sort {
+        Sort::World => game.found_world(entity)?,
+        Sort::Template => {
+            game.set_host(entity, &Template::new());
+            game.set_host(entity, &Bases::default());
+        }
+        Sort::Entity => created.push(entity),
+    }
+    Ok(entity)
 }
 
-fn find(
-    game: &Game,
+/// Worlds, then templates with each after its bases, and then entities. A template whose
+/// inheritance is a cycle is left out.
+fn in_order(
     pack: &RunningPack,
-    defined: &HashMap<&str, String>,
-    key: &str,
-) -> Result<Entity, String> {
+    entries: &[Placed],
+    defined: &Defined,
+    errors: &mut Vec<String>,
+) -> Vec<usize> {
+    let own = format!("{}:", pack.name());
+    let bases = |index: usize| -> Vec<usize> {
+        let lists = statements::BASES.iter().filter_map(|list| entries[index].entry.node.get(list));
+        let keys = lists.flat_map(|list| list.items()).filter_map(|key| key.as_str());
+        keys.filter_map(|key| defined.get(key.strip_prefix(&own).unwrap_or(key)).copied())
+            .filter(|&it| entries[it].entry.sort == Sort::Template)
+            .collect()
+    };
+    let mut roots: Vec<_> = (0..entries.len()).collect();
+    roots.sort_by_key(|&index| entries[index].entry.sort);
+    let (mut order, mut done) = (Vec::new(), vec![false; entries.len()]);
+    for root in roots {
+        let mut path = vec![root];
+        while let Some(&last) = path.last().filter(|_| !done[root]) {
+            match bases(last).into_iter().find(|&base| !done[base]) {
+                Some(base) if !path.contains(&base) && path.len() < MAX_INHERITANCE_DEPTH => {
+                    path.push(base);
+                    continue;
+                }
+                Some(base) if let Some(start) = path.iter().position(|&it| it == base) => {
+                    let names: Vec<_> = path[start..]
+                        .iter()
+                        .chain([&base])
+                        .map(|&it| entries[it].entry.name.as_str())
+                        .collect();
+                    errors.push(format!(
+                        "{}: the inheritance is a cycle: {}",
+                        entries[last].place(),
+                        names.join(" -> ")
+                    ));
+                }
+                Some(_) => errors.push(format!(
+                    "{}: inheritance can be {MAX_INHERITANCE_DEPTH} deep",
+                    entries[root].place()
+                )),
+                None => order.push(last),
+            }
+            done[last] = true;
+            path.pop();
+        }
+    }
+    order
+}
+
+fn find(game: &Game, pack: &RunningPack, defined: &Defined, key: &str) -> Result<Entity, String> {
     let (owner, name) = key.split_once(':').unwrap_or((pack.name(), key));
     if !pack.reaches(owner) {
         return Err(format!(
@@ -118,221 +226,23 @@ fn find(
         let prefix = format!("{owner}:");
         let keys = game.world.records(game.stores.keys, prefix.as_bytes());
         let names = keys.filter_map(|(key, _)| str::from_utf8(&key[prefix.len()..]).ok());
+        let shown = if owner == pack.name() { name } else { key };
         format!(
-            "there is no entity `{key}`{}",
+            "there is no entity `{shown}`{}",
             spelling::hint(name, names.filter(|&other| other != name))
         )
     })
 }
 
-fn read_entry<'r>(
-    reader: &mut Reader,
-    registry: &'r Registry,
-    pack: &RunningPack,
-    entry: &Node,
-) -> Vec<Statement<'r>> {
-    let Toml::Table(lines) = &entry.value else {
-        return reader
-            .mistake(entry, "an entity must be a table of components".into())
-            .unwrap_or_default();
-    };
-    let mut statements = Vec::new();
-    for (name, node) in lines {
-        let items = if let Toml::List(items) = &node.value {
-            &items[..]
-        } else {
-            std::slice::from_ref(node)
-        };
-        if name == "tags" {
-            statements.extend(items.iter().filter_map(|item| read_tag(reader, item)));
-            continue;
-        }
-        match find_type(registry, pack, name) {
-            Err(problem) => _ = reader.mistake::<()>(node, problem),
-            Ok(ty) => match ty.kind {
-                Kind::Relation { exclusive: true, .. } if items.len() > 1 => {
-                    reader.mistake::<()>(node, format!("`{name}` takes one target"));
-                }
-                Kind::Relation { .. } => statements
-                    .extend(items.iter().filter_map(|item| read_link(reader, ty, name, item))),
-                _ => statements.extend(read_row(
-                    reader,
-                    ty,
-                    name,
-                    node,
-                    Part::Component(ty.name.clone()),
-                )),
-            },
-        }
+fn remove_undefined(game: &mut Game, pack: &RunningPack, defined: &Defined) -> Result<(), String> {
+    let prefix = format!("{}:", pack.name());
+    let mut keys = game.keys(game.stores.keys, &prefix);
+    keys.retain(|key| !defined.contains_key(&key[prefix.len()..]));
+    let entities = keys.iter().filter_map(|key| game.keyed_entity(key)).collect();
+    // The keys go first, so that no handler finds one of these as a place of safety.
+    for key in &keys {
+        game.world.remove_record(game.stores.keys, key.as_bytes());
+        game.world.remove_record(game.stores.content, key.as_bytes());
     }
-    statements
-}
-
-fn find_type<'r>(
-    registry: &'r Registry,
-    pack: &RunningPack,
-    name: &str,
-) -> Result<&'r LiveType, String> {
-    let usable = || {
-        let attachable =
-            |ty: &&LiveType| matches!(ty.kind, Kind::Component | Kind::Relation { .. });
-        registry.types.iter().filter(attachable).filter(|ty| ty.owner() != "host")
-    };
-    let named: Vec<_> = usable().filter(|ty| ty.name == name || ty.short_name() == name).collect();
-    let in_reach: Vec<_> = named.iter().copied().filter(|ty| pack.reaches(ty.owner())).collect();
-    match (&in_reach[..], named.first()) {
-        ([ty], _) => Ok(ty),
-        ([a, b, ..], _) => {
-            Err(format!("`{name}` is ambiguous; write \"{}\" or \"{}\"", a.name, b.name))
-        }
-        ([], Some(ty)) => Err(format!(
-            "`{name}` belongs to another pack; add `{}` to the [dependencies] of this one",
-            ty.owner()
-        )),
-        ([], None) => {
-            let hint = spelling::hint(name, usable().map(LiveType::short_name).chain(["tags"]));
-            Err(format!("no running pack has a component or relation `{name}`{hint}"))
-        }
-    }
-}
-
-fn read_tag<'r>(reader: &mut Reader, node: &Node) -> Option<Statement<'r>> {
-    let Toml::String(tag) = &node.value else {
-        return reader.mistake(node, "`tags` must be a list of words in quotes".into());
-    };
-    let part = Part::Tag(tag.clone());
-    Some(Statement { part, line: node.line, ty: None, values: vec![], digests: BTreeMap::new() })
-}
-
-/// A link is its target's key, or a table of `target` and the link's own fields.
-fn read_link<'r>(
-    reader: &mut Reader,
-    ty: &'r LiveType,
-    name: &str,
-    node: &Node,
-) -> Option<Statement<'r>> {
-    let (targets, fields) = match &node.value {
-        Toml::Table(entries) => entries.iter().cloned().partition(|(key, _)| key == "target"),
-        _ => (vec![(String::new(), node.clone())], vec![]),
-    };
-    let [(_, Node { value: Toml::String(key), .. })] = &targets[..] else {
-        return reader.mistake(
-            node,
-            format!("`{name}` must be an entity's key in quotes, or a table with a `target`"),
-        );
-    };
-    let part = Part::Link(ty.name.clone(), reader.entity(key, node, name)?);
-    read_row(reader, ty, name, &Node { line: node.line, value: Toml::Table(fields) }, part)
-}
-
-fn read_row<'r>(
-    reader: &mut Reader,
-    ty: &'r LiveType,
-    name: &str,
-    node: &Node,
-    part: Part,
-) -> Option<Statement<'r>> {
-    let values = reader.record(&ty.record, node, name)?;
-    if let Err(invalid) = ty.validator.check(&ty.record.encode(&values).ok()?) {
-        let field = invalid.field.split('.').next();
-        let written = match &node.value {
-            Toml::Table(fields) => fields.iter().find(|(name, _)| Some(name.as_str()) == field),
-            _ => None,
-        };
-        return reader
-            .mistake(written.map_or(node, |(_, node)| node), format!("`{name}`: {invalid}"));
-    }
-    let digests = match &node.value {
-        Toml::Table(fields) if !ty.record.is_tuple() => {
-            fields.iter().map(|(name, node)| (name.clone(), digest(node))).collect()
-        }
-        _ => ty.record.fields.iter().map(|field| (field.name.clone(), digest(node))).collect(),
-    };
-    Some(Statement { part, line: node.line, ty: Some(ty), values, digests })
-}
-
-fn digest(node: &Node) -> u64 {
-    let hash = blake3::hash(&postcard::to_stdvec(node).unwrap_or_default());
-    u64::from_le_bytes(hash.as_bytes().as_chunks().0[0])
-}
-
-fn write_entry(
-    game: &mut Game,
-    registry: &Registry,
-    key: &str,
-    entity: Entity,
-    statements: Vec<Statement>,
-    changed: &mut Vec<Changed>,
-) -> Result<(), (usize, String)> {
-    // What play has destroyed stays destroyed.
-    if !game.world.is_alive(entity) {
-        return Ok(());
-    }
-    let mut before: Said = game.load(game.stores.content, key.as_bytes()).unwrap_or_default();
-    let mut now = Said::new();
-    for statement in statements {
-        let said = before.remove(&statement.part);
-        if said.as_ref() != Some(&statement.digests) {
-            changed.extend(
-                write(game, entity, &statement, said).map_err(|error| (statement.line, error))?,
-            );
-        }
-        now.insert(statement.part, statement.digests);
-    }
-    for part in before.into_keys() {
-        let of_kind = |name: &str, is_link: bool| {
-            registry.type_named(name).filter(|ty| {
-                matches!(
-                    (&ty.kind, is_link),
-                    (Kind::Component, false) | (Kind::Relation { .. }, true)
-                )
-            })
-        };
-        match part {
-            Part::Tag(tag) => _ = game.untag(entity, &tag),
-            Part::Component(name) => {
-                changed.extend(of_kind(&name, false).and_then(|ty| game.set(ty, entity, None)))
-            }
-            Part::Link(name, target) => {
-                changed.extend(of_kind(&name, true).and_then(|ty| game.unlink(ty, entity, target)))
-            }
-        }
-    }
-    game.save(game.stores.content, key.as_bytes(), &now);
-    Ok(())
-}
-
-fn write(
-    game: &mut Game,
-    entity: Entity,
-    statement: &Statement,
-    said: Option<BTreeMap<String, u64>>,
-) -> Result<Option<Changed>, String> {
-    let (ty, target) = match (&statement.part, statement.ty) {
-        (Part::Tag(tag), _) => return game.tag(entity, tag).map(|()| None),
-        (Part::Link(_, target), Some(ty)) if game.world.is_alive(*target) => (ty, Some(*target)),
-        (Part::Component(_), Some(ty)) => (ty, None),
-        _ => return Ok(None),
-    };
-    let live = match target {
-        Some(target) => game.world.link_row(ty.store, entity, target),
-        None => game.world.get(ty.store, entity),
-    };
-    let encode = |values: &[Value]| ty.record.encode(values).map_err(|error| error.to_string());
-    let mut row = encode(&statement.values)?;
-    if let (Some(said), Some(Ok(mut merged))) = (said, live.map(|row| ty.record.decode(row))) {
-        for (index, field) in ty.record.fields.iter().enumerate() {
-            if said.get(&field.name) != statement.digests.get(&field.name) {
-                merged[index] = statement.values[index].clone();
-            }
-        }
-        // Where the edit and the live value cannot both hold, the file wins.
-        row = Some(encode(&merged)?)
-            .filter(|merged| ty.validator.check(merged).is_ok())
-            .unwrap_or(row);
-    }
-    match target {
-        Some(target) => game.link(ty, entity, target, &row),
-        None => Ok(game.set(ty, entity, Some(&row))),
-    }
+    game.destroy_all(entities)
 }

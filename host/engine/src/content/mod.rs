@@ -1,16 +1,25 @@
-//! Entities that a pack defines in `data/**/*.toml`.
+//! What a pack defines in `data/**/*.toml`: entities, templates, worlds, components and trees.
 
 mod apply;
+mod components;
+mod json_schema;
 mod node;
+mod statements;
 mod values;
+mod write;
 
 use std::sync::Arc;
 
 pub use apply::apply;
+pub use json_schema::json_schema;
+use mudhost_pack_api::abi::description::TypeDeclaration;
 pub use node::{Node, Toml, parse};
+use serde::{Deserialize, Serialize};
 pub use values::Reader;
 
 use crate::{files::SourceFile, spelling};
+
+const SECTIONS: [&str; 5] = ["entity", "template", "world", "component", "tree"];
 
 /// All of one pack's data files.
 #[derive(Debug, Default)]
@@ -24,6 +33,21 @@ impl PartialEq for Content {
     fn eq(&self, other: &Self) -> bool {
         self.hash == other.hash
     }
+}
+
+/// The part of a pack's data that is not entities. The world keeps a copy, so that the last good
+/// one runs after a restart whatever has become of the files.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Declared {
+    pub components: Vec<TypeDeclaration>,
+    pub trees: Vec<WrittenTree>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WrittenTree {
+    pub path: String,
+    pub name: String,
+    pub node: Node,
 }
 
 impl Content {
@@ -40,47 +64,120 @@ impl Content {
     }
 
     pub fn entity_count(&self) -> usize {
-        self.files.iter().map(|file| file.entities.len()).sum()
+        self.files.iter().map(|file| file.entries.len()).sum()
     }
+
+    pub fn declared(&self, pack: &str) -> Declared {
+        let mut components = Vec::<TypeDeclaration>::new();
+        for (_, component) in self.files.iter().flat_map(|file| &file.components) {
+            // A twin is reported with the other mistakes.
+            if components.iter().all(|other| other.name != component.name) {
+                components.push(TypeDeclaration { pack: pack.into(), ..component.clone() });
+            }
+        }
+        Declared {
+            components,
+            trees: self.files.iter().flat_map(|file| file.trees.clone()).collect(),
+        }
+    }
+}
+
+/// In the order in which they are written to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Sort {
+    World,
+    Template,
+    Entity,
+}
+
+#[derive(Debug)]
+struct Entry {
+    sort: Sort,
+    name: String,
+    node: Node,
 }
 
 #[derive(Debug)]
 pub struct DataFile {
     path: String,
     hash: blake3::Hash,
-    /// Each `[entity.KEY]`.
-    entities: Vec<(String, Node)>,
+    entries: Vec<Entry>,
+    /// Each with its line.
+    components: Vec<(usize, TypeDeclaration)>,
+    trees: Vec<WrittenTree>,
     errors: Vec<String>,
 }
 
 impl DataFile {
+    fn empty(path: &str, identity: &str) -> Self {
+        let hash =
+            blake3::Hasher::new().update(path.as_bytes()).update(identity.as_bytes()).finalize();
+        Self {
+            path: path.into(),
+            hash,
+            entries: vec![],
+            components: vec![],
+            trees: vec![],
+            errors: vec![],
+        }
+    }
+
+    pub fn unreadable(error: String) -> Self {
+        Self { errors: vec![error.clone()], ..Self::empty("", &error) }
+    }
+
     pub fn parse(source: &SourceFile) -> Self {
-        let hash = blake3::Hasher::new()
-            .update(source.path.as_bytes())
-            .update(source.text.as_bytes())
-            .finalize();
-        let mut file = Self { path: source.path.clone(), hash, entities: vec![], errors: vec![] };
-        match node::parse(&source.text) {
-            Err(error) => file.errors.push(source.toml_error(&error)),
-            Ok(sections) => {
-                for (name, section) in sections {
-                    match section.value {
-                        Toml::Table(entities) if name == "entity" => file.entities = entities,
-                        _ => file.errors.push(format!(
-                            "{}:{}: a data file holds tables named [entity.KEY], and this is `{name}`{}",
-                            source.path,
-                            section.line,
-                            spelling::hint(&name, ["entity"]),
-                        )),
-                    }
+        let mut file = Self::empty(&source.path, &source.text);
+        let sections = node::parse(&source.text)
+            .inspect_err(|error| file.errors.push(source.toml_error(error)));
+        for (section, Node { line, value }) in sections.unwrap_or_default() {
+            match value {
+                Toml::Table(members) if SECTIONS.contains(&section.as_str()) => {
+                    members.into_iter().for_each(|(name, node)| file.add(&section, name, node));
+                }
+                _ => {
+                    let (all, hint) = (SECTIONS.join(", "), spelling::hint(&section, SECTIONS));
+                    file.mistake(
+                        line,
+                        &format!("`{section}` is not a table of one of these: {all}{hint}"),
+                    );
                 }
             }
         }
         file
     }
 
-    pub fn unreadable(error: String) -> Self {
-        let hash = blake3::hash(error.as_bytes());
-        Self { path: String::new(), hash, entities: vec![], errors: vec![error] }
+    fn add(&mut self, section: &str, name: String, node: Node) {
+        if name.is_empty()
+            || name.len() > 100
+            || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+        {
+            return self.mistake(
+                node.line,
+                &format!("the key {name:?} must be 1 to 100 letters, digits, `-` and `_`"),
+            );
+        } else if !matches!(node.value, Toml::Table(_)) {
+            return self.mistake(
+                node.line,
+                &format!("`{name}` must be a table, written [{section}.{name}]"),
+            );
+        }
+        let sort = match section {
+            "tree" => return self.trees.push(WrittenTree { path: self.path.clone(), name, node }),
+            "component" => {
+                return match components::declare(&name, &node) {
+                    Ok(component) => self.components.push((node.line, component)),
+                    Err((line, problem)) => self.mistake(line, &problem),
+                };
+            }
+            "world" => Sort::World,
+            "template" => Sort::Template,
+            _ => Sort::Entity,
+        };
+        self.entries.push(Entry { sort, name, node });
+    }
+
+    fn mistake(&mut self, line: usize, problem: &str) {
+        self.errors.push(format!("{}:{line}: {problem}", self.path));
     }
 }

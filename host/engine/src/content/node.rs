@@ -1,20 +1,18 @@
 //! TOML values that know their line.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
 };
 
-/// It serialises without its line, so that the same value anywhere gives the same bytes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Node {
-    #[serde(skip)]
     pub line: usize,
     pub value: Toml,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Toml {
     Bool(bool),
     Int(i128),
@@ -25,6 +23,41 @@ pub enum Toml {
     Table(Vec<(String, Node)>),
     /// A date, or a number too large to hold.
     Unusable,
+}
+
+impl Node {
+    pub fn as_str(&self) -> Option<&str> {
+        if let Toml::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// Empty unless it is a table.
+    pub fn entries(&self) -> &[(String, Node)] {
+        if let Toml::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    /// The items of a list. Anything else stands for a list of itself alone.
+    pub fn items(&self) -> &[Node] {
+        if let Toml::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    /// The same for the same value, wherever it stands, and for `5` as for `5.0`.
+    pub fn hash(&self, hasher: &mut blake3::Hasher) {
+        match &self.value {
+            Toml::List(items) => items.iter().for_each(|item| item.hash(hasher)),
+            Toml::Table(entries) => {
+                entries.iter().for_each(|(key, node)| node.hash(hasher.update(key.as_bytes())))
+            }
+            Toml::Float(number) if number.fract() == 0.0 => {
+                _ = postcard::to_io(&Toml::Int(*number as i128), &mut *hasher)
+            }
+            plain => _ = postcard::to_io(plain, &mut *hasher),
+        }
+        hasher.update(&[0xff]);
+    }
 }
 
 impl Toml {

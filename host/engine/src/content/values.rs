@@ -17,37 +17,58 @@ pub struct Mistake {
 /// Collects every mistake, and returns `None` for whatever holds one. No message repeats a
 /// value unless it is a name, since settings can be secret.
 pub struct Reader<'a> {
-    pub find_entity: &'a dyn Fn(&str) -> Result<Entity, String>,
+    find_entity: &'a dyn Fn(&str) -> Result<Entity, String>,
     pub mistakes: Vec<Mistake>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(find_entity: &'a dyn Fn(&str) -> Result<Entity, String>) -> Self {
+        Self { find_entity, mistakes: vec![] }
+    }
+
     pub fn mistake<T>(&mut self, node: &Node, message: String) -> Option<T> {
         self.mistakes.push(Mistake { line: node.line, message });
         None
     }
 
-    /// The fields of a struct. `path` is how messages name it.
+    /// The fields of a struct, with defaults for those left out. `path` is how messages name it.
     pub fn record(&mut self, record: &Record, node: &Node, path: &str) -> Option<Vec<Value>> {
-        let written = match (&node.value, &record.fields[..]) {
+        let written = self.fields(record, node, path)?;
+        all(record.fields.iter().zip(written).map(|(field, value)| {
+            let value = value.or_else(|| field.default_value());
+            value.or_else(|| {
+                self.mistake(node, format!("`{path}` needs a value for `{}`", field.name))
+            })
+        }))
+    }
+
+    /// Those fields of a struct that are written.
+    pub fn fields(
+        &mut self,
+        record: &Record,
+        node: &Node,
+        path: &str,
+    ) -> Option<Vec<Option<Value>>> {
+        match (&node.value, &record.fields[..]) {
             (_, [only]) if record.is_tuple() => {
-                return Some(vec![self.value(&only.schema, node, path)?]);
+                return Some(vec![Some(self.value(&only.schema, node, path)?)]);
             }
             (Toml::List(items), fields) if record.is_tuple() && items.len() == fields.len() => {
                 return all(fields
                     .iter()
                     .zip(items)
-                    .map(|(f, item)| self.value(&f.schema, item, path)));
+                    .map(|(f, item)| self.value(&f.schema, item, path).map(Some)));
             }
-            (Toml::Table(written), _) => &written[..],
-            (Toml::Bool(true), _) => &[],
+            (Toml::Table(_) | Toml::Bool(true), _) => {}
             (other, _) => {
                 return self
                     .mistake(node, format!("`{path}` must be a table, not {}", other.describe()));
             }
-        };
-        let mut unknown = false;
-        for (name, value) in written.iter().filter(|(name, _)| record.position(name).is_none()) {
+        }
+        let mistakes = self.mistakes.len();
+        for (name, value) in
+            node.entries().iter().filter(|(name, _)| record.position(name).is_none())
+        {
             let known: Vec<_> = record.fields.iter().map(|field| field.name.as_str()).collect();
             let hint = match spelling::hint(name, known.iter().copied()) {
                 hint if hint.is_empty() && !known.is_empty() => {
@@ -56,25 +77,15 @@ impl Reader<'_> {
                 hint => hint,
             };
             self.mistake::<()>(value, format!("`{path}` has no field `{name}`{hint}"));
-            unknown = true;
         }
-        let values = all(record.fields.iter().map(|field| {
-            match (written.iter().find(|(name, _)| *name == field.name), field.default_value()) {
-                (Some((name, value)), _) => {
-                    self.value(&field.schema, value, &format!("{path}.{name}"))
-                }
-                (None, Some(default)) => Some(default),
-                // A misspelt field would be reported twice.
-                (None, None) if unknown => None,
-                (None, None) => {
-                    self.mistake(node, format!("`{path}` needs a value for `{}`", field.name))
-                }
-            }
-        }));
-        values.filter(|_| !unknown)
+        let read = |field: &mudhost_schema::Field| {
+            self.value(&field.schema, node.get(&field.name)?, &format!("{path}.{}", field.name))
+        };
+        let values = record.fields.iter().map(read).collect();
+        (self.mistakes.len() == mistakes).then_some(values)
     }
 
-    fn value(&mut self, schema: &Schema, node: &Node, path: &str) -> Option<Value> {
+    pub fn value(&mut self, schema: &Schema, node: &Node, path: &str) -> Option<Value> {
         Some(match (schema, &node.value) {
             (Schema::Bool, Toml::Bool(flag)) => Value::Bool(*flag),
             (Schema::Int(int), Toml::Int(number)) if int.range().contains(number) => {

@@ -283,11 +283,11 @@ impl Engine {
             Typed::Admin(HostCommand::Restart, _) => Some(Output::Restart { input: id }),
             Typed::Admin(HostCommand::Reload | HostCommand::Load, _) if !rescanned => None,
             Typed::Admin(HostCommand::Notice, text) if !text.is_empty() => {
-                game.tell_admins(text);
+                game.tell_admins(&text);
                 answer(true)
             }
             Typed::Admin(command, args) => {
-                let result = self.packs.run_command(game, command, args);
+                let result = self.packs.run_command(game, command, &args);
                 let (Ok(text) | Err(text)) = &result;
                 game.tell(line.actor, text.as_str());
                 answer(result.is_ok())

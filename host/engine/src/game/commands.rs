@@ -1,6 +1,8 @@
 //! What becomes of a typed line.
 
-use mudhost_pack_api::{Color, Entity, Role, Stop, Style, Text, abi::Found};
+use mudhost_pack_api::{
+    Color, Entity, LineTyped, OrRefuse, Outcome, Role, Stop, Style, Text, abi::Found,
+};
 use mudhost_wire::{InputId, Output};
 
 use super::Game;
@@ -15,17 +17,17 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
-pub enum Typed<'a> {
+pub enum Typed {
     /// It has run; true if it succeeded.
     Done(bool),
     /// It is one of the host's `@` commands, which the actor may use, with its arguments.
-    Admin(HostCommand, &'a str),
+    Admin(HostCommand, String),
 }
 
 impl Game {
     /// Makes the line's actor the one who hears refusals and, for the console, output.
     pub fn attend(&mut self, line: Line) {
-        self.turn.actor = Some(line.actor);
+        (self.turn.actor, self.turn.world) = (Some(line.actor), Some(self.world_of(line.actor)));
         self.turn.console_input = (line.actor == self.console).then_some(line.input);
     }
 
@@ -33,51 +35,73 @@ impl Game {
         self.turn.console_input.is_some()
     }
 
-    pub fn type_line<'a>(&mut self, line: Line<'a>) -> Typed<'a> {
+    pub fn type_line(&mut self, line: Line) -> Typed {
         self.attend(line);
         let (registry, actor) = (self.registry.clone(), line.actor);
         let (commands, role) = (&registry.commands, self.role(actor));
         let (word, args) = commands.split(line.text);
-        let interrupts_a_question = || {
-            let target = commands.exactly(&word, role).map(|command| command.target);
-            matches!(target, Some(Target::Host(command)) if command != HostCommand::Help)
+        let outcome = match commands.exactly(&word, role).map(|command| command.target) {
+            // No question or handler can keep a player from these.
+            Some(Target::Host(command)) if command != HostCommand::Help => {
+                self.run_host_command(actor, command, args)
+            }
+            _ => self.offer_line(actor, line.text.trim()),
         };
-        let answered = if interrupts_a_question() {
-            None
-        } else {
-            self.answer_question(actor, line.text.trim())
-        };
-        let outcome = match (answered, commands.resolve(&word, role).map(|command| command.target))
-        {
-            (Some(outcome), _) => outcome,
-            _ if word.is_empty() => Ok(true),
-            (_, None) => Err(Stop::Refusal(commands.unknown(&word, role).into())),
-            (_, Some(Target::Pack(id))) => self.run(
-                id,
-                &postcard::to_stdvec(&(actor, &word, args)).unwrap_or_default(),
-                &mut Vec::new(),
-            ),
-            (_, Some(Target::Host(HostCommand::Help))) => help(commands, role, args).map(|text| {
-                self.tell(actor, text);
-                true
-            }),
-            (_, Some(Target::Host(HostCommand::Quit))) => match self.session(actor) {
-                Some(session) => {
-                    self.quit(actor, session);
-                    Ok(true)
-                }
-                None => Err(Stop::Refusal("Only a player can quit.".into())),
-            },
-            (_, Some(Target::Host(command))) => return Typed::Admin(command, args),
+        let outcome = match outcome {
+            Ok(Some(admin)) => return admin,
+            other => other.map(drop),
         };
         let ok = outcome.is_ok() && !self.turn.owes_apology;
         match outcome {
-            Err(Stop::Refusal(text)) if !self.turn.owes_apology => self.tell(actor, text),
+            Err(Stop::Refusal(text)) if !self.turn.owes_apology => self.tell_actor(text),
             Err(Stop::Fault(message)) => self.apologize(actor, &message),
             _ if ok => {}
             _ => self.tell(actor, APOLOGY),
         }
         Typed::Done(ok)
+    }
+
+    /// Gives a line to an open question, or else to the handlers of input and then to its command.
+    fn offer_line(&mut self, actor: Entity, line: &str) -> Outcome<Option<Typed>> {
+        if let Some(answered) = self.answer_question(actor, line) {
+            return answered.map(|_| None);
+        }
+        let (registry, role) = (self.registry.clone(), self.role(actor));
+        let is_watched =
+            registry.type_named("host:LineTyped").is_some_and(|ty| !ty.handlers.is_empty());
+        let mut typed = LineTyped::new(actor, line.into());
+        if is_watched && actor != self.console {
+            let Some(passed) = self.emit(&typed)? else { return Ok(None) };
+            typed = passed;
+        }
+        let (word, args) = registry.commands.split(&typed.line);
+        match registry.commands.resolve(&word, role).map(|command| command.target) {
+            _ if word.is_empty() => Ok(None),
+            None => Err(Stop::Refusal(registry.commands.unknown(&word, role).into())),
+            Some(Target::Pack(id)) => self
+                .run(id, &postcard::to_stdvec(&(actor, &word, args))?, &mut Vec::new())
+                .map(|_| None),
+            Some(Target::Host(command)) => self.run_host_command(actor, command, args),
+        }
+    }
+
+    /// Returns the commands that are the engine's to run.
+    fn run_host_command(
+        &mut self,
+        actor: Entity,
+        command: HostCommand,
+        args: &str,
+    ) -> Outcome<Option<Typed>> {
+        match command {
+            HostCommand::Help => {
+                self.tell(actor, help(&self.registry.commands, self.role(actor), args)?)
+            }
+            HostCommand::Quit => {
+                self.quit(actor, self.session(actor).or_refuse("Only a player can quit.")?)
+            }
+            _ => return Ok(Some(Typed::Admin(command, args.into()))),
+        }
+        Ok(None)
     }
 
     /// The console is told the cause too: it does not hear what admins in the game do.

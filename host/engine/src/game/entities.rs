@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use mudhost_pack_api::{Entity, EntityDestroyed, abi::description::Kind};
 use mudhost_world::{Layout, StoreId};
 
-use super::{Changed, Game};
+use super::Game;
 
 const MAX_TAG_BYTES: usize = 64;
 const MAX_TAGS: usize = 4096;
@@ -17,11 +17,24 @@ impl Game {
         self.world.spawn(random)
     }
 
+    /// As [`Game::spawn`], in the current world.
+    pub fn spawn_here(&mut self, maker: &str) -> Entity {
+        let entity = self.spawn(maker);
+        self.carry_to(entity, self.current_world());
+        entity
+    }
+
+    /// Innermost first, so that nothing is spilt from one of them only to go itself.
+    pub fn destroy_all(&mut self, mut entities: Vec<Entity>) -> Result<(), String> {
+        entities.sort_by_cached_key(|&entity| std::cmp::Reverse(self.surroundings(entity).len()));
+        entities.into_iter().try_for_each(|entity| self.destroy(entity))
+    }
+
     /// Destroys an entity and whatever must go with it, announcing each while all still exist.
     pub fn destroy(&mut self, entity: Entity) -> Result<(), String> {
         if self.is_protected(entity) {
             return Err(format!(
-                "entity {entity} is an account's character, and cannot be destroyed"
+                "entity {entity} is an account's character or the main world, and cannot be destroyed"
             ));
         }
         let start = self.turn.destroying.len();
@@ -31,7 +44,13 @@ impl Game {
         while let Some(next) = waiting.pop() {
             if self.world.is_alive(next) && !self.is_protected(next) && seen.insert(next) {
                 self.turn.destroying.push(next);
-                self.announce(&EntityDestroyed::new(next));
+                if self.is_template(next) {
+                    self.orphan_heirs(next);
+                } else if self.is_world(next) {
+                    self.empty_world(next)?;
+                } else {
+                    self.announce(&EntityDestroyed::new(next));
+                }
                 // After the handlers, which may have moved some dependents to safety.
                 waiting.extend(self.world.dependents(next).into_iter().rev());
             }
@@ -41,41 +60,65 @@ impl Game {
         for entity in doomed {
             let components = registry.types.iter().filter(|ty| ty.kind == Kind::Component);
             changed.extend(components.filter_map(|ty| self.about_to_change(ty, [(entity, None)])));
-            changed.extend(self.world.destroy(entity).into_iter().map(Changed::broken));
+            for ty in registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. })) {
+                let outward = self.world.targets(ty.store, entity).map(|target| (entity, target));
+                let links: Vec<_> = outward
+                    .chain(self.world.sources(ty.store, entity).map(|source| (source, entity)))
+                    .collect();
+                changed.extend(
+                    links
+                        .into_iter()
+                        .filter_map(|(source, target)| self.unlink(ty, source, target)),
+                );
+            }
+            self.world.destroy(entity);
         }
         self.observe(changed);
         Ok(())
     }
 
-    fn is_protected(&self, entity: Entity) -> bool {
-        entity == self.console || self.world.get(self.stores.account, entity).is_some()
+    pub(super) fn is_protected(&self, entity: Entity) -> bool {
+        [self.console, self.main].contains(&entity)
+            || self.world.get(self.stores.account, entity).is_some()
     }
 
-    pub(super) fn tag_store(&self, tag: &str) -> Option<StoreId> {
-        self.world.store(&format!("tag:{tag}"))
+    pub(super) fn tag_stores(&self) -> impl Iterator<Item = StoreId> {
+        // A name with a space in it is that of a tag's masks.
+        self.world.store_ids().filter(|&id| {
+            self.world.name(id).strip_prefix("tag:").is_some_and(|tag| !tag.contains(' '))
+        })
+    }
+
+    pub fn has_tag(&self, entity: Entity, tag: &str) -> bool {
+        self.tag_store(tag).is_some_and(|store| self.world.get(store, entity).is_some())
+    }
+
+    pub fn tag_store(&self, tag: &str) -> Option<StoreId> {
+        self.world.store(&["tag:", tag].concat()).filter(|_| !tag.contains(' '))
     }
 
     pub fn tag(&mut self, entity: Entity, tag: &str) -> Result<(), String> {
         let store = self.tag_store(tag).map_or_else(|| self.define_tag(tag), Ok)?;
-        self.world
-            .set(store, entity, &[])
-            .then_some(())
-            .ok_or_else(|| format!("entity {entity} does not exist"))
+        if !self.world.is_alive(entity) {
+            return Err(format!("entity {entity} does not exist"));
+        }
+        self.write(store, entity, Some(&[]));
+        Ok(())
     }
 
     fn define_tag(&mut self, tag: &str) -> Result<StoreId, String> {
         if tag.is_empty() || tag.len() > MAX_TAG_BYTES || tag.contains(char::is_whitespace) {
             return Err(format!("a tag is one word of 1 to {MAX_TAG_BYTES} bytes"));
         }
-        if self.world.store_ids().filter(|&id| self.world.name(id).starts_with("tag:")).count()
-            >= MAX_TAGS
-        {
+        if self.tag_stores().count() >= MAX_TAGS {
             return Err(format!("the world already has {MAX_TAGS} different tags"));
         }
         Ok(self.world.define(&format!("tag:{tag}"), Layout::Column { width: Some(0) }))
     }
 
     pub fn untag(&mut self, entity: Entity, tag: &str) -> bool {
-        self.tag_store(tag).is_some_and(|store| self.world.remove(store, entity))
+        let had = self.has_tag(entity, tag);
+        self.tag_store(tag).map(|store| self.write(store, entity, None));
+        had
     }
 }

@@ -1,6 +1,6 @@
 //! Faults as they happen, and pausing. What they mean for a build is decided in `packs`.
 
-use mudhost_pack_api::{Account, Color, Role, Stop, Text};
+use mudhost_pack_api::{Account, Color, Role, Text};
 
 use super::Game;
 use crate::activity::Suspect;
@@ -30,15 +30,13 @@ impl Game {
         }
     }
 
-    /// Counts one run of a system or timer, and says whether it was a fault.
-    pub(super) fn count_run<T>(&mut self, key: &str, outcome: &Result<T, Stop>) -> bool {
-        let faulted = matches!(outcome, Err(Stop::Fault(_)));
+    /// Counts one run of a system or timer.
+    pub(super) fn count_run(&mut self, key: &str, faulted: bool) {
         if faulted {
             *self.faults_in_a_row.entry(key.into()).or_default() += 1;
         } else if !self.faults_in_a_row.is_empty() {
             self.faults_in_a_row.remove(key);
         }
-        faulted
     }
 
     /// Pauses the systems and timers that have faulted too often.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use abi_stable::std_types::RStr;
 use mudhost_pack_api::{
-    JobFailed,
+    Entity, JobFailed,
     abi::{
         self, Found, Host,
         description::{Kind, Purpose},
     },
 };
 
-use super::{Game, frame::checked_row, stores::key_part};
+use super::{Game, frame::checked_row, stores::key_part, tick::part};
 use crate::{
     activity::{JOB_SLOTS, Slot, Suspect},
     files::Library,
@@ -71,7 +71,7 @@ impl Jobs {
                 continue;
             };
             let rows = game.world.records(ty.store, &[]).take(JOB_SLOTS);
-            waiting.extend(rows.map(|(key, row)| (key_part(key, 0), callback, row)));
+            waiting.extend(rows.map(|(key, row)| (key_part(key, part::SERIAL), callback, row)));
         }
         waiting.sort();
         for (id, callback, row) in waiting {
@@ -133,9 +133,11 @@ impl Jobs {
     /// and they do the work again.
     pub fn finish(&mut self, game: &mut Game, result: JobResult) -> Option<()> {
         self.slots.iter_mut().for_each(|slot| _ = slot.take_if(|id| *id == result.id));
-        let (registry, key) = (game.registry.clone(), result.id.to_be_bytes());
+        let (registry, prefix) = (game.registry.clone(), u128::from(result.id).to_be_bytes());
         let requests = registry.type_named(&result.job).filter(|ty| ty.kind == Kind::Job)?.store;
-        game.world.record(requests, &key)?;
+        let key = game.world.records(requests, &prefix).next()?.0.to_vec();
+        let world = Some(Entity::from_bits(key_part(&key, part::WORLD)))
+            .filter(|&world| game.is_world(world));
         let view = result.library.description.types.get(result.returns as usize)?;
         let event = match (&result.outcome, registry.type_named(&view.full_name())) {
             (Ok(row), Some(ty)) => {
@@ -147,7 +149,11 @@ impl Jobs {
         };
         game.world.remove_record(requests, &key);
         match event {
-            Ok((ty, mut payload)) => _ = game.dispatch(&registry, ty, &mut payload),
+            Ok((ty, mut payload)) => {
+                _ = game.within(world.unwrap_or(game.main), |game| {
+                    game.dispatch(&registry, ty, &mut payload)
+                })
+            }
             Err(reason) => {
                 // Slow work fails for outside reasons, so it counts against no build.
                 game.notify_admins(&format!("{} failed: {reason}", result.suspect.doing));

@@ -1,26 +1,31 @@
 //! Runs pack code on the world, inside transactions. Nothing here reads a clock or entropy
 //! that a pack could observe, or touches a file.
 
+mod behaviour;
 mod commands;
 mod entities;
 mod events;
 mod faults;
 mod frame;
+mod inheritance;
 mod jobs;
+mod lineage;
 mod observers;
 mod players;
 mod run;
 mod stores;
 mod tick;
+mod worlds;
 
 use std::{collections::HashMap, rc::Rc};
 
-use mudhost_pack_api::{Entity, Text};
+use mudhost_pack_api::{Entity, Outcome, Text};
 use mudhost_wire::{InputId, Output};
 use mudhost_world::{Savepoint, World};
 
 pub use commands::{Line, Typed};
 use faults::Fault;
+pub use inheritance::field_bit;
 pub use jobs::{JobResult, Jobs};
 pub use observers::Changed;
 use stores::Stores;
@@ -31,6 +36,9 @@ use crate::{
     journal::Clock,
     registry::{CallbackId, Registry},
 };
+
+/// For one input, or one tick.
+const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
 pub struct Game {
     pub world: World,
@@ -44,6 +52,8 @@ pub struct Game {
     pub faults: Vec<Fault>,
     /// The actor of lines from `mudhost ctl`.
     pub console: Entity,
+    /// The world that entities are in unless they are in another.
+    pub main: Entity,
     /// By system's key, since its build started.
     pub timings: HashMap<String, Timing>,
     /// By system's or timer's key.
@@ -61,6 +71,8 @@ pub struct Game {
 struct Turn {
     /// Who hears refusals.
     actor: Option<Entity>,
+    /// The current world; `None` for the main one.
+    world: Option<Entity>,
     console_input: Option<InputId>,
     /// The running callbacks, outermost first.
     stack: Vec<CallbackId>,
@@ -96,6 +108,7 @@ impl Game {
             activity,
             faults: Vec::new(),
             console: Entity::from_bits(0),
+            main: Entity::from_bits(0),
             timings: HashMap::new(),
             faults_in_a_row: HashMap::new(),
             recorded_events: None,
@@ -103,9 +116,13 @@ impl Game {
             seed,
             turn: Turn::default(),
         };
-        (game.seed, game.console) =
-            game.load(stores.meta, b"origin").unwrap_or_else(|| (seed, game.spawn("console")));
-        game.save(stores.meta, b"origin", &(game.seed, game.console));
+        let origin = game.load(stores.meta, b"origin");
+        (game.seed, game.console, game.main) =
+            origin.unwrap_or_else(|| (seed, game.spawn("console"), game.spawn("main")));
+        if origin.is_none() {
+            game.save(stores.meta, b"origin", &(game.seed, game.console, game.main));
+            game.found_world(game.main).expect("there is room for a first world");
+        }
         game
     }
 
@@ -143,9 +160,20 @@ impl Game {
         self.outputs.push(output);
     }
 
+    /// As [`Game::tell`], for a pack or a tree, which may never stop.
+    pub fn tell_within_limit(&mut self, entity: Entity, text: Text) -> Outcome {
+        if self.turn.output_bytes + text.as_encoded().len() > MAX_OUTPUT_BYTES {
+            // What follows in this turn starts afresh, since this output is about to be undone.
+            self.turn.output_bytes = 0;
+            self.turn.doomed =
+                Some(format!("it sent more than {} MiB of text at once", MAX_OUTPUT_BYTES >> 20));
+        }
+        self.check_not_doomed().map(|()| self.tell(entity, text))
+    }
+
     /// The next random bits of a named stream. They depend on the world's seed, the input's
     /// number and that name alone.
-    fn draw(&mut self, stream: &str) -> u128 {
+    pub fn draw(&mut self, stream: &str) -> u128 {
         let draws = &mut self.turn.draws;
         let position = draws.iter().position(|(name, _)| name == stream).unwrap_or_else(|| {
             draws.push((stream.into(), 0));

@@ -1,40 +1,66 @@
 //! Writes that observers get to hear of.
 
-use mudhost_pack_api::{Entity, Stop, abi::rows};
+use mudhost_pack_api::{
+    Entity, Stop,
+    abi::{description::Kind, rows},
+};
 use mudhost_schema::Malformed;
-use mudhost_world::{Link, StoreId};
+use mudhost_world::StoreId;
 
 use super::Game;
 use crate::registry::{Binding, LiveType};
 
-/// A change that has been made, for [`Game::observe`].
+/// A change that has been made, for [`Game::observe`]. Its rows are encoded for observers, in the
+/// stored shape.
 #[must_use]
 pub enum Changed {
-    /// Of one component, encoded for its observers in the stored shape.
     Rows(StoreId, Vec<u8>),
-    Link {
-        store: StoreId,
-        source: Entity,
-        old: Option<Entity>,
-        new: Option<Entity>,
-    },
+    /// With the source, its old target and its new.
+    Link(StoreId, Vec<u8>, (Entity, Option<Entity>, Option<Entity>)),
 }
 
 impl Changed {
-    pub(super) fn broken(link: Link) -> Self {
-        Self::Link { store: link.relation, source: link.source, old: Some(link.target), new: None }
+    fn link(
+        store: StoreId,
+        source: Entity,
+        old: Option<(Entity, &[u8])>,
+        new: Option<(Entity, &[u8])>,
+    ) -> Self {
+        let mut encoded = Vec::new();
+        rows::put_change(&mut encoded, (source, old.map(|it| it.1), new.map(|it| it.1)));
+        Self::Link(store, encoded, (source, old.map(|it| it.0), new.map(|it| it.0)))
     }
 }
 
 impl Game {
     /// Writes or removes a component.
-    pub fn set(&mut self, ty: &LiveType, entity: Entity, row: Option<&[u8]>) -> Option<Changed> {
-        let changed = self.about_to_change(ty, [(entity, row)]);
-        match row {
-            Some(row) => self.world.set(ty.store, entity, row),
-            None => self.world.remove(ty.store, entity),
-        };
+    pub fn set(&mut self, ty: &LiveType, entity: Entity, row: Option<&[u8]>) -> Vec<Changed> {
+        // Writing back a shared row must not make it the entity's own copy.
+        if self.row(ty.store, entity) == row {
+            return vec![];
+        }
+        let observed = self.about_to_change(ty, [(entity, row)]);
+        let mut changed = self.write(ty.store, entity, row);
+        changed.extend(observed);
         changed
+    }
+
+    /// Writes a column, and returns what that changed in the entity's heirs.
+    pub(super) fn write(
+        &mut self,
+        store: StoreId,
+        entity: Entity,
+        row: Option<&[u8]>,
+    ) -> Vec<Changed> {
+        let write = |game: &mut Self| match row {
+            Some(row) => _ = game.world.set(store, entity, row),
+            None => _ = game.world.remove(store, entity),
+        };
+        if self.is_template(entity) {
+            return self.reshape(entity, Some(store), write);
+        }
+        write(self);
+        vec![]
     }
 
     /// What writing these rows will change; `None` if nothing, or if nobody is observing.
@@ -46,15 +72,14 @@ impl Game {
         ty.handlers.first()?;
         let mut encoded = Vec::new();
         for (entity, new) in rows {
-            let old = self.world.get(ty.store, entity);
-            if old != new {
+            let old = self.row(ty.store, entity);
+            if old != new && !self.is_template(entity) {
                 rows::put_change(&mut encoded, (entity, old, new));
             }
         }
         (!encoded.is_empty()).then_some(Changed::Rows(ty.store, encoded))
     }
 
-    /// New data on an existing link is no change of link.
     pub fn link(
         &mut self,
         ty: &LiveType,
@@ -62,35 +87,52 @@ impl Game {
         target: Entity,
         row: &[u8],
     ) -> Result<Option<Changed>, String> {
-        let is_new = self.world.link_row(ty.store, source, target).is_none();
-        let old = self
-            .world
+        let replaced = match ty.kind {
+            Kind::Relation { exclusive: true, .. } => self.world.targets(ty.store, source).next(),
+            _ => Some(target),
+        };
+        let old = replaced.and_then(|old| Some((old, self.world.link_row(ty.store, source, old)?)));
+        let changed = (old != Some((target, row)))
+            .then(|| Changed::link(ty.store, source, old, Some((target, row))));
+        self.world
             .link(ty.store, source, target, row)
             .map_err(|error| format!("{}: {error}", ty.name))?;
-        Ok(is_new.then_some(Changed::Link { store: ty.store, source, old, new: Some(target) }))
+        if matches!(ty.kind, Kind::Relation { containment: true, .. }) {
+            self.carry_to(source, self.world_of(target));
+        }
+        Ok(changed)
     }
 
     pub fn unlink(&mut self, ty: &LiveType, source: Entity, target: Entity) -> Option<Changed> {
-        self.world
-            .unlink(ty.store, source, target)
-            .then(|| Changed::broken(Link { relation: ty.store, source, target }))
+        let changed = Changed::link(
+            ty.store,
+            source,
+            Some((target, self.world.link_row(ty.store, source, target)?)),
+            None,
+        );
+        self.world.unlink(ty.store, source, target);
+        Some(changed)
     }
 
     pub fn observe(&mut self, changes: impl IntoIterator<Item = Changed>) {
         for changed in changes {
             let registry = self.registry.clone();
-            let (Changed::Rows(store, _) | Changed::Link { store, .. }) = changed;
-            for &id in registry.type_stored_in(store).into_iter().flat_map(|ty| &ty.handlers) {
+            let (Changed::Rows(store, encoded) | Changed::Link(store, encoded, _)) = &changed;
+            for &id in registry.type_stored_in(*store).into_iter().flat_map(|ty| &ty.handlers) {
                 let Some(binding) =
                     registry.subject(id).filter(|_| self.is_subscribed(&registry, id))
                 else {
                     continue;
                 };
+                let encoded = if binding.is_direct() {
+                    encoded
+                } else {
+                    &project(binding, encoded).unwrap_or_default()
+                };
                 let input = match &changed {
-                    Changed::Rows(_, encoded) if binding.is_direct() => encoded,
-                    Changed::Rows(_, encoded) => &project(binding, encoded).unwrap_or_default(),
-                    Changed::Link { source, old, new, .. } => {
-                        &postcard::to_stdvec(&(source, old, new)).unwrap_or_default()
+                    Changed::Rows(..) => encoded,
+                    Changed::Link(.., ends) => {
+                        &[&postcard::to_stdvec(ends).unwrap_or_default(), &encoded[..]].concat()
                     }
                 };
                 if let Err(Stop::Refusal(text)) = self.run(id, input, &mut Vec::new()) {
@@ -109,10 +151,7 @@ fn project(binding: &Binding, encoded: &[u8]) -> Result<Vec<u8>, Malformed> {
     let mut projected = Vec::new();
     for (entity, old, new) in rows::changes(encoded) {
         let (old, new) = (old.map(view).transpose()?, new.map(view).transpose()?);
-        // A change to a field that this pack does not know is none to it.
-        if old != new {
-            rows::put_change(&mut projected, (entity, old.as_deref(), new.as_deref()));
-        }
+        rows::put_change(&mut projected, (entity, old.as_deref(), new.as_deref()));
     }
     Ok(projected)
 }

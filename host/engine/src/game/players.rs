@@ -51,14 +51,14 @@ impl Game {
         if known.is_none() {
             self.announce(&EntityCreated::new(player));
         }
-        self.announce(&PlayerConnected::new(player, arrival));
+        self.announce_for(player, &PlayerConnected::new(player, arrival));
     }
 
     pub fn lose_link(&mut self, player: Entity) {
         self.world.remove(self.stores.session, player);
         self.set_host(player, &InPlay::new(false));
         self.world.set(self.stores.linkless, player, &self.clock.now.to_be_bytes());
-        self.announce(&PlayerDisconnected::new(player, Departure::LinkLost));
+        self.announce_for(player, &PlayerDisconnected::new(player, Departure::LinkLost));
     }
 
     /// A new gateway has none of the old one's connections, and will use their ids again.
@@ -98,9 +98,13 @@ impl Game {
         }
     }
 
+    fn announce_for(&mut self, player: Entity, event: &impl mudhost_pack_api::EventType) {
+        self.within(self.world_of(player), |game| game.announce(event));
+    }
+
     fn leave_play(&mut self, player: Entity, departure: Departure) {
         self.world.remove(self.stores.in_play, player);
         self.close_question(player);
-        self.announce(&PlayerDisconnected::new(player, departure));
+        self.announce_for(player, &PlayerDisconnected::new(player, departure));
     }
 }

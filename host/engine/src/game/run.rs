@@ -13,6 +13,7 @@ use super::{
 use crate::{
     activity::Slot,
     registry::{Binding, CallbackId, Registry},
+    trees,
 };
 
 /// How deep callbacks may nest, through events, observers and functions.
@@ -41,8 +42,6 @@ impl Game {
         if self.is_paused(&callback.key) {
             return Err(Stop::Fault(format!("{} is paused", callback.key)));
         }
-        let library =
-            registry.owner(id).revision.library.as_ref().expect("callbacks come from a library");
         let (mark, earlier_faults) = (self.mark(), self.faults.len());
         if self.turn.stack.is_empty() {
             self.activity.enter(Phase::Pack);
@@ -50,17 +49,14 @@ impl Game {
         self.turn.stack.push(id);
         self.activity.set(Slot::Callback, Some(&callback.note));
 
-        let (pack, types) = (registry.owner(id), &library.description.types);
-        let who = Caller {
-            pack: pack.name(),
-            key: &callback.key,
-            types,
-            bindings: &pack.bindings,
-            callback: Some(id),
+        let world = self.turn.world;
+        let (mut outcome, created) = match callback.tree {
+            Some(tree) => {
+                (trees::run(self, &registry, &registry.trees[tree], input, result), vec![])
+            }
+            None => self.invoke(&registry, id, input, result),
         };
-        let mut frame = Frame::new(self, &registry, who);
-        let mut outcome = abi::invoke(library.module, &mut frame, callback.index, input, result);
-        let created = frame.into_created();
+        self.turn.world = world.filter(|&world| self.world.is_alive(world));
         if outcome == Ok(true) {
             outcome = check(result).map(|()| true);
         }
@@ -82,13 +78,42 @@ impl Game {
             let nested = &self.faults[earlier_faults..];
             let passed_on = message.contains(" is paused")
                 || nested.iter().any(|fault| message.contains(&fault.message));
-            let suspect = registry.owner(id).revision.suspect(&callback.key);
+            let mut suspect = registry.owner(id).revision.suspect(&callback.key);
+            // A tree's fault is its data's, and says nothing against the library.
+            if callback.tree.is_some() {
+                suspect.build.clear();
+            }
             self.faults.push(Fault { suspect, message: message.clone(), passed_on });
         }
         if caller.is_none() {
             self.turn.doomed = None;
         }
         outcome
+    }
+
+    /// Calls into a library. Also returns the entities that are still to be announced.
+    fn invoke(
+        &mut self,
+        registry: &Registry,
+        id: CallbackId,
+        input: &[u8],
+        result: &mut Vec<u8>,
+    ) -> (Found, Vec<Entity>) {
+        let (pack, callback) = (registry.owner(id), &registry.callbacks[id]);
+        let library =
+            pack.revision.library.as_ref().expect("a callback that is no tree has a library");
+        let who = Caller {
+            pack: pack.name(),
+            key: &callback.key,
+            types: &library.description.types,
+            bindings: &pack.bindings,
+            callback: Some(id),
+        };
+        let mut frame = Frame::new(self, registry, who);
+        (
+            abi::invoke(library.module, &mut frame, callback.index, input, result),
+            frame.into_created(),
+        )
     }
 
     /// Runs a test's own code as if it were a callback. It sees as absent any of its `types` that
@@ -117,7 +142,7 @@ impl Game {
 
     pub(super) fn announce_created(&mut self, created: Vec<Entity>) {
         for entity in created {
-            if self.world.is_alive(entity) {
+            if self.world.is_alive(entity) && !self.is_world(entity) {
                 self.announce(&EntityCreated::new(entity));
             }
         }

@@ -2,7 +2,7 @@
 
 use mudhost_pack_api::{
     __private::{decode, encode},
-    Account, Component, Entity, InPlay, Key,
+    Account, Bases, Component, Entity, InPlay, Key, Template,
 };
 use mudhost_world::{Layout, StoreId, World};
 use serde::{Serialize, de::DeserializeOwned};
@@ -33,6 +33,23 @@ pub struct Stores {
     pub session: StoreId,
     /// On a character: the type and prompt of its open question.
     pub asked: StoreId,
+    /// A `Declared` for each pack's name.
+    pub declared: StoreId,
+    /// The calls that `after` nodes have put off.
+    pub later: StoreId,
+    /// For each cloned world and content key, the copy there.
+    pub copies: StoreId,
+    /// On a world: its `Realm`.
+    pub realm: StoreId,
+    /// On a world: until when each system is held.
+    pub systems: StoreId,
+    /// On an entity outside the main world: its world.
+    pub member: StoreId,
+    pub cooldowns: StoreId,
+    /// On a template that anything has inherited from.
+    pub has_heirs: StoreId,
+    pub bases: StoreId,
+    pub template: StoreId,
     pub account: StoreId,
     pub in_play: StoreId,
     pub key: StoreId,
@@ -55,6 +72,16 @@ impl Stores {
             linkless: world.define("host:linkless", Layout::Column { width: Some(8) }),
             session: world.define("host:session", Layout::Column { width: Some(8) }),
             asked: world.define("host:asked", Layout::Column { width: None }),
+            declared: world.define("host:declared", Layout::Table),
+            later: world.define("host:later", Layout::Table),
+            copies: world.define("host:copies", Layout::Table),
+            realm: world.define("host:realm", Layout::Column { width: None }),
+            systems: world.define("host:systems", Layout::Column { width: None }),
+            member: world.define("host:member", Layout::Column { width: Some(8) }),
+            cooldowns: world.define("host:cooldowns", Layout::Column { width: None }),
+            has_heirs: world.define("host:has-heirs", Layout::Column { width: Some(0) }),
+            bases: component::<Bases>(world),
+            template: component::<Template>(world),
             account: component::<Account>(world),
             in_play: component::<InPlay>(world),
             key: component::<Key>(world),
@@ -76,7 +103,7 @@ macro_rules! host_components {
     )*};
 }
 
-host_components!(Account => account, InPlay => in_play, Key => key);
+host_components!(Account => account, InPlay => in_play, Key => key, Bases => bases, Template => template);
 
 impl Game {
     pub fn load<T: DeserializeOwned>(&self, table: StoreId, key: &[u8]) -> Option<T> {
@@ -88,6 +115,22 @@ impl Game {
         self.world.put_record(
             table,
             key,
+            &postcard::to_stdvec(value).expect("records are plain data"),
+        );
+    }
+
+    pub(super) fn load_on<T: DeserializeOwned>(
+        &self,
+        column: StoreId,
+        entity: Entity,
+    ) -> Option<T> {
+        postcard::from_bytes(self.world.get(column, entity)?).ok()
+    }
+
+    pub(super) fn save_on(&mut self, column: StoreId, entity: Entity, value: &impl Serialize) {
+        self.world.set(
+            column,
+            entity,
             &postcard::to_stdvec(value).expect("records are plain data"),
         );
     }
@@ -130,11 +173,6 @@ impl Game {
     pub(super) fn last_serial(&self) -> u64 {
         self.load(self.stores.meta, b"serial").unwrap_or(0)
     }
-}
-
-/// A key that sorts by `time` and then by `tie`.
-pub(super) fn time_key(time: u64, tie: u64) -> [u8; 16] {
-    (u128::from(time) << 64 | u128::from(tie)).to_be_bytes()
 }
 
 /// One of the numbers in a key.

@@ -1,19 +1,31 @@
-//! One tick: the `Tick` event, queued events, timers, time-outs, and then the systems.
+//! One tick: the `Tick` event, queued events and messages, timers, time-outs, and the systems.
 
 use std::time::{Duration, Instant};
 
-use mudhost_pack_api::{Stop, Tick, abi::description::Kind};
+use mudhost_pack_api::{Entity, Stop, Tick, abi::description::Kind};
 
 use super::{Game, stores::key_part};
-use crate::registry::{LiveType, Registry};
+use crate::{
+    registry::{LiveType, Registry},
+    trees,
+};
 
-/// How long a system has taken.
+/// How long a system has taken, over all worlds.
 #[derive(Clone, Copy, Default)]
 pub struct Timing {
     pub runs: u64,
     pub last: Duration,
     pub total: Duration,
     pub longest: Duration,
+}
+
+/// Where a number lies in the key of something that waits. The keys sort by time and then by serial.
+pub mod part {
+    pub const DUE: usize = 0;
+    pub const SERIAL: usize = 1;
+    pub const WORLD: usize = 2;
+    pub const SENDER: usize = 3;
+    pub const RECIPIENT: usize = 4;
 }
 
 impl Game {
@@ -23,49 +35,99 @@ impl Game {
         // What this tick itself queues or sets waits for the next.
         let last_serial = self.last_serial();
         self.announce(&Tick::new(self.clock.tick, delta));
-        self.run_queued_events(&registry, last_serial);
+        self.run_queued(&registry, last_serial);
         self.fire_timers(&registry, last_serial);
+        for key in self.due(self.stores.later, last_serial) {
+            self.within(world_in(&key), |game| trees::run_later(game, &registry, &key));
+        }
         self.time_out_linkless(linkless_limit.as_micros() as u64);
         self.run_systems(&registry, delta);
     }
 
-    /// The keys of one kind's rows for as long as they are `due`, merged in key order.
-    fn due<'r>(
-        &self,
-        registry: &'r Registry,
-        is_kind: impl Fn(&LiveType) -> bool,
-        due: impl Fn(&[u8]) -> bool,
+    /// The key for something that waits until `due` in the current world, and its serial.
+    pub fn waiting_key(&mut self, due: u64, ends: &[Entity]) -> (Vec<u8>, u64) {
+        let serial = self.next_serial();
+        let entities =
+            [self.current_world()].into_iter().chain(ends.iter().copied()).map(Entity::to_bits);
+        ([due, serial].into_iter().chain(entities).flat_map(u64::to_be_bytes).collect(), serial)
+    }
+
+    /// The keys in a table that are due, in running worlds. Those of destroyed worlds are dropped.
+    fn due(&mut self, table: mudhost_world::StoreId, last_serial: u64) -> Vec<Vec<u8>> {
+        let keys = self
+            .world
+            .records(table, &[])
+            .map(|(key, _)| key)
+            .take_while(|key| key_part(key, part::DUE) <= self.clock.now);
+        let mut keys: Vec<_> = keys
+            .filter(|key| key_part(key, part::SERIAL) <= last_serial)
+            .map(<[u8]>::to_vec)
+            .collect();
+        keys.retain(|key| {
+            if !self.is_world(world_in(key)) {
+                self.world.remove_record(table, key);
+            }
+            self.is_running(world_in(key))
+        });
+        keys
+    }
+
+    /// The same for several types, merged in order.
+    fn due_of<'r>(
+        &mut self,
+        types: impl Iterator<Item = &'r LiveType>,
+        last_serial: u64,
     ) -> Vec<(Vec<u8>, &'r LiveType)> {
-        let mut all = Vec::new();
-        for ty in registry.types.iter().filter(|ty| self.world.len(ty.store) > 0 && is_kind(ty)) {
-            let keys = self.world.records(ty.store, &[]).map(|(key, _)| key);
-            all.extend(keys.take_while(|key| due(key)).map(|key| (key.to_vec(), ty)));
-        }
+        let mut all: Vec<_> = types
+            .flat_map(|ty| self.due(ty.store, last_serial).into_iter().map(move |key| (key, ty)))
+            .collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));
         all
     }
 
-    fn run_queued_events(&mut self, registry: &Registry, last_serial: u64) {
-        let is_event = |ty: &LiveType| matches!(ty.kind, Kind::Event { .. });
-        for (key, ty) in self.due(registry, is_event, |key| key_part(key, 0) <= last_serial) {
-            if let Some(mut payload) = self.world.record(ty.store, &key).map(<[u8]>::to_vec) {
-                self.world.remove_record(ty.store, &key);
-                // There is no emitter left to hear of a cancellation.
-                let _ = self.dispatch(registry, ty, &mut payload);
-            }
+    fn run_queued(&mut self, registry: &Registry, last_serial: u64) {
+        let types = registry
+            .types
+            .iter()
+            .filter(|ty| matches!(ty.kind, Kind::Event { .. } | Kind::Message));
+        for (key, ty) in self.due_of(types, last_serial) {
+            let Some(mut payload) = self.world.record(ty.store, &key).map(<[u8]>::to_vec) else {
+                continue;
+            };
+            self.world.remove_record(ty.store, &key);
+            let ends =
+                [part::SENDER, part::RECIPIENT].map(|part| Entity::from_bits(key_part(&key, part)));
+            // There is no sender left to hear of a refusal or a cancellation.
+            let _ = match ty.provider.and_then(|id| Some((id, registry.subject(id)?))) {
+                Some((id, binding)) if self.world.is_alive(ends[1]) => {
+                    self.within(self.world_of(ends[1]), |game| {
+                        let mut input = postcard::to_stdvec(&ends)?;
+                        binding.to_pack(&payload, &mut input)?;
+                        game.run(id, &input, &mut Vec::new())
+                    })
+                }
+                None if self.is_world(world_in(&key)) => {
+                    self.within(world_in(&key), |game| game.dispatch(registry, ty, &mut payload))
+                }
+                _ => continue,
+            };
         }
     }
 
     fn fire_timers(&mut self, registry: &Registry, last_serial: u64) {
-        let runs = |ty: &LiveType| {
+        let runs = |ty: &&LiveType| {
             ty.kind == Kind::Timer
                 && ty.provider.is_some_and(|id| !self.is_paused(&registry.callbacks[id].key))
         };
-        let due = self.due(registry, runs, |key| key_part(key, 0) <= self.clock.now);
+        let types: Vec<_> = registry.types.iter().filter(runs).collect();
         // A timer that faults stays first in its type's line, and is tried again next tick.
         let mut held_up = Vec::new();
-        for (key, ty) in due.into_iter().filter(|(key, _)| key_part(key, 1) <= last_serial) {
-            let Some(id) = ty.provider.filter(|id| !held_up.contains(id)) else { continue };
+        for (key, ty) in self.due_of(types.into_iter(), last_serial) {
+            let Some(id) =
+                ty.provider.filter(|id| !held_up.contains(id) && self.is_world(world_in(&key)))
+            else {
+                continue;
+            };
             let (Some(row), Some(binding)) =
                 (self.world.record(ty.store, &key), registry.subject(id))
             else {
@@ -75,8 +137,12 @@ impl Game {
             let projected = binding.to_pack(row, &mut input).map_err(Stop::from);
             let mark = self.mark();
             self.world.remove_record(ty.store, &key);
-            let outcome = projected.and_then(|()| self.run(id, &input, &mut Vec::new()));
-            if self.count_run(&registry.callbacks[id].key, &outcome) {
+            let outcome = projected.and_then(|()| {
+                self.within(world_in(&key), |game| game.run(id, &input, &mut Vec::new()))
+            });
+            let faulted = matches!(outcome, Err(Stop::Fault(_)));
+            self.count_run(&registry.callbacks[id].key, faulted);
+            if faulted {
                 self.roll_back(mark);
                 held_up.push(id);
             }
@@ -85,22 +151,30 @@ impl Game {
 
     fn run_systems(&mut self, registry: &Registry, delta: Duration) {
         let input = postcard::to_stdvec(&(self.clock.tick, delta)).unwrap_or_default();
+        let worlds: Vec<_> = self.world.entities_with(self.stores.realm).collect();
         for &id in &registry.systems {
-            let key = &registry.callbacks[id].key;
-            if self.is_paused(key) {
-                continue;
+            let (key, started, mut faults) = (&registry.callbacks[id].key, Instant::now(), None);
+            for &world in &worlds {
+                if !self.is_paused(key) && self.runs_system(world, registry, id) {
+                    let outcome = self.within(world, |game| game.run(id, &input, &mut Vec::new()));
+                    *faults.get_or_insert(false) |= matches!(outcome, Err(Stop::Fault(_)));
+                }
             }
-            let started = Instant::now();
-            let outcome = self.run(id, &input, &mut Vec::new());
-            let took = started.elapsed();
-            self.count_run(key, &outcome);
-            let timing = self.timings.entry(key.clone()).or_default();
-            *timing = Timing {
-                runs: timing.runs + 1,
-                last: took,
-                total: timing.total + took,
-                longest: timing.longest.max(took),
-            };
+            if let Some(faulted) = faults {
+                self.count_run(key, faulted);
+                let (took, timing) =
+                    (started.elapsed(), self.timings.entry(key.clone()).or_default());
+                *timing = Timing {
+                    runs: timing.runs + 1,
+                    last: took,
+                    total: timing.total + took,
+                    longest: timing.longest.max(took),
+                };
+            }
         }
     }
+}
+
+fn world_in(key: &[u8]) -> Entity {
+    Entity::from_bits(key_part(key, part::WORLD))
 }

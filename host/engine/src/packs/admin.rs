@@ -1,7 +1,6 @@
 //! The `@` commands that change which packs run.
 
 use mudhost_pack_api::Entity;
-use mudhost_world::Layout;
 
 use super::{Change, Changes, Packs, Trouble, record, report, swap::Failure};
 use crate::{game::Game, registry::HostCommand, spelling};
@@ -157,8 +156,9 @@ impl Packs {
         let owned: Vec<_> =
             game.world.store_ids().filter(|&id| game.world.name(id).starts_with(&prefix)).collect();
         let rows: usize = owned.iter().map(|&id| game.world.len(id)).sum();
-        entities.into_iter().try_for_each(|entity| game.destroy(entity))?;
-        owned.into_iter().for_each(|id| game.world.reset(id, Layout::Table));
+        game.destroy_all(entities)?;
+        owned.into_iter().for_each(|id| game.world.reset(id, game.world.layout(id)));
+        game.world.remove_record(stores.declared, name.as_bytes());
         for table in
             [stores.types, stores.keys, stores.content, stores.paused, stores.subscriptions]
         {
@@ -169,6 +169,9 @@ impl Packs {
         });
         record::note(game, name, "purged");
         self.failed.remove(name);
+        // The registry knows the types of absent packs too.
+        self.swap(game, &Changes::new())
+            .map_err(|(Failure::Plan(problem) | Failure::Run(problem))| problem.message)?;
         self.reconcile(game, &[]);
         Ok(format!("Purged {name}: {rows} rows, and {living} entities from its data files."))
     }

@@ -30,6 +30,11 @@ pub fn take_rows(game: &mut Game, mut conversions: Vec<Conversion>) -> Result<Ve
     for conversion in conversions {
         let Some(store) = game.world.store(&conversion.ty) else { continue };
         let mut taken = Taken { rows: game.world.rows(store), conversion, store };
+        for (key, row) in taken.rows.iter_mut().filter(|(_, row)| row.is_empty()) {
+            if let RowKey::Entity(entity) = key {
+                *row = game.row(store, *entity).unwrap_or_default().into();
+            }
+        }
         if taken.conversion.direction == Direction::Back {
             taken.run_steps(game).map_err(|error| taken.problem(&error))?;
         }
@@ -96,14 +101,21 @@ impl Taken {
         let registry = game.registry.clone();
         let Some(ty) = registry.type_named(&self.conversion.ty) else { return Ok(()) };
         project(self.conversion.finish.as_ref(), &mut self.rows)?;
-        for (key, row) in &self.rows {
+        // A template may leave fields for its heirs to fill.
+        let is_template =
+            |key: &RowKey| matches!(key, RowKey::Entity(entity) if game.is_template(*entity));
+        for (key, row) in self.rows.iter().filter(|(key, _)| !is_template(key)) {
             ty.validator.check(row).map_err(|invalid| match place(&ty.kind, key) {
                 RowPlace { entity: Some(entity), .. } => format!("at entity {entity}: {invalid}"),
                 RowPlace { key: Some(key), .. } => format!("at key {key:?}: {invalid}"),
                 _ => invalid.to_string(),
             })?;
         }
-        game.world.put_rows(self.store, &self.rows).map_err(|error| error.to_string())
+        game.world.put_rows(self.store, &self.rows).map_err(|error| error.to_string())?;
+        if ty.kind == Kind::Component {
+            game.renumber_fields(ty, &self.conversion.old_fields);
+        }
+        Ok(())
     }
 }
 

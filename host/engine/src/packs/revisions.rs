@@ -63,8 +63,16 @@ impl Packs {
             }
         };
         let going_back = library.as_ref().is_some_and(|library| ran_before(record, &library.hash));
-        let (content, content_hash) = (Some(found.content.clone()), found.content.hash.clone());
-        Ok(Rc::new(Revision { manifest, library, content, content_hash, going_back }))
+        // A data folder that has gone, perhaps only for a moment, deletes nothing.
+        let content = Some(found.content.clone()).filter(|content| !content.is_empty());
+        Ok(Rc::new(Revision::new(
+            game,
+            manifest,
+            library,
+            content,
+            &record.content_hash,
+            going_back,
+        )))
     }
 
     /// Returns the library with the manifest that is inside it.
@@ -136,9 +144,8 @@ impl Packs {
         };
         let library = build.hash.as_ref().map(open).transpose()?;
         let going_back = build.hash.as_ref().is_some_and(|hash| ran_before(record, hash));
-        let (manifest, content_hash) =
-            (Manifest::parse(build.manifest.clone())?, record.content_hash.clone());
-        Ok(Rc::new(Revision { manifest, library, content: None, content_hash, going_back }))
+        let manifest = Manifest::parse(build.manifest.clone())?;
+        Ok(Rc::new(Revision::new(game, manifest, library, None, &record.content_hash, going_back)))
     }
 
     /// A damaged copy is deleted, so that the scanner makes a new one if it can.

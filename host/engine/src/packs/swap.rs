@@ -13,7 +13,7 @@ use crate::{
     content,
     files::short,
     game::Game,
-    registry::{Problem, Registry, Revision, label},
+    registry::{Problem, Registry, Revision, RunningPack, label},
 };
 
 pub(super) enum Failure {
@@ -83,6 +83,23 @@ impl Packs {
             Registry::build(game, &self.config, staying.chain(coming).collect())
                 .map_err(Failure::Plan)?;
         let new = Rc::new(new);
+        // Mistakes in new data are reported below, together with those in its entities.
+        let has_new_data = |pack: &RunningPack| {
+            pack.revision.content_hash != record::load(game, pack.name()).content_hash
+        };
+        if let Some(pack) =
+            new.packs.iter().find(|pack| !pack.mistakes.is_empty() && !has_new_data(pack))
+        {
+            let causes = changes.keys().filter(|name| pack.reaches(name) && *name != pack.name());
+            let involved: Vec<_> =
+                [pack.name().into()].into_iter().chain(causes.cloned()).collect();
+            let message = format!(
+                "the trees of {} would not work:\n{}",
+                pack.name(),
+                pack.mistakes.join("\n")
+            );
+            return Err(Failure::Plan(Problem { is_wait: involved.len() > 1, involved, message }));
+        }
 
         for pack in old.packs.iter().rev() {
             let reason = match changes.get(pack.name()) {
@@ -271,7 +288,8 @@ fn differences(name: &str, old: &Registry, new: &Registry) -> Vec<String> {
                 .map(|field| format!("field {}.{}: {}", ty.name, field.name, field.schema));
             fields.chain([format!("type {} v{}", ty.name, ty.version)])
         });
-        description.callbacks.iter().map(label).chain(types).collect()
+        let trees = revision.declared.trees.iter().map(|tree| format!("tree {}", tree.name));
+        description.callbacks.iter().map(label).chain(trees).chain(types).collect()
     };
     let (before, after) = (provided(&before.revision), provided(&after.revision));
     let list = |verb: &str, items: Vec<&String>| {

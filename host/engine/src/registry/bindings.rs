@@ -28,7 +28,9 @@ impl Binding {
     /// The error says how the pack's view differs from the type.
     pub fn new(index: usize, ty: &LiveType, view: &TypeDeclaration) -> Result<Self, String> {
         let same_kind = match (&ty.kind, &view.kind) {
-            (Kind::Function { returns: a }, Kind::Function { returns: b }) => a.same_shape(b),
+            (Kind::Function { returns: a, .. }, Kind::Function { returns: b, .. }) => {
+                a.same_shape(b)
+            }
             (Kind::Event { cancellable }, Kind::Event { cancellable: expected }) => {
                 cancellable >= expected
             }
@@ -55,6 +57,11 @@ impl Binding {
             }
             _ => Err(differences.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
         }
+    }
+
+    /// For a tree, which always sees the stored shape.
+    pub(super) fn direct(index: usize, ty: &LiveType) -> Self {
+        Self { ty: index, width: ty.record.fixed_size(), projections: None }
     }
 
     pub fn is_direct(&self) -> bool {

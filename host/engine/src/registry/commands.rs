@@ -246,7 +246,8 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
             Setting::Priority(_)
             | Setting::Before(_)
             | Setting::After(_)
-            | Setting::Unsubscribed => {}
+            | Setting::Unsubscribed
+            | Setting::ReadsOnly => {}
         }
     }
     Some((command, words))

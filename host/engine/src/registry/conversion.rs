@@ -13,6 +13,10 @@ use super::{
 };
 use crate::game::Game;
 
+/// The version of a component that a data file declares. It has no migrations: fields that the
+/// file drops are kept out of sight, and so is the component.
+pub const DATA_VERSION: u32 = 0;
+
 /// What the world remembers of a type, so that it can hold rows without their pack.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredType {
@@ -49,6 +53,8 @@ pub struct Conversion {
     pub steps: Vec<(Option<Projection>, u32)>,
     /// Into the stored shape.
     pub finish: Option<Projection>,
+    /// The names of the fields as they were stored.
+    pub old_fields: Vec<String>,
 }
 
 impl Conversion {
@@ -60,7 +66,7 @@ impl Conversion {
         layout: Layout,
     ) -> Self {
         let (pack, ty, kind) = (revision.name().into(), ty.into(), kind.clone());
-        Self { pack, ty, kind, direction, layout, steps: vec![], finish: None }
+        Self { pack, ty, kind, direction, layout, steps: vec![], finish: None, old_fields: vec![] }
     }
 }
 
@@ -87,6 +93,8 @@ pub(super) fn plan(
     };
     let mut conversion =
         Conversion::new(revision, &name, &new.kind, Direction::InPlace, Layout::Table);
+    conversion.old_fields =
+        old.iter().flat_map(|old| &old.record.fields).map(|field| field.name.clone()).collect();
     let rows_change = match old {
         None if revision.going_back
             && running.as_ref().is_some_and(|running| retires(running, &new.name)) =>
@@ -148,7 +156,7 @@ pub(super) fn plan(
 
 /// At the same version: the stored fields that this build does not know, and that are kept.
 fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, String> {
-    let is_earlier_shape = old.known.contains(&names(&new.record));
+    let is_earlier_shape = old.known.contains(&names(&new.record)) || new.version == DATA_VERSION;
     let (mut hidden, mut breaking) = (Vec::new(), false);
     for difference in Difference::between(&old.record, &new.record) {
         match difference {
@@ -163,6 +171,15 @@ fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, 
     }
     if !breaking {
         return Ok(hidden);
+    }
+    if new.version == DATA_VERSION {
+        let mut changed = Difference::between(&old.record, &new.record);
+        changed.retain(|difference| matches!(difference, Difference::Changed { .. }));
+        return Err(format!(
+            "a field of `{}` cannot change its type; give it a new name:\n{}",
+            new.name,
+            list(&changed)
+        ));
     }
     let chain = Chain::new(old, &new.name);
     Err(format!(
@@ -211,7 +228,7 @@ pub(super) fn plan_dropped(
                 Conversion::new(revision, &name, &old.kind, Direction::Retire, Layout::Table);
             conversions.push(Conversion { steps: chain.steps, ..conversion });
             game.world.remove_record(game.stores.types, name.as_bytes());
-        } else if revision.going_back || old.dormant {
+        } else if revision.going_back || old.dormant || old.version == DATA_VERSION {
             old.dormant = true;
             game.save(game.stores.types, name.as_bytes(), &old);
         } else {
@@ -223,6 +240,20 @@ pub(super) fn plan_dropped(
         }
     }
     Ok(conversions)
+}
+
+/// A stored type as its last owner might have declared it.
+pub(super) fn stored_declaration(game: &Game, full_name: &str) -> Option<TypeDeclaration> {
+    let (StoredType { version, kind, record, .. }, (pack, name)) =
+        (game.load(game.stores.types, full_name.as_bytes())?, full_name.split_once(':')?);
+    Some(TypeDeclaration {
+        pack: pack.into(),
+        name: name.into(),
+        version,
+        kind,
+        record,
+        docs: vec![],
+    })
 }
 
 fn retires(revision: &Revision, name: &str) -> bool {

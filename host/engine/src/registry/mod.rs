@@ -7,6 +7,7 @@ mod bindings;
 mod commands;
 mod conversion;
 mod dependencies;
+mod lookup;
 mod order;
 mod settings;
 mod types;
@@ -19,19 +20,22 @@ use std::{
 };
 
 use mudhost_config::Config;
-use mudhost_pack_api::abi::description::{CallbackDeclaration, Description, Purpose, Setting};
+use mudhost_pack_api::abi::description::{
+    CallbackDeclaration, Claim, Description, Purpose, Setting,
+};
 use mudhost_world::StoreId;
 
 pub use bindings::Binding;
 pub use commands::{Command, Commands, HostCommand, Target};
-pub use conversion::{Conversion, Direction};
+pub use conversion::{Conversion, DATA_VERSION, Direction};
 pub use types::LiveType;
 
 use crate::{
     activity::{Note, Suspect},
-    content::Content,
+    content::{Content, Declared},
     files::{Library, Manifest},
     game::Game,
+    trees::{self, Tree},
 };
 
 /// One state of a pack: its build, manifest and data.
@@ -44,9 +48,37 @@ pub struct Revision {
     pub content_hash: String,
     /// Whether the build has run before the current one.
     pub going_back: bool,
+    pub declared: Declared,
+    /// The library's, and after its types the components that the data declares.
+    description: Description,
 }
 
 impl Revision {
+    /// Without `content`, it runs on what the world has kept, whose hash is `kept_hash`.
+    pub fn new(
+        game: &Game,
+        manifest: Manifest,
+        library: Option<Arc<Library>>,
+        content: Option<Arc<Content>>,
+        kept_hash: &str,
+        going_back: bool,
+    ) -> Self {
+        let (declared, content_hash) = match &content {
+            Some(content) => (content.declared(manifest.name()), content.hash.clone()),
+            None => (
+                game.load(game.stores.declared, manifest.name().as_bytes()).unwrap_or_default(),
+                kept_hash.into(),
+            ),
+        };
+        let mut description =
+            library.as_ref().map(|library| library.description.clone()).unwrap_or_default();
+        for component in &declared.components {
+            description.claims.push(Claim::Owns { ty: description.types.len() as u32 });
+            description.types.push(component.clone());
+        }
+        Self { manifest, library, content, content_hash, going_back, declared, description }
+    }
+
     pub fn name(&self) -> &str {
         self.manifest.name()
     }
@@ -56,9 +88,7 @@ impl Revision {
     }
 
     pub fn description(&self) -> &Description {
-        static NOTHING: Description =
-            Description { manifest: vec![], types: vec![], claims: vec![], callbacks: vec![] };
-        self.library.as_ref().map_or(&NOTHING, |library| &library.description)
+        &self.description
     }
 
     /// Equal for revisions made of the same files.
@@ -81,7 +111,10 @@ pub struct RunningPack {
     reach: BTreeSet<String>,
     /// By the pack's own numbering. `None` for a type of an absent optional dependency.
     pub bindings: Vec<Option<Binding>>,
+    /// Its library's.
     callbacks: Range<usize>,
+    /// In its trees.
+    pub mistakes: Vec<String>,
 }
 
 impl RunningPack {
@@ -92,6 +125,11 @@ impl RunningPack {
     /// The callback at a place in the pack's description.
     pub fn callback(&self, index: u32) -> CallbackId {
         self.callbacks.start + index as usize
+    }
+
+    /// A key without a pack's name is this pack's.
+    pub fn full_key(&self, key: &str) -> String {
+        if key.contains(':') { key.into() } else { format!("{}:{key}", self.name()) }
     }
 
     pub fn reaches(&self, pack: &str) -> bool {
@@ -109,6 +147,9 @@ pub struct Callback {
     pub key: String,
     pub note: Note,
     pub subscribed_by_default: bool,
+    /// For a tree: its place in the registry, and what a library would have declared.
+    pub tree: Option<usize>,
+    pub declaration: Option<CallbackDeclaration>,
 }
 
 /// Why a set of revisions cannot run together.
@@ -136,12 +177,15 @@ pub struct Registry {
     /// In load order.
     pub packs: Vec<RunningPack>,
     pub types: Vec<LiveType>,
+    /// The stored types of packs that are not running.
+    absent: Vec<LiveType>,
     type_by_name: HashMap<String, usize>,
     type_by_store: HashMap<StoreId, usize>,
     pub callbacks: Vec<Callback>,
     /// In running order.
     pub systems: Vec<CallbackId>,
     pub commands: Commands,
+    pub trees: Vec<Tree>,
     /// What is wrong but stops nothing.
     pub warnings: Vec<String>,
 }
@@ -177,17 +221,63 @@ impl Registry {
                     revision.suspect(&key).note(),
                     !declaration.options.contains(&Setting::Unsubscribed),
                 );
-                registry.callbacks.push(Callback { pack, index, key, note, subscribed_by_default });
+                registry.callbacks.push(Callback {
+                    pack,
+                    index,
+                    key,
+                    note,
+                    subscribed_by_default,
+                    tree: None,
+                    declaration: None,
+                });
             }
             let callbacks = first..registry.callbacks.len();
-            registry.packs.push(RunningPack { revision, reach, bindings: vec![], callbacks });
+            registry.packs.push(RunningPack {
+                revision,
+                reach,
+                bindings: vec![],
+                callbacks,
+                mistakes: vec![],
+            });
         }
         let conversions = registry.define_types(game)?;
         registry.read_settings(config)?;
         registry.bind_types()?;
+        trees::load(&mut registry);
         registry.order_callbacks()?;
         registry.commands = Commands::new(&registry)?;
         Ok((registry, conversions))
+    }
+
+    /// Makes the next tree a callback of its pack, and a handler of its event if it has one.
+    pub fn add_tree_callback(
+        &mut self,
+        pack: usize,
+        mut declaration: CallbackDeclaration,
+        event: Option<usize>,
+    ) -> CallbackId {
+        let owner = &mut self.packs[pack];
+        if let Some(event) = event {
+            declaration.purpose = Purpose::Handler { ty: owner.bindings.len() as u32 };
+            owner.bindings.push(Some(Binding::direct(event, &self.types[event])));
+        }
+        let key = format!("{}:tree {}", owner.name(), declaration.name);
+        let (note, tree) = (owner.revision.suspect(&key).note(), Some(self.trees.len()));
+        self.callbacks.push(Callback {
+            pack,
+            index: 0,
+            key,
+            note,
+            subscribed_by_default: true,
+            tree,
+            declaration: Some(declaration),
+        });
+        self.callbacks.len() - 1
+    }
+
+    /// Every type that has rows in the world, whether or not its pack is running.
+    pub fn stored_types(&self) -> impl Iterator<Item = &LiveType> {
+        self.types.iter().chain(&self.absent)
     }
 
     pub fn pack(&self, name: &str) -> Option<&RunningPack> {
@@ -207,8 +297,10 @@ impl Registry {
     }
 
     pub fn declaration(&self, callback: CallbackId) -> &CallbackDeclaration {
-        &self.owner(callback).revision.description().callbacks
-            [self.callbacks[callback].index as usize]
+        let Callback { index, declaration, .. } = &self.callbacks[callback];
+        declaration.as_ref().unwrap_or_else(|| {
+            &self.owner(callback).revision.description().callbacks[*index as usize]
+        })
     }
 
     /// How a callback's pack sees the type that the callback is about.
@@ -219,6 +311,7 @@ impl Registry {
             | Purpose::ChangeObserver { ty }
             | Purpose::Timer { ty }
             | Purpose::Question { ty }
+            | Purpose::Message { ty }
             | Purpose::Function { ty }
             | Purpose::Job { ty, .. } => self.owner(callback).bindings.get(ty as usize)?.as_ref(),
             _ => None,
@@ -258,6 +351,7 @@ pub fn label(declaration: &CallbackDeclaration) -> String {
         }
         Purpose::Timer { .. } => format!("timer {name}"),
         Purpose::Question { .. } => format!("question {name}"),
+        Purpose::Message { .. } => format!("message {name}"),
         Purpose::Function { .. } => format!("function {name}"),
         Purpose::Job { .. } => format!("job {name}"),
         Purpose::Load | Purpose::Unload => format!("{name} hook"),

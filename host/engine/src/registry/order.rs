@@ -3,10 +3,10 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use mudhost_pack_api::abi::description::{Purpose, Setting};
+use mudhost_pack_api::abi::description::{Kind, Purpose, Setting};
 use petgraph::{algo, graphmap::DiGraphMap};
 
-use super::{CallbackId, Problem, Registry, label};
+use super::{CallbackId, LiveType, Problem, Registry};
 use crate::spelling;
 
 /// Orders `0..count` so that each edge's start precedes its end, taking the lowest number
@@ -63,13 +63,29 @@ impl Registry {
     }
 
     fn ordered(&self, mut group: Vec<CallbackId>) -> Result<Vec<CallbackId>, Problem> {
-        // Ids already run by pack and then by registration.
-        group.sort_by_key(|&id| (self.priority(id), id));
+        // A pack's ids run by registration, and then by the order of its trees.
+        group.sort_by_key(|&id| (self.priority(id), self.callbacks[id].pack, id));
+        let edges = self.constraints(&group)?;
+        let ids =
+            |positions: Vec<usize>| positions.into_iter().map(|at| group[at]).collect::<Vec<_>>();
+        sort(group.len(), &edges).map(ids).map_err(|cycle| {
+            let cycle = ids(cycle);
+            let steps: Vec<_> =
+                cycle.iter().chain(cycle.first()).map(|&id| self.describe(id)).collect();
+            self.contradiction(
+                &cycle,
+                format!("the order contradicts itself: {}", steps.join(" before ")),
+            )
+        })
+    }
+
+    /// Pairs of places in `group` of which the first must run before the second.
+    fn constraints(&self, group: &[CallbackId]) -> Result<Vec<(usize, usize)>, Problem> {
         let mut edges = Vec::new();
         for (position, &id) in group.iter().enumerate() {
             for option in &self.declaration(id).options {
                 let (Setting::Before(name) | Setting::After(name)) = option else { continue };
-                let Some(other) = self.find_in(&group, id, name)? else { continue };
+                let Some(other) = self.find_in(group, id, name)? else { continue };
                 let (first, second) = if matches!(option, Setting::Before(_)) {
                     (position, other)
                 } else {
@@ -84,17 +100,40 @@ impl Registry {
                 edges.push((first, second));
             }
         }
-        let ids =
-            |positions: Vec<usize>| positions.into_iter().map(|at| group[at]).collect::<Vec<_>>();
-        sort(group.len(), &edges).map(ids).map_err(|cycle| {
-            let cycle = ids(cycle);
-            let steps: Vec<_> =
-                cycle.iter().chain(cycle.first()).map(|&id| self.describe(id)).collect();
-            self.contradiction(
-                &cycle,
-                format!("the order contradicts itself: {}", steps.join(" before ")),
-            )
-        })
+        Ok(edges)
+    }
+
+    /// Handlers from different packs that may alter one event, and whose order nobody has chosen.
+    pub fn unordered_handlers(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let can_be_altered = |ty: &&LiveType| matches!(ty.kind, Kind::Event { cancellable } if cancellable || ty.owner() != "host");
+        for ty in self.types.iter().filter(can_be_altered).filter(|ty| !ty.record.fields.is_empty())
+        {
+            let graph = DiGraphMap::<usize, ()>::from_edges(
+                self.constraints(&ty.handlers).unwrap_or_default(),
+            );
+            let alters = |(_, id): &(usize, CallbackId)| {
+                !self.declaration(*id).options.contains(&Setting::ReadsOnly)
+            };
+            let alterers: Vec<_> = ty.handlers.iter().copied().enumerate().filter(alters).collect();
+            for (later, &(second, b)) in alterers.iter().enumerate() {
+                for &(first, a) in &alterers[..later] {
+                    let is_ordered = graph.contains_node(first)
+                        && algo::has_path_connecting(&graph, first, second, None);
+                    if self.priority(a) == self.priority(b)
+                        && self.callbacks[a].pack != self.callbacks[b].pack
+                        && !is_ordered
+                    {
+                        notes.push(format!(
+                            "{} and {} may both alter {} at the same priority, and run in that order only because of \
+                             the order of their packs; say `before` or `after`, or mark a Rust handler `reads_only`",
+                            self.describe(a), self.describe(b), ty.name
+                        ));
+                    }
+                }
+            }
+        }
+        notes
     }
 
     /// A name in another pack may be absent, since that pack can change on its own.
@@ -123,7 +162,7 @@ impl Registry {
 
     pub(super) fn describe(&self, id: CallbackId) -> String {
         let declaration = self.declaration(id);
-        format!("{}'s {} ({})", self.owner(id).name(), label(declaration), declaration.place)
+        format!("{} ({})", self.callbacks[id].key.replacen(':', "'s ", 1), declaration.place)
     }
 
     fn contradiction(&self, sides: &[CallbackId], message: String) -> Problem {

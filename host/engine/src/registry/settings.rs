@@ -49,10 +49,7 @@ fn read(ty: &LiveType, written: &toml::Table, path: &str) -> Result<Vec<u8>, Str
     });
     let fields = content::parse(&known.collect::<toml::Table>().to_string())
         .map_err(|error| error.message().to_string())?;
-    let mut reader = Reader {
-        find_entity: &|_| Err("a setting cannot be an entity; use its key".into()),
-        mistakes: vec![],
-    };
+    let mut reader = Reader::new(&|_| Err("a setting cannot be an entity; use its key".into()));
     let Some(values) =
         reader.record(&ty.record, &Node { line: 0, value: Toml::Table(fields) }, path)
     else {

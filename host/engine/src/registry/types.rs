@@ -6,7 +6,7 @@ use mudhost_pack_api::{
     self as api, Named,
     abi::description::{Claim, Kind, TypeDeclaration},
 };
-use mudhost_schema::{Record, Validator};
+use mudhost_schema::{Record, Schema, Validator};
 use mudhost_world::{Layout, LinkRules, OnTargetDestroyed, StoreId};
 
 use super::{CallbackId, Conversion, Problem, Registry, Revision, conversion};
@@ -27,9 +27,42 @@ pub struct LiveType {
     pub provider: Option<CallbackId>,
     /// For settings: the value that the config gives.
     pub configured: Vec<u8>,
+    docs: Vec<(String, String)>,
 }
 
 impl LiveType {
+    fn new(declaration: &TypeDeclaration, record: Record, store: StoreId) -> Self {
+        let TypeDeclaration { version, kind, docs, .. } = declaration.clone();
+        let (name, validator) = (declaration.full_name(), Validator::new(&record));
+        Self {
+            name,
+            version,
+            kind,
+            record,
+            validator,
+            store,
+            handlers: vec![],
+            provider: None,
+            configured: vec![],
+            docs,
+        }
+    }
+
+    /// The doc comment of a field, or for the empty name of the type.
+    pub fn doc(&self, field: &str) -> &str {
+        self.docs.iter().find(|(name, _)| name == field).map_or("", |(_, doc)| doc)
+    }
+
+    /// The places of the fields that can name one entity.
+    pub fn entity_fields(&self) -> impl Iterator<Item = usize> {
+        let names_one = |schema: &Schema| {
+            *schema == Schema::Entity
+                || matches!(schema, Schema::Option(inner) if **inner == Schema::Entity)
+        };
+        (0..self.record.fields.len())
+            .filter(move |&field| names_one(&self.record.fields[field].schema))
+    }
+
     pub fn owner(&self) -> &str {
         self.name.split_once(':').map_or("", |(owner, _)| owner)
     }
@@ -42,7 +75,7 @@ impl LiveType {
 pub fn layout(kind: &Kind, record: &Record) -> Layout {
     match *kind {
         Kind::Component | Kind::Question => Layout::Column { width: record.fixed_size() },
-        Kind::Relation { exclusive, acyclic, destroy_with_target } => {
+        Kind::Relation { exclusive, acyclic, destroy_with_target, .. } => {
             let on_target_destroyed = if destroy_with_target {
                 OnTargetDestroyed::DestroySource
             } else {
@@ -67,6 +100,7 @@ pub fn kind_name(kind: &Kind) -> &'static str {
         Kind::Function { .. } => "function",
         Kind::Settings => "settings",
         Kind::Job => "job",
+        Kind::Message => "message",
     }
 }
 
@@ -74,7 +108,7 @@ pub fn kind_name(kind: &Kind) -> &'static str {
 pub fn registration(declaration: &TypeDeclaration) -> String {
     let (method, name) = (kind_name(&declaration.kind), &declaration.record.name);
     match declaration.kind {
-        Kind::Timer | Kind::Question | Kind::Function { .. } | Kind::Job => {
+        Kind::Timer | Kind::Question | Kind::Function { .. } | Kind::Job | Kind::Message => {
             format!("pack.{method}::<{name}>(...)")
         }
         _ => format!("pack.{method}::<{name}>()"),
@@ -93,6 +127,10 @@ impl Registry {
             api::PlayerConnected::info(),
             api::PlayerDisconnected::info(),
             api::JobFailed::info(),
+            api::Bases::info(),
+            api::Template::info(),
+            api::PartOf::info(),
+            api::LineTyped::info(),
         ];
         for declaration in host_types.map(|info| info.declaration()) {
             self.add_type(game, &declaration, declaration.record.clone());
@@ -119,26 +157,24 @@ impl Registry {
                 return Err(blame(errors.join("\n")));
             }
         }
+        for name in game
+            .keys(game.stores.types, "")
+            .iter()
+            .filter(|name| !self.type_by_name.contains_key(*name))
+        {
+            let found = conversion::stored_declaration(game, name).zip(game.world.store(name));
+            self.absent.extend(found.map(|(declaration, store)| {
+                LiveType::new(&declaration, declaration.record.clone(), store)
+            }));
+        }
         Ok(conversions)
     }
 
     fn add_type(&mut self, game: &mut Game, declaration: &TypeDeclaration, record: Record) {
-        let (name, kind) = (declaration.full_name(), declaration.kind.clone());
-        let store = game.world.define(&name, layout(&kind, &record));
-        self.type_by_name.insert(name.clone(), self.types.len());
+        let store = game.world.define(&declaration.full_name(), layout(&declaration.kind, &record));
+        self.type_by_name.insert(declaration.full_name(), self.types.len());
         self.type_by_store.insert(store, self.types.len());
-        let (version, validator) = (declaration.version, Validator::new(&record));
-        self.types.push(LiveType {
-            name,
-            version,
-            kind,
-            record,
-            validator,
-            store,
-            handlers: vec![],
-            provider: None,
-            configured: vec![],
-        });
+        self.types.push(LiveType::new(declaration, record, store));
     }
 }
 

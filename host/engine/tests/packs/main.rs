@@ -1,6 +1,7 @@
 //! The engine, driven in process with real libraries. What needs a gateway or a crash is tested
 //! end to end instead.
 
+mod behaviour;
 mod commands;
 mod content;
 mod dependencies;
@@ -9,7 +10,10 @@ mod faults;
 mod migrations;
 mod slow_work;
 mod swaps;
+mod templates;
+mod trees;
 mod world;
+mod worlds;
 
 use mudhost_testkit::{Build, Game, Source};
 
@@ -40,8 +44,7 @@ fn source(name: &str, items: &str, register: &str) -> Source {
         export_pack!(register);"
     );
     // `#[Component]` is short for its derives.
-    let kinds =
-        "Data Component Relation Resource Document Event Timer Question Function Settings Job";
+    let kinds = "Data Component Relation Resource Document Event Timer Question Function Settings Job Node Message";
     let code = kinds.split(' ').fold(code, |code, kind| {
         code.replace(
             &format!("#[{kind}]"),

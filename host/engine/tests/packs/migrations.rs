@@ -162,11 +162,11 @@ fn a_migration_that_fails_on_the_last_row_changes_nothing() {
     for (step, expected) in [
         (
             r#"|old: V1, _| if old.gold == 2999 { fault("too rich") } else { Ok(Purse { coins: 0 }) }"#,
-            "failed: at entity #3000.1: too rich",
+            "failed: at entity #3001.1: too rich",
         ),
         (
             "|old: V1, _| Ok(Purse { coins: u64::from(old.gold) + 1 })",
-            "at entity #3000.1: field `coins` must be at most 2999",
+            "at entity #3001.1: field `coins` must be at most 2999",
         ),
         (
             "|old: Wrong, _| Ok(Purse { coins: 0 })",

@@ -11,7 +11,7 @@ use mudhost_pack_api::prelude::*;
 
 /// Where something is: in a room, or carried by someone. Link it to move anything.
 #[derive(Relation, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
-#[data(exclusive, acyclic)]
+#[data(containment)]
 pub struct Position {
     /// For games that place things within a room.
     pub x: Option<i32>,
@@ -160,4 +160,101 @@ pub struct TellOnlookers {
     pub actor: Entity,
     /// What the others are told.
     pub text: Text,
+}
+
+/// How many more times an item works. The `use_charge` node counts it down.
+#[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+pub struct Charges {
+    /// The uses that are left.
+    pub left: u32,
+}
+
+/// On an item that is used on something. A player who names no target is asked for one.
+#[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+pub struct Targeted {
+    /// The question.
+    #[data(default = "On what?")]
+    pub prompt: String,
+}
+
+/// Somebody uses a thing. What that does is up to its trees and handlers.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(cancellable)]
+pub struct ItemUsed {
+    /// What is used.
+    pub item: Entity,
+    /// By whom.
+    pub user: Entity,
+    /// On what.
+    pub target: Option<Entity>,
+}
+
+/// Somebody talks to something. What it answers is up to its trees and handlers.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(cancellable)]
+pub struct TalkedTo {
+    /// Who is talked to.
+    pub listener: Entity,
+    /// Who talks.
+    pub speaker: Entity,
+}
+
+/// Something is about to be hurt. It is cancelled for anything tagged `invulnerable`.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(cancellable)]
+pub struct DamageDealt {
+    /// What does the harm.
+    pub source: Option<Entity>,
+    /// What suffers it.
+    pub target: Entity,
+    /// How much health it takes.
+    #[data(min = 0)]
+    pub amount: f32,
+    /// Its type, such as `fire`.
+    pub kind: String,
+}
+
+/// Damage has taken the last of something's health.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+pub struct Died {
+    /// Who has died.
+    pub victim: Entity,
+    /// The source of the damage.
+    pub killer: Option<Entity>,
+}
+
+/// A sound has been made.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+pub struct SoundMade {
+    /// Where it is heard.
+    pub room: Entity,
+    /// Which sound, such as `chime`.
+    pub name: String,
+}
+
+/// Gives back health, up to the maximum. Fails for something that has none.
+#[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = f32)]
+pub struct Heal {
+    /// Who is healed.
+    pub target: Entity,
+    /// By how much at most. The result is by how much in fact.
+    #[data(min = 0)]
+    pub amount: f32,
+}
+
+/// Takes health, after emitting `DamageDealt`. Fails for something that has none.
+#[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = f32)]
+pub struct Damage {
+    /// Who is hurt.
+    pub target: Entity,
+    /// By how much, before handlers have their say. The result is by how much in fact.
+    #[data(min = 0)]
+    pub amount: f32,
+    /// Its type, such as `fire`.
+    #[data(default = "physical")]
+    pub kind: String,
+    /// What does the harm.
+    pub source: Option<Entity>,
 }

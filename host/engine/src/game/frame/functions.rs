@@ -2,7 +2,7 @@
 
 use abi_stable::std_types::{RSlice, RStr};
 use mudhost_pack_api::{
-    Entity, InPlay, Outcome, Stop, Text,
+    Entity, InPlay, Inheritance, Outcome, Stop, Text,
     abi::{
         Found, Host,
         description::{Kind, Purpose},
@@ -11,13 +11,14 @@ use mudhost_pack_api::{
 };
 
 use super::{Frame, checked_row, reply_row};
-use crate::{game::stores::time_key, registry::Target};
+use crate::{
+    game::{Changed, behaviour::Attachment},
+    registry::{LiveType, Target},
+};
 
 const MAX_KEY_BYTES: usize = 1024;
 /// Timers, queued events or jobs of one type.
 const MAX_WAITING: usize = 1_000_000;
-/// For one input, or one tick.
-const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
 fn reply_entity(entity: Option<Entity>, out: &mut Vec<u8>) -> Found {
     Ok(entity.map(|entity| rows::put_entity(out, entity)).is_some())
@@ -28,27 +29,35 @@ fn fault(message: impl Into<String>) -> Found {
 }
 
 impl Frame<'_> {
-    /// Stores a timer, queued event or job under the key made from its serial, and returns that.
-    fn put_waiting<K: AsRef<[u8]>>(
-        &mut self,
-        ty: u32,
-        row: &[u8],
-        key: impl FnOnce(u64) -> K,
-    ) -> Outcome<u64> {
+    fn record_key(&self, ty: &LiveType, key: &str) -> Vec<u8> {
+        if ty.kind == Kind::Resource {
+            self.game.resource_key(self.game.current_world())
+        } else {
+            key.into()
+        }
+    }
+
+    fn observe(&mut self, changed: Result<Vec<Changed>, String>) -> Found {
+        self.game.observe(changed.map_err(Stop::Fault)?);
+        Ok(true)
+    }
+
+    /// Stores a timer, queued event, message or job, and returns its serial.
+    fn put_waiting(&mut self, ty: u32, row: &[u8], due: u64, ends: &[Entity]) -> Outcome<u64> {
         let (ty, binding) = self.writable(ty)?;
         let row = checked_row(ty, binding, row, || None)?;
         if self.game.world.len(ty.store) >= MAX_WAITING {
             return Err(Stop::Fault(format!("{MAX_WAITING} of {} are waiting already", ty.name)));
         }
-        let serial = self.game.next_serial();
-        self.game.world.put_record(ty.store, key(serial).as_ref(), &row);
+        let (key, serial) = self.game.waiting_key(due, ends);
+        self.game.world.put_record(ty.store, &key, &row);
         Ok(serial)
     }
 }
 
 impl Host for Frame<'_> {
     fn spawn(&mut self, out: &mut Vec<u8>) -> Found {
-        let entity = self.game.spawn(self.caller.key);
+        let entity = self.game.spawn_here(self.caller.key);
         self.created.push(entity);
         reply_entity(Some(entity), out)
     }
@@ -79,15 +88,12 @@ impl Host for Frame<'_> {
     fn find_key(&mut self, key: RStr<'_>, out: &mut Vec<u8>) -> Found {
         let key =
             if key.contains(':') { key.to_string() } else { format!("{}:{key}", self.caller.pack) };
-        reply_entity(
-            self.game.keyed_entity(&key).filter(|&entity| self.game.world.is_alive(entity)),
-            out,
-        )
+        reply_entity(self.game.find(self.game.current_world(), &key), out)
     }
 
     fn get(&mut self, ty: u32, entity: u64, out: &mut Vec<u8>) -> Found {
         let Some((ty, binding)) = self.readable(ty) else { return Ok(false) };
-        reply_row(binding, self.game.world.get(ty.store, Entity::from_bits(entity)), out)
+        reply_row(binding, self.game.row(ty.store, Entity::from_bits(entity)), out)
     }
 
     fn has(&mut self, ty: u32, entity: u64, _: &mut Vec<u8>) -> Found {
@@ -98,7 +104,7 @@ impl Host for Frame<'_> {
 
     fn set(&mut self, ty: u32, entity: u64, row: RSlice<'_, u8>, _: &mut Vec<u8>) -> Found {
         let ((ty, binding), entity) = (self.writable(ty)?, Entity::from_bits(entity));
-        let row = checked_row(ty, binding, &row, || self.game.world.get(ty.store, entity))?;
+        let row = checked_row(ty, binding, &row, || self.game.row(ty.store, entity))?;
         if !self.game.world.is_alive(entity) {
             return fault(format!("entity {entity} does not exist"));
         }
@@ -118,11 +124,7 @@ impl Host for Frame<'_> {
     }
 
     fn has_tag(&mut self, entity: u64, tag: RStr<'_>, _: &mut Vec<u8>) -> Found {
-        Ok(self
-            .game
-            .tag_store(&tag)
-            .and_then(|store| self.game.world.get(store, Entity::from_bits(entity)))
-            .is_some())
+        Ok(self.game.has_tag(Entity::from_bits(entity), &tag))
     }
 
     fn set_tag(&mut self, entity: u64, tag: RStr<'_>, present: bool, _: &mut Vec<u8>) -> Found {
@@ -209,7 +211,7 @@ impl Host for Frame<'_> {
         let row = if ty.kind == Kind::Settings {
             Some(&ty.configured[..])
         } else {
-            self.game.world.record(ty.store, key.as_bytes())
+            self.game.world.record(ty.store, &self.record_key(ty, &key))
         };
         reply_row(binding, row, out)
     }
@@ -225,9 +227,9 @@ impl Host for Frame<'_> {
         if key.len() > MAX_KEY_BYTES {
             return fault(format!("a key of {} is longer than {MAX_KEY_BYTES} bytes", ty.name));
         }
-        let row =
-            checked_row(ty, binding, &row, || self.game.world.record(ty.store, key.as_bytes()))?;
-        self.game.world.put_record(ty.store, key.as_bytes(), &row);
+        let key = self.record_key(ty, &key);
+        let row = checked_row(ty, binding, &row, || self.game.world.record(ty.store, &key))?;
+        self.game.world.put_record(ty.store, &key, &row);
         Ok(true)
     }
 
@@ -253,7 +255,7 @@ impl Host for Frame<'_> {
     }
 
     fn queue(&mut self, ty: u32, row: RSlice<'_, u8>, _: &mut Vec<u8>) -> Found {
-        self.put_waiting(ty, &row, u64::to_be_bytes).map(|_| true)
+        self.put_waiting(ty, &row, 0, &[]).map(|_| true)
     }
 
     fn subscribe(&mut self, handler: RStr<'_>, subscribed: bool, _: &mut Vec<u8>) -> Found {
@@ -273,19 +275,20 @@ impl Host for Frame<'_> {
 
     fn set_timer(&mut self, ty: u32, micros: u64, row: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
         let due = self.game.clock.now.saturating_add(micros);
-        let serial = self.put_waiting(ty, &row, |serial| time_key(due, serial))?;
+        let serial = self.put_waiting(ty, &row, due, &[])?;
         out.extend([due, serial].into_iter().flat_map(u64::to_le_bytes));
         Ok(true)
     }
 
     fn cancel_timer(&mut self, ty: u32, due: u64, serial: u64, _: &mut Vec<u8>) -> Found {
-        Ok(self
-            .removable(ty)?
-            .is_some_and(|(ty, _)| self.game.world.remove_record(ty.store, &time_key(due, serial))))
+        let Some((ty, _)) = self.removable(ty)? else { return Ok(false) };
+        let prefix = [due.to_be_bytes(), serial.to_be_bytes()].concat();
+        let key = self.game.world.records(ty.store, &prefix).next().map(|(key, _)| key.to_vec());
+        Ok(key.is_some_and(|key| self.game.world.remove_record(ty.store, &key)))
     }
 
     fn start_job(&mut self, ty: u32, row: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
-        out.extend(self.put_waiting(ty, &row, u64::to_be_bytes)?.to_le_bytes());
+        out.extend(self.put_waiting(ty, &row, 0, &[])?.to_le_bytes());
         Ok(true)
     }
 
@@ -324,16 +327,173 @@ impl Host for Frame<'_> {
         }
     }
 
-    fn tell(&mut self, entity: u64, text: RStr<'_>, _: &mut Vec<u8>) -> Found {
-        if self.game.output_bytes() + text.len() > MAX_OUTPUT_BYTES {
-            // What follows in this turn starts afresh, since this output is about to be undone.
-            self.game.turn.output_bytes = 0;
-            self.game.turn.doomed =
-                Some(format!("it sent more than {} MiB of text at once", MAX_OUTPUT_BYTES >> 20));
+    fn spawn_from(&mut self, template: u64, out: &mut Vec<u8>) -> Found {
+        let (mark, entity) = (self.game.mark(), self.game.spawn_here(self.caller.key));
+        let changed = self
+            .game
+            .instantiate(entity, Entity::from_bits(template))
+            .inspect_err(|_| self.game.roll_back(mark));
+        self.observe(changed)?;
+        reply_entity(Some(*self.created.push_mut(entity)), out)
+    }
+
+    fn set_base(
+        &mut self,
+        entity: u64,
+        how: u8,
+        base: u64,
+        present: bool,
+        _: &mut Vec<u8>,
+    ) -> Found {
+        let how = [Inheritance::Template, Inheritance::IsA, Inheritance::MadeOf][usize::from(how)];
+        let changed =
+            self.game.set_base(Entity::from_bits(entity), how, Entity::from_bits(base), present);
+        self.observe(changed)
+    }
+
+    fn has_base(&mut self, entity: u64, base: u64, as_material: bool, _: &mut Vec<u8>) -> Found {
+        let [entity, base] = [entity, base].map(Entity::from_bits);
+        Ok(if as_material {
+            self.game.is_made_of(entity, base)
+        } else {
+            self.game.is_a(entity, base)
+        })
+    }
+
+    fn revert(&mut self, ty: u32, entity: u64, _: &mut Vec<u8>) -> Found {
+        let (store, entity) = (self.writable(ty)?.0.store, Entity::from_bits(entity));
+        let changed =
+            self.game.reshape(entity, Some(store), |game| game.disown(store, entity, None));
+        self.observe(Ok(changed))
+    }
+
+    fn attach(
+        &mut self,
+        handler: RStr<'_>,
+        holder: u64,
+        field: RStr<'_>,
+        once: bool,
+        micros: u64,
+        _: &mut Vec<u8>,
+    ) -> Found {
+        let id = self
+            .registry
+            .callback_named(self.caller.pack, &handler, |it| matches!(it, Purpose::Handler { .. }));
+        let Some(id) = id.filter(|&id| !self.registry.callbacks[id].subscribed_by_default) else {
+            return fault(format!(
+                "there is no handler of an event named `{handler}` that is marked `.unsubscribed()`"
+            ));
+        };
+        if let Some(ty) = self.registry.subject(id).map(|binding| &self.registry.types[binding.ty])
+            && !field.is_empty()
+            && !ty.entity_fields().any(|index| ty.record.fields[index].name == *field)
+        {
+            return fault(format!("{} has no entity in a field `{field}`", ty.name));
         }
-        self.game.check_not_doomed()?;
-        self.game.tell(Entity::from_bits(entity), Text::from_encoded(text.to_string()));
+        let attachment = Attachment {
+            field: field.to_string(),
+            once,
+            until: self.game.clock.now.saturating_add(micros),
+        };
+        self.game.attach(&self.registry.callbacks[id].key, Entity::from_bits(holder), &attachment);
         Ok(true)
+    }
+
+    fn handles(&mut self, ty: u32, entity: u64, _: &mut Vec<u8>) -> Found {
+        Ok(self
+            .readable(ty)
+            .is_some_and(|(ty, _)| self.game.handles(self.registry, ty, Entity::from_bits(entity))))
+    }
+
+    fn hold_system(&mut self, name: RStr<'_>, micros: u64, _: &mut Vec<u8>) -> Found {
+        let Some(id) = self
+            .registry
+            .callback_named(self.caller.pack, &name, |it| matches!(it, Purpose::System))
+        else {
+            return fault(format!("there is no system named `{name}`"));
+        };
+        self.game.hold_system(
+            self.game.current_world(),
+            &self.registry.callbacks[id].key,
+            self.game.clock.now.saturating_add(micros),
+        );
+        Ok(true)
+    }
+
+    fn cooldown(&mut self, entity: u64, name: RStr<'_>, out: &mut Vec<u8>) -> Found {
+        out.extend(self.game.cooldown(Entity::from_bits(entity), &name).to_le_bytes());
+        Ok(true)
+    }
+
+    fn start_cooldown(
+        &mut self,
+        entity: u64,
+        name: RStr<'_>,
+        micros: u64,
+        _: &mut Vec<u8>,
+    ) -> Found {
+        self.game
+            .start_cooldown(Entity::from_bits(entity), &name, micros)
+            .map(|()| true)
+            .map_err(Stop::Fault)
+    }
+
+    fn send(
+        &mut self,
+        ty: u32,
+        sender: u64,
+        recipient: u64,
+        row: RSlice<'_, u8>,
+        _: &mut Vec<u8>,
+    ) -> Found {
+        let ends @ [sender, recipient] = [sender, recipient].map(Entity::from_bits);
+        if !self.game.surroundings(recipient).contains(&sender) {
+            return fault(format!(
+                "a message goes only down, and {recipient} is not inside {sender} or part of it; emit an event instead"
+            ));
+        }
+        self.put_waiting(ty, &row, 0, &ends).map(|_| true)
+    }
+
+    fn scope(&mut self, world: u64, out: &mut Vec<u8>) -> Found {
+        let (outer, inner) = (self.game.current_world(), Entity::from_bits(world));
+        if world != 0 {
+            self.game.check_world(inner).map_err(Stop::Fault)?;
+            self.game.turn.world = Some(inner);
+        }
+        reply_entity(Some(outer), out)
+    }
+
+    fn world_of(&mut self, entity: u64, out: &mut Vec<u8>) -> Found {
+        reply_entity(Some(self.game.world_of(Entity::from_bits(entity))), out)
+    }
+
+    fn make_world(&mut self, model: u64, out: &mut Vec<u8>) -> Found {
+        let mark = self.game.mark();
+        let made = if model == 0 {
+            let world = self.game.spawn(self.caller.key);
+            self.game.found_world(world).map(|()| vec![world])
+        } else {
+            self.game.clone_world(Entity::from_bits(model), self.caller.key)
+        };
+        let made = made.inspect_err(|_| self.game.roll_back(mark)).map_err(Stop::Fault)?;
+        self.created.extend(&made);
+        reply_entity(made.first().copied(), out)
+    }
+
+    fn pause_world(&mut self, world: u64, paused: bool, _: &mut Vec<u8>) -> Found {
+        self.game.pause_world(Entity::from_bits(world), paused).map(|()| true).map_err(Stop::Fault)
+    }
+
+    fn move_to_world(&mut self, entity: u64, world: u64, _: &mut Vec<u8>) -> Found {
+        let changed = self.game.move_to_world(Entity::from_bits(entity), Entity::from_bits(world));
+        self.observe(changed)
+    }
+
+    fn tell(&mut self, entity: u64, text: RStr<'_>, _: &mut Vec<u8>) -> Found {
+        self.game
+            .tell_within_limit(Entity::from_bits(entity), Text::from_encoded(text.to_string()))
+            .map(|()| true)
     }
 
     fn ask(

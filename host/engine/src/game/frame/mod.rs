@@ -7,7 +7,10 @@ use std::borrow::Cow;
 
 use mudhost_pack_api::{
     Entity, Outcome, Stop,
-    abi::{Found, description::TypeDeclaration},
+    abi::{
+        Found,
+        description::{Kind, TypeDeclaration},
+    },
 };
 
 use super::{Game, Mark};
@@ -63,7 +66,9 @@ impl<'a> Frame<'a> {
     /// A type to write, where there is nothing to do if its pack is absent.
     fn removable(&self, ty: u32) -> Outcome<Option<(&'a LiveType, &'a Binding)>> {
         match self.readable(ty) {
-            Some((ty, _)) if ty.name.starts_with("host:") => {
+            Some((ty, _))
+                if ty.name.starts_with("host:") && !matches!(ty.kind, Kind::Relation { .. }) =>
+            {
                 Err(Stop::Fault(format!("only the host writes {}", ty.name)))
             }
             found => Ok(found),

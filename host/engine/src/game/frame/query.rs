@@ -11,7 +11,7 @@ use mudhost_pack_api::{
 use mudhost_world::{Filter, PageView, StoreId};
 
 use super::{Frame, checked_row};
-use crate::registry::Binding;
+use crate::{game::Game, registry::Binding};
 
 /// Enough to make the calls' cost vanish, and few enough to stay in the cache.
 const BATCH_ROWS: usize = 1024;
@@ -32,6 +32,7 @@ impl Frame<'_> {
     ) -> Found {
         let (mut filter, mut fetched) = (Filter::default(), Vec::new());
         let column = |ty: &u32| self.readable(*ty).map(|(ty, binding)| (ty.store, binding));
+        let (mut world, mut kinships) = (Some(self.game.current_world()), Vec::new());
         for term in request {
             let (store, required) = match term {
                 Term::Fetch { ty, optional } => {
@@ -43,6 +44,13 @@ impl Frame<'_> {
                 }
                 Term::With { ty } => (column(ty).map(|(store, _)| store), true),
                 Term::Without { ty } => (column(ty).map(|(store, _)| store), false),
+                Term::EveryWorld => (world.take().and(None), false),
+                Term::IsA(base) | Term::MadeOf(base) => {
+                    let test =
+                        if matches!(term, Term::IsA(_)) { Game::is_a } else { Game::is_made_of };
+                    kinships.push(self.game.by_bases(move |entity| test(self.game, entity, *base)));
+                    (Some(self.game.stores.bases), true)
+                }
                 Term::WithTag(tag) => (self.game.tag_store(tag), true),
                 Term::WithoutTag(tag) => (self.game.tag_store(tag), false),
             };
@@ -53,8 +61,10 @@ impl Frame<'_> {
             }
         }
 
+        self.game.confine(&mut filter, world);
         let (mut pages, mut count, mut next) = (Vec::new(), 0, rows::END);
         for page in self.game.world.query(&filter, start) {
+            let page = kinships.iter_mut().fold(page, |page, is_kin| page.retain(is_kin));
             pages.push(page);
             count += page.count();
             if count >= BATCH_ROWS {
@@ -68,7 +78,7 @@ impl Frame<'_> {
             .flat_map(|page| page.entities())
             .for_each(|entity| rows::put_entity(out, entity));
         for term in fetched {
-            pages.iter().try_for_each(|&page| term.put_rows(page, out))?;
+            pages.iter().try_for_each(|&page| term.put_rows(self.game, page, out))?;
         }
         Ok(true)
     }
@@ -81,17 +91,18 @@ impl Frame<'_> {
         framed: bool,
     ) -> Outcome {
         let Some((ty, binding)) = self.removable(ty)? else { return Ok(()) };
+        let may_be_shared = ty.record.fixed_size().is_none();
         let mut checked = Vec::with_capacity(entities.len() / 8);
         for entity in rows::entities(entities) {
             let row = match binding.width.filter(|_| !framed) {
                 Some(width) => Some(rows::take(&mut bytes, width)),
                 None => rows::take_framed(&mut bytes),
             };
-            if let Some(row) = row {
-                checked.push((
-                    entity,
-                    checked_row(ty, binding, row, || self.game.world.get(ty.store, entity))?,
-                ));
+            let Some(row) = row else { continue };
+            let row = checked_row(ty, binding, row, || self.game.row(ty.store, entity))?;
+            // Writing back a shared row must not make it the entity's own copy.
+            if !may_be_shared || self.game.row(ty.store, entity) != Some(&row) {
+                checked.push((entity, row));
             }
         }
         let rows = checked.iter().map(|(entity, row)| (*entity, &**row));
@@ -104,7 +115,7 @@ impl Frame<'_> {
 }
 
 impl Fetched<'_> {
-    fn put_rows(&self, page: PageView, out: &mut Vec<u8>) -> Outcome {
+    fn put_rows(&self, game: &Game, page: PageView, out: &mut Vec<u8>) -> Outcome {
         let Some((store, binding)) = self.column else {
             (0..page.count()).for_each(|_| rows::put_missing(out));
             return Ok(());
@@ -114,8 +125,11 @@ impl Fetched<'_> {
             out.extend_from_slice(packed);
             return Ok(());
         }
-        for row in page.rows(store) {
-            match row {
+        for (entity, row) in page.entities().zip(page.rows(store)) {
+            // An empty row may be one that is shared with a template.
+            match row
+                .and_then(|row| if row.is_empty() { game.row(store, entity) } else { Some(row) })
+            {
                 None => rows::put_missing(out),
                 Some(row) if framed => rows::put_framed(out, |out| binding.to_pack(row, out))?,
                 Some(row) => binding.to_pack(row, out)?,

@@ -1,0 +1,198 @@
+//! Reads what one entry says of its entity.
+
+use std::collections::BTreeMap;
+
+use mudhost_pack_api::{
+    Entity,
+    abi::description::{Kind, Purpose},
+};
+use mudhost_schema::Value;
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Node, Reader, Sort, Toml};
+use crate::registry::{LiveType, Registry, RunningPack};
+
+/// In the order of the fields of `Bases`.
+pub const BASES: [&str; 3] = ["templates", "is_a", "made_of"];
+
+/// One thing that an entry says. They are written in this order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Part {
+    Bases([Vec<Entity>; 3]),
+    World(Entity),
+    Tag(String),
+    Component(String),
+    Link(String, Entity),
+    Paused,
+    /// By its key.
+    System(String),
+}
+
+/// A digest of each field that was written.
+pub type Digests = BTreeMap<String, u64>;
+
+pub struct Statement<'a> {
+    pub part: Part,
+    pub node: &'a Node,
+    pub ty: Option<&'a LiveType>,
+    /// For each field of the type, if it was written.
+    pub values: Vec<Option<Value>>,
+    pub digests: Digests,
+}
+
+impl<'a> Statement<'a> {
+    fn plain(part: Part, node: &'a Node) -> Self {
+        Self { part, node, ty: None, values: vec![], digests: Digests::new() }
+    }
+}
+
+pub fn read<'a>(
+    reader: &mut Reader,
+    registry: &'a Registry,
+    pack: &RunningPack,
+    entry: &'a Entry,
+) -> Vec<Statement<'a>> {
+    let mut statements = Vec::new();
+    let lists =
+        BASES.map(|name| entry.node.get(name).map_or(vec![], |list| entities(reader, list, name)));
+    if let Some(first) = BASES.iter().find_map(|name| entry.node.get(name)) {
+        statements.push(Statement::plain(Part::Bases(lists), first));
+    }
+    for (name, node) in
+        entry.node.entries().iter().filter(|(name, _)| !BASES.contains(&name.as_str()))
+    {
+        let parts: Vec<_> = match (name.as_str(), entry.sort) {
+            ("tags", _) => {
+                words(reader, node, name).into_iter().map(|tag| Part::Tag(tag.into())).collect()
+            }
+            ("world", Sort::Entity) => {
+                entities(reader, node, name).into_iter().map(Part::World).collect()
+            }
+            ("paused", Sort::World) => match node.value {
+                Toml::Bool(paused) => paused.then_some(Part::Paused).into_iter().collect(),
+                _ => reader
+                    .mistake(node, "`paused` must be true or false".into())
+                    .unwrap_or_default(),
+            },
+            ("systems", Sort::World) => (words(reader, node, name).into_iter())
+                .filter_map(|system| {
+                    match registry
+                        .callback_named(pack.name(), system, |it| matches!(it, Purpose::System))
+                    {
+                        Some(id) => Some(Part::System(registry.callbacks[id].key.clone())),
+                        None => reader.mistake(node, format!("there is no system `{system}`")),
+                    }
+                })
+                .collect(),
+            _ => {
+                statements.extend(read_typed(reader, registry, pack, entry.sort, name, node));
+                continue;
+            }
+        };
+        statements.extend(parts.into_iter().map(|part| Statement::plain(part, node)));
+    }
+    statements.sort_by(|a, b| a.part.cmp(&b.part));
+    statements
+}
+
+fn words<'n>(reader: &mut Reader, list: &'n Node, name: &str) -> Vec<&'n str> {
+    let word = |item: &'n Node| {
+        item.as_str().or_else(|| reader.mistake(item, format!("`{name}` takes words in quotes")))
+    };
+    list.items().iter().filter_map(word).collect()
+}
+
+fn entities(reader: &mut Reader, list: &Node, name: &str) -> Vec<Entity> {
+    words(reader, list, name).into_iter().filter_map(|key| reader.entity(key, list, name)).collect()
+}
+
+fn read_typed<'a>(
+    reader: &mut Reader,
+    registry: &'a Registry,
+    pack: &RunningPack,
+    sort: Sort,
+    name: &str,
+    node: &'a Node,
+) -> Vec<Statement<'a>> {
+    let attachable = |ty: &LiveType| {
+        matches!(ty.kind, Kind::Relation { .. })
+            || ty.kind == Kind::Component && ty.owner() != "host"
+    };
+    let problem = match registry
+        .find_type(pack, name, "a component or relation", attachable)
+        .map(|ty| &registry.types[ty])
+    {
+        Err(problem) => {
+            let keywords = BASES.into_iter().chain(["tags", "world"]);
+            if problem.contains(';') {
+                problem
+            } else {
+                problem + &crate::spelling::hint(name, keywords)
+            }
+        }
+        Ok(ty) => match ty.kind {
+            Kind::Relation { .. } if sort == Sort::Template => {
+                format!("links are not inherited, so a template cannot have `{name}`")
+            }
+            Kind::Relation { exclusive: true, .. } if node.items().len() > 1 => {
+                format!("`{name}` takes one target")
+            }
+            Kind::Relation { .. } => {
+                return node
+                    .items()
+                    .iter()
+                    .filter_map(|link| read_link(reader, ty, name, link))
+                    .collect();
+            }
+            _ => {
+                return read_row(reader, ty, name, node, node, Part::Component(ty.name.clone()))
+                    .into_iter()
+                    .collect();
+            }
+        },
+    };
+    reader.mistake(node, problem).unwrap_or_default()
+}
+
+/// A link is its target's key, or a table of `target` and the link's own fields.
+fn read_link<'a>(
+    reader: &mut Reader,
+    ty: &'a LiveType,
+    name: &str,
+    node: &'a Node,
+) -> Option<Statement<'a>> {
+    let Some(key) = node.get("target").unwrap_or(node).as_str() else {
+        return reader.mistake(
+            node,
+            format!("`{name}` must be an entity's key in quotes, or a table with a `target`"),
+        );
+    };
+    let part = Part::Link(ty.name.clone(), reader.entity(key, node, name)?);
+    let fields = node.entries().iter().filter(|(key, _)| key != "target").cloned().collect();
+    read_row(reader, ty, name, node, &Node { line: node.line, value: Toml::Table(fields) }, part)
+}
+
+fn read_row<'a>(
+    reader: &mut Reader,
+    ty: &'a LiveType,
+    name: &str,
+    node: &'a Node,
+    fields: &Node,
+    part: Part,
+) -> Option<Statement<'a>> {
+    let mut values = reader.fields(&ty.record, fields, name)?;
+    let digests = ty.record.fields.iter().zip(&mut values).filter_map(|(field, value)| {
+        let mut hasher = blake3::Hasher::new();
+        fields.get(&field.name).unwrap_or(fields).hash(&mut hasher);
+        // The same key may have come to mean another entity.
+        value
+            .as_mut()?
+            .for_each_entity(&mut |entity| _ = hasher.update(&entity.to_bits().to_le_bytes()));
+        Some((
+            field.name.clone(),
+            u64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0]),
+        ))
+    });
+    let digests = digests.collect();
+    Some(Statement { part, node, ty: Some(ty), values, digests })
+}

@@ -1,0 +1,260 @@
+//! Turns a tree's nodes into steps, finding every mistake that can be found before it runs.
+
+mod nodes;
+
+use std::collections::BTreeSet;
+
+use mudhost_schema::{Schema, Value};
+
+use super::{
+    Action, Step, Tree, Variable,
+    expression::{self, Expression, Scope, Typed},
+    types::{self, WHOLE},
+};
+use crate::{
+    content::{Node, Reader, Toml},
+    registry::{Registry, RunningPack},
+    spelling,
+};
+
+pub(super) struct Compiler<'a> {
+    registry: &'a Registry,
+    pack: &'a RunningPack,
+    tree: &'a Tree,
+    path: &'a str,
+    pub variables: Vec<(String, Schema)>,
+    /// The variables that are filled on every way to the node being compiled.
+    filled: BTreeSet<Variable>,
+    /// Variables whose node had a mistake, so that their uses are not reported as well.
+    spoilt: Vec<String>,
+    pub keys: Vec<(String, String)>,
+    pub mistakes: Vec<String>,
+    pub alters: bool,
+}
+
+/// A mistake's line and message. An empty message has been reported already.
+type Compiled<T> = Result<T, (usize, String)>;
+
+impl Scope for Compiler<'_> {
+    fn variable(&self, name: &str) -> Result<(Variable, Schema), String> {
+        match self.variables.iter().position(|(known, _)| known == name) {
+            Some(variable) if self.filled.contains(&variable) => {
+                Ok((variable, self.variables[variable].1.clone()))
+            }
+            _ if self.spoilt.iter().any(|it| it == name) => Err(String::new()),
+            Some(_) => Err(format!(
+                "`${name}` may not be set here, since the branch that sets it may not have run"
+            )),
+            None => {
+                let known: Vec<_> = self
+                    .filled
+                    .iter()
+                    .map(|&variable| format!("${}", self.variables[variable].0))
+                    .collect();
+                let hint =
+                    match spelling::hint(&format!("${name}"), known.iter().map(String::as_str)) {
+                        hint if hint.is_empty() && !known.is_empty() => {
+                            format!("; there are {}", known.join(", "))
+                        }
+                        hint => hint,
+                    };
+                Err(format!("`${name}` is not set{hint}"))
+            }
+        }
+    }
+
+    fn component(&self, name: &str) -> Result<(usize, Schema), String> {
+        let ty = self.registry.find_component(self.pack, name)?;
+        Ok((ty, Schema::Struct(self.registry.types[ty].record.clone())))
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        registry: &'a Registry,
+        pack: &'a RunningPack,
+        tree: &'a Tree,
+        path: &'a str,
+    ) -> Self {
+        let (variables, filled) = (tree.parameters.clone(), (0..tree.parameters.len()).collect());
+        Self {
+            registry,
+            pack,
+            tree,
+            path,
+            variables,
+            filled,
+            spoilt: vec![],
+            keys: vec![],
+            mistakes: vec![],
+            alters: false,
+        }
+    }
+
+    /// A list of nodes, or one alone, run in order.
+    pub fn steps(&mut self, nodes: &Node) -> Vec<Step> {
+        nodes.items().iter().filter_map(|node| self.step(node)).collect()
+    }
+
+    /// Nodes that may not run, or whose work may be undone: what they set is gone afterwards.
+    fn branch(&mut self, nodes: &Node) -> (Vec<Step>, BTreeSet<Variable>) {
+        let before = self.filled.clone();
+        (self.steps(nodes), std::mem::replace(&mut self.filled, before))
+    }
+
+    /// Nodes of which one will run: only what all of them set is set afterwards.
+    fn alternatives(&mut self, nodes: &Node) -> Vec<Step> {
+        let (steps, filled): (Vec<_>, Vec<_>) =
+            nodes.items().iter().map(|node| self.branch(node)).unzip();
+        self.filled = filled.into_iter().reduce(|a, b| &a & &b).unwrap_or(self.filled.clone());
+        let step = |steps: Vec<Step>| Step {
+            place: String::new(),
+            refusal: None,
+            action: Action::Sequence(steps),
+        };
+        steps.into_iter().map(step).collect()
+    }
+
+    fn step(&mut self, node: &Node) -> Option<Step> {
+        let step = self.try_step(node).map_err(|(line, problem)| {
+            self.mistakes
+                .extend((!problem.is_empty()).then(|| format!("{}:{line}: {problem}", self.path)));
+            let ports = node.entries().iter().flat_map(|(_, ports)| ports.entries());
+            self.spoilt.extend(
+                ports
+                    .filter_map(|(_, value)| Some(value.as_str()?.strip_prefix('$')?.to_string()))
+                    .filter(|it| !self.variables.iter().any(|known| known.0 == *it))
+                    .filter(|it| !problem.contains(&format!("`${it}`"))),
+            );
+        });
+        step.ok()
+    }
+
+    fn try_step(&mut self, node: &Node) -> Compiled<Step> {
+        let refusal = node
+            .get("refusal")
+            .map(|text| self.input(text, &Schema::String, "refusal"))
+            .transpose()?;
+        let named: Vec<_> = node.entries().iter().filter(|(key, _)| key != "refusal").collect();
+        let action = match (&node.value, &named[..]) {
+            (Toml::String(_), _) => Action::Check(self.input(node, &Schema::Bool, "check")?),
+            (_, [(name, ports)]) => self.node(name, ports)?,
+            _ => return Err((
+                node.line,
+                "a node is written { name = { port = value } }, with at most a `refusal` beside it"
+                    .into(),
+            )),
+        };
+        Ok(Step { place: format!("{}:{}", self.path, node.line), refusal, action })
+    }
+
+    /// A value for a port of a known type.
+    fn input(&mut self, node: &Node, wanted: &Schema, port: &str) -> Compiled<Expression> {
+        let here = |problem: String| {
+            (node.line, if problem.is_empty() { problem } else { format!("`{port}`: {problem}") })
+        };
+        let (expression, schema) = match (node.as_str(), types::required(wanted)) {
+            (Some(text), Schema::String | Schema::Text) => {
+                expression::parse_text(text, self).map_err(here)?
+            }
+            (Some(key), Schema::Entity) if !key.contains('$') => {
+                let key = self.pack.full_key(key);
+                self.keys.push((key.clone(), format!("{}:{}", self.path, node.line)));
+                (Expression::Key(key), Schema::Entity)
+            }
+            (Some(text), schema)
+                if text.contains('$') || types::is_number(schema) || *schema == Schema::Bool =>
+            {
+                expression::parse(text, self).map_err(here)?
+            }
+            _ => {
+                let mut reader = Reader::new(&|_| {
+                    Err("an entity cannot be written inside a list or table here".into())
+                });
+                let constant = reader.value(wanted, node, port).map(Expression::Constant);
+                return constant.ok_or_else(|| {
+                    reader
+                        .mistakes
+                        .into_iter()
+                        .map(|it| (it.line, it.message))
+                        .next()
+                        .unwrap_or_default()
+                });
+            }
+        };
+        if !types::fits(&schema, wanted) {
+            return Err(here(format!(
+                "it takes {}, not {}",
+                types::name(wanted),
+                types::name(&schema)
+            )));
+        }
+        let expression = if *types::required(&schema) == Schema::Text {
+            expression::present((expression, schema.clone())).0
+        } else {
+            expression
+        };
+        Ok(if schema == *wanted && schema != Schema::Text {
+            expression
+        } else {
+            Expression::Convert(expression.into(), wanted.clone())
+        })
+    }
+
+    /// A value for a port that takes any type.
+    fn any(&mut self, node: &Node, port: &str) -> Compiled<Typed> {
+        let parsed = match &node.value {
+            Toml::Bool(flag) => Ok((Expression::Constant(Value::Bool(*flag)), Schema::Bool)),
+            Toml::Int(whole) => Ok((Expression::Constant(Value::Int(*whole)), WHOLE)),
+            Toml::Float(number) if number.is_finite() => {
+                Ok((Expression::Constant(Value::Float(*number)), Schema::F64))
+            }
+            Toml::String(text) if text.contains('$') && !text.contains("{$") => {
+                expression::parse(text, self)
+            }
+            Toml::String(text) => expression::parse_text(text, self),
+            _ => Err("it takes a number, a flag, text or an expression".into()),
+        };
+        parsed.map_err(|problem| {
+            (node.line, if problem.is_empty() { problem } else { format!("`{port}`: {problem}") })
+        })
+    }
+
+    /// The variable that an output port names. A variable keeps one type throughout.
+    fn output(&mut self, node: &Node, schema: &Schema, port: &str) -> Compiled<Variable> {
+        let name = node
+            .as_str()
+            .and_then(|it| it.strip_prefix('$'))
+            .filter(|it| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let name = name.ok_or((
+            node.line,
+            format!("`{port}` is an output, and names the variable to fill, such as \"$x\""),
+        ))?;
+        let variable =
+            self.variables.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+                self.variables.push((name.into(), schema.clone()));
+                self.variables.len() - 1
+            });
+        let known = &self.variables[variable].1;
+        if variable < self.tree.parameters.len() {
+            return Err((
+                node.line,
+                format!(
+                    "`${name}` is given to the tree, and cannot be filled; use another name, or `alter`"
+                ),
+            ));
+        } else if !(known.same_shape(schema) || types::is_number(known) && types::is_number(schema))
+        {
+            return Err((
+                node.line,
+                format!(
+                    "`${name}` is {} elsewhere, and {} here",
+                    types::name(known),
+                    types::name(schema)
+                ),
+            ));
+        }
+        self.filled.insert(variable);
+        Ok(variable)
+    }
+}

@@ -1,0 +1,220 @@
+//! Reads what a `[tree.NAME]` says about itself, and gives it its place among the callbacks.
+
+use mudhost_pack_api::{
+    Priority,
+    abi::description::{CallbackDeclaration, Kind, Purpose, Setting},
+};
+use mudhost_schema::Schema;
+
+use super::{Bearers, Tree, Trigger, compile::Compiler, types};
+use crate::{
+    content::{Node, WrittenTree},
+    registry::{Registry, RunningPack},
+    spelling,
+};
+
+const KEYS: [&str; 10] =
+    ["on", "for", "for_component", "for_tag", "priority", "before", "after", "params", "do", "doc"];
+const PRIORITIES: [&str; 5] = ["highest", "high", "normal", "low", "lowest"];
+
+/// Adds every pack's trees to a registry. Mistakes are left with each pack, to be reported
+/// together with those in its entities.
+pub fn load(registry: &mut Registry) {
+    let mut bodies = Vec::new();
+    for pack in 0..registry.packs.len() {
+        for written in &registry.packs[pack].revision.clone().declared.trees {
+            match read(registry, &registry.packs[pack], written) {
+                Ok((mut tree, declaration)) => {
+                    let event = tree.trigger.as_ref().map(|trigger| trigger.event);
+                    tree.callback = registry.add_tree_callback(pack, declaration, event);
+                    registry.trees.push(tree);
+                    bodies.push((pack, written.clone()));
+                }
+                Err((line, problem)) => registry.packs[pack]
+                    .mistakes
+                    .push(format!("{}:{line}: {problem}", written.path)),
+            }
+        }
+    }
+    // Only now, since trees call each other.
+    for (index, (pack, written)) in bodies.into_iter().enumerate() {
+        let mut compiler =
+            Compiler::new(registry, &registry.packs[pack], &registry.trees[index], &written.path);
+        let body = written.node.get("do").map(|body| compiler.steps(body)).unwrap_or_default();
+        let Compiler { variables, keys, mistakes, alters, .. } = compiler;
+        let tree = &mut registry.trees[index];
+        (tree.body, tree.variables) = (body, variables.len());
+        tree.keys.extend(keys);
+        registry.callbacks[tree.callback]
+            .declaration
+            .iter_mut()
+            .for_each(|it| it.options.extend((!alters).then_some(Setting::ReadsOnly)));
+        registry.packs[pack].mistakes.extend(mistakes);
+    }
+}
+
+type Mistake = (usize, String);
+
+fn word<'n>(node: &'n Node, key: &str) -> Result<&'n str, Mistake> {
+    node.as_str().ok_or_else(|| (node.line, format!("`{key}` must be a name in quotes")))
+}
+
+fn read(
+    registry: &Registry,
+    pack: &RunningPack,
+    written: &WrittenTree,
+) -> Result<(Tree, CallbackDeclaration), Mistake> {
+    let WrittenTree { path, name, node } = written;
+    let (key, place) = (format!("{}:{name}", pack.name()), format!("{path}:{}", node.line));
+    if let Some(twin) = registry.trees.iter().find(|tree| tree.key == key) {
+        return Err((
+            node.line,
+            format!(
+                "the tree `{name}` is already defined at {}",
+                registry.declaration(twin.callback).place
+            ),
+        ));
+    }
+    if let Some((unknown, value)) =
+        node.entries().iter().find(|(key, _)| !KEYS.contains(&key.as_str()))
+    {
+        return Err((
+            value.line,
+            format!("a tree has no `{unknown}`{}", spelling::hint(unknown, KEYS)),
+        ));
+    }
+    node.get("do").ok_or((node.line, "a tree needs `do = [...]`".into()))?;
+    let mut tree = Tree {
+        key,
+        callback: 0,
+        trigger: None,
+        parameters: vec![],
+        variables: 0,
+        body: vec![],
+        keys: vec![],
+    };
+    let mut options = Vec::new();
+    for (key, value) in node.entries() {
+        match (key.as_str(), node.get("on")) {
+            ("do" | "doc" | "on", _) | ("for" | "for_component" | "for_tag", Some(_)) => {}
+            ("params", None) => {
+                for (name, ty) in value.entries() {
+                    let schema = types::parse(word(ty, name)?);
+                    tree.parameters.push((
+                        name.clone(),
+                        schema.ok_or((
+                            ty.line,
+                            format!("a parameter's type is {}", types::DECLARABLE),
+                        ))?,
+                    ));
+                }
+            }
+            ("params", Some(_)) => {
+                return Err((
+                    value.line,
+                    "a tree with `on` has the event's fields, and no `params`".into(),
+                ));
+            }
+            (_, None) => return Err((value.line, format!("`{key}` needs an `on`"))),
+            ("priority", _) => {
+                let chosen = word(value, key)?;
+                let position = PRIORITIES.iter().position(|it| it.eq_ignore_ascii_case(chosen));
+                let position = position.ok_or((
+                    value.line,
+                    format!("`priority` must be one of {}", PRIORITIES.join(", ")),
+                ))?;
+                options.push(Setting::Priority(position as i32 - Priority::Normal as i32));
+            }
+            _ => {
+                let setting = if key == "before" { Setting::Before } else { Setting::After };
+                value.items().iter().try_for_each(|other| {
+                    word(other, key).map(|other| options.push(setting(other.into())))
+                })?;
+            }
+        }
+    }
+    if let Some(on) = node.get("on") {
+        read_trigger(registry, pack, written, on, &mut tree)?;
+    }
+    // The registry fills in which type.
+    let purpose = if tree.trigger.is_some() {
+        Purpose::Handler { ty: u32::MAX }
+    } else {
+        Purpose::Function { ty: u32::MAX }
+    };
+    Ok((tree, CallbackDeclaration { name: name.clone(), place, purpose, options }))
+}
+
+fn read_trigger(
+    registry: &Registry,
+    pack: &RunningPack,
+    written: &WrittenTree,
+    on: &Node,
+    tree: &mut Tree,
+) -> Result<(), Mistake> {
+    let (event, field) = word(on, "on")
+        .map(|on| on.split_once('.').map_or((on, None), |(event, field)| (event, Some(field))))?;
+    let event = registry
+        .find_type(pack, event, "an event", |ty| matches!(ty.kind, Kind::Event { .. }))
+        .map_err(|it| (on.line, it))?;
+    let ty = &registry.types[event];
+    let mut chosen = Vec::new();
+    for (key, value) in written.node.entries().iter().filter(|(key, _)| key.starts_with("for")) {
+        let name = word(value, key)?;
+        chosen.push(match key.as_str() {
+            "for" => {
+                let key = pack.full_key(name);
+                tree.keys.push((key.clone(), format!("{}:{}", written.path, value.line)));
+                Bearers::Key(key)
+            }
+            "for_tag" => Bearers::Tag(name.into()),
+            _ => Bearers::Component(
+                registry.types
+                    [registry.find_component(pack, name).map_err(|it| (value.line, it))?]
+                .store,
+            ),
+        });
+    }
+    let names: Vec<_> =
+        ty.entity_fields().map(|field| ty.record.fields[field].name.as_str()).collect();
+    let choices = || {
+        names
+            .iter()
+            .map(|name| format!("\"{}.{name}\"", ty.short_name()))
+            .collect::<Vec<_>>()
+            .join(" or ")
+    };
+    let field = match (chosen.len(), field, &names[..]) {
+        (2.., ..) => {
+            return Err((
+                on.line,
+                "a tree takes one of `for`, `for_component` and `for_tag`".into(),
+            ));
+        }
+        (0, Some(_), _) => {
+            return Err((
+                on.line,
+                "naming a field needs a `for`, `for_component` or `for_tag`".into(),
+            ));
+        }
+        (0, ..) | (_, None, []) => None,
+        (_, None, [only]) => Some(*only),
+        (_, Some(field), _) if names.contains(&field) => Some(field),
+        (_, _, []) => return Err((on.line, format!("`{}` names no entity", ty.short_name()))),
+        _ => {
+            return Err((
+                on.line,
+                format!("say which entity of the event has the tree: {}", choices()),
+            ));
+        }
+    };
+    tree.parameters =
+        ty.record.fields.iter().map(|field| (field.name.clone(), field.schema.clone())).collect();
+    tree.parameters.extend(chosen.first().map(|_| ("self".into(), Schema::Entity)));
+    tree.trigger = Some(Trigger {
+        event,
+        field: field.and_then(|field| ty.record.position(field)),
+        bearers: chosen.pop(),
+    });
+    Ok(())
+}

@@ -1,0 +1,229 @@
+use std::time::Duration;
+
+use mudhost_testkit::{Build, Game};
+
+use crate::{assert_has, faulty_game, pack, source};
+
+fn library(extra: &str) -> Build {
+    let items = format!(
+        r#"#[Event] #[data(cancellable)] struct Poke {{ who: Entity, what: Option<Entity>, n: i32, list: Vec<u8> }}
+        #[Data] struct Halves {{ low: i32, high: i32 }}
+        #[Node] #[data(returns = Halves)] struct SplitUp {{ #[data(min = 0)] n: i32, #[data(default = 2)] by: i32 }}
+        {extra}"#
+    );
+    let register = r#"
+        pack.event::<Poke>();
+        pack.function(|_, SplitUp { n, by }| if n == 0 { refuse("Nothing to split.") } else { Ok(Halves { low: n / by, high: n - n / by }) });
+        command(pack, "poke", |world, call| {
+            let poke = Poke { who: call.actor, what: world.find(&call.args), n: 7, list: vec![1, 2, 3] };
+            Ok(world.emit(poke)?.map(|it| it.n))
+        });"#;
+    pack("p", &items, register)
+}
+
+const PRELUDE: &str = "[component.Tally]\ncount = { type = 'whole number', max = 9 }\nword = 'hi'\n[entity.box]\nTally = {}\n";
+
+fn with_tree(nodes: &str) -> Build {
+    library("").data("a.toml", &format!("{PRELUDE}[tree.main]\non = 'Poke'\ndo = [\n{nodes}\n]"))
+}
+
+fn started(build: &Build) -> Game {
+    let mut game = faulty_game(&[build]);
+    game.join("Ann");
+    game
+}
+
+/// What a player sees when a tree runs. `SAY(x)` is short for a `tell`.
+#[track_caller]
+fn check(nodes: &str, expected: &str) {
+    let nodes = nodes.replace("SAY(", "{ tell = { to = '$who', text = \"").replace(")!", "\" } }");
+    let mut game = started(&with_tree(&nodes));
+    let ann = game.join("Ann");
+    let seen = [game.run(ann, "poke box")].into_iter().chain(game.notices()).collect::<Vec<_>>();
+    assert_eq!(seen.join("\n"), expected);
+}
+
+#[test]
+fn expressions() {
+    for (expression, value) in [
+        ("$n + 2 * -3", "1"),
+        ("($n + 1) / 3", "2.67"),
+        ("$n % 4 == 3.0 and not $n < 7 or false", "yes"),
+        ("max(min($n, 2), round(0.4)) + floor(1.9) + count($list)", "6"),
+        ("$what.Tally.word != 'hi'", "no"),
+        ("has($who.Tally) or $what == $who", "no"),
+    ] {
+        check(
+            &format!("{{ set = {{ value = \"{expression}\", result = '$x' }} }}, SAY($x)!"),
+            &format!("{value}\nSome(7)"),
+        );
+    }
+}
+
+#[test]
+fn flow() {
+    check("SAY(a)!, '$n > 9', SAY(b)!", "Some(7)");
+    check("{ fallback = ['$n > 9', SAY(b)!, SAY(c)!] }", "b\nSome(7)");
+    check(
+        "{ not = [SAY(undone)!, { fail = true, refusal = 'unheard' }] }, SAY(on)!",
+        "on\nSome(7)",
+    );
+    check("{ if = { test = '$n > 9', then = SAY(a)!, else = SAY(b)! } }", "b\nSome(7)");
+    check(
+        "{ for_each = { in = '$list', item = '$i', do = [SAY({$i}.)!, '$i != 2'] } }",
+        "1.\n3.\nSome(7)",
+    );
+    check("{ alter = { field = 'n', value = '$n * 1.5' } }, SAY($n)!", "11\nSome(11)");
+    check("SAY(kept)!, { cancel = true }", "kept\nNone");
+    check("{ split_up = { n = '$n', low = '$a', high = '$b' } }, SAY({$a}+{$b})!", "3+4\nSome(7)");
+    check("SAY(undone)!, { split_up = 0 }", "Nothing to split.");
+    check(
+        "{ roll = { from = 3, to = 3, result = '$r' } }, { chance = 100 }, { not = { chance = 0 } }, SAY($r)!",
+        "3\nSome(7)",
+    );
+}
+
+#[test]
+fn a_failed_branch_leaves_nothing_but_its_refusal() {
+    let write = "{ write = { entity = '$what', component = 'Tally', field = 'count', value = 5 } }";
+    let set = |n| format!("{{ set = {{ value = {n}, result = '$x' }} }}");
+    let failing = format!(
+        "{{ sequence = [{write}, {}, {{ cancel = true }}, {{ fail = true, refusal = 'No {{$n}}.' }}] }}",
+        set(2)
+    );
+    let read =
+        "{ read = { entity = '$what', component = 'Tally', field = 'count', result = '$c' } }";
+    check(
+        &format!("{}, {{ fallback = [{failing}, {read}] }}, {read}, SAY({{$x}} {{$c}})!", set(1)),
+        "1 0\nNo 7.\nSome(7)",
+    );
+}
+
+#[test]
+fn entities_are_made_changed_and_destroyed() {
+    let nodes = "{ add_component = { entity = '$who', component = 'Tally' } }, SAY({$who.Tally.word})!,
+        { remove_component = { entity = '$who', component = 'Tally' } }, { not = { has_component = { entity = '$who', component = 'Tally' } } },
+        { create = { template = 'nail', result = '$new' } }, { made_of = { entity = '$new', material = 'iron' } },
+        { has_tag = { entity = '$new', tag = 'sharp' } }, { remove_tag = { entity = '$new', tag = 'sharp' } },
+        { not = { has_tag = { entity = '$new', tag = 'sharp' } } }, { add_template = { entity = '$who', template = 'nail' } },
+        { is_a = { entity = '$who', kind = 'nail' } }, { destroy = 'box' }, { not = { destroy = 'box' } }, SAY(done)!
+        ]\n[template.iron]\n[template.nail]\nmade_of = 'iron'\ntags = ['sharp'";
+    check(nodes, "hi\ndone\nSome(7)");
+}
+
+#[test]
+fn faults_name_their_line_and_runaways_are_bounded() {
+    let faulty = |message: &str| {
+        format!(
+            "None\nSorry, something went wrong with that. The admins have been told.\nfault in p:tree main: {message}"
+        )
+    };
+    check("'1 / ($n - 7) > 0'", &faulty("it divides by zero (packs/p/data/a.toml:9)"));
+    check(
+        "{ split_up = -1 }",
+        &faulty("invalid p:SplitUp: field `n` must be at least 0, not -1 (packs/p/data/a.toml:9)"),
+    );
+    let endless = "{ call = 'again' }]\n[tree.again]\ndo = [{ call = 'again' }";
+    check(
+        endless,
+        &faulty("nodes and calls are nested more than 100 deep (packs/p/data/a.toml:11)"),
+    );
+    let call = "{ call = { tree = 'wide', with = { d = '$d + 1' } } }";
+    let wide = format!(
+        "{{ call = {{ tree = 'wide', with.d = 0 }} }}]\n[tree.wide]\nparams.d = 'number'\ndo = [{{ if = {{ test = '$d < 30', then = [{call}, {call}] }} }}"
+    );
+    check(&wide, &faulty("the tree has run more than 100000 nodes (packs/p/data/a.toml:12)"));
+}
+
+#[test]
+fn mistakes_are_found_at_load_all_at_once() {
+    let mut game = started(&with_tree("{ alter = { field = 'n', value = 1 } }"));
+    let nodes = "{ tel = {} },
+        { tell = { to = '$n', text = 'x' } },
+        { tell = { to = '$woh', text = 'x' } },
+        { fallback = [{ set = { value = 1, result = '$x' } }, { fail = true }] }, '$x > 0',
+        { split_up = { n = 1, lo = '$y' } }, '$y > 0',
+        { destroy = 'bxo' },
+        '$n = 7', '$what.Tally.cuont > 0', '$n + true > 0',
+        { tell = { to = '$who' } },
+        { call = 'nowhere' },
+        ]\n[entity.bad]\nTally.count = 10\n[tree.vague]\non = 'Poke'\nfor = 'box'\ndo = [";
+    let refusal = game.swap(&with_tree(nodes)).unwrap_err();
+    let expected = [
+        "a.toml:9: there is no node `tel`; did you mean `tell`?",
+        "a.toml:10: `to`: it takes entity, not whole number",
+        "a.toml:11: `to`: `$woh` is not set; did you mean `$who`?",
+        "a.toml:12: `check`: `$x` may not be set here",
+        "a.toml:13: `split_up` has no port `lo`; did you mean `low`?",
+        "a.toml:14: there is no entity `bxo`; did you mean `box`?",
+        "a.toml:15: `check`: use `==` to compare",
+        "a.toml:15: `check`: `Tally` has no field `cuont`; did you mean `count`?",
+        "a.toml:15: `check`: `+` cannot take whole number and flag",
+        "a.toml:16: `tell` needs a value for `text`",
+        "a.toml:17: there is no tree `nowhere`",
+        "a.toml:20: `Tally`: field `count` must be at most 9",
+        "a.toml:22: say which entity of the event has the tree: \"Poke.who\" or \"Poke.what\"",
+    ];
+    assert_has(&refusal, &expected);
+    assert_eq!(refusal.lines().count(), expected.len() + 1, "{refusal}");
+    game.restart();
+    assert_eq!(game.admin("poke").unwrap(), "Some(1)");
+}
+
+#[test]
+fn a_tree_runs_for_whatever_has_its_component_tag_or_template() {
+    let data = "[template.kind]\ntags = ['hot']\n[entity.pot]\nis_a = 'kind'\n[entity.rock]
+        [tree.a]\non = 'Poke.what'\nfor_component = 'Tally'\ndo = { alter = { field = 'n', value = 1 } }
+        [tree.b]\non = 'Poke.what'\nfor_tag = 'hot'\ndo = { alter = { field = 'n', value = '$n * 2' } }
+        [tree.c]\non = 'Poke.what'\nfor = 'kind'\nbefore = 'b'\ndo = { alter = { field = 'n', value = '$n + 1' } }
+        [tree.count]\non = 'Tick'\nfor_component = 'Tally'
+        do = { write = { entity = '$self', component = 'Tally', field = 'count', value = 'min($self.Tally.count + 1, 9)' } }
+        [tree.show]\non = 'Poke.what'\nfor = 'box'\npriority = 'lowest'\ndo = { tell = { to = '$who', text = '$self.Tally.count' } }";
+    let mut game = started(&library("").data("a.toml", &format!("{PRELUDE}{data}")));
+    game.ticks(3);
+    game.check("Ann> poke box\n3\nSome(1)\nAnn> poke pot\nSome(16)\nAnn> poke rock\nSome(7)\nAnn> poke\nSome(7)");
+
+    // A declared component takes new fields, and keeps its values while it is left out.
+    game.swap(&library("").data("a.toml", "[entity.box]")).unwrap();
+    game.swap(
+        &library("")
+            .data("a.toml", &format!("{}{data}", PRELUDE.replace("word = 'hi'", "more = true"))),
+    )
+    .unwrap();
+    game.check("Ann> poke box\n3\nSome(1)");
+    let retyped = library("")
+        .data("a.toml", &PRELUDE.replace("{ type = 'whole number', max = 9 }", "'many'"));
+    assert_has(game.swap(&retyped).unwrap_err(), &["a field of `Tally` cannot change its type"]);
+}
+
+#[test]
+fn a_delayed_call_reaches_the_tree_as_it_is_then() {
+    let build = |text: &str| {
+        with_tree(&format!(
+            "{{ after = {{ seconds = 2, tree = 'later', with = {{ to = '$who', n = '$n' }} }} }}]
+            [tree.later]\nparams = {{ n = 'number', to = 'entity' }}\ndo = [{{ tell = {{ to = '$to', text = '{text} {{$n}}' }} }}"
+        ))
+    };
+    let mut game = started(&build("old"));
+    let ann = game.join("Ann");
+    game.run(ann, "poke");
+    game.swap(&build("new")).unwrap();
+    game.restart_world();
+    game.tick_after(Duration::from_secs(1));
+    assert_eq!(game.read(ann), "");
+    game.ticks(20);
+    assert_eq!(game.read(ann), "new 7");
+}
+
+#[test]
+fn a_build_waits_for_the_trees_that_need_its_old_nodes() {
+    let user = |nodes: &str| {
+        Build::from_manifest("q", "name = 'q'\nversion = '1.0.0'\ndependencies.p = '1'")
+            .data("a.toml", &format!("[tree.t]\non = 'Tick'\ndo = [{nodes}]"))
+    };
+    let mut game = faulty_game(&[&library(""), &user("{ split_up = 1 }")]);
+    let without = source("p", "", "").build();
+    assert_has(game.swap(&without).unwrap_err(), &["waits for q", "there is no node `split_up`"]);
+    game.swap(&user("")).unwrap();
+    assert_eq!(game.packs()[0].build, Some(without.hash()));
+}

@@ -1,0 +1,100 @@
+//! Two systems hand a tag back and forth, in a copy of a world that each visitor has alone.
+
+use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::{Position, TellOnlookers};
+
+#[derive(Component, Serialize, Deserialize)]
+struct Bat {
+    opponent: Entity,
+}
+
+/// Each world has its own.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct Rally {
+    strokes: u32,
+}
+
+#[derive(Component, Serialize, Deserialize)]
+struct Visit {
+    hall: Entity,
+    came_from: Entity,
+    bat: Entity,
+}
+
+#[derive(Message, Serialize, Deserialize)]
+struct Swing;
+
+fn register(pack: &mut Pack) {
+    pack.component::<Bat>();
+    pack.component::<Visit>();
+    pack.resource::<Rally>();
+    pack.system("ping", |world, _| stroke(world, "ping", "pong")).manual();
+    pack.system("pong", |world, _| stroke(world, "pong", "ping")).manual();
+    pack.command("pingpong", visit).help("Takes you to a ping-pong hall of your own, or back.");
+    pack.command("serve", serve).help("Swings your bat, in a ping-pong hall.").exact();
+    pack.message(swing);
+    pack.on(leave_with_player).unsubscribed().priority(Priority::High);
+}
+
+/// Runs in every hall, and sees only that hall's bats.
+fn stroke(world: &mut World, this: &str, other: &str) -> Outcome {
+    for bat in world.query::<()>().with::<Bat>().with_tag("ball").entities() {
+        let Some(Bat { opponent }) = world.get(bat) else { continue };
+        world.untag(bat, "ball");
+        world.tag(opponent, "ball")?;
+        let strokes = world.resource::<Rally>().strokes + 1;
+        world.set_resource(Rally { strokes })?;
+        world.call(TellOnlookers { actor: bat, text: format!("{strokes}: {this}!").into() })?;
+    }
+    world.remove_system(this)?;
+    // A paused system runs when its time is up.
+    world.pause_system(other, Duration::from_secs(3))
+}
+
+fn visit(world: &mut World, call: &Call) -> Outcome {
+    let player = call.actor;
+    if world.has::<Visit>(player) {
+        return leave(world, player);
+    }
+    let came_from = world.target::<Position>(player).or_refuse("You are nowhere at all.")?;
+    let hall = world.clone_world(find(world, "hall")?)?;
+    let bat = world.spawn_from(find(world, "spare-bat")?)?;
+    world.link(bat, PartOf, player)?;
+    world.insert(player, Visit { hall, came_from, bat })?;
+    world.attach("leave_with_player", Attach::to(player).once())?;
+    let room = world.within(hall, |hall| find(hall, "table-room"))?;
+    world.link(player, Position::default(), room)
+}
+
+fn find(world: &World, key: &str) -> Outcome<Entity> {
+    world.find(key).map_or_else(|| fault(format!("the data has no `{key}`")), Ok)
+}
+
+fn leave(world: &mut World, player: Entity) -> Outcome {
+    let Some(Visit { hall, came_from, bat }) = world.get(player) else { return Ok(()) };
+    world.remove::<Visit>(player);
+    world.detach("leave_with_player", player)?;
+    if world.exists(came_from) {
+        world.link(player, Position::default(), came_from)?;
+    }
+    world.destroy(bat)?;
+    world.destroy(hall)
+}
+
+/// No hall plays on to an empty room.
+fn leave_with_player(world: &mut World, gone: &mut Event<PlayerDisconnected>) -> Outcome {
+    leave(world, gone.player)
+}
+
+fn serve(world: &mut World, call: &Call) -> Outcome {
+    let visit = world.get::<Visit>(call.actor).or_refuse("You have no bat.")?;
+    world.tell(call.actor, "You toss the ball up.");
+    world.send(call.actor, Swing, visit.bat)
+}
+
+fn swing(world: &mut World, order: Order<Swing>) -> Outcome {
+    world.tell(order.sender, "Your bat swings, and the rally starts again.");
+    world.set_resource(Rally::default())
+}
+
+export_pack!(register);
