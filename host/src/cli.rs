@@ -59,6 +59,14 @@ pub enum Command {
     },
     /// Validate config, manifests, libraries and data, without running the game
     Check(Settings),
+    /// List the nodes that execution trees can use, with their ports
+    Nodes {
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a JSON Schema of this game's data files, for editors
+    Schema,
     /// Show the running game's addresses, players and packs
     ///
     /// Fails until the game accepts players.

@@ -3,6 +3,7 @@
 mod account;
 mod archive;
 mod build;
+mod catalogue;
 mod check;
 mod cli;
 mod control;
@@ -55,6 +56,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             output::say(String::from_utf8(script)?.trim_end());
         }
         Command::Build { names } => build::build(&folder, &names)?,
+        Command::Nodes { json } => catalogue::nodes(&folder, json)?,
+        Command::Schema => catalogue::schema(&folder)?,
         Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),
         Command::Status { json } => control::status(&folder, json)?,
         Command::Ctl { line } => return control::ctl(&folder, &line.join(" ")),

@@ -49,6 +49,8 @@ pub fn exclusive() -> File {
 pub fn build(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--lib", "--quiet", "--message-format=json-render-diagnostics"])
+        // An optimised test or benchmark gets optimised packs.
+        .args((!cfg!(debug_assertions)).then_some("--release"))
         .args(arguments)
         .current_dir(crate_folder)
         .output()

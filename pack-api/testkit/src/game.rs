@@ -252,6 +252,11 @@ impl Game {
         self.engine().take_events().unwrap_or_else(|error| panic!("{error}"))
     }
 
+    /// Forgets the events so far, of every type.
+    pub fn forget_events(&mut self) {
+        self.engine().forget_events();
+    }
+
     /// What admins have been warned of since the last call: faults, refusals and pauses.
     pub fn notices(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notices)

@@ -22,6 +22,10 @@ impl Engine {
         self.game.recorded_events.get_or_insert_default();
     }
 
+    pub fn forget_events(&mut self) {
+        self.game.recorded_events.iter_mut().for_each(Vec::clear);
+    }
+
     pub fn take_notices(&mut self) -> Vec<String> {
         self.game.recorded_notices.as_mut().map(std::mem::take).unwrap_or_default()
     }

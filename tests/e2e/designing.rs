@@ -1,0 +1,71 @@
+//! A designer's loop: save a file, and see it in the running game.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::rig::{Server, assert_has, wait_until};
+
+fn with_marvels() -> Server {
+    Server::new().with_stock("stdlib").with_stock("marvels")
+}
+
+#[test]
+fn a_saved_edit_reaches_a_carried_item_and_a_broken_one_does_not() {
+    let server = with_marvels().started();
+    let mut ann = server.create("Ann");
+    for line in ["n", "u", "get potion"] {
+        ann.ask(line);
+    }
+    ann.check("use potion", "It works only in a dungeon.");
+    let file = "packs/marvels/data/potion.toml";
+    let edited =
+        fs::read_to_string(server.path(file)).unwrap().replace("a red potion", "a blue potion");
+    let edited = edited.replace("It works only in a dungeon.", "Not here.");
+    server.write(file, &edited);
+    wait_until("the edit to be live", || ann.ask("use potion").contains("Not here."));
+    assert_has(&ann.ask("i"), "a blue potion");
+
+    server.write(file, edited.replace("in_place", "in_palce"));
+    let error =
+        server.wait_for_error("marvels", "there is no node `in_palce`; did you mean `in_place`?");
+    assert_has(&error, "packs/marvels/data/potion.toml:15");
+    ann.check("use potion", "Not here.");
+}
+
+#[test]
+fn the_catalogue_and_the_schema_cover_the_host_and_the_packs() {
+    let server = with_marvels();
+    let nodes: Vec<Value> =
+        serde_json::from_str(&server.run(&["nodes", "--json"]).succeeds()).unwrap();
+    assert!(nodes.len() >= 30);
+    for node in &nodes {
+        let inputs = node["inputs"].as_array().unwrap();
+        assert!(inputs.iter().chain([node]).all(|it| it["doc"] != ""), "{node}");
+    }
+    assert_has(&server.run(&["nodes"]).succeeds(), "heal (stdlib): Gives back health");
+    let schema: Value = serde_json::from_str(&server.run(&["schema"]).succeeds()).unwrap();
+    let flaming = &schema["definitions"]["entry"]["properties"]["Flaming"];
+    assert_eq!(flaming["anyOf"][0]["properties"]["heat"]["minimum"], 0.0);
+}
+
+#[test]
+fn check_points_out_alterations_with_no_stated_order() {
+    let server = with_marvels();
+    assert!(!server.run(&["check"]).succeeds().contains("Note"));
+    server.write(
+        "manifests/curse.toml",
+        "name = 'curse'\nversion = '1.0.0'\ndependencies.stdlib = '1'",
+    );
+    let tree =
+        "[tree.weaken]\non = 'DamageDealt'\ndo = { alter = { field = 'amount', value = 0 } }\n";
+    server.write("packs/curse/data/curse.toml", tree);
+    let report = server.run(&["check"]).succeeds();
+    assert_has(
+        &report,
+        "curse's tree weaken (packs/curse/data/curse.toml:1) and marvels's tree fire",
+    );
+    assert_has(&report, "may both alter stdlib:DamageDealt");
+    server.write("packs/curse/data/curse.toml", format!("{tree}before = 'marvels:fire'"));
+    assert!(!server.run(&["check"]).succeeds().contains("Note"));
+}

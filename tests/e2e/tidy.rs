@@ -1,0 +1,59 @@
+//! The invariants in `docs/architecture.md` that the compiler does not keep by itself.
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::Value;
+
+use crate::rig::{Ran, checkout};
+
+fn in_checkout(path: &Value) -> Option<&str> {
+    Path::new(path.as_str()?).strip_prefix(checkout().canonicalize().ok()?).ok()?.to_str()
+}
+
+#[test]
+fn crates_depend_only_downwards() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
+        .current_dir(checkout());
+    let metadata: Value = serde_json::from_str(&Ran::of(&mut cargo).succeeds()).unwrap();
+    let mut checked = 0;
+    for package in metadata["packages"].as_array().unwrap() {
+        let user = in_checkout(&package["manifest_path"]).unwrap();
+        let built_on =
+            package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"] != "dev");
+        for used in built_on.filter_map(|dependency| in_checkout(&dependency["path"])) {
+            let allowed = match user {
+                _ if user.starts_with("packs/") => used == "pack-api" || used.ends_with("/types"),
+                "host/world/Cargo.toml" => used == "pack-api/schema",
+                "host/gateway/Cargo.toml" => {
+                    ["host/config", "host/wire", "pack-api/text"].contains(&used)
+                }
+                _ => !used.starts_with("packs/"),
+            };
+            assert!(allowed, "{user} depends on {used}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 20);
+}
+
+#[test]
+fn unsafe_code_is_allowed_only_at_the_boundary() {
+    let files = ["host", "pack-api", "packs"]
+        .into_iter()
+        .flat_map(|folder| walkdir::WalkDir::new(checkout().join(folder)).sort_by_file_name());
+    let allowing: Vec<_> = (files.flatten())
+        .filter(|file| file.path().extension().is_some_and(|it| it == "rs"))
+        .filter(|file| fs::read_to_string(file.path()).unwrap().contains("unsafe_code"))
+        .map(|file| file.path().strip_prefix(checkout()).unwrap().display().to_string())
+        .collect();
+    assert_eq!(
+        allowing,
+        [
+            "host/engine/src/files/library.rs",
+            "host/engine/src/platform.rs",
+            "pack-api/src/abi/mod.rs"
+        ]
+    );
+}
