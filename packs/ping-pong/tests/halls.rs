@@ -14,6 +14,7 @@ fn two_clones_play_their_own_rallies_through_swaps_and_restarts() {
     assert!(game.run(ann, "pingpong").starts_with("A ping-pong hall"));
     game.ticks(1);
     assert!(!game.run(bob, "pingpong").contains("Ann"));
+    assert!(game.admin("who").unwrap().starts_with("2 players"));
     game.admin("@reload ping-pong").unwrap();
     game.restart_world();
     game.tick_after(Duration::from_secs(3));

@@ -62,7 +62,7 @@ fn see_off(world: &mut World, logout: &mut Event<PlayerDisconnected>) -> Outcome
 
 /// Players may have come and gone while this pack was not running.
 fn catch_up(world: &mut World, _: Load) -> Outcome {
-    for player in world.query::<()>().with::<Account>().entities() {
+    for player in world.query::<()>().with::<Account>().in_every_world().entities() {
         match (world.has::<InPlay>(player), world.target::<Position>(player)) {
             (true, None) => enter_play(world, player)?,
             (false, Some(_)) => leave_play(world, player)?,
@@ -114,7 +114,7 @@ fn outfit(world: &mut World, player: Entity) -> Outcome {
 
 fn who(world: &mut World, call: &Call) -> Outcome {
     let mut lines = Vec::new();
-    world.query::<&InPlay>().for_each(|player, state| {
+    world.query::<&InPlay>().in_every_world().for_each(|player, state| {
         lines.push(format!(
             "\n  {}{}",
             name(world, player),

@@ -30,13 +30,15 @@ impl Placed<'_> {
 
 type Defined<'c> = HashMap<&'c str, usize>;
 
-/// Reports every mistake at once, those in trees too. The caller rolls back after one.
+/// Says whether any key is new or gone. Reports every mistake at once, those in trees too, and the
+/// caller then rolls back.
 pub fn apply(
     game: &mut Game,
     registry: &Registry,
     pack: &RunningPack,
     content: &Content,
-) -> Result<(), String> {
+) -> Result<bool, String> {
+    let known = game.keys(game.stores.keys, &pack.full_key(""));
     let mut errors: Vec<_> = content.files.iter().flat_map(|file| file.errors.clone()).collect();
     // What a file that does not parse defines would be reported as missing everywhere else.
     if !errors.is_empty() {
@@ -81,7 +83,8 @@ pub fn apply(
     game.save(game.stores.declared, pack.name().as_bytes(), &pack.revision.declared);
     created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
     game.observe(changed);
-    remove_undefined(game, pack, &defined)
+    remove_undefined(game, pack, &defined)?;
+    Ok(game.keys(game.stores.keys, &pack.full_key("")) != known)
 }
 
 fn report(mut errors: Vec<String>) -> String {

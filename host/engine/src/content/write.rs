@@ -65,7 +65,8 @@ pub fn check_complete(game: &Game, registry: &Registry, placed: &Placed) -> Vec<
     let problem = |ty: &LiveType| {
         let (row, said) =
             (game.row(ty.store, placed.entity)?, game.said_fields(ty.store, placed.entity));
-        let values = ty.record.decode(row).ok()?;
+        // One that play has added is none of the files' business.
+        let values = ty.record.decode(row).ok().filter(|_| said != 0)?;
         let is_blank = |(index, field): &(usize, &Field)| {
             field.default.is_none()
                 && said & field_bit(*index) == 0

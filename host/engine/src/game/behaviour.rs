@@ -56,8 +56,7 @@ impl Game {
         let callback = &registry.callbacks[id];
         let tree =
             callback.tree.map(|tree| &registry.trees[tree]).and_then(|tree| tree.trigger.as_ref());
-        let (bearers, attachments) =
-            (tree.and_then(|it| it.bearers.as_ref()), self.world.store(&callback.key));
+        let bearers = tree.and_then(|it| it.bearers.as_ref());
         if bearers.is_none() && self.is_subscribed(registry, id) {
             return vec![Occasion::default()];
         }
@@ -79,7 +78,9 @@ impl Game {
             };
             let bearing = candidates.into_iter().filter(|&entity| self.bears(entity, bearers));
             occasions.extend(bearing.map(|entity| Occasion { holder: Some(entity), spends: None }));
-        } else if let Some(store) = attachments.filter(|&store| self.world.len(store) > 0) {
+        } else if let Some(store) =
+            self.world.store(&callback.key).filter(|&store| self.world.len(store) > 0)
+        {
             let candidates = match ty.entity_fields().next() {
                 Some(_) => named()
                     .into_iter()

@@ -33,12 +33,6 @@ impl Packs {
     pub fn reconcile(&mut self, game: &mut Game, mut forced: &[String]) {
         let Some(survey) = self.survey.clone() else { return };
         let names: BTreeSet<_> = survey.packs.keys().cloned().chain(record::names(game)).collect();
-        let with_library: Vec<_> = survey
-            .packs
-            .iter()
-            .filter(|(_, found)| found.library.is_some() || !found.content.is_empty())
-            .map(|(name, _)| name.clone())
-            .collect();
         loop {
             let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
             for name in &names {
@@ -68,8 +62,11 @@ impl Packs {
                 }
             }
             troubles.extend(self.settle(game, changes));
+            // A broken file falls back on a kept build, but a missing one does not.
+            let with_files = troubles.iter().filter(|(_, it)| !matches!(it, Trouble::Unbuilt(_)));
+            let troubled: Vec<_> = with_files.map(|(name, _)| name.clone()).collect();
             // A pack that now runs a kept build may be what another was waiting for.
-            if !self.run_kept_builds(game, &with_library) {
+            if !self.run_kept_builds(game, &troubled) {
                 self.troubles = troubles;
                 break;
             }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) enum Failure {
-    /// The packs do not fit together. None of their code has run.
+    /// The packs do not fit together, which a change in another may mend.
     Plan(Problem),
     /// A migration, data file or hook failed.
     Run(Problem),
@@ -137,6 +137,7 @@ impl Packs {
         }
         let migrated = migrate::put_rows(game, taken).map_err(Failure::Run)?;
 
+        let mut rekeyed = Vec::new();
         for (pack, reason) in arriving {
             let (name, revision) = (pack.name(), &pack.revision);
             let failed = |message| Failure::Run(Problem::of(name, message));
@@ -145,15 +146,44 @@ impl Packs {
             if let Some(content) =
                 revision.content.as_ref().filter(|content| content.hash != applied)
             {
-                content::apply(game, &new, pack, content)
+                let keys_changed = content::apply(game, &new, pack, content)
                     .map_err(|errors| failed(format!("its data has mistakes:\n{errors}")))?;
+                rekeyed.extend(keys_changed.then_some(name));
             }
             if let Some(reason) = reason {
                 self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
                     .map_err(|error| failed(format!("its load hook failed: {error}")))?;
             }
         }
+        self.relink_data(game, &new, &rekeyed).map_err(Failure::Plan)?;
         Ok(migrated)
+    }
+
+    /// Reads again the data of the packs that may refer to entities which have come or gone.
+    fn relink_data(
+        &self,
+        game: &mut Game,
+        registry: &Registry,
+        rekeyed: &[&str],
+    ) -> Result<(), Problem> {
+        for pack in registry.packs.iter().filter(|pack| !rekeyed.contains(&pack.name())) {
+            let found = self.survey.as_ref().and_then(|survey| survey.packs.get(pack.name()));
+            let content = found
+                .map(|it| &it.content)
+                .filter(|it| !it.is_empty() && it.hash == pack.revision.content_hash);
+            if let (Some(cause), Some(content)) =
+                (rekeyed.iter().find(|name| pack.reaches(name)), content)
+            {
+                content::apply(game, registry, pack, content).map_err(|errors| {
+                    Problem::between(
+                        cause,
+                        pack.name(),
+                        format!("the data of {} would have mistakes:\n{errors}", pack.name()),
+                    )
+                })?;
+            }
+        }
+        Ok(())
     }
 
     fn load_reason(

@@ -167,7 +167,7 @@ impl Problem {
         Self { involved: vec![pack.into()], message, is_wait: false }
     }
 
-    fn between(pack: &str, other: &str, message: String) -> Self {
+    pub fn between(pack: &str, other: &str, message: String) -> Self {
         Self { involved: vec![pack.into(), other.into()], message, is_wait: true }
     }
 }

@@ -117,3 +117,20 @@ fn files_as_editors_leave_them_read_the_same() {
         game(&[&littered.iter().fold(saved, |build, name| build.data(name, "[entity.lamp"))]);
     assert_has(lamp(&mut game), &[r#"("a\nb", 5.0)"#]);
 }
+
+#[test]
+fn an_entity_stays_while_another_packs_data_refers_to_it() {
+    let user = |place: &str| {
+        let manifest = "name = 'q'\nversion = '1.0.0'\ndependencies.p = '1'";
+        Build::from_manifest("q", manifest).data("a.toml", &format!("[entity.cup]\nOn = '{place}'"))
+    };
+    let mut game = game(&[&things("[entity.tray]"), &user("p:tray")]);
+    let refusal = game.swap(&things("")).unwrap_err();
+    assert_has(
+        refusal,
+        &["waits for q", "packs/q/data/a.toml:2: `On`: there is no entity `p:tray`"],
+    );
+    assert_eq!(game.admin("count").unwrap(), "5");
+    game.swap(&user("p:table")).unwrap();
+    assert_eq!(game.admin("count").unwrap(), "4");
+}

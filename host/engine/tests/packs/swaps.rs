@@ -92,6 +92,9 @@ fn an_absent_pack_finds_its_data_whole_until_it_is_purged() {
     let mut game = game(&[&with_data]);
     let thing = game.find("p:thing");
     game.admin("count").unwrap();
+    fs::remove_file(game.folder().join("packs/libp.so")).unwrap();
+    game.rescan();
+    assert_eq!(states(&mut game), "p:absent");
     fs::remove_dir_all(game.folder().join("packs")).unwrap();
     game.rescan();
     game.restart();
