@@ -65,8 +65,9 @@ fn apply_file(layers: &mut Layers, text: &str) -> Result<(), String> {
     let at = |offset, message: &str| {
         format!("{FILE}:{}: {}", text_file::line_at(text, offset), message.replace('\n', "; "))
     };
-    let table: toml::Table = toml::from_str(text)
-        .map_err(|error| at(error.span().map_or(0, |span| span.start), error.message()))?;
+    let table: toml::Table = toml::from_str(text).map_err(|error| {
+        at(error.span().map_or(0, |span| span.start), &text_file::explain(text, &error))
+    })?;
     table
         .into_iter()
         .try_for_each(|(name, value)| layers.set(vec![name], value))

@@ -43,6 +43,24 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+/// A TOML error on one line, naming its cause where that is something pasted from a web page or
+/// a word processor, which the parser's own words would not reveal.
+pub fn explain(text: &str, error: &toml::de::Error) -> String {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text.lines().nth(line_at(text, offset) - 1).unwrap_or_default();
+    let has = |suspects: &[char]| line.split('"').step_by(2).any(|bare| bare.contains(suspects));
+    let cause = if line.trim_start().starts_with("```") {
+        "; remove the ``` lines, which are Markdown"
+    } else if has(&['\u{a0}', '\u{202f}', '\u{200b}']) {
+        "; the line has a no-break or zero-width space, so type its spaces again"
+    } else if has(&['“', '”', '‘', '’']) {
+        "; the line has curly quotes, where TOML takes straight ones"
+    } else {
+        ""
+    };
+    error.message().trim().replace('\n', "; ") + cause
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, odd) = bytes.as_chunks();
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
@@ -62,6 +80,15 @@ mod tests {
         {
             assert_eq!(decode(bytes).unwrap(), "a = \"é\"\n");
         }
+    }
+
+    #[test]
+    fn what_was_pasted_along_is_named() {
+        let explained = |text| explain(text, &text.parse::<toml::Table>().unwrap_err());
+        assert!(explained("```toml\na = 1").ends_with("which are Markdown"));
+        assert!(explained("a = 1\nb\u{a0}= 2").contains("no-break"));
+        assert!(explained("a = “x”").contains("curly quotes"));
+        assert!(!explained("a = \"it’s\" x").contains("curly"));
     }
 
     #[test]

@@ -38,7 +38,8 @@ pub fn apply(
     pack: &RunningPack,
     content: &Content,
 ) -> Result<bool, String> {
-    let known = game.keys(game.stores.keys, &pack.full_key(""));
+    let prefix = pack.full_key("");
+    let known = game.keys(game.stores.keys, &prefix);
     let mut errors: Vec<_> = content.files.iter().flat_map(|file| file.errors.clone()).collect();
     // What a file that does not parse defines would be reported as missing everywhere else.
     if !errors.is_empty() {
@@ -67,6 +68,16 @@ pub fn apply(
         );
     }
     errors.extend(pack.mistakes.iter().cloned());
+    let undefined: Vec<_> =
+        known.iter().filter(|key| !defined.contains_key(&key[prefix.len()..])).collect();
+    if let (Some(blank), Some(key)) =
+        (content.files.iter().find(|file| file.is_blank), undefined.first())
+    {
+        errors.push(format!(
+            "{}:1: the file is empty, and `{key}` would be destroyed; if that is meant, delete the file or put a comment in it",
+            blank.path
+        ));
+    }
     for (key, place) in registry
         .trees
         .iter()
@@ -83,8 +94,8 @@ pub fn apply(
     game.save(game.stores.declared, pack.name().as_bytes(), &pack.revision.declared);
     created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
     game.observe(changed);
-    remove_undefined(game, pack, &defined)?;
-    Ok(game.keys(game.stores.keys, &pack.full_key("")) != known)
+    remove(game, &undefined)?;
+    Ok(game.keys(game.stores.keys, &prefix) != known)
 }
 
 fn report(mut errors: Vec<String>) -> String {
@@ -237,13 +248,10 @@ fn find(game: &Game, pack: &RunningPack, defined: &Defined, key: &str) -> Result
     })
 }
 
-fn remove_undefined(game: &mut Game, pack: &RunningPack, defined: &Defined) -> Result<(), String> {
-    let prefix = format!("{}:", pack.name());
-    let mut keys = game.keys(game.stores.keys, &prefix);
-    keys.retain(|key| !defined.contains_key(&key[prefix.len()..]));
+fn remove(game: &mut Game, keys: &[&String]) -> Result<(), String> {
     let entities = keys.iter().filter_map(|key| game.keyed_entity(key)).collect();
     // The keys go first, so that no handler finds one of these as a place of safety.
-    for key in &keys {
+    for key in keys {
         game.world.remove_record(game.stores.keys, key.as_bytes());
         game.world.remove_record(game.stores.content, key.as_bytes());
     }

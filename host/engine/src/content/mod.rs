@@ -101,6 +101,8 @@ struct Entry {
 pub struct DataFile {
     path: String,
     hash: blake3::Hash,
+    /// It has no bytes at all, as after a save that failed.
+    is_blank: bool,
     entries: Vec<Entry>,
     /// Each with its line.
     components: Vec<(usize, TypeDeclaration)>,
@@ -115,6 +117,7 @@ impl DataFile {
         Self {
             path: path.into(),
             hash,
+            is_blank: identity.is_empty(),
             entries: vec![],
             components: vec![],
             trees: vec![],

@@ -63,7 +63,7 @@ impl SourceFile {
     }
 
     pub fn toml_error(&self, error: &toml::de::Error) -> String {
-        let message = error.message().trim().replace('\n', "; ");
+        let message = mudhost_config::text_file::explain(&self.text, error);
         self.error_at(error.span().map_or(0, |span| span.start), message)
     }
 }

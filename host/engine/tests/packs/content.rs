@@ -125,7 +125,7 @@ fn an_entity_stays_while_another_packs_data_refers_to_it() {
         Build::from_manifest("q", manifest).data("a.toml", &format!("[entity.cup]\nOn = '{place}'"))
     };
     let mut game = game(&[&things("[entity.tray]"), &user("p:tray")]);
-    let refusal = game.swap(&things("")).unwrap_err();
+    let refusal = game.swap(&things("# Nothing.")).unwrap_err();
     assert_has(
         refusal,
         &["waits for q", "packs/q/data/a.toml:2: `On`: there is no entity `p:tray`"],
@@ -133,4 +133,16 @@ fn an_entity_stays_while_another_packs_data_refers_to_it() {
     assert_eq!(game.admin("count").unwrap(), "5");
     game.swap(&user("p:table")).unwrap();
     assert_eq!(game.admin("count").unwrap(), "4");
+}
+
+#[test]
+fn a_file_that_a_failed_save_has_emptied_destroys_nothing() {
+    let with_lamp = things("[entity.lamp]\nLamp.name = 'old'");
+    let mut game = game(&[&with_lamp]);
+    game.swap(&with_lamp.data("new.toml", "")).unwrap();
+    assert_has(
+        game.swap(&things("")).unwrap_err(),
+        &["lamp.toml:1: the file is empty, and `p:lamp` would be destroyed"],
+    );
+    assert_has(lamp(&mut game), &["old"]);
 }
