@@ -137,6 +137,12 @@ pub trait Node: Function {}
 
 /// An order from an entity to one inside it, where an event is news for anybody. See
 /// [`World::send`](crate::World::send).
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// #[derive(Message, Serialize, Deserialize)]
+/// struct Unlock { code: u32 }
+/// ```
 pub trait Message: Named {}
 
 /// What a game's owner can set under `[packs.NAME]`. Settings are never saved with the world.

@@ -36,6 +36,18 @@ impl<E> Event<E> {
 impl<E: Cancellable> Event<E> {
     /// Stops later handlers, and tells the emitter not to apply the effect. What this handler
     /// has done stays done, unless the emitter then refuses.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Event, Serialize, Deserialize)] #[data(cancellable)]
+    /// # struct Hit { target: Entity }
+    /// fn shrug_off(world: &mut World, hit: &mut Event<Hit>) -> Outcome {
+    ///     if world.has_tag(hit.target, "invulnerable") {
+    ///         hit.cancel();
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     pub fn cancel(&mut self) {
         self.cancelled = true;
     }

@@ -53,6 +53,24 @@ impl Pack {
     }
 
     /// Registers a [`Component`] that this pack owns.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Rod;
+    /// # #[derive(Relation, Serialize, Deserialize)] struct Hooked;
+    /// # #[derive(Default)] #[derive(Resource, Serialize, Deserialize)] struct Tide;
+    /// # #[derive(Document, Serialize, Deserialize)] struct Record;
+    /// # #[derive(Event, Serialize, Deserialize)] struct Bite;
+    /// # #[derive(Settings, Serialize, Deserialize)] struct Options;
+    /// fn register(pack: &mut Pack) {
+    ///     pack.component::<Rod>();
+    ///     pack.relation::<Hooked>();
+    ///     pack.resource::<Tide>();
+    ///     pack.document::<Record>();
+    ///     pack.event::<Bite>();
+    ///     pack.settings::<Options>();
+    /// }
+    /// ```
     pub fn component<C: Component>(&mut self) -> Migrations<'_> {
         self.own::<C>()
     }
@@ -330,6 +348,18 @@ impl Pack {
 
     /// Runs before this build is replaced or unloaded. If it fails, its changes are undone and
     /// the swap goes on, so that a broken build can always be replaced.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(pack: &mut Pack) -> Outcome {
+    /// pack.on_unload(|world, why| {
+    ///     if why == Unload::Remove {
+    ///         world.players().into_iter().for_each(|player| world.tell(player, "The fair closes."));
+    ///     }
+    ///     Ok(())
+    /// });
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn on_unload(
         &mut self,

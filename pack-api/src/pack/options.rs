@@ -28,6 +28,14 @@ pub struct CommandOptions<'a>(pub(super) &'a mut CallbackDeclaration);
 pub struct SystemOptions<'a>(pub(super) &'a mut CallbackDeclaration);
 
 /// More about a handler. See [`Pack::on`](crate::Pack::on).
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// # fn count(_: &mut World, _: &mut Event<Tick>) -> Outcome { Ok(()) }
+/// # fn f(pack: &mut Pack) -> Outcome {
+/// pack.on(count).named("census").priority(Priority::Low).after("town:births").reads_only();
+/// # Ok(()) }
+/// ```
 pub struct HandlerOptions<'a>(pub(super) &'a mut CallbackDeclaration);
 
 macro_rules! options {

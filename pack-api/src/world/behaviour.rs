@@ -83,6 +83,16 @@ impl World {
 
     /// Whether an entity has an attached handler or a tree for an event, its own or inherited.
     /// Nothing is run.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Event, Serialize, Deserialize)] struct Knock { door: Entity }
+    /// # fn f(world: &mut World, door: Entity) -> Outcome {
+    /// if !world.handles::<Knock>(door) {
+    ///     return refuse("Nobody is in.");
+    /// }
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn handles<E: EventType>(&self, entity: Entity) -> bool {
         sure(self.host.handles(index::<E>(), entity.to_bits(), ignore)).is_some()

@@ -60,6 +60,14 @@ impl World {
 
     /// Destroys an entity with its components, tags and links. Nothing happens if it is gone
     /// already. It is a fault to destroy an account's character.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, bubble: Entity) -> Outcome {
+    /// world.destroy(bubble)?;
+    /// assert!(!world.exists(bubble));
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn destroy(&mut self, entity: Entity) -> Outcome {
         self.host.destroy(entity.to_bits(), ignore).map(drop)
@@ -71,6 +79,14 @@ impl World {
     }
 
     /// The identity that an entity has for life, for use outside the game.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, sword: Entity) -> Outcome {
+    /// let id = world.uuid(sword).or_refuse("It is gone.")?;
+    /// assert_eq!(world.find_uuid(id), Some(sword));
+    /// # Ok(()) }
+    /// ```
     pub fn uuid(&self, entity: Entity) -> Option<Uuid> {
         sure(self.host.uuid(entity.to_bits(), |bytes| Uuid::from_slice(bytes).ok())).flatten()
     }
@@ -81,6 +97,13 @@ impl World {
     }
 
     /// The entity that a data file defines: `village:well`, or `well` for this pack's own.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let square = world.find("stdlib:square").or_refuse("The village has gone.")?;
+    /// # Ok(()) }
+    /// ```
     pub fn find(&self, key: &str) -> Option<Entity> {
         sure(self.host.find_key(key.into(), decode))
     }
@@ -100,6 +123,16 @@ impl World {
 
     /// Adds or replaces components. A value that breaks its type's rules is a fault that names
     /// the field, and so is an entity that does not exist.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Soaked;
+    /// # fn f(world: &mut World, swimmer: Entity) -> Outcome {
+    /// world.insert(swimmer, Soaked)?;
+    /// assert!(world.has::<Soaked>(swimmer));
+    /// assert!(world.remove::<Soaked>(swimmer));
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn insert(&mut self, entity: Entity, components: impl Bundle) -> Outcome {
         components.insert_into(self, entity)
@@ -134,6 +167,15 @@ impl World {
     /// Gives an entity a tag: a word of up to 64 bytes, shared by all packs, that needs no
     /// registering. A world can have 4,096 different ones, so do not make them from what
     /// players type.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, thief: Entity) -> Outcome {
+    /// world.tag(thief, "hidden")?;
+    /// assert!(world.has_tag(thief, "hidden"));
+    /// assert!(world.untag(thief, "hidden"));
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn tag(&mut self, entity: Entity, tag: &str) -> Outcome {
         self.host.set_tag(entity.to_bits(), tag.into(), true, ignore).map(drop)

@@ -49,12 +49,27 @@ impl World {
     }
 
     /// Keeps an event for the next tick, which runs queued events in order before its systems.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Event, Serialize, Deserialize)] struct Dawn;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// world.queue(Dawn)?;
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn queue<E: EventType>(&mut self, event: E) -> Outcome {
         self.host.queue(index::<E>(), encoded(&event)[..].into(), ignore).map(drop)
     }
 
     /// Turns on one of this pack's handlers, by name. The choice outlives swaps and restarts.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, eclipse: bool) -> Outcome {
+    /// if eclipse { world.subscribe("howl")? } else { world.unsubscribe("howl")? }
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn subscribe(&mut self, handler: &str) -> Outcome {
         self.host.subscribe(handler.into(), true, ignore).map(drop)
@@ -90,6 +105,16 @@ impl World {
     }
 
     /// Cancels a timer, and says whether it was still waiting.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Timer, Serialize, Deserialize)] struct Explode;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let fuse = world.after(Duration::from_secs(10), Explode)?;
+    /// assert_eq!(fuse.due() - world.now(), Duration::from_secs(10));
+    /// assert!(world.cancel::<Explode>(fuse));
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn cancel<T: Timer>(&mut self, id: TimerId) -> bool {
         sure(self.host.cancel_timer(index::<T>(), id.due, id.serial, ignore)).is_some()

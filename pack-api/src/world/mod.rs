@@ -103,6 +103,16 @@ impl World {
     }
 
     /// The characters in play, in every world.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// for player in world.players() {
+    ///     let is_admin = world.get::<Account>(player).is_some_and(|it| it.role == Role::Admin);
+    ///     let is_linked = world.get::<InPlay>(player).is_some_and(|it| it.linked);
+    /// }
+    /// # Ok(()) }
+    /// ```
     pub fn players(&self) -> Vec<Entity> {
         self.query::<()>().with::<InPlay>().in_every_world().entities()
     }
@@ -141,6 +151,13 @@ impl World {
     }
 
     /// Whether a pack is running. For optional dependencies.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let verb = if world.has_pack("weather") { "wade" } else { "walk" };
+    /// # Ok(()) }
+    /// ```
     pub fn has_pack(&self, name: &str) -> bool {
         sure(self.host.has_pack(name.into(), ignore)).is_some()
     }
@@ -152,6 +169,15 @@ impl World {
 
     /// How long this world has been running. It stands still while the game is stopped, and
     /// during a callback.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let game_hour = world.now().as_secs() / 120 % 24;
+    /// let real_day = world.unix_time().as_secs() / 86_400;
+    /// let is_tenth_tick = world.tick() % 10 == 0;
+    /// # Ok(()) }
+    /// ```
     pub fn now(&self) -> Duration {
         Duration::from_micros(self.clock()[1])
     }
@@ -184,6 +210,13 @@ impl World {
     }
 
     /// True with the given probability, from 0 to 1.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let loot = if world.chance(0.05) { "a ruby" } else { "a pebble" };
+    /// # Ok(()) }
+    /// ```
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.random() >> 11) as f64) < probability * (1u64 << 53) as f64
     }

@@ -232,6 +232,17 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
     }
 
     /// The matches as a list, for code that needs the whole [`World`] at each one.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Guard;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Asleep;
+    /// # fn f(world: &mut World) -> Outcome {
+    /// for guard in world.query::<()>().with::<Guard>().without::<Asleep>().entities() {
+    ///     world.tag(guard, "alert")?;
+    /// }
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn entities(self) -> Vec<Entity> {
         let mut all = Vec::new();

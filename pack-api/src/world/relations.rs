@@ -27,6 +27,18 @@ impl World {
     }
 
     /// Breaks a link, and says whether there was one.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Relation, Serialize, Deserialize)] struct Owes { coins: u32 }
+    /// # fn f(world: &mut World, ann: Entity) -> Outcome {
+    /// for lender in world.targets::<Owes>(ann) {
+    ///     if world.get_link::<Owes>(ann, lender).is_some_and(|debt| debt.coins == 0) {
+    ///         world.unlink::<Owes>(ann, lender);
+    ///     }
+    /// }
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn unlink<R: Relation>(&mut self, source: Entity, target: Entity) -> bool {
         sure(self.host.unlink(index::<R>(), source.to_bits(), target.to_bits(), ignore)).is_some()

@@ -51,11 +51,27 @@ impl World {
 
     /// Whether an entity, or anything that it inherits from, is made of `material`, or of
     /// something that is a `material` or is made of it.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, sword: Entity, iron: Entity) -> Outcome {
+    /// let will_rust = world.is_made_of(sword, iron);
+    /// let all_iron = world.query::<()>().made_of(iron).entities();
+    /// # Ok(()) }
+    /// ```
     pub fn is_made_of(&self, entity: Entity, material: Entity) -> bool {
         sure(self.host.has_base(entity.to_bits(), material.to_bits(), true, ignore)).is_some()
     }
 
     /// Forgets what an entity has done to a component, leaving what it inherits, if anything.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Morale(u8);
+    /// # fn f(world: &mut World, goblin: Entity) -> Outcome {
+    /// world.revert::<Morale>(goblin)?;
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn revert<C: Component>(&mut self, entity: Entity) -> Outcome {
         self.host.revert(index::<C>(), entity.to_bits(), ignore).map(drop)

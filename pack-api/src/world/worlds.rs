@@ -50,6 +50,17 @@ impl World {
 
     /// Makes an empty world. [`World::destroy`] ends it with everything in it, but moves players'
     /// characters and what they hold to the main world.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, sleeper: Entity) -> Outcome {
+    /// let dream = world.create_world()?;
+    /// world.move_to_world(sleeper, dream)?;
+    /// world.pause_world(dream, true)?;
+    /// world.destroy(dream)?;
+    /// assert_eq!(world.world_of(sleeper), world.main_world());
+    /// # Ok(()) }
+    /// ```
     #[track_caller]
     pub fn create_world(&mut self) -> Outcome<Entity> {
         Ok(self.host.make_world(0, decode)?.expect(REPLIES))
