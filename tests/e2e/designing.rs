@@ -1,6 +1,6 @@
 //! A designer's loop: save a file, and see it in the running game.
 
-use std::fs;
+use std::{fs, io::Write};
 
 use serde_json::Value;
 
@@ -31,6 +31,18 @@ fn a_saved_edit_reaches_a_carried_item_and_a_broken_one_does_not() {
         server.wait_for_error("marvels", "there is no node `in_palce`; did you mean `in_place`?");
     assert_has(&error, "packs/marvels/data/potion.toml:15");
     ann.check("use potion", "Not here.");
+
+    // A save in place passes through a file that is cut short, which must not destroy the potion.
+    let mut saving = fs::File::create(server.path(file)).unwrap();
+    let (start, rest) = edited.split_at(edited.find("[entity.").unwrap());
+    saving.write_all(start.as_bytes()).unwrap();
+    ann.ask("look");
+    saving.write_all(rest.replace("Not here.", "Nor here.").as_bytes()).unwrap();
+    wait_until("the mended file to be live", || ann.ask("use potion").contains("Nor here."));
+    assert_has(&ann.ask("i"), "a blue potion");
+
+    server.write(file, start);
+    server.wait_for_log("destroyed loft-potion");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Rooms, things, speech and health, for a game of any genre.
 
+mod effects;
 mod health;
 mod items;
 mod look;
@@ -23,6 +24,7 @@ fn register(pack: &mut Pack) {
     using::register(pack);
     names::register(pack);
     nodes::register(pack);
+    effects::register(pack);
 }
 
 export_pack!(register);

@@ -104,26 +104,6 @@ struct UseCharge {
     item: Entity,
 }
 
-/// Gives something a template for a time. Giving it again starts the time afresh.
-#[derive(Node, Serialize, Deserialize)]
-struct TimedEffect {
-    /// What is affected.
-    target: Entity,
-    /// The effect: a template with its tags, components and trees.
-    template: Entity,
-    /// For how long.
-    seconds: Duration,
-    /// What the room is told when it ends.
-    ending: Option<Text>,
-}
-
-#[derive(Timer, Serialize, Deserialize)]
-struct EffectEnds {
-    target: Entity,
-    template: Entity,
-    ending: Option<Text>,
-}
-
 pub fn register(pack: &mut Pack) {
     pack.event::<SoundMade>();
     pack.function(|world, InPlace { entity, tag }| {
@@ -151,8 +131,6 @@ pub fn register(pack: &mut Pack) {
         world.emit(SoundMade { room: room_around(world, at)?, name }).map(drop)
     });
     pack.function(use_charge);
-    pack.function(start_effect);
-    pack.timer(end_effect);
 }
 
 fn holds(condition: bool) -> Outcome {
@@ -164,7 +142,7 @@ fn outwards(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
     std::iter::successors(Some(entity), |&inner| world.target::<Position>(inner))
 }
 
-fn room_around(world: &World, entity: Entity) -> Outcome<Entity> {
+pub fn room_around(world: &World, entity: Entity) -> Outcome<Entity> {
     outwards(world, entity).find(|&place| world.has::<Room>(place)).map_or_else(fail, Ok)
 }
 
@@ -195,27 +173,4 @@ fn use_charge(world: &mut World, UseCharge { item }: UseCharge) -> Outcome<u32> 
     let left = world.get::<Charges>(item).and_then(|charges| charges.left.checked_sub(1));
     let left = left.or_refuse("It is used up.")?;
     world.insert(item, Charges { left }).map(|()| left)
-}
-
-/// The cooldown that runs for as long as an effect does.
-fn effect_clock(template: Entity) -> String {
-    format!("effect {template}")
-}
-
-fn start_effect(world: &mut World, effect: TimedEffect) -> Outcome {
-    let TimedEffect { target, template, seconds, ending } = effect;
-    holds(world.exists(target))?;
-    world.inherit(target, Inheritance::Template, template)?;
-    world.start_cooldown(target, &effect_clock(template), seconds)?;
-    world.after(seconds, EffectEnds { target, template, ending }).map(drop)
-}
-
-fn end_effect(world: &mut World, EffectEnds { target, template, ending }: EffectEnds) -> Outcome {
-    if !world.is_a(target, template) || !world.cooldown(target, &effect_clock(template)).is_zero() {
-        return Ok(());
-    }
-    world.disinherit(target, Inheritance::Template, template)?;
-    // Something that is nowhere has nobody to tell.
-    let _ = ending.map(|text| tell_room(world, TellRoom { at: target, text, except: None }));
-    Ok(())
 }

@@ -59,10 +59,11 @@ fn the_wall_wakes_takes_fire_then_ice_and_is_a_wall_again() {
     for line in ["talk wall", "use sword on wall", "use sword on wall", "use sword on wall"] {
         game.run(ann, line);
     }
-    assert!(game.run(ann, "use sword on wall").starts_with("The wall groans"));
+    assert!(game.run(ann, "use sword on wall").ends_with("for 5."));
     game.restart_world();
+    game.ticks(1);
     game.tick_after(Duration::from_secs(60));
-    assert_eq!(game.read(ann), "A little dust sifts down.");
+    assert_eq!(game.read(ann), "The wall groans, and is only stone again.");
 }
 
 #[test]
@@ -112,4 +113,33 @@ fn the_other_nodes_work_and_a_deleted_room_is_emptied_to_safety() {
     game.swap(&pack(data.split("[tree").next().unwrap())).unwrap();
     assert!(game.run(ann, "look").contains("The village square"));
     assert_eq!(game.run(ann, "get bucket"), "You take a wooden bucket.");
+}
+
+#[test]
+fn an_effect_starts_afresh_and_never_takes_away_a_template_of_the_things_own() {
+    let data = r#"
+        [template.glow]
+        tags = ["lit"]
+        [entity.star]
+        templates = ["glow"]
+        [tree.shine]
+        on = "LineTyped"
+        do = [
+          { timed_effect = { target = "star", template = "glow", seconds = 10 } },
+          { timed_effect = { target = "$player", template = "glow", seconds = 10 } },
+        ]
+    "#;
+    let pack =
+        Build::from_manifest("p", "name = 'p'\nversion = '1.0.0'\ndependencies.stdlib = '1'");
+    let mut game = Game::setup().pack("stdlib").build(&pack.data("a.toml", data)).start();
+    let (ann, star) = (game.join("Ann"), game.find("p:star"));
+    let lit =
+        |game: &mut Game| game.world(|world| Ok([ann, star].map(|it| world.has_tag(it, "lit"))));
+    for _ in 0..2 {
+        game.run(ann, "look");
+        game.tick_after(Duration::from_secs(9));
+        assert_eq!(lit(&mut game), [true, true]);
+    }
+    game.tick_after(Duration::from_secs(1));
+    assert_eq!(lit(&mut game), [false, true]);
 }

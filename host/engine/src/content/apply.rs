@@ -9,6 +9,7 @@ use crate::{
     game::Game,
     registry::{Registry, RunningPack},
     spelling,
+    trees::Mention,
 };
 
 const MAX_ERRORS_SHOWN: usize = 50;
@@ -30,14 +31,14 @@ impl Placed<'_> {
 
 type Defined<'c> = HashMap<&'c str, usize>;
 
-/// Says whether any key is new or gone. Reports every mistake at once, those in trees too, and the
+/// Says which keys are new or gone, if any. Reports every mistake at once, those in trees too, and the
 /// caller then rolls back.
 pub fn apply(
     game: &mut Game,
     registry: &Registry,
     pack: &RunningPack,
     content: &Content,
-) -> Result<bool, String> {
+) -> Result<Vec<String>, String> {
     let prefix = pack.full_key("");
     let known = game.keys(game.stores.keys, &prefix);
     let mut errors: Vec<_> = content.files.iter().flat_map(|file| file.errors.clone()).collect();
@@ -71,22 +72,23 @@ pub fn apply(
     let undefined: Vec<_> =
         known.iter().filter(|key| !defined.contains_key(&key[prefix.len()..])).collect();
     if let (Some(blank), Some(key)) =
-        (content.files.iter().find(|file| file.is_blank), undefined.first())
+        (content.files.iter().find(|file| file.bytes == 0), undefined.first())
     {
         errors.push(format!(
             "{}:1: the file is empty, and `{key}` would be destroyed; if that is meant, delete the file or put a comment in it",
             blank.path
         ));
     }
-    for (key, place) in registry
-        .trees
-        .iter()
-        .filter(|tree| registry.owner(tree.callback).name() == pack.name())
-        .flat_map(|tree| &tree.keys)
-    {
-        errors.extend(
-            find(game, pack, &defined, key).err().map(|problem| format!("{place}: {problem}")),
-        );
+    let trees =
+        registry.trees.iter().filter(|tree| registry.owner(tree.callback).name() == pack.name());
+    for Mention { key, place, is_template } in trees.flat_map(|tree| &tree.keys) {
+        match find(game, pack, &defined, key) {
+            Err(problem) => errors.push(format!("{place}: {problem}")),
+            Ok(entity) if *is_template && !game.is_template(entity) => {
+                errors.push(format!("{place}: `{key}` is not a template"))
+            }
+            Ok(_) => {}
+        }
     }
     if !errors.is_empty() {
         return Err(report(errors));
@@ -95,7 +97,19 @@ pub fn apply(
     created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
     game.observe(changed);
     remove(game, &undefined)?;
-    Ok(game.keys(game.stores.keys, &prefix) != known)
+    let new =
+        entries.iter().map(|placed| &placed.key).filter(|key| known.binary_search(key).is_err());
+    Ok(summary("made", new.collect()).into_iter().chain(summary("destroyed", undefined)).collect())
+}
+
+fn summary(verb: &str, keys: Vec<&String>) -> Option<String> {
+    let names: Vec<_> =
+        keys.iter().take(5).map(|key| key.split_once(':').map_or("", |it| it.1)).collect();
+    match keys.len() - names.len() {
+        _ if keys.is_empty() => None,
+        0 => Some(format!("{verb} {}", names.join(", "))),
+        more => Some(format!("{verb} {} and {more} more", names.join(", "))),
+    }
 }
 
 fn report(mut errors: Vec<String>) -> String {
@@ -240,6 +254,13 @@ fn find(game: &Game, pack: &RunningPack, defined: &Defined, key: &str) -> Result
         let prefix = format!("{owner}:");
         let keys = game.world.records(game.stores.keys, prefix.as_bytes());
         let names = keys.filter_map(|(key, _)| str::from_utf8(&key[prefix.len()..]).ok());
+        let elsewhere =
+            game.registry.packs.iter().map(|other| other.full_key(name)).find(|other| {
+                other != &pack.full_key(name) && other != key && game.keyed_entity(other).is_some()
+            });
+        if let Some(other) = elsewhere {
+            return format!("there is no entity `{key}`; did you mean `{other}`?");
+        }
         let shown = if owner == pack.name() { name } else { key };
         format!(
             "there is no entity `{shown}`{}",

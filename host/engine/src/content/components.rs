@@ -1,7 +1,7 @@
 //! Components that a data file declares, each field by its default.
 
 use mudhost_pack_api::abi::description::{Kind, TypeDeclaration};
-use mudhost_schema::{Encoding, Field, Record, Rule, Schema, Value};
+use mudhost_schema::{Encoding, Field, Record, Rule, Schema, Validator, Value};
 
 use super::{Node, Reader, Toml};
 use crate::{registry::DATA_VERSION, spelling, trees};
@@ -17,13 +17,16 @@ pub(super) fn declare(name: &str, node: &Node) -> Result<TypeDeclaration, Mistak
             format!("a component's name is written like `HitPoints`, and not like `{name}`"),
         ));
     }
-    let fields =
+    let fields: Vec<_> =
         node.entries().iter().map(|(name, node)| field(name, node)).collect::<Result<_, _>>()?;
     let docs = node
         .entries()
         .iter()
         .filter_map(|(name, node)| Some((name.clone(), node.get("doc")?.as_str()?.into())));
     let record = Record { name: name.into(), fields };
+    let defaults: Vec<_> = record.fields.iter().map(Field::default_or_zero).collect();
+    let checked = Validator::new(&record).check(&record.encode(&defaults).unwrap_or_default());
+    checked.map_err(|invalid| (node.line, format!("the default of `{name}`: {invalid}")))?;
     Ok(TypeDeclaration {
         pack: String::new(),
         name: name.into(),
@@ -63,7 +66,10 @@ fn field(name: &str, node: &Node) -> Result<Field, Mistake> {
     };
     let schema = type_name.and_then(trees::parse_type).ok_or((
         node.line,
-        format!("`{name}` needs a default, or a `type`: {}", trees::DECLARABLE),
+        format!(
+            "`{name}` needs a default that is a flag, a number or text, or a `type` that is {}",
+            trees::DECLARABLE
+        ),
     ))?;
     // There is no entity that a new field could default to.
     let schema = if schema == Schema::Entity { Schema::Option(schema.into()) } else { schema };

@@ -60,7 +60,7 @@ pub fn json_schema(registry: &Registry) -> Json {
     root["definitions"] = json!({
         "entry": closed(entry.into()),
         "node": { "anyOf": [text, closed(nodes.into())] },
-        "nodes": { "anyOf": [reference("node"), { "type": "array", "items": reference("node") }] },
+        "nodes": { "anyOf": [reference("node"), { "type": "array", "items": reference("nodes") }] },
     });
     root
 }

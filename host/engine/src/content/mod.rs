@@ -63,8 +63,12 @@ impl Content {
         self.files.is_empty()
     }
 
-    pub fn entity_count(&self) -> usize {
-        self.files.iter().map(|file| file.entries.len()).sum()
+    pub fn defines(&self, name: &str) -> bool {
+        self.files.iter().flat_map(|file| &file.entries).any(|entry| entry.name == name)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|file| file.bytes).sum()
     }
 
     pub fn declared(&self, pack: &str) -> Declared {
@@ -101,8 +105,7 @@ struct Entry {
 pub struct DataFile {
     path: String,
     hash: blake3::Hash,
-    /// It has no bytes at all, as after a save that failed.
-    is_blank: bool,
+    bytes: usize,
     entries: Vec<Entry>,
     /// Each with its line.
     components: Vec<(usize, TypeDeclaration)>,
@@ -117,7 +120,7 @@ impl DataFile {
         Self {
             path: path.into(),
             hash,
-            is_blank: identity.is_empty(),
+            bytes: identity.len(),
             entries: vec![],
             components: vec![],
             trees: vec![],
@@ -151,7 +154,12 @@ impl DataFile {
     }
 
     fn add(&mut self, section: &str, name: String, node: Node) {
-        if name.is_empty()
+        if name.contains(':') {
+            return self.mistake(
+                node.line,
+                &format!("a pack writes only its own things, so `{name}` cannot be defined here"),
+            );
+        } else if name.is_empty()
             || name.len() > 100
             || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
         {

@@ -68,8 +68,8 @@ struct Watch {
     /// The latest survey that named each build. The world may yet load one from any that it
     /// has not seen.
     last_mention: HashMap<String, u64>,
-    /// Since when each pack's files have looked missing or broken.
-    unsettled: HashMap<String, Instant>,
+    /// Since when each pack's files have looked missing or broken, with the data that it has now.
+    unsettled: HashMap<String, (Instant, Option<String>)>,
 }
 
 impl Watch {
@@ -99,7 +99,7 @@ impl Watch {
 
     /// Waits until a scan is due, and says whether it was asked for.
     fn wait(&mut self, inbox: &Receiver<Request>) -> Option<bool> {
-        let settling = self.unsettled.values().map(|since| *since + GRACE);
+        let settling = self.unsettled.values().map(|(since, _)| *since + GRACE);
         let mut deadline = settling.fold(Instant::now() + RESCAN, Instant::min);
         let mut asked = false;
         loop {
@@ -126,13 +126,15 @@ impl Watch {
         let mut unsettled = HashMap::new();
         for name in names {
             let (before, now) = (reported.packs.get(&name), survey.packs.get(&name));
-            let since = self.unsettled.get(&name).copied().unwrap_or_else(Instant::now);
+            let data = now.map(|found| found.content.hash.clone());
+            let unchanged = self.unsettled.get(&name).filter(|(_, seen)| *seen == data);
+            let since = unchanged.map_or_else(Instant::now, |(since, _)| *since);
             if before != now && looks_unsettled(before, now) && since.elapsed() < GRACE {
                 match before {
                     Some(before) => survey.packs.insert(name.clone(), before.clone()),
                     None => survey.packs.remove(&name),
                 };
-                unsettled.insert(name, since);
+                unsettled.insert(name, (since, data));
             }
         }
         self.unsettled = unsettled;
@@ -159,7 +161,8 @@ fn looks_unsettled(before: Option<&Found>, now: Option<&Found>) -> bool {
     let lost_a_file = before.is_some_and(|before| {
         (before.library.is_some() && now.library.is_none())
             || (before.manifest.is_some() && now.manifest.is_none())
-            || before.content.entity_count() > now.content.entity_count()
+            // An editor that saves in place empties the file first.
+            || before.content.bytes() > now.content.bytes()
     });
     let manifest_is_blank = matches!(&now.manifest, Some(Ok(file)) if file.text.is_empty());
     lost_a_file || manifest_is_blank || matches!(now.library, Some(Err(_)))

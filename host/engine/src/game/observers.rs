@@ -87,6 +87,12 @@ impl Game {
         target: Entity,
         row: &[u8],
     ) -> Result<Option<Changed>, String> {
+        if matches!(ty.kind, Kind::Relation { containment: true, .. }) && self.is_template(target) {
+            return Err(format!(
+                "{} is a template, and nothing can be inside it",
+                self.describe(target)
+            ));
+        }
         let replaced = match ty.kind {
             Kind::Relation { exclusive: true, .. } => self.world.targets(ty.store, source).next(),
             _ => Some(target),

@@ -76,12 +76,18 @@ impl Game {
         }
         if let Err(Stop::Fault(message)) = &outcome {
             let nested = &self.faults[earlier_faults..];
-            let passed_on = message.contains(" is paused")
+            let mut passed_on = message.contains(" is paused")
                 || nested.iter().any(|fault| message.contains(&fault.message));
             let mut suspect = registry.owner(id).revision.suspect(&callback.key);
-            // A tree's fault is its data's, and says nothing against the library.
+            // A tree's fault is its data's: it is reported with the designer's line, and counts
+            // against no library, not even that of a node which it gave something unusable.
             if callback.tree.is_some() {
                 suspect.build.clear();
+                passed_on = false;
+                let caused = self.faults[earlier_faults..]
+                    .iter_mut()
+                    .filter(|it| message.contains(&it.message));
+                caused.for_each(|fault| fault.passed_on = true);
             }
             self.faults.push(Fault { suspect, message: message.clone(), passed_on });
         }

@@ -44,8 +44,8 @@ pub fn take_rows(game: &mut Game, mut conversions: Vec<Conversion>) -> Result<Ve
     Ok(all)
 }
 
-/// Fills the stores again, under the new registry. Returns how many rows each type had.
-pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, usize)>, Problem> {
+/// Fills the stores again, under the new registry. Returns what was done, by pack.
+pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, String)>, Problem> {
     let mut counts = Vec::new();
     for mut taken in all {
         let builder = game
@@ -54,17 +54,22 @@ pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, usize)>
             .map(|pack| pack.revision.suspect("migrating").note());
         game.activity.set(Slot::Attempt, builder.as_ref());
         taken.put(game).map_err(|error| taken.problem(&error))?;
-        counts.extend((!taken.rows.is_empty()).then_some((taken.conversion.ty, taken.rows.len())));
+        let (Conversion { pack, ty, .. }, rows) = (taken.conversion, taken.rows.len());
+        counts.extend((rows > 0).then(|| (pack, format!("{rows} rows of {ty} migrated"))));
     }
     Ok(counts)
 }
 
 impl Taken {
     fn problem(&self, error: &str) -> Problem {
-        Problem::of(
-            &self.conversion.pack,
-            format!("the migration of `{}` failed: {error}", self.conversion.ty),
-        )
+        let Conversion { pack, ty, direction, .. } = &self.conversion;
+        let message = match direction {
+            Direction::InPlace => format!(
+                "a value of `{ty}` in the running game breaks its new rules, {error}; loosen the rule, or change that value first"
+            ),
+            _ => format!("the migration of `{ty}` failed: {error}"),
+        };
+        Problem::of(pack, message)
     }
 
     fn run_steps(&mut self, game: &mut Game) -> Result<(), String> {
@@ -106,7 +111,9 @@ impl Taken {
             |key: &RowKey| matches!(key, RowKey::Entity(entity) if game.is_template(*entity));
         for (key, row) in self.rows.iter().filter(|(key, _)| !is_template(key)) {
             ty.validator.check(row).map_err(|invalid| match place(&ty.kind, key) {
-                RowPlace { entity: Some(entity), .. } => format!("at entity {entity}: {invalid}"),
+                RowPlace { entity: Some(entity), .. } => {
+                    format!("at {}: {invalid}", game.describe(entity))
+                }
                 RowPlace { key: Some(key), .. } => format!("at key {key:?}: {invalid}"),
                 _ => invalid.to_string(),
             })?;

@@ -188,6 +188,10 @@ impl Packs {
                 record.announced = trouble.map(|it| it.message().into())
             });
             let (verdict, message) = match trouble {
+                // A swap has its own news.
+                None if self.news.is_empty() && game.registry.pack(name).is_some() => {
+                    return game.tell_admins(&format!("{name}'s files are again what is running"));
+                }
                 None => return,
                 Some(Trouble::Refused(message)) => ("refused", message),
                 Some(Trouble::Waiting(message)) => ("waiting", message),
@@ -207,12 +211,14 @@ fn explain(change: &Change, others: &str, is_wait: bool, message: &str) -> Troub
     let Change::Run(revision, _) = change else {
         return Trouble::Refused(format!("it cannot be unloaded while {others} depends on it"));
     };
-    let subject =
-        revision.hash().map_or("this version".into(), |hash| format!("build {}", short(hash)));
-    if is_wait {
-        Trouble::Waiting(format!("{subject} waits for {others}: {message}"))
-    } else {
-        Trouble::Refused(format!("{subject}: {message}"))
+    let build = revision.hash().map(|hash| format!("build {}", short(hash)));
+    match (build, is_wait) {
+        (build, true) => Trouble::Waiting(format!(
+            "{} waits for {others}: {message}",
+            build.as_deref().unwrap_or("it")
+        )),
+        (Some(build), false) => Trouble::Refused(format!("{build}: {message}")),
+        (None, false) => Trouble::Refused(message.into()),
     }
 }
 

@@ -29,7 +29,7 @@ impl Packs {
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
         let result = self.switch(game, &old, changes);
         game.activity.set(Slot::Attempt, None);
-        let Ok(migrated) = result else {
+        let Ok(done) = result else {
             game.roll_back(mark);
             game.registry = old;
             // The failure itself reports them.
@@ -49,8 +49,9 @@ impl Packs {
             let mut parts = vec![headline(name, change, &old)];
             if self.remember(game, name, change, &new_builds, &parts[0]) {
                 parts.extend(differences(name, &old, &new));
-                let rows = migrated.iter().filter(|(ty, _)| ty.split(':').next() == Some(name));
-                parts.extend(rows.map(|(ty, rows)| format!("{rows} rows of {ty} migrated")));
+                parts.extend(
+                    done.iter().filter(|(pack, _)| pack == name).map(|(_, what)| what.clone()),
+                );
                 let news = format!("{name} {}; paused {pause}", parts.join("; "));
                 game.tell_admins(&news);
                 self.news.push(news);
@@ -63,13 +64,13 @@ impl Packs {
         Ok(())
     }
 
-    /// Returns how many rows of each type were migrated.
+    /// Returns what it did to stored data, by pack.
     fn switch(
         &mut self,
         game: &mut Game,
         old: &Registry,
         changes: &Changes,
-    ) -> Result<Vec<(String, usize)>, Failure> {
+    ) -> Result<Vec<(String, String)>, Failure> {
         let staying = old
             .packs
             .iter()
@@ -135,7 +136,7 @@ impl Packs {
                 game.remove_keys(game.stores.paused, &prefix);
             }
         }
-        let migrated = migrate::put_rows(game, taken).map_err(Failure::Run)?;
+        let mut done = migrate::put_rows(game, taken).map_err(Failure::Run)?;
 
         let mut rekeyed = Vec::new();
         for (pack, reason) in arriving {
@@ -146,9 +147,10 @@ impl Packs {
             if let Some(content) =
                 revision.content.as_ref().filter(|content| content.hash != applied)
             {
-                let keys_changed = content::apply(game, &new, pack, content)
+                let keys = content::apply(game, &new, pack, content)
                     .map_err(|errors| failed(format!("its data has mistakes:\n{errors}")))?;
-                rekeyed.extend(keys_changed.then_some(name));
+                rekeyed.extend(keys.first().map(|_| name));
+                done.extend(keys.into_iter().map(|what| (name.into(), what)));
             }
             if let Some(reason) = reason {
                 self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
@@ -156,7 +158,7 @@ impl Packs {
             }
         }
         self.relink_data(game, &new, &rekeyed).map_err(Failure::Plan)?;
-        Ok(migrated)
+        Ok(done)
     }
 
     /// Reads again the data of the packs that may refer to entities which have come or gone.
@@ -311,11 +313,8 @@ fn differences(name: &str, old: &Registry, new: &Registry) -> Vec<String> {
     let provided = |revision: &Revision| -> BTreeSet<String> {
         let description = revision.description();
         let types = description.types.iter().filter(|ty| ty.pack == name).flat_map(|ty| {
-            let fields = ty
-                .record
-                .fields
-                .iter()
-                .map(|field| format!("field {}.{}: {}", ty.name, field.name, field.schema));
+            let fields =
+                ty.record.fields.iter().map(|field| format!("field {}.{}", ty.name, field.name));
             fields.chain([format!("type {} v{}", ty.name, ty.version)])
         });
         let trees = revision.declared.trees.iter().map(|tree| format!("tree {}", tree.name));

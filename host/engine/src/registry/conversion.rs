@@ -173,12 +173,17 @@ fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, 
         return Ok(hidden);
     }
     if new.version == DATA_VERSION {
-        let mut changed = Difference::between(&old.record, &new.record);
-        changed.retain(|difference| matches!(difference, Difference::Changed { .. }));
+        let changed =
+            Difference::between(&old.record, &new.record).into_iter().filter_map(|difference| {
+                match difference {
+                    Difference::Changed { new, .. } => Some(new.name),
+                    _ => None,
+                }
+            });
         return Err(format!(
-            "a field of `{}` cannot change its type; give it a new name:\n{}",
+            "a field of `{}` cannot change its type; give it a new name: {}",
             new.name,
-            list(&changed)
+            changed.collect::<Vec<_>>().join(", ")
         ));
     }
     let chain = Chain::new(old, &new.name);

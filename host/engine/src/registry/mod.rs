@@ -91,6 +91,11 @@ impl Revision {
         &self.description
     }
 
+    /// Whether its data has an entry with this key. A kept build's is taken on trust.
+    pub fn defines(&self, name: &str) -> bool {
+        self.content.as_ref().is_none_or(|content| content.defines(name))
+    }
+
     /// Equal for revisions made of the same files.
     pub fn identity(&self) -> (Option<&str>, &str, &str) {
         (self.hash(), &self.manifest.source.text, &self.content_hash)

@@ -152,7 +152,7 @@ impl Registry {
         if found.is_none() && pack == own {
             let hint = spelling::hint(name, group.iter().filter_map(name_of));
             let message = format!(
-                "{} is ordered against `{name}`, which this pack does not have{hint}",
+                "{} is ordered against `{name}`, but this pack has no such system, or no such handler of the same event{hint}",
                 self.describe(asker)
             );
             return Err(Problem::of(own, message));

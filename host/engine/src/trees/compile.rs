@@ -4,16 +4,17 @@ mod nodes;
 
 use std::collections::BTreeSet;
 
+use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Schema, Value};
 
 use super::{
-    Action, Step, Tree, Variable,
+    Action, Mention, Step, Tree, Variable,
     expression::{self, Expression, Scope, Typed},
     types::{self, WHOLE},
 };
 use crate::{
     content::{Node, Reader, Toml},
-    registry::{Registry, RunningPack},
+    registry::{LiveType, Registry, RunningPack},
     spelling,
 };
 
@@ -27,7 +28,7 @@ pub(super) struct Compiler<'a> {
     filled: BTreeSet<Variable>,
     /// Variables whose node had a mistake, so that their uses are not reported as well.
     spoilt: Vec<String>,
-    pub keys: Vec<(String, String)>,
+    pub keys: Vec<Mention>,
     pub mistakes: Vec<String>,
     pub alters: bool,
 }
@@ -64,7 +65,11 @@ impl Scope for Compiler<'_> {
     }
 
     fn component(&self, name: &str) -> Result<(usize, Schema), String> {
-        let ty = self.registry.find_component(self.pack, name)?;
+        let is_relation = |ty: &_| matches!(ty, &LiveType { kind: Kind::Relation { .. }, .. });
+        let ty = self.registry.find_component(self.pack, name).map_err(|problem| match self.registry.find_type(self.pack, name, "", is_relation) {
+            Ok(_) => format!("`{name}` is a relation, which only nodes can follow; `mudhost nodes` lists them"),
+            Err(_) => problem,
+        })?;
         Ok((ty, Schema::Struct(self.registry.types[ty].record.clone())))
     }
 }
@@ -138,6 +143,7 @@ impl<'a> Compiler<'a> {
         let named: Vec<_> = node.entries().iter().filter(|(key, _)| key != "refusal").collect();
         let action = match (&node.value, &named[..]) {
             (Toml::String(_), _) => Action::Check(self.input(node, &Schema::Bool, "check")?),
+            (Toml::List(_), _) => Action::Sequence(self.steps(node)),
             (_, [(name, ports)]) => self.node(name, ports)?,
             _ => return Err((
                 node.line,
@@ -157,9 +163,18 @@ impl<'a> Compiler<'a> {
             (Some(text), Schema::String | Schema::Text) => {
                 expression::parse_text(text, self).map_err(here)?
             }
+            (Some(word), Schema::Entity)
+                if self.variable(word).is_ok() && !self.pack.revision.defines(word) =>
+            {
+                return Err(here(format!("there is no entity `{word}`; did you mean `${word}`?")));
+            }
             (Some(key), Schema::Entity) if !key.contains('$') => {
                 let key = self.pack.full_key(key);
-                self.keys.push((key.clone(), format!("{}:{}", self.path, node.line)));
+                let (place, is_template) = (
+                    format!("{}:{}", self.path, node.line),
+                    ["template", "kind", "material"].contains(&port),
+                );
+                self.keys.push(Mention { key: key.clone(), place, is_template });
                 (Expression::Key(key), Schema::Entity)
             }
             (Some(text), schema)
@@ -209,7 +224,7 @@ impl<'a> Compiler<'a> {
             Toml::Float(number) if number.is_finite() => {
                 Ok((Expression::Constant(Value::Float(*number)), Schema::F64))
             }
-            Toml::String(text) if text.contains('$') && !text.contains("{$") => {
+            Toml::String(text) if text.contains('$') && expression::find_braces(text).is_none() => {
                 expression::parse(text, self)
             }
             Toml::String(text) => expression::parse_text(text, self),

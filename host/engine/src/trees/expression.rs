@@ -92,11 +92,22 @@ pub fn parse(text: &str, scope: &dyn Scope) -> Result<Typed, String> {
     match parser.rest.trim() {
         "" => Ok(typed),
         rest if rest.starts_with('=') => Err(format!("use `==` to compare, in `{text}`")),
+        rest if rest.starts_with(['&', '|']) => {
+            Err(format!("write `and` and `or` as words, in `{text}`"))
+        }
         rest => Err(format!("cannot read `{rest}` in `{text}`")),
     }
 }
 
-/// Text in which `{$...}` stands for an expression. A lone `$variable` needs no braces.
+/// Where the first braces that hold a `$` open.
+pub fn find_braces(text: &str) -> Option<usize> {
+    let holds_a_variable = |start: &usize| {
+        text[start + 1..].split(['{', '}']).next().is_some_and(|it| it.contains('$'))
+    };
+    text.match_indices('{').map(|(start, _)| start).find(holds_a_variable)
+}
+
+/// Text in which braces that hold a `$` stand for an expression. A lone `$variable` needs no braces.
 pub fn parse_text(text: &str, scope: &dyn Scope) -> Result<Typed, String> {
     let words = |words: &str| Expression::Constant(Value::String(words.into()));
     let value = |source: &str| match parse(source, scope).map(present)? {
@@ -114,8 +125,8 @@ pub fn parse_text(text: &str, scope: &dyn Scope) -> Result<Typed, String> {
         .strip_prefix('$')
         .is_some_and(|it| it.starts_with(char::is_alphabetic) && !it.contains(' '));
     let (mut parts, mut rest) = if is_variable { (vec![value(text)?], "") } else { (vec![], text) };
-    while let Some(start) = rest.find("{$") {
-        let (source, after) = rest[start + 1..].split_once('}').ok_or("a `{$` has no `}`")?;
+    while let Some(start) = find_braces(rest) {
+        let (source, after) = rest[start + 1..].split_once('}').ok_or("a `{` has no `}`")?;
         parts.extend([words(&rest[..start]), value(source)?]);
         rest = after;
     }
@@ -258,6 +269,12 @@ impl<'a> Parser<'a> {
         }
         let (value, schema) = match word {
             "" => return Err("a value is missing".into()),
+            _ if self.rest.starts_with('(') => {
+                return Err(format!(
+                    "there is no function `{word}`; there are {}",
+                    FUNCTIONS.map(|it| it.0).join(", ")
+                ));
+            }
             "true" | "false" => (Value::Bool(word == "true"), Schema::Bool),
             _ if let Ok(whole) = word.parse::<i64>() => (Value::Int(whole.into()), WHOLE),
             _ if let Ok(number) = word.parse::<f64>()

@@ -6,7 +6,7 @@ use mudhost_pack_api::{
 };
 use mudhost_schema::Schema;
 
-use super::{Bearers, Tree, Trigger, compile::Compiler, types};
+use super::{Bearers, Mention, Tree, Trigger, compile::Compiler, types};
 use crate::{
     content::{Node, WrittenTree},
     registry::{Registry, RunningPack},
@@ -164,7 +164,8 @@ fn read_trigger(
         chosen.push(match key.as_str() {
             "for" => {
                 let key = pack.full_key(name);
-                tree.keys.push((key.clone(), format!("{}:{}", written.path, value.line)));
+                let place = format!("{}:{}", written.path, value.line);
+                tree.keys.push(Mention { key: key.clone(), place, is_template: false });
                 Bearers::Key(key)
             }
             "for_tag" => Bearers::Tag(name.into()),
@@ -194,7 +195,10 @@ fn read_trigger(
         (0, Some(_), _) => {
             return Err((
                 on.line,
-                "naming a field needs a `for`, `for_component` or `for_tag`".into(),
+                format!(
+                    "say who has the tree with `for`, `for_component` or `for_tag`; or to run for every such event, write on = \"{}\"",
+                    ty.short_name()
+                ),
             ));
         }
         (0, ..) | (_, None, []) => None,

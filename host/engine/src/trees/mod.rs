@@ -33,8 +33,15 @@ pub struct Tree {
     pub parameters: Vec<(String, Schema)>,
     variables: usize,
     body: Vec<Step>,
-    /// The content keys that it names, each with its place, to check once the entities exist.
-    pub keys: Vec<(String, String)>,
+    pub keys: Vec<Mention>,
+}
+
+/// A content key that a tree names, to check once the entities exist.
+pub struct Mention {
+    pub key: String,
+    pub place: String,
+    /// Whether only a template will do.
+    pub is_template: bool,
 }
 
 pub struct Trigger {

@@ -73,7 +73,6 @@ pub fn run(
     let mut refusals = refusals.into_iter();
     match outcome {
         Ok(()) => {
-            refusals.for_each(|refusal| game.tell_actor(refusal));
             *result = event
                 .map(|event| event.encode(&variables[..event.fields.len()]))
                 .transpose()?
@@ -160,6 +159,18 @@ impl Run<'_> {
         Ok(succeeded)
     }
 
+    /// As [`Run::attempt`], for one of several branches: why it failed is said before the next runs.
+    fn branch(&mut self, steps: &[Step]) -> Result<bool, Halt> {
+        let earlier = self.refusals.len();
+        let succeeded = self.attempt(steps, true)?;
+        if !succeeded {
+            self.refusals[earlier..]
+                .iter()
+                .for_each(|refusal| self.game.tell_actor(refusal.clone()));
+        }
+        Ok(succeeded)
+    }
+
     /// As [`Run::attempt`], for steps that are asked as a question: a no is not a refusal.
     fn test(&mut self, steps: &[Step], keep: bool) -> Result<bool, Halt> {
         let refusals = self.refusals.len();
@@ -216,7 +227,7 @@ impl Run<'_> {
         match action {
             Action::Sequence(steps) => self.sequence(steps)?,
             Action::Fallback(steps) => {
-                let mut tries = steps.chunks(1).map(|step| self.attempt(step, true));
+                let mut tries = steps.chunks(1).map(|step| self.branch(step));
                 succeeds(
                     tries.find(|outcome| !matches!(outcome, Ok(false))).transpose()?.is_some(),
                 )?;
@@ -234,7 +245,7 @@ impl Run<'_> {
                 let Value::List(items) = self.value(list)? else { return Err(Halt::Fail) };
                 for value in items {
                     self.fill(*item, value);
-                    self.attempt(body, true)?;
+                    self.branch(body)?;
                 }
             }
             Action::Call { tree, arguments, delay: None } => {

@@ -74,6 +74,7 @@ fn flow() {
         "1.\n3.\nSome(7)",
     );
     check("{ alter = { field = 'n', value = '$n * 1.5' } }, SAY($n)!", "11\nSome(11)");
+    check("SAY({round($n / 2)} {braces})!", "4 {braces}\nSome(7)");
     check("SAY(kept)!, { cancel = true }", "kept\nNone");
     check("{ split_up = { n = '$n', low = '$a', high = '$b' } }, SAY({$a}+{$b})!", "3+4\nSome(7)");
     check("SAY(undone)!, { split_up = 0 }", "Nothing to split.");
@@ -95,7 +96,7 @@ fn a_failed_branch_leaves_nothing_but_its_refusal() {
         "{ read = { entity = '$what', component = 'Tally', field = 'count', result = '$c' } }";
     check(
         &format!("{}, {{ fallback = [{failing}, {read}] }}, {read}, SAY({{$x}} {{$c}})!", set(1)),
-        "1 0\nNo 7.\nSome(7)",
+        "No 7.\n1 0\nSome(7)",
     );
 }
 
@@ -146,7 +147,7 @@ fn mistakes_are_found_at_load_all_at_once() {
         { destroy = 'bxo' },
         '$n = 7', '$what.Tally.cuont > 0', '$n + true > 0',
         { tell = { to = '$who' } },
-        { call = 'nowhere' },
+        { call = 'nowhere' }, { create = 'box' }, { destroy = 'what' }, 'abs($n) > 1', '$n > 1 && true',
         ]\n[entity.bad]\nTally.count = 10\n[tree.vague]\non = 'Poke'\nfor = 'box'\ndo = [";
     let refusal = game.swap(&with_tree(nodes)).unwrap_err();
     let expected = [
@@ -161,6 +162,10 @@ fn mistakes_are_found_at_load_all_at_once() {
         "a.toml:15: `check`: `+` cannot take whole number and flag",
         "a.toml:16: `tell` needs a value for `text`",
         "a.toml:17: there is no tree `nowhere`",
+        "a.toml:17: `p:box` is not a template",
+        "a.toml:17: `entity`: there is no entity `what`; did you mean `$what`?",
+        "a.toml:17: `check`: there is no function `abs`; there are min, max",
+        "a.toml:17: `check`: write `and` and `or` as words",
         "a.toml:20: `Tally`: field `count` must be at most 9",
         "a.toml:22: say which entity of the event has the tree: \"Poke.who\" or \"Poke.what\"",
     ];

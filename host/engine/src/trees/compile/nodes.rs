@@ -34,6 +34,10 @@ impl<'n> Ports<'n> {
             (_, None) => vec![],
         };
         match written.iter().find(|(name, _)| !known.contains(name)) {
+            Some(("refusal", value)) => Err((
+                value.line,
+                format!("`refusal` goes beside `{node}`, and not among its ports"),
+            )),
             Some((name, value)) => {
                 let hint =
                     Some(spelling::hint(name, known.iter().copied())).filter(|it| !it.is_empty());
