@@ -167,7 +167,8 @@ host_type! {
 }
 
 host_type! {
-    /// A [`Job`](crate::Job) ended in a fault or a refusal, so its own event will not come.
+    /// A [`Job`](crate::Job) ended in a fault, a refusal or two crashes, so its own event
+    /// will not come.
     Event JobFailed {
         /// The job's type, as in `news:ReadNews`.
         job: String,

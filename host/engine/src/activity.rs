@@ -43,6 +43,8 @@ pub struct Suspect {
     pub build: String,
     /// A callback's key, or what the host was doing with the build.
     pub doing: String,
+    /// The id of the job, if it is one.
+    pub job: Option<u64>,
 }
 
 /// A suspect, encoded once so that noting it costs a few stores.
@@ -125,7 +127,8 @@ impl Activity {
 
     /// Names the pack of a build that is about to be opened, in case it starts a thread.
     pub fn introduce(&self, pack: &str, build: &str) {
-        let suspect = Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into() };
+        let suspect =
+            Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into(), job: None };
         BUILDS.lock().into_iter().for_each(|mut all| all.push((build.into(), suspect.note())));
     }
 

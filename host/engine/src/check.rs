@@ -51,7 +51,8 @@ impl fmt::Display for CheckedPack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { manifest, build, entities, .. } = self;
         let build = build.as_ref().map_or("data only".into(), |it| format!("build {}", short(it)));
-        write!(f, "{} {} ({build}), {entities} entities", manifest.name(), manifest.version())
+        let noun = if *entities == 1 { "entity" } else { "entities" };
+        write!(f, "{} {} ({build}), {entities} {noun}", manifest.name(), manifest.version())
     }
 }
 

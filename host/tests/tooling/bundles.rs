@@ -145,7 +145,7 @@ fn the_graph_shows_order_dependencies_and_overrides() {
     game.ok("mudhost new early --data");
     let needs = "[dependencies]\ntally = '^1'\nmoon = { optional = true }";
     game.edit("manifests/early.toml", "[dependencies]", needs);
-    let graph = game.ok("mudhost pack graph | sed 's/ [0-9.]* (.*entities//'");
+    let graph = game.ok("mudhost pack graph | sed 's/ [0-9.]* (.*entit.*//'");
     let expected = "1. hello\n2. tally\n     overrides `hello` of hello\n\
                     3. early\n     needs moon * (optional, absent)\n     needs tally ^1\n";
     assert_eq!(graph, expected);

@@ -51,7 +51,7 @@ fn a_data_pack_goes_live_without_a_build() {
     wait_for("the pack", || {
         server.status().packs.iter().any(|pack| pack.name == "signs" && pack.state == "active")
     });
-    assert_says(&game.ok("mudhost check"), "signs 0.1.0 (data only), 1 entities");
+    assert_says(&game.ok("mudhost check"), "signs 0.1.0 (data only), 1 entity");
 }
 
 #[test]

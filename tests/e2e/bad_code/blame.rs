@@ -55,14 +55,15 @@ fn an_admin_in_the_game_hears_who_crashed() {
 }
 
 #[test]
-fn a_job_that_crashes_is_set_aside_and_finished_by_the_next_build() {
+fn a_job_that_crashes_twice_fails_and_its_pack_goes_on() {
     let mut scene = Scene::new("segfault", &mischief("segfault job"));
     scene.ann.check("job", "Started.");
     scene.server.write("cue", "");
     scene.wait_for_blame("job Errand", "segfault");
-    scene.server.wait_for_state("mischief", "set-aside");
+    scene.ann.until("The job failed.");
+    assert_eq!(scene.server.log().matches("has been restarted").count(), 2);
+    assert_eq!(scene.server.pack("mischief")["state"], "active");
     scene.server.swap(&mischief("mended"));
-    scene.ann.hears("The job is done.");
     scene.ends_with("mended", "1");
 }
 
@@ -80,7 +81,11 @@ fn another_thread_strikes(misdeed: &str, place: &str) {
     scene.server.wait_for_log("has been restarted");
     scene.server.write("wake", "");
     scene.bob.hears("You wake.");
-    scene.server.wait_for_state("mischief", "set-aside");
+    if place == "job" {
+        scene.server.wait_for_log("a job was given up");
+    } else {
+        scene.server.wait_for_state("mischief", "set-aside");
+    }
     assert_eq!(scene.server.pack("tavern")["build"], innocent.hash());
 
     scene.server.swap(&mischief("mended"));

@@ -116,9 +116,13 @@ impl Game {
     fn answer_question(&mut self, player: Entity, line: &str) -> Option<Found> {
         let (name, _) = self.open_question(player)?;
         let (registry, mark) = (self.registry.clone(), self.mark());
-        let row = self.close_question(player)?;
-        // With its pack gone, the question lapses and the line is an ordinary one.
-        let id = registry.type_named(&name)?.provider?;
+        let (row, id) =
+            (self.close_question(player), registry.type_named(&name).and_then(|ty| ty.provider));
+        // Its pack has gone. An answer such as `n` must not be run as a command.
+        let (Some(row), Some(id)) = (row, id) else {
+            self.tell(player, "That question is not open any more.");
+            return Some(Ok(true));
+        };
         let mut input = postcard::to_stdvec(&(player, line)).ok()?;
         registry.subject(id)?.to_pack(&row, &mut input).ok()?;
         let outcome = self.run(id, &input, &mut Vec::new());

@@ -11,6 +11,7 @@ use mudhost_pack_api::{
         description::{Kind, Purpose},
     },
 };
+use mudhost_world::StoreId;
 
 use super::{Game, frame::checked_row, stores::key_part, tick::part};
 use crate::{
@@ -115,7 +116,7 @@ impl Jobs {
         );
         let (job, suspect) = (
             registry.types[binding.ty].name.clone(),
-            pack.revision.suspect(&registry.callbacks[callback].key),
+            Suspect { job: Some(id), ..pack.revision.suspect(&registry.callbacks[callback].key) },
         );
         let (activity, deliver) = (game.activity, self.deliver.clone());
         let work = move || {
@@ -133,9 +134,9 @@ impl Jobs {
     /// and they do the work again.
     pub fn finish(&mut self, game: &mut Game, result: JobResult) -> Option<()> {
         self.slots.iter_mut().for_each(|slot| _ = slot.take_if(|id| *id == result.id));
-        let (registry, prefix) = (game.registry.clone(), u128::from(result.id).to_be_bytes());
+        let registry = game.registry.clone();
         let requests = registry.type_named(&result.job).filter(|ty| ty.kind == Kind::Job)?.store;
-        let key = game.world.records(requests, &prefix).next()?.0.to_vec();
+        let key = game.job_key(requests, result.id)?;
         let world = Some(Entity::from_bits(key_part(&key, part::WORLD)))
             .filter(|&world| game.is_world(world));
         let view = result.library.description.types.get(result.returns as usize)?;
@@ -161,5 +162,23 @@ impl Jobs {
             }
         }
         Some(())
+    }
+}
+
+impl Game {
+    fn job_key(&self, requests: StoreId, id: u64) -> Option<Vec<u8>> {
+        let prefix = u128::from(id).to_be_bytes();
+        self.world.records(requests, &prefix).next().map(|(key, _)| key.to_vec())
+    }
+
+    /// Ends a job that keeps ending the world host, if it is still waiting.
+    pub fn give_up_job(&mut self, id: u64, cause: String) {
+        let registry = self.registry.clone();
+        let mut types = registry.stored_types().filter(|ty| ty.kind == Kind::Job);
+        if let Some((ty, key)) = types.find_map(|ty| Some((ty, self.job_key(ty.store, id)?))) {
+            self.world.remove_record(ty.store, &key);
+            self.notify_admins(&format!("a job was given up after two tries: {cause}"));
+            self.announce(&JobFailed::new(ty.name.clone(), id, cause));
+        }
     }
 }

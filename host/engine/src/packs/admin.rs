@@ -2,7 +2,7 @@
 
 use mudhost_pack_api::Entity;
 
-use super::{Change, Changes, Packs, Trouble, record, report, swap::Failure};
+use super::{Change, Changes, Packs, ROLLED_BACK, Trouble, record, report, swap::Failure};
 use crate::{game::Game, registry::HostCommand, spelling};
 
 impl Packs {
@@ -13,7 +13,7 @@ impl Packs {
         command: HostCommand,
         args: &str,
     ) -> Result<String, String> {
-        let names = self.known_names(game, args)?;
+        let names = self.known_names(game, args, command == HostCommand::Rollback)?;
         let news = self.news.len();
         let done = match (command, &names[..]) {
             (HostCommand::Packs, []) => self.list(game),
@@ -24,7 +24,7 @@ impl Packs {
             (HostCommand::Load, [_, ..]) => self.load(game, &names)?,
             (HostCommand::Unload, [_, ..]) => self.unload(game, &names)?,
             (HostCommand::Rollback, [_, ..]) => {
-                self.roll_back(game, &names, "was rolled back")
+                self.roll_back(game, &names, ROLLED_BACK)
                     .map_err(|reason| format!("Cannot roll back: {reason}"))?;
                 "Rolled back, until a new file arrives.".into()
             }
@@ -37,10 +37,22 @@ impl Packs {
         Ok(swaps.cloned().chain([done]).collect::<Vec<_>>().join("\n"))
     }
 
-    fn known_names(&self, game: &Game, args: &str) -> Result<Vec<String>, String> {
+    fn known_names(
+        &self,
+        game: &Game,
+        args: &str,
+        with_builds: bool,
+    ) -> Result<Vec<String>, String> {
         let known = self.all_names(game);
         let check = |word: &str| match word.to_lowercase().replace('_', "-") {
             name if known.contains(&name) => Ok(name),
+            name if with_builds
+                && name
+                    .split_once('@')
+                    .is_some_and(|(pack, _)| known.iter().any(|it| it == pack)) =>
+            {
+                Ok(name)
+            }
             name => Err(format!(
                 "There is no pack `{name}`{}",
                 match spelling::hint(&name, known.iter().map(String::as_str)) {
@@ -173,7 +185,7 @@ impl Packs {
         self.swap(game, &Changes::new())
             .map_err(|(Failure::Plan(problem) | Failure::Run(problem))| problem.message)?;
         self.reconcile(game, &[]);
-        Ok(format!("Purged {name}: {rows} rows, and {living} entities from its data files."))
+        Ok(format!("Purged {name}. Stored values: {rows}. Entities from its data files: {living}."))
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Change, Changes, Manner, Packs,
-    record::{self, PackRecord, push_bounded},
+    record::{self, Build, PackRecord, push_bounded},
     swap::Failure,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 
 /// Faults and deaths, just after a swap, that send a build back.
 const STRIKES: usize = 3;
-/// Deaths that set a pack aside. A line is given up after two, so one line alone never does.
+/// Deaths that set a pack aside. A line or a job is given up after two, so one alone never does.
 const DEATHS: usize = 4;
 const DEATH_WINDOW: u64 = 600_000_000;
 /// A kill from outside says nothing about the code that was running, unless it keeps hitting
@@ -34,6 +34,8 @@ pub type Condemned = Vec<(InputId, String)>;
 struct Deaths {
     /// The line that was running at each recent one.
     lines: Vec<(InputId, String)>,
+    /// The same for jobs, by id.
+    jobs: Vec<(u64, String)>,
     /// Who was running at the latest kills from outside, and at how many in a row.
     killed: (Option<Suspect>, u32),
 }
@@ -107,7 +109,8 @@ impl Packs {
         }
     }
 
-    /// Returns packs to their previous builds, all or none, and bars the builds that they leave.
+    /// Returns packs to earlier builds, all or none, and bars the builds that they leave. Each is
+    /// `PACK` for its last good build, or `PACK@BUILD` with the start of a hash.
     pub(super) fn roll_back(
         &mut self,
         game: &mut Game,
@@ -116,15 +119,23 @@ impl Packs {
     ) -> Result<(), String> {
         let (mut changes, mut leaving) = (Changes::new(), Vec::new());
         for name in names {
+            let (name, chosen) = name.split_once('@').unwrap_or((name, ""));
             let record = record::load(game, name);
             let hash = game.registry.pack(name).and_then(|pack| pack.revision.hash());
             leaving.push((
                 name,
                 hash.ok_or_else(|| format!("{name} has no running build"))?.to_string(),
             ));
-            let build = record.last_good().ok_or_else(|| format!("{name} has no earlier build"))?;
+            let is_chosen = |build: &&Build| {
+                !record.is_barred(build)
+                    && build.hash.as_ref().is_some_and(|it| it.starts_with(chosen))
+            };
+            let build = record.previous.iter().rfind(is_chosen);
+            let build = build.ok_or_else(|| {
+                format!("{name} has no earlier build {chosen}").trim_end().to_string()
+            })?;
             changes.insert(
-                name.clone(),
+                name.into(),
                 Change::Run(self.revision_from_build(game, name, build, &record)?, Manner::Kept),
             );
         }
@@ -188,6 +199,9 @@ impl Packs {
             for input in last.input.into_iter().cycle().take(tries) {
                 push_bounded(&mut deaths.lines, (input, cause.clone()), 16);
             }
+            if let Some(job) = culprit.as_ref().and_then(|culprit| culprit.job) {
+                push_bounded(&mut deaths.jobs, (job, cause.clone()), 16);
+            }
             match (culprit, last.attempt) {
                 (Some(_), Some(attempt)) => {
                     let reason = format!("was stopped while {}: {cause}", attempt.doing);
@@ -198,10 +212,7 @@ impl Packs {
             }
         }
         game.save(game.stores.meta, b"deaths", &deaths);
-        let twice = |(input, _): &&(InputId, String)| {
-            deaths.lines.iter().filter(|(other, _)| other == input).count() > 1
-        };
-        deaths.lines.iter().filter(twice).cloned().collect()
+        repeated(&deaths.lines)
     }
 
     /// The likeliest cause of a crash outside any callback, such as on a pack's own thread.
@@ -215,6 +226,7 @@ impl Packs {
             pack,
             build: record.hash()?.into(),
             doing: "it was the newest build and no callback ran".into(),
+            job: None,
         })
     }
 
@@ -250,6 +262,8 @@ impl Packs {
 
     /// Acts on what [`Packs::judge_death`] decided, now that the builds run and can migrate back.
     pub fn carry_out_sentences(&mut self, game: &mut Game) {
+        let deaths: Deaths = game.load(game.stores.meta, b"deaths").unwrap_or_default();
+        repeated(&deaths.jobs).into_iter().for_each(|(job, cause)| game.give_up_job(job, cause));
         for name in record::names(game) {
             let Some(culprit) = record::edit(game, &name, |record| record.sentence.take()) else {
                 continue;
@@ -280,4 +294,11 @@ impl Packs {
             }
         }
     }
+}
+
+/// Whatever was running at more than one death.
+fn repeated<T: Clone + PartialEq>(running: &[(T, String)]) -> Vec<(T, String)> {
+    let twice =
+        |(id, _): &&(T, String)| running.iter().filter(|(other, _)| other == id).count() > 1;
+    running.iter().filter(twice).cloned().collect()
 }

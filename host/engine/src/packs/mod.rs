@@ -26,6 +26,9 @@ use crate::{
     registry::Revision,
 };
 
+/// Why a build is barred after `@rollback`.
+const ROLLED_BACK: &str = "was rolled back";
+
 /// What a swap does to one pack.
 #[derive(Clone)]
 enum Change {

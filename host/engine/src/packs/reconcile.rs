@@ -5,7 +5,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{Change, Changes, Hooks, Manner, Packs, Trouble, record, swap::Failure};
+use super::{Change, Changes, Hooks, Manner, Packs, ROLLED_BACK, Trouble, record, swap::Failure};
 use crate::{files::short, game::Game, registry::Revision};
 
 impl Packs {
@@ -193,6 +193,8 @@ impl Packs {
                     return game.tell_admins(&format!("{name}'s files are again what is running"));
                 }
                 None => return,
+                // The admin who asked for that needs no warning of it.
+                Some(trouble) if trouble.message().contains(&format!("{ROLLED_BACK};")) => return,
                 Some(Trouble::Refused(message)) => ("refused", message),
                 Some(Trouble::Waiting(message)) => ("waiting", message),
                 Some(Trouble::Unbuilt(message)) => ("not loaded", message),

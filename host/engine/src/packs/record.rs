@@ -81,7 +81,10 @@ impl PackRecord {
     }
 
     pub fn note(&mut self, unix: u64, what: &str) {
-        let what = what.lines().next().unwrap_or_default().into();
+        // A first line that ends in a colon only introduces the reason.
+        let count =
+            if what.lines().next().is_some_and(|first| first.ends_with(':')) { 2 } else { 1 };
+        let what = what.lines().take(count).map(str::trim).collect::<Vec<_>>().join(" ");
         push_bounded(&mut self.history, Happening { unix, what }, HISTORY_KEPT);
     }
 }

@@ -117,9 +117,15 @@ pub fn history(game: &Game, name: &str) -> String {
         format!("{age:>8} ago  {}", happening.what)
     };
     let mut lines: Vec<_> = record.history.iter().map(line).collect();
-    lines.push(match record.last_good().and_then(|build| build.hash.as_deref()) {
-        Some(hash) => format!("`@rollback {name}` would return to build {}.", short(hash)),
-        None => "There is no earlier build to roll back to.".into(),
+    let good = record.previous.iter().rev().filter(|build| !record.is_barred(build));
+    let kept: Vec<_> = good.filter_map(|build| build.hash.as_deref()).map(short).collect();
+    lines.push(match kept[..] {
+        [] => "There is no earlier build to roll back to.".into(),
+        [last] => format!("`@rollback {name}` would try build {last}."),
+        [last, ref older @ ..] => format!(
+            "`@rollback {name}` would try build {last}, and `@rollback {name}@BUILD` one of {}.",
+            older.join(", ")
+        ),
     });
     lines.join("\n")
 }

@@ -164,8 +164,12 @@ impl Packs {
 
     fn open(&mut self, game: &Game, name: &str, hash: &str) -> Result<Arc<Library>, String> {
         let opened = self.libraries.entry(hash.into()).or_insert_with(|| {
-            let suspect =
-                Suspect { pack: name.into(), build: hash.into(), doing: "registering".into() };
+            let suspect = Suspect {
+                pack: name.into(),
+                build: hash.into(),
+                doing: "registering".into(),
+                job: None,
+            };
             game.activity.set(Slot::Attempt, Some(&suspect.note()));
             game.activity.introduce(name, hash);
             game.activity.enter(Phase::Pack);

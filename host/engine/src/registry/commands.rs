@@ -38,7 +38,7 @@ const HOST_COMMANDS: [(HostCommand, &str, &str); 13] = [
     (HostCommand::Reload, "@reload [PACK...]", "Loads packs from their files again.\nNaming a pack also retries a build that crashed or was rolled back."),
     (HostCommand::Load, "@load PACK...", "Loads packs that @unload took out."),
     (HostCommand::Unload, "@unload PACK...", "Takes packs out until @load, across restarts too. Their data stays."),
-    (HostCommand::Rollback, "@rollback PACK...", "Returns packs to their previous builds, until new files arrive."),
+    (HostCommand::Rollback, "@rollback PACK[@BUILD]...", "Returns packs to their previous builds, until new files arrive.\n@history lists the earlier builds that can be named."),
     (HostCommand::Resume, "@resume [PACK]", "Restarts the systems, timers and other callbacks that faults have paused."),
     (HostCommand::Purge, "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
     (HostCommand::Restart, "@restart", "Moves the world to the mudhost binary now installed. Nobody is disconnected."),

@@ -106,6 +106,7 @@ impl Revision {
             pack: self.name().into(),
             build: self.hash().unwrap_or_default().into(),
             doing: doing.into(),
+            job: None,
         }
     }
 }

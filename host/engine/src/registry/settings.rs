@@ -22,12 +22,7 @@ impl Registry {
                 self.types.iter_mut().filter(|ty| ty.kind == Kind::Settings && ty.owner() == pack)
             {
                 ty.configured = read(ty, written, &format!("packs.{pack}")).map_err(|errors| {
-                    Problem::of(
-                        pack,
-                        format!(
-                            "its settings in mudhost.toml or the environment are wrong: {errors}"
-                        ),
-                    )
+                    Problem::of(pack, format!("its settings in the config are wrong: {errors}"))
                 })?;
                 known.extend(ty.record.fields.iter().map(|field| field.name.as_str()));
             }

@@ -288,3 +288,25 @@ fn packs_that_must_change_together_swap_as_one_in_either_order() {
         assert_eq!(game.admin("purse").unwrap(), "Purse { gold: 1122 }");
     }
 }
+
+#[test]
+fn a_way_back_that_is_added_later_reaches_a_named_build() {
+    let mut game = full_purses();
+    let first = game.packs()[0].build.clone().unwrap();
+    let items =
+        "#[Component] #[data(version = 2)] struct Purse(u32); #[Data] struct V1 { gold: u32 }";
+    let forward = "pack.component::<Purse>().migrate(1, |old: V1, _| Ok(Purse(old.gold)))";
+    game.swap(&purses(items, &format!("{forward};"))).unwrap();
+    game.swap(&purses(
+        items,
+        &format!("{forward}.migrate_back(2, |new: Purse, _| Ok(V1 {{ gold: new.0 }}));"),
+    ))
+    .unwrap();
+    assert_has(game.admin("@history p").unwrap(), &[&format!("one of {}", &first[..8])]);
+    assert_has(game.admin("@rollback p@zz").unwrap_err(), &["p has no earlier build zz"]);
+    game.admin(&format!("@rollback p@{}", &first[..8])).unwrap();
+    assert_eq!(
+        (game.admin("purses").unwrap(), game.notices()),
+        ("3000 Purse { gold: 2999 }".into(), vec![])
+    );
+}

@@ -106,7 +106,7 @@ fn an_absent_pack_finds_its_data_whole_until_it_is_purged() {
     game.admin("@unload p").unwrap();
     assert_eq!(
         game.admin("@purge p").unwrap(),
-        "Purged p: 1 rows, and 1 entities from its data files."
+        "Purged p. Stored values: 1. Entities from its data files: 1."
     );
     game.restart();
     assert_eq!(states(&mut game), "p:unloaded");
@@ -145,7 +145,7 @@ fn a_rollback_holds_until_a_new_file_arrives() {
         &[
             &format!("swapped to 1.0.0, build {c}"),
             &format!("went back to 1.0.0, build {a}"),
-            &format!("would return to build {a}"),
+            &format!("would try build {a}"),
         ],
     );
 }

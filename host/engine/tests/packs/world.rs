@@ -177,6 +177,7 @@ fn a_question_takes_the_next_line_until_it_is_answered() {
 
     game.run(ann, "riddle");
     game.admin("@unload w").unwrap();
+    assert_eq!(game.run(ann, "help"), "That question is not open any more.");
     assert_has(game.run(ann, "help"), &["quit"]);
     game.admin("@load w").unwrap();
     game.run(ann, "riddle");
