@@ -6,6 +6,7 @@
 
 mod activity;
 mod check;
+mod containment;
 mod content;
 mod engine;
 mod files;

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     activity::Slot,
+    containment,
     registry::{Binding, CallbackId, Registry},
     trees,
 };
@@ -52,7 +53,12 @@ impl Game {
         let world = self.turn.world;
         let (mut outcome, created) = match callback.tree {
             Some(tree) => {
-                (trees::run(self, &registry, &registry.trees[tree], input, result), vec![])
+                let depth = self.turn.stack.len();
+                let outcome = containment::contain(|| {
+                    trees::run(self, &registry, &registry.trees[tree], input, result)
+                });
+                self.turn.stack.truncate(depth);
+                (outcome.unwrap_or_else(|message| Err(Stop::Fault(message))), vec![])
             }
             None => self.invoke(&registry, id, input, result),
         };

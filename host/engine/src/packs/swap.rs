@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     activity::Slot,
-    content,
+    containment, content,
     files::short,
     game::Game,
     registry::{Problem, Registry, Revision, RunningPack, label},
@@ -27,7 +27,10 @@ impl Packs {
     pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
         let (mark, old, faults, started) =
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
-        let result = self.switch(game, &old, changes);
+        let result =
+            containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
+                Err(Failure::Run(Problem { involved: vec![], message, is_wait: false }))
+            });
         game.activity.set(Slot::Attempt, None);
         let Ok(done) = result else {
             game.roll_back(mark);
