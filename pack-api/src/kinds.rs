@@ -6,7 +6,7 @@ use mudhost_schema::Schema;
 
 use crate::{
     Data,
-    abi::description::{Kind, TypeDeclaration},
+    abi::description::{Kind, Mark, TypeDeclaration},
 };
 
 /// A struct that the host knows as `pack:Name`, with a version. Each kind's derive gives it.
@@ -217,6 +217,7 @@ pub struct TypeInfo {
     kind: fn() -> Kind,
     schema: fn() -> Schema,
     docs: &'static [(&'static str, &'static str)],
+    pub(crate) marks: &'static [Mark],
     /// The type's place in this library's description, by which the ABI names it.
     index: AtomicU32,
 }
@@ -237,8 +238,9 @@ impl TypeInfo {
         kind: fn() -> Kind,
         schema: fn() -> Schema,
         docs: &'static [(&'static str, &'static str)],
+        marks: &'static [Mark],
     ) -> Self {
-        Self { pack, name, version, kind, schema, docs, index: AtomicU32::new(u32::MAX) }
+        Self { pack, name, version, kind, schema, docs, marks, index: AtomicU32::new(u32::MAX) }
     }
 
     #[inline]

@@ -114,7 +114,7 @@ pub mod __private {
     pub use mudhost_schema::{Record, Rule, Schema};
 
     pub use crate::{
-        abi::description::Kind,
+        abi::description::{Kind, Mark},
         data::{decode, derive_support::*, encode},
         kinds::{Linked, TypeInfo},
     };

@@ -37,6 +37,8 @@ pub struct Options {
     containment: bool,
     returns: Option<Type>,
     gmcp: Option<String>,
+    /// Variants of `Mark`.
+    marks: Vec<TokenStream>,
 }
 
 impl Options {
@@ -45,7 +47,7 @@ impl Options {
         allowed.extend(match kind {
             None => &[][..],
             Some(Kind::View) => &["name"],
-            Some(_) => &["name", "version", "pack"],
+            Some(_) => &["name", "version", "pack", "incidental", "private"],
         });
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
@@ -67,6 +69,8 @@ impl Options {
                     Some("version") => {
                         options.version = Some(meta.value()?.parse::<LitInt>()?.base10_parse()?);
                     }
+                    Some("incidental") => options.marks.push(quote!(Incidental)),
+                    Some("private") => options.marks.push(quote!(Private)),
                     Some("cancellable") => options.cancellable = true,
                     Some("exclusive") => options.exclusive = true,
                     Some("acyclic") => options.acyclic = true,
@@ -148,7 +152,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
     };
     let pack = options.pack.clone().unwrap_or_else(crate::pack_name);
     let name = options.name.clone().unwrap_or_else(|| ident.to_string());
-    let version = options.version.unwrap_or(1);
+    let (version, marks) = (options.version.unwrap_or(1), &options.marks);
     Ok(quote! {
         const _: () = {
             static INFO: #private::TypeInfo = #private::TypeInfo::new(
@@ -158,6 +162,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
                 || #private::Kind::#variant #details,
                 <#ident as #api::Data>::schema,
                 &[#(#docs),*],
+                &[#(#private::Mark::#marks),*],
             );
             #private::inventory::submit!(#private::Linked(&INFO));
 

@@ -58,6 +58,20 @@ pub enum Claim {
         name: String,
     },
     Action(ActionDeclaration),
+    /// Since 1.1. It is a claim because [`TypeDeclaration`] cannot gain a field.
+    Marks {
+        ty: u32,
+        mark: Mark,
+    },
+}
+
+/// What the owner of a type says about its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    /// Nobody would miss them, so they do not keep a data entry from being removed.
+    Incidental,
+    /// Builders do not see them.
+    Private,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -377,7 +377,10 @@ impl Pack {
     }
 
     fn own<T: Named>(&mut self) -> Migrations<'_> {
-        self.description.claims.push(Claim::Owns { ty: index::<T>() });
+        let ty = index::<T>();
+        self.description.claims.push(Claim::Owns { ty });
+        let marks = T::info().marks.iter().map(|&mark| Claim::Marks { ty, mark });
+        self.description.claims.extend(marks);
         Migrations::new(self, T::info().name)
     }
 

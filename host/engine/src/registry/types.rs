@@ -4,7 +4,7 @@ use std::{collections::HashSet, ops::Deref, rc::Rc};
 
 use mudhost_pack_api::{
     self as api, Named,
-    abi::description::{Claim, Kind, TypeDeclaration},
+    abi::description::{Claim, Kind, Mark, TypeDeclaration},
 };
 use mudhost_schema::{Record, Schema, Validator};
 use mudhost_world::{Layout, LinkRules, OnTargetDestroyed, StoreId};
@@ -21,6 +21,7 @@ pub struct LiveType {
     pub provider: Option<CallbackId>,
     /// For settings: the value that the config gives.
     pub configured: Vec<u8>,
+    pub marks: Vec<Mark>,
 }
 
 /// The part of a type that follows from its declaration and the world.
@@ -48,7 +49,7 @@ impl Deref for LiveType {
 
 impl From<Rc<Definition>> for LiveType {
     fn from(definition: Rc<Definition>) -> Self {
-        Self { definition, handlers: vec![], provider: None, configured: vec![] }
+        Self { definition, handlers: vec![], provider: None, configured: vec![], marks: vec![] }
     }
 }
 
@@ -189,6 +190,7 @@ impl Registry {
                 conversions.extend(planned.map_err(|it| Problem::of(revision.name(), it))?);
             }
             self.packs[index].types = first..self.types.len();
+            self.mark_types(&revision);
         }
         let names = game.world.records(game.stores.types, &[]).map(|(name, _)| name);
         for name in names.filter_map(|name| str::from_utf8(name).ok()) {
@@ -229,6 +231,18 @@ impl Registry {
             Err(error) => errors.push(error),
         }
         if errors.is_empty() { Ok(conversions) } else { Err(errors.join("\n")) }
+    }
+
+    fn mark_types(&mut self, revision: &Revision) {
+        let description = revision.description();
+        for claim in &description.claims {
+            if let Claim::Marks { ty, mark } = *claim
+                && let Some(ty) = description.types.get(ty as usize)
+                && let Some(&index) = self.type_by_name.get(&ty.full_name())
+            {
+                self.types[index].marks.push(mark);
+            }
+        }
     }
 
     fn define_type(&mut self, game: &mut Game, declaration: &TypeDeclaration, record: Record) {
