@@ -52,7 +52,7 @@ fn keep_busy(mut player: Player, stop: &AtomicBool) -> Vec<Duration> {
 fn swaps_under_busy_clients() {
     let (swaps, clients) = size((40, 8), (2000, 50));
     let server = Server::new().with(&caravan("0")).set("journal.keep_megabytes", "8").started();
-    let mut owner = server.create("Owner");
+    let mut owner = server.create("Olive");
     let players: Vec<_> = (0..clients).map(|it| server.create(&format!("Player{it}"))).collect();
     let (stop, start) = (AtomicBool::new(false), Instant::now());
     let (mut delays, mut readings) = (Vec::new(), Vec::new());

@@ -250,7 +250,7 @@ mod tests {
     fn a_newer_or_damaged_database_is_refused_untouched() {
         let (_dir, folder, accounts) = open();
         let path = folder.state().join("accounts.db");
-        accounts.create("Ann", "secret", Role::Player).unwrap();
+        accounts.create("Ann", "sesame12", Role::Player).unwrap();
         let mut torn = fs::read(&path).unwrap();
         torn[4096..8192].fill(0);
         accounts.database.execute_batch("PRAGMA user_version = 99").unwrap();
@@ -266,18 +266,18 @@ mod tests {
     #[test]
     fn an_older_database_keeps_its_accounts() {
         let (_dir, folder, accounts) = open();
-        let ann = accounts.create("Ann", "secret", Role::Player).unwrap();
+        let ann = accounts.create("Ann", "sesame12", Role::Player).unwrap();
         let back = "DROP TRIGGER changed; DROP TRIGGER deleted; DROP TABLE bans; DROP TABLE untold;
                     ALTER TABLE accounts DROP COLUMN settings; PRAGMA user_version = 1";
         accounts.database.execute_batch(back).unwrap();
-        assert_eq!(Accounts::open(&folder).unwrap().verify("Ann", "secret"), Ok(Some(ann)));
+        assert_eq!(Accounts::open(&folder).unwrap().verify("Ann", "sesame12"), Ok(Some(ann)));
     }
 
     #[test]
     fn a_failed_write_makes_no_account() {
         let (_dir, _, accounts) = open();
         accounts.database.execute_batch("PRAGMA query_only = true").unwrap();
-        let result = accounts.create("Ann", "secret", Role::Player);
+        let result = accounts.create("Ann", "sesame12", Role::Player);
         assert!(matches!(result, Err(AccountError::Storage(_))));
         assert_eq!(accounts.list(), Ok(vec![]));
     }

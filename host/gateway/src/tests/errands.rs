@@ -33,7 +33,7 @@ fn settings_apply_at_once_and_stay_with_the_account() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             for (line, start) in [
                 ("settings", "color: 16 (auto)\r\nwidth: 80 (auto)\r\npaging: off (auto)\r\n"),
                 ("settings p 9", "Name one of the settings: color, width,"),
@@ -55,7 +55,7 @@ fn settings_apply_at_once_and_stay_with_the_account() {
             ann.send("look").await;
             game.expect_line("look").await;
 
-            let (mut ann, session) = game.enter("connect Ann secret").await;
+            let (mut ann, session) = game.enter("connect Ann sesame12").await;
             game.deliver([Output::Text { session, text }]);
             assert_eq!(ann.reply().await, shown);
         },
@@ -67,13 +67,13 @@ fn a_prompt_waits_for_the_views_that_it_shows() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, _) = game.enter("create Ann secret").await;
+            let (mut ann, _) = game.enter("create Ann sesame12").await;
             game.hand_back(&mut ann, "settings prompt {vitals.hp}hp>").await;
             game.expect_watch_of_vitals().await;
             assert_eq!(ann.reply().await, "prompt: \"{vitals.hp}hp> \"\r\n7hp> ");
 
             let mut ann = game.visit().await;
-            ann.send("connect Ann secret").await;
+            ann.send("connect Ann sesame12").await;
             let (id, Input::Arrive { session, .. }) = game.input().await else { panic!() };
             game.answer(id, session, "Hello.");
             // The world host dies before it has seen the watch.
@@ -94,7 +94,7 @@ fn a_password_is_changed_in_hiding_and_unheard_by_the_world() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             let asked = "An empty line cancels.\r\n<hide>Current password: ";
             for (answer, why) in [("", ""), ("guess", "That is not your password. ")] {
                 assert_eq!(game.errand(&mut ann, "password").await, asked);
@@ -105,16 +105,16 @@ fn a_password_is_changed_in_hiding_and_unheard_by_the_world() {
             game.deliver([Output::Text { session, text: "Bob waves.".into() }]);
             assert_eq!(ann.reply().await, "\r\nBob waves.\r\nCurrent password: ");
             for (line, reply) in [
-                ("secret", "\r\nNew password: "),
+                ("sesame12", "\r\nNew password: "),
                 ("!", "\r\nA password needs at least 4 characters.\r\nNew password: "),
-                ("better", "\r\nRepeat the password: "),
-                ("better", "<show>\r\nYour password is changed.\r\n> "),
+                ("improved", "\r\nRepeat the password: "),
+                ("improved", "<show>\r\nYour password is changed.\r\n> "),
                 ("!", "There is no command to repeat.\r\n> "),
             ] {
                 assert_eq!(ann.ask(line).await, reply);
             }
-            assert!(game.visit().await.ask("connect Ann secret").await.starts_with("Wrong"));
-            game.enter("connect Ann better").await;
+            assert!(game.visit().await.ask("connect Ann sesame12").await.starts_with("Wrong"));
+            game.enter("connect Ann improved").await;
         },
     );
 }

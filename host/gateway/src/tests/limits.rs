@@ -34,7 +34,7 @@ fn lines_past_the_rate_wait_their_turn() {
     check(
         |config| config.limits.commands_per_second = 100,
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             let start = Instant::now();
             let lines: Vec<_> = (0..130).map(|number| number.to_string()).collect();
             ann.send(&lines.join("\n")).await;
@@ -52,8 +52,8 @@ fn a_client_that_stops_reading_is_dropped_and_slows_nobody() {
     check(
         |config| config.limits.commands_per_second = 0,
         async |mut game| {
-            let (_deaf, deaf_session) = game.enter("create Ann secret").await;
-            let (mut bob, bob_session) = game.enter("create Bob secret").await;
+            let (_deaf, deaf_session) = game.enter("create Ann sesame12").await;
+            let (mut bob, bob_session) = game.enter("create Bob sesame12").await;
             while game.gateway.switchboard.borrow().players() == 2 {
                 game.deliver([
                     Output::Text { session: deaf_session, text: "noise ".repeat(20_000).into() },

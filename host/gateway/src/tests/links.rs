@@ -7,7 +7,7 @@ use super::*;
 impl Game {
     async fn come_back(&mut self) -> (Client, String) {
         let mut client = self.visit().await;
-        client.send("connect Ann secret").await;
+        client.send("connect Ann sesame12").await;
         let (id, Input::Arrive { session, .. }) = self.input().await else { panic!("no arrival") };
         self.answer(id, session, "Hello.");
         let reply = client.reply().await.replace("\x1b[1m", "").replace("\x1b[0m", "");
@@ -20,7 +20,7 @@ fn a_player_who_comes_back_gets_the_newest_of_what_was_missed() {
     check(
         |config| config.limits.missed_bytes = 60,
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             ann.0.shutdown().await.unwrap();
             let (input, Input::LinkLost { account, .. }) = game.input().await else { panic!() };
             let missed = |words: &str| Output::Missed { account, text: words.into() };
@@ -48,7 +48,7 @@ fn what_went_into_a_dead_link_is_told_again() {
     check(
         |_| {},
         async |mut game| {
-            let (mut silent, session) = game.enter("create Ann secret").await;
+            let (mut silent, session) = game.enter("create Ann sesame12").await;
             let text = |session, words: &str| Output::Text { session, text: words.into() };
             game.deliver([text(session, "Seen.")]);
             silent.send("look").await;
@@ -96,7 +96,7 @@ fn a_crawler_gets_the_name_the_players_and_the_start() {
     check(
         |config| config.game.name = "The Keep".into(),
         async |mut game| {
-            let _ann = game.enter("create Ann secret").await;
+            let _ann = game.enter("create Ann sesame12").await;
             let mut crawler = game.visit().await;
             crawler.0.write_all(&[IAC, DO, MSSP]).await.unwrap();
             let mut report = Vec::new();
@@ -132,7 +132,7 @@ fn limits_count_the_clients_behind_a_known_proxy() {
             (b"PROXY TCP6 2001:db8::1 2001:db8::2 1 2\r\n".into(), "Welcome"),
             (v2(&[0x20, 0, 0, 0]), "Welcome"),
             (b"PROXY UNKNOWN\r\n".into(), "Too many"),
-            (b"create Ann secret\r\n".into(), "<closed>"),
+            (b"create Ann sesame12\r\n".into(), "<closed>"),
             ("PROXY ".repeat(30).into(), "<closed>"),
             (v2(&[0x21, 0x11, 0xff, 0xff]), "<closed>"),
         ] {

@@ -43,22 +43,22 @@ fn every_mistake_ends_at_a_prompt_and_repeats_no_password() {
     check(
         |_| {},
         async |mut game| {
-            let _ann = game.enter("create Ann secret").await;
+            let _ann = game.enter("create Ann sesame12").await;
             let mut client = game.visit().await;
             for (line, start) in [
                 ("", "Type your name"),
                 ("create Bob", "Type your name"),
-                ("conect Ann secret", "Type your name"),
-                ("create aNN secret", "The name aNN is taken."),
-                ("create 4nn secret", "A name has 2 to 24"),
-                ("create all secret", "That name is reserved."),
+                ("conect Ann sesame12", "Type your name"),
+                ("create aNN sesame12", "The name aNN is taken."),
+                ("create 4nn sesame12", "A name has 2 to 24"),
+                ("create all sesame12", "That name is reserved."),
                 ("create Bob abc", "A password needs"),
-                ("connect Bob secret", "Wrong name or password."),
-                (&"secret".repeat(1000), "That line is too long"),
+                ("connect Bob sesame12", "Wrong name or password."),
+                (&"sesame12".repeat(1000), "That line is too long"),
             ] {
                 let reply = client.ask(line).await;
                 assert!(reply.starts_with(start) && reply.ends_with("\r\nName: "), "{reply}");
-                assert!(!reply.contains("secret"), "{reply}");
+                assert!(!reply.contains("sesame12"), "{reply}");
             }
             assert_eq!(client.ask("quit").await, "Goodbye.\r\n<closed>");
         },
@@ -70,8 +70,8 @@ fn a_second_login_takes_over() {
     check(
         |_| {},
         async |mut game| {
-            let (mut old, _) = game.enter("create Ann secret").await;
-            let (mut new, _) = game.enter("connect ann secret").await;
+            let (mut old, _) = game.enter("create Ann sesame12").await;
+            let (mut new, _) = game.enter("connect ann sesame12").await;
             let told = "\r\nYou have logged in from somewhere else. Goodbye.\r\n<closed>";
             assert_eq!(old.reply().await, told);
             // The world hears of no lost link in between.

@@ -7,7 +7,7 @@ fn lines_typed_ahead_run_in_order_even_after_a_half_close() {
         async |mut game| {
             let lines: Vec<_> = (0..500).map(|number| format!("say {number}")).collect();
             let mut ann = game.visit().await;
-            ann.send(&format!("create Ann secret\n{}", lines.join("\n"))).await;
+            ann.send(&format!("create Ann sesame12\n{}", lines.join("\n"))).await;
             ann.0.shutdown().await.unwrap();
             let (id, Input::Arrive { session, account, .. }) = game.input().await else { panic!() };
             game.answer(id, session, "Hello.");
@@ -28,7 +28,7 @@ fn a_batch_ends_in_one_prompt_and_close_in_none() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             let text = |words: &str| Output::Text { session, text: words.into() };
             game.deliver([
                 text("a"),
@@ -53,9 +53,9 @@ fn a_new_world_host_gets_exactly_the_unanswered_lines() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, ann_session) = game.enter("create Ann secret").await;
-            let (mut bob, _) = game.enter("create Bob secret").await;
-            let (mut cyd, _) = game.enter("create Cyd secret").await;
+            let (mut ann, ann_session) = game.enter("create Ann sesame12").await;
+            let (mut bob, _) = game.enter("create Bob sesame12").await;
+            let (mut cyd, _) = game.enter("create Cyd sesame12").await;
             ann.send("answered").await;
             let answered = game.expect_line("answered").await;
             bob.send("unanswered\nbehind it").await;
@@ -81,7 +81,7 @@ fn a_bang_repeats_the_last_command_and_never_an_answer() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             assert_eq!(ann.ask("!").await, "There is no command to repeat.\r\n> ");
             for (typed, sent, question) in [
                 ("look", "look", None),
@@ -105,7 +105,7 @@ fn an_answer_is_not_paged_while_further_lines_wait() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = game.enter("create Ann secret").await;
+            let (mut ann, session) = game.enter("create Ann sesame12").await;
             ann.0.write_all(&[IAC, SB, NAWS, 0, 80, 0, 5, IAC, SE]).await.unwrap();
             ann.send("help\nq").await;
             for (line, end) in

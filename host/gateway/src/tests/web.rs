@@ -99,7 +99,7 @@ fn lines_and_actions_go_in_and_text_and_deltas_come_out() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, session) = Browser::enter(&mut game, "create Ann secret").await;
+            let (mut ann, session) = Browser::enter(&mut game, "create Ann sesame12").await;
             ann.line(2, "say <b>\r\n\u{1b}hi").await;
             ann.line(3, &"x".repeat(5000)).await;
             ann.send(json!({ "type": "action", "id": 4, "name": "go", "args": { "to": "n" } }))
@@ -130,7 +130,7 @@ fn a_resumed_session_repeats_no_line_and_loses_no_text() {
     check(
         |_| {},
         async |mut game| {
-            let (mut first, session) = Browser::enter(&mut game, "create Ann secret").await;
+            let (mut first, session) = Browser::enter(&mut game, "create Ann sesame12").await;
             let token = first.welcome["token"].clone();
             first.line(2, "once").await;
             let id = game.expect_line("once").await;
@@ -162,7 +162,7 @@ fn the_world_hears_of_a_long_absence_and_of_the_return() {
     check(
         |_| {},
         async |mut game| {
-            let (ann, session) = Browser::enter(&mut game, "create Ann secret").await;
+            let (ann, session) = Browser::enter(&mut game, "create Ann sesame12").await;
             let token = ann.welcome["token"].clone();
             drop(ann);
             let (input, Input::LinkLost { account, .. }) = game.input().await else { panic!() };
@@ -186,10 +186,10 @@ fn a_token_ends_with_the_wait_or_with_another_login() {
     check(
         |config| config.game.linkless_seconds = 0.0,
         async |mut game| {
-            let (mut ann, _) = Browser::enter(&mut game, "create Ann secret").await;
-            let _telnet = game.enter("connect Ann secret").await;
+            let (mut ann, _) = Browser::enter(&mut game, "create Ann sesame12").await;
+            let _telnet = game.enter("connect Ann sesame12").await;
             ann.until("close").await;
-            let (bob, _) = Browser::enter(&mut game, "create Bob secret").await;
+            let (bob, _) = Browser::enter(&mut game, "create Bob sesame12").await;
             let tokens = [ann, bob].map(|browser| browser.welcome["token"].clone());
             assert!(matches!(game.input().await.1, Input::LinkLost { .. }));
             for token in tokens {
@@ -207,14 +207,14 @@ fn the_login_and_its_limits_are_those_of_telnet() {
         (config.limits.connections_per_address, config.limits.logins_per_minute) = (2, 1);
     };
     check(configure, async |mut game| {
-        let _ann = game.enter("create Ann secret").await;
+        let _ann = game.enter("create Ann sesame12").await;
         let mut browser = Browser::open(&game, &Value::Null, 0).await;
         browser.until("prompt").await;
         browser.line(1, "Ann").await;
         assert_eq!(browser.last("prompt").await, prompt("Password: ", true));
         browser.send(json!({ "type": "action", "id": 2, "name": "go" })).await;
         assert_eq!(browser.last("text").await, text(3, "Answer the question first."));
-        browser.line(3, "secret").await;
+        browser.line(3, "sesame12").await;
         assert!(browser.last("text").await.to_string().contains("Too many logins"));
         let refusal = Browser::dial(&game).await.last("close").await;
         assert!(refusal.to_string().contains("Too many connections"));
@@ -247,7 +247,7 @@ fn an_unknown_message_is_answered_and_a_skipped_id_is_refused() {
     check(
         |_| {},
         async |mut game| {
-            let (mut ann, _) = Browser::enter(&mut game, "create Ann secret").await;
+            let (mut ann, _) = Browser::enter(&mut game, "create Ann sesame12").await;
             ann.socket.send(Message::text(r#"{"type":"future","x":1}"#)).await.unwrap();
             ann.until("unknown").await;
             ann.line(3, "too soon").await;
@@ -263,7 +263,7 @@ fn a_browser_that_stops_reading_is_dropped_and_can_resume() {
     check(
         |config| config.limits.output_bytes = 65_536,
         async |mut game| {
-            let (deaf, session) = Browser::enter(&mut game, "create Ann secret").await;
+            let (deaf, session) = Browser::enter(&mut game, "create Ann sesame12").await;
             while game.gateway.switchboard.borrow().players() == 1 {
                 game.deliver([Output::Text { session, text: "noise ".repeat(5_000).into() }]);
                 tokio::time::sleep(Duration::from_millis(1)).await;
@@ -331,7 +331,7 @@ fn a_session_that_staff_have_ended_cannot_be_resumed() {
     check(
         |_| {},
         async |mut game| {
-            let (ann, session) = Browser::enter(&mut game, "create Ann secret").await;
+            let (ann, session) = Browser::enter(&mut game, "create Ann sesame12").await;
             let token = ann.welcome["token"].clone();
             drop(ann);
             let (_, Input::LinkLost { account, .. }) = game.input().await else { panic!() };
