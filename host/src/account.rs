@@ -18,7 +18,7 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
     let accounts = Accounts::open(folder)?;
     match command {
         AccountCommand::Create { name, role, password } => {
-            check_name(&name)?;
+            check_name(&name, role)?;
             accounts.create(&name, &read_password(password)?, role)?;
             say(format_args!("Created {name}, with the role {}.", role_name(role)));
         }

@@ -1,5 +1,5 @@
-//! The dialogue before the game. It repeats nothing typed but a valid name, as any line may hold
-//! a password.
+//! The dialogue before the game. It repeats nothing typed at a prompt, as any line may be a
+//! password.
 
 use std::net::IpAddr;
 
@@ -78,8 +78,8 @@ impl Dialogue<'_> {
             let password = self.ask("Password: ", true).await?;
             return self.connect(name, &password).await;
         }
-        check_name(name)?;
-        self.connection.say(format!("Nobody here is called {name}."));
+        check_name(name, Role::Player)?;
+        self.connection.say("Nobody here is called that.");
         self.check_may_register(name).await?;
         let answer = self.ask("Create this character? (yes/no) ", false).await?;
         if !matches!(answer.to_ascii_lowercase().as_str(), "y" | "yes") {
@@ -90,7 +90,7 @@ impl Dialogue<'_> {
     }
 
     async fn create(&self, name: &str, password: &str) -> Result<Account, Setback> {
-        check_name(name)?;
+        check_name(name, Role::Player)?;
         check_password(password)?;
         self.count_attempt()?;
         self.check_may_register(name).await?;

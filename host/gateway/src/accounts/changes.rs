@@ -32,7 +32,7 @@ impl Accounts {
 
     pub fn rename(&self, name: &str, new_name: &str) -> Result<(), AccountError> {
         let account = self.find(name)?;
-        check_name(new_name)?;
+        check_name(new_name, account.role)?;
         let mut bans = self.bans()?.into_iter().filter(|ban| ban.sort == BanSort::Name);
         if let Some(ban) = bans.find(|ban| ban.holds_against(new_name, account.role, None)) {
             return Err(AccountError::Refused(ban.notice()));

@@ -13,6 +13,7 @@ pub use bans::Ban;
 pub use changes::copy_with_world;
 pub(crate) use clerk::Clerk;
 use mudhost_wire::{AccountId, Role};
+use rules::normalise_password;
 pub use rules::{check_name, check_password};
 pub use store::Accounts;
 

@@ -8,7 +8,8 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavio
 use uuid::Uuid;
 
 use super::{
-    Account, AccountError, check_name, check_password, hasher::Hasher, role_name, role_named,
+    Account, AccountError, check_name, check_password, hasher::Hasher, normalise_password,
+    role_name, role_named,
 };
 use crate::{settings::Settings, state};
 
@@ -85,7 +86,7 @@ impl Accounts {
     }
 
     pub fn create(&self, name: &str, password: &str, role: Role) -> Result<Account, AccountError> {
-        check_name(name)?;
+        check_name(name, role)?;
         let id = Uuid::new_v4();
         let insert = "INSERT INTO accounts (id, name, role, password_hash) VALUES (?, ?, ?, ?) \
                       ON CONFLICT (name) DO NOTHING";
@@ -130,7 +131,10 @@ impl Accounts {
         let read = |row: &Row| Ok((account(row)?, row.get::<_, String>(4)?));
         let found = self.database.query_row(query, [name], read).optional()?;
         let Some((account, hash)) = found else { return Ok(None) };
-        let matches = self.hasher.verify(password, &hash).map_err(damaged)?;
+        let is_right = |password| self.hasher.verify(password, &hash).map_err(damaged);
+        let normalised = normalise_password(password);
+        // A hash that 1.0 stored is of the password as it was typed.
+        let matches = is_right(&normalised)? || (normalised != password && is_right(password)?);
         Ok(matches.then_some(account))
     }
 
@@ -172,7 +176,7 @@ impl Accounts {
 
     fn hash(&self, password: &str) -> Result<String, AccountError> {
         check_password(password)?;
-        let hash = self.hasher.hash(password);
+        let hash = self.hasher.hash(&normalise_password(password));
         hash.map_err(|error| AccountError::Storage(format!("cannot hash a password: {error}")))
     }
 
@@ -244,6 +248,27 @@ mod tests {
         let stored = fs::read(folder.state().join("accounts.db")).unwrap();
         let stored = String::from_utf8_lossy(&stored);
         assert!(stored.contains("$argon2id$") && !stored.contains("words"));
+    }
+
+    #[test]
+    fn a_password_is_the_same_from_any_keyboard() {
+        let (_dir, _, accounts) = open();
+        accounts.create("Ann", "cafe\u{301} noir", Role::Player).unwrap();
+        for typed in ["caf\u{e9} noir", "cafe\u{301} noir", "ｃａｆ\u{e9}\u{a0}noir"] {
+            assert!(accounts.verify("Ann", typed).unwrap().is_some(), "{typed}");
+        }
+        assert_eq!(accounts.verify("Ann", "cafe noir"), Ok(None));
+    }
+
+    #[test]
+    fn names_and_passwords_that_1_0_allowed_still_log_in() {
+        let (_dir, _, accounts) = open();
+        accounts.create("Ann", "sesame12", Role::Player).unwrap();
+        for old in ["abcd", "cafe\u{301}", "ﬁve²"] {
+            let update = "UPDATE accounts SET name = 'Admin', password_hash = ?";
+            accounts.database.execute(update, [accounts.hasher.hash(old).unwrap()]).unwrap();
+            assert!(accounts.verify("Admin", old).unwrap().is_some(), "{old}");
+        }
     }
 
     #[test]

@@ -106,7 +106,7 @@ fn a_password_is_changed_in_hiding_and_unheard_by_the_world() {
             assert_eq!(ann.reply().await, "\r\nBob waves.\r\nCurrent password: ");
             for (line, reply) in [
                 ("sesame12", "\r\nNew password: "),
-                ("!", "\r\nA password needs at least 4 characters.\r\nNew password: "),
+                ("!", "\r\nA password needs at least 8 characters.\r\nNew password: "),
                 ("improved", "\r\nRepeat the password: "),
                 ("improved", "<show>\r\nYour password is changed.\r\n> "),
                 ("!", "There is no command to repeat.\r\n> "),

@@ -12,9 +12,9 @@ fn the_dialogue_makes_a_player_and_lets_her_back_in() {
         let greeting = ann.reply().await;
         assert!(greeting.starts_with("The Keep\r\nType") && greeting.ends_with("\r\nName: "));
         for (line, reply) in [
-            ("Ann", "Nobody here is called Ann.\r\nCreate this character? (yes/no) "),
+            ("Ann", "Nobody here is called that.\r\nCreate this character? (yes/no) "),
             ("y", "<hide>Choose a password: "),
-            ("abc", "\r\nA password needs at least 4 characters.\r\nChoose a password: "),
+            ("abc", "\r\nA password needs at least 8 characters.\r\nChoose a password: "),
             ("two words", "\r\nRepeat the password: "),
             ("two birds", "\r\nThe passwords differ.\r\nChoose a password: "),
             ("two words", "\r\nRepeat the password: "),
@@ -52,7 +52,9 @@ fn every_mistake_ends_at_a_prompt_and_repeats_no_password() {
                 ("create aNN sesame12", "The name aNN is taken."),
                 ("create 4nn sesame12", "A name has 2 to 24"),
                 ("create all sesame12", "That name is reserved."),
-                ("create Bob abc", "A password needs"),
+                ("create Admin sesame12", "That name is reserved for the staff."),
+                ("Admin", "That name is reserved for the staff."),
+                ("create Bob sesame1", "A password needs"),
                 ("connect Bob sesame12", "Wrong name or password."),
                 (&"sesame12".repeat(1000), "That line is too long"),
             ] {
