@@ -225,6 +225,26 @@ host_type! {
 }
 
 host_type! {
+    /// [`World::clone_world`](crate::World::clone_world) has made a copy, which is the current
+    /// world. It has none of its model's timers, so handlers set those that it needs.
+    Event WorldCloned {
+        /// The copy.
+        world: Entity,
+        /// The world that it is a copy of.
+        model: Entity,
+    }
+}
+
+host_type! {
+    /// A world is about to be destroyed. It is the current world, and is still whole. Whatever
+    /// handlers move out of it, or give to a character, survives.
+    Event WorldDestroyed {
+        /// The world that is going.
+        world: Entity,
+    }
+}
+
+host_type! {
     /// Somebody logged in. It is not emitted again after a swap or a restart of the world host.
     Event PlayerConnected {
         /// The character, with its [`Account`] and [`InPlay`].

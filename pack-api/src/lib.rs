@@ -102,8 +102,8 @@ pub mod prelude {
         Job, JobFailed, Key, LineTyped, LinkChange, Load, Message, Muted, NameAsked, Node,
         OrRefuse, Outcome, Pack, PartOf, PlayerConnected, PlayerDisconnected, Priority, Question,
         Relation, Resource, Role, Row, Settings, Signal, Sound, Stop, Style, Summoned, Template,
-        Text, Tick, Timer, TimerId, Unload, View, Worker, World, export_pack, fail, fault, refuse,
-        tracing,
+        Text, Tick, Timer, TimerId, Unload, View, Worker, World, WorldCloned, WorldDestroyed,
+        export_pack, fail, fault, refuse, tracing,
     };
 }
 

@@ -49,7 +49,9 @@ impl World {
     }
 
     /// Makes an empty world. [`World::destroy`] ends it with everything in it, but moves players'
-    /// characters and what they hold to the main world.
+    /// characters and what they hold to the main world, and first emits
+    /// [`WorldDestroyed`](crate::WorldDestroyed). Its timers and queued events end with it, except
+    /// those that name an entity which lives on: they run in that entity's world.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -68,7 +70,7 @@ impl World {
 
     /// Makes a running copy of a world: its entities, resources and choice of systems. References
     /// among the entities point at the copies. Characters, what they hold, templates, timers and
-    /// queued events are not copied.
+    /// queued events are not copied. It emits [`WorldCloned`](crate::WorldCloned).
     #[track_caller]
     pub fn clone_world(&mut self, world: Entity) -> Outcome<Entity> {
         Ok(self.host.make_world(world.to_bits(), decode)?.expect(REPLIES))

@@ -44,3 +44,13 @@ fn a_hall_goes_with_its_visitor() {
     assert_eq!(everything(&mut game), before);
     assert_eq!(game.run(ann, "i"), "You are carrying:\n  a brass lantern");
 }
+
+#[test]
+fn what_a_visitor_drops_in_the_hall_leaves_with_them() {
+    let mut game = Game::new(&["ping-pong"]);
+    let ann = game.join("Ann");
+    for line in ["get bucket", "pingpong", "drop bucket", "pingpong"] {
+        game.run(ann, line);
+    }
+    assert!(game.run(ann, "i").contains("a wooden bucket"));
+}

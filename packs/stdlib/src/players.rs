@@ -7,7 +7,7 @@ use mudhost_stdlib_types::{
 
 use crate::{
     language::act,
-    places::{look::show_room, put},
+    places::{exits::Vanishing, look::show_room, put},
 };
 
 #[derive(Settings, Serialize, Deserialize)]
@@ -34,10 +34,14 @@ pub fn register(pack: &mut Pack) {
 
 pub fn starting_room(world: &World) -> Option<Entity> {
     let key = world.settings::<Start>().starting_room;
-    world.find(&key).filter(|&it| world.has::<Room>(it)).or_else(|| {
-        tracing::warn!("packs.stdlib.starting_room is {key:?}, which is no room; using another");
-        world.query::<()>().with::<Room>().entities().first().copied()
-    })
+    world.find(&key).filter(|&it| world.has::<Room>(it) && !world.has::<Vanishing>(it)).or_else(
+        || {
+            tracing::warn!(
+                "packs.stdlib.starting_room is {key:?}, which is no room; using another"
+            );
+            world.query::<()>().with::<Room>().without::<Vanishing>().entities().first().copied()
+        },
+    )
 }
 
 fn welcome(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mudhost_pack_api::{Entity, Stop, Tick, abi::description::Kind};
+use mudhost_world::StoreId;
 use serde::{Deserialize, Serialize};
 
 use super::{Game, stores::key_part};
@@ -46,7 +47,9 @@ impl Game {
         self.run_queued(&registry, last_serial);
         self.fire_timers(&registry, last_serial);
         for key in self.due(self.stores.later, last_serial) {
-            self.within(world_in(&key), |game| trees::run_later(game, &registry, &key));
+            if self.is_world(world_in(&key)) {
+                self.within(world_in(&key), |game| trees::run_later(game, &registry, &key));
+            }
         }
         self.time_out_linkless(linkless_limit.as_micros() as u64);
         self.end_restraints();
@@ -69,8 +72,8 @@ impl Game {
         ([due, serial].into_iter().chain(entities).flat_map(u64::to_be_bytes).collect(), serial)
     }
 
-    /// The keys in a table that are due, in running worlds. Those of destroyed worlds are dropped.
-    fn due(&mut self, table: mudhost_world::StoreId, last_serial: u64) -> Vec<Vec<u8>> {
+    /// The keys in a table that are due, in running worlds.
+    fn due(&mut self, table: StoreId, last_serial: u64) -> Vec<Vec<u8>> {
         let keys = self
             .world
             .records(table, &[])
@@ -80,13 +83,33 @@ impl Game {
             .filter(|key| key_part(key, part::SERIAL) <= last_serial)
             .map(<[u8]>::to_vec)
             .collect();
-        keys.retain(|key| {
+        keys.retain_mut(|key| {
             if !self.is_world(world_in(key)) {
-                self.world.remove_record(table, key);
+                self.move_to_survivor(table, key);
             }
             self.is_running(world_in(key))
         });
         keys
+    }
+
+    /// Moves what waits in a destroyed world to that of the first living entity that it names, or
+    /// else drops it. An effect on a player must end even if the world where it began has gone.
+    fn move_to_survivor(&mut self, table: StoreId, key: &mut [u8]) {
+        let row = self.world.record(table, key).unwrap_or_default().to_vec();
+        self.world.remove_record(table, key);
+        let values = match self.registry.type_stored_in(table) {
+            Some(ty) => ty.record.decode(&row).ok(),
+            None => trees::later_arguments(&row),
+        };
+        let mut named = vec![Entity::from_bits(key_part(key, part::RECIPIENT))];
+        for mut value in values.into_iter().flatten() {
+            value.for_each_entity(&mut |entity| named.push(*entity));
+        }
+        let lives = |&it: &Entity| self.world.is_alive(it) && !self.is_template(it);
+        if let Some(survivor) = named.into_iter().find(lives) {
+            key.as_chunks_mut().0[part::WORLD] = self.world_of(survivor).to_bits().to_be_bytes();
+            self.world.put_record(table, key, &row);
+        }
     }
 
     /// The same for several types, merged in order.
@@ -108,9 +131,9 @@ impl Game {
             .iter()
             .filter(|ty| matches!(ty.kind, Kind::Event { .. } | Kind::Message));
         for (key, ty) in self.due_of(types, last_serial) {
-            let Some(mut payload) = self.world.record(ty.store, &key).map(<[u8]>::to_vec) else {
-                continue;
-            };
+            // If this tick has destroyed its world, the next one decides what becomes of it.
+            let row = self.world.record(ty.store, &key).filter(|_| self.is_world(world_in(&key)));
+            let Some(mut payload) = row.map(<[u8]>::to_vec) else { continue };
             self.world.remove_record(ty.store, &key);
             let ends =
                 [part::SENDER, part::RECIPIENT].map(|part| Entity::from_bits(key_part(&key, part)));
@@ -123,7 +146,7 @@ impl Game {
                         game.run(id, &input, &mut Vec::new())
                     })
                 }
-                None if self.is_world(world_in(&key)) => {
+                None => {
                     self.within(world_in(&key), |game| game.dispatch(registry, ty, &mut payload))
                 }
                 _ => continue,

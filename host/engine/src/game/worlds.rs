@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use mudhost_pack_api::{Entity, Key, abi::description::Kind};
+use mudhost_pack_api::{Entity, Key, WorldDestroyed, abi::description::Kind};
 use mudhost_schema::Value;
 use mudhost_world::{Filter, Layout, StoreId};
 use serde::{Deserialize, Serialize};
@@ -284,6 +284,7 @@ impl Game {
 
     /// Destroys a world's natives, and takes whoever is left to the main world.
     pub(super) fn empty_world(&mut self, world: Entity) -> Result<(), String> {
+        self.within(world, |game| game.announce(&WorldDestroyed::new(world)));
         // Handlers that rescue a character should look for a place in the main world.
         self.within(self.main, |game| game.destroy_all(game.natives(world)))?;
         self.members(world).into_iter().for_each(|left| self.carry_to(left, self.main));

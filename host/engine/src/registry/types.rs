@@ -159,6 +159,8 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
         api::Frozen::info(),
         api::CharacterRenamed::info(),
         api::CharacterDeleted::info(),
+        api::WorldCloned::info(),
+        api::WorldDestroyed::info(),
     ];
     infos.into_iter().map(|info| info.declaration())
 }

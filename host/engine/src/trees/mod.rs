@@ -25,7 +25,7 @@ pub use catalogue::{NodeEntry, PortEntry, catalogue};
 pub use draft::{Checked, check};
 use expression::Expression;
 pub use header::{KEYS as HEADER_KEYS, load};
-pub use run::{Trial, run, run_later, trial};
+pub use run::{Trial, later_arguments, run, run_later, trial};
 pub use sandbox::{Evaluated, Sandbox};
 pub use types::{DECLARABLE, name as type_name, parse as parse_type};
 

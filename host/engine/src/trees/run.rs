@@ -91,6 +91,12 @@ pub fn run(
     }
 }
 
+/// The values in a row that an `after` node left.
+pub fn later_arguments(row: &[u8]) -> Option<Vec<Value>> {
+    let (_, shape, values): (&str, Record, &[u8]) = postcard::from_bytes(row).ok()?;
+    shape.decode(values).ok()
+}
+
 /// Runs what an `after` node left under `key`. It waits while its pack is absent.
 pub fn run_later(game: &mut Game, registry: &Registry, key: &[u8]) {
     let Some((name, shape, row)) = game.load::<(String, Record, Vec<u8>)>(game.stores.later, key)

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use mudhost_classic_rpg_types::{AwardExperience, Dying, Fighting, FindShrine, Killed};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Cure, Description, Died, Find, Health, ItemPickedUp, Npc, Position, Purse, Scope,
+    Act, Cure, Description, Died, Find, Health, ItemPickedUp, LeftBy, Npc, Position, Purse, Scope,
     SpawnCoins, StartingRoom,
 };
 
@@ -165,17 +165,23 @@ fn leave_corpse(
     world.insert(corpse, Corpse { owner: is_player(world, victim).then_some(victim) })?;
     world.link(corpse, Position::default(), room)?;
     if coins > 0 {
-        world.call(SpawnCoins { at: corpse, coins })?;
+        let heap = world.call(SpawnCoins { at: corpse, coins })?;
+        if is_player(world, victim) {
+            world.insert(heap, LeftBy { character: victim })?;
+        }
     }
     world.after(lasts, Decay { corpse })?;
     Ok(Some(corpse))
 }
 
-/// A character's coins are left lying. A creature's things go with it, or the world would fill up.
+/// What was a character's is left lying. A creature's things go with it, or the world would fill up.
 fn decay(world: &mut World, Decay { corpse }: Decay) -> Outcome {
     if let Some(Corpse { owner: None }) = world.get(corpse) {
         let mut doomed = world.sources::<Position>(corpse);
         while let Some(item) = doomed.pop() {
+            if world.has::<LeftBy>(item) {
+                continue;
+            }
             doomed.extend(world.sources::<Position>(item));
             // What a data file defines would never be made again.
             if !world.has::<Key>(item) {

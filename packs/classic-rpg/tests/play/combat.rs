@@ -159,3 +159,26 @@ fn a_group_joins_in_and_shares_the_kill() {
     game.run(bob, "quit");
     assert!(game.try_world(|world| world.call(InGroup { entity: ann, with: None })).is_err());
 }
+
+#[test]
+fn what_a_player_put_in_a_corpse_does_not_rot_with_it() {
+    let (mut game, ann) = yard(RAT);
+    game.run(ann, "kill rat");
+    until(&mut game, ann, "dead");
+    let (corpse, tail) = (here(&mut game, ann, "corpse"), game.find("p:tail"));
+    let own = game.world(|world| world.call(Spawn { template: tail, at: ann }));
+    game.world(|world| world.link(own, Position::default(), corpse));
+    game.tick_after(Duration::from_secs(120));
+    assert_eq!(game.run(ann, "get all"), "You take a tail.");
+}
+
+#[test]
+fn the_coins_on_a_body_come_back_if_the_place_is_destroyed() {
+    let (mut game, ann) = yard("Stocked.with = [{ template = 'ogre' }]");
+    let (lane, yard) = (game.find("p:lane"), game.find("p:yard"));
+    game.world(|world| world.tag(lane, "shrine").and(world.insert(ann, Purse { coins: 40 })));
+    game.run(ann, "kill ogre");
+    until(&mut game, ann, "You can go back for 10 coins");
+    game.world(|world| world.destroy(yard));
+    assert_eq!(game.get(ann), Some(Purse { coins: 40 }));
+}

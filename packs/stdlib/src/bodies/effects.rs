@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Cure, Effect, EffectPulsed, TimedEffect};
 
-use crate::language::act;
+use crate::{language::act, places::outwards};
 
 /// The effects that something has, by template.
 #[derive(Component, Default, Serialize, Deserialize)]
@@ -40,6 +40,33 @@ pub fn register(pack: &mut Pack) {
     pack.function(cure);
     pack.timer(|world, EffectEnds { target, template }| end(world, target, template));
     pack.timer(pulse);
+    pack.on(time_copied_effects);
+}
+
+/// A character's timers run in the main world, since it may leave any other one paused.
+fn after(
+    world: &mut World,
+    target: Entity,
+    delay: Duration,
+    timer: impl Timer,
+) -> Outcome<TimerId> {
+    let travels = outwards(world, target).any(|it| world.has::<Account>(it));
+    let home = if travels { world.main_world() } else { world.world_of(target) };
+    world.within(home, |world| world.after(delay, timer))
+}
+
+/// A copy's `Effects` name the timers of its model.
+fn time_copied_effects(world: &mut World, _: &mut Event<WorldCloned>) -> Outcome {
+    for target in world.query::<()>().with::<Effects>().entities() {
+        let mut effects = world.get::<Effects>(target).unwrap_or_default();
+        for (&template, running) in &mut effects.running {
+            let left = running.end.due().saturating_sub(world.now());
+            running.end = after(world, target, left, EffectEnds { target, template })?;
+            running.pulse = next_pulse(world, target, template)?;
+        }
+        world.insert(target, effects)?;
+    }
+    Ok(())
 }
 
 fn has_template(world: &World, entity: Entity, template: Entity) -> bool {
@@ -55,7 +82,9 @@ pub fn on(world: &World, bearer: Entity) -> Vec<(Effect, Duration)> {
 
 fn next_pulse(world: &mut World, target: Entity, template: Entity) -> Outcome<Option<TimerId>> {
     let interval = world.get::<Effect>(template).and_then(|effect| effect.pulse);
-    interval.map(|interval| world.after(interval, EffectPulses { target, template })).transpose()
+    interval
+        .map(|interval| after(world, target, interval, EffectPulses { target, template }))
+        .transpose()
 }
 
 fn start(world: &mut World, effect: TimedEffect) -> Outcome {
@@ -71,7 +100,7 @@ fn start(world: &mut World, effect: TimedEffect) -> Outcome {
         None => None,
     };
     let pulse = pulse.map_or_else(|| next_pulse(world, target, template), |it| Ok(Some(it)))?;
-    let end = world.after(seconds, EffectEnds { target, template })?;
+    let end = after(world, target, seconds, EffectEnds { target, template })?;
     effects.running.insert(template, Running { end, pulse, source });
     world.insert(target, effects)?;
     world.inherit(target, Inheritance::Template, template)

@@ -3,6 +3,7 @@
 mod carrying;
 pub mod equipment;
 pub mod examining;
+pub mod left_behind;
 mod load;
 mod money;
 mod transfer;
@@ -24,6 +25,7 @@ pub fn register(pack: &mut Pack) {
     carrying::register(pack);
     equipment::register(pack);
     examining::register(pack);
+    left_behind::register(pack);
     money::register(pack);
     using::register(pack);
 }

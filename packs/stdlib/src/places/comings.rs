@@ -7,7 +7,7 @@ use super::{
     exits::{Vanishing, all_exits, direction_named},
     look, put, sight,
 };
-use crate::{language::phrase, players};
+use crate::{items::left_behind, language::phrase, players};
 
 pub fn register(pack: &mut Pack) {
     pack.event::<RoomEnter>();
@@ -102,6 +102,9 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
 
 /// Nothing is lost with what held it.
 fn spill_contents(world: &mut World, destroyed: &mut Event<EntityDestroyed>) -> Outcome {
+    if world.has::<Room>(destroyed.entity) {
+        left_behind::return_from_room(world, destroyed.entity)?;
+    }
     let contents = world.sources::<Position>(destroyed.entity);
     if contents.is_empty() {
         return Ok(());

@@ -30,6 +30,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Disturbed>();
     pack.event::<Operating>();
     pack.timer(settle);
+    pack.on(time_copied_doors);
     for (verb, help) in [
         ("open", "Opens a door or a container, and unlocks it if you have the key."),
         ("close", "Closes a door or a container."),
@@ -130,6 +131,16 @@ fn disturb(world: &mut World, thing: Entity, found: &Openable) -> Outcome {
     earlier.iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
     let timer = world.after(delay, Settle { thing })?;
     world.insert(thing, Disturbed { was: earlier.map_or(found.state, |it| it.was), timer })
+}
+
+/// A copy's `Disturbed` names the timer of its model.
+fn time_copied_doors(world: &mut World, _: &mut Event<WorldCloned>) -> Outcome {
+    for thing in world.query::<()>().with::<Disturbed>().entities() {
+        let Some(Disturbed { was, timer }) = world.get(thing) else { continue };
+        let timer = world.after(timer.due().saturating_sub(world.now()), Settle { thing })?;
+        world.insert(thing, Disturbed { was, timer })?;
+    }
+    Ok(())
 }
 
 fn settle(world: &mut World, Settle { thing }: Settle) -> Outcome {

@@ -8,6 +8,7 @@ mod places;
 mod players;
 mod society;
 mod typos;
+mod vanishing;
 mod views;
 
 use mudhost_pack_api::Entity;

@@ -117,7 +117,7 @@ fn the_other_nodes_work_and_a_deleted_room_is_emptied_to_safety() {
     game.run(ann, "drop bucket");
     game.swap(&pack(data.split("[tree").next().unwrap())).unwrap();
     assert!(game.run(ann, "look").contains("The village square"));
-    assert_eq!(game.run(ann, "get bucket"), "You take a wooden bucket.");
+    assert!(game.run(ann, "inventory").contains("a wooden bucket"));
 }
 
 #[test]

@@ -38,6 +38,15 @@ impl Default for Inventory {
     }
 }
 
+/// On something that a character dropped, put away or gave to a creature, until a character takes
+/// it. If its room or world is destroyed, it goes back to them.
+#[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(incidental)]
+pub struct LeftBy {
+    /// Who had it last.
+    pub character: Entity,
+}
+
 /// Something that items can be put in and taken from. An `Openable` gives it a lid.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[data(default)]

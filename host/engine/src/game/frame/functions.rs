@@ -3,7 +3,7 @@
 
 use abi_stable::std_types::{RSlice, RStr};
 use mudhost_pack_api::{
-    Entity, Inheritance, Stop, Text,
+    Entity, Inheritance, Stop, Text, WorldCloned,
     abi::{Found, Host, rows},
 };
 
@@ -349,6 +349,10 @@ impl Host for Frame<'_> {
         };
         let made = made.inspect_err(|_| self.game.roll_back(mark)).map_err(Stop::Fault)?;
         self.created.extend(&made);
+        if model != 0 {
+            let cloned = WorldCloned::new(made[0], Entity::from_bits(model));
+            self.game.within(cloned.world, |game| game.announce(&cloned));
+        }
         reply_entity(made.first().copied(), out)
     }
 
