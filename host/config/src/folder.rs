@@ -32,6 +32,11 @@ impl Folder {
         self.state().join("founded")
     }
 
+    /// An empty file that is there while a restore moves files.
+    pub fn restoring(&self) -> PathBuf {
+        self.state().join("restoring")
+    }
+
     /// Where the world host notes what it is doing.
     pub fn activity(&self) -> PathBuf {
         self.state().join("activity")

@@ -1,7 +1,8 @@
-//! A game's settings, and the places in its folder.
+//! A game's settings, the places in its folder, and how files there are written.
 
 mod changes;
 mod dotenv;
+pub mod durable;
 mod folder;
 mod keys;
 mod layers;
