@@ -9,6 +9,7 @@ use crate::rig::{Player, Server, assert_has, fixtures::tavern, wait_until};
 
 const NOT_SAVED: &str = "The game cannot save just now, so that did not happen. Try again soon.";
 const JOURNAL: &str = "state/journal.db";
+const LOG: &str = "state/journal.db-wal";
 const CHECKPOINT: &str = "state/checkpoint";
 
 #[test]
@@ -48,7 +49,7 @@ fn a_row_that_was_half_written_is_not_there_after_a_kill() {
     let mut server = Server::new().with(&tavern("")).set("game.tick_rate", "0.01").started();
     let mut ann = server.create("Ann");
     ann.check("drink", "1");
-    let written = fs::metadata(server.path("state/journal.db-wal")).unwrap().len();
+    let written = fs::metadata(server.path(LOG)).unwrap().len();
     server.world_host().limit_file_size(Some(written + 20_000));
     ann.check("scrawl", NOT_SAVED);
     server.stop_with(Signal::KILL);
@@ -93,7 +94,7 @@ fn saved_game(stop: Signal) -> Server {
 
 /// Every file that holds some of the world. An empty log holds none.
 fn save_files(server: &Server) -> BTreeMap<&'static str, Vec<u8>> {
-    let files = [JOURNAL, "state/journal.db-wal", CHECKPOINT].into_iter();
+    let files = [JOURNAL, LOG, CHECKPOINT].into_iter();
     files.map(|file| (file, fs::read(server.path(file)).unwrap_or_default())).collect()
 }
 
@@ -230,4 +231,87 @@ fn a_new_world_host_does_not_start_an_empty_world_under_its_players() {
     server.wait_for_log("it is missing or empty");
     shift("", "state");
     ann.check("drink", "2");
+}
+
+#[test]
+fn a_log_that_has_lost_rows_is_reported_and_not_taken_for_its_end() {
+    let mut server = saved_game(Signal::TERM).started();
+    let mut ann = server.connect("Ann");
+    let kept = fs::metadata(server.path(LOG)).unwrap().len() as usize;
+    ann.check("drink", "23");
+    ann.check("drink", "24");
+    server.stop_with(Signal::KILL);
+    let lost = "state/journal.db has lost rows";
+    assert_refused_untouched(&server, || edit(&server, LOG, |it| it.truncate(kept)), lost);
+    let flip = || edit(&server, LOG, |bytes| bytes[kept + 100] ^= 1);
+    assert_refused_untouched(&server, flip, lost);
+
+    flip();
+    assert_has(&server.run(&["backup", "backup"]).fails(), lost);
+    assert_has(&server.refusal_to_start(), "delete state/journal.mark");
+    fs::remove_file(server.path("state/journal.mark")).unwrap();
+    server.start();
+    assert_eq!(server.ctl("drinks"), "22");
+}
+
+#[test]
+fn nothing_is_acknowledged_once_the_log_has_been_deleted() {
+    let mut server = Server::new().with(&tavern("")).started();
+    let mut ann = server.create("Ann");
+    ann.check("drink", "1");
+    fs::remove_file(server.path(LOG)).unwrap();
+    ann.check("drink", NOT_SAVED);
+    server.stop();
+    server.start();
+    assert_eq!(server.ctl("drinks"), "1");
+}
+
+#[test]
+fn the_journal_may_be_a_symbolic_link() {
+    let mut server = Server::new().with(&tavern("")).set("journal.keep_megabytes", "0.5").started();
+    server.stop();
+    fs::create_dir(server.path("volume")).unwrap();
+    fs::rename(server.path(JOURNAL), server.path("volume/world.db")).unwrap();
+    std::os::unix::fs::symlink("../volume/world.db", server.path(JOURNAL)).unwrap();
+    server.start();
+    let mut ann = server.create("Ann");
+    (1..=20).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
+    wait_until("a checkpoint and a trim", || {
+        assert!(!server.log().contains("a checkpoint failed"));
+        ask_journal(&server, "min(number)") > 1
+    });
+    server.stop_with(Signal::KILL);
+    server.start();
+    assert_eq!(server.ctl("drinks"), "20");
+
+    server.run(&["backup", "backup"]).succeeds();
+    server.ctl("drink");
+    server.stop_with(Signal::KILL);
+    server.run(&["restore", "backup", "--force"]).succeeds();
+    assert!(server.path(JOURNAL).is_symlink());
+    server.start();
+    assert_eq!(server.ctl("drinks"), "20");
+}
+
+#[test]
+fn a_trim_that_fails_is_reported_and_tried_again() {
+    let mut server = Server::new().with(&tavern("")).started();
+    let mut ann = server.create("Ann");
+    (1..=20).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
+    server.stop();
+    let sql = |path, sql| Connection::open(path).unwrap().execute_batch(sql).unwrap();
+    let refusal = "CREATE TRIGGER no BEFORE DELETE ON journal BEGIN SELECT RAISE(FAIL, 'no'); END";
+    sql(server.path(JOURNAL), refusal);
+    server = server.set("journal.keep_megabytes", "0.5").started();
+    server.wait_for_log("expired play cannot be deleted, and will be tried again: no");
+    sql(server.path(JOURNAL), "DROP TRIGGER no");
+    wait_until("the trim", || ask_journal(&server, "min(number)") > 1);
+}
+
+#[test]
+fn a_game_that_has_lost_its_journal_fails_its_backup() {
+    let mut server = Server::new().with(&tavern("")).started();
+    server.stop();
+    fs::remove_file(server.path(JOURNAL)).unwrap();
+    assert_has(&server.run(&["backup", "backup"]).fails(), "journal.db is damaged (it is missing");
 }

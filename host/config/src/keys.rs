@@ -196,16 +196,16 @@ pub struct Journal {
 
 impl Default for Journal {
     fn default() -> Self {
-        Self { sync: Sync::Normal, keep_megabytes: 64.0, keep_hours: 24.0 }
+        Self { sync: Sync::Full, keep_megabytes: 64.0, keep_hours: 24.0 }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sync {
-    /// Survives the death of any process.
+    /// Output does not wait for the disk, so a power cut can undo the last second.
     Normal,
-    /// Survives a power cut as well.
+    /// Output waits until its changes are on the disk.
     Full,
 }
 
@@ -244,7 +244,7 @@ pub struct Backup {
 
 impl Default for Backup {
     fn default() -> Self {
-        Self { every_hours: 0.0, keep: 7, folder: "state/backups".into() }
+        Self { every_hours: 24.0, keep: 7, folder: "state/backups".into() }
     }
 }
 

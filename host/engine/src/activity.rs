@@ -5,6 +5,7 @@ use std::{
     cell::Cell,
     fs::{self, File},
     io::{self, Write},
+    ops::Range,
     path::Path,
     sync::{
         Mutex, OnceLock,
@@ -35,8 +36,15 @@ const REGISTERING: &str = "registering";
 
 // For `note_last_thread`, which can be given no arguments. A world host has one activity.
 static FIRST: OnceLock<Activity> = OnceLock::new();
-static BUILDS: Mutex<Vec<(String, Note)>> = Mutex::new(Vec::new());
+static BUILDS: Mutex<Vec<Build>> = Mutex::new(Vec::new());
 thread_local!(static OWN_SLOT: Cell<Option<Slot>> = const { Cell::new(None) });
+
+/// A build that has been opened, and so may have threads of its own.
+struct Build {
+    hash: String,
+    code: Vec<Range<usize>>,
+    note: Note,
+}
 
 /// A piece of one build's code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -151,7 +159,9 @@ impl Activity {
     pub fn introduce(&self, pack: &str, build: &str) {
         let suspect =
             Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into(), job: None };
-        BUILDS.lock().into_iter().for_each(|mut all| all.push((build.into(), suspect.note())));
+        if let Ok(mut builds) = BUILDS.lock() {
+            builds.push(Build { hash: build.into(), code: Vec::new(), note: suspect.note() });
+        }
     }
 
     /// Starts a new piece of work, which restarts the gateway's hang timer.
@@ -176,6 +186,16 @@ impl Activity {
     }
 }
 
+/// Notes where an introduced build has been loaded, before its registration can start a thread.
+pub fn locate(hash: &str, library: &Path) {
+    let code = platform::read_only_segments(library);
+    if let Ok(mut builds) = BUILDS.lock()
+        && let Some(build) = builds.iter_mut().rfind(|build| build.hash == hash)
+    {
+        build.code = code;
+    }
+}
+
 /// For the thread that is ending the process. Without this, a crash on another thread would be
 /// laid on whichever callback the world's thread happened to be in.
 pub fn note_last_thread() {
@@ -187,10 +207,9 @@ pub fn note_last_thread() {
         (0..SLOT_WORDS)
             .for_each(|it| words[to + it].store(words[from + it].load(Relaxed), Relaxed));
     } else if let Ok(builds) = BUILDS.try_lock() {
-        // A kept build's file is named by its hash.
-        let owner = platform::find_in_backtrace(|library| {
-            builds.iter().find(|(hash, _)| library.file_stem().is_some_and(|it| it == &**hash))
+        let owner = platform::thread_entry().and_then(|entry| {
+            builds.iter().find(|build| build.code.iter().any(|code| code.contains(&entry)))
         });
-        activity.set(Slot::Stray, owner.map(|(_, note)| note));
+        activity.set(Slot::Stray, owner.map(|build| &build.note));
     }
 }

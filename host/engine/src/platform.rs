@@ -3,13 +3,15 @@
 #![allow(unsafe_code)]
 
 use std::{
-    ffi::{CStr, OsStr, c_int, c_void},
+    ffi::{CStr, c_int, c_void},
     fs::File,
     io,
     mem::ManuallyDrop,
+    ops::Range,
     os::unix::{ffi::OsStrExt, process::parent_id},
     path::Path,
     process::{self, Command},
+    ptr::null_mut,
     sync::{OnceLock, atomic::AtomicU64},
 };
 
@@ -42,6 +44,12 @@ pub fn survive_file_size_limit() {
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
+/// SIGHUP asks the gateway to read its config, and `systemctl kill` sends it to every process.
+pub fn ignore_hangup() {
+    // SAFETY: ignoring a signal installs no code.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+}
+
 /// Has `witness` called on whichever thread crashes or exits, just before the process ends as it
 /// would have. It may run in a signal handler, so it must not allocate or wait for a lock.
 pub fn before_the_end(witness: fn()) {
@@ -58,7 +66,7 @@ pub fn before_the_end(witness: fn()) {
         // gave, and with `SA_SIGINFO` it passes a valid `info`.
         unsafe {
             for (signal, earlier) in SIGNALS.into_iter().zip(EARLIER.get().into_iter().flatten()) {
-                libc::sigaction(signal, earlier, std::ptr::null_mut());
+                libc::sigaction(signal, earlier, null_mut());
             }
             on_exit();
             // A fault happens again on return, for Rust's own handler, which reports a stack
@@ -70,8 +78,7 @@ pub fn before_the_end(witness: fn()) {
         }
     }
 
-    // Its first use loads the unwinder, which a handler could not do.
-    find_in_backtrace(|_| None::<()>);
+    find_entry_offset();
     // SAFETY: all zeros is a valid action, and both handlers have the signatures asked of them.
     let install = |signal| unsafe {
         let [mut action, mut earlier] = std::mem::zeroed::<[libc::sigaction; 2]>();
@@ -106,21 +113,47 @@ pub fn is_main_thread() -> bool {
     unsafe { libc::gettid() == libc::getpid() }
 }
 
-/// Offers `pick` the library of each frame on this thread's stack, innermost first.
-pub fn find_in_backtrace<T>(mut pick: impl FnMut(&Path) -> Option<T>) -> Option<T> {
-    let mut frames = [std::ptr::null_mut(); 32];
-    // SAFETY: it writes no more than the length that it is given.
-    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as c_int) };
-    frames.iter().take(count as usize).find_map(|&frame| {
-        // SAFETY: `dladdr` takes any address. The name that it gives is a C string that lives as
-        // long as its library, and none is ever closed.
-        let name = unsafe {
-            let mut info = std::mem::zeroed::<libc::Dl_info>();
-            let is_known = libc::dladdr(frame, &mut info) != 0 && !info.dli_fname.is_null();
-            is_known.then(|| CStr::from_ptr(info.dli_fname))?
-        };
-        pick(Path::new(OsStr::from_bytes(name.to_bytes())))
-    })
+/// Where glibc's record of a thread has the function that the thread was started with, in words.
+static ENTRY_OFFSET: OnceLock<usize> = OnceLock::new();
+
+/// The address of the function that this thread was started with. Each pack has its own copy of
+/// Rust's, so it says whose thread this is. It only reads memory: `backtrace` and `dladdr` take
+/// the loader's locks, for which a signal handler might wait for ever.
+pub fn thread_entry() -> Option<usize> {
+    let offset = *ENTRY_OFFSET.get()?;
+    // SAFETY: every thread's record has the layout in which that offset was found.
+    Some(unsafe { (libc::pthread_self() as *const usize).add(offset).read_volatile() })
+}
+
+/// glibc does not publish that offset, so a thread with a known function looks for it.
+fn find_entry_offset() {
+    extern "C" fn search(_: *mut c_void) -> *mut c_void {
+        // SAFETY: the attributes are filled in before they are read. Only words between the start
+        // of this thread's record and the end of its stack's block, which holds it, are read.
+        unsafe {
+            let (mut attributes, mut stack, mut size) = (std::mem::zeroed(), null_mut(), 0);
+            if libc::pthread_getattr_np(libc::pthread_self(), &mut attributes) == 0 {
+                libc::pthread_attr_getstack(&attributes, &mut stack, &mut size);
+                libc::pthread_attr_destroy(&mut attributes);
+            }
+            let (record, block) =
+                (libc::pthread_self() as usize, stack as usize..stack as usize + size);
+            let words =
+                if block.contains(&record) { (block.end - record) / size_of::<usize>() } else { 0 };
+            let is_entry = |&offset: &usize| {
+                (record as *const usize).add(offset).read_volatile() == search as *const () as usize
+            };
+            (0..words).find(is_entry).map(|offset| ENTRY_OFFSET.set(offset));
+        }
+        null_mut()
+    }
+    // SAFETY: `search` has the signature that is asked for, and only a thread that began is joined.
+    unsafe {
+        let mut thread = 0;
+        if libc::pthread_create(&mut thread, std::ptr::null(), search, null_mut()) == 0 {
+            libc::pthread_join(thread, null_mut());
+        }
+    }
 }
 
 pub fn random_seed() -> io::Result<[u8; 32]> {
@@ -152,16 +185,17 @@ pub fn map_words(file: &File) -> io::Result<&'static [AtomicU64]> {
     Ok(unsafe { std::slice::from_raw_parts(map.as_mut_ptr().cast(), map.len() / 8) })
 }
 
-/// Gives back the resident pages of a library that no longer runs. It stays mapped, because
-/// closing a Rust library crashes later, and the kernel reads the pages again if they are used.
-pub fn release_library(path: &Path) {
+/// The addresses of a loaded library's code and constants, which are never writable.
+pub fn read_only_segments(path: &Path) -> Vec<Range<usize>> {
+    type Search<'p> = (&'p Path, Vec<Range<usize>>);
+
     unsafe extern "C" fn visit(
         info: *mut libc::dl_phdr_info,
         _: usize,
-        path: *mut c_void,
+        search: *mut c_void,
     ) -> c_int {
-        // SAFETY: glibc passes a valid entry, and `path` is the one given below.
-        let (info, path) = unsafe { (&*info, *path.cast::<&Path>()) };
+        // SAFETY: glibc passes a valid entry, and `search` is the one given below.
+        let (info, (path, segments)) = unsafe { (&*info, &mut *search.cast::<Search>()) };
         // SAFETY: an entry's name is a C string, and it has `dlpi_phnum` headers.
         let (name, headers) = unsafe {
             let headers = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
@@ -170,21 +204,29 @@ pub fn release_library(path: &Path) {
         if name.to_bytes() != path.as_os_str().as_bytes() {
             return 0;
         }
-        let page = rustix::param::page_size();
         for header in
             headers.iter().filter(|h| h.p_type == libc::PT_LOAD && h.p_flags & libc::PF_W == 0)
         {
             let start = info.dlpi_addr as usize + header.p_vaddr as usize;
-            let (first, end) =
-                (start.next_multiple_of(page), (start + header.p_memsz as usize) / page * page);
-            // SAFETY: these whole pages were never writable, so the file holds their contents.
-            unsafe {
-                libc::madvise(first as *mut c_void, end.saturating_sub(first), libc::MADV_DONTNEED)
-            };
+            segments.push(start..start + header.p_memsz as usize);
         }
         1
     }
-    let mut path = path;
-    // SAFETY: `visit` reads its data as the `&Path` that it is, which outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut path).cast()) };
+    let mut search: Search = (path, Vec::new());
+    // SAFETY: `visit` reads its data as the `Search` that it is, which outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
+    search.1
+}
+
+/// Gives back the resident pages of a library that no longer runs. It stays mapped, because
+/// closing a Rust library crashes later, and the kernel reads the pages again if they are used.
+pub fn release_library(path: &Path) {
+    let page = rustix::param::page_size();
+    for segment in read_only_segments(path) {
+        let (first, end) = (segment.start.next_multiple_of(page), segment.end / page * page);
+        // SAFETY: these whole pages were never writable, so the file holds their contents.
+        unsafe {
+            libc::madvise(first as *mut c_void, end.saturating_sub(first), libc::MADV_DONTNEED)
+        };
+    }
 }

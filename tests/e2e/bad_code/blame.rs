@@ -108,6 +108,14 @@ fn a_crash_on_a_packs_own_thread_is_laid_on_that_pack() {
 }
 
 #[test]
+fn a_crash_is_noted_without_waiting_for_the_loader() {
+    let scene = Scene::new("segfault", &mischief("segfault during dlopen thread"));
+    rustix::fs::mkfifoat(rustix::fs::CWD, scene.server.path("pipe"), 0o600.into()).unwrap();
+    scene.server.write("cue", "");
+    scene.server.wait_for_log("mischief crashed with a segmentation fault while running a thread");
+}
+
+#[test]
 fn a_panic_on_a_packs_own_thread_is_only_logged() {
     let scene = Scene::new("panic", &mischief("panic thread"));
     scene.server.write("cue", "");

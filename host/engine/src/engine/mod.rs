@@ -4,6 +4,7 @@ mod batch;
 mod inspect;
 mod operating;
 mod recording;
+mod syncing;
 mod turns;
 mod understudy;
 mod watchers;
@@ -15,7 +16,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mudhost_config::{Config, Folder};
+use mudhost_config::{Config, Folder, durable};
 use mudhost_wire::{
     Batch, Death, Input, InputId, Output, PreferencesCommand, Watch, WorldStatus, activity::Phase,
 };
@@ -124,7 +125,7 @@ impl Engine {
         }
         if !resumed && !folder.founded().exists() {
             engine.journal.iter().try_for_each(Journal::sync).map_err(cannot_start)?;
-            std::fs::write(folder.founded(), "").map_err(cannot_start)?;
+            durable::write(&folder.founded(), b"").map_err(cannot_start)?;
         }
         Ok(engine)
     }
@@ -230,7 +231,8 @@ impl Engine {
         self.take(Cause::Job(Box::new(result)));
     }
 
-    /// Stores the open batch, and returns all output that may now be sent, in order.
+    /// Stores the open batch, and returns its output and that of earlier ones, in order. Where
+    /// the journal is synced, it must wait for that.
     pub fn flush(&mut self) -> Vec<Batch> {
         let _ = self.store_batch();
         self.refresh_views();

@@ -23,7 +23,7 @@ use mudhost_pack_api::abi::{
     description::{Claim, Description},
 };
 
-use crate::platform;
+use crate::{activity, platform};
 
 const REBUILD: &str = "rebuild it against the mudhost-pack-api of this mudhost";
 
@@ -52,6 +52,7 @@ impl Library {
                 cause.trim_start_matches(&format!("{}: ", path.display()))
             )
         })?);
+        activity::locate(hash, path);
         // abi_stable's own loader keeps one module for each type, and would return the first
         // pack's for every later one.
         // SAFETY: abi_stable exports a header under this name, which `upgrade` then checks.

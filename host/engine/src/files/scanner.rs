@@ -9,7 +9,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use mudhost_config::{Folder, text_file};
+use mudhost_config::{Folder, durable, text_file};
 
 use super::{Found, SourceFile, Staged, Survey, stage::Stage};
 use crate::content::{Content, DataFile};
@@ -41,17 +41,20 @@ impl Stamp {
 struct Memo<T> {
     last: HashMap<PathBuf, (Stamp, T)>,
     this: HashMap<PathBuf, (Stamp, T)>,
+    /// The files that this scan has had to read.
+    fresh: Vec<PathBuf>,
 }
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
-        Self { last: HashMap::new(), this: HashMap::new() }
+        Self { last: HashMap::new(), this: HashMap::new(), fresh: Vec::new() }
     }
 }
 
 impl<T: Clone> Memo<T> {
     fn turn_over(&mut self) {
         self.last = std::mem::take(&mut self.this);
+        self.fresh.clear();
     }
 
     /// An error is not remembered.
@@ -59,7 +62,7 @@ impl<T: Clone> Memo<T> {
         let stamp = Stamp::of(path);
         let value = match self.last.remove(path) {
             Some((known, value)) if Some(known) == stamp => value,
-            _ => read()?,
+            _ => read().inspect(|_| self.fresh.push(path.into()))?,
         };
         self.this.extend(stamp.map(|stamp| (path.into(), (stamp, value.clone()))));
         Ok(value)
@@ -88,6 +91,13 @@ impl Scanner {
             assets: Memo::default(),
             folders: vec![],
         }
+    }
+
+    /// Puts files on the disk before a survey tells of them. Otherwise a power cut could keep the
+    /// world that a file has changed and lose the file, and the next start would undo the change.
+    pub(crate) fn syncing(mut self) -> Self {
+        self.stage.syncs = true;
+        self
     }
 
     /// Makes the next scan read and probe everything again.
@@ -120,7 +130,19 @@ impl Scanner {
         for (name, found) in &mut packs {
             self.read_home(name, found);
         }
+        if self.stage.syncs {
+            self.sync_fresh_files();
+        }
         Survey { packs }
+    }
+
+    /// They are the owner's files, and one that cannot be synced is still good to play with.
+    fn sync_fresh_files(&self) {
+        let files = self.libraries.fresh.iter().chain(&self.data.fresh).filter(|it| it.is_file());
+        let with_folders = files.flat_map(|file| file.ancestors());
+        let paths: HashSet<_> =
+            with_folders.filter(|it| it.starts_with(self.folder.root())).collect();
+        paths.into_iter().for_each(|path| _ = durable::sync(path));
     }
 
     /// Fills in what a pack's own folder holds.

@@ -8,6 +8,8 @@ use std::{
     time::Duration,
 };
 
+use mudhost_config::durable;
+
 use super::{elf, probe};
 
 /// Far above any real pack, debug information included.
@@ -24,13 +26,15 @@ pub struct Stage {
     builds: PathBuf,
     /// `None` to load without a probe.
     probe_limit: Option<Duration>,
+    /// Whether copies must outlast a power cut.
+    pub syncs: bool,
     /// Builds that failed their probe, by hash.
     refused: HashMap<String, String>,
 }
 
 impl Stage {
     pub fn new(builds: PathBuf, probe_limit: Option<Duration>) -> Self {
-        Self { builds, probe_limit, refused: HashMap::new() }
+        Self { builds, probe_limit, syncs: false, refused: HashMap::new() }
     }
 
     /// Returns the hash of a good library. The outer error is the machine's and may pass; the
@@ -65,7 +69,15 @@ impl Stage {
                 self.refused.insert(hash, reason.clone());
                 return Ok(Err(reason));
             }
+            if self.syncs {
+                copy.as_file().sync_all()?;
+            }
             copy.persist(kept_path(&self.builds, &hash))?;
+        }
+        // Also for a copy that was there: a world host may have died just after naming it.
+        if self.syncs {
+            durable::sync(&self.builds)?;
+            durable::sync_name(&self.builds)?;
         }
         Ok(Ok(hash))
     }

@@ -9,11 +9,14 @@ use std::{
     path::Path,
 };
 
+use mudhost_config::durable;
 use mudhost_world::{Changes, World};
 
 use super::{
     Clock, FORMAT, ROW_COST,
     database::{self, Database, damaged, too_new},
+    log_file::LogFile,
+    mark,
 };
 
 pub const FILE: &str = "checkpoint";
@@ -31,14 +34,11 @@ pub struct Saved {
 
 impl Saved {
     pub fn read(state: &Path, thorough: bool) -> Result<Self, String> {
-        let mut saved = Self::from_file(state, FILE)?;
+        let (mark, mut saved) = (mark::read(state)?, Self::from_file(state, FILE)?);
         let Some(database) = Database::inspect(state, thorough)? else {
-            return match saved.row {
+            return match saved.row.max(mark) {
                 0 => Ok(saved),
-                _ => Err(damaged(
-                    database::FILE,
-                    "it is missing or empty, though the world has a checkpoint",
-                )),
+                _ => Err(database::missing()),
             };
         };
         if database.span()?.1 < saved.row {
@@ -51,7 +51,7 @@ impl Saved {
             saved.tail_cost += size + ROW_COST;
             Ok(())
         })?;
-        Ok(saved)
+        if saved.row < mark { Err(mark::lost_rows(saved.row, mark)) } else { Ok(saved) }
     }
 
     /// A new world, if there is no such file.
@@ -101,7 +101,7 @@ fn write_file(state: &Path, name: &str, body: &[u8]) -> Result<(), String> {
     let unfinished = state.join("checkpoint.new");
     let write = || {
         // So that a journal which ends before its checkpoint is always a damaged one.
-        database::sync(state)?;
+        LogFile::open(state)?.sync_or_exit();
         let mut file = File::create(&unfinished)?;
         file.write_all(
             &[&MAGIC[..], &FORMAT.to_le_bytes(), &crc32fast::hash(body).to_le_bytes()].concat(),
@@ -109,8 +109,7 @@ fn write_file(state: &Path, name: &str, body: &[u8]) -> Result<(), String> {
         file.write_all(body)?;
         // Rows are deleted on the strength of this file, so it must outlast a power cut.
         file.sync_all()?;
-        fs::rename(&unfinished, state.join(name))?;
-        File::open(state)?.sync_all()
+        durable::rename(&unfinished, &state.join(name))
     };
     write().map_err(|error| {
         let _ = fs::remove_file(&unfinished);

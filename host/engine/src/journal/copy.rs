@@ -2,25 +2,35 @@
 
 use std::{fs, io::ErrorKind, path::Path};
 
+use mudhost_config::{Folder, durable};
+
 use super::{
     Saved, checkpoint,
     database::{self, Database},
-    history,
+    history, log_file, mark,
 };
 
 /// Copies the world into the empty folder `to`, as it was at one row of the journal, and reads the
 /// copy back. It may fail if a running game makes a checkpoint meanwhile; then try again.
-pub fn copy_world(state: &Path, to: &Path) -> Result<(), String> {
+pub fn copy_world(folder: &Folder, to: &Path) -> Result<(), String> {
+    let (state, is_founded) = (&folder.state(), folder.founded().exists());
     // First, so that the journal reaches at least as far.
-    match fs::copy(state.join(checkpoint::FILE), to.join(checkpoint::FILE)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            return Err(format!("cannot copy state/{}: {error}", checkpoint::FILE));
+    for file in [mark::FILE, checkpoint::FILE] {
+        match fs::copy(state.join(file), to.join(file)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(format!("cannot copy state/{file}: {error}"));
+            }
+            _ => {}
         }
-        _ => {}
     }
-    if let Some(database) = Database::inspect(state, false)? {
-        database.copy_to(&to.join(database::FILE))?;
+    match Database::inspect(state, false)? {
+        Some(database) => database.copy_to(&to.join(database::FILE))?,
+        None if is_founded => return Err(database::missing()),
+        None => {}
     }
+    // So that the copy has no row that the game could still lose. A disk that cannot sync is
+    // no reason to go without a backup.
+    let _ = log_file::path(state).and_then(|log| durable::sync(&log));
     // A file that goes meanwhile has expired. None ever changes, so a link is as good as a copy.
     for file in fs::read_dir(state.join(history::FOLDER)).into_iter().flatten().flatten() {
         let (folder, name) = (to.join(history::FOLDER), file.file_name());

@@ -1,8 +1,10 @@
 //! The journal's SQLite file.
 
-use std::{fmt::Display, fs::File, io, path::Path};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
-use mudhost_config::Sync;
 use rusqlite::{Connection, OpenFlags, params};
 
 use super::{FORMAT, Row};
@@ -18,6 +20,13 @@ const TRIM_BYTES: u64 = 256 << 10;
 
 pub struct Database(Connection);
 
+/// SQLite follows symbolic links, and keeps its own files beside the `real` one.
+pub fn beside(real: PathBuf, suffix: &str) -> PathBuf {
+    let mut path = real.into_os_string();
+    path.push(suffix);
+    path.into()
+}
+
 pub fn damaged(file: &str, detail: impl Display) -> String {
     format!(
         "state/{file} is damaged ({detail}), and has been left as it is; restore state/ from a \
@@ -25,17 +34,15 @@ pub fn damaged(file: &str, detail: impl Display) -> String {
     )
 }
 
+pub fn missing() -> String {
+    damaged(FILE, "it is missing or empty, though this game has had a world")
+}
+
 pub fn too_new(file: &str, format: u32) -> String {
     format!(
         "state/{file} has format {format}, and this mudhost reads up to {FORMAT}; it has been \
          left as it is, for the newer mudhost that wrote it"
     )
-}
-
-/// Makes every row so far outlast a power cut. SQLite has done so for those that have left its
-/// log. The database itself must not be opened here: closing it would drop SQLite's locks.
-pub fn sync(state: &Path) -> io::Result<()> {
-    File::open(state.join(format!("{FILE}-wal")))?.sync_data()
 }
 
 pub fn unusable(error: rusqlite::Error) -> String {
@@ -47,6 +54,15 @@ pub fn unusable(error: rusqlite::Error) -> String {
 }
 
 impl Database {
+    /// A first start changes the file's mode under a rollback journal. If it was cut short there,
+    /// only a connection that may write can undo the rest, and [`Database::inspect`] would fail.
+    pub fn recover(state: &Path) -> rusqlite::Result<()> {
+        if state.join(FILE).canonicalize().is_ok_and(|it| beside(it, "-journal").exists()) {
+            Self::join(state)?.0.query_row("PRAGMA user_version", [], |_| Ok(()))?;
+        }
+        Ok(())
+    }
+
     /// Opens the journal without writing to it. `None` if there is none yet.
     pub fn inspect(state: &Path, thorough: bool) -> Result<Option<Self>, String> {
         let path = state.join(FILE);
@@ -76,7 +92,7 @@ impl Database {
     }
 
     /// Opens for writing a journal that [`Database::inspect`] has accepted.
-    pub fn open(state: &Path, sync: Sync) -> rusqlite::Result<Self> {
+    pub fn open(state: &Path) -> rusqlite::Result<Self> {
         let connection = Connection::open(state.join(FILE))?;
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "journal_size_limit", 16 << 20)?;
@@ -85,8 +101,8 @@ impl Database {
         connection.pragma_update(None, "cache_size", -256)?;
         // What players said must be gone once its row is.
         connection.pragma_update(None, "secure_delete", true)?;
-        let synchronous = if sync == Sync::Full { "FULL" } else { "NORMAL" };
-        connection.pragma_update(None, "synchronous", synchronous)?;
+        // A commit does not wait for the disk. The syncer does, for many commits at once.
+        connection.pragma_update(None, "synchronous", "NORMAL")?;
         if connection.query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0))? == 0 {
             connection.execute_batch(&format!(
                 "BEGIN;

@@ -1,6 +1,8 @@
 //! Moves the beginning of the history forward, on the checkpoint's thread.
 
-use std::{collections::HashSet, fs, path::Path};
+use std::{collections::HashSet, path::Path};
+
+use mudhost_config::durable;
 
 use super::{
     Clock, Entry, Row, checkpoint,
@@ -55,10 +57,11 @@ impl Expiry {
             files.push(checkpoint::FILE);
         }
         if records {
-            fs::create_dir_all(state.join(history::FOLDER)).map_err(|error| error.to_string())?;
+            durable::create_folders(&state.join(history::FOLDER))
+                .map_err(|error| error.to_string())?;
             files.push(history::BASE);
         } else {
-            let _ = fs::remove_file(state.join(history::BASE));
+            history::delete(&state.join(history::BASE))?;
         }
         base.write(state, &files)?;
         let needs = |name: &String| history::read::<()>(state, name).unwrap_or_default().0;

@@ -3,7 +3,7 @@
 //! Every file but a build is postcard: the names of the files that it needs, and then its value.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     fs,
     io::{self, Write},
     os::unix::fs::MetadataExt,
@@ -29,6 +29,8 @@ pub struct History {
     named: HashMap<String, u64>,
     /// Files to delete, unless they are named again first.
     unwanted: Vec<String>,
+    /// The files that this process has begun to name, until the syncer takes them.
+    unsynced: BTreeSet<PathBuf>,
     /// The retired builds at the last count, and every build since, which may have retired another.
     retired: Option<Tally>,
     wants_tally: bool,
@@ -79,7 +81,11 @@ impl History {
             self.wants_tally |= self.retired.is_none_or(Tally::is_too_many);
         }
         self.keep_file(name, |path| {
-            fs::hard_link(&build, path).or_else(|_| write(path, &fs::read(&build)?))
+            let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+            match (identity(path), identity(&build)) {
+                (Some(kept), running) if running.is_none_or(|it| it == kept) => Ok(()),
+                _ => fs::hard_link(&build, path).or_else(|_| write(path, &fs::read(&build)?)),
+            }
         })
     }
 
@@ -90,13 +96,16 @@ impl History {
     ) -> io::Result<String> {
         if !self.named.contains_key(&name) {
             let folder = self.state.join(FOLDER);
-            if !folder.join(&name).exists() {
-                fs::create_dir_all(&folder)?;
-                make(&folder.join(&name))?;
-            }
+            fs::create_dir_all(&folder)?;
+            make(&folder.join(&name))?;
+            self.unsynced.extend([folder.join(&name), folder]);
         }
         self.named.insert(name.clone(), self.row);
         Ok(name)
+    }
+
+    pub(super) fn take_unsynced(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.unsynced).into_iter().collect()
     }
 
     pub(super) fn take_wish_for_tally(&mut self) -> bool {
@@ -118,10 +127,20 @@ impl History {
         !self.unwanted.is_empty()
     }
 
-    pub(super) fn delete_one(&mut self) {
-        if let Some(name) = self.unwanted.pop().filter(|name| !self.named.contains_key(name)) {
-            let _ = fs::remove_file(self.state.join(FOLDER).join(name));
+    /// A file that cannot be deleted is found again at the next expiry. To keep it on the list
+    /// would hold up that expiry.
+    pub(super) fn delete_one(&mut self) -> Result<(), String> {
+        let name = self.unwanted.pop().filter(|name| !self.named.contains_key(name));
+        name.map_or(Ok(()), |name| delete(&self.state.join(FOLDER).join(name)))
+    }
+}
+
+pub(super) fn delete(path: &Path) -> Result<(), String> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(format!("cannot delete {}: {error}", path.display()))
         }
+        _ => Ok(()),
     }
 }
 
@@ -141,7 +160,11 @@ pub(super) fn retired_builds(state: &Path) -> Tally {
     retired.fold(Tally::default(), |tally, it| tally.with(it.len()))
 }
 
+/// A file of that name is not trusted: a power cut may have kept its name and lost its contents.
 fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|kept| kept == bytes) {
+        return Ok(());
+    }
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(Into::into)

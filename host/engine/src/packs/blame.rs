@@ -12,6 +12,7 @@ use crate::{
     activity::{LastWords, OWN_THREAD, Suspect},
     files::short,
     game::Game,
+    journal::SYNC_FAILED,
     platform,
 };
 
@@ -163,7 +164,13 @@ impl Packs {
             .filter(|_| resumed || death.is_some())
             .unwrap_or_default();
         if let Some(death) = death {
+            // A pack may exit with the same status, but then its code was running.
+            let is_disk_failure = death == Death::Exit(SYNC_FAILED)
+                && last.callback.is_none()
+                && last.attempt.is_none()
+                && last.strays.is_empty();
             let how = match death {
+                _ if is_disk_failure => "could not sync the journal; check the disk".into(),
                 Death::Signal(signal) => platform::describe_signal(signal),
                 Death::Exit(code) => format!("ended the process with status {code}"),
                 Death::Hang => format!("hung for more than {} s", self.config.limits.hang_seconds),
@@ -183,6 +190,7 @@ impl Packs {
             deaths.killed = (running.clone().filter(|_| from_outside), repeats + 1);
             let culprit = match from_outside {
                 true => running.filter(|_| deaths.killed.1 >= KILLS_TO_COUNT),
+                false if is_disk_failure => None,
                 false => running.or_else(|| self.newest_on_probation(game)),
             };
             let cause = match &culprit {

@@ -3,15 +3,18 @@
 use std::{
     io::{self, Read, Write},
     os::{fd::AsFd, unix::net::UnixStream},
+    sync::Arc,
 };
 
-use mudhost_wire::{self as wire, Start, ToGateway, ToWorld};
+use mudhost_wire::{self as wire, Start, ToWorld};
+
+use super::outbox::Outbox;
 
 pub struct Gateway {
     pub socket: UnixStream,
+    pub outbox: Arc<Outbox>,
     received: Vec<u8>,
     read_buffer: Box<[u8]>,
-    unsent: Vec<u8>,
 }
 
 impl Gateway {
@@ -22,10 +25,10 @@ impl Gateway {
         rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
         socket.write_all(&wire::greeting())?;
         Ok(Self {
+            outbox: Arc::new(Outbox::new(socket.try_clone()?)),
             socket,
             received: Vec::new(),
             read_buffer: vec![0; 1 << 16].into(),
-            unsent: Vec::new(),
         })
     }
 
@@ -61,13 +64,5 @@ impl Gateway {
         }
         self.received.drain(..used);
         Ok(messages)
-    }
-
-    /// Blocks until all is in the socket, from where it reaches the gateway even after a crash.
-    pub fn send(&mut self, messages: impl IntoIterator<Item = ToGateway>) -> io::Result<()> {
-        self.unsent.clear();
-        self.unsent.shrink_to(1 << 20);
-        messages.into_iter().for_each(|message| wire::encode(&message, &mut self.unsent));
-        self.socket.write_all(&self.unsent)
     }
 }

@@ -2,6 +2,7 @@
 //! next tick.
 
 mod gateway;
+mod outbox;
 
 use std::{
     io::{self, Read, Write},
@@ -51,14 +52,17 @@ enum Step {
 pub fn serve(folder: Folder, set_up_logging: fn(&Config)) -> ExitCode {
     platform::die_with_parent();
     platform::survive_file_size_limit();
+    platform::ignore_hangup();
     platform::before_the_end(activity::note_last_thread);
     let result = Gateway::greet().and_then(|mut gateway| {
         let start = gateway.wait_for_start()?;
         let config = read_config(&start.config).inspect(set_up_logging);
-        let opened = config.and_then(|config| Host::open(folder, config, &start));
+        let opened = config.and_then(|config| Host::open(folder, config, &start, &gateway));
         match opened {
             Ok(host) => host.run(gateway, set_up_logging).map(|()| ExitCode::SUCCESS),
-            Err(reason) => gateway.send([ToGateway::Failed(reason)]).map(|()| ExitCode::FAILURE),
+            Err(reason) => {
+                gateway.outbox.send(None, [ToGateway::Failed(reason)]).map(|()| ExitCode::FAILURE)
+            }
         }
     });
     result.unwrap_or_else(|error| {
@@ -94,7 +98,12 @@ fn unix_time() -> Duration {
 }
 
 impl Host {
-    fn open(folder: Folder, config: Config, start: &Start) -> Result<Self, String> {
+    fn open(
+        folder: Folder,
+        config: Config,
+        start: &Start,
+        gateway: &Gateway,
+    ) -> Result<Self, String> {
         let cannot_start = |error: io::Error| format!("cannot start the world host: {error}");
         let ((bell, rope), (sender, news)) =
             (UnixStream::pair().map_err(cannot_start)?, mpsc::channel());
@@ -108,8 +117,9 @@ impl Host {
         });
         let (post_job, post_survey) = (post.clone(), post.clone());
         let scanner =
-            Scanner::new(folder.clone(), folder.builds(), Some(files::probe_limit(&config)));
-        let engine = Engine::open(Setup {
+            Scanner::new(folder.clone(), folder.builds(), Some(files::probe_limit(&config)))
+                .syncing();
+        let mut engine = Engine::open(Setup {
             folder: folder.clone(),
             config: config.clone(),
             seed: None,
@@ -118,6 +128,8 @@ impl Host {
             unix_time: unix_time(),
             deliver_job: Arc::new(move |result| post_job(News::Job(Box::new(result)))),
         })?;
+        let outbox = gateway.outbox.clone();
+        (engine.start_syncing(move |row| outbox.release(row))).map_err(cannot_start)?;
         let hang_limit = files::probe_limit(&config);
         let gate = Gate::new(folder, config, engine.builds_in_use());
         let report = move |survey, asked| post_survey(News::Survey(survey, asked));
@@ -190,7 +202,7 @@ impl Host {
 
     fn run(mut self, mut gateway: Gateway, set_up_logging: fn(&Config)) -> io::Result<()> {
         let missed = self.engine.flush().into_iter().map(ToGateway::Batch);
-        gateway.send(missed.chain([ToGateway::Ready { row: self.engine.last_row() }]))?;
+        self.send(&gateway, missed.chain([ToGateway::Ready { row: self.engine.last_row() }]))?;
         if self.surveys_seen > 0 {
             self.engine.maintain();
             platform::release_free_memory();
@@ -203,7 +215,7 @@ impl Host {
             let mut statuses = 0;
             for (index, message) in gateway.take_messages()?.into_iter().enumerate() {
                 if (index + 1).is_multiple_of(ANSWERS_AT_ONCE) && !self.engine.has_changes() {
-                    self.send_output(&mut gateway)?;
+                    self.send_output(&gateway)?;
                 }
                 match message {
                     ToWorld::Input(id, input) => self.engine.input(id, input),
@@ -216,40 +228,41 @@ impl Host {
                             let _ = self.watcher.send(Request::Configure(config.into()));
                             Ok(())
                         });
-                        self.send_output(&mut gateway)?;
-                        gateway.send([ToGateway::Configured(verdict)])?;
+                        self.send_output(&gateway)?;
+                        self.send(&gateway, [ToGateway::Configured(verdict)])?;
                     }
                     ToWorld::Stop => {
+                        // Closing syncs every change.
                         let last = self.engine.close().into_iter().map(ToGateway::Batch);
-                        return gateway.send(last.chain([ToGateway::Stopped]));
+                        return gateway.outbox.send(None, last.chain([ToGateway::Stopped]));
                     }
                     ToWorld::Start(_) => return Err(io::Error::other("it sent a second start")),
                 }
             }
             // A tick or a swap may be slow, and the answers so far need not wait for it.
-            self.send_output(&mut gateway)?;
+            self.send_output(&gateway)?;
             // One chore at a time, so that no player waits for two.
             let is_stepping = matches!(self.next_step, Some(Step::Open | Step::Swap));
             let has_chores = is_stepping || self.engine.maintain();
             self.step();
-            self.send_output(&mut gateway)?;
+            self.send_output(&gateway)?;
             while let Ok(news) = self.news.try_recv() {
                 self.take(news);
-                self.send_output(&mut gateway)?;
+                self.send_output(&gateway)?;
             }
             // `@tick` may have raised the rate.
             next_tick = next_tick.min(Instant::now() + self.engine.tick_period());
             if Instant::now() >= next_tick {
                 self.engine.set_time(self.opened.elapsed(), unix_time());
                 self.engine.tick();
-                self.send_output(&mut gateway)?;
+                self.send_output(&gateway)?;
                 next_tick = after(next_tick, Instant::now(), self.engine.tick_period());
             }
             let replace = replace_at.take_if(|limit| {
                 self.next_step.is_none() && self.engine.libraries_opened() >= *limit
             });
             let statuses = (0..statuses).map(|_| ToGateway::Status(self.engine.status()));
-            gateway.send(statuses.chain(replace.map(|_| ToGateway::Replace)))?;
+            self.send(&gateway, statuses.chain(replace.map(|_| ToGateway::Replace)))?;
             if self.engine.take_rescan_request() {
                 let _ = self.watcher.send(Request::Rescan);
             }
@@ -262,7 +275,8 @@ impl Host {
                 });
             }
             if Instant::now() >= next_readings {
-                gateway.send([ToGateway::Readings(self.engine.take_readings())])?;
+                let readings = self.engine.take_readings();
+                self.send(&gateway, [ToGateway::Readings(readings)])?;
                 next_readings = Instant::now() + READINGS_PERIOD;
             }
             let until = match has_chores || matches!(self.next_step, Some(Step::Open | Step::Swap))
@@ -274,8 +288,18 @@ impl Host {
         }
     }
 
-    fn send_output(&mut self, gateway: &mut Gateway) -> io::Result<()> {
-        gateway.send(self.engine.flush().into_iter().map(ToGateway::Batch))
+    fn send_output(&mut self, gateway: &Gateway) -> io::Result<()> {
+        let batches = self.engine.flush();
+        self.send(gateway, batches.into_iter().map(ToGateway::Batch))
+    }
+
+    /// Any message may tell of a change, so each waits until the changes so far are on the disk.
+    fn send(
+        &self,
+        gateway: &Gateway,
+        messages: impl IntoIterator<Item = ToGateway>,
+    ) -> io::Result<()> {
+        gateway.outbox.send(self.engine.awaited_row(), messages)
     }
 
     fn wait(&mut self, gateway: &mut Gateway, until: Instant) -> io::Result<()> {
