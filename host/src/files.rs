@@ -5,8 +5,9 @@ use std::{
     fs,
     io::{self, ErrorKind},
     path::Path,
-    process,
 };
+
+use mudhost_config::durable;
 
 use crate::Result;
 
@@ -32,19 +33,9 @@ pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// Makes the folders too. Neither a running game nor a full disk leaves half a file.
+/// Makes the folders too. No running game, full disk or power cut finds half a file.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let unfinished = path.with_file_name(format!(".{}.tmp", process::id()));
-    let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        fs::write(&unfinished, bytes)?;
-        if let Ok(old) = path.metadata() {
-            fs::set_permissions(&unfinished, old.permissions())?;
-        }
-        fs::rename(&unfinished, path)
-    };
-    let written = write().inspect_err(|_| _ = fs::remove_file(&unfinished));
-    Ok(written.map_err(cannot("write", path))?)
+    Ok(durable::write(path, bytes).map_err(cannot("write", path))?)
 }
 
 pub fn write_all(root: &Path, files: &Files) -> Result<()> {
@@ -55,7 +46,7 @@ pub fn write_all(root: &Path, files: &Files) -> Result<()> {
 pub fn remove(root: &Path, file: &str) -> Result<()> {
     let path = root.join(file);
     if exists(&path) {
-        fs::remove_file(&path).map_err(cannot("delete", &path))?;
+        durable::remove(&path).map_err(cannot("delete", &path))?;
     }
     // The first level is the game's own: `packs/`, `manifests/`.
     for folder in path.ancestors().skip(1).take(file.matches('/').count().saturating_sub(1)) {

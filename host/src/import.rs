@@ -3,7 +3,7 @@
 use std::fs;
 
 use mudhost_circle::{Pack, Report};
-use mudhost_config::Folder;
+use mudhost_config::{Folder, durable};
 
 use crate::{
     Result,
@@ -40,14 +40,14 @@ pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
 /// The folder appears whole, and before the manifest, by which a running game notices it.
 fn install(folder: &Folder, name: &str, pack: &Pack) -> Result<()> {
     let packs = folder.root().join("packs");
-    fs::create_dir_all(&packs).map_err(cannot("make", &packs))?;
+    durable::create_folders(&packs).map_err(cannot("make", &packs))?;
     let staging = tempfile::Builder::new().prefix(".import").tempdir_in(&packs);
     let staging = staging.map_err(cannot("write in", &packs))?;
     let (staged, home) = (staging.path().join(name), packs.join(name));
     pack.files
         .iter()
         .try_for_each(|(path, text)| files::write(&staged.join(path), text.as_bytes()))?;
-    fs::rename(&staged, &home).map_err(cannot("make", &home))?;
+    durable::rename(&staged, &home).map_err(cannot("make", &home))?;
     let manifest = folder.root().join(format!("manifests/{name}.toml"));
     files::write(&manifest, pack.manifest.as_bytes()).inspect_err(|_| _ = fs::remove_dir_all(&home))
 }

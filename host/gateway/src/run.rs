@@ -64,6 +64,7 @@ async fn serve(
 ) -> Result<(), String> {
     let mut terminate = signal(SignalKind::terminate()).map_err(cannot_start)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_start)?;
+    let hangup = signal(SignalKind::hangup()).map_err(cannot_start)?;
     let mut signalled = async || {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -88,6 +89,7 @@ async fn serve(
     let addresses = Addresses { telnet, web, tls_telnet, tls_web, metrics };
     net::warnings(&config).iter().for_each(|warning| tracing::warn!("{warning}"));
     let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
+    accounts.erase_deleted();
     let has_admin = accounts.has_admin().map_err(|error| error.to_string())?;
     let gateway = Gateway::new(config, Clerk::start(accounts).map_err(cannot_start)?);
     spawn_local(control::Server::bind(folder)?.serve(gateway.clone(), addresses));
@@ -110,7 +112,8 @@ async fn serve(
             for port in [Some(web_port), tls_web_port].into_iter().flatten() {
                 listeners.spawn_local(web::serve(gateway.clone(), port, folder.clone()));
             }
-            let operations = Operations::start(gateway.clone(), folder.clone(), reloading, binary);
+            let operations =
+                Operations::start(gateway.clone(), folder.clone(), reloading, binary, hangup);
             on_open(Opened { addresses, has_admin });
             operations.join_all().await;
         }

@@ -6,7 +6,7 @@ use std::{
     os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt},
 };
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, durable};
 
 pub fn prepare(folder: &Folder) -> Result<(), String> {
     let state = folder.state();
@@ -14,11 +14,21 @@ pub fn prepare(folder: &Folder) -> Result<(), String> {
         Err(error) if error.kind() == ErrorKind::AlreadyExists && state.is_dir() => {
             fs::set_permissions(&state, Permissions::from_mode(0o700))
         }
-        made => made,
+        made => made.and_then(|()| durable::sync_name(&state)),
     };
     made.map_err(|error| {
         format!("cannot use {}: {error}; it must be a directory that you own", state.display())
     })
+}
+
+/// Fails while the folder may hold a part of one game and a part of another.
+pub fn check_whole(folder: &Folder) -> Result<(), String> {
+    if !folder.restoring().exists() {
+        return Ok(());
+    }
+    Err("a restore was cut short here; run `mudhost restore FILE --force` again. The files that \
+         it had moved aside are in state/replaced-TIME/"
+        .into())
 }
 
 /// Root can write there, and would leave files that the owner cannot.

@@ -8,11 +8,11 @@ use std::{
 };
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use mudhost_config::durable;
 use tar::{Archive, Builder, EntryType, Header};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-use super::make_parent;
+use super::{make_parent, unfinished_prefix};
 use crate::{Result, archive::is_plain, files::cannot};
 
 /// Its lines are as `b3sum` writes them. The number is the backup's format.
@@ -38,7 +38,8 @@ pub fn write(stage: &Path, file: &Path, replace: bool) -> Result<usize> {
         let file = std::path::absolute(file)?;
         let parent = file.parent().unwrap_or(&file);
         // Readable by its owner alone, as it holds the hashes of passwords.
-        let mut unfinished = NamedTempFile::new_in(parent)?;
+        let mut unfinished =
+            tempfile::NamedTempFile::with_prefix_in(unfinished_prefix(&file), parent)?;
         let mut builder = Builder::new(GzEncoder::new(&mut unfinished, Compression::fast()));
         let mut header = Header::new_gnu();
         header.set_size(list.len() as u64);
@@ -49,7 +50,7 @@ pub fn write(stage: &Path, file: &Path, replace: bool) -> Result<usize> {
         }
         builder.into_inner()?.finish()?.as_file().sync_all()?;
         if replace { unfinished.persist(&file) } else { unfinished.persist_noclobber(&file) }?;
-        File::open(parent)?.sync_all()
+        durable::sync(parent)
     };
     write().map_err(cannot("write", file))?;
     Ok(files.len())

@@ -39,8 +39,8 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
         // A game's disk that is full or read-only is when a backup is wanted most.
         _ => {
             let beside = std::path::absolute(file)?.with_file_name("");
-            let mut private = tempfile::Builder::new();
-            private.prefix(".backup-").permissions(Permissions::from_mode(0o700));
+            let (mut private, prefix) = (tempfile::Builder::new(), unfinished_prefix(file));
+            private.prefix(&prefix).permissions(Permissions::from_mode(0o700));
             let stage = private.tempdir_in(&beside).map_err(cannot("write in", &beside))?;
             gather::gather(folder, stage.path())?;
             archive::write(stage.path(), file, force)?
@@ -49,6 +49,11 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
     let megabytes = file.metadata().map_err(cannot("read", file))?.len() as f64 / 1e6;
     say(format_args!("Wrote {}: {count} files, {megabytes:.1} MB.", file.display()));
     Ok(())
+}
+
+/// How the names of a backup's temporary files begin. The schedule deletes those that a kill leaves.
+fn unfinished_prefix(file: &Path) -> String {
+    format!(".{}.", file.file_name().unwrap_or_default().display())
 }
 
 /// A private folder, laid out as a game's, for one backup or restore at a time.

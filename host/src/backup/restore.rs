@@ -2,23 +2,23 @@
 
 use std::{
     fs::{self, File},
-    io::ErrorKind,
-    path::Path,
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
     time::SystemTime,
 };
 
-use mudhost_config::{Config, Folder};
+use mudhost_config::{Config, Folder, durable};
 use mudhost_gateway::{accounts::Accounts, state};
 
-use super::{Stage, archive, make_parent};
+use super::{Stage, archive};
 use crate::{
     Result,
-    files::{cannot, exists},
+    files::{self, cannot, exists},
     output::say,
 };
 
 /// They go together: a log or a checkpoint that stayed behind would be applied to the wrong world.
-const SAVED: [&str; 9] = [
+const SAVED: [&str; 10] = [
     "state/founded",
     "state/accounts.db",
     "state/accounts.db-journal",
@@ -26,6 +26,7 @@ const SAVED: [&str; 9] = [
     "state/journal.db-journal",
     "state/journal.db-wal",
     "state/journal.db-shm",
+    "state/journal.mark",
     "state/checkpoint",
     "state/history/base",
 ];
@@ -56,7 +57,7 @@ pub fn restore(folder: &Folder, file: &Path, force: bool, state_only: bool) -> R
     });
     let others = coming.iter().map(String::as_str).filter(|name| !SAVED.contains(name));
     let going: Vec<_> =
-        SAVED.into_iter().chain(others).filter(|it| exists(&root.join(it))).collect();
+        SAVED.into_iter().chain(others).filter(|it| exists(&place(root, it))).collect();
     if !going.is_empty() && !force {
         return Err(format!(
             "this would replace {}; nothing was restored. Use an empty folder, or add --force, \
@@ -68,15 +69,21 @@ pub fn restore(folder: &Folder, file: &Path, force: bool, state_only: bool) -> R
 
     let stamp = humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(':', "_");
     let aside = folder.state().join(format!("replaced-{stamp}"));
-    let out = going.iter().map(|name| (root.join(name), aside.join(name)));
+    let out = going.iter().map(|name| (place(root, name), aside.join(name)));
     let moves: Vec<_> =
-        out.chain(coming.iter().map(|name| (stage.root.join(name), root.join(name)))).collect();
+        out.chain(coming.iter().map(|name| (stage.root.join(name), place(root, name)))).collect();
+    // No game starts while this is there: half of the moves could pass for a new world.
+    let (marker, was_cut_short) = (folder.restoring(), folder.restoring().exists());
+    files::write(&marker, b"")?;
+    let finish = || durable::remove(&marker).map_err(cannot("delete", &marker));
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = shift(from, to) {
             return Err(
                 match moves[..done].iter().rev().try_for_each(|(from, to)| shift(to, from)) {
-                    Ok(()) => format!("{error}; nothing was restored"),
-                    Err(_) => {
+                    Ok(()) if was_cut_short || finish().is_ok() => {
+                        format!("{error}; nothing was restored")
+                    }
+                    _ => {
                         format!("{error}; the files that were here are in {}", aside.display())
                     }
                 }
@@ -84,7 +91,7 @@ pub fn restore(folder: &Folder, file: &Path, force: bool, state_only: bool) -> R
             );
         }
     }
-    File::open(folder.state()).and_then(|it| it.sync_all()).map_err(cannot("write", root))?;
+    finish()?;
     say(format_args!("Restored {} files from {}.", coming.len(), file.display()));
     if !going.is_empty() {
         say(format_args!("Moved to {}: {}.", folder.show(&aside), listed(&going)));
@@ -105,16 +112,35 @@ fn check(copy: &Folder) -> Result<()> {
     Ok(mudhost_engine::check_world(&copy.state())?)
 }
 
+/// Where a file of the game lies. A database may be a symbolic link to another disk. It then stays
+/// one, and SQLite's own files are beside its target.
+fn place(root: &Path, name: &str) -> PathBuf {
+    let linked = ["state/journal.db", "state/accounts.db"].into_iter().find_map(|database| {
+        let (suffix, link) = (name.strip_prefix(database)?, root.join(database));
+        // Its target is missing after a restore that was cut short.
+        let target = link.canonicalize().or_else(|_| link.read_link()).ok()?;
+        let mut path = link.with_file_name("").join(target).into_os_string();
+        path.push(suffix);
+        Some(path.into())
+    });
+    linked.unwrap_or_else(|| root.join(name))
+}
+
 fn shift(from: &Path, to: &Path) -> Result<()> {
-    make_parent(to)?;
-    let moved = match fs::rename(from, to) {
-        // `state/` may be a volume of its own.
-        Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-            fs::copy(from, to).and_then(|_| fs::remove_file(from))
+    let shift = || -> io::Result<()> {
+        durable::create_folders(to.parent().unwrap_or(to))?;
+        match durable::rename(from, to) {
+            // `state/` may be a volume of its own.
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                fs::copy(from, to)?;
+                durable::sync(to)?;
+                durable::sync_name(to)?;
+                durable::remove(from)
+            }
+            moved => moved,
         }
-        moved => moved,
     };
-    Ok(moved.map_err(cannot(&format!("move {} to", from.display()), to))?)
+    Ok(shift().map_err(cannot(&format!("move {} to", from.display()), to))?)
 }
 
 fn listed(names: &[&str]) -> String {

@@ -2,7 +2,7 @@
 
 use std::{fs, io, path::PathBuf, process};
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, durable};
 
 use super::cargo::Library;
 use crate::Result;
@@ -31,14 +31,18 @@ pub fn install(folder: &Folder, libraries: Vec<Library>) -> Result<Vec<Installed
         if changed {
             let temporary = folder.packs().join(format!(".{name}.{}.tmp", process::id()));
             let file = Staged { temporary, path: path.clone() };
-            fs::write(&file.temporary, &bytes).map_err(|error| file.explain(error))?;
+            (fs::write(&file.temporary, &bytes).and_then(|()| durable::sync(&file.temporary)))
+                .map_err(|error| file.explain(error))?;
             staged.push(file);
         }
         installed.push(Installed { pack, path, hash: blake3::hash(&bytes).to_string(), changed });
     }
     // All at the end, so that packs that must change together arrive together.
-    for file in staged {
+    for file in &staged {
         fs::rename(&file.temporary, &file.path).map_err(|error| file.explain(error))?;
+    }
+    if let Some(file) = staged.last() {
+        durable::sync_name(&file.path).map_err(|error| file.explain(error))?;
     }
     Ok(installed)
 }

@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use mudhost_config::{Config, Folder, text_file};
+use mudhost_config::{Config, Folder, durable, text_file};
 use mudhost_engine::{CheckReport, Manifest, SourceFile, check};
 use mudhost_gateway::control::{self, ControlError};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -53,7 +53,7 @@ pub fn add(folder: &Folder, config: &Config, file: &Path) -> Result<()> {
     // The data first, so that the library never loads without it.
     let [library, manifest_file] = outer_files(name);
     let places = [format!("packs/{name}"), library, manifest_file];
-    fs::create_dir_all(folder.manifests()).map_err(cannot("make", &folder.manifests()))?;
+    durable::create_folders(&folder.manifests()).map_err(cannot("make", &folder.manifests()))?;
     let trade = |place: &String| {
         let own = folder.root().join(place);
         exchange(&trial.root().join(place), &own).map_err(cannot("write", &own))
@@ -139,9 +139,12 @@ fn link_other_packs(game: &Folder, trial: &Folder, name: &str) -> io::Result<()>
 /// Either may be missing. Doing it again undoes it.
 fn exchange(one: &Path, other: &Path) -> io::Result<()> {
     match (files::exists(one), files::exists(other)) {
-        (true, true) => Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?),
-        (true, false) => fs::rename(one, other),
-        (false, true) => fs::rename(other, one),
+        (true, true) => {
+            renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?;
+            [other, one].into_iter().try_for_each(durable::sync_name)
+        }
+        (true, false) => durable::rename(one, other),
+        (false, true) => durable::rename(other, one),
         (false, false) => Ok(()),
     }
 }

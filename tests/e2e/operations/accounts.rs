@@ -149,3 +149,25 @@ fn a_password_that_is_being_changed_stays_with_its_account() {
     server.connect("Ann");
     assert_eq!(try_login(&server, "connect Anna swordfish"), "Wrong name or password.");
 }
+
+#[test]
+fn a_deleted_accounts_hash_is_gone_from_the_file() {
+    let mut server = game();
+    let _players = ["Ann", "Bob", "Cat"].map(|name| server.create(name));
+    let file = server.path("state/accounts.db");
+    let database = rusqlite::Connection::open(&file).unwrap();
+    let [ann, bob, cat]: [String; 3] = ["Ann", "Bob", "Cat"].map(|name| {
+        let query = "SELECT password_hash FROM accounts WHERE name = ?";
+        database.query_row(query, [name], |row| row.get(0)).unwrap()
+    });
+    let holds = |hash| String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(hash);
+    server.ctl("@delete Ann forever");
+    assert_eq!([&ann, &bob].map(holds), [false, true]);
+
+    // As 1.0 deleted them.
+    server.stop();
+    database.execute("DELETE FROM accounts WHERE name = 'Bob'", []).unwrap();
+    assert!(holds(&bob));
+    server.start();
+    assert_eq!([&bob, &cat].map(holds), [false, true]);
+}

@@ -3,6 +3,7 @@ use std::{
     os::unix::fs::PermissionsExt,
     sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst},
     thread,
+    time::{Duration, SystemTime},
 };
 
 use super::refusal;
@@ -164,4 +165,56 @@ fn a_new_world_keeps_the_backups_of_the_one_before() {
     server.start();
     let files = [last_of_the_old, back_up(&server), back_up(&server)];
     assert_eq!(files.map(|it| it.exists()), [true, false, true]);
+}
+
+/// A stopped game with the default config, whose world is a day old.
+fn day_old_game() -> Server {
+    let mut server = Server::new().started();
+    server.stop();
+    let founded = fs::File::open(server.path("state/founded")).unwrap();
+    founded.set_modified(SystemTime::now() - Duration::from_secs(25 * 3600)).unwrap();
+    server
+}
+
+#[test]
+fn a_game_is_backed_up_by_default_and_a_killed_backup_is_cleared_away() {
+    let server = day_old_game();
+    let litter = "state/backups/.backup-2020-01-01T00_00_00.000Z.tar.gz.a1B2c3";
+    server.write(litter, "");
+    let server = server.started();
+    server.wait_for_log("wrote state/backups/");
+    assert!(!server.path(litter).exists());
+}
+
+#[test]
+fn a_backup_from_the_future_does_not_make_one_due_for_ever() {
+    let server = day_old_game();
+    server.write("state/backups/backup-2200-01-01T00_00_00.000Z.tar.gz", "");
+    let server = server.started();
+    server.wait_for_log("wrote state/backups/");
+    // The config is looked at as often as the schedule, and a change takes two looks.
+    server.write(".env", "MUDHOST_GAME__MOTD=later");
+    server.wait_for_log("The config has changed");
+    assert_eq!(server.log().matches("wrote state/backups/").count(), 1);
+}
+
+#[test]
+fn a_scheduled_backup_does_not_fill_the_games_disk() {
+    let server = day_old_game();
+    let last = "state/backups/backup-2020-01-01T00_00_00.000Z.tar.gz";
+    server.write(last, "");
+    let disk = rustix::fs::statvfs(server.path(last)).unwrap();
+    // It is all a hole, and so takes no room.
+    let file = fs::File::options().write(true).open(server.path(last)).unwrap();
+    file.set_len(disk.f_blocks * disk.f_frsize).unwrap();
+    server.started().wait_for_log("make room, or set `backup.folder` to another disk");
+}
+
+#[test]
+fn a_backup_fails_if_it_cannot_tell_whether_accounts_and_world_agree() {
+    let mut server = Server::new().started();
+    server.stop();
+    let accounts = rusqlite::Connection::open(server.path("state/accounts.db")).unwrap();
+    accounts.execute_batch("ALTER TABLE untold RENAME TO damaged").unwrap();
+    assert_has(&server.run(&["backup", "backup"]).fails(), "state/accounts.db");
 }

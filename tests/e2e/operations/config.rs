@@ -16,7 +16,7 @@ fn configure(server: &Server, more: &str) {
 fn a_saved_config_takes_effect_and_names_what_cannot() {
     let server = game();
     let (mut eve, _ann) = (server.admin("Eve"), server.create("Ann"));
-    configure(&server, "census.toll = 7\n[game]\nregistration = false\n[journal]\nsync = 'full'");
+    configure(&server, "census.toll = 7\n[game]\nregistration = false\n[journal]\nsync = 'normal'");
     eve.hears(
         "[mudhost] The config has changed: game.registration, packs.census.toll. \
          Stop and start the game to change: journal.sync.",
@@ -104,4 +104,17 @@ fn a_change_that_is_taken_back_straight_after_config_is_seen() {
     server.ctl("@config");
     configure(&server, "census.toll = 7");
     wait_until("the first toll", || server.ctl("toll") == "7");
+}
+
+#[test]
+fn sighup_reads_the_config_and_disconnects_nobody() {
+    let server = game();
+    let (mut eve, world_host) = (server.admin("Eve"), server.world_host());
+    configure(&server, "[journal]\nkeep_hours = 1");
+    let waiting = "[mudhost] Stop and start the game to change: journal.keep_hours.";
+    eve.hears(waiting);
+    // The file has not changed since, so only the signal can have it read again.
+    [world_host, server.gateway()].into_iter().for_each(|it| it.signal(Signal::HUP));
+    eve.hears(waiting);
+    assert_eq!(server.world_host(), world_host);
 }

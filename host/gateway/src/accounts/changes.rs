@@ -10,6 +10,7 @@ use mudhost_wire::{AccountId, BanSort, Role};
 use rusqlite::{Connection, OpenFlags, Row};
 
 use super::{Account, AccountError, Accounts, check_name, role_name, role_named};
+use crate::state;
 
 pub struct Untold {
     pub serial: i64,
@@ -47,6 +48,7 @@ impl Accounts {
     pub fn delete(&self, name: &str) -> Result<Account, AccountError> {
         let account = self.find_below_admin(name, "deleted")?;
         self.database.execute("DELETE FROM accounts WHERE name = ?", [name])?;
+        self.erase_deleted();
         Ok(account)
     }
 
@@ -86,6 +88,7 @@ pub fn copy_with_world(
     to: &Path,
     copy_world: impl FnOnce() -> Result<(), String>,
 ) -> Result<bool, String> {
+    state::check_whole(folder)?;
     let copy = || -> Result<bool, AccountError> {
         // Not `Accounts::open`, which would upgrade the file under a running, older gateway.
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
@@ -93,11 +96,13 @@ pub fn copy_with_world(
         database.busy_timeout(Duration::from_secs(5))?;
         let query = "SELECT (SELECT seq FROM sqlite_sequence), count(*) FROM untold";
         let read = |row: &Row| Ok((row.get::<_, Option<i64>>(0)?, row.get::<_, i64>(1)?));
-        let progress = || database.query_row(query, [], read).ok();
-        let before = progress();
+        let format: i64 = database.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        // The first two formats note no changes.
+        let progress = || (!matches!(format, 1 | 2)).then(|| database.query_row(query, [], read));
+        let before = progress().transpose()?;
         copy_world().map_err(AccountError::Storage)?;
         database.execute("VACUUM INTO ?", [to.join("accounts.db").to_string_lossy()])?;
-        Ok(progress() == before)
+        Ok(progress().transpose()? == before)
     };
     copy().map_err(|error| error.to_string())
 }

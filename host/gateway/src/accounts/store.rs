@@ -51,8 +51,12 @@ impl Accounts {
     /// Creates the database if there is none. A newer or damaged one is refused untouched.
     pub fn open(folder: &Folder) -> Result<Self, AccountError> {
         state::prepare(folder).map_err(AccountError::Storage)?;
+        state::check_whole(folder).map_err(AccountError::Storage)?;
         let mut database = Connection::open(folder.state().join("accounts.db"))?;
         database.busy_timeout(Duration::from_secs(5))?;
+        // A commit is the deletion of the rollback journal, which `FULL` does not sync.
+        database.pragma_update(None, "synchronous", "EXTRA")?;
+        database.pragma_update(None, "secure_delete", true)?;
         let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let number = |query| transaction.query_row(query, [], |row| row.get::<_, i64>(0));
         let format = number("PRAGMA user_version")?;
@@ -79,6 +83,16 @@ impl Accounts {
         }
         transaction.commit()?;
         Ok(Self { database, hasher: Hasher::default() })
+    }
+
+    /// Writes the file anew, with only what it holds now. Even `secure_delete` misses the copies
+    /// that SQLite leaves behind when it moves a row to another page.
+    pub(crate) fn erase_deleted(&self) {
+        if let Err(error) = self.database.execute_batch("VACUUM") {
+            tracing::warn!(
+                "state/accounts.db may hold deleted accounts until the next start: {error}"
+            );
+        }
     }
 
     pub(super) fn free_memory_unused_for(&self, time: std::time::Duration) {

@@ -2,6 +2,8 @@
 
 use std::{
     cell::{Cell, RefCell},
+    fs::File,
+    io::ErrorKind,
     os::unix::fs::MetadataExt,
     path::PathBuf,
     sync::Arc,
@@ -71,6 +73,15 @@ fn stamp(files: &[PathBuf; 2]) -> Stamp {
 
 fn read([chain_file, key_file]: &[PathBuf; 2]) -> Result<TlsAcceptor, String> {
     let (chain_name, key_name) = (chain_file.display(), key_file.display());
+    for (setting, file) in [("tls.certificate", chain_file), ("tls.key", key_file)] {
+        if File::open(file).is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+            return Err(format!(
+                "the user who runs the game may not read `{setting}`, {}; copy it to where they \
+                 may, as docs/clients.md shows under TLS",
+                file.display()
+            ));
+        }
+    }
     let chain: Vec<_> = CertificateDer::pem_file_iter(chain_file)
         .and_then(Iterator::collect)
         .map_err(|error| format!("cannot read `tls.certificate`, {chain_name}: {error}"))?;

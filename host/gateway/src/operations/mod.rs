@@ -10,7 +10,7 @@ use std::{path::PathBuf, rc::Rc, time::Duration};
 pub use metrics::{Meter, serve as serve_metrics};
 use mudhost_config::{Config, Flag, Folder};
 use mudhost_text::is_printable;
-use tokio::{sync::Mutex, task::JoinSet, time::sleep};
+use tokio::{signal::unix::Signal, sync::Mutex, task::JoinSet, time::sleep};
 
 use self::reload::LastRead;
 use crate::gateway::Gateway;
@@ -45,6 +45,7 @@ impl Operations {
         folder: Folder,
         reloading: Reloading,
         binary: PathBuf,
+        hangup: Signal,
     ) -> JoinSet<()> {
         let [telling, backing_up] = Default::default();
         let configuring = Mutex::new(LastRead::at_start(&folder));
@@ -53,6 +54,7 @@ impl Operations {
         let mut tasks = JoinSet::new();
         tasks.spawn_local(operations.clone().take_orders());
         tasks.spawn_local(operations.clone().watch_config());
+        tasks.spawn_local(operations.clone().reload_on_hangup(hangup));
         tasks.spawn_local(operations.clone().keep_schedule());
         // For what `mudhost account` changes, and what a crash or a full disk left untold.
         tasks.spawn_local(async move {

@@ -1,9 +1,9 @@
-//! Reads the config again, when its files change or an admin asks.
+//! Reads the config again, when its files change, on SIGHUP, or when an admin asks.
 
 use std::{fs, rc::Rc};
 
 use mudhost_config::{CONFIG_FILES, Config, Folder};
-use tokio::time::sleep;
+use tokio::{signal::unix::Signal, time::sleep};
 
 use super::{Operations, POLL};
 
@@ -45,16 +45,28 @@ impl Operations {
             if !is_steady || last.files.as_ref() == Some(&seen) {
                 continue;
             }
-            let (Ok(news) | Err(news)) = if last.had_file && seen[0].is_none() {
-                last.files = Some(seen.clone());
-                tracing::warn!("{GONE}");
-                Ok(GONE.into())
-            } else {
-                self.reload(&mut last).await
-            };
-            if news != UNCHANGED {
-                self.tell_admins(&news);
-            }
+            self.reload_unasked(&mut last, seen.clone()).await;
+        }
+    }
+
+    /// A closed terminal sends this signal too, so it is not taken for an admin's wish.
+    pub(super) async fn reload_on_hangup(self: Rc<Self>, mut hangup: Signal) {
+        while hangup.recv().await.is_some() {
+            tracing::info!("reading the config again, on SIGHUP");
+            self.reload_unasked(&mut *self.configuring.lock().await, look(&self.folder)).await;
+        }
+    }
+
+    async fn reload_unasked(&self, last: &mut LastRead, seen: Files) {
+        let (Ok(news) | Err(news)) = if last.had_file && seen[0].is_none() {
+            last.files = Some(seen);
+            tracing::warn!("{GONE}");
+            Ok(GONE.into())
+        } else {
+            self.reload(last).await
+        };
+        if news != UNCHANGED {
+            self.tell_admins(&news);
         }
     }
 
