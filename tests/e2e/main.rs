@@ -15,6 +15,7 @@ mod delivery;
 mod designing;
 mod operations;
 mod play;
+mod power_cut;
 mod replay;
 mod restarts;
 mod soak;

@@ -91,6 +91,15 @@ impl Player {
         assert_eq!(self.next(), text);
     }
 
+    /// Whether nothing has arrived that is still unread.
+    pub fn is_silent(&mut self) -> bool {
+        let socket = self.stream.get_ref();
+        socket.set_nonblocking(true).unwrap();
+        let is_empty = socket.peek(&mut [0]).is_err_and(|it| it.kind() == ErrorKind::WouldBlock);
+        socket.set_nonblocking(false).unwrap();
+        is_empty && self.stream.buffer().is_empty()
+    }
+
     /// All the lines up to the prompt that follows `part`.
     #[track_caller]
     pub fn until(&mut self, part: &str) -> String {
