@@ -91,9 +91,16 @@ fn apply_variable(
     name: &str,
     value: Result<String, &str>,
 ) -> Result<(), String> {
-    let Some(key) = name.strip_prefix("MUDHOST_").filter(|key| key.contains("__")) else {
+    let Some(key) = name.strip_prefix("MUDHOST_") else { return Ok(()) };
+    if !key.contains("__") {
+        // Left alone, `MUDHOST_GAME_REGISTRATION=false` would seem to have closed the game.
+        let (section, rest) = key.split_once('_').unwrap_or_default();
+        let path = [section.to_lowercase()];
+        if layers.names_in(&path).any(|known| known.eq_ignore_ascii_case(rest)) {
+            return Err(format!("{name} sets nothing; did you mean MUDHOST_{section}__{rest}?"));
+        }
         return Ok(());
-    };
+    }
     let value = value.map_err(|fix| format!("{name} cannot be read; {fix}"))?;
     // Shells allow no hyphen in a variable's name, so `_` stands for either.
     let fold = |word: &str| word.to_lowercase().replace('-', "_");

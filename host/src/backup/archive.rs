@@ -2,8 +2,9 @@
 
 use std::{
     collections::BTreeSet,
-    fs::File,
+    fs::{File, Permissions},
     io::{self, Read},
+    os::unix::fs::PermissionsExt,
     path::Path,
 };
 
@@ -82,6 +83,12 @@ pub fn read(file: &Path, stage: &Path) -> Result<Vec<String>> {
         let path = stage.join(name);
         make_parent(&path)?;
         let mut target = File::create(&path).map_err(cannot("write", &path))?;
+        // A config may hold secrets, and be closed to other users.
+        let mode = entry.header().mode().unwrap_or(0) | 0o600;
+        let usual = target.metadata().map_err(cannot("read", &path))?.permissions().mode();
+        target
+            .set_permissions(Permissions::from_mode(usual & mode))
+            .map_err(cannot("write", &path))?;
         let mut chunk = vec![0; 1 << 16];
         // Not `io::copy`, which would not tell a bad backup from a full disk.
         while let Ok(count @ 1..) = entry.read(&mut chunk) {

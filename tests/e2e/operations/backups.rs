@@ -218,3 +218,15 @@ fn a_backup_fails_if_it_cannot_tell_whether_accounts_and_world_agree() {
     accounts.execute_batch("ALTER TABLE untold RENAME TO damaged").unwrap();
     assert_has(&server.run(&["backup", "backup"]).fails(), "state/accounts.db");
 }
+
+#[test]
+fn a_private_config_is_restored_as_private() {
+    let mut server = Server::new().started();
+    server.stop();
+    fs::set_permissions(server.path("mudhost.toml"), fs::Permissions::from_mode(0o600)).unwrap();
+    let copy = Server::new();
+    fs::remove_file(copy.path("mudhost.toml")).unwrap();
+    copy.run(&["restore", &back_up(&server, "backup")]).succeeds();
+    let mode = fs::metadata(copy.path("mudhost.toml")).unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o600);
+}

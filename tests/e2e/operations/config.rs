@@ -118,3 +118,23 @@ fn sighup_reads_the_config_and_disconnects_nobody() {
     eve.hears(waiting);
     assert_eq!(server.world_host(), world_host);
 }
+
+#[test]
+fn an_emptied_config_or_a_missing_env_file_does_not_open_a_closed_game() {
+    let server = Server::new();
+    server.write(".env", "MUDHOST_GAME__REGISTRATION=false");
+    let server = server.started();
+    fs::remove_file(server.path(".env")).unwrap();
+    server.wait_for_log(".env has gone or is empty");
+    server.write("mudhost.toml", "");
+    server.wait_for_log("mudhost.toml has gone or is empty");
+    assert_has(&try_login(&server, "Bob"), "not taking new characters");
+}
+
+#[test]
+fn a_key_with_one_underscore_for_its_dot_is_not_ignored() {
+    let server = Server::new().with_variable("MUDHOST_GAME_OF_MINE", "not a key");
+    server.run(&["check"]).succeeds();
+    server.write(".env", "MUDHOST_GAME_TICK_RATE=2");
+    assert_has(&server.run(&["check"]).fails(), "did you mean MUDHOST_GAME__TICK_RATE?");
+}

@@ -18,7 +18,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::image::Synced;
 use crate::rig::{Ran, Server, checkout, wait_for};
 
-fn shim() -> &'static str {
+pub fn shim() -> &'static str {
     static BUILT: LazyLock<String> = LazyLock::new(|| {
         let library = format!("{}/libsync_shim.so", env!("CARGO_TARGET_TMPDIR"));
         let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));

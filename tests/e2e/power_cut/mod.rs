@@ -21,7 +21,7 @@ fn luck(dice: &mut Rng) -> Luck {
 
 /// The game's folder when the power is back.
 fn folder_from(image: &Image) -> Server {
-    let server = Server::new();
+    let server = Server::new().with_variable("LD_PRELOAD", disk::shim());
     image.iter().for_each(|(path, bytes)| server.write(path.to_str().unwrap(), bytes));
     server
 }

@@ -85,7 +85,8 @@ impl Server {
         self.launch();
         let status = wait_for("the game to open", || {
             assert!(self.gateway().is_alive(), "`mudhost run` has ended");
-            self.try_status()
+            // Each question costs a process.
+            self.log().contains("is running.").then(|| self.try_status())?
         });
         self.address = status["telnet"].as_str().unwrap().into();
     }

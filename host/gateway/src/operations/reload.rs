@@ -8,8 +8,6 @@ use tokio::{signal::unix::Signal, time::sleep};
 use super::{Operations, POLL};
 
 const UNCHANGED: &str = "The config is unchanged.";
-/// The defaults would open a closed game, and end its backups.
-const GONE: &str = "mudhost.toml has gone. Its settings stay in force until `@config`.";
 
 /// The contents of `mudhost.toml` and of `.env`.
 type Files = [Option<Vec<u8>>; 2];
@@ -18,14 +16,24 @@ type Files = [Option<Vec<u8>>; 2];
 pub(super) struct LastRead {
     /// `None` if they may have changed while they were read.
     files: Option<Files>,
-    /// Whether the settings in force came from a `mudhost.toml`.
-    had_file: bool,
+    /// Which of them the settings in force came from.
+    in_use: [bool; 2],
 }
 
 impl LastRead {
     pub(super) fn at_start(folder: &Folder) -> Self {
-        Self { files: None, had_file: look(folder)[0].is_some() }
+        Self { files: None, in_use: with_text(&look(folder)) }
     }
+
+    /// The name of a file whose settings would give way to the defaults, which might open a
+    /// closed game or delete its backups. An editor on a full disk leaves an empty file.
+    fn gone(&self, now: &Files) -> Option<&'static str> {
+        (0..2).find(|&it| self.in_use[it] && !with_text(now)[it]).map(|it| CONFIG_FILES[it])
+    }
+}
+
+fn with_text(files: &Files) -> [bool; 2] {
+    files.each_ref().map(|file| file.as_ref().is_some_and(|bytes| !bytes.is_empty()))
 }
 
 fn look(folder: &Folder) -> Files {
@@ -58,10 +66,12 @@ impl Operations {
     }
 
     async fn reload_unasked(&self, last: &mut LastRead, seen: Files) {
-        let (Ok(news) | Err(news)) = if last.had_file && seen[0].is_none() {
+        let (Ok(news) | Err(news)) = if let Some(file) = last.gone(&seen) {
             last.files = Some(seen);
-            tracing::warn!("{GONE}");
-            Ok(GONE.into())
+            let news =
+                format!("{file} has gone or is empty. The config stays as it is until `@config`.");
+            tracing::warn!("{news}");
+            Ok(news)
         } else {
             self.reload(last).await
         };
@@ -79,7 +89,7 @@ impl Operations {
         let files = look(&self.folder);
         let result = self.try_reload().await;
         if result.is_ok() {
-            last.had_file = files[0].is_some();
+            last.in_use = with_text(&files);
         }
         last.files = (look(&self.folder) == files).then_some(files);
         match &result {
