@@ -28,6 +28,13 @@ struct Progress {
     count: u32,
 }
 
+/// Where the stage of each open quest stood in its list, in case an edit takes its name away.
+#[derive(Component, Default, Serialize, Deserialize)]
+#[data(incidental)]
+struct StageNumbers {
+    quests: BTreeMap<Entity, u32>,
+}
+
 #[derive(View, Serialize, Deserialize)]
 struct QuestsView {
     quests: Vec<Entry>,
@@ -43,6 +50,7 @@ struct Entry {
 pub fn register(pack: &mut Pack) {
     pack.component::<Quest>();
     pack.component::<QuestLog>();
+    pack.component::<StageNumbers>();
     pack.event::<QuestCompleted>();
     pack.event::<Proclaimed>();
     pack.function(start);
@@ -60,12 +68,20 @@ fn definition(world: &World, quest: Entity) -> Outcome<Quest> {
     world.get(quest).map_or_else(|| fault(format!("{} is not a quest", name(world, quest))), Ok)
 }
 
-/// A stage that an edit has taken away means the first, so that nobody is stuck.
+/// A stage that an edit has taken away means the one that stands in its place, or else the last.
 fn progress(world: &World, player: Entity, quest: Entity) -> Option<Progress> {
     let (saved, stages) =
         (world.get::<QuestLog>(player)?.quests.remove(&quest)?, world.get::<Quest>(quest)?.stages);
     let is_known = saved.stage == DONE || stages.iter().any(|stage| stage.name == saved.stage);
-    Some(if is_known { saved } else { Progress { stage: stages[0].name.clone(), count: 0 } })
+    if is_known {
+        return Some(saved);
+    }
+    let number = world.get::<StageNumbers>(player).and_then(|mut it| it.quests.remove(&quest));
+    let stage = stages.get(number.unwrap_or(0) as usize).or(stages.last())?;
+    Some(Progress {
+        stage: stage.name.clone(),
+        count: saved.count.min(stage.count.saturating_sub(1)),
+    })
 }
 
 fn stage_name(world: &World, player: Entity, quest: Entity) -> String {
@@ -75,7 +91,12 @@ fn stage_name(world: &World, player: Entity, quest: Entity) -> String {
 fn record(world: &mut World, player: Entity, quest: Entity, stage: &str, count: u32) -> Outcome {
     let mut log = world.get::<QuestLog>(player).unwrap_or_default();
     log.quests.insert(quest, Progress { stage: stage.into(), count });
-    world.insert(player, log)
+    let mut numbers = world.get::<StageNumbers>(player).unwrap_or_default();
+    match definition(world, quest)?.stages.iter().position(|it| it.name == stage) {
+        Some(number) => numbers.quests.insert(quest, number as u32),
+        None => numbers.quests.remove(&quest),
+    };
+    world.insert(player, (log, numbers))
 }
 
 fn task(stage: &Stage, count: u32) -> String {

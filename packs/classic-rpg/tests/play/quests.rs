@@ -80,11 +80,16 @@ fn a_quest_goes_by_stages_to_its_rewards_once() {
 }
 
 #[test]
-fn a_stage_that_an_edit_takes_away_strands_nobody() {
+fn a_player_keeps_their_place_when_an_edit_takes_their_stage_away() {
     let (mut game, ann) = yard(ERRAND);
     for line in ["talk sal", "get all"] {
         game.run(ann, line);
     }
     game.swap(&pack(&ERRAND.replace("\"back\"", "\"return\""))).unwrap();
+    assert_eq!(game.run(ann, "quests"), "Eggs: Go back.");
+    let shorter = ERRAND.replace(r#", { name = "back", task = "Go back." }"#, "");
+    game.swap(&pack(&shorter)).unwrap();
     assert_eq!(game.run(ann, "quests"), "Eggs: Find eggs. (0 of 2)");
+    game.swap(&pack(ERRAND)).unwrap();
+    assert!(game.run(ann, "talk sal").contains("Quest complete"));
 }
