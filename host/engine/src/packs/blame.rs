@@ -104,10 +104,11 @@ impl Packs {
             });
         if let Err(error) = result {
             game.notify_admins(&format!("{pack} keeps faulting, and cannot go back: {error}"));
-            probation
-                .strikes
-                .iter()
-                .for_each(|key| game.pause(key, "for faulting just after a swap"));
+            // A timer that faults is set aside alone, and the others of its type go on.
+            let timers = format!("{pack}:timer ");
+            for key in probation.strikes.iter().filter(|key| !key.starts_with(&timers)) {
+                game.pause(key, "for faulting just after a swap");
+            }
         }
     }
 
