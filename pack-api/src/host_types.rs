@@ -290,8 +290,9 @@ host_type! {
 }
 
 host_type! {
-    /// A [`Job`](crate::Job) ended in a fault, a refusal or two crashes, so its own event
-    /// will not come.
+    /// A [`Job`](crate::Job) ended in a fault, a refusal or two crashes, or ran past its deadline,
+    /// so its own event will not come. [`World::job_request`](crate::World::job_request) gives what
+    /// it was asked to do.
     Event JobFailed {
         /// The job's type, as in `news:ReadNews`.
         job: String,

@@ -139,6 +139,8 @@ pub struct Limits {
     pub missed_bytes: u32,
     /// How long one callback of a pack may run before the world host is restarted.
     pub hang_seconds: f64,
+    /// How long a job of a pack may run before it counts as failed.
+    pub job_seconds: f64,
 }
 
 impl Default for Limits {
@@ -152,6 +154,7 @@ impl Default for Limits {
             output_bytes: 1 << 20,
             missed_bytes: 16 << 10,
             hang_seconds: 3.0,
+            job_seconds: 60.0,
         }
     }
 }

@@ -37,6 +37,7 @@ impl Rule {
             ("limits.line_bytes", _) => Self::Whole(64, 1 << 20),
             ("limits.output_bytes", _) => Self::Whole(1024, 1 << 30),
             ("limits.hang_seconds", _) => Self::Number(0.05, 3600.0),
+            ("limits.job_seconds", _) => Self::Number(0.05, 604_800.0),
             ("packs.keep_builds", _) => Self::Whole(0, 1000),
             ("journal.sync", _) => Self::OneOf(&["normal", "full"]),
             ("journal.keep_megabytes", _) => Self::Number(0.0, 1_000_000.0),

@@ -26,7 +26,7 @@ const INPUT: usize = 2;
 const STRAY: usize = 3;
 const SLOTS_START: usize = 4;
 const SLOT_WORDS: usize = 48;
-pub const JOB_SLOTS: usize = 8;
+pub const JOB_SLOTS: usize = 64;
 const WORDS: usize = SLOTS_START + SLOT_WORDS * (4 + JOB_SLOTS);
 
 /// What stands in [`Suspect::doing`] for a thread that a pack started itself.

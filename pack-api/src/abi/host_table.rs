@@ -167,6 +167,9 @@ host_functions! {
     fn preview_tick(request: RSlice<'_, u8>);
     /// Replies with a list of `Text`.
     fn preview_told(player: u64);
+
+    /// Since 1.1. Replies with a job's request until its outcome has been handled.
+    fn job_request(ty: u32, id: u64);
 }
 
 /// A pack's way to the host during one callback. It is neither `Send` nor `Clone`.

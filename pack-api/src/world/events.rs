@@ -176,4 +176,24 @@ impl World {
     pub fn start_job<J: Job>(&mut self, job: J) -> Outcome<u64> {
         Ok(self.host.start_job(index::<J>(), encoded(&job)[..].into(), decode)?.unwrap_or_default())
     }
+
+    /// The request of a job of type `J`, from its start until its event or its
+    /// [`JobFailed`](crate::JobFailed) has been handled. `None` for a job of another type.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Event, Serialize, Deserialize)] struct NewsRead;
+    /// # #[derive(Job, Serialize, Deserialize)] #[data(returns = NewsRead)]
+    /// # struct ReadNews { reader: Entity }
+    /// fn apologize(world: &mut World, failed: &mut Event<JobFailed>) -> Outcome {
+    ///     if let Some(ReadNews { reader }) = world.job_request(failed.id) {
+    ///         world.tell(reader, "There is no news today.");
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn job_request<J: Job>(&self, id: u64) -> Option<J> {
+        sure(self.host.job_request(index::<J>(), id, decode))
+    }
 }

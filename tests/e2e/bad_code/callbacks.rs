@@ -2,7 +2,7 @@
 
 use super::{Scene, blame};
 use crate::rig::{
-    APOLOGY,
+    APOLOGY, Server,
     fixtures::{Library, mischief, mischief_v2},
     wait_until,
 };
@@ -99,4 +99,18 @@ fn unload_hook(misdeed: &str) {
     scene.wait_for_blame("unload hook", misdeed);
     scene.assert_restarts(usize::from(misdeed != "panic"));
     scene.ends_with("next", "1");
+}
+
+#[test]
+fn jobs_that_never_end_fail_and_a_new_world_host_frees_their_threads() {
+    // Without its cue, the job waits for ever.
+    let server = Server::new().with(&mischief("")).set("limits.job_seconds", "0.05").started();
+    let (mut ann, first_host) = (server.create("Ann"), server.world_host());
+    for _ in 0..32 {
+        ann.send("job");
+        ann.until("The job failed.");
+    }
+    server.wait_for_log("mischief:job Errand failed: it ran for more than 0.05 s");
+    wait_until("the world host to be replaced", || !first_host.is_alive());
+    ann.check("raise", "1");
 }

@@ -237,7 +237,8 @@ impl Engine {
         let _ = self.store_batch();
         self.refresh_views();
         if self.outage.is_none() {
-            self.jobs.start_waiting(&self.game);
+            self.jobs
+                .start_waiting(&self.game, Duration::from_secs_f64(self.config.limits.job_seconds));
         }
         std::mem::take(&mut self.ready)
     }
@@ -280,6 +281,10 @@ impl Engine {
 
     pub fn last_row(&self) -> u64 {
         self.journal.as_ref().map_or(0, Journal::last_row)
+    }
+
+    pub(crate) fn jobs_need_new_process(&self) -> bool {
+        self.jobs.need_new_process()
     }
 
     pub(crate) fn libraries_opened(&self) -> usize {

@@ -259,7 +259,9 @@ impl Host {
                 next_tick = after(next_tick, Instant::now(), self.engine.tick_period());
             }
             let replace = replace_at.take_if(|limit| {
-                self.next_step.is_none() && self.engine.libraries_opened() >= *limit
+                self.next_step.is_none()
+                    && (self.engine.libraries_opened() >= *limit
+                        || self.engine.jobs_need_new_process())
             });
             let statuses = (0..statuses).map(|_| ToGateway::Status(self.engine.status()));
             self.send(&gateway, statuses.chain(replace.map(|_| ToGateway::Replace)))?;

@@ -1,6 +1,9 @@
 //! Settings and jobs.
 
-use std::fs;
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use mudhost_pack_api::JobFailed;
 use mudhost_testkit::{Build, Game};
@@ -85,4 +88,52 @@ fn a_wrong_setting_refuses_the_build_without_showing_a_secret() {
         assert!(game.swap(&fetcher("a", "")).is_err());
         assert!(error_of(&mut game, "web").ends_with(expected), "{}", error_of(&mut game, "web"));
     }
+}
+
+/// A job to touch a file, which hangs if it is given none.
+fn toucher(name: &str) -> Build {
+    let items = "#[Job] #[data(returns = Touched)] struct Touch { by: Entity, path: String } #[Event] struct Touched;";
+    let register = format!(
+        r#"
+        pack.event::<Touched>();
+        pack.job(|_, job: Touch| {{
+            while job.path.is_empty() {{ std::thread::park() }}
+            Ok(std::fs::write(job.path, "").map(|()| Touched)?)
+        }});
+        pack.command("{name}", |world, call| world.start_job(Touch {{ by: call.actor, path: call.args.clone() }}).map(drop));
+        pack.on(|world, failed: &mut Event<JobFailed>| {{
+            let job: Option<Touch> = world.job_request(failed.id);
+            Ok(job.into_iter().for_each(|job| world.tell(job.by, format!("{name}: {{}}", failed.reason))))
+        }});"#
+    );
+    pack(name, items, &register)
+}
+
+#[test]
+fn one_packs_hung_jobs_hold_up_no_other_packs() {
+    let mut game = crate::game(&[&toucher("hog"), &toucher("meek")]);
+    let (ann, file) = (game.join("Ann"), game.folder().join("touched"));
+    (0..40).for_each(|_| _ = game.run(ann, "hog"));
+    game.run(ann, &format!("meek {}", file.display()));
+    let started = Instant::now();
+    while !file.exists() {
+        assert!(started.elapsed() < Duration::from_secs(20), "the job did not run");
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn a_job_fails_at_its_deadline_and_its_request_is_still_there_to_read() {
+    let setup = Game::setup().build(&toucher("hog")).build(&toucher("meek"));
+    let mut game = setup.config("limits.job_seconds = 0.05").start();
+    let ann = game.join("Ann");
+    (0..9).for_each(|_| _ = game.run(ann, "hog"));
+    game.finish_jobs();
+    let reason = "it ran for more than 0.05 s, which is limits.job_seconds";
+    assert_eq!(game.read(ann), vec![format!("hog: {reason}"); 9].join("\n"));
+    assert_eq!(game.notices()[0], format!("hog:job Touch failed: {reason}"));
+    game.verify().unwrap();
+    game.restart_world();
+    game.finish_jobs();
+    assert_eq!(game.read(ann), "");
 }

@@ -227,6 +227,12 @@ impl Host for Frame<'_> {
         Ok(true)
     }
 
+    fn job_request(&mut self, ty: u32, id: u64, out: &mut Vec<u8>) -> Found {
+        let Some((ty, binding)) = self.readable(ty) else { return Ok(false) };
+        let key = self.game.job_key(ty.store, id);
+        reply_row(binding, key.and_then(|key| self.game.world.record(ty.store, &key)), out)
+    }
+
     fn call(&mut self, ty: u32, row: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
         self.call_function(ty, &row, out)
     }

@@ -1,7 +1,9 @@
 //! Slow work on threads of its own. A job's request is a row in the world until its result has
 //! been handled, so a swap or a restart loses neither.
 
-use std::sync::Arc;
+mod threads;
+
+use std::{sync::Arc, time::Duration};
 
 use abi_stable::std_types::RStr;
 use mudhost_pack_api::{
@@ -14,9 +16,10 @@ use mudhost_pack_api::{
 use mudhost_world::StoreId;
 use serde::{Deserialize, Serialize};
 
+use self::threads::{PER_PACK, Threads};
 use super::{Game, frame::checked_row, stores::key_part, tick::part};
 use crate::{
-    activity::{JOB_SLOTS, Slot, Suspect},
+    activity::{Slot, Suspect},
     registry::{Binding, CallbackId},
 };
 
@@ -33,7 +36,7 @@ pub struct JobResult {
 
 /// The jobs that have a thread.
 pub struct Jobs {
-    slots: [Option<u64>; JOB_SLOTS],
+    threads: Threads,
     deliver: Arc<dyn Fn(JobResult) + Send + Sync>,
 }
 
@@ -48,15 +51,21 @@ impl Host for SettingsOnly {
 
 impl Jobs {
     pub fn new(deliver: Arc<dyn Fn(JobResult) + Send + Sync>) -> Self {
-        Self { slots: [None; JOB_SLOTS], deliver }
+        Self { threads: Threads::new(), deliver }
     }
 
     pub fn running(&self) -> usize {
-        self.slots.iter().flatten().count()
+        self.threads.running()
     }
 
-    /// Starts the oldest waiting jobs. Everything in the world must have been stored.
-    pub fn start_waiting(&mut self, game: &Game) {
+    /// Whether jobs that never ended hold so many threads that only a new process can free them.
+    pub fn need_new_process(&self) -> bool {
+        self.threads.are_used_up()
+    }
+
+    /// Starts waiting jobs: the oldest of the pack that has the fewest running, and so on.
+    /// Everything in the world must have been stored.
+    pub fn start_waiting(&mut self, game: &Game, deadline: Duration) {
         let mut waiting = Vec::new();
         for ty in game.registry.jobs.iter().map(|&ty| &game.registry.types[ty]) {
             let Some(callback) =
@@ -64,29 +73,29 @@ impl Jobs {
             else {
                 continue;
             };
-            let rows = game.world.records(ty.store, &[]).take(JOB_SLOTS);
+            let rows = game.world.records(ty.store, &[]).take(PER_PACK);
             waiting.extend(rows.map(|(key, row)| (key_part(key, part::SERIAL), callback, row)));
         }
-        waiting.sort();
-        for (id, callback, row) in waiting {
-            if let Some(slot) = self
-                .slots
-                .iter()
-                .position(Option::is_none)
-                .filter(|_| !self.slots.contains(&Some(id)))
-            {
-                self.slots[slot] = self.start(game, slot, id, callback, row).map(|()| id);
-            }
+        waiting.retain(|&(id, ..)| !self.threads.has(id));
+        while !waiting.is_empty()
+            && let Some(slot) = self.threads.free_slot()
+        {
+            let load = |callback| self.threads.running_for(game.registry.owner(callback).name());
+            let turns = waiting.iter().enumerate().map(|(at, job)| (load(job.1), job.0, at));
+            let Some((..PER_PACK, _, next)) = turns.min() else { break };
+            let (id, callback, row) = waiting.swap_remove(next);
+            self.start(game, slot, id, callback, row, deadline);
         }
     }
 
     fn start(
-        &self,
+        &mut self,
         game: &Game,
         slot: usize,
         id: u64,
         callback: CallbackId,
         row: &[u8],
+        deadline: Duration,
     ) -> Option<()> {
         let registry = &game.registry;
         let (pack, binding) = (registry.owner(callback), registry.subject(callback)?);
@@ -112,22 +121,23 @@ impl Jobs {
             Suspect { job: Some(id), ..pack.revision.suspect(&registry.callbacks[callback].key) },
         );
         let returns = library.description.types.get(returns as usize)?.clone();
-        let (activity, deliver) = (game.activity, self.deliver.clone());
+        let (activity, note, deliver) = (game.activity, suspect.note(), self.deliver.clone());
         let work = move || {
             let mut result = Vec::new();
-            activity.set(Slot::Job(slot), Some(&suspect.note()));
+            activity.set(Slot::Job(slot), Some(&note));
             let outcome = abi::invoke(library.module, &mut settings, index, &input, &mut result);
             activity.set(Slot::Job(slot), None);
-            let outcome = outcome.map(|_| result).map_err(|stop| stop.to_string());
-            deliver(JobResult { job, id, suspect, returns, outcome });
+            outcome.map(|_| result).map_err(|stop| stop.to_string())
         };
-        std::thread::Builder::new().name("job".into()).spawn(work).ok().map(drop)
+        let deliver = move |outcome| deliver(JobResult { job, id, suspect, returns, outcome });
+        self.threads.start(slot, (pack.name(), id), deadline, work, deliver);
+        Some(())
     }
 
     /// Hands a result to the builds running now. Where they cannot read it, the request stays,
     /// and they do the work again.
     pub fn finish(&mut self, game: &mut Game, result: JobResult) -> Option<()> {
-        self.slots.iter_mut().for_each(|slot| _ = slot.take_if(|id| *id == result.id));
+        self.threads.release(result.id);
         let registry = game.registry.clone();
         let requests = registry.type_named(&result.job).filter(|ty| ty.kind == Kind::Job)?.store;
         let key = game.job_key(requests, result.id)?;
@@ -142,7 +152,6 @@ impl Jobs {
             (Ok(_), None) => Err(format!("no running pack has the event {}", view.full_name())),
             (Err(reason), _) => Err(reason.clone()),
         };
-        game.world.remove_record(requests, &key);
         match event {
             Ok((ty, mut payload)) => {
                 _ = game.within(world.unwrap_or(game.main), |game| {
@@ -155,12 +164,14 @@ impl Jobs {
                 game.announce(&JobFailed::new(result.job, result.id, reason));
             }
         }
+        // Only now, so that the handlers can read the request.
+        game.world.remove_record(requests, &key);
         Some(())
     }
 }
 
 impl Game {
-    fn job_key(&self, requests: StoreId, id: u64) -> Option<Vec<u8>> {
+    pub(super) fn job_key(&self, requests: StoreId, id: u64) -> Option<Vec<u8>> {
         let prefix = u128::from(id).to_be_bytes();
         self.world.records(requests, &prefix).next().map(|(key, _)| key.to_vec())
     }
@@ -170,9 +181,9 @@ impl Game {
         let registry = self.registry.clone();
         let mut types = registry.stored_types().filter(|ty| ty.kind == Kind::Job);
         if let Some((ty, key)) = types.find_map(|ty| Some((ty, self.job_key(ty.store, id)?))) {
-            self.world.remove_record(ty.store, &key);
             self.notify_admins(&format!("a job was given up after two tries: {cause}"));
             self.announce(&JobFailed::new(ty.name.clone(), id, cause));
+            self.world.remove_record(ty.store, &key);
         }
     }
 }
