@@ -120,6 +120,9 @@ pub enum Command {
         /// A pack's library; name several that must change together
         #[arg(required = true, value_name = "LIBRARY")]
         libraries: Vec<PathBuf>,
+        /// Show what packs mark as private too, such as mail and tells
+        #[arg(long)]
+        private: bool,
         #[command(flatten)]
         settings: Settings,
     },

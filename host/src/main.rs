@@ -73,8 +73,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             backup::restore(&folder, &file, force, state_only)?
         }
         Command::Replay(arguments) => replay::replay(&folder, arguments)?,
-        Command::Rehearse { libraries, settings } => {
-            replay::rehearse(&folder, &libraries, &settings)?
+        Command::Rehearse { libraries, private, settings } => {
+            replay::rehearse(&folder, &libraries, private, &settings)?
         }
         Command::Understudy { parent } => {
             return Ok(mudhost_engine::replay_for_parent(&folder, parent));

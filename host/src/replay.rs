@@ -45,10 +45,13 @@ pub struct Arguments {
     /// Which fault, by its number in the list [default: the latest]
     #[arg(long, requires = "save_fault", value_name = "NUMBER")]
     fault: Option<usize>,
+    /// Show and write what packs mark as private too, such as mail and tells
+    #[arg(long)]
+    private: bool,
 }
 
 pub fn replay(folder: &Folder, arguments: Arguments) -> Result<()> {
-    let config = Config::load(folder, &[])?;
+    let (config, private) = (Config::load(folder, &[])?, arguments.private);
     let errand = match arguments {
         Arguments { verify: true, .. } => Errand::Verify,
         Arguments { player: Some(player), new_packs, .. } => {
@@ -56,23 +59,34 @@ pub fn replay(folder: &Folder, arguments: Arguments) -> Result<()> {
         }
         Arguments { new_packs: true, .. } => Errand::FolderPacks,
         Arguments { tick: Some(tick), into: Some(into), .. } => {
-            return write_moment(folder, &config, tick, &into);
+            return write_moment(folder, &config, tick, &into, private);
         }
         Arguments { save_fault: Some(file), fault, .. } => {
             Errand::SaveFault { number: fault, file: path::absolute(file)? }
         }
         _ => Errand::Outline,
     };
-    run(folder, &config, errand, "Replaying")
+    run(folder, &config, errand, private, "Replaying")
 }
 
-pub fn rehearse(folder: &Folder, libraries: &[PathBuf], settings: &Settings) -> Result<()> {
+pub fn rehearse(
+    folder: &Folder,
+    libraries: &[PathBuf],
+    private: bool,
+    settings: &Settings,
+) -> Result<()> {
     let found = libraries.iter().map(|path| path.canonicalize().map_err(cannot("read", path)));
     let libraries = found.collect::<std::result::Result<_, _>>()?;
-    run(folder, &settings.load(folder)?, Errand::Rehearse { libraries }, "Rehearsing")
+    run(folder, &settings.load(folder)?, Errand::Rehearse { libraries }, private, "Rehearsing")
 }
 
-fn write_moment(folder: &Folder, config: &Config, tick: u64, into: &Path) -> Result<()> {
+fn write_moment(
+    folder: &Folder,
+    config: &Config,
+    tick: u64,
+    into: &Path,
+    private: bool,
+) -> Result<()> {
     if files::exists(into) {
         return Err(format!("{} exists; name a new folder", into.display()).into());
     }
@@ -81,14 +95,14 @@ fn write_moment(folder: &Folder, config: &Config, tick: u64, into: &Path) -> Res
         let copy = Folder::new(into.canonicalize()?);
         state::prepare(&copy)?;
         Accounts::open(&copy)?.enrol_without_passwords(folder)?;
-        run(folder, config, Errand::Moment { tick, into: copy.root().into() }, "Replaying")
+        run(folder, config, Errand::Moment { tick, into: copy.root().into() }, private, "Replaying")
     };
     write().inspect_err(|_| _ = fs::remove_dir_all(into))?;
     say("Its accounts have no passwords; `mudhost account password NAME` there gives one.");
     Ok(())
 }
 
-fn run(folder: &Folder, config: &Config, errand: Errand, doing: &str) -> Result<()> {
+fn run(folder: &Folder, config: &Config, errand: Errand, private: bool, doing: &str) -> Result<()> {
     let (is_terminal, mut shown_at) = (io::stderr().is_terminal(), Instant::now());
     let show = |percent| {
         if is_terminal {
@@ -98,7 +112,7 @@ fn run(folder: &Folder, config: &Config, errand: Errand, doing: &str) -> Result<
             let _ = writeln!(io::stderr(), "{doing}: {percent}%");
         }
     };
-    let report = replay_apart(folder, config, errand, show);
+    let report = replay_apart(folder, config, errand, private, show);
     if is_terminal {
         let _ = write!(io::stderr(), "\r\x1b[K");
     }

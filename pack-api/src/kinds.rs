@@ -13,6 +13,10 @@ use crate::{
 ///
 /// The pack that owns a type registers it. Other packs use it through the owner's types crate,
 /// and list the owner among the dependencies in their manifest.
+///
+/// With `#[data(private)]`, builders and their trees never see the type's values, and an admin's
+/// look is audited. The answers to a private question are private lines, like those of a
+/// [private command](crate::CommandOptions::private).
 pub trait Named: Data {
     #[doc(hidden)]
     fn info() -> &'static TypeInfo;

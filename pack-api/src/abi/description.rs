@@ -163,6 +163,8 @@ pub enum Setting {
     Exact,
     Title(String),
     Gmcp(String),
+    /// Since 1.1.
+    Private,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

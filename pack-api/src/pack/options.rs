@@ -69,6 +69,10 @@ options!(CommandOptions {
     fn role(role: Role) => Setting::Role(role);
     /// It must be typed in full: no prefix runs it.
     fn exact() => Setting::Exact;
+    /// What is typed with it and what it says are private, as for `tell`: builders never see them,
+    /// and `mudhost replay` shows them only with `--private`. A command that replaces it is
+    /// private too.
+    fn private() => Setting::Private;
 });
 
 options!(ViewOptions {

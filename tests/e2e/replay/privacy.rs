@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::{settle, shop, verify};
-use crate::rig::{Server, assert_has, fixtures::curios, wait_until};
+use crate::rig::{APOLOGY, Server, assert_has, fixtures::curios, wait_until};
 
 fn state_holds(server: &Server, words: &str) -> bool {
     let files = walkdir::WalkDir::new(server.path("state")).into_iter().flatten();
@@ -40,9 +40,102 @@ fn no_password_or_secret_is_recorded_and_other_settings_are() {
 }
 
 #[test]
+fn a_slipped_password_is_written_nowhere() {
+    let server = Server::new().with_stock("stdlib").set("log.level", "trace");
+    let mut server = server.with(&curios("")).started();
+    let (mut ann, mut bob) = (server.create("Ann"), server.create("Bob"));
+    ann.ask("pocket idol");
+    let mut eve = server.admin("Eve");
+    eve.ask("@alias reset @password");
+    ann.ask("alias rp @password");
+    let slips = ["pass X", "pasword X", "@passwd Ann X", "connect Other X", "X", "@password X"];
+    let wrapped = ["@json @passwd Ann X", "@force Bob password X", "reset Ann X"];
+    let slip = |line: &str| line.replace('X', "hunter-two");
+    for line in slips.into_iter().chain(["rp Ann X"]) {
+        // With luck, it shares a batch with a change.
+        bob.send("pocket dust");
+        ann.send(&slip(line));
+        ann.send("appraise");
+        ann.until("Your idol is worth 4.");
+    }
+    for line in slips.into_iter().chain(wrapped) {
+        eve.send(&slip(line));
+        eve.send("appraise-nothing");
+        eve.until("`appraise-nothing`");
+        server.run(&["ctl", &slip(line)]).fails();
+    }
+    ann.send("hunter-two");
+    ann.until("There is no command `hunter-two`.");
+    server.ctl("@freeze Ann");
+    ann.send("hunter-two");
+    ann.send("help quit");
+    ann.until("Leaves the game.");
+    server.stop();
+
+    assert!(state_holds(&server, "pocket idol") && !state_holds(&server, "hunter-two"));
+    assert!(!server.log().contains("hunter-two"));
+    let seen = server.run(&["replay", "--player", "Ann", "--private"]).succeeds();
+    assert_has(&seen, "\n[a line that reached no command]\n> appraise\n");
+    verify(&server);
+}
+
+#[test]
+fn a_replay_shows_mail_and_tells_only_when_asked() {
+    let server = Server::new().with_stock("stdlib").started();
+    let (mut ann, _bob) = (server.create("Ann"), server.create("Bob"));
+    for line in ["say hello", "tell bob moonlight", "mail send bob moonlight", "moonlight", "."] {
+        ann.send(line);
+    }
+    ann.until("on its way");
+    let tick = (server.status()["tick"].as_u64().unwrap() + 1).to_string();
+    server.ctl("@tick step");
+    for arguments in ["--player Ann", "--player Bob", "--player Ann --new-packs"] {
+        let arguments: Vec<_> = ["replay"].into_iter().chain(arguments.split(' ')).collect();
+        let seen = server.run(&arguments).succeeds();
+        assert!(seen.contains("hello") && seen.contains("(private)"), "{seen}");
+        assert!(!seen.contains("moonlight"), "{seen}");
+        assert_has(&server.run(&[&arguments[..], &["--private"]].concat()).succeeds(), "moonlight");
+    }
+    let (bare, whole) = (Server::new(), Server::new());
+    for (copy, flags) in [(&bare, &[][..]), (&whole, &["--private"])] {
+        let into = copy.path("then");
+        let arguments = ["replay", "--tick", &tick, "--into", into.to_str().unwrap()];
+        let said = server.run(&[&arguments[..], flags].concat()).succeeds();
+        assert_eq!(said.contains("stdlib:Mailbox"), flags.is_empty(), "{said}");
+        for part in ["state", "packs", "manifests", "mudhost.toml"] {
+            fs::rename(into.join(part), copy.path(part)).unwrap();
+        }
+        assert_eq!(state_holds(copy, "moonlight"), !flags.is_empty());
+    }
+    assert_has(&bare.set("net.color", "false").started().ctl("@examine Bob"), "Account.name");
+    verify(&server);
+}
+
+#[test]
+fn a_private_lines_fault_and_differences_are_shown_only_when_asked() {
+    let (server, mut ann, _bob) = shop(Server::new());
+    ann.check("confess moonlight", "You confess moonlight.");
+    settle(&server);
+    server.write("new.so", curios("panic").bytes);
+    let rehearse = |flags: &[&str]| server.run(&[&["rehearse", "new.so"], flags].concat()).fails();
+    let said = rehearse(&[]);
+    assert_has(&said, "curios:command confess: (private)");
+    assert!(said.contains("(private, and different)") && !said.contains("moonlight"), "{said}");
+    assert_has(&rehearse(&["--private"]), "first in Ann's line `confess moonlight`");
+
+    server.swap(&curios("panic"));
+    ann.check("confess moonlight", APOLOGY);
+    settle(&server);
+    let said = server.run(&["replay"]).succeeds() + &server.log();
+    assert!(said.contains("confess: (private)") && !said.contains("moonlight"), "{said}");
+    assert_has(&server.run(&["replay", "--save-fault", "a.fault"]).fails(), "add --private");
+    server.run(&["replay", "--save-fault", "a.fault", "--private"]).succeeds();
+}
+
+#[test]
 fn play_is_forgotten_after_its_time() {
     let (mut server, mut ann, _bob) = shop(Server::new());
-    ann.ask("whisper-of-treason");
+    ann.ask("appraise whisper-of-treason");
     server.stop();
     assert!(state_holds(&server, "whisper-of-treason"));
     server = server.set("journal.keep_hours", "0.0002").started();

@@ -93,7 +93,8 @@ fn play_that_cannot_be_run_is_reported_with_the_reason() {
     server.ctl("@tick step");
     server.write("packs/stdlib/data/village.toml", "[broken");
     server.wait_for_error("stdlib", "village.toml");
-    let said = rehearse(&server, &tavern("")).succeeds();
+    let said = rehearse(&server, &tavern("")).fails();
     assert_has(&said, "The play from before the last swap was not run.");
     assert_has(&said, "stdlib:");
+    server.run(&["rehearse", "candidate.so", "--set", "rehearsal.minutes=0"]).succeeds();
 }

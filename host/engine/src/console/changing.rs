@@ -144,6 +144,7 @@ fn apply(
     let home = EntryId::of(game, entity).map(|id| id.pack).unwrap_or_default();
     let is_keyword = BASES.contains(&path[0]) || KEYWORDS.contains(&path[0]);
     let ty = (!is_keyword).then(|| type_named(&registry, path[0])).transpose()?;
+    ty.map_or(Ok(()), |ty| game.check_may_see(actor, ty, Some(entity)))?;
     let schema = match ty {
         Some(ty) if ty.kind == Kind::Component && ty.owner() == "host" => {
             return Err(format!("Only the host writes `{}`.", ty.short_name()));

@@ -27,7 +27,7 @@ pub fn edits(desk: &mut Desk, args: &str) -> Answer {
 
 fn list(desk: &mut Desk) -> Reply {
     desk.game.note_only_reading();
-    let (mut all, rank) = (Unexported::all(desk.game), desk.game.rank(desk.actor));
+    let (mut all, rank) = (Unexported::all(desk.game, desk.actor), desk.game.rank(desk.actor));
     all.retain(|edit| rank.may_edit(&edit.id().key()));
     let mut lines: Vec<_> = all.iter().take(MAX_LISTED).map(Unexported::summary).collect();
     lines.extend((all.len() > MAX_LISTED).then(|| format!("and {} more", all.len() - MAX_LISTED)));
@@ -56,9 +56,10 @@ fn chosen(desk: &Desk, name: &str) -> Result<(EntryId, Edit), String> {
 fn show(desk: &mut Desk, name: &str) -> Answer {
     desk.game.note_only_reading();
     let (id, edit) = chosen(desk, name)?;
-    let filed = editing::filed(desk.game, &id).map(|(_, node)| node);
+    let shown = |node| desk.game.entry_as_shown(Some(desk.actor), node);
+    let filed = editing::filed(desk.game, &id).map(|(_, node)| shown(node));
     let mut lines = vec![format!("{id}, by {}:", editing::authors(desk.game, &edit).join(", "))];
-    differences("", filed.as_ref(), edit.live.as_ref(), &mut lines);
+    differences("", filed.as_ref(), edit.live.clone().map(shown).as_ref(), &mut lines);
     let collisions = editing::describe_collisions(desk.game, &id, &edit);
     lines.extend(collisions.iter().map(|line| format!("  Collides: {line}")));
     Ok(lines.join("\n").into())

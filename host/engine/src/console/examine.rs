@@ -28,14 +28,15 @@ struct Fact {
 
 pub fn examine(desk: &mut Desk, args: &str) -> Answer {
     let entities = named(desk.game, desk.actor, if args.is_empty() { "it" } else { args })?;
-    let shown = entities.iter().take(MAX_EXAMINED).map(|&entity| describe(desk.game, entity));
+    let shown =
+        entities.iter().take(MAX_EXAMINED).map(|&entity| describe(desk.game, desk.actor, entity));
     let (mut texts, values): (Vec<_>, Vec<_>) = shown.unzip();
     let more = entities.len() - texts.len();
     texts.extend((more > 0).then(|| format!("And {more} more.")));
     Ok(Reply { text: texts.join("\n\n"), value: values.into() })
 }
 
-fn describe(game: &Game, entity: Entity) -> (String, Json) {
+fn describe(game: &Game, viewer: Entity, entity: Entity) -> (String, Json) {
     let (id, sort) = (EntryId::of(game, entity), sort_of(game, entity));
     let file = id.as_ref().and_then(|id| editing::filed(game, id)).map(|(path, _)| path);
     let is_edited = id.as_ref().is_some_and(|id| editing::edit(game, id).is_some());
@@ -50,7 +51,8 @@ fn describe(game: &Game, entity: Entity) -> (String, Json) {
     );
     about.extend(file.iter().map(|path| format!("from {path}")));
     about.extend(is_edited.then(|| "edited and not exported".into()));
-    let (facts, inward, trees) = (facts(game, entity), inward(game, entity), game.trees_of(entity));
+    let (facts, inward, trees) =
+        (facts(game, viewer, entity), inward(game, viewer, entity), game.trees_of(entity));
     let mut lines = vec![format!("{}: {}", label(game, entity), about.join(", "))];
     lines.extend(facts.iter().map(|Fact { path, value, from }| {
         let from = from.as_ref().map(|from| format!("  (from {from})")).unwrap_or_default();
@@ -70,7 +72,7 @@ fn describe(game: &Game, entity: Entity) -> (String, Json) {
     (lines.join("\n"), value)
 }
 
-fn facts(game: &Game, entity: Entity) -> Vec<Fact> {
+fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
     let own = |path: &str, value| Fact { path: path.into(), value: Some(value), from: None };
     let (mut facts, lineage) = (Vec::new(), game.lineage(entity));
     let Bases { templates, kinds, materials, .. } = game.get_host(entity).unwrap_or_default();
@@ -85,7 +87,7 @@ fn facts(game: &Game, entity: Entity) -> Vec<Fact> {
     }
     let shown_above = [game.stores.bases, game.stores.template];
     for ty in game.registry.stored_types().filter(|ty| !shown_above.contains(&ty.store)) {
-        let name = type_label(&game.registry, ty);
+        let (name, before) = (type_label(&game.registry, ty), facts.len());
         match ty.kind {
             Kind::Component if ty.store == game.stores.key && game.own_key(entity).is_some() => {}
             Kind::Component => facts.extend(component(game, entity, &lineage, ty, name)),
@@ -99,6 +101,9 @@ fn facts(game: &Game, entity: Entity) -> Vec<Fact> {
                 }))
             }
             _ => {}
+        }
+        if facts.len() > before && !game.may_see(viewer, ty, Some(entity)) {
+            facts.truncate(before);
         }
     }
     facts
@@ -141,7 +146,7 @@ fn component(
 }
 
 /// For each relation, the first things that link to the entity, and how many more do.
-fn inward(game: &Game, entity: Entity) -> Vec<(&str, Vec<String>, usize)> {
+fn inward(game: &Game, viewer: Entity, entity: Entity) -> Vec<(&str, Vec<String>, usize)> {
     let relations =
         game.registry.stored_types().filter(|ty| matches!(ty.kind, Kind::Relation { .. }));
     let of_one = |ty| {
@@ -149,7 +154,8 @@ fn inward(game: &Game, entity: Entity) -> Vec<(&str, Vec<String>, usize)> {
         let mut sources = game.world.sources(ty.store, entity);
         let first: Vec<_> =
             sources.by_ref().take(MAX_SOURCES_SHOWN).map(|it| label(game, it)).collect();
-        (!first.is_empty()).then(|| (type_label(&game.registry, ty), first, sources.count()))
+        (!first.is_empty() && game.may_see(viewer, ty, Some(entity)))
+            .then(|| (type_label(&game.registry, ty), first, sources.count()))
     };
     relations.filter_map(of_one).collect()
 }

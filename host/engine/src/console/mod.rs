@@ -19,12 +19,12 @@ mod values;
 pub use changing::{Change, change};
 pub use hindsight::remember_for_undo;
 use mudhost_config::Config;
-use mudhost_pack_api::Entity;
+use mudhost_pack_api::{Entity, Role};
 pub use names::{named, select, selection};
 pub use operating::frozen_notice;
 pub use pace::Pace;
 use serde_json::{Value as Json, json};
-pub use staff::expand_alias;
+pub use staff::{character, expand_alias};
 pub use table::COMMANDS;
 pub use things::define;
 
@@ -95,7 +95,12 @@ fn as_json(desk: &mut Desk, line: &str) -> Answer {
             Ok(Reply { text: String::new(), value: desk.packs.as_json(desk.game) })
         }
         Some(_) => Err(format!("`{word}` has no JSON form.")),
-        None => Err(registry.commands.unknown(&word, &rank)),
+        None => {
+            if registry.commands.exactly(&word, &Role::Admin.into()).is_none() {
+                desk.game.note_unclaimed();
+            }
+            Err(registry.commands.unknown(&word, &rank))
+        }
     };
     desk.game.order().iter_mut().for_each(|order| order.wants_json = true);
     match answer {

@@ -24,7 +24,7 @@ impl Game {
 /// An entity's handle, and the text of a field called `name` if it has one.
 pub fn label(game: &Game, entity: Entity) -> String {
     let components = game.registry.types.iter().filter(|ty| ty.kind == Kind::Component);
-    let name = components.filter(|ty| ty.owner() != "host").find_map(|ty| {
+    let name = components.filter(|ty| ty.owner() != "host" && !ty.is_private()).find_map(|ty| {
         let field = ty.record.position("name")?;
         match ty.record.decode(game.row(ty.store, entity)?).ok()?.swap_remove(field) {
             Value::String(name) if !name.is_empty() => Some(format!(" ({name})")),

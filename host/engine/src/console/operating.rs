@@ -7,7 +7,7 @@ use mudhost_pack_api::{Account, Color, Entity, Frozen, Muted, Text};
 use mudhost_wire::{BanSort, Role, Task};
 
 use super::{Answer, Desk, MISUSE, first_word, staff::character};
-use crate::game::Game;
+use crate::game::{Game, HIDDEN};
 
 const LONGEST_TERM: Duration = Duration::from_secs(100 * 365 * 86_400);
 
@@ -72,6 +72,11 @@ pub fn password(desk: &mut Desk, args: &str) -> Answer {
             "Give only the name. The game makes up the password, and shows it to you.".into()
         );
     };
+    if name == HIDDEN {
+        return Err("Nobody of that name has played here. `password` changes your own, and \
+                    `mudhost account password NAME` that of any account."
+            .into());
+    }
     let name = subject(desk, name)?;
     hand_over(desk, Task::ResetPassword { name })
 }

@@ -113,7 +113,7 @@ fn test<'r>(
         (word, "") if !word.rsplit(':').next().unwrap_or(word).starts_with(char::is_uppercase) => {
             let word = word.trim_matches('"').to_lowercase();
             let with_text = |ty: &&crate::registry::LiveType| {
-                ty.kind == Kind::Component && ty.record.fixed_size().is_none()
+                ty.kind == Kind::Component && ty.record.fixed_size().is_none() && !ty.is_private()
             };
             Box::new(move |game, it| {
                 let mut rows =
@@ -136,6 +136,7 @@ fn comparison<'r>(
 ) -> Result<Test<'r>, String> {
     let mut path: Vec<_> = subject.split('.').collect();
     let ty = type_named(registry, path.remove(0))?;
+    game.check_may_see(actor, ty, None)?;
     if ty.kind != Kind::Component {
         let target = match (operator, &path[..]) {
             ("", []) => None,

@@ -128,7 +128,7 @@ pub fn audit(desk: &mut Desk, args: &str) -> Answer {
     let words = words.to_lowercase();
     let line =
         |it: &Audited| format!("{} {} {}: {}", utc(it.unix_seconds), it.actor, it.outcome, it.line);
-    let mut all = desk.game.audited();
+    let mut all = desk.game.audited(desk.actor);
     all.retain(|it| words.split_whitespace().all(|word| line(it).to_lowercase().contains(word)));
     let last = &all[all.len().saturating_sub(number.min(MAX_AUDIT_SHOWN))..];
     let lines: Vec<_> = last.iter().map(line).collect();

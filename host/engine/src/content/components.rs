@@ -4,7 +4,10 @@ use mudhost_pack_api::abi::description::{Kind, TypeDeclaration};
 use mudhost_schema::{Encoding, Field, Record, Rule, Schema, Validator, Value};
 
 use super::{Node, Reader, Toml};
-use crate::{registry::DATA_VERSION, spelling, trees};
+use crate::{
+    registry::{DATA_VERSION, PRIVATE_KEY},
+    spelling, trees,
+};
 
 const OPTIONS: [&str; 5] = ["type", "default", "min", "max", "doc"];
 
@@ -17,8 +20,13 @@ pub(super) fn declare(name: &str, node: &Node) -> Result<TypeDeclaration, Mistak
             format!("a component's name is written like `HitPoints`, and not like `{name}`"),
         ));
     }
-    let fields: Vec<_> =
-        node.entries().iter().map(|(name, node)| field(name, node)).collect::<Result<_, _>>()?;
+    let is_private = match node.get(PRIVATE_KEY) {
+        None => false,
+        Some(Node { value: Toml::Bool(flag), .. }) => *flag,
+        Some(other) => return Err((other.line, format!("`{PRIVATE_KEY}` is true or false"))),
+    };
+    let fields = node.entries().iter().filter(|(name, _)| name != PRIVATE_KEY);
+    let fields = fields.map(|(name, node)| field(name, node)).collect::<Result<_, _>>()?;
     let docs = node
         .entries()
         .iter()
@@ -33,7 +41,7 @@ pub(super) fn declare(name: &str, node: &Node) -> Result<TypeDeclaration, Mistak
         version: DATA_VERSION,
         kind: Kind::Component,
         record,
-        docs: docs.collect(),
+        docs: docs.chain(is_private.then(|| (PRIVATE_KEY.into(), String::new()))).collect(),
     })
 }
 

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use mudhost_config::{Folder, text_file};
+use mudhost_pack_api::Entity;
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
 
@@ -46,18 +47,24 @@ impl Unexported {
         let scratch = tempfile::tempdir().map_err(cannot)?;
         let (activity, _) =
             Activity::take_over(&scratch.path().join("activity")).map_err(cannot)?;
-        Ok(Self::all(&Game::new(saved.world, saved.clock, activity, [0; 32])))
+        let game = Game::new(saved.world, saved.clock, activity, [0; 32]);
+        Ok(Self::all(&game, game.console))
     }
 
-    pub(crate) fn all(game: &Game) -> Vec<Self> {
+    pub(crate) fn all(game: &Game, viewer: Entity) -> Vec<Self> {
+        let text = |node| nodes::to_text(&game.entry_as_shown(Some(viewer), node));
         let one = |(id, edit): (EntryId, super::Edit)| Self {
-            filed: filed(game, &id).map(|(_, node)| nodes::to_text(&node)),
-            live: edit.live.as_ref().map(nodes::to_text),
+            filed: filed(game, &id).map(|(_, node)| text(node)),
+            live: edit.live.clone().map(text),
             authors: authors(game, &edit),
             collisions: describe_collisions(game, &id, &edit),
             id,
         };
         edits(game, "").into_iter().map(one).collect()
+    }
+
+    pub fn pack(&self) -> &str {
+        &self.id.pack
     }
 
     pub(crate) fn id(&self) -> &EntryId {

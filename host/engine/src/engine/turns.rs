@@ -2,12 +2,13 @@
 
 use std::{rc::Rc, time::Duration};
 
-use mudhost_wire::{HIDDEN, Input, InputId, Output, PreferencesCommand};
+use mudhost_wire::{Batch, Input, InputId, Output};
 
 use super::{BATCH_OUTPUT_BYTES, Engine};
 use crate::{
     console::Pace,
-    journal::{Cause, Turn},
+    game::cut_after,
+    journal::{Cause, Flags, Turn},
 };
 
 /// Of one transaction. A handler that faults for every entity would otherwise fill the journal.
@@ -26,13 +27,33 @@ impl Engine {
     ) -> T {
         self.anchor_if_due();
         let before = self.game.registry.clone();
+        let (since, said) = (self.game.world.savepoint(), self.game.outputs.len());
         let (result, turn) = self.play(cause, work);
+        let has_no_effect = self.game.world.savepoint() == since && turn.faults.is_empty();
+        if has_no_effect && self.game.privacy().is_unclaimed {
+            self.answer_unrecorded(turn, said);
+            return result;
+        }
         self.record_turn(turn, (!Rc::ptr_eq(&before, &self.game.registry)).then_some(&before));
         self.open_output_bytes += self.game.output_bytes();
         if self.open_output_bytes > BATCH_OUTPUT_BYTES {
             let _ = self.store_batch();
         }
         result
+    }
+
+    /// Sends a line's answer in a batch of its own, which no row holds and no checksum covers. If
+    /// a crash loses it, the gateway sends the line again, which is harmless.
+    fn answer_unrecorded(&mut self, turn: Turn, said: usize) {
+        let outputs = self.game.outputs.split_off(said);
+        let session = match self.open.pop() {
+            Some((_, Input::Line { session, .. } | Input::Action { session, .. })) => Some(session),
+            _ => None,
+        };
+        let (cause, (measured, legs, flags)) = (Cause::UnclaimedLine(session), Default::default());
+        self.record_turn(Turn { cause, measured, legs, flags, ..turn }, None);
+        let _ = self.store_batch();
+        self.ready.push(Batch { row: None, outputs });
     }
 
     /// Runs one transaction, and deals with the faults that it caused.
@@ -57,7 +78,9 @@ impl Engine {
         let (measured, legs) =
             (std::mem::take(&mut witness.measured), std::mem::take(&mut witness.legs));
         let failed = outputs.iter().any(|it| matches!(it, Output::Answer { ok: false, .. }));
-        (result, Turn { clock, cause, config: None, measured, legs, faults, failed })
+        let privacy = self.game.privacy();
+        let flags = Flags { failed, private: privacy.is_private || privacy.is_unclaimed };
+        (result, Turn { clock, cause, config: None, measured, legs, faults, flags })
     }
 
     pub(super) fn act(&mut self, cause: &mut Cause) {
@@ -93,21 +116,26 @@ impl Engine {
             Cause::LinkLost(session, account) => {
                 game.player(*account, *session).into_iter().for_each(|it| game.lose_link(it))
             }
+            Cause::UnclaimedLine(_) => {}
             // Their callers bring the work.
             Cause::Configure { .. } | Cause::Test => {}
         }
     }
 
     fn answer(&mut self, id: InputId, input: &mut Input, rescanned: bool, condemned: Option<&str>) {
-        let Some(mut answer) = self.apply(id, input, rescanned, condemned) else {
+        self.cut_password(input);
+        // Nothing tells what kind of line ended the world host.
+        self.game.privacy().is_private = condemned.is_some();
+        let Some(answer) = self.apply(id, input, rescanned, condemned) else {
             return self.want_rescan.push((id, input.clone()));
         };
-        // The gateway hides what follows the command itself, but knows none of staff's aliases.
-        if let Output::Preferences { command: PreferencesCommand::Password, args, .. } = &mut answer
-            && let Input::Line { line, .. } = input
-            && let Some((word, _)) = line.trim().split_once(char::is_whitespace)
+        if self.game.privacy().has_password
+            && let Input::Line { line, .. } | Input::Tool { line, .. } | Input::Console { line } =
+                input
         {
-            (*line, *args) = (format!("{word} {HIDDEN}"), HIDDEN.into());
+            *line = cut_after(1, line);
+            // Their checksums cover the words that handlers were given.
+            self.game.witness.legs.clear();
         }
         let failed = matches!(answer, Output::Answer { ok: false, .. });
         self.game.audit(!failed, self.outage.is_none());
@@ -116,5 +144,21 @@ impl Engine {
         }
         self.game.outputs.push(answer);
         self.open.push((id, input.clone()));
+    }
+
+    fn cut_password(&mut self, input: &mut Input) {
+        let game = &mut self.game;
+        let (actor, line) = match input {
+            Input::Line { session, account, line } => (game.player(*account, *session), line),
+            Input::Tool { account, line } => (game.character(*account), line),
+            Input::Console { line } => (Some(game.console), line),
+            _ => return,
+        };
+        match actor.map(|actor| game.words_before_password(actor, line)) {
+            Some(Some(words)) => *line = cut_after(words, line),
+            Some(None) => {}
+            // Nobody is there to run it.
+            None => game.privacy().is_unclaimed = true,
+        }
     }
 }

@@ -154,7 +154,7 @@ impl Understudy {
                 let mut played = self.play(recorded, |engine, _| {
                     is_awaited = engine.jobs.finish(&mut engine.game, *result.clone()).is_some()
                 });
-                played.turn.failed = !is_awaited;
+                played.turn.flags.failed = !is_awaited;
                 played
             }
             Cause::Start { resumed: false, .. } => self.play(recorded, |engine, _| {

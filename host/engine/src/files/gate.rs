@@ -69,7 +69,8 @@ impl Gate {
             return false;
         }
         let libraries = set.iter().map(|hash| kept_path(&self.folder.builds(), hash)).collect();
-        let report = replay_apart(&self.folder, &self.config, Errand::Rehearse { libraries }, drop);
+        let report =
+            replay_apart(&self.folder, &self.config, Errand::Rehearse { libraries }, false, drop);
         report.iter().flat_map(|it| it.text.lines()).for_each(|line| tracing::info!("{line}"));
         let failure = report.map_or_else(Some, |report| report.failure);
         failure.map(|why| self.refusals.insert(set.clone(), why)).is_none()

@@ -17,6 +17,8 @@ pub enum Use {
     Reading,
     /// The actor may not use the command.
     Denied,
+    /// An admin was shown something private.
+    Private,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +54,12 @@ impl Game {
         self.turn.uses.first_mut().into_iter().for_each(|(_, sort, _)| *sort = Use::Reading);
     }
 
+    /// Takes back the note of a command that was to run another, which does not exist.
+    pub fn note_unclaimed(&mut self) {
+        self.turn.uses.clear();
+        self.turn.privacy.is_unclaimed = true;
+    }
+
     /// Keeps `@undo` from a line that is play or time passing, and no edit.
     pub fn note_lasting(&mut self) {
         self.turn.is_lasting = true;
@@ -64,14 +72,23 @@ impl Game {
 
     /// Without `can_save` the uses are only logged, so that admins can look about on a full disk.
     pub fn audit(&mut self, ok: bool, can_save: bool) {
-        for (actor, sort, line) in std::mem::take(&mut self.turn.uses) {
+        let (mut uses, mut seen) = (std::mem::take(&mut self.turn.uses), String::new());
+        if let Some((viewer, looks)) = self.turn.privacy.take_looks() {
+            seen = format!("[private: {}]", looks.join(", "));
+            match uses.first_mut() {
+                Some((_, sort, line)) => (*sort, *line) = (Use::Private, format!("{line} {seen}")),
+                None => uses.push((self.audited_name(viewer), Use::Private, seen.clone())),
+            }
+        }
+        for (actor, sort, line) in uses {
             let outcome = match (sort, ok) {
                 (Use::Denied, _) => "denied",
                 _ if self.turn.order.is_some() => BEGUN,
                 (_, true) => "done",
                 (_, false) => "failed",
             };
-            log(sort, &actor, outcome, &line);
+            // The line itself may hold a private value, as that of `@set` does.
+            log(sort, &actor, outcome, if sort == Use::Private { &seen } else { &line });
             if can_save {
                 let (input, unix_seconds) = (self.clock.input, self.clock.unix / 1_000_000);
                 let outcome = outcome.into();
@@ -105,9 +122,11 @@ impl Game {
         serial.checked_sub(KEPT).map(|oldest| self.world.remove_record(table, &key(oldest)));
     }
 
-    /// Oldest first.
-    pub fn audited(&self) -> Vec<Audited> {
+    /// Oldest first. Only admins get the looks at private things.
+    pub fn audited(&self, viewer: Entity) -> Vec<Audited> {
+        let is_admin = self.rank(viewer).is_admin();
         let rows = self.world.records(self.stores.audit, &[]);
+        let rows = rows.filter(|(key, _)| is_admin || key[0] != Use::Private as u8);
         let mut all: Vec<Audited> =
             rows.filter_map(|(_, row)| postcard::from_bytes(row).ok()).collect();
         all.sort_by_key(|it| it.input);

@@ -1,11 +1,13 @@
 //! What becomes of a typed line.
 
+use std::borrow::Cow;
+
 use mudhost_pack_api::{
     CommandUnknown, Entity, LineTyped, OrRefuse, Outcome, Role, Stop, Text, abi::Found, refuse,
 };
 use mudhost_wire::{InputId, Output};
 
-use super::{Game, audit::Use};
+use super::{Game, PRIVATE, audit::Use};
 use crate::{
     console,
     registry::{Command, HostCommand, Target},
@@ -32,6 +34,10 @@ fn only_typed(command: &Command) -> String {
     format!("`{}` works only when it is typed by itself.", command.name)
 }
 
+fn audited_line<'l>(command: &Command, line: &'l str) -> Cow<'l, str> {
+    if command.is_private { format!("{} {PRIVATE}", command.name).into() } else { line.into() }
+}
+
 impl Game {
     /// Makes the line's actor the one who hears refusals and, for the console, output.
     pub fn attend(&mut self, line: Line) {
@@ -55,21 +61,31 @@ impl Game {
         self.attend(line);
         let (registry, actor) = (self.registry.clone(), line.actor);
         let is_tool = actor != self.console && self.turn.console_input.is_some();
-        let text = match self.open_question(actor).filter(|_| !is_tool) {
-            Some(_) => line.text.into(),
-            None => console::expand_alias(self, actor, line.text),
-        };
+        let is_asked = !is_tool && self.open_question(actor).is_some();
+        let mut text =
+            if is_asked { line.text.into() } else { console::expand_alias(self, actor, line.text) };
+        if let Cow::Owned(expanded) = &mut text {
+            self.cut_expanded(actor, expanded);
+        }
         let (word, args) = registry.commands.split(&text);
         let outcome = match registry.commands.exactly(&word, &self.rank(actor)) {
-            _ if is_tool && !self.suits_tools(actor, &word) => refuse(ONLY_STAFF_COMMANDS),
+            _ if is_tool && !self.suits_tools(actor, &word) => {
+                self.turn.privacy.is_unclaimed = true;
+                refuse(ONLY_STAFF_COMMANDS)
+            }
             _ if let Some(notice) = console::frozen_notice(self, actor) => match word.as_str() {
                 "help" => self.run_host_command(actor, HostCommand::Help, args),
                 "quit" => self.run_host_command(actor, HostCommand::Quit, args),
-                _ => refuse(notice),
+                _ => {
+                    self.turn.privacy.is_unclaimed = true;
+                    refuse(notice)
+                }
             },
-            // No question or handler can keep a player from these.
+            // No question or handler can keep a player from these. But an answer, such as a line
+            // of a letter, may well start with "quit".
             Some(command @ &Command { target: Target::Host(host), .. })
-                if host.is_always_heard() =>
+                if host.is_always_heard()
+                    && !(is_asked && host == HostCommand::Quit && !args.is_empty()) =>
             {
                 self.note_command(actor, command, &text);
                 self.run_host_command(actor, host, args)
@@ -130,22 +146,45 @@ impl Game {
         let is_watched =
             registry.type_named("host:LineTyped").is_some_and(|ty| !ty.handlers.is_empty());
         if is_watched && actor != self.console && (performed || self.turn.console_input.is_none()) {
-            let Some(passed) = self.emit(&typed)? else { return Ok(None) };
-            self.turn.is_secondhand |= passed.line != typed.line;
+            // It is private even if a handler keeps it from its command.
+            let (word, _) = registry.commands.split(&typed.line);
+            let meant =
+                registry.commands.resolve(&word, &self.rank(actor)).filter(|_| !word.is_empty());
+            self.turn.privacy.is_private |= meant.is_some_and(|it| it.is_private);
+            let passed = self.emit(&typed);
+            // A refusal or a fault stops a line without knowing what it is.
+            let is_stopped =
+                passed.is_err() || matches!(passed, Ok(None)) && self.turn.owes_apology;
+            self.turn.privacy.is_unclaimed |= is_stopped && !performed;
+            let Some(mut passed) = passed? else { return Ok(None) };
+            if passed.line != typed.line {
+                self.turn.is_secondhand = true;
+                if !performed {
+                    self.cut_expanded(actor, &mut passed.line);
+                }
+            }
             typed = passed;
         }
         let (word, args) = registry.commands.split(&typed.line);
         let rank = self.rank(actor);
         let Some(command) = registry.commands.resolve(&word, &rank).filter(|_| !word.is_empty())
         else {
-            if registry.commands.exactly(&word, &Role::Admin.into()).is_some() {
-                self.note_use(actor, Use::Denied, &typed.line);
+            let denied = registry.commands.exactly(&word, &Role::Admin.into());
+            if let Some(command) = denied {
+                self.turn.privacy.is_private |= command.is_private;
+                self.note_use(actor, Use::Denied, &audited_line(command, &typed.line));
             }
             if let Some(command) = registry.commands.exactly(&word, &self.own_rank(actor)) {
                 return refuse(only_typed(command));
             }
             let unknown = CommandUnknown::new(actor, word.clone(), args.into());
-            if word.is_empty() || self.emit(&unknown)?.is_none() {
+            if word.is_empty() {
+                return Ok(None);
+            }
+            let is_taken = self.emit(&unknown)?.is_none();
+            self.turn.privacy.is_unclaimed |=
+                (!is_taken || self.turn.owes_apology) && !performed && denied.is_none();
+            if is_taken {
                 return Ok(None);
             }
             return refuse(registry.commands.unknown(&word, &rank));
@@ -163,11 +202,12 @@ impl Game {
     }
 
     fn note_command(&mut self, actor: Entity, command: &Command, line: &str) {
+        self.turn.privacy.is_private |= command.is_private;
         if command.role > Role::Player || command.name.starts_with('@') {
             self.note_use(
                 actor,
                 if command.only_reads { Use::Reading } else { Use::Changing },
-                line,
+                &audited_line(command, line),
             );
         }
     }
@@ -206,8 +246,11 @@ impl Game {
         let (registry, mark) = (self.registry.clone(), self.mark());
         let (row, id) =
             (self.close_question(player), registry.type_named(&name).and_then(|ty| ty.provider));
+        self.turn.privacy.is_private |=
+            registry.stored_types().any(|ty| ty.is_private() && ty.name == name);
         // Its pack has gone. An answer such as `n` must not be run as a command.
         let (Some(row), Some(id)) = (row, id) else {
+            self.turn.privacy.is_unclaimed = true;
             self.tell(player, "That question is not open any more.");
             return Some(Ok(true));
         };
@@ -216,6 +259,7 @@ impl Game {
         let outcome = self.run(id, &input, &mut Vec::new());
         if matches!(outcome, Err(Stop::Refusal(_))) {
             self.roll_back(mark);
+            self.turn.privacy.is_unclaimed = true;
         }
         Some(outcome)
     }

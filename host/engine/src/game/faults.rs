@@ -3,7 +3,7 @@
 use mudhost_pack_api::{Account, Color, Role, Text};
 use serde::{Deserialize, Serialize};
 
-use super::Game;
+use super::{Game, PRIVATE};
 use crate::activity::Suspect;
 
 /// A system or timer is paused after this many.
@@ -15,6 +15,23 @@ pub struct Fault {
     pub message: String,
     /// It only handed on the fault of a callback that it called.
     pub passed_on: bool,
+}
+
+impl Fault {
+    /// Takes out what may quote a private line or value, and keeps the source line at the end.
+    pub fn hide_message(&mut self) {
+        let is_place = |text: &&str| {
+            let (file, line) = text.strip_suffix(')').and_then(|it| it.rsplit_once(':')).unzip();
+            file.is_some_and(|it| it.ends_with(".rs") || it.ends_with(".toml"))
+                && line.is_some_and(|it| it.parse::<u32>().is_ok())
+        };
+        let place = self.message.rsplit_once(" (").map(|it| it.1).filter(is_place);
+        self.message = place.map_or(PRIVATE.into(), |place| format!("{PRIVATE} ({place}"));
+    }
+
+    pub fn report(&self) -> String {
+        format!("fault in {}: {}", self.suspect.doing, self.message)
+    }
 }
 
 impl Game {
@@ -55,9 +72,23 @@ impl Game {
 
     /// Tells the log and every connected admin of something that went wrong.
     pub fn notify_admins(&mut self, message: &str) {
+        self.recorded_notices.iter_mut().for_each(|notices| notices.push(message.into()));
+        self.warn(message);
+    }
+
+    /// As [`Game::notify_admins`]. Only a test hears the message of a fault in a private line.
+    pub fn report_fault(&mut self, fault: &Fault) {
+        self.recorded_notices.iter_mut().for_each(|notices| notices.push(fault.report()));
+        let mut shown = fault.clone();
+        if self.turn.privacy.is_private {
+            shown.hide_message();
+        }
+        self.warn(&shown.report());
+    }
+
+    fn warn(&mut self, message: &str) {
         // A message may quote a player, so it is logged as text and indented under its first line.
         tracing::warn!("{}", Text::from(message).to_string().replace('\n', "\n    "));
-        self.recorded_notices.iter_mut().for_each(|notices| notices.push(message.into()));
         self.tell_admins(message);
     }
 

@@ -17,8 +17,10 @@ mod inheritance;
 mod jobs;
 mod lineage;
 mod observers;
+mod passwords;
 mod players;
 mod pretence;
+mod privacy;
 mod run;
 mod stores;
 mod tick;
@@ -43,6 +45,8 @@ pub use faults::Fault;
 pub use inheritance::field_bit;
 pub use jobs::{JobResult, Jobs};
 pub use observers::Changed;
+pub use passwords::{HIDDEN, cut_after};
+pub use privacy::PRIVATE;
 use stores::Stores;
 use tick::Timing;
 pub use trace::{Ending, Step, Trace, Traced};
@@ -116,6 +120,7 @@ struct Turn {
     is_secondhand: bool,
     /// For the audit log: who, how and what.
     uses: Vec<(String, audit::Use, String)>,
+    privacy: privacy::Privacy,
     has_edited: bool,
     is_lasting: bool,
     /// What the line leaves for the gateway to do.

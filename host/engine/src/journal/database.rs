@@ -74,7 +74,7 @@ impl Database {
         let number =
             |query| connection.query_row(query, [], |row| row.get::<_, u32>(0)).map_err(unusable);
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
-            (APPLICATION_ID, FORMAT) => {}
+            (APPLICATION_ID, 1..=FORMAT) => {}
             (APPLICATION_ID, newer) if newer > FORMAT => return Err(too_new(FILE, newer)),
             // A first start that ended before it had made the table.
             (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => return Ok(None),
@@ -103,7 +103,8 @@ impl Database {
         connection.pragma_update(None, "secure_delete", true)?;
         // A commit does not wait for the disk. The syncer does, for many commits at once.
         connection.pragma_update(None, "synchronous", "NORMAL")?;
-        if connection.query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0))? == 0 {
+        let format: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        if format == 0 {
             connection.execute_batch(&format!(
                 "BEGIN;
                  CREATE TABLE journal (number INTEGER PRIMARY KEY, crc INTEGER NOT NULL, body BLOB NOT NULL);
@@ -111,6 +112,9 @@ impl Database {
                  PRAGMA user_version = {FORMAT};
                  COMMIT;"
             ))?;
+        } else if format < FORMAT {
+            // Its rows read as they are, but an older mudhost would take new ones for damage.
+            connection.pragma_update(None, "user_version", FORMAT)?;
         }
         Ok(Self(connection))
     }

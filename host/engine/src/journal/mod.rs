@@ -37,12 +37,12 @@ use log_file::LogFile;
 pub use log_file::SYNC_FAILED;
 pub use past::{Past, apply};
 use place::Place;
-pub use row::{Author, Cause, Clock, Entry, Row, Turn, checksum};
+pub use row::{Author, Cause, Clock, Entry, Flags, Row, Turn, checksum};
 use syncer::Syncer;
 use upkeep::Upkeep;
 
 /// The version of the journal, of the checkpoint and of the host's own records in the world.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// Applying a row costs about as much as applying this many more bytes.
 const ROW_COST: u64 = 1024;

@@ -73,8 +73,29 @@ pub struct Turn {
     pub legs: Vec<Leg>,
     /// The first few.
     pub faults: Vec<Fault>,
+    pub flags: Flags,
+}
+
+/// One byte, which in format 1 was `failed` alone.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "u8", into = "u8")]
+pub struct Flags {
     /// It was answered with a refusal or an apology.
     pub failed: bool,
+    /// Its line, its output and the messages of its faults are private.
+    pub private: bool,
+}
+
+impl From<u8> for Flags {
+    fn from(bits: u8) -> Self {
+        Self { failed: bits & 1 != 0, private: bits & 2 != 0 }
+    }
+}
+
+impl From<Flags> for u8 {
+    fn from(flags: Flags) -> Self {
+        Self::from(flags.failed) | Self::from(flags.private) << 1
+    }
 }
 
 /// Something from outside the world. Nothing else changes it.
@@ -115,6 +136,9 @@ pub enum Cause {
     Recovery,
     /// A link that dropped while it could not.
     LinkLost(SessionId, AccountId),
+    /// A line that nothing took and that changed nothing. It may have been a password, so neither
+    /// it nor its answer is recorded. `None` for the console's or a tool's.
+    UnclaimedLine(Option<SessionId>),
 }
 
 pub fn checksum(outputs: &[Output]) -> u32 {

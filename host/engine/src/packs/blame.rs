@@ -45,14 +45,13 @@ impl Packs {
     /// Reports the faults since the last call, and acts on them.
     pub fn judge_faults(&mut self, game: &mut Game) {
         for fault in std::mem::take(&mut game.faults) {
-            let (now, Suspect { pack, doing, .. }) = (game.clock.now, &fault.suspect);
-            let report = format!("fault in {doing}: {}", fault.message);
+            let (now, pack, report) = (game.clock.now, &fault.suspect.pack, fault.report());
             self.reported.retain(|_, at| now < *at + REPORT_INTERVAL);
             if !fault.passed_on {
                 // A broken handler of every tick would fill the screen.
                 let is_news = !self.reported.contains_key(&report) && self.reported.len() < 100;
                 if is_news {
-                    game.notify_admins(&report);
+                    game.report_fault(&fault);
                     self.reported.insert(report, now);
                 }
                 if self.strike(game, &fault.suspect) {

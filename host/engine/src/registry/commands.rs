@@ -76,6 +76,7 @@ pub struct Command {
     pub exact: bool,
     /// Known only of the host's.
     pub only_reads: bool,
+    pub is_private: bool,
     pub usage: String,
     pub help: String,
 }
@@ -117,6 +118,7 @@ impl Commands {
                 role,
                 exact: !only_reads,
                 only_reads,
+                is_private: false,
                 usage,
                 help,
             });
@@ -153,7 +155,7 @@ impl Commands {
         Ok(commands)
     }
 
-    fn add(&mut self, command: Command) -> usize {
+    fn add(&mut self, mut command: Command) -> usize {
         let claims = self.words.get(&command.name).into_iter().flatten().copied();
         let existing =
             claims.into_iter().find(|&chain| self.chains[chain].versions[0].name == command.name);
@@ -161,7 +163,10 @@ impl Commands {
             self.chains.push(Chain { versions: vec![], aliases: vec![] });
             self.chains.len() - 1
         });
-        self.chains[chain].versions.push(command);
+        let versions = &mut self.chains[chain].versions;
+        // A replacement is given the same words, and may pass them on.
+        command.is_private |= versions.iter().any(|it| it.is_private);
+        versions.push(command);
         chain
     }
 
@@ -246,8 +251,8 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
     let mut words = vec![(name.clone(), false)];
     let (target, usage) = (Target::Pack(id), name.clone());
     let role = if name.starts_with('@') { Role::Admin } else { Role::Player };
-    let mut command =
-        Command { name, target, role, exact: false, only_reads: false, usage, help: String::new() };
+    let (exact, only_reads, is_private, help) = Default::default();
+    let mut command = Command { name, target, role, exact, only_reads, is_private, usage, help };
     for option in &declaration.options {
         match option {
             Setting::Alias(word) => words.push((word.to_lowercase(), false)),
@@ -256,6 +261,7 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
             Setting::Help(help) => command.help.clone_from(help),
             Setting::Role(role) => command.role = *role,
             Setting::Exact => command.exact = true,
+            Setting::Private => command.is_private = true,
             Setting::Priority(_)
             | Setting::Before(_)
             | Setting::After(_)

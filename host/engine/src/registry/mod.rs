@@ -11,6 +11,7 @@ mod commands;
 mod conversion;
 mod dependencies;
 mod lookup;
+mod marks;
 mod order;
 mod revision;
 mod settings;
@@ -28,6 +29,7 @@ pub use callbacks::{Callback, CallbackId, label};
 pub use clients::View;
 pub use commands::{Command, Commands, HostCommand, Target};
 pub use conversion::{Conversion, DATA_VERSION, Direction};
+pub use marks::PRIVATE_KEY;
 pub use revision::Revision;
 pub use types::LiveType;
 
@@ -136,6 +138,7 @@ impl Registry {
             registry.packs.push(pack);
         }
         let conversions = registry.define_types(game, &running)?;
+        registry.keep_marks(game);
         registry.read_settings(config)?;
         let alike = Some(&*running).filter(|running| registry.is_linked_like(running));
         registry.bind_types(alike)?;

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use mudhost_pack_api::abi::description::{Claim, Description};
+use mudhost_pack_api::abi::description::{Claim, Description, Mark};
 
+use super::PRIVATE_KEY;
 use crate::{
     activity::{Note, Suspect},
     content::{Content, Declared},
@@ -49,7 +50,11 @@ impl Revision {
             let mut description =
                 library.as_ref().map(|library| library.description.clone()).unwrap_or_default();
             for component in &declared.components {
-                description.claims.push(Claim::Owns { ty: description.types.len() as u32 });
+                let ty = description.types.len() as u32;
+                description.claims.push(Claim::Owns { ty });
+                if component.docs.iter().any(|(key, _)| key == PRIVATE_KEY) {
+                    description.claims.push(Claim::Marks { ty, mark: Mark::Private });
+                }
                 description.types.push(component.clone());
             }
             description

@@ -7,6 +7,7 @@ use std::{
     fs,
     io::{Read, Write},
     ops::ControlFlow,
+    os::unix::fs::OpenOptionsExt,
     path::Path,
 };
 
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Studio, cast, count, describe,
+    privacy::hide_turn,
     rerun::{Audience, NOTHING_RECORDED, anchor_before, rerun},
     when,
 };
@@ -54,12 +56,17 @@ fn turns(studio: &Studio, mut visit: impl FnMut(Turn)) -> Result<(), String> {
 /// The latest transaction with each different fault, newest first.
 fn faulty_turns(studio: &Studio) -> Result<Vec<(Turn, String)>, String> {
     let mut latest = std::collections::HashMap::new();
-    turns(studio, |turn| {
-        if let Some(fault) = turn.faults.first() {
-            latest.insert(format!("{}: {}", fault.suspect.doing, fault.message), turn);
+    let title =
+        |turn: &Turn| turn.faults.first().map(|it| format!("{}: {}", it.suspect.doing, it.message));
+    turns(studio, |turn| latest.extend(title(&turn).map(|title| (title, turn))))?;
+    // They are told apart before they are hidden, so that `--private` changes no number.
+    let shown = latest.into_values().filter_map(|mut turn| {
+        if studio.hides(&turn) {
+            hide_turn(&mut turn);
         }
-    })?;
-    let mut all: Vec<_> = latest.into_iter().map(|(fault, turn)| (turn, fault)).collect();
+        title(&turn).map(|title| (turn, title))
+    });
+    let mut all: Vec<_> = shown.collect();
     all.sort_by_key(|(turn, _)| std::cmp::Reverse(turn.clock.input));
     Ok(all)
 }
@@ -120,6 +127,9 @@ pub fn save(studio: &Studio, number: Option<usize>, file: &Path) -> Result<Strin
             describe(&turn, None)
         ));
     }
+    if studio.hides(&turn) {
+        return Err("that fault came with a private line; add --private to save it".into());
+    }
     let from = anchor_before(studio, |it| it.clock == turn.clock)?;
     let mut ending =
         rerun(studio, &mut studio.shelf("stage")?, from, &mut Until(turn.clock), studio.progress)?;
@@ -130,15 +140,26 @@ pub fn save(studio: &Studio, number: Option<usize>, file: &Path) -> Result<Strin
     // No pack can read the audit log, and it is none of an author's business.
     let game = understudy.game();
     game.world.reset(game.stores.audit, game.world.layout(game.stores.audit));
+    let left_out = studio.strip(game);
     let saved = SavedFault { world: game.world.snapshot(), config, turn };
     let mut packer = GzEncoder::new(MAGIC.to_vec(), Compression::best());
     let bytes = postcard::to_stdvec(&saved).map_err(|error| error.to_string())?;
-    let written = packer
-        .write_all(&bytes)
-        .and_then(|()| packer.finish())
-        .and_then(|bytes| fs::File::create_new(file)?.write_all(&bytes).map(|()| bytes.len()));
+    let written = packer.write_all(&bytes).and_then(|()| packer.finish()).and_then(|bytes| {
+        fs::File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(file)?
+            .write_all(&bytes)
+            .map(|()| bytes.len())
+    });
     let size = written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-    Ok(format!("Wrote {} ({} kB): {}", file.display(), size.div_ceil(1000), Text::from(fault)))
+    Ok(format!(
+        "Wrote {} ({} kB): {}{left_out}",
+        file.display(),
+        size.div_ceil(1000),
+        Text::from(fault)
+    ))
 }
 
 /// Runs a saved fault's transaction with a folder's packs. Returns what its player or the console

@@ -5,6 +5,7 @@ mod cast;
 mod differences;
 mod fault;
 mod moment;
+mod privacy;
 mod process;
 mod rehearsal;
 mod rerun;
@@ -75,6 +76,7 @@ struct Studio<'a> {
     today: &'a Config,
     past: Past,
     scratch: &'a Path,
+    shows_private: bool,
     /// Given the part that is done, from 0 to 1.
     progress: &'a (dyn Fn(f64) + Sync),
 }
@@ -85,19 +87,27 @@ impl Studio<'_> {
     }
 }
 
-/// Loads packs into this process. See [`replay_apart`].
+/// For tests: it loads packs into this process, and shows what is private. See [`replay_apart`].
 pub fn replay(folder: &Folder, config: &Config, errand: Errand) -> Result<Report, String> {
-    run(folder, config, errand, process::scratch(folder)?.path(), &|_| {})
+    run(folder, config, errand, true, process::scratch(folder)?.path(), &|_| {})
 }
 
 fn run(
     folder: &Folder,
     today: &Config,
     errand: Errand,
+    shows_private: bool,
     scratch: &Path,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Report, String> {
-    let studio = Studio { folder, today, past: Past::read(&folder.state())?, scratch, progress };
+    let studio = Studio {
+        folder,
+        today,
+        past: Past::read(&folder.state())?,
+        scratch,
+        shows_private,
+        progress,
+    };
     match errand {
         Errand::Outline => fault::outline(&studio).map(Into::into),
         Errand::Verify => verify::verify(&studio),
@@ -141,6 +151,7 @@ fn describe(turn: &Turn, understudy: Option<&Understudy>) -> String {
         Cause::Files | Cause::Recovery => "a change of packs".into(),
         Cause::Configure { .. } => "a change of the config".into(),
         Cause::Job(result) => format!("the result of {}", result.job),
+        Cause::UnclaimedLine(_) => "a line that reached no command".into(),
         Cause::Test => "a test's own code".into(),
         Cause::ViewFaults(_) => "a view".into(),
         Cause::LinkLost(session, _) => format!("the loss of {}'s link", name(*session)),

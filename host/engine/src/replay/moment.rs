@@ -38,10 +38,11 @@ pub fn write(studio: &Studio, tick: u64, into: &Path) -> Result<String, String> 
     let folder = Folder::new(into);
     write_files(studio, &mut understudy, &shelf, &folder)
         .map_err(|error| format!("cannot write in {}: {error}", into.display()))?;
+    let left_out = studio.strip(understudy.game());
     let changes: Changes = understudy.into_world().snapshot();
     let (mut journal, _) = Journal::open(&folder.state(), &Config::default().journal, false, 0)?;
     journal.append(&Row { clock, inputs: vec![Entry::Gap], changes, ..Row::default() })?;
-    Ok(format!("Wrote the game as it was at {} to {}.", when(clock), into.display()))
+    Ok(format!("Wrote the game as it was at {} to {}.{left_out}", when(clock), into.display()))
 }
 
 fn write_files(

@@ -51,7 +51,8 @@ pub fn replay_for_parent(folder: &Folder, parent: u32) -> ExitCode {
     let work = || -> Result<(), Box<dyn std::error::Error>> {
         let mut request = Vec::new();
         io::stdin().read_to_end(&mut request)?;
-        let (errand, config): (Errand, String) = postcard::from_bytes(&request)?;
+        let (errand, shows_private, config): (Errand, bool, String) =
+            postcard::from_bytes(&request)?;
         let (scratch, shown) = (std::env::current_dir()?, AtomicU8::new(0));
         let progress = |done: f64| {
             let percent = (done * 100.0) as u8;
@@ -59,7 +60,14 @@ pub fn replay_for_parent(folder: &Folder, parent: u32) -> ExitCode {
                 let _ = fs::write(scratch.join("progress"), [percent]);
             }
         };
-        let outcome = super::run(folder, &toml::from_str(&config)?, errand, &scratch, &progress);
+        let outcome = super::run(
+            folder,
+            &toml::from_str(&config)?,
+            errand,
+            shows_private,
+            &scratch,
+            &progress,
+        );
         Ok(fs::write(scratch.join("outcome"), postcard::to_stdvec(&outcome)?)?)
     };
     if work().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -71,11 +79,13 @@ pub fn replay_apart(
     folder: &Folder,
     config: &Config,
     errand: Errand,
+    shows_private: bool,
     progress: impl FnMut(u8),
 ) -> Result<Report, String> {
     let scratch = scratch(folder)?;
     let text = toml::to_string(config).map_err(|error| error.to_string())?;
-    let request = postcard::to_stdvec(&(errand, text)).map_err(|error| error.to_string())?;
+    let request =
+        postcard::to_stdvec(&(errand, shows_private, text)).map_err(|error| error.to_string())?;
     let run = || {
         let mut child = platform::own_child("understudy")
             .arg("--dir")

@@ -14,11 +14,15 @@ use std::{
 use mudhost_pack_api::Text;
 use mudhost_wire::{Input, Output, SessionId};
 
-use super::{Report, Studio, cast, count, describe, differences::Differences};
+use super::{
+    Report, Studio, cast, count, describe,
+    differences::Differences,
+    privacy::{hide_outputs, hide_turn},
+};
 use crate::{
     engine::Understudy,
     files::{Shelf, Survey},
-    game::Fault,
+    game::{Fault, PRIVATE},
     journal::{Cause, Clock, Entry, Turn},
 };
 
@@ -79,6 +83,17 @@ struct Scene {
     outputs: Vec<Output>,
     faults: Vec<Fault>,
     failed: bool,
+    is_private: bool,
+}
+
+/// Hides what a private input said in both runs, but not that it differed.
+fn hide(turn: &mut Turn, before: &mut Scene, after: &mut Scene) {
+    let words = if before.outputs == after.outputs { PRIVATE } else { "(private, and different)" };
+    hide_turn(turn);
+    for (scene, words) in [(before, PRIVATE), (after, words)] {
+        hide_outputs(&mut scene.outputs, words);
+        scene.faults.iter_mut().for_each(Fault::hide_message);
+    }
 }
 
 /// One set of builds at work.
@@ -108,7 +123,8 @@ impl Company {
         let mut scene = Scene {
             outputs: played.outputs,
             faults: played.turn.faults,
-            failed: played.turn.failed,
+            failed: played.turn.flags.failed,
+            is_private: played.turn.flags.private,
         };
         if let Cause::Gateway {
             input: Input::Line { session, .. } | Input::Action { session, .. },
@@ -148,7 +164,7 @@ impl Company {
                 measured: vec![],
                 legs: vec![],
                 faults: vec![],
-                failed: false,
+                flags: Default::default(),
             };
             faults.extend(self.play(&turn).into_iter().flat_map(|scene| scene.faults));
         }
@@ -182,7 +198,7 @@ impl Findings {
 
     fn compare(&mut self, turn: &Turn, before: &Scene, after: &Scene, understudy: &Understudy) {
         self.inputs += 1;
-        self.skipped += usize::from(after.failed && !turn.failed && after.faults.is_empty());
+        self.skipped += usize::from(after.failed && !turn.flags.failed && after.faults.is_empty());
         self.note_faults(&before.faults, &after.faults, || describe(turn, Some(understudy)));
         let occasion = match &turn.cause {
             Cause::Gateway {
@@ -267,12 +283,9 @@ pub fn rehearse(studio: &Studio, libraries: &[PathBuf]) -> Result<Report, String
         Ok(seconds) => (seconds, None),
         Err(why) => (compare(since_swap.max(from))?, Some(why)),
     };
-    if let Some(why) = &misfit {
-        let _ = write!(
-            text,
-            "\nThe play from before the last swap was not run. The world as it was then does not \
-             take today's builds and data: {why}"
-        );
+    if misfit.is_some() {
+        text += "\nThe play from before the last swap was not run. The world as it was then does \
+                 not take today's builds and data.";
     }
     let Findings { faults, old_faults, differences, inputs, skipped, players, slower } = findings;
     if inputs == 0 {
@@ -294,7 +307,13 @@ pub fn rehearse(studio: &Studio, libraries: &[PathBuf]) -> Result<Report, String
     if inputs > 0 {
         text += &differences.list();
     }
-    Ok(Report { text, failure: faults.first() })
+    let not_run = |why| {
+        format!(
+            "the play from before the last swap could not be run: {why}\nA smaller \
+             rehearsal.minutes leaves that play out, and 0 leaves out all play"
+        )
+    };
+    Ok(Report { text, failure: faults.first().or(misfit.map(not_run)) })
 }
 
 /// Rows of the journal.
@@ -383,10 +402,15 @@ fn compare(
         let control = control.map_err(|error| format!("cannot start a thread: {error}"))?;
         let (mut company, _) = Company::open(studio, rows.start, after.0, after.1)?;
         let (mut scenes, mut span) = (scenes.into_iter().flatten(), None);
-        for (row, turn) in turns_in(studio, rows.clone()) {
+        for (row, mut turn) in turns_in(studio, rows.clone()) {
             (studio.progress)((row - rows.start) as f64 / rows.len() as f64);
-            let Some(scene) = company.play(&turn) else { continue };
-            let Some(expected) = scenes.next() else { break };
+            let Some(mut scene) = company.play(&turn) else { continue };
+            let Some(mut expected) = scenes.next() else { break };
+            if (turn.flags.private || expected.is_private || scene.is_private)
+                && !studio.shows_private
+            {
+                hide(&mut turn, &mut expected, &mut scene);
+            }
             findings.compare(&turn, &expected, &scene, &company.understudy);
             span.get_or_insert((turn.clock.now, 0)).1 = turn.clock.now;
         }

@@ -24,7 +24,7 @@ pub struct Batch {
 
 pub struct Mismatch {
     pub stores: Vec<String>,
-    /// `None` where the journal has only its checksum.
+    /// `None` where the journal has only its checksum, or where some of it is private.
     pub said: Option<Vec<Output>>,
 }
 
@@ -52,6 +52,8 @@ struct Rerun {
     world: World,
     understudy: Option<Understudy>,
     turns: Vec<(Turn, Played)>,
+    /// Whether any of them has been hidden as private.
+    has_hidden: bool,
     /// As the open batch began.
     registry: Rc<Registry>,
 }
@@ -66,7 +68,13 @@ pub fn rerun(
 ) -> Result<Ending, String> {
     let (past, mut unreached) = (&studio.past, 0);
     let world = past.world_before(from)?.0;
-    let mut run = Rerun { world, understudy: None, turns: Vec::new(), registry: Rc::default() };
+    let mut run = Rerun {
+        world,
+        understudy: None,
+        turns: Vec::new(),
+        has_hidden: false,
+        registry: Rc::default(),
+    };
     let mut was_stopped = false;
     'rows: for index in from..past.row_count() {
         progress((index - from) as f64 / (past.row_count() - from) as f64);
@@ -82,10 +90,11 @@ pub fn rerun(
                     run.understudy = Some(understudy);
                 }
                 (Entry::Turn(_), None) => unreached += 1,
-                (Entry::Turn(turn), Some(understudy)) => {
+                (Entry::Turn(mut turn), Some(understudy)) => {
                     was_stopped = audience.before(understudy, &turn).is_break();
                     if !was_stopped {
-                        let played = understudy.perform(&turn)?;
+                        let mut played = understudy.perform(&turn)?;
+                        run.has_hidden |= studio.hide_if_private(&mut turn, &mut played);
                         run.turns.push((turn, played));
                     }
                 }
@@ -153,7 +162,8 @@ impl Rerun {
             Err(sum) => *sum == checksum(&game.outputs),
         };
         let differs = changes != recorded || !said_the_same;
-        let turns = std::mem::take(&mut self.turns);
+        let (turns, has_hidden) =
+            (std::mem::take(&mut self.turns), std::mem::take(&mut self.has_hidden));
         // A test's closure cannot be recorded, so its outcome is taken on trust.
         let is_checked = !turns.iter().any(|(turn, _)| matches!(turn.cause, Cause::Test));
         let mismatch = (differs && is_checked).then(|| {
@@ -161,7 +171,7 @@ impl Rerun {
             let known = game.world.store_ids().filter(|id| stores.contains(id));
             Mismatch {
                 stores: known.map(|id| game.world.name(id).into()).collect(),
-                said: said.ok(),
+                said: said.ok().filter(|_| !has_hidden),
             }
         });
         if audience.after(understudy, &Batch { turns, mismatch }).is_break() {

@@ -24,14 +24,21 @@ struct Transcript<'a> {
 impl Transcript<'_> {
     /// Says whether the input was the player's.
     fn note_input(&mut self, understudy: &Understudy, turn: &Turn) -> bool {
-        let Cause::Gateway { input, rescanned: false, .. } = &turn.cause else { return false };
-        let (session, line) = match input {
-            Input::Arrive { session, .. } => {
-                (session, format!("[arrives after {}]", when(turn.clock)))
+        let (session, line) = match &turn.cause {
+            Cause::Gateway { input, rescanned: false, .. } => match input {
+                Input::Arrive { session, .. } => {
+                    (session, format!("[arrives after {}]", when(turn.clock)))
+                }
+                Input::LinkLost { session, .. } => (session, "[loses the link]".into()),
+                Input::Line { session, line, .. } => (session, format!("> {line}")),
+                Input::Action { session, name, args, .. } => {
+                    (session, format!("> [{name} {args}]"))
+                }
+                _ => return false,
+            },
+            Cause::UnclaimedLine(Some(session)) => {
+                (session, "[a line that reached no command]".into())
             }
-            Input::LinkLost { session, .. } => (session, "[loses the link]".into()),
-            Input::Line { session, line, .. } => (session, format!("> {line}")),
-            Input::Action { session, name, args, .. } => (session, format!("> [{name} {args}]")),
             _ => return false,
         };
         let is_theirs = understudy.name(*session).eq_ignore_ascii_case(self.player);
@@ -97,9 +104,10 @@ pub fn with_folder_packs(studio: &Studio, player: Option<&str>) -> Result<Report
     for index in from..past.row_count() {
         (studio.progress)(index as f64 / past.row_count() as f64);
         for entry in past.inputs(index)?.1 {
-            let Entry::Turn(turn) = entry else { continue };
-            let Some(played) = understudy.improvise(&turn) else { continue };
-            if played.turn.failed && !turn.failed && played.turn.faults.is_empty() {
+            let Entry::Turn(mut turn) = entry else { continue };
+            let Some(mut played) = understudy.improvise(&turn) else { continue };
+            studio.hide_if_private(&mut turn, &mut played);
+            if played.turn.flags.failed && !turn.flags.failed && played.turn.faults.is_empty() {
                 skipped += 1;
             } else {
                 ran += 1;

@@ -2,7 +2,7 @@
 
 mod nodes;
 
-use std::collections::BTreeSet;
+use std::{cell::RefCell, collections::BTreeSet};
 
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Schema, Value};
@@ -31,6 +31,8 @@ pub(super) struct Compiler<'a> {
     pub keys: Vec<Mention>,
     pub mistakes: Vec<String>,
     pub alters: bool,
+    /// The private types whose values it uses.
+    pub private: RefCell<BTreeSet<String>>,
     /// For an editor: what is filled at the line of each node.
     pub scopes: Option<Vec<(usize, BTreeSet<Variable>)>>,
 }
@@ -42,6 +44,7 @@ impl Scope for Compiler<'_> {
     fn variable(&self, name: &str) -> Result<(Variable, Schema), String> {
         match self.variables.iter().position(|(known, _)| known == name) {
             Some(variable) if self.filled.contains(&variable) => {
+                self.note_field_of_event(variable);
                 Ok((variable, self.variables[variable].1.clone()))
             }
             _ if self.spoilt.iter().any(|it| it == name) => Err(String::new()),
@@ -72,11 +75,31 @@ impl Scope for Compiler<'_> {
             Ok(_) => format!("`{name}` is a relation, which only nodes can follow; `mudhost nodes` lists them"),
             Err(_) => problem,
         })?;
+        self.note_type(ty);
         Ok((ty, Schema::Struct(self.registry.types[ty].record.clone())))
     }
 }
 
 impl<'a> Compiler<'a> {
+    fn note_type(&self, ty: usize) {
+        let ty = &self.registry.types[ty];
+        self.private.borrow_mut().extend(ty.is_private().then(|| ty.short_name().into()));
+    }
+
+    /// Whom a private event is about is no secret from a tree that is run for them.
+    fn note_field_of_event(&self, variable: Variable) {
+        let Some(trigger) = &self.tree.trigger else { return };
+        let event = &self.registry.types[trigger.event];
+        // These carry whatever a player types, private lines and slipped passwords included.
+        let has_lines = ["host:LineTyped", "host:CommandUnknown"].contains(&event.name.as_str());
+        if (has_lines || event.is_private())
+            && let Some(field) = event.record.fields.get(variable)
+            && !event.entity_fields().any(|it| it == variable)
+        {
+            self.private.borrow_mut().insert(format!("{}.{}", event.short_name(), field.name));
+        }
+    }
+
     pub fn new(
         registry: &'a Registry,
         pack: &'a RunningPack,
@@ -95,6 +118,7 @@ impl<'a> Compiler<'a> {
             keys: vec![],
             mistakes: vec![],
             alters: false,
+            private: RefCell::default(),
             scopes: None,
         }
     }

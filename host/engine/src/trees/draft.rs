@@ -19,6 +19,8 @@ pub struct Checked {
     pub mistakes: Vec<(usize, String)>,
     /// The variables that each node can use, with their types.
     pub scopes: Vec<(usize, Vec<(String, String)>)>,
+    /// The private values that it uses.
+    pub private: Vec<String>,
 }
 
 /// The line in a place, if that is in a draft.
@@ -35,7 +37,7 @@ pub fn check(game: &Game, pack: &RunningPack, name: &str, node: Node) -> Checked
     let mut compiler = Compiler::new(&game.registry, pack, &tree, PATH);
     compiler.scopes = Some(Vec::new());
     let body = written.node.get("do").map(|body| compiler.steps(body)).unwrap_or_default();
-    let Compiler { variables, keys, mut mistakes, scopes, .. } = compiler;
+    let Compiler { variables, keys, mut mistakes, scopes, private, .. } = compiler;
     tree.keys.extend(keys);
     mistakes.extend(
         tree.keys.iter().filter_map(|it| content::check_mention(game, pack, None, it).err()),
@@ -57,5 +59,6 @@ pub fn check(game: &Game, pack: &RunningPack, name: &str, node: Node) -> Checked
         variables,
         mistakes: mistakes.into_iter().map(split).collect(),
         scopes,
+        private: private.into_inner().into_iter().collect(),
     }
 }

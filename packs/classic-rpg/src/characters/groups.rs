@@ -32,7 +32,11 @@ pub fn register(pack: &mut Pack) {
          room join each other's fights, and share experience and quests' kills. `follow` keeps \
          you together.",
     );
-    pack.command("gtell", tell).alias("gsay").usage("gtell WORDS").help("Speaks to your group.");
+    pack.command("gtell", tell)
+        .private()
+        .alias("gsay")
+        .usage("gtell WORDS")
+        .help("Speaks to your group.");
 }
 
 /// The whole group, the character included; or nobody.

@@ -13,6 +13,7 @@ const MOST_ALIASES: usize = 100;
 const LONGEST_NAME: usize = 30;
 
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(private)]
 struct Aliases {
     lines: BTreeMap<String, String>,
 }
@@ -21,12 +22,12 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Aliases>();
     // Attached only to players who have some, so that the rest pay nothing.
     pack.on(expand_aliases).manual().priority(Priority::High);
-    pack.command("alias", alias).usage("alias [NAME [COMMANDS]]").help(
+    pack.command("alias", alias).private().usage("alias [NAME [COMMANDS]]").help(
         "Lists your aliases, or makes one.\n`;` separates commands, `$1` to `$9` are the words \
          typed after the alias, and `$*` is all of them: `alias gg get $1;wear $1`. Without any \
          of those, the words go at the end.",
     );
-    pack.command("unalias", unalias).usage("unalias NAME").help("Forgets an alias.");
+    pack.command("unalias", unalias).private().usage("unalias NAME").help("Forgets an alias.");
 }
 
 fn alias(world: &mut World, call: &Call) -> Outcome {

@@ -99,16 +99,18 @@ fn with_room_for(world: &World, author: Entity, board: Entity) -> Outcome<Pinned
     }
 }
 
+/// False if a handler has stopped it.
 pub fn post(
     world: &mut World,
     author: Entity,
     board: Entity,
     subject: String,
     text: &str,
-) -> Outcome {
+) -> Outcome<bool> {
     let mut pinned = with_room_for(world, author, board)?;
-    let Some(text) = cleared(world, author, "board", text)? else { return Ok(()) };
+    let Some(text) = cleared(world, author, "board", text)? else { return Ok(false) };
     pinned.notes.push(Note::new(world, author, subject, text));
     world.insert(board, pinned)?;
-    act(world, Act::new(author, "{actor} [pin] a note to {the item}.").item(board))
+    act(world, Act::new(author, "{actor} [pin] a note to {the item}.").item(board))?;
+    Ok(true)
 }

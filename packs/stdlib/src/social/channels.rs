@@ -12,7 +12,9 @@ const REMEMBERED: usize = 20;
 #[derive(Relation, Serialize, Deserialize)]
 struct TunedOut;
 
+/// Private, since a channel may be for admins alone.
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(private)]
 struct RecentTalk {
     lines: Vec<(Entity, String)>,
 }

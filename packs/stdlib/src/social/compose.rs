@@ -1,5 +1,5 @@
 //! The editor for text of several lines. A draft is an open question, so it outlasts swaps,
-//! restarts and a dropped link.
+//! restarts and a dropped link. A copy outlasts leaving the game, which closes questions.
 
 use mudhost_pack_api::prelude::*;
 
@@ -9,7 +9,7 @@ const LONGEST: usize = 8000;
 const KEYS: &str =
     "End with `.` alone. `.show` shows it, `.undo` takes back a line, and `.cancel` gives up.";
 
-#[derive(Data, Serialize, Deserialize)]
+#[derive(Data, Clone, Serialize, Deserialize)]
 pub enum Purpose {
     Mail { to: Entity, subject: String },
     Post { board: Entity, subject: String },
@@ -17,12 +17,23 @@ pub enum Purpose {
 }
 
 #[derive(Question, Serialize, Deserialize)]
+#[data(private)]
 struct Draft {
     purpose: Purpose,
     lines: Vec<String>,
 }
 
+/// The copy of a draft, until that is delivered or thrown away.
+#[derive(Component, Serialize, Deserialize)]
+#[data(private)]
+struct Unsent {
+    purpose: Purpose,
+    lines: Vec<String>,
+}
+
 pub fn register(pack: &mut Pack) {
+    pack.component::<Unsent>();
+    pack.on(resume_draft).priority(Priority::Lowest);
     pack.question(take_line);
 }
 
@@ -31,7 +42,22 @@ pub fn begin(world: &mut World, writer: Entity, purpose: Purpose) -> Outcome {
     ask(world, writer, Draft { purpose, lines: vec![] })
 }
 
+fn resume_draft(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
+    let unsent = world.get(login.player).filter(|_| login.arrival == Arrival::Returning);
+    let Some(Unsent { purpose, lines }) = unsent else { return Ok(()) };
+    world.tell(login.player, format!("You were writing something, and it is still open. {KEYS}"));
+    ask(world, login.player, Draft { purpose, lines })
+}
+
 fn ask(world: &mut World, writer: Entity, draft: Draft) -> Outcome {
+    if draft.lines.is_empty() {
+        world.remove::<Unsent>(writer);
+    } else {
+        world.insert(
+            writer,
+            Unsent { purpose: draft.purpose.clone(), lines: draft.lines.clone() },
+        )?;
+    }
     world.ask(writer, format!("{}] ", draft.lines.len() + 1), draft)
 }
 
@@ -43,8 +69,15 @@ fn take_line(world: &mut World, answer: Answer<Draft>) -> Outcome {
         "." | ".show" if text.is_empty() => {
             return refuse(format!("You have written nothing yet. {KEYS}"));
         }
-        "." => return deliver(world, writer, draft.purpose, text),
+        "." => {
+            if deliver(world, writer, draft.purpose.clone(), text)? {
+                world.remove::<Unsent>(writer);
+                return Ok(());
+            }
+            world.tell(writer, format!("Something has stopped it. Your text is kept. {KEYS}"));
+        }
         ".cancel" => {
+            world.remove::<Unsent>(writer);
             world.tell(writer, "You throw it away.");
             return Ok(());
         }
@@ -58,10 +91,13 @@ fn take_line(world: &mut World, answer: Answer<Draft>) -> Outcome {
     ask(world, writer, draft)
 }
 
-fn deliver(world: &mut World, writer: Entity, purpose: Purpose, text: String) -> Outcome {
+/// False if a handler of `Speaking` has cancelled it.
+fn deliver(world: &mut World, writer: Entity, purpose: Purpose, text: String) -> Outcome<bool> {
     match purpose {
         Purpose::Mail { to, subject } => mail::send(world, writer, to, subject, &text),
         Purpose::Post { board, subject } => boards::post(world, writer, board, subject, &text),
-        Purpose::Describe { thing } => crate::building::rewrite(world, writer, thing, &text),
+        Purpose::Describe { thing } => {
+            crate::building::rewrite(world, writer, thing, &text).map(|()| true)
+        }
     }
 }

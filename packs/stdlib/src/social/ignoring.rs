@@ -5,12 +5,14 @@ use super::{account_name, character_named};
 use crate::{language::listed, places::sight};
 
 #[derive(Relation, Serialize, Deserialize)]
+#[data(private)]
 struct Ignoring;
 
 pub fn register(pack: &mut Pack) {
     pack.relation::<Ignoring>();
     pack.function(|world, Ignores { listener, speaker }| Ok(ignores(world, listener, speaker)));
     pack.command("ignore", ignore)
+        .private()
         .usage("ignore [PLAYER]")
         .help("Stops a player's speech, mail and gifts from reaching you, or lets them again.");
 }

@@ -15,6 +15,7 @@ use crate::language::{counted, first_word};
 const MOST_FROM_ONE: usize = 20;
 
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(private)]
 struct Mailbox {
     letters: Vec<Letter>,
 }
@@ -31,7 +32,8 @@ pub fn register(pack: &mut Pack) {
     pack.on(mention_unread).priority(Priority::Low);
     pack.command("mail", mail)
         .usage("mail [read NUMBER|delete NUMBER|send PLAYER [SUBJECT]]")
-        .help("Lists, reads, deletes or sends letters. They wait for players who are away.");
+        .help("Lists, reads, deletes or sends letters. They wait for players who are away.")
+        .private();
 }
 
 fn mention_unread(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
@@ -104,11 +106,18 @@ fn mailbox_open_to(world: &World, sender: Entity, to: Entity) -> Outcome<Mailbox
     }
 }
 
-pub fn send(world: &mut World, sender: Entity, to: Entity, subject: String, text: &str) -> Outcome {
+/// False if a handler has stopped it.
+pub fn send(
+    world: &mut World,
+    sender: Entity,
+    to: Entity,
+    subject: String,
+    text: &str,
+) -> Outcome<bool> {
     let mailbox = mailbox_open_to(world, sender, to)?;
-    let Some(text) = cleared(world, sender, "mail", text)? else { return Ok(()) };
+    let Some(text) = cleared(world, sender, "mail", text)? else { return Ok(false) };
     world.tell(sender, format!("Your letter is on its way to {}.", account_name(world, to)));
-    deliver(world, to, mailbox, Note::new(world, sender, subject, text))
+    deliver(world, to, mailbox, Note::new(world, sender, subject, text)).map(|()| true)
 }
 
 fn send_for_game(world: &mut World, SendMail { to, from, subject, text }: SendMail) -> Outcome {

@@ -116,7 +116,11 @@ fn close(world: &mut World, staff: Entity, typed: &str) -> Outcome {
         return Ok(());
     }
     let letter = format!("You wrote: {}\n{reply}", report.text);
-    mail::send(world, staff, report.author, format!("Your {} report", report.kind), &letter)
+    let subject = format!("Your {} report", report.kind);
+    match mail::send(world, staff, report.author, subject, &letter)? {
+        true => Ok(()),
+        false => refuse("Something has stopped your reply, so the report stays open."),
+    }
 }
 
 fn mention_queue(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {

@@ -14,6 +14,7 @@ const PRIVATE: Color = Color::Magenta;
 
 /// Who last told a player something.
 #[derive(Component, Serialize, Deserialize)]
+#[data(private)]
 struct ReplyTo {
     teller: Entity,
 }
@@ -39,8 +40,11 @@ pub fn register(pack: &mut Pack) {
         act(world, to.map_or(speech.clone(), |listener| speech.target(listener).to_others("")))
     });
     pack.command("say", say).alias("'").usage("say WORDS").help("Speaks to everybody in the room.");
-    pack.command("tell", tell).usage("tell PLAYER WORDS").help("Speaks to one player, anywhere.");
-    pack.command("reply", reply).usage("reply WORDS").help("Answers the last `tell`.");
+    pack.command("tell", tell)
+        .private()
+        .usage("tell PLAYER WORDS")
+        .help("Speaks to one player, anywhere.");
+    pack.command("reply", reply).private().usage("reply WORDS").help("Answers the last `tell`.");
     pack.command("emote", emote)
         .alias(":")
         .usage("emote DEED")

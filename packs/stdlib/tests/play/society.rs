@@ -153,6 +153,42 @@ fn notes_on_a_board_are_taken_down_only_by_their_author_or_staff() {
 }
 
 #[test]
+fn a_letter_outlasts_leaving_and_a_handler_that_stops_it() {
+    let gag = "[tree.gag]\non = 'Speaking.speaker'\nfor_tag = 'gagged'\ndo = [{ cancel = true }]";
+    let (mut game, ann, bob) = yard(gag);
+    for line in ["mail send bob Advice", "Quit smoking.", "quit"] {
+        game.run(ann, line);
+    }
+    game.join("Ann");
+    assert_eq!(game.prompt(ann).as_deref(), Some("2] "));
+    game.world(|world| world.tag(ann, "gagged"));
+    assert!(game.run(ann, ".").starts_with("Something has stopped it. Your text is kept."));
+    game.world(|world| Ok(world.untag(ann, "gagged")));
+    assert_eq!(game.run(ann, "."), "Your letter is on its way to Bob.");
+    assert_eq!(game.run(bob, "mail 1"), "Advice (Ann, just now)\n  Quit smoking.");
+    game.run(ann, "quit");
+    game.join("Ann");
+    assert_eq!(game.prompt(ann), None);
+}
+
+#[test]
+fn a_builder_reads_no_mail_draft_alias_or_tell() {
+    let (mut game, ann, _) = yard("");
+    let (eve, cat) = (game.join_as("Eve", Role::Admin), game.join_as("Cat", Role::Builder));
+    game.run(eve, "staff moonlight");
+    let lines = "alias m say moonlight;tell bob moonlight;mail send bob;moonlight;.;ignore bob;\
+                 mail send eve;moonlight";
+    lines.split(';').for_each(|line| _ = game.run(ann, line));
+    for line in ["@examine Ann", "@examine Bob", "@examine channel-staff"] {
+        let said = game.run(cat, line);
+        assert!(["moonlight", "ReplyTo", "Ignoring"].iter().all(|it| !said.contains(it)), "{said}");
+        assert!(game.run(eve, line).contains("moonlight"), "{line}");
+    }
+    assert_eq!(game.run(cat, "@find moonlight"), "Found 0 things.");
+    assert!(game.run(cat, "@why Bob Mailbox").contains("is private"));
+}
+
+#[test]
 fn reports_queue_for_staff_who_answer_by_mail() {
     let (mut game, ann, _) = yard("");
     game.check("Ann> typo Yrad\nThank you. It is report 1 in the staff's queue.");

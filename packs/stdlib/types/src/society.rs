@@ -3,8 +3,9 @@
 use mudhost_pack_api::prelude::*;
 
 /// Somebody is about to say or write something to others. A handler may change the words.
+/// It is private, as it carries tells and letters too.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(cancellable)]
+#[data(cancellable, private)]
 pub struct Speaking {
     /// Who.
     pub speaker: Entity,

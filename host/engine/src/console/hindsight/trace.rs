@@ -8,7 +8,7 @@ use mudhost_pack_api::{
 use super::words::{changed_fields, differences_text, row_text};
 use crate::{
     console::{Answer, Desk, MISUSE, first_word, names::named_one},
-    game::{Ending, Game, Step, Trace, Traced},
+    game::{Ending, Game, PRIVATE, Step, Trace, Traced},
     registry::CallbackId,
 };
 
@@ -41,22 +41,33 @@ pub fn trace(desk: &mut Desk, args: &str) -> Answer {
     let (performer, line) = read(desk, args)?;
     desk.game.note_lasting();
     let (outcome, trace) = desk.game.traced(|game| game.perform(performer, line));
-    let mut lines: Vec<_> =
-        trace.entries.iter().map(|it| "  ".repeat(it.depth) + &entry_text(desk.game, it)).collect();
+    if let Err(why) = desk.game.check_may_see_lines(desk.actor) {
+        return Ok(format!(
+            "{why}\n{}",
+            ending_text(&outcome.map_err(hidden), "It has run.", "It was")
+        )
+        .into());
+    }
+    let mut lines: Vec<_> = trace
+        .entries
+        .iter()
+        .map(|it| "  ".repeat(it.depth) + &entry_text(desk.game, desk.actor, it))
+        .collect();
     lines.extend(left_out(&trace));
     lines.push(ending_text(&outcome, "It has run.", "It was"));
     Ok(lines.join("\n").into())
 }
 
 pub fn preview(desk: &mut Desk, args: &str) -> Answer {
-    let (performer, line) = read(desk, args)?;
-    let lines = desk.game.pretend(|game| {
+    let ((performer, line), viewer) = (read(desk, args)?, desk.actor);
+    desk.game.pretend(|game| {
         let (mark, since) = (game.mark(), game.world.savepoint());
         let (outcome, trace) = game.traced(|game| game.perform(performer, line));
+        game.check_may_see_lines(viewer)?;
         let events = trace.entries.iter().filter(|it| matches!(it.step, Step::Event(..)));
         let events =
-            events.map(|it| entry_text(game, it)).filter(|it| !it.starts_with("LineTyped"));
-        let changes = game.world.differences(since).map(|it| differences_text(game, &it));
+            events.map(|it| entry_text(game, viewer, it)).filter(|it| !it.starts_with("LineTyped"));
+        let changes = game.world.differences(since).map(|it| differences_text(game, viewer, &it));
         let told = game.told_since(mark).into_iter();
         let told = told
             .map(|(to, text)| format!("{}: {}", game.handle_of(to), text.replace('\n', "\n    ")));
@@ -66,9 +77,15 @@ pub fn preview(desk: &mut Desk, args: &str) -> Answer {
         lines.push(
             ending_text(&outcome, "It would succeed.", "It would be") + " Nothing has changed.",
         );
-        lines
-    });
-    Ok(lines.join("\n").into())
+        Ok(lines.join("\n").into())
+    })
+}
+
+fn hidden(stop: Stop) -> Stop {
+    match stop {
+        Stop::Refusal(_) => Stop::Refusal(PRIVATE.into()),
+        _ => Stop::Fault(PRIVATE.into()),
+    }
 }
 
 fn section(heading: &str, mut lines: Vec<String>) -> Vec<String> {
@@ -90,15 +107,20 @@ fn ending_text(outcome: &Outcome, success: &str, subject: &str) -> String {
     }
 }
 
-fn entry_text(game: &Game, entry: &Traced) -> String {
+fn entry_text(game: &Game, viewer: Entity, entry: &Traced) -> String {
     let registry = &game.registry;
     match &entry.step {
         Step::Event(name, row) => registry.type_named(name).map_or(name.clone(), |ty| {
-            format!("{} {}", ty.short_name(), row_text(game, ty, Some(row)))
+            let value = game.may_see(viewer, ty, None).then(|| row_text(game, ty, Some(row)));
+            format!("{} {}", ty.short_name(), value.as_deref().unwrap_or(PRIVATE))
         }),
         Step::Callback { id, ending, altered } => {
             let alteration = altered.as_ref().and_then(|(name, old, new)| {
-                changed_fields(game, registry.type_named(name)?, old, new)
+                let ty = registry.type_named(name)?;
+                match game.may_see(viewer, ty, None) {
+                    true => changed_fields(game, ty, old, new),
+                    false => Some(vec!["it".into()]),
+                }
             });
             let ending = match ending {
                 Ending::Done => None,

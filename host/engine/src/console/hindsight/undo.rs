@@ -7,7 +7,10 @@ use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_world::{Difference, Differences, RowKey, Savepoint, StoreId};
 use serde::{Deserialize, Serialize};
 
-use super::{why::last_changes, words::place_text};
+use super::{
+    why::{Lines, last_changes},
+    words::place_text,
+};
 use crate::{
     console::{Answer, Desk, MISUSE},
     editing::{self, EntryId},
@@ -284,10 +287,11 @@ fn check_untouched(desk: &mut Desk, differences: &Differences) -> Result<(), Str
     }
     let line = |(store, key): &(StoreId, RowKey)| {
         let place = place_text(game, *store, key)?;
-        let shows_lines = game.rank(desk.actor).is_admin();
+        let shown =
+            if game.rank(desk.actor).is_admin() { Lines::NotPrivate } else { Lines::FirstWords };
         let last = entities(key)
             .first()
-            .and_then(|&it| last_changes(game, desk.journal, *store, it, 1, shows_lines).ok());
+            .and_then(|&it| last_changes(game, desk.journal, *store, it, 1, shown).ok());
         let cause = last.and_then(|(changes, _)| Some(format!(" ({})", changes.first()?.cause)));
         Some(format!("\n  {place}{}", cause.unwrap_or_default()))
     };

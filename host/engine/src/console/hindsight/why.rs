@@ -13,7 +13,7 @@ use crate::{
         values::type_named,
     },
     game::Game,
-    journal::{Author, Cause, Entry, Journal, Row},
+    journal::{Author, Cause, Entry, Journal, Row, Turn},
 };
 
 const SHOWN: usize = 10;
@@ -28,6 +28,18 @@ pub struct Change {
     value: Option<String>,
     times: usize,
     unix_micros: u64,
+    /// Its cause is.
+    #[serde(skip)]
+    is_private: bool,
+}
+
+/// How much is shown of the lines that players typed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lines {
+    /// Of those that are not private.
+    FirstWords,
+    NotPrivate,
+    All,
 }
 
 pub fn why(desk: &mut Desk, args: &str) -> Answer {
@@ -36,12 +48,20 @@ pub fn why(desk: &mut Desk, args: &str) -> Answer {
     let game = &*desk.game;
     let store = match name.strip_prefix("tag=") {
         Some(tag) => game.tag_store(tag).ok_or("Nothing has ever had that tag.")?,
-        None => type_named(&game.registry, name.split('.').next().unwrap_or(name))?.store,
+        None => {
+            let ty = type_named(&game.registry, name.split('.').next().unwrap_or(name))?;
+            game.check_may_see(desk.actor, ty, Some(entity)).map(|()| ty.store)?
+        }
     };
-    let shows_lines = game.rank(desk.actor).is_admin();
-    let found = last_changes(game, desk.journal, store, entity, SHOWN, shows_lines);
-    let ((changes, is_whole), game) = (desk.game.measure(found)?, &*desk.game);
-    let line = |Change { cause, value, times, unix_micros }: Change| {
+    let shown = if game.rank(desk.actor).is_admin() { Lines::All } else { Lines::FirstWords };
+    let found = last_changes(game, desk.journal, store, entity, SHOWN, shown);
+    let has_private = found.iter().flat_map(|it| &it.0).any(|it| it.is_private);
+    let (changes, is_whole) = desk.game.measure(found)?;
+    if desk.game.measure(has_private) && shown == Lines::All {
+        desk.game.may_see_private(desk.actor, "a line");
+    }
+    let game = &*desk.game;
+    let line = |Change { cause, value, times, unix_micros, .. }: Change| {
         let seconds = game.clock.unix.saturating_sub(unix_micros) / 1_000_000;
         let times =
             if times > 1 { format!(", {}", count(times, "time", "times")) } else { String::new() };
@@ -72,7 +92,7 @@ pub fn last_changes(
     store: StoreId,
     entity: Entity,
     most: usize,
-    shows_lines: bool,
+    shown: Lines,
 ) -> Result<(Vec<Change>, bool), String> {
     let (mut changes, mut is_whole) = (Vec::<Change>::new(), false);
     journal.ok_or("A replay has no journal.")?.read_backwards(MOST_BYTES_READ, |row| {
@@ -80,14 +100,18 @@ pub fn last_changes(
         let is_changed = value.is_some();
         for author in row.authors.iter().rev() {
             if is_changed && author.footprint.has(store, entity) {
-                let (cause, value) = (cause_text(game, &row, author, shows_lines), value.take());
+                let turn = row.inputs.iter().find_map(|entry| match entry {
+                    Entry::Turn(turn) if turn.clock.input == author.input => Some(turn),
+                    _ => None,
+                });
+                let (cause, value) = (cause_text(game, turn, author, shown), value.take());
+                let (unix_micros, is_private) =
+                    (row.clock.unix, turn.is_some_and(|it| it.flags.private));
                 match changes.last_mut() {
                     Some(later) if later.cause == cause => {
                         later.times += usize::from(value.is_some())
                     }
-                    _ => {
-                        changes.push(Change { cause, value, times: 1, unix_micros: row.clock.unix })
-                    }
+                    _ => changes.push(Change { cause, value, times: 1, unix_micros, is_private }),
                 }
             }
             is_whole = author.footprint.has_birth_or_death_of(entity);
@@ -118,21 +142,24 @@ fn value_in(game: &Game, row: &Row, store: StoreId, entity: Entity) -> Option<St
     }
 }
 
-/// Only admins are shown the rest of a player's line, which may be private.
-fn cause_text(game: &Game, row: &Row, author: &Author, shows_lines: bool) -> String {
-    let cause = row.inputs.iter().find_map(|entry| match entry {
-        Entry::Turn(turn) if turn.clock.input == author.input => Some(&turn.cause),
-        _ => None,
-    });
+fn cause_text(game: &Game, turn: Option<&Turn>, author: &Author, shown: Lines) -> String {
     let who = |account| {
         game.character(account).map_or("a deleted character".into(), |it| game.handle_of(it))
     };
     let typed = |line: &str| match line.split_once(' ') {
-        Some((word, _)) if !shows_lines && !word.starts_with('@') => format!("`{word} …`"),
+        _ if shown != Lines::All && turn.is_some_and(|it| it.flags.private) => {
+            "a private line".into()
+        }
+        Some((word, _)) if shown == Lines::FirstWords && !word.starts_with('@') => {
+            format!("`{word} …`")
+        }
         _ => format!("`{}`", line.chars().take(100).collect::<String>()),
     };
-    let input = match cause {
-        Some(Cause::Gateway { input: Input::Line { account, line, .. }, .. }) => {
+    let input = match turn.map(|turn| &turn.cause) {
+        Some(Cause::Gateway {
+            input: Input::Line { account, line, .. } | Input::Tool { account, line },
+            ..
+        }) => {
             format!("{} typed {}", who(*account), typed(line))
         }
         Some(Cause::Gateway { input: Input::Action { account, name, .. }, .. }) => {

@@ -1,6 +1,6 @@
 //! Rows and their differences, in words.
 
-use mudhost_pack_api::abi::description::Kind;
+use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_world::{Difference, Differences, RowKey, StoreId};
 
 use crate::{
@@ -75,8 +75,16 @@ pub fn place_text(game: &Game, store: StoreId, key: &RowKey) -> Option<String> {
 
 fn difference_text(
     game: &Game,
+    viewer: Entity,
     Difference { store, key, old, new }: &Difference,
 ) -> Option<String> {
+    let holder = match *key {
+        RowKey::Entity(entity) | RowKey::Link { source: entity, .. } => Some(entity),
+        RowKey::Key(_) => None,
+    };
+    if game.registry.type_stored_in(*store).is_some_and(|ty| !game.may_see(viewer, ty, holder)) {
+        return None;
+    }
     let place = place_text(game, *store, key)?;
     let ty = game.registry.type_stored_in(*store).filter(|_| !matches!(key, RowKey::Link { .. }));
     // An empty row is read from a template.
@@ -100,7 +108,7 @@ fn difference_text(
 }
 
 /// A line for each, but one in all for an entity that is destroyed.
-pub fn differences_text(game: &Game, differences: &Differences) -> Vec<String> {
+pub fn differences_text(game: &Game, viewer: Entity, differences: &Differences) -> Vec<String> {
     let is_gone = |entity| differences.destroyed.iter().any(|&(it, _)| it == entity);
     let kept = differences.rows.iter().filter(|it| match it.key {
         RowKey::Entity(entity) | RowKey::Link { source: entity, .. } => !is_gone(entity),
@@ -111,5 +119,5 @@ pub fn differences_text(game: &Game, differences: &Differences) -> Vec<String> {
         .iter()
         .map(|&it| format!("{} is made", crate::console::names::label(game, it)));
     let gone = differences.destroyed.iter().map(|(it, _)| format!("{it} is destroyed"));
-    made.chain(gone).chain(kept.filter_map(|it| difference_text(game, it))).collect()
+    made.chain(gone).chain(kept.filter_map(|it| difference_text(game, viewer, it))).collect()
 }

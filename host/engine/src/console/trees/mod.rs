@@ -219,7 +219,7 @@ fn serve(desk: &mut Desk, action: &str, request: &str) -> Answer {
 
 fn publish(desk: &mut Desk, id: &EntryId, tree: &Node) -> Result<(), String> {
     desk.game.check_may_edit(desk.actor, &id.key())?;
-    show::compiled(desk.game, id, tree)?;
+    show::compiled(desk.game, desk.actor, id, tree)?;
     if tree.get("on").is_some() && !desk.game.rank(desk.actor).is_admin() {
         let bearer = tree.get("for").and_then(Node::as_str);
         let bearer = bearer.ok_or("A builder's tree needs a `for` in the builder's zones. Only an admin's can be for anything.")?;

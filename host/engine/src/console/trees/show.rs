@@ -1,5 +1,6 @@
 //! A tree as its editor sees it: each node with its path, variables and mistakes.
 
+use mudhost_pack_api::Entity;
 use serde_json::{Value as Json, json};
 
 use super::outline::{Item, Outline};
@@ -83,8 +84,17 @@ pub fn revision(game: &Game, id: &EntryId) -> Option<String> {
 }
 
 /// Refuses a tree with mistakes.
-pub fn compiled(game: &Game, id: &EntryId, tree: &Node) -> Result<Inspected, String> {
+pub fn compiled(
+    game: &Game,
+    actor: Entity,
+    id: &EntryId,
+    tree: &Node,
+) -> Result<Inspected, String> {
     let inspected = Inspected::new(game, id, tree)?;
+    if let Some(name) = inspected.checked.private.iter().find(|it| !game.may_see_private(actor, it))
+    {
+        return Err(format!("`{name}` is private, so only an admin's tree can use it."));
+    }
     match inspected.mistakes() {
         mistakes if mistakes.is_empty() => Ok(inspected),
         mistakes => Err(format!(

@@ -31,7 +31,7 @@ pub fn typed(args: &str) -> Result<Vec<(String, Node)>, String> {
 
 pub fn run(desk: &mut Desk, id: &EntryId, tree: &Node, given: Vec<(String, Node)>) -> Answer {
     desk.game.check_may_edit(desk.actor, &id.key())?;
-    let (inspected, actor) = (show::compiled(desk.game, id, tree)?, desk.actor);
+    let (inspected, actor) = (show::compiled(desk.game, desk.actor, id, tree)?, desk.actor);
     let tree = inspected.checked.tree.as_ref().expect("it has no mistakes");
     desk.game.pretend(|game| {
         let variables = variables(game, actor, id, tree, &given)?;
@@ -39,6 +39,7 @@ pub fn run(desk: &mut Desk, id: &EntryId, tree: &Node, given: Vec<(String, Node)
         game.set_trial_pack(Some(&id.pack));
         let trial = trees::trial(game, tree, variables);
         game.set_trial_pack(None);
+        game.check_may_see_lines(actor)?;
         Ok(report(game, &inspected, &trial, &game.told_since(mark)))
     })
 }

@@ -279,6 +279,7 @@ impl Compiler<'_> {
         let (name, line) = ports.name("component")?;
         let ty =
             self.registry.find_component(self.pack, name).map_err(|problem| (line, problem))?;
+        self.note_type(ty);
         let record = &self.registry.types[ty].record;
         let edit = match ports.node {
             "has_component" => {

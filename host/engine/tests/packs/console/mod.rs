@@ -3,6 +3,7 @@
 mod authority;
 mod building;
 mod hindsight;
+mod privacy;
 mod things;
 mod trees;
 
