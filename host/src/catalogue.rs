@@ -3,15 +3,15 @@
 use mudhost_config::{Config, Folder};
 use mudhost_engine::{CheckReport, PortEntry};
 
-use crate::output::{complain, say};
+use crate::output::say;
 
 pub fn nodes(folder: &Folder, json: bool) -> Result<(), String> {
-    let nodes = load(folder)?.nodes;
+    let report = load(folder)?;
     if json {
-        say(serde_json::to_string_pretty(&nodes).map_err(|error| error.to_string())?);
-        return Ok(());
+        say(serde_json::to_string_pretty(&report.nodes).map_err(|error| error.to_string())?);
+        return check_whole(&report);
     }
-    for node in nodes {
+    for node in &report.nodes {
         say(format!("{} ({}): {}", node.name, node.pack, node.doc));
         for (direction, ports) in [("in ", &node.inputs), ("out", &node.outputs)] {
             for PortEntry { name, ty, required, doc } in ports {
@@ -21,19 +21,23 @@ pub fn nodes(folder: &Folder, json: bool) -> Result<(), String> {
             }
         }
     }
-    Ok(())
+    check_whole(&report)
 }
 
 pub fn schema(folder: &Folder) -> Result<(), String> {
-    say(format!("{:#}", load(folder)?.schema));
-    Ok(())
+    let report = load(folder)?;
+    say(format!("{:#}", report.schema));
+    check_whole(&report)
 }
 
-/// A designer needs these most while the data has a mistake, so one does not stop them.
 fn load(folder: &Folder) -> Result<CheckReport, String> {
-    let report = mudhost_engine::check(folder, &Config::load(folder, &[])?);
-    if !report.errors.is_empty() {
-        complain("what a pack with errors provides is left out; `mudhost check` lists them");
+    Ok(mudhost_engine::check(folder, &Config::load(folder, &[])?))
+}
+
+/// Comes after the printing, since a designer needs that most while the data has a mistake.
+fn check_whole(report: &CheckReport) -> Result<(), String> {
+    if report.errors.is_empty() {
+        return Ok(());
     }
-    Ok(report)
+    Err("what a pack with errors provides is left out; `mudhost check` lists them".into())
 }

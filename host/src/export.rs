@@ -14,11 +14,16 @@ use crate::{Result, files, output::say};
 const LIST: &str = "@json @edits";
 const PATIENCE: Duration = Duration::from_secs(15);
 
-pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
-    let (edits, is_running) = match control::run_line(folder, LIST) {
+/// The edits that the files lack, and whether the game is running.
+pub fn waiting(folder: &Folder) -> Result<(Vec<Unexported>, bool)> {
+    Ok(match control::run_line(folder, LIST) {
         Err(ControlError::NotRunning(_)) => (Unexported::from_save(folder)?, false),
         answer => (Unexported::from_reply(&answer?.text)?, true),
-    };
+    })
+}
+
+pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
+    let (edits, is_running) = waiting(folder)?;
     let export = mudhost_engine::export(folder, &edits)?;
     if !dry_run {
         export.files.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;

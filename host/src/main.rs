@@ -32,7 +32,14 @@ use crate::cli::{Cli, Command};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::parse();
+    // A game that has run and stopped cleanly has not failed for want of its greeting.
+    let is_game = matches!(cli.command, Command::Run(_) | Command::Dev(_));
+    let outcome = dispatch(cli).and_then(|code| match output::check_written() {
+        Err(error) if !is_game => Err(error.into()),
+        _ => Ok(code),
+    });
+    outcome.unwrap_or_else(|error| {
         output::complain(error);
         ExitCode::FAILURE
     })

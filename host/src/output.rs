@@ -2,11 +2,24 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    io::{self, ErrorKind, Write},
+    sync::OnceLock,
 };
 
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
 pub fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
+    // A reader that closes its pipe, as `head` does, has all that it wants.
+    if let Err(error) = writeln!(io::stdout(), "{line}")
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        let _ = FAILURE.set(error);
+    }
+}
+
+/// Whether all that was said has been written.
+pub fn check_written() -> Result<(), String> {
+    FAILURE.get().map_or(Ok(()), |error| Err(format!("cannot write the output: {error}")))
 }
 
 pub fn complain(error: impl Display) {

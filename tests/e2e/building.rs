@@ -24,7 +24,9 @@ fn edits_are_exported_from_a_running_game_and_from_a_stopped_one() {
     let change = "packs/town/data/signs.toml: changed entity town:first";
     assert_has(&server.run(&["export", "--dry-run"]).succeeds(), change);
     assert_eq!(read(&server), SIGNS);
+    assert_has(&server.run(&["pack", "bundle", "town"]).fails(), "run `mudhost export` first");
     assert_has(&server.run(&["export"]).succeeds(), change);
+    server.run(&["pack", "bundle", "town"]).succeeds();
     assert_eq!(read(&server), SIGNS.replace("'Old'", "\"New\""));
     assert_has(&server.ctl("@edits"), "There are no edits");
 

@@ -1,10 +1,10 @@
 //! What an owner or a script sees of the commands.
 
-use std::net::TcpListener;
+use std::{fs::File, net::TcpListener};
 
 use serde_json::json;
 
-use crate::rig::{Server, assert_has, fixtures::tavern};
+use crate::rig::{Ran, Server, assert_has, crates, fixtures::tavern};
 
 #[test]
 fn status_describes_a_game_only_while_it_runs() {
@@ -59,6 +59,26 @@ fn check_fails_on_any_error_and_leaves_no_state() {
         std::fs::remove_file(server.path(file)).unwrap();
     }
     assert!(!server.path("state").exists());
+}
+
+#[test]
+fn build_fails_when_the_game_refuses_it() {
+    let server = Server::new().started();
+    let cargo_toml = "[package]\nname = 'hollow'\n[lib]\ncrate-type = ['cdylib']\n[workspace]";
+    server.write("packs/hollow/Cargo.toml", cargo_toml);
+    server.write("packs/hollow/src/lib.rs", "");
+    assert_has(&crates::build(&server, &server.path("")).fails(), "hollow: refused: ");
+}
+
+#[test]
+fn a_listing_that_is_not_whole_fails() {
+    let server = Server::new();
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    assert_has(&Ran::of(server.command(&["schema"]).stdout(full)).fails(), "cannot write");
+    server.write("packs/libjunk.so", "junk");
+    assert_has(&server.run(&["nodes"]).fails(), "sequence (host)");
+    assert_has(&server.run(&["schema"]).fails(), "definitions");
+    assert_has(&server.run(&["pack", "graph"]).fails(), "libjunk.so");
 }
 
 #[test]

@@ -25,8 +25,13 @@ enum Verdict {
     Pending(Option<String>),
 }
 
-/// A line for each library, saying what became of it.
-pub fn wait(folder: &Folder, libraries: &[Installed], before: &[PackStatus]) -> Vec<String> {
+/// A line for each library, saying what became of it. It is an error if the game was meant to run
+/// the library and does not.
+pub fn wait(
+    folder: &Folder,
+    libraries: &[Installed],
+    before: &[PackStatus],
+) -> Vec<Result<String, String>> {
     let start = Instant::now();
     let mut verdicts = vec![Verdict::Pending(None); libraries.len()];
     let mut since = start;
@@ -80,8 +85,11 @@ fn find<'a>(library: &Installed, packs: &'a [PackStatus]) -> Option<&'a PackStat
     names.iter().find_map(|name| packs.iter().find(|pack| same_name(&pack.name, name)))
 }
 
-fn describe(Installed { pack, hash, changed, .. }: &Installed, verdict: Verdict) -> String {
-    match verdict {
+fn describe(
+    Installed { pack, hash, changed, .. }: &Installed,
+    verdict: Verdict,
+) -> Result<String, String> {
+    Ok(match verdict {
         Verdict::Live if *changed => format!("{pack}: live ({hash:.8})"),
         Verdict::Live => format!("{pack}: live ({hash:.8}, unchanged)"),
         Verdict::Off(state) => format!("{pack}: installed, but the pack is {state}"),
@@ -90,11 +98,13 @@ fn describe(Installed { pack, hash, changed, .. }: &Installed, verdict: Verdict)
         {
             format!("{pack}: installed; {why}")
         }
-        Verdict::Refused(why) | Verdict::Pending(Some(why)) => format!("{pack}: refused: {why}"),
-        Verdict::Pending(None) => {
-            format!("{pack}: installed, but not running; see `mudhost ctl @packs`")
+        Verdict::Refused(why) | Verdict::Pending(Some(why)) => {
+            return Err(format!("{pack}: refused: {why}"));
         }
-    }
+        Verdict::Pending(None) => {
+            return Err(format!("{pack}: installed, but not running; see `mudhost ctl @packs`"));
+        }
+    })
 }
 
 #[cfg(test)]

@@ -9,7 +9,19 @@ use mudhost_gateway::control::{self, ControlError};
 
 use crate::{Result, output::say};
 
+/// In the refusal of a library that was built for a newer mudhost than the one that runs.
+const NEEDS_NEWER_HOST: &str = "needs pack API";
+
 pub fn build(folder: &Folder, names: &[String]) -> Result<()> {
+    build_excusing(folder, names, |_| false)
+}
+
+/// For `upgrade`, whose libraries may have to wait for the `@restart` that follows it.
+pub fn build_before_restart(folder: &Folder) -> Result<()> {
+    build_excusing(folder, &[], |refusal| refusal.contains(NEEDS_NEWER_HOST))
+}
+
+fn build_excusing(folder: &Folder, names: &[String], is_excused: fn(&str) -> bool) -> Result<()> {
     let libraries = cargo::compile(folder, names)?;
     if libraries.is_empty() {
         say(format_args!("Nothing to build: {} holds no crates.", folder.packs().display()));
@@ -24,7 +36,14 @@ pub fn build(folder: &Folder, names: &[String]) -> Result<()> {
         }
     } else {
         let before = before.map(|status| status.packs).unwrap_or_default();
-        live::wait(folder, &installed, &before).into_iter().for_each(say);
+        let outcomes = live::wait(folder, &installed, &before);
+        outcomes.iter().for_each(|(Ok(line) | Err(line))| say(line));
+        let failed = (installed.iter().zip(&outcomes))
+            .filter(|(_, outcome)| outcome.as_ref().is_err_and(|why| !is_excused(why)));
+        let failed: Vec<_> = failed.map(|(library, _)| library.pack.as_str()).collect();
+        if !failed.is_empty() {
+            return Err(format!("the game has not taken the build of {}", failed.join(", ")).into());
+        }
     }
     Ok(())
 }

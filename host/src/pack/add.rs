@@ -64,7 +64,13 @@ pub fn add(folder: &Folder, config: &Config, file: &Path) -> Result<()> {
     }
     match go_live(folder, name) {
         Ok(outcome) => say(format_args!("{name} {version}: {outcome}")),
-        Err(why) => {
+        // It may yet load the files, so they stay.
+        Err(NotLive::Unanswered(error)) => {
+            return Err(
+                format!("{name} {version} is installed, but may not be live: {error}").into()
+            );
+        }
+        Err(NotLive::Refused(why)) => {
             undo(&places)?;
             return Err(refused(format!("the running game refused it. {why}")).into());
         }
@@ -149,8 +155,12 @@ fn exchange(one: &Path, other: &Path) -> io::Result<()> {
     }
 }
 
-/// The error is the running game's reason for refusing the pack.
-fn go_live(folder: &Folder, name: &str) -> std::result::Result<String, String> {
+enum NotLive {
+    Refused(String),
+    Unanswered(ControlError),
+}
+
+fn go_live(folder: &Folder, name: &str) -> std::result::Result<String, NotLive> {
     let packs = control::status(folder).map(|status| status.packs).unwrap_or_default();
     if let Some(pack) = packs.iter().find(|pack| pack.name == name)
         && matches!(pack.state.as_str(), "unloaded" | "disabled")
@@ -160,8 +170,8 @@ fn go_live(folder: &Folder, name: &str) -> std::result::Result<String, String> {
     // This reads the folder afresh and answers after the swap.
     match control::run_line(folder, &format!("@load {name}")) {
         Ok(answer) if answer.ok => Ok("live".into()),
-        Ok(answer) => Err(answer.text.trim().into()),
+        Ok(answer) => Err(NotLive::Refused(answer.text.trim().into())),
         Err(ControlError::NotRunning(_)) => Ok("installed; it loads when the game starts".into()),
-        Err(error) => Ok(format!("installed, but {error}")),
+        Err(error) => Err(NotLive::Unanswered(error)),
     }
 }

@@ -25,6 +25,7 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     }
     let pack = (game.packs.iter().find(|pack| pack.manifest.name() == name))
         .ok_or_else(|| format!("there is no pack `{name}`; `mudhost pack graph` lists them"))?;
+    check_exported(folder, name)?;
 
     // The manifest that loaded, which for a bare library is the one inside it.
     let [library, manifest] = outer_files(name);
@@ -59,5 +60,20 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     let bytes = archive::pack(&files).map_err(|reason| format!("{} {reason}", to.display()))?;
     files::write(&to, &bytes)?;
     say(format_args!("Wrote {}: {pack}, {count} files.", to.display()));
+    Ok(())
+}
+
+/// A bundle is made of files, and would silently lack what was built in the game.
+fn check_exported(folder: &Folder, name: &str) -> Result<()> {
+    if !folder.founded().exists() {
+        return Ok(());
+    }
+    let (edits, _) = crate::export::waiting(folder)?;
+    if edits.iter().any(|edit| edit.pack() == name) {
+        return Err(format!(
+            "{name} has edits that are not in its files; run `mudhost export` first"
+        )
+        .into());
+    }
     Ok(())
 }

@@ -29,5 +29,9 @@ pub fn graph(folder: &Folder, config: &Config) -> Result<()> {
     }
     config.packs.disabled.iter().for_each(|name| say(format_args!("Disabled: {name}")));
     game.errors.iter().for_each(|error| say(format_args!("Problem: {error}")));
-    Ok(())
+    if game.errors.is_empty() {
+        Ok(())
+    } else {
+        Err("the graph leaves out what does not load".into())
+    }
 }

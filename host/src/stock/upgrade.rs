@@ -75,7 +75,7 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
     release.iter().try_for_each(|release| release.bring_binary(root))?;
     match release {
         // Even if no file has changed, since this may finish an upgrade that a conflict stopped.
-        _ if wants_build && build::cargo::is_installed() => build::build(folder, &[])?,
+        _ if wants_build && build::cargo::is_installed() => build::build_before_restart(folder)?,
         Some(release) => release.bring_libraries(folder, &stock)?,
         None => {
             say("The libraries are as they were. `mudhost build`, which needs cargo, renews them.")

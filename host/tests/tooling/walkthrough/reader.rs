@@ -27,6 +27,10 @@ impl Reader {
                 "sh" => text.lines().for_each(|line| self.shell_line(line)),
                 "console" => {
                     for (line, expected) in page::exchanges(text, "$ ") {
+                        // A page shows that a command fails by its last line.
+                        let is_failure = expected.iter().any(|it| it.starts_with("error: "));
+                        let line =
+                            if is_failure { &format!("{line} && exit 1; true") } else { line };
                         let output = self.run(line, "");
                         assert!(page::shows(&output, &expected), "not {expected:?}:\n{output}");
                     }
