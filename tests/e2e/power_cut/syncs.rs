@@ -3,7 +3,11 @@
 use std::fs;
 
 use super::{disk::Disk, folder_from, image::Luck};
-use crate::rig::{Player, Server, assert_has, fixtures::tavern, wait_until};
+use crate::rig::{
+    Player, Server, assert_has,
+    fixtures::{mischief, tavern},
+    wait_until,
+};
 
 /// With no ticks, so that only the test's lines make rows.
 fn quiet_game(server: Server) -> (Server, Disk, [Player; 3]) {
@@ -42,6 +46,26 @@ fn play_runs_on_while_output_waits_and_one_sync_covers_many_rows() {
     disk.grant(second);
     bob.hears("2");
     cat.hears("3");
+}
+
+#[test]
+fn a_job_does_not_start_until_its_request_is_on_the_disk() {
+    let server = Server::new().with(&mischief("abort job"));
+    server.write("cue", "");
+    let (server, mut disk, [mut ann, mut bob, mut cat]) = quiet_game(server);
+    ann.send("job");
+    let request = disk.hold_the_log();
+    // Had the job started, it would have ended the world host before these two rows.
+    for player in [&mut bob, &mut cat] {
+        let before = last_row(&server);
+        player.send("raise");
+        wait_until("its row to be written", || {
+            assert!(!server.log().contains("starting another"));
+            last_row(&server) > before
+        });
+    }
+    disk.grant(request);
+    disk.during(|| server.wait_for_log("starting another"));
 }
 
 #[test]

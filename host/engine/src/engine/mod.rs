@@ -237,8 +237,10 @@ impl Engine {
         let _ = self.store_batch();
         self.refresh_views();
         if self.outage.is_none() {
-            self.jobs
-                .start_waiting(&self.game, Duration::from_secs_f64(self.config.limits.job_seconds));
+            let deadline = Duration::from_secs_f64(self.config.limits.job_seconds);
+            let stored = self.journal.as_ref().and_then(Journal::sync_point);
+            let wait_for_disk = move || stored.iter().for_each(|point| point.wait());
+            self.jobs.start_waiting(&self.game, wait_for_disk, deadline);
         }
         std::mem::take(&mut self.ready)
     }

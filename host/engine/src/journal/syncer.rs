@@ -12,7 +12,7 @@ use std::{
 
 use mudhost_config::durable;
 
-use super::{log_file::LogFile, mark};
+use super::{Journal, log_file::LogFile, mark};
 
 #[derive(Default)]
 struct Progress {
@@ -50,6 +50,26 @@ impl Shared {
         let time = limit.map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()));
         let waited = self.changed.wait_timeout_while(self.lock(), time, |it| !holds(it));
         waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+/// A row whose sync has been requested.
+#[derive(Clone)]
+pub struct SyncPoint {
+    shared: Arc<Shared>,
+    row: u64,
+}
+
+impl SyncPoint {
+    pub fn wait(&self) {
+        drop(self.shared.wait_until(None, |progress| progress.synced >= self.row));
+    }
+}
+
+impl Journal {
+    /// [`Journal::awaited_row`], for another thread to wait for.
+    pub fn sync_point(&self) -> Option<SyncPoint> {
+        Some(SyncPoint { shared: self.syncer.as_ref()?.shared.clone(), row: self.awaited_row()? })
     }
 }
 
@@ -126,8 +146,10 @@ fn run(
 
 /// Only a replay needs these, so play goes on without them.
 fn sync_history(files: &[PathBuf]) {
-    let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
-    for path in files.iter().map(PathBuf::as_path).chain(folders) {
+    let folders = files.iter().filter_map(|file| file.parent());
+    let paths: BTreeSet<_> = files.iter().map(PathBuf::as_path).chain(folders).collect();
+    // Each file before the folder that names it.
+    for path in paths.into_iter().rev() {
         if let Some(error) = durable::sync(path).err().filter(|it| it.kind() != ErrorKind::NotFound)
         {
             tracing::warn!(

@@ -64,8 +64,14 @@ impl Jobs {
     }
 
     /// Starts waiting jobs: the oldest of the pack that has the fewest running, and so on.
-    /// Everything in the world must have been stored.
-    pub fn start_waiting(&mut self, game: &Game, deadline: Duration) {
+    /// Everything in the world must have been stored. Each thread first calls `wait_for_disk`, so
+    /// that no work is done for a request that a power cut then undoes.
+    pub fn start_waiting(
+        &mut self,
+        game: &Game,
+        wait_for_disk: impl FnOnce() + Clone + Send + 'static,
+        deadline: Duration,
+    ) {
         let mut waiting = Vec::new();
         for ty in game.registry.jobs.iter().map(|&ty| &game.registry.types[ty]) {
             let Some(callback) =
@@ -84,7 +90,7 @@ impl Jobs {
             let turns = waiting.iter().enumerate().map(|(at, job)| (load(job.1), job.0, at));
             let Some((..PER_PACK, _, next)) = turns.min() else { break };
             let (id, callback, row) = waiting.swap_remove(next);
-            self.start(game, slot, id, callback, row, deadline);
+            self.start(game, slot, id, callback, row, (wait_for_disk.clone(), deadline));
         }
     }
 
@@ -95,7 +101,7 @@ impl Jobs {
         id: u64,
         callback: CallbackId,
         row: &[u8],
-        deadline: Duration,
+        timing: (impl FnOnce() + Send + 'static, Duration),
     ) -> Option<()> {
         let registry = &game.registry;
         let (pack, binding) = (registry.owner(callback), registry.subject(callback)?);
@@ -130,7 +136,7 @@ impl Jobs {
             outcome.map(|_| result).map_err(|stop| stop.to_string())
         };
         let deliver = move |outcome| deliver(JobResult { job, id, suspect, returns, outcome });
-        self.threads.start(slot, (pack.name(), id), deadline, work, deliver);
+        self.threads.start(slot, (pack.name(), id), timing, work, deliver);
         Some(())
     }
 

@@ -65,17 +65,21 @@ impl Threads {
     }
 
     /// Runs `work`, and calls `deliver` once: with its outcome, or with an error at the deadline.
+    /// The time starts once `wait` has returned.
     pub fn start(
         &mut self,
         slot: usize,
         (pack, job): (&str, u64),
-        deadline: Duration,
+        (wait, deadline): (impl FnOnce() + Send + 'static, Duration),
         work: impl FnOnce() -> Outcome + Send + 'static,
         deliver: impl FnOnce(Outcome) + Send + 'static,
     ) {
         let has_ended = Arc::new(AtomicBool::new(false));
         let thread = Thread { pack: pack.into(), job: Some(job), has_ended: has_ended.clone() };
-        let watch = move || deliver(run_within(deadline, has_ended, work));
+        let watch = move || {
+            wait();
+            deliver(run_within(deadline, has_ended, work))
+        };
         // Without a thread the job goes on waiting, and is tried again after the next batch.
         let started = thread::Builder::new().name("job deadline".into()).spawn(watch);
         self.0[slot] = started.ok().map(|_| thread);
