@@ -182,6 +182,35 @@ test("the tree view has the keys of the ARIA pattern, and rearranges by keyboard
   assert.equal(await outline(page), "-check -fallback* --fail --set");
 });
 
+test("no key is lost after a dialog, however late the browser reports its closing", async () => {
+  const page = await rig.logIn("Bob", "trees");
+  await openTree(page, "croak");
+  // A busy browser sends `close` after further keys. Here it waits until a dialog is open again.
+  await page.evaluate(() => {
+    const late = [];
+    const hold = (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      late.push(event.target);
+    };
+    addEventListener("close", hold, { capture: true });
+    addEventListener("input", () => {
+      if (!document.querySelector("dialog[open]")) return;
+      late.splice(0).forEach((dialog) => dialog.dispatchEvent(new Event("close")));
+    });
+  });
+  await press(page, "+", "Escape", "?", "Escape", "+");
+  await type(page, "tell\n$near");
+  assert.equal(await page.locator("#port-to:focus").count(), 1);
+  assert.equal(await page.inputValue("#port-to"), "$near");
+  assert.equal((await outline(page)).match(/tell/g).length, 2);
+
+  await tabTo(page, "#tree-filter");
+  await press(page, "Enter", "Escape", "Enter", "Tab", "Enter");
+  await hear(page, "Opened");
+  assert.equal((await outline(page)).match(/tell/g).length, 1);
+});
+
 test("saving keeps every node, and asks before it replaces another's change", async () => {
   const page = await rig.logIn("Bob", "trees", PHONE);
   const { nodes, tree } = rig.json("@tree show brew:croak");

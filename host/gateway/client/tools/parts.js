@@ -19,14 +19,27 @@ export function complain(error) {
 }
 
 /**
+ * Shows a dialog, and settles within the very key or click that ends it. The browser's `close`
+ * event can come after further keys, which would go astray, or after the dialog has opened again.
  * @param {HTMLDialogElement} dialog
  * @returns {Promise<string>} The value of the button that closed it.
  */
 export function converse(dialog) {
-  dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
+    const end = (value = "") => {
+      dialog.close();
+      resolve(value);
+    };
+    dialog.onsubmit = (event) => {
+      event.preventDefault();
+      end(event.submitter instanceof HTMLButtonElement ? event.submitter.value : "");
+    };
+    dialog.oncancel = () => end();
+    // A browser may close a dialog without `cancel`.
+    dialog.onclose = () => {
+      if (!dialog.open) end();
+    };
   });
 }
 

@@ -8,7 +8,8 @@ import { Choices } from "./choices.js";
 
 const dialog = byId("catalogue", HTMLDialogElement);
 const [search, where] = [byId("node-search", HTMLInputElement), byId("where", HTMLSelectElement)];
-const choices = new Choices(search, byId("node-list", HTMLElement), () => dialog.close("insert"));
+const insert = byId("insert-node", HTMLButtonElement);
+const choices = new Choices(search, byId("node-list", HTMLElement), () => insert.click());
 
 /**
  * @param {Draft} draft
