@@ -65,6 +65,7 @@ test("a hot-key and a theme are chosen by keyboard, and remembered", async () =>
   await assertAccessible(page);
   await press(page, "Escape");
   assert.equal(await focused(page), "open-options");
+  assert.deepEqual(await press(page, "x", "Escape"), ["x", ""]);
 
   await page.reload();
   await panel(page, "Room").waitFor();

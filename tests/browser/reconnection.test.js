@@ -75,9 +75,15 @@ test("a build whose view crashes goes back, and the player loses nothing", async
   assert.match(rig.game.status().packs[0].error, /rolled back/);
 });
 
-test("after quitting, Enter starts again", async () => {
+test("after quitting, lines typed ahead are reported, and Enter starts again", async () => {
   const page = await rig.play("Eve");
-  await type(page, "quit");
+  await page.locator("#line").evaluate((form) => {
+    for (const line of ["quit", "count"]) {
+      form.command.value = line;
+      form.requestSubmit();
+    }
+  });
+  await see(page, "your last line may not have run");
   await see(page, "Press Enter to connect again.");
   assert.equal(await panel(page, "Room").count(), 0);
   await page.keyboard.press("Enter");

@@ -130,6 +130,17 @@ test("a ninth tab logs out the first, and a ban logs out the rest", async () => 
   await see(second, "#login-problem", "Spite.");
 });
 
+test("the console keeps no password, and a change of password logs it out", async () => {
+  const vic = await rig.telnet("Vic", "create");
+  rig.ctl("@role Vic builder");
+  const page = await rig.logIn("Vic", "console");
+  await run(page, "@passwd Pat herring1", "no command");
+  await press(page, "ArrowUp");
+  assert.doesNotMatch((await page.content()) + (await page.inputValue("#command")), /herring/);
+  await vic.ask(`password\r\n${PASSWORD}\r\nherring2\r\nherring2`, "is changed");
+  await see(page, "#login-problem", "password has been changed");
+});
+
 test("the admin page shows packs, refusals, tick times, players and the log, and rolls back", async () => {
   const pack = () => rig.json("@packs").find(({ name }) => name === "hamlet");
   const page = await rig.logIn("Ada", "admin");

@@ -1,44 +1,64 @@
 // The prompt and what is typed at it: history, completion, and passwords that are never kept.
 
 import { byId, element } from "./dom.js";
+import { MASK, isAboutPassword, maskArguments, withoutPassword } from "./passwords.js";
 import { plain, render } from "./spans.js";
 import { load, save } from "./storage.js";
 
 /**
+ * @import {Link, Waiting} from "./link.js"
  * @import {Span} from "./protocol.js"
- * @typedef {object} Listener
- * @property {(line: string, shown: string, secret: boolean) => void} submit
+ * @import {Scrollback} from "./scrollback.js"
+ * @typedef {object} Vocabulary
  * @property {(isFirstWord: boolean) => string[]} words What a word may be completed to, best first.
- * @property {(direction: 1 | -1) => void} turnPage
+ * @property {() => string[]} commands
  */
 
 const MAX_HISTORY = 500;
 const MAX_COMPLETIONS = 10;
-const MASK = "••••••";
-/** The lines that hold a password, and the part before it. */
-const WITH_PASSWORD = /^(\s*(?:(?:connect|create)\s+\S+|password)\s+)\S/i;
 
 export class CommandLine {
   #input = byId("command", HTMLInputElement);
   #prompt = byId("prompt", HTMLElement);
   /** @type {string[]} */
-  #history = load("localStorage", "history", []);
+  #history = load("localStorage", "history", []).filter((it) => withoutPassword(it) === it);
   /** @type {{lines: string[], at: number} | undefined} What Up and Down are going through. */
   #recall;
   /** @type {string[] | undefined} The lines that further Tabs give. */
   #completions;
-  #listener;
+  #link;
+  #scrollback;
+  #vocabulary;
   #promptSpans = "";
   #question = "";
+  /** The game's prompt asks for a password. */
+  #isAsked = false;
+  /**
+   * Why the box is hidden at another prompt. A `suspect` line may be a password that is early or
+   * late for its prompt. A `stale` one is a password for a session that has ended.
+   * @type {"suspect" | "stale" | undefined}
+   */
+  #doubt;
+  /** A line that has no answer yet may lead to a password prompt. */
+  #expectsPassword = false;
+  /** @type {{line: string, sent: Waiting, replaceEcho: (shown: string) => void}[]} */
+  #unanswered = [];
   /** Nothing typed before login is kept, since a slip there is often a password. */
   isPlaying = false;
 
-  /** @param {Listener} listener */
-  constructor(listener) {
-    this.#listener = listener;
+  /**
+   * @param {Link} link
+   * @param {Scrollback} scrollback
+   * @param {Vocabulary} vocabulary
+   */
+  constructor(link, scrollback, vocabulary) {
+    this.#link = link;
+    this.#scrollback = scrollback;
+    this.#vocabulary = vocabulary;
+    this.#saveHistory();
     byId("line", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#submit(this.#input.value);
+      this.#enter();
     });
     this.#input.addEventListener("input", () => (this.#recall = this.#completions = undefined));
     this.#input.addEventListener("keydown", (event) => {
@@ -62,16 +82,42 @@ export class CommandLine {
     this.#recall = this.#completions = undefined;
   }
 
-  /**
-   * @param {Span[]} spans
-   * @param {boolean} hidden
-   */
-  setPrompt(spans, hidden) {
-    if (hidden !== this.isHidden) {
-      if (!hidden) this.fill("");
-      this.#input.type = hidden ? "password" : "text";
-      this.#input.setAttribute("aria-label", hidden ? "Password" : "Command");
+  /** @param {{spans: Span[], hidden: boolean, answered: number}} prompt */
+  setPrompt({ spans, hidden, answered }) {
+    if (this.#isAsked && !hidden) this.fill("");
+    this.#isAsked = hidden;
+    this.#setDoubt(hidden ? undefined : this.#doubt);
+    if (hidden) this.#retract(answered);
+    const before = this.#unanswered.length;
+    this.#unanswered = this.#unanswered.filter(({ sent }) => (sent.id ?? Infinity) > answered);
+    if (this.#unanswered.length < before) this.#saveHistory();
+    this.#expectsPassword = hidden || (this.#expectsPassword && this.#link.isAhead);
+    this.#showPrompt(spans);
+  }
+
+  /** Somebody who was asked for a password may go on typing it, without looking up. */
+  endSession() {
+    if (this.#isAsked) {
+      this.#isAsked = false;
+      this.#setDoubt(this.#input.value ? "stale" : "suspect");
+      this.#scrollback.notice("The session ended at a password prompt. Escape unhides the line.");
     }
+    this.isPlaying = this.#expectsPassword = false;
+    this.#unanswered = [];
+    this.#showPrompt([]);
+  }
+
+  /** @param {"suspect" | "stale" | undefined} doubt */
+  #setDoubt(doubt) {
+    this.#doubt = doubt;
+    const hidden = this.#isAsked || doubt !== undefined;
+    if (hidden === this.isHidden) return;
+    this.#input.type = hidden ? "password" : "text";
+    this.#input.setAttribute("aria-label", hidden ? "Password" : "Command");
+  }
+
+  /** @param {Span[]} spans */
+  #showPrompt(spans) {
     // It is a live region, and comes again after every line.
     if (JSON.stringify(spans) === this.#promptSpans) return;
     this.#promptSpans = JSON.stringify(spans);
@@ -81,17 +127,66 @@ export class CommandLine {
     this.#prompt.replaceChildren(element("span", attributes, ...render(spans)));
   }
 
+  #enter() {
+    const line = this.#input.value;
+    if (this.#link.state === "closed") {
+      this.#link.open();
+      // The line waits for the player to see the login prompt.
+      if (!this.#doubt) return;
+    } else if (this.#doubt === "stale") {
+      this.#scrollback.notice("That password was not sent. Log in again.");
+    } else {
+      this.#submit(line);
+    }
+    this.#clear();
+  }
+
+  #clear() {
+    this.fill("");
+    this.#setDoubt(undefined);
+  }
+
+  /** Whether the next line may meet a password prompt that has yet to come. */
+  get #isEarly() {
+    return this.#link.isAhead && (this.#expectsPassword || !this.isPlaying);
+  }
+
   /** @param {string} line */
   #submit(line) {
-    const beforePassword = this.isHidden ? "" : WITH_PASSWORD.exec(line)?.[1];
-    const secret = beforePassword !== undefined || !this.isPlaying;
-    if (!secret && line.trim()) {
-      this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
-      save("localStorage", "history", this.#history);
+    const [commands, question] = [this.#vocabulary.commands(), this.#question];
+    const isMasked = this.isHidden || this.#isEarly;
+    const safe = this.isPlaying ? withoutPassword(line, commands) : maskArguments(line);
+    const secret = isMasked || safe !== line || !this.isPlaying;
+    const echo = this.#scrollback.echo(question + (isMasked ? MASK : safe));
+    const sent = this.#link.send({ type: "line", text: line }, secret);
+    this.#expectsPassword ||= isAboutPassword(line, commands);
+    if (secret || !line.trim()) return;
+    this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
+    if (sent) this.#unanswered.push({ line, sent, replaceEcho: (shown) => echo(question + shown) });
+  }
+
+  /**
+   * A line has led to a password prompt under a word that only the game knows, such as an alias.
+   * Takes back the rest of that line, and all that was typed after it.
+   * @param {number} cause Its id.
+   */
+  #retract(cause) {
+    for (const { line, sent, replaceEcho } of this.#unanswered) {
+      const id = sent.id ?? Infinity;
+      const shown = id < cause ? line : id === cause ? maskArguments(line) : MASK;
+      if (shown === line) continue;
+      replaceEcho(shown);
+      sent.secret = true;
+      this.#history = this.#history.filter((it) => it !== line);
     }
-    this.fill("");
-    const shown = beforePassword === undefined ? line : beforePassword + MASK;
-    this.#listener.submit(line, this.#question + shown, secret);
+    this.#unanswered = this.#unanswered.filter(({ sent }) => !sent.secret);
+  }
+
+  /** A line is stored only once its answer has shown that it was no password. */
+  #saveHistory() {
+    const unsure = new Set(this.#unanswered.map(({ line }) => line));
+    const sure = this.#history.filter((line) => !unsure.has(line));
+    save("localStorage", "history", sure);
   }
 
   /**
@@ -99,8 +194,9 @@ export class CommandLine {
    * @returns {boolean} Whether the key was used.
    */
   #press(key) {
-    if (key === "PageUp" || key === "PageDown") this.#listener.turnPage(key === "PageUp" ? -1 : 1);
-    else if (key === "Escape") this.fill("");
+    if (key === "PageUp" || key === "PageDown")
+      this.#scrollback.turnPage(key === "PageUp" ? -1 : 1);
+    else if (key === "Escape") this.#clear();
     else if (this.isHidden) return false;
     else if (key === "ArrowUp" || key === "ArrowDown") this.#step(key === "ArrowUp" ? 1 : -1);
     else return key === "Tab" && this.#complete();
@@ -123,7 +219,7 @@ export class CommandLine {
     const start = value.lastIndexOf(" ") + 1;
     const stem = value.slice(start).toLowerCase();
     if (!stem || selectionStart !== value.length) return false;
-    this.#completions ??= [...new Set(this.#listener.words(start === 0))]
+    this.#completions ??= [...new Set(this.#vocabulary.words(start === 0))]
       .filter((word) => word.toLowerCase().startsWith(stem) && word.length > stem.length)
       .slice(0, MAX_COMPLETIONS)
       .map((word) => value.slice(0, start) + word);
@@ -141,13 +237,16 @@ export class CommandLine {
    */
   #paste(event) {
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
-    if (!pasted.includes("\n") || this.isHidden) return;
+    // A password that is copied from a file often brings its line's end along.
+    if (!(this.isHidden ? pasted.trimEnd() : pasted).includes("\n")) return;
     event.preventDefault();
     const { value, selectionStart, selectionEnd } = this.#input;
     const whole = value.slice(0, selectionStart ?? 0) + pasted + value.slice(selectionEnd ?? 0);
     const lines = whole.split(/\r?\n/);
     const unfinished = lines.pop() ?? "";
+    if (this.#link.state === "closed") this.#link.open();
     lines.forEach((line) => this.#submit(line));
     this.fill(unfinished);
+    this.#setDoubt(unfinished && this.#isEarly ? "suspect" : undefined);
   }
 }

@@ -36,6 +36,18 @@ export function shape(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Sends a typed letter to the field if the focus is on something that takes no text, as it is after
+ * a selection, or on a button after its dialog has closed.
+ * @param {HTMLInputElement} field
+ */
+export function catchStrayKeys(field) {
+  document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+    const isTaken = target instanceof Element && target.closest("input, select, dialog[open]");
+    if (!isTaken && /^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey) field.focus();
+  });
+}
+
+/**
  * Words for a screen reader alone.
  * @param {string} words
  */

@@ -27,6 +27,7 @@ export class Link {
   #session;
   #listener;
   #lastId = 0;
+  #answered = 0;
   #failures = 0;
   #retry = 0;
   #isQuiet = false;
@@ -52,6 +53,16 @@ export class Link {
   /** Whether a socket is open or on its way. */
   get isTrying() {
     return this.#socket !== undefined || this.state === "reconnecting";
+  }
+
+  /** Whether a line typed now would go to a prompt that has yet to come. */
+  get isAhead() {
+    return this.#unanswered > 0;
+  }
+
+  get #unanswered() {
+    const unsent = this.#session.waiting.filter(({ id }) => !id || id > this.#lastId);
+    return Math.max(0, this.#lastId - this.#answered) + unsent.length;
   }
 
   open() {
@@ -106,7 +117,7 @@ export class Link {
     const session = this.#session;
     switch (message.type) {
       case "welcome":
-        if (!message.resumed && session.token) this.#startOver();
+        if (!message.resumed && session.token) this.#startOver(this.#unanswered);
         this.#session.token = message.token;
         this.#lastId = message.received;
         this.#failures = 0;
@@ -117,6 +128,9 @@ export class Link {
       case "ack":
         this.#acknowledge(message.received);
         break;
+      case "prompt":
+        this.#answered = message.answered;
+        break;
       case "text":
         if (message.seq <= session.seen) return false;
         if (message.seq > session.seen + 1) this.#listener.notice("Some text was too old to keep.");
@@ -124,20 +138,24 @@ export class Link {
         break;
       case "close":
         this.#hangUp();
-        this.#session = { seen: 0, waiting: [] };
+        // The line that ends a session, such as `quit`, gets no prompt.
+        this.#startOver(this.#unanswered - 1);
         this.#enter("closed");
     }
     return true;
   }
 
-  /** Lines meant for the game must not be typed at the login prompt. */
-  #startOver() {
-    const count = this.#session.waiting.length;
+  /**
+   * Lines meant for the game must not be typed at the login prompt.
+   * @param {number} count How many may not have run.
+   */
+  #startOver(count) {
     if (count > 0) {
       const lines = count === 1 ? "line" : `${count} lines`;
       this.#listener.notice(`The session has ended, and your last ${lines} may not have run.`);
     }
     this.#session = { seen: 0, waiting: [] };
+    this.#lastId = this.#answered = 0;
   }
 
   /** @param {number} received */

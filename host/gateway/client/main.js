@@ -2,7 +2,7 @@
 
 import { Atlas } from "./atlas.js";
 import { CommandLine } from "./command-line.js";
-import { byId } from "./dom.js";
+import { byId, catchStrayKeys } from "./dom.js";
 import { setUpHotkeys } from "./hotkeys.js";
 import { Link } from "./link.js";
 import { report, setUpOptions } from "./options.js";
@@ -36,10 +36,9 @@ const link = new Link(earlier.session, {
   state: showState,
   notice: (words) => scrollback.notice(words),
 });
-const commandLine = new CommandLine({
-  submit,
+const commandLine = new CommandLine(link, scrollback, {
   words,
-  turnPage: (direction) => scrollback.turnPage(direction),
+  commands: () => catalogue.commands,
 });
 /** @type {Catalogue} */
 let catalogue = { views: [], actions: [], commands: [] };
@@ -61,7 +60,7 @@ function hear(messages) {
         scrollback.add({ kind: "text", spans: message.spans });
         break;
       case "prompt":
-        commandLine.setPrompt(message.spans, message.hidden);
+        commandLine.setPrompt(message);
         break;
       case "snapshot":
         ({ catalogue, views } = message);
@@ -78,7 +77,6 @@ function hear(messages) {
         break;
       case "close":
         scrollback.notice(`${message.reason} Press Enter to connect again.`.trim());
-        commandLine.setPrompt([], false);
         leaveGame();
         keepSession();
     }
@@ -86,7 +84,7 @@ function hear(messages) {
 }
 
 function leaveGame() {
-  commandLine.isPlaying = false;
+  commandLine.endSession();
   views = {};
   showViews(catalogue, views, atlas);
 }
@@ -104,20 +102,6 @@ function showState(state) {
   status.dataset.state = state;
   status.textContent = STATES[state];
   byId("send", HTMLElement).textContent = state === "closed" ? "Connect" : "Send";
-}
-
-/**
- * @param {string} text
- * @param {string} shown
- * @param {boolean} secret
- */
-function submit(text, shown, secret) {
-  if (link.state === "closed") {
-    link.open();
-    return commandLine.fill(text);
-  }
-  scrollback.echo(shown);
-  link.send({ type: "line", text }, secret);
 }
 
 /** @param {boolean} isFirstWord */
@@ -161,11 +145,7 @@ document.addEventListener("mousedown", (event) => {
   const control = "[data-action], summary, .drawer, #send, #latest";
   if (target instanceof Element && target.closest(control)) event.preventDefault();
 });
-// After selecting some text, the player can just type.
-document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-  const isInText = target === document.body || target === byId("log", HTMLElement);
-  if (isInText && /^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey) commandLine.focus();
-});
+catchStrayKeys(byId("command", HTMLInputElement));
 addEventListener("pagehide", keepSession);
 document.addEventListener("visibilitychange", keepSession);
 byId("forget-map", HTMLElement).addEventListener("click", () => {
@@ -179,7 +159,10 @@ setUpSound();
 setUpDrawers();
 setUpHotkeys((line) => {
   const canSend = commandLine.isPlaying && !commandLine.isHidden;
-  if (canSend) submit(line, line, false);
+  if (canSend) {
+    scrollback.echo(line);
+    link.send({ type: "line", text: line });
+  }
   return canSend;
 }, report);
 leaveGame();

@@ -15,7 +15,7 @@ export const VERSION = 1;
  * @typedef {{type: "welcome", game: string, token: string, resumed: boolean, received: number}
  *   | {type: "ack", received: number}
  *   | {type: "text", seq: number, spans: Span[]}
- *   | {type: "prompt", spans: Span[], hidden: boolean}
+ *   | {type: "prompt", spans: Span[], hidden: boolean, answered: number}
  *   | {type: "snapshot", catalogue: Catalogue, views: Views}
  *   | {type: "delta", views: Views}
  *   | {type: "event", name: string, data: any}

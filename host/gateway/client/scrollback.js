@@ -57,10 +57,16 @@ export class Scrollback {
     });
   }
 
-  /** @param {string} text */
+  /**
+   * @param {string} text
+   * @returns {(text: string) => void} Replaces it, on the page and in what is kept.
+   */
   echo(text) {
     this.#setFollowing(true);
-    this.add({ kind: "echo", spans: [{ text }] });
+    const span = { text };
+    this.add({ kind: "echo", spans: [span] });
+    const shown = this.#log.lastElementChild;
+    return (other) => shown?.replaceChildren((span.text = other));
   }
 
   /** @param {string} text */

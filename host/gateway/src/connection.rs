@@ -65,6 +65,8 @@ pub enum Shown {
     Hide(bool),
     /// The text since the last prompt answers the player, who has typed nothing further.
     Answered,
+    /// So many of the client's lines and actions have been answered before the next prompt.
+    LinesAnswered(u64),
     Update(Update),
     Settings(Rc<Chosen>),
 }
@@ -187,7 +189,12 @@ impl Connection {
         if ends_answer && self.state.borrow().typed.iter().all(|it| *it == Typed::Wants) {
             self.show(Shown::Answered);
         }
-        let question = self.state.borrow().question.clone();
+        let (question, answered) = {
+            let state = self.state.borrow();
+            let is_open = state.held || matches!(state.typed.front(), Some(Typed::Errand(..)));
+            (state.question.clone(), state.lines_taken.saturating_sub(is_open.into()))
+        };
+        self.show(Shown::LinesAnswered(answered));
         self.show(Shown::Prompt(question.or(prompt)));
     }
 

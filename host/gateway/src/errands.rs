@@ -63,6 +63,8 @@ impl Errands<'_> {
             .clerk
             .ask(move |accounts| accounts.set_password(&accounts.name_of(id)?, &password))
             .await?;
+        // Whoever knew the old password may have opened them.
+        gateway.switchboard.borrow_mut().close_tools(id, "Your password has been changed.");
         tracing::info!("{} changed their password from {peer}", account.name);
         Ok("Your password is changed.".into())
     }

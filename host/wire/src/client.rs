@@ -46,7 +46,7 @@ pub enum ToClient {
     Welcome { version: u32, game: String, token: String, resumed: bool, received: u64 },
     Ack { received: u64 },
     Text { seq: u64, spans: Vec<Span> },
-    Prompt { spans: Vec<Span>, hidden: bool },
+    Prompt { spans: Vec<Span>, hidden: bool, answered: u64 },
     Snapshot { catalogue: Catalogue, views: Map<String, Value> },
     Delta { views: Map<String, Value> },
     Event { name: String, data: Value },

@@ -1,7 +1,8 @@
 // The console: find things, select them, and act on the selection.
 
-import { byId, element, unseen, update } from "../dom.js";
+import { byId, catchStrayKeys, element, unseen, update } from "../dom.js";
 import { setUpHotkeys } from "../hotkeys.js";
+import { withoutPassword } from "../passwords.js";
 import { complain, count, onButton, onSubmit, say, table } from "./parts.js";
 
 /**
@@ -42,7 +43,7 @@ export function setUpConsole(session) {
   /** @param {string} line */
   async function run(line) {
     say("");
-    answers.append(element("p", { class: "echo", "aria-hidden": "true" }, line));
+    answers.append(element("p", { class: "echo", "aria-hidden": "true" }, withoutPassword(line)));
     const { ok, text } = await session.run(line);
     answers.append(element("p", { class: !ok && "problem" }, text || (ok ? "Done." : "Refused.")));
     while (answers.children.length > KEPT_ANSWERS) answers.firstElementChild?.remove();
@@ -101,7 +102,8 @@ export function setUpConsole(session) {
     const line = command.value.trim();
     command.value = "";
     if (!line) return;
-    placeInHistory = history.push(line);
+    if (withoutPassword(line) === line) history.push(line);
+    placeInHistory = history.length;
     return run(line);
   });
   command.addEventListener("keydown", (event) => {
@@ -112,6 +114,7 @@ export function setUpConsole(session) {
     command.value = history[placeInHistory] ?? "";
   });
   onButton("console-page", act);
+  catchStrayKeys(command);
 
   const hotkeys = element("button", { type: "button", "aria-haspopup": "dialog" }, "Hot-keys");
   hotkeys.addEventListener("click", () => byId("hotkey-dialog", HTMLDialogElement).showModal());

@@ -15,6 +15,8 @@ import { plain } from "../spans.js";
  * @property {(why: string) => void} left Also when a login fails.
  */
 
+const LOST_ANSWER = "The connection dropped, and the answer is lost. Check whether that worked.";
+
 /** The game has answered, and not in JSON, as when `@json` itself is not allowed. */
 export class Refused extends Error {}
 
@@ -97,7 +99,7 @@ export class Session {
       case "welcome":
         this.#listener.named(message.game);
         if (!message.resumed) return this.#leave(this.isIn ? "Your session has ended." : "");
-        this.#giveUp(message.received, "The connection dropped. That ran, but its answer is lost.");
+        this.#giveUp(message.received, LOST_ANSWER);
         return this.#enter();
       case "text":
         return void this.#said.push(plain(message.spans));

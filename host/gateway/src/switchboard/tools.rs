@@ -59,7 +59,7 @@ impl Switchboard {
         self.tools.values().map(|tool| (tool.account.clone(), tool.peer))
     }
 
-    pub(super) fn close_tools(&mut self, account: AccountId, words: &str) {
+    pub fn close_tools(&mut self, account: AccountId, words: &str) {
         let own = self.tools.extract_if(.., |_, tool| tool.account.id == account);
         own.for_each(|(_, tool)| tool.close(words));
     }

@@ -238,6 +238,7 @@ impl Terminal {
                     }
                 }
                 Shown::Settings(chosen) => self.chosen = chosen,
+                Shown::LinesAnswered(_) => {}
             }
         }
         self.out.append(&mut rows);

@@ -70,8 +70,9 @@ fn text(seq: u64, words: &str) -> Value {
     json!({ "type": "text", "seq": seq, "spans": [{ "text": words }] })
 }
 
-fn prompt(words: &str, hidden: bool) -> Value {
-    json!({ "type": "prompt", "spans": [{ "text": words }], "hidden": hidden })
+fn prompt(words: &str, hidden: bool, answered: u64) -> Value {
+    let spans = json!([{ "text": words }]);
+    json!({ "type": "prompt", "spans": spans, "hidden": hidden, "answered": answered })
 }
 
 async fn get(game: &Game, path: &str, headers: &str) -> String {
@@ -110,7 +111,7 @@ fn lines_and_actions_go_in_and_text_and_deltas_come_out() {
             game.deliver([Output::Update { session, update: Update::Views(hurt) }]);
             game.answer(id, session, "Said.");
             assert_eq!(ann.last("delta").await["views"], json!({ "vitals": { "hp": 4 } }));
-            assert_eq!(ann.until("prompt").await, [text(4, "Said."), prompt("> ", false)]);
+            assert_eq!(ann.until("prompt").await, [text(4, "Said."), prompt("> ", false, 2)]);
             assert!(ann.last("text").await.to_string().contains("That line is too long"));
             let Input::Action { name, args, .. } = game.input().await.1 else { panic!() };
             assert_eq!((&*name, &*args), ("go", r#"{"to":"n"}"#));
@@ -195,7 +196,7 @@ fn a_token_ends_with_the_wait_or_with_another_login() {
             for token in tokens {
                 let mut browser = Browser::open(&game, &token, 0).await;
                 assert!(browser.welcome["resumed"] == false && browser.welcome["token"] != token);
-                assert_eq!(browser.last("prompt").await, prompt("Name: ", false));
+                assert_eq!(browser.last("prompt").await, prompt("Name: ", false, 0));
             }
         },
     );
@@ -211,7 +212,7 @@ fn the_login_and_its_limits_are_those_of_telnet() {
         let mut browser = Browser::open(&game, &Value::Null, 0).await;
         browser.until("prompt").await;
         browser.line(1, "Ann").await;
-        assert_eq!(browser.last("prompt").await, prompt("Password: ", true));
+        assert_eq!(browser.last("prompt").await, prompt("Password: ", true, 1));
         browser.send(json!({ "type": "action", "id": 2, "name": "go" })).await;
         assert_eq!(browser.last("text").await, text(3, "Answer the question first."));
         browser.line(3, "sesame12").await;

@@ -75,6 +75,7 @@ async fn attend(gateway: Rc<Gateway>, link: Link, peer: IpAddr, is_tool: bool) {
         usual_prompt: Prompt::default(),
         prompt: None,
         hidden: false,
+        answered: 0,
     };
     gateway.tokens.borrow_mut().0.insert(session.token.clone(), sender);
     session.attach(link, None);
@@ -122,6 +123,8 @@ struct Session<'a> {
     usual_prompt: Prompt,
     prompt: Option<Text>,
     hidden: bool,
+    /// The `id` of the last line or action that has had its whole answer.
+    answered: u64,
 }
 
 impl Session<'_> {
@@ -269,6 +272,7 @@ impl Session<'_> {
                     self.shown = Abilities::BROWSER.with(&chosen.settings);
                     self.usual_prompt = chosen.prompt.clone();
                 }
+                Shown::LinesAnswered(count) => self.answered = self.answered.max(count),
                 Shown::Answered => {}
             }
         }
@@ -276,7 +280,8 @@ impl Session<'_> {
 
     fn send_prompt(&mut self) {
         let prompt = self.prompt.clone().unwrap_or_else(|| self.usual_prompt.fill(&self.mirror));
-        self.send(&ToClient::Prompt { spans: spans(&prompt, self.shown), hidden: self.hidden });
+        let Self { hidden, answered, .. } = *self;
+        self.send(&ToClient::Prompt { spans: spans(&prompt, self.shown), hidden, answered });
     }
 
     fn send(&mut self, message: &ToClient) {
