@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use tokio::sync::Notify;
 
 use crate::{
-    limits::Pace,
+    limits::{Pace, Surplus},
     settings::{Abilities, Prompt, Settings},
 };
 
@@ -89,6 +89,9 @@ struct State {
     typed: VecDeque<Typed>,
     shown: Vec<Shown>,
     pace: Pace,
+    /// Its lines wait until then, to pay for the text that they have sent to others.
+    postponed_until: Option<Instant>,
+    surplus: Surplus,
     lines_taken: u64,
     /// The world has yet to answer this connection's last input.
     held: bool,
@@ -123,12 +126,19 @@ impl Connection {
                     return None;
                 }
                 let is_next = !state.held && !state.typed.is_empty();
-                is_next.then(|| state.pace.take(Instant::now()))
+                is_next.then(|| {
+                    let now = Instant::now();
+                    match state.postponed_until.filter(|until| *until > now) {
+                        Some(until) => until - now,
+                        None => state.pace.take(now),
+                    }
+                })
             };
             match wait {
                 None => self.line_ready.notified().await,
                 Some(Duration::ZERO) => return self.pop_line(),
-                Some(wait) => tokio::time::sleep(wait).await,
+                // Closing ends the wait.
+                Some(wait) => _ = tokio::time::timeout(wait, self.line_ready.notified()).await,
             }
         }
     }
@@ -157,6 +167,16 @@ impl Connection {
         if std::mem::replace(&mut self.state.borrow_mut().held, held) && !held {
             self.line_ready.notify_one();
         }
+    }
+
+    pub fn postpone_lines(&self, until: Option<Instant>) {
+        self.state.borrow_mut().postponed_until = until;
+    }
+
+    /// Notes output that another player's line has caused, and returns what it costs them.
+    pub fn take_surplus(&self, bytes: usize, now: Instant) -> Duration {
+        let State { surplus, pace, .. } = &mut *self.state.borrow_mut();
+        surplus.add(bytes, pace, now)
     }
 
     pub fn show(&self, shown: Shown) {
@@ -266,6 +286,12 @@ impl Connection {
     pub fn wants_input(&self) -> bool {
         let state = self.state.borrow();
         !state.input_ended && state.typed.len() < WAITING_LINES
+    }
+
+    /// How much unsent output it may have above `limits.output_bytes`.
+    pub fn surplus_bytes(&self) -> usize {
+        let state = self.state.borrow();
+        state.surplus.bytes(&state.pace, Instant::now())
     }
 
     pub fn push_line(&self, typed: Typed) {

@@ -11,6 +11,12 @@ use mudhost_config::Limits;
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
 
+/// What a line may send to another player for each turn that it takes.
+pub const BYTES_PER_TURN: usize = 1024;
+pub const MAX_SURPLUS_BYTES: usize = 8 << 20;
+/// Each so many bytes of a player's surplus add the usual price again to what is sent to them.
+const CROWDING_BYTES: f64 = 65_536.0;
+
 /// Lets a second's worth of lines through at once, and spaces out the rest.
 #[derive(Default)]
 pub struct Pace {
@@ -32,6 +38,34 @@ impl Pace {
             self.paid_until = Some(until);
         }
         wait
+    }
+}
+
+/// What others have sent a player beyond their turns, and are still paying for. It does not count
+/// against the player's `limits.output_bytes`.
+#[derive(Default)]
+pub struct Surplus {
+    paid_at: Option<Instant>,
+}
+
+impl Surplus {
+    pub fn bytes(&self, pace: &Pace, now: Instant) -> usize {
+        match self.paid_at.filter(|_| !pace.gap.is_zero()) {
+            Some(paid_at) => {
+                let turns = paid_at.saturating_duration_since(now).div_duration_f64(pace.gap);
+                MAX_SURPLUS_BYTES.min((turns * BYTES_PER_TURN as f64) as usize)
+            }
+            None => 0,
+        }
+    }
+
+    /// Returns what the bytes cost their sender. The price rises with the surplus, so that many
+    /// senders together get no more through than one does.
+    pub fn add(&mut self, bytes: usize, pace: &Pace, now: Instant) -> Duration {
+        let time = |bytes: usize| pace.gap.mul_f64(bytes as f64 / BYTES_PER_TURN as f64);
+        let before = self.bytes(pace, now);
+        self.paid_at = Some(now + time(MAX_SURPLUS_BYTES.min(before + bytes)));
+        time(bytes).mul_f64(1.0 + before as f64 / CROWDING_BYTES)
     }
 }
 
@@ -121,6 +155,20 @@ mod tests {
         assert_eq!(waits.map(|wait| wait.as_millis()), [0, 0, 500, 0, 500]);
         let mut unlimited = Pace::new(0);
         assert!((0..1000).all(|_| unlimited.take(now).is_zero()));
+    }
+
+    #[test]
+    fn twenty_senders_get_no_more_through_than_one() {
+        for senders in [1, 20] {
+            let (pace, start, mut surplus) = (Pace::new(20), Instant::now(), Surplus::default());
+            let (mut turns, mut sent) = (vec![start; senders], 0);
+            while let Some(turn) = turns.iter_mut().min().filter(|it| **it < start + 10 * MINUTE) {
+                // The price takes a while to rise.
+                sent += if *turn >= start + 5 * MINUTE { 16_000 } else { 0 };
+                *turn += surplus.add(16_000, &pace, *turn);
+            }
+            assert!((19_000..22_000).contains(&(sent / 300)), "{senders} sent {sent}");
+        }
     }
 
     #[test]

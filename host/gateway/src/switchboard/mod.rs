@@ -1,5 +1,6 @@
 //! Routes inputs to the world and its output back, keeping each input until it is answered.
 
+mod charges;
 mod news;
 mod players;
 mod session;
@@ -10,6 +11,7 @@ use std::{
     collections::{BTreeMap, VecDeque},
     mem::take,
     rc::Rc,
+    time::Instant,
 };
 
 use foldhash::HashMap;
@@ -32,6 +34,7 @@ pub struct Switchboard {
     missed: HashMap<AccountId, Backlog>,
     pub missed_bytes: usize,
     news: News,
+    debts: charges::Debts,
     consoles: HashMap<InputId, Console>,
     status_requests: VecDeque<oneshot::Sender<(u32, WorldStatus)>>,
     /// [`ToWorld::Input`] messages, to be sent again to each new world host.
@@ -146,7 +149,10 @@ impl Switchboard {
 
     /// Gives each session its part of a batch, and then one prompt.
     pub fn deliver(&mut self, outputs: Vec<Output>) {
+        let now = Instant::now();
+        let costs = self.assess(&outputs, now);
         let touched: Vec<_> = outputs.into_iter().filter_map(|it| self.route(it)).collect();
+        costs.into_iter().for_each(|(account, cost)| self.charge(account, cost, now));
         for id in touched {
             let Some(session) = self.sessions.get_mut(&id) else { continue };
             session.settle();

@@ -27,6 +27,7 @@ impl Switchboard {
         if let Some(missed) = self.missed.remove(&account.id) {
             recount(&connection, "While you were away:", &missed);
         }
+        connection.postpone_lines(self.debts.next_turn(account.id));
         self.playing.insert(account.id, session);
         self.sessions.insert(session, Session::new(account, peer, connection, self.missed_bytes));
         self.announce(session, guided);

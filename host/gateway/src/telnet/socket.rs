@@ -134,7 +134,9 @@ impl Socket<'_> {
             self.terminal.show(connection.take_output());
             self.collect();
             let pump = poll_fn(|context| {
-                if self.poll_write(context).is_pending() && self.out.len() - self.sent > limit {
+                if self.poll_write(context).is_pending()
+                    && self.out.len() - self.sent > limit + connection.surplus_bytes()
+                {
                     return Poll::Ready(true);
                 }
                 self.poll_read(context).map(|()| false)

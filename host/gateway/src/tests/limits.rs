@@ -66,3 +66,44 @@ fn a_client_that_stops_reading_is_dropped_and_slows_nobody() {
         },
     );
 }
+
+#[test]
+fn text_for_others_delays_its_sender_and_drops_no_listener() {
+    check(
+        |config| config.limits.output_bytes = 1024,
+        async |mut game| {
+            let (mut ann, ann_session) = game.enter("create Ann sesame12").await;
+            let (mut bob, bob_session) = game.enter("create Bob sesame12").await;
+            let mut cause = async |game: &mut Game, session, bytes: usize| {
+                ann.send("shout").await;
+                let input = game.expect_line("shout").await;
+                let text = "noise ".repeat(bytes / 6).into();
+                game.deliver([Output::Text { session, text }, Output::Answer { input, ok: true }]);
+                ann.reply().await
+            };
+            // Her own output is free, and so is a line of ordinary length.
+            assert!(!cause(&mut game, ann_session, 31_000).await.contains("waits"));
+            assert_eq!(cause(&mut game, bob_session, 900).await, "> ");
+            bob.reply().await;
+
+            let start = Instant::now();
+            assert_eq!(cause(&mut game, bob_session, 31_000).await, "> ");
+            bob.reply().await;
+            // More than the kernel takes for a client that is not reading yet.
+            let told = cause(&mut game, bob_session, 7 << 20).await;
+            assert!(start.elapsed() >= Duration::from_millis(450));
+            assert!(told.contains("your next command waits 60 seconds"), "{told}");
+
+            let (mut ann, _) = game.enter("connect Ann sesame12").await;
+            ann.send("shout").await;
+            bob.send("look").await;
+            let id = game.expect_line("look").await;
+            game.answer(id, bob_session, "A room.");
+            let mut heard = Vec::new();
+            while !heard.ends_with(b"A room.\r\n> \xff\xf9") {
+                assert!(bob.0.read_buf(&mut heard).await.unwrap() > 0, "Bob was dropped");
+            }
+            assert_eq!(game.gateway.switchboard.borrow().waiting_inputs(), 0);
+        },
+    );
+}

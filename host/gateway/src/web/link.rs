@@ -50,11 +50,12 @@ impl Link {
     }
 
     /// Writes what is waiting, and reads a message if `listen` says so. Safe to cancel.
-    pub async fn next(&mut self, listen: bool) -> Result<FromClient, Trouble> {
+    /// `surplus` bytes more than usual may wait.
+    pub async fn next(&mut self, listen: bool, surplus: usize) -> Result<FromClient, Trouble> {
         poll_fn(|context| {
             match self.poll_write(context) {
                 Poll::Ready(Err(_)) => return Poll::Ready(Err(Trouble::Gone)),
-                Poll::Pending if self.frame.len() > self.max_waiting => {
+                Poll::Pending if self.frame.len() > self.max_waiting + surplus => {
                     return Poll::Ready(Err(Trouble::Stalled));
                 }
                 _ => {}

@@ -135,7 +135,7 @@ impl Session<'_> {
             let (link, alarm) = (&mut self.link, self.alarm);
             let heard = async {
                 let Some(link) = link else { return pending().await };
-                link.next(self.connection.wants_input()).await
+                link.next(self.connection.wants_input(), self.connection.surplus_bytes()).await
             };
             tokio::select! {
                 biased;

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     gateway::{Gateway, TOO_MANY_CONNECTIONS},
+    limits::MAX_SURPLUS_BYTES,
     net::HANDSHAKE_LIMIT,
 };
 
@@ -39,6 +40,7 @@ async fn upgrade(
         let why = "This page is not the game's own. Its owner can list it in `net.web_origins`.\n";
         return (StatusCode::FORBIDDEN, why).into_response();
     }
+    let most_waiting = site.config().limits.output_bytes as usize + MAX_SURPLUS_BYTES;
     upgrade
         .max_frame_size(MAX_FRAME_BYTES)
         .max_message_size(MAX_FRAME_BYTES)
@@ -46,7 +48,7 @@ async fn upgrade(
         .write_buffer_size(0)
         // Bounds the pongs of a client that pings and never reads. A frame of ours may be larger
         // than `output_bytes`, which counts only what waits behind one.
-        .max_write_buffer_size(2 * site.config().limits.output_bytes as usize + (1 << 20))
+        .max_write_buffer_size(2 * most_waiting + (1 << 20))
         .on_upgrade(async move |socket| {
             site.on_gateway(move |gateway| _ = spawn_local(greet(gateway.clone(), socket, peer)));
         })
@@ -59,7 +61,7 @@ async fn greet(gateway: Rc<Gateway>, socket: WebSocket, peer: IpAddr) {
     if !is_seated {
         return link.close(Closing::Busy, TOO_MANY_CONNECTIONS).await;
     }
-    let why = match timeout(HANDSHAKE_LIMIT, link.next(true)).await {
+    let why = match timeout(HANDSHAKE_LIMIT, link.next(true, 0)).await {
         Ok(Ok(FromClient::Hello { version: VERSION, token, seen, tool })) => {
             return session::join(gateway, link, peer, token, seen, tool);
         }

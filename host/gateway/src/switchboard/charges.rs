@@ -1,0 +1,101 @@
+//! Charges a player for the text that their lines send to others.
+//!
+//! A client that falls too far behind is dropped, and one line can send a lot of text. So a line
+//! costs further turns of `limits.commands_per_second`, by the most that it sent to any one other
+//! player. The size of the audience costs nothing, as each listener has a connection of their own.
+
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+use mudhost_text::Text;
+use mudhost_wire::{AccountId, Input, Output, SessionId, ToWorld, Update};
+
+use super::Switchboard;
+use crate::limits::BYTES_PER_TURN;
+
+/// About what a client is sent around each message.
+const FRAMING_BYTES: usize = 64;
+/// As for lines, a second's worth goes through at once.
+const BURST: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// A player is told why they wait this long or longer.
+const NOTICEABLE_WAIT: Duration = Duration::from_secs(2);
+
+/// Until when each account pays. It outlasts the session, so logging in again saves nothing.
+#[derive(Default)]
+pub struct Debts(HashMap<AccountId, Instant>);
+
+impl Debts {
+    pub fn next_turn(&self, account: AccountId) -> Option<Instant> {
+        self.0.get(&account)?.checked_sub(BURST)
+    }
+
+    /// Returns how long the account's next line has to wait.
+    fn add(&mut self, account: AccountId, cost: Duration, now: Instant) -> Duration {
+        self.0.retain(|_, until| *until > now);
+        let until = self.0.entry(account).or_insert(now);
+        *until = (*until + cost).min(now + BURST + LONGEST_WAIT);
+        until.saturating_duration_since(now + BURST)
+    }
+}
+
+impl Switchboard {
+    /// What each line that these outputs answer costs its sender. The world puts a line's output
+    /// just before its answer, and that of a tick in a batch of its own.
+    pub(super) fn assess(&self, outputs: &[Output], now: Instant) -> Vec<(AccountId, Duration)> {
+        let turns = outputs.split_inclusive(|output| matches!(output, Output::Answer { .. }));
+        let assess = |turn: &[Output]| {
+            let (Output::Answer { input, .. }, said) = turn.split_last()? else { return None };
+            let ToWorld::Input(
+                _,
+                Input::Line { session, account, .. } | Input::Action { session, account, .. },
+            ) = self.unanswered.get(input)?
+            else {
+                return None;
+            };
+            let mut heard = HashMap::<SessionId, usize>::default();
+            for (listener, bytes) in said.iter().filter_map(size).filter(|it| it.0 != *session) {
+                *heard.entry(listener).or_default() += bytes + FRAMING_BYTES;
+            }
+            let costs = heard.into_iter().filter_map(|(listener, bytes)| {
+                let surplus = bytes.checked_sub(BYTES_PER_TURN)?;
+                Some(self.sessions.get(&listener)?.connection.take_surplus(surplus, now))
+            });
+            Some((*account, costs.max().filter(|cost| !cost.is_zero())?))
+        };
+        turns.filter_map(assess).collect()
+    }
+
+    pub(super) fn charge(&mut self, account: AccountId, cost: Duration, now: Instant) {
+        let wait = self.debts.add(account, cost, now);
+        let Some(session) = self.playing.get(&account).and_then(|id| self.sessions.get(id)) else {
+            return;
+        };
+        session.connection.postpone_lines(self.debts.next_turn(account));
+        if wait >= NOTICEABLE_WAIT {
+            session.connection.say(format!(
+                "That sent others a lot of text, so your next command waits {} seconds.",
+                wait.as_secs_f64().round()
+            ));
+        }
+    }
+}
+
+fn size(output: &Output) -> Option<(SessionId, usize)> {
+    match output {
+        Output::Text { session, text } => Some((*session, spelled_size(text))),
+        Output::Update { session, update: Update::Signal { data, .. } } => {
+            Some((*session, data.len()))
+        }
+        _ => None,
+    }
+}
+
+/// A client that shows only ASCII is sent some letters as whole words.
+fn spelled_size(text: &Text) -> usize {
+    let spelled = |letter| deunicode::deunicode_char(letter).map_or(0, str::len);
+    match text.as_encoded() {
+        ascii if ascii.is_ascii() => ascii.len(),
+        other => other.chars().map(|letter| letter.len_utf8().max(spelled(letter))).sum(),
+    }
+}
