@@ -86,6 +86,12 @@ impl<'a> Lines<'a> {
         Err(self.error(format!("{what} has no `~` to end it")))
     }
 
+    /// The line of the first record among those that have not been read.
+    pub fn unread_record(&self) -> Option<usize> {
+        let is_record = |line: &str| line.strip_prefix('#').and_then(number).is_some();
+        (self.read..self.lines.len()).find(|&at| is_record(self.lines[at])).map(|at| at + 1)
+    }
+
     /// The number of the next record, or `None` at the file's closing `$`.
     pub fn record(&mut self) -> Result<Option<Vnum>> {
         const WHAT: &str = "`#` and a number, or the closing `$`";

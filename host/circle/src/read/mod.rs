@@ -19,8 +19,8 @@ use crate::{
 const LARGEST_FILE: u64 = 64 << 20;
 
 pub fn world(source: &Path, report: &mut Report) -> Result<World> {
-    let places = [source.into(), source.join("world"), source.join("lib/world")];
-    let root = places.iter().find(|it| it.join("wld").is_dir()).ok_or_else(|| {
+    let places = [source.into(), inside(source, "world"), inside(&inside(source, "lib"), "world")];
+    let root = places.iter().find(|it| inside(it, "wld").is_dir()).ok_or_else(|| {
         Error::about(source, "has no `wld` folder; give the `lib/world` folder of the old game")
     })?;
     for number in all(root, "qst", report, |it| each(it, records::quest))?.keys() {
@@ -53,14 +53,21 @@ fn all<T>(
     read: impl Fn(&mut Lines) -> Result<Vec<(Vnum, T)>>,
 ) -> Result<BTreeMap<Vnum, T>> {
     let mut all = BTreeMap::new();
-    for path in listed(&root.join(sort), sort, report)? {
+    for path in listed(&inside(root, sort), sort, report)? {
         let text = text_of(&path)?;
-        let read = |tilde| read(&mut Lines::new(&path, &text, tilde));
+        let read = |tilde| {
+            let mut lines = Lines::new(&path, &text, tilde);
+            read(&mut lines).map(|records| (records, lines.unread_record()))
+        };
         // If neither way works, the one that gets further is the file's own.
-        let records = read(Tilde::EndOfLine).or_else(|first| {
+        let (records, unread) = read(Tilde::EndOfLine).or_else(|first| {
             read(Tilde::First)
                 .map_err(|second| if second.line > first.line { second } else { first })
         })?;
+        if let Some(line) = unread {
+            report
+                .note("records after a file's closing `$`", format!("{}:{line}", file_name(&path)));
+        }
         for (number, record) in records {
             match all.entry(number) {
                 Entry::Vacant(place) => _ = place.insert(record),
@@ -74,6 +81,16 @@ fn all<T>(
     Ok(all)
 }
 
+/// In any letter case, since the old server may have run on Windows.
+fn inside(folder: &Path, name: &str) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| file_name(path).eq_ignore_ascii_case(name)).min().unwrap_or(exact)
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
@@ -85,18 +102,23 @@ fn listed(folder: &Path, sort: &str, report: &mut Report) -> Result<Vec<PathBuf>
     }
     let entries = fs::read_dir(folder).and_then(|it| it.map(|entry| Ok(entry?.path())).collect());
     let mut present: Vec<PathBuf> = entries.map_err(|error| Error::about(folder, error))?;
-    present.retain(|it| it.extension().is_some_and(|it| it == sort));
+    let ending = format!(".{sort}");
     present.retain(|it| !file_name(it).starts_with('.'));
+    present.retain(|it| file_name(it).to_lowercase().contains(&ending));
     present.sort();
-    let index = folder.join("index");
+    let index = inside(folder, "index");
     if !index.exists() {
+        let is_other = |it: &mut PathBuf| !file_name(it).to_lowercase().ends_with(&ending);
+        for path in present.extract_if(.., is_other) {
+            report.note("files with a further extension", file_name(&path));
+        }
         return Ok(present);
     }
     let (text, mut listed) = (text_of(&index)?, Vec::new());
     let mut seen = BTreeSet::new();
     let mut lines = Lines::new(&index, &text, Tilde::First);
     while lines.peek().is_some_and(|line| !line.starts_with('$')) {
-        let path = folder.join(lines.line("a file's name")?);
+        let path = inside(folder, lines.line("a file's name")?);
         if path.parent() != Some(folder) || !path.is_file() {
             return Err(lines.expected("the name of a file in this folder"));
         }

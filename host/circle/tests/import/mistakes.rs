@@ -1,4 +1,4 @@
-use std::{fs, time::Instant};
+use std::{collections::BTreeSet, fs, time::Instant};
 
 use mudhost_circle::import;
 
@@ -129,5 +129,32 @@ fn long_lists_cost_no_more_than_their_length() {
         let pack = import(world.path(), "old", None).unwrap();
         assert!(pack.files.values().map(String::len).sum::<usize>() < 8 << 20, "{file}");
         assert!(start.elapsed().as_secs() < 15, "{file}");
+    }
+}
+
+#[test]
+fn names_in_capitals_read_the_same() {
+    for dialect in ["tba", "circle"] {
+        let (copy, files) = copy_of(dialect);
+        let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
+        for path in files.iter().map(|file| file.as_path()).chain(folders) {
+            let capitals = path.file_name().unwrap().to_ascii_uppercase();
+            fs::rename(path, path.with_file_name(capitals)).unwrap();
+        }
+        let pack = import(copy.path(), "old", None).unwrap();
+        assert_eq!(pack.counts, imported(dialect).counts, "{dialect}");
+    }
+}
+
+#[test]
+fn what_is_not_read_is_listed() {
+    let (copy, _) = copy_of("circle");
+    let path = |file| copy.path().join(file);
+    fs::rename(path("mob/1.mob"), path("mob/1.mob.txt")).unwrap();
+    let rooms = fs::read_to_string(path("wld/1.wld")).unwrap();
+    fs::write(path("wld/1.wld"), rooms.repeat(2)).unwrap();
+    let listed = &import(copy.path(), "old", None).unwrap().files["not-imported.txt"];
+    for file in ["1.mob.txt", "1.wld:32"] {
+        assert!(listed.contains(file), "{file} is not in {listed}");
     }
 }
