@@ -7,6 +7,7 @@ mod folder;
 mod keys;
 mod layers;
 mod load;
+pub mod misnamed;
 mod rules;
 pub mod text_file;
 

@@ -4,7 +4,7 @@ use std::{env, ffi::OsString};
 
 use toml::de::DeTable;
 
-use crate::{Config, Folder, dotenv, layers::Layers, text_file};
+use crate::{Config, Folder, dotenv, layers::Layers, misnamed, text_file};
 
 const FILE: &str = "mudhost.toml";
 const DOTENV: &str = ".env";
@@ -33,6 +33,10 @@ impl Config {
         variables: impl IntoIterator<Item = (OsString, OsString)>,
         flags: &[Flag],
     ) -> Result<Self, String> {
+        // The defaults are no stand-in for the owner's settings: they let anybody register.
+        if let Some(file) = misnamed::in_root(folder).iter().find(|it| !it.is_spare) {
+            return Err(file.to_string());
+        }
         let mut layers = Layers::new();
         apply_file(&mut layers, &read_optional(folder, FILE)?)?;
         for entry in dotenv::parse(&read_optional(folder, DOTENV)?) {

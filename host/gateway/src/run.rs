@@ -2,7 +2,7 @@
 
 use std::{io, pin::pin, rc::Rc, time::Duration};
 
-use mudhost_config::{Config, Folder};
+use mudhost_config::{Config, Folder, misnamed};
 use rustix::process::Signal;
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -32,7 +32,11 @@ pub struct Opened {
 /// Validates what `run` would read before it listens. Returns the warnings that it would log.
 pub fn check(folder: &Folder, config: &Config) -> Result<Vec<String>, String> {
     net::check_apart(config)?;
-    Certificate::load(folder, &config.tls).map(|_| net::warnings(config))
+    Certificate::load(folder, &config.tls).map(|_| warnings(folder, config))
+}
+
+fn warnings(folder: &Folder, config: &Config) -> Vec<String> {
+    [net::warnings(config), misnamed::warnings(folder)].concat()
 }
 
 /// Runs the game until SIGTERM or SIGINT. The error is one line for the game's owner.
@@ -87,7 +91,7 @@ async fn serve(
     let [tls_telnet, tls_web, metrics] = [&tls_telnet_port, &tls_web_port, &metrics_port]
         .map(|port| port.as_ref().map(|port| port.address));
     let addresses = Addresses { telnet, web, tls_telnet, tls_web, metrics };
-    net::warnings(&config).iter().for_each(|warning| tracing::warn!("{warning}"));
+    warnings(folder, &config).iter().for_each(|warning| tracing::warn!("{warning}"));
     let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
     accounts.erase_deleted();
     let has_admin = accounts.has_admin().map_err(|error| error.to_string())?;

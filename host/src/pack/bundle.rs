@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use mudhost_config::{Config, Folder};
+use mudhost_config::{Config, Folder, misnamed::is_litter};
 use walkdir::WalkDir;
 
 use super::{
@@ -37,10 +37,10 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     let homes = [name.into(), name.replace('-', "_")].map(|it: String| folder.packs().join(it));
     if let Some(home) = homes.iter().find(|home| home.is_dir()) {
         for part in ["data", "assets"].map(|it| home.join(it)).iter().filter(|it| it.is_dir()) {
-            let walk = WalkDir::new(part).follow_links(true).into_iter().filter_entry(|entry| {
-                let name = entry.file_name().to_string_lossy();
-                !name.starts_with(['.', '#', '~']) && !name.ends_with('~')
-            });
+            let walk = WalkDir::new(part)
+                .follow_links(true)
+                .into_iter()
+                .filter_entry(|entry| !is_litter(entry.path()));
             for entry in walk {
                 let path = entry?.into_path();
                 if path.is_file() {

@@ -3,6 +3,7 @@
 
 mod bundles;
 mod import;
+mod misnamed;
 mod new;
 mod server;
 mod shell;

@@ -9,7 +9,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use mudhost_config::{Folder, durable, text_file};
+use mudhost_config::{
+    Folder, durable,
+    misnamed::{self, Misnamed, Part, is_litter},
+    text_file,
+};
 
 use super::{Found, SourceFile, Staged, Survey, stage::Stage};
 use crate::content::{Content, DataFile};
@@ -119,16 +123,38 @@ impl Scanner {
         self.assets.turn_over();
         self.folders = vec![self.folder.packs(), self.folder.manifests()];
         let mut packs = BTreeMap::<String, Found>::new();
-        for (name, paths) in named_files(&self.folder.packs(), "lib", ".so") {
+        let mut misnamed = misnamed::in_packs(&self.folder);
+        misnamed.retain(|file| !file.is_spare);
+        for (name, paths) in named_files(&self.folder.packs(), "lib", ".so", &misnamed) {
             packs.entry(name).or_default().library =
                 Some(self.only(&paths).and_then(|path| self.library(path)));
         }
-        for (name, paths) in named_files(&self.folder.manifests(), "", ".toml") {
+        for (name, paths) in named_files(&self.folder.manifests(), "", ".toml", &misnamed) {
             packs.entry(name).or_default().manifest =
                 Some(self.only(&paths).and_then(|path| self.source(path)));
         }
+        let mut data_errors = Vec::new();
+        for file in &misnamed {
+            let error = file.to_string();
+            match &file.part {
+                Part::Manifest(name) => {
+                    packs.entry(name.clone()).or_default().manifest = Some(Err(error))
+                }
+                Part::Library(name) => {
+                    packs.entry(name.clone()).or_default().library = Some(Err(error))
+                }
+                Part::Data(name) => data_errors.push((name, error)),
+                Part::Game => {}
+            }
+        }
         for (name, found) in &mut packs {
             self.read_home(name, found);
+        }
+        for (name, error) in data_errors {
+            let Some(found) = packs.get_mut(name) else { continue };
+            let mut files = found.content.files.clone();
+            files.push(Arc::new(DataFile::unreadable(error)));
+            found.content = Arc::new(Content::new(files));
         }
         if self.stage.syncs {
             self.sync_fresh_files();
@@ -184,8 +210,6 @@ impl Scanner {
     fn check_assets(&mut self, pack: &str, root: &Path) -> Vec<Result<String, String>> {
         let mut assets = Vec::new();
         let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
-        let is_litter =
-            |path: &Path| is_editor_litter(path) || path.to_string_lossy().ends_with('~');
         for entry in walk.filter_entry(|entry| !is_litter(entry.path())).flatten() {
             if entry.path().is_dir() && (entry.depth() == 0 || !entry.path_is_symlink()) {
                 self.folders.push(entry.into_path());
@@ -245,7 +269,7 @@ pub fn data_files(root: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name();
-    walk.into_iter().filter_entry(|entry| !is_editor_litter(entry.path()))
+    walk.into_iter().filter_entry(|entry| !is_litter(entry.path()))
 }
 
 fn read_source(folder: &Folder, path: &Path) -> Result<SourceFile, String> {
@@ -258,17 +282,19 @@ fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn is_editor_litter(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '#', '~']))
-}
-
 /// The files of a folder that have a pack's name between `prefix` and `suffix`, by that name.
-fn named_files(folder: &Path, prefix: &str, suffix: &str) -> BTreeMap<String, Vec<PathBuf>> {
+fn named_files(
+    folder: &Path,
+    prefix: &str,
+    suffix: &str,
+    misnamed: &[Misnamed],
+) -> BTreeMap<String, Vec<PathBuf>> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
     paths.sort();
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    for path in paths.into_iter().filter(|path| !is_editor_litter(path)) {
+    paths.retain(|path| !is_litter(path) && misnamed.iter().all(|file| file.path != *path));
+    for path in paths {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         if let Some(name) =
             file_name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix))
