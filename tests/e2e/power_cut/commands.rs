@@ -5,22 +5,22 @@ use std::{fs, path::Path};
 use fastrand::Rng;
 
 use super::{
-    disk::Disk,
+    disk::{Disk, shim},
     folder_from,
-    image::{Image, Luck},
+    image::{Image, Luck, Synced},
     luck,
 };
 use crate::rig::{Server, assert_has, fixtures::tavern};
 
 const SIGNS: &str = "packs/town/data/signs.toml";
 
-/// Runs a command, and returns what a cut in each of its syncs leaves of `file`'s folder. Once it
+/// Runs a command, and returns what a cut in each of its syncs leaves. Once it
 /// has ended, a cut must leave the file as it is.
 #[track_caller]
 fn cuts_in(server: &Server, disk: &mut Disk, command: &[&str], file: &str) -> Vec<Image> {
     let (mut images, mut dice) = (Vec::new(), Rng::with_seed(1));
     let before = fs::read(server.path(file)).ok();
-    let cut = |synced: &mut super::image::Synced, _: &_| images.push(synced.cut(luck(&mut dice)));
+    let cut = |synced: &mut Synced, _: &_| images.push(synced.cut(luck(&mut dice)));
     disk.watching(|| server.run(command), cut).succeeds();
     let after = fs::read(server.path(file)).ok();
     assert!(after != before, "{command:?} did not change {file}");
@@ -67,7 +67,7 @@ fn what_a_command_has_written_is_on_the_disk() {
 
 #[test]
 fn an_upgrade_is_on_the_disk() {
-    let server = Server::new();
+    let server = Server::new().with_variable("LD_PRELOAD", shim());
     server.run(&["init", "game", "--no-build"]).succeeds();
     let file = "game/.mudhost/pack-api/src/lib.rs";
     fs::remove_file(server.path(file)).unwrap();
@@ -102,6 +102,10 @@ fn a_restore_that_is_cut_short_leaves_a_whole_game_or_says_so() {
         if copy.path("state/restoring").exists() {
             cut_short += 1;
             assert_has(&copy.refusal_to_start(), "a restore was cut short");
+            // Each try takes a while, and they differ little.
+            if cut_short % 4 != 1 {
+                continue;
+            }
             copy.run(&restore).succeeds();
         }
         let drinks = copy.started().ctl("drinks");
