@@ -4,14 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Role;
 
-/// The command that is followed by a name, and that people may follow with a password as well.
-pub const RESET_PASSWORD: &str = "@password";
-
 /// Who gives the orders of `mudhost ctl`. No account can have this name.
 pub const CONSOLE_NAME: &str = "(ctl)";
-
-/// Stands in a line for what may have been a password.
-pub const HIDDEN: &str = "(hidden)";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {

@@ -20,7 +20,7 @@ use mudhost_wire::{
 };
 use tokio::sync::{Notify, oneshot};
 
-use self::{news::News, session::Session, staff::without_password};
+use self::{news::News, session::Session};
 use crate::{backlog::Backlog, connection::Shown, control::Answer};
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl Switchboard {
     }
 
     pub fn console(&mut self, line: String) -> oneshot::Receiver<Answer> {
-        self.ask(Input::Console { line: without_password(line, None) })
+        self.ask(Input::Console { line })
     }
 
     /// For an input that no session waits for.

@@ -5,7 +5,7 @@ use std::{net::IpAddr, rc::Rc};
 use mudhost_text::{Style, Text};
 use mudhost_wire::{Input, SessionId, Wanted};
 
-use super::{Session, Switchboard, without_password};
+use super::{Session, Switchboard};
 use crate::{accounts::Account, backlog::Backlog, connection::Connection};
 
 impl Switchboard {
@@ -45,7 +45,7 @@ impl Switchboard {
     pub fn line(&mut self, session: SessionId, line: String) {
         let Some(state) = self.sessions.get_mut(&session) else { return };
         state.take_turn();
-        let (account, line) = (state.account.id, without_password(line, Some(&state.account.name)));
+        let account = state.account.id;
         self.submit(Input::Line { session, account, line });
     }
 

@@ -2,7 +2,7 @@
 
 use std::{mem::take, net::IpAddr};
 
-use mudhost_wire::{AccountId, HIDDEN, InputId, Order, RESET_PASSWORD, Role, SessionId, ToWorld};
+use mudhost_wire::{AccountId, InputId, Order, Role, SessionId, ToWorld};
 use tokio::sync::oneshot;
 
 use super::Switchboard;
@@ -70,26 +70,4 @@ impl Switchboard {
     pub fn waiting_inputs(&self) -> usize {
         self.unanswered.len()
     }
-}
-
-/// `password` and `@password NAME` take no password, but people will give them one, and a client
-/// may send its login line twice. The world, which journals every line, hears only that there was
-/// more. `name` is that of whoever typed it.
-pub fn without_password(line: String, name: Option<&str>) -> String {
-    let is = |word: &str, command: &str| word.eq_ignore_ascii_case(command);
-    let kept = match line.split_whitespace().take(2).collect::<Vec<_>>()[..] {
-        [first, _] if is(first, RESET_PASSWORD) => 2,
-        [first, _] if is(first, "password") || is(first, "passwd") => 1,
-        [first, second]
-            if (is(first, "connect") || is(first, "create"))
-                && name.is_some_and(|it| is(second, it)) =>
-        {
-            2
-        }
-        [first, second] if is(first, "@json") && is(second, RESET_PASSWORD) => 3,
-        _ => return line,
-    };
-    let mut words = line.split_whitespace();
-    let start = words.by_ref().take(kept).collect::<Vec<_>>().join(" ");
-    if words.next().is_some() { format!("{start} {HIDDEN}") } else { start }
 }

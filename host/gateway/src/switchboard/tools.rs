@@ -5,7 +5,7 @@ use std::{net::IpAddr, rc::Rc};
 use mudhost_wire::{AccountId, Input, Role, SessionId};
 use tokio::sync::oneshot;
 
-use super::{Switchboard, without_password};
+use super::Switchboard;
 use crate::{accounts::Account, connection::Connection, control::Answer};
 
 /// They outlive their sockets, so they are counted by account. One more ends the oldest.
@@ -47,7 +47,7 @@ impl Switchboard {
         line: String,
     ) -> Option<oneshot::Receiver<Answer>> {
         let account = self.tools.get(&session)?.account.id;
-        Some(self.ask(Input::Tool { account, line: without_password(line, None) }))
+        Some(self.ask(Input::Tool { account, line }))
     }
 
     /// `None` unless it is a tool session that has logged in.
