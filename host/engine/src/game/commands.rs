@@ -182,8 +182,9 @@ impl Game {
                 return Ok(None);
             }
             let is_taken = self.emit(&unknown)?.is_none();
-            self.turn.privacy.is_unclaimed |=
-                (!is_taken || self.turn.owes_apology) && !performed && denied.is_none();
+            let is_unclaimed = (!is_taken || self.turn.owes_apology) && denied.is_none();
+            self.turn.privacy.is_unclaimed |= is_unclaimed && !performed;
+            self.turn.privacy.has_performed_unclaimed |= is_unclaimed && performed;
             if is_taken {
                 return Ok(None);
             }
@@ -261,6 +262,8 @@ impl Game {
             self.roll_back(mark);
             self.turn.privacy.is_unclaimed = true;
         }
+        // A question may pass on, as a command, what is no answer to it.
+        self.turn.privacy.is_unclaimed |= self.turn.privacy.has_performed_unclaimed;
         Some(outcome)
     }
 

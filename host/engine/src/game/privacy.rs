@@ -19,6 +19,8 @@ pub struct Privacy {
     pub is_private: bool,
     /// No command, handler or question took the line, which may be a slipped password.
     pub is_unclaimed: bool,
+    /// The same is true of a line that a pack has performed.
+    pub has_performed_unclaimed: bool,
     /// An alias has turned the line into a command that is followed by a password.
     pub has_password: bool,
     /// The admin who has been shown private things, and which.

@@ -22,6 +22,7 @@ fn diaries() -> Build {
         #[Relation] #[data(private)] struct Adores;
         #[Event] #[data(private)] struct Peeked { who: Entity, words: String }
         #[Question] #[data(private)] struct More;
+        #[Question] struct Really;
         #[Node] struct Perform { who: Entity, line: String }
         fn cheer(world: &mut World, who: Entity) -> Outcome {
             let level = world.get::<Mood>(who).map_or(1, |it| it.level + 1);
@@ -43,6 +44,11 @@ fn diaries() -> Build {
         pack.command("@whisper", |_, _| Ok(())).role(Role::Builder).private();
         pack.command("more", |world, call| world.ask(call.actor, "Yes? ", More));
         pack.question(|world, answer: Answer<More>| cheer(world, answer.player));
+        pack.command("waver", |world, call| world.ask(call.actor, "Really? ", Really));
+        pack.question(|world, answer: Answer<Really>| {
+            let _ = world.perform(answer.player, &answer.line);
+            cheer(world, answer.player)
+        });
         pack.command("adore", |world, call| {
             let other = world.named_one(call.actor, &call.args)?;
             world.link(call.actor, Adores, other)
@@ -84,13 +90,13 @@ fn assert_blind(game: &mut Game, builder: Entity, line: &str, expected: &str) {
 #[test]
 fn no_command_shows_a_builder_what_is_private() {
     let (mut game, ann, bob) = start();
-    for line in ["more", "hush now"] {
+    for line in ["more", "hush now", "waver", "hush-hush"] {
         game.run(ann, line);
     }
     admin(&mut game, "@set safe Combination.digits edited-4711\n@grant Bob @audit");
     for (line, expected) in [
         ("@audit 100", "@grant Bob"),
-        ("@examine Ann", "Mood.level = 2"),
+        ("@examine Ann", "Mood.level = 3"),
         ("@json @examine Ann", "Mood.level"),
         ("@examine Bob", "character"),
         ("@examine safe", "vault:safe"),
