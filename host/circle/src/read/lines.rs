@@ -16,6 +16,8 @@ pub enum Tilde {
     EndOfLine,
     /// CircleMUD's, which ignores the rest of the line.
     First,
+    /// tbaMUD's, where an editor has left spaces at the ends of lines.
+    BeforeSpaces,
 }
 
 pub struct Lines<'a> {
@@ -75,6 +77,7 @@ impl<'a> Lines<'a> {
             self.read += 1;
             let last = match self.tilde {
                 Tilde::EndOfLine => line.strip_suffix('~'),
+                Tilde::BeforeSpaces => line.trim_end().strip_suffix('~'),
                 Tilde::First => line.split_once('~').map(|it| it.0),
             };
             match last {
@@ -150,5 +153,6 @@ pub fn decode(bytes: &[u8]) -> String {
             })),
         }
     }
-    text.replace('\r', "")
+    // Only a file with no other line ends means a line's end by a lone CR.
+    text.replace('\r', if text.contains('\n') { "" } else { "\n" })
 }

@@ -59,11 +59,13 @@ fn all<T>(
             let mut lines = Lines::new(&path, &text, tilde);
             read(&mut lines).map(|records| (records, lines.unread_record()))
         };
-        // If neither way works, the one that gets further is the file's own.
-        let (records, unread) = read(Tilde::EndOfLine).or_else(|first| {
-            read(Tilde::First)
-                .map_err(|second| if second.line > first.line { second } else { first })
-        })?;
+        // If no way works, the one that gets furthest is the file's own.
+        let retry = |tilde, first: Error| {
+            read(tilde).map_err(|next| if next.line > first.line { next } else { first })
+        };
+        let (records, unread) = read(Tilde::EndOfLine)
+            .or_else(|error| retry(Tilde::First, error))
+            .or_else(|error| retry(Tilde::BeforeSpaces, error))?;
         if let Some(line) = unread {
             report
                 .note("records after a file's closing `$`", format!("{}:{line}", file_name(&path)));

@@ -158,3 +158,17 @@ fn what_is_not_read_is_listed() {
         assert!(listed.contains(file), "{file} is not in {listed}");
     }
 }
+
+#[test]
+fn other_line_ends_read_the_same() {
+    for end in ["\r", "  \n"] {
+        let (copy, files) = copy_of("tba");
+        for file in files {
+            fs::write(&file, fs::read_to_string(&file).unwrap().replace('\n', end)).unwrap();
+        }
+        assert!(
+            import(copy.path(), "old", None).unwrap().files == imported("tba").files,
+            "{end:?}"
+        );
+    }
+}
