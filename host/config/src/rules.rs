@@ -61,7 +61,8 @@ impl Rule {
         let trimmed = text.trim();
         let typed = match self {
             Self::Number(..) => trimmed.parse().ok().map(Value::Float),
-            Self::Whole(..) | Self::Switch => trimmed.parse().ok(),
+            Self::Whole(..) => trimmed.parse().ok(),
+            Self::Switch => trimmed.to_lowercase().parse().ok(),
             Self::List | Self::Networks | Self::Origins if trimmed.starts_with('[') => {
                 trimmed.parse().ok()
             }

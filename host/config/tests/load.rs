@@ -110,3 +110,11 @@ fn a_mistake_elsewhere_names_its_source() {
     assert_eq!(load("", "", &[(name, "fast")], &[]), Err(format!("{name}: {fix}")));
     assert_eq!(load("", "", &[], &[("game.tick_rate", "fast")]), Err(format!("--set: {fix}")));
 }
+
+#[test]
+fn a_switch_is_read_in_any_letter_case() {
+    for value in ["False", "FALSE"] {
+        let config = load("", &format!("MUDHOST_GAME__REGISTRATION={value}"), &[], &[]);
+        assert!(!config.unwrap().game.registration);
+    }
+}
