@@ -7,7 +7,7 @@ use mudhost_config::{Config, Folder};
 use crate::output::{complain, say};
 
 pub fn check(folder: &Folder, config: &Config) -> ExitCode {
-    let mut report = mudhost_engine::check(folder, config);
+    let mut report = mudhost_engine::check_with_saved_game(folder, config);
     match mudhost_gateway::check(folder, config) {
         Ok(warnings) => report.notes.extend(warnings),
         Err(error) => report.errors.push(error),

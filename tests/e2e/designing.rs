@@ -4,7 +4,7 @@ use std::{fs, io::Write};
 
 use serde_json::Value;
 
-use crate::rig::{Server, assert_has, crates, wait_until};
+use crate::rig::{Server, assert_has, crates, fixtures, wait_until};
 
 fn with_marvels() -> Server {
     Server::new().with_stock("stdlib").with_stock("marvels")
@@ -121,4 +121,33 @@ fn the_stock_pages_have_examples_that_load() {
         server.write("packs/farm/data/farm.toml", data);
         assert_has(&server.run(&["check"]).succeeds(), "farm 1.0.0");
     }
+}
+
+#[test]
+fn check_tries_the_files_on_the_saved_game_running_or_not() {
+    let mut server = with_marvels().with(&fixtures::mischief("old")).started();
+    let mut ann = server.create("Ann");
+    for line in ["n", "u", "get potion", "raise"] {
+        ann.ask(line);
+    }
+    server.write("packs/marvels/data/potion.toml", "# Gone.");
+    let loss = "(a red potion) with *Ann";
+    let held = server.wait_for_error("marvels", loss);
+    let checked = server.run(&["check"]).fails();
+    assert_has(&checked, "marvels: the saved game would not take it");
+    assert_has(&checked, loss);
+    server.stop();
+    server.start();
+    assert_eq!(server.wait_for_error("marvels", loss), held);
+    server.stop();
+
+    server.write("packs/marvels/data/potion.toml", held.lines().last().unwrap());
+    let checked = server.run(&["check"]).succeeds();
+    assert_has(&checked, "marvels, in the saved game: destroyed healing-potion, loft-shelf");
+    assert_has(&checked, loss);
+
+    server.deliver(&fixtures::mischief_v2("panic migration"));
+    let refusal = server.run(&["check"]).fails();
+    assert_has(&refusal, "mischief: the saved game would not take it");
+    assert_has(&refusal, "the migration of `mischief:Tally` failed");
 }

@@ -23,7 +23,7 @@ mod serve;
 mod spelling;
 mod trees;
 
-pub use check::{CheckReport, CheckedPack, check};
+pub use check::{CheckReport, CheckedPack, check, check_with_saved_game};
 pub use editing::{Export, Unexported, export};
 pub use engine::{Engine, Setup};
 pub use files::{

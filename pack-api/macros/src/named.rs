@@ -51,7 +51,9 @@ impl Options {
         });
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
-            Some(Kind::Relation) => &["exclusive", "acyclic", "containment", "destroy_with_target"],
+            Some(Kind::Relation) => {
+                &["exclusive", "acyclic", "containment", "destroy_with_target", "stock"]
+            }
             Some(Kind::Function | Kind::Node | Kind::Job) => &["returns"],
             Some(Kind::Signal) => &["gmcp"],
             _ => &[],
@@ -71,6 +73,7 @@ impl Options {
                     }
                     Some("incidental") => options.marks.push(quote!(Incidental)),
                     Some("private") => options.marks.push(quote!(Private)),
+                    Some("stock") => options.marks.push(quote!(Stock)),
                     Some("cancellable") => options.cancellable = true,
                     Some("exclusive") => options.exclusive = true,
                     Some("acyclic") => options.acyclic = true,

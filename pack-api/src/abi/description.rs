@@ -72,6 +72,8 @@ pub enum Mark {
     Incidental,
     /// Builders do not see them.
     Private,
+    /// A link's source was made from data alone, and goes when the data that it names does.
+    Stock,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

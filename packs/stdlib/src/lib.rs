@@ -25,6 +25,10 @@ fn register(pack: &mut Pack) {
     language::register(pack);
     nodes::register(pack);
     views::register(pack);
+    pack.on_load(|world, _| {
+        places::stock::link_creatures_stock(world)?;
+        players::catch_up(world)
+    });
 }
 
 /// For a node or a function that is only a condition.

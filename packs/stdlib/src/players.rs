@@ -29,7 +29,6 @@ pub fn register(pack: &mut Pack) {
     pack.on(see_off).priority(Priority::Lowest);
     pack.on(rename);
     pack.on(destroy_belongings).priority(Priority::Lowest);
-    pack.on_load(catch_up);
 }
 
 pub fn starting_room(world: &World) -> Option<Entity> {
@@ -85,7 +84,7 @@ fn destroy_belongings(world: &mut World, deleted: &mut Event<CharacterDeleted>) 
 }
 
 /// Players may have come and gone while this pack was not running.
-fn catch_up(world: &mut World, _: Load) -> Outcome {
+pub fn catch_up(world: &mut World) -> Outcome {
     for player in world.query::<()>().with::<Account>().in_every_world().entities() {
         match (world.has::<InPlay>(player), world.target::<Position>(player)) {
             (true, None) => enter_play(world, player)?,

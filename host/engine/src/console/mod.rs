@@ -20,7 +20,7 @@ pub use changing::{Change, change};
 pub use hindsight::remember_for_undo;
 use mudhost_config::Config;
 use mudhost_pack_api::{Entity, Role};
-pub use names::{named, select, selection};
+pub use names::{label, named, select, selection};
 pub use operating::frozen_notice;
 pub use pace::Pace;
 use serde_json::{Value as Json, json};

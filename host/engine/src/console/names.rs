@@ -3,7 +3,7 @@
 use mudhost_pack_api::{Account, Entity, Key, NameAsked, Uuid, abi::description::Kind};
 use mudhost_schema::Value;
 
-use crate::{game::Game, spelling};
+use crate::{editing::EntryId, game::Game, spelling};
 
 const MAX_SELECTED: usize = 10_000;
 
@@ -124,7 +124,9 @@ fn only(game: &Game, name: &str, found: Vec<Entity>) -> Result<Entity, String> {
     let shown: String = name.chars().take(120).collect();
     match found[..] {
         [entity] => Ok(entity),
-        [] if game.keyed_entity(name).is_some() => Err(format!("Play has destroyed `{name}`.")),
+        [] if let Some(key) = EntryId::of_destroyed(game, name).map(|id| id.key()) => Err(format!(
+            "Play has destroyed `{key}`. `@remake {key}` makes it again, and `@destroy {key}` deletes its entry."
+        )),
         [] => {
             let keys = game.keys(game.stores.keys, "");
             let like_name = keys.iter().filter_map(|key| match name.contains(':') {

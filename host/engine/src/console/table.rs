@@ -26,7 +26,7 @@ const fn reads(role: Role, run: Run, usage: &'static str, help: &'static str) ->
 }
 
 #[rustfmt::skip]
-pub static COMMANDS: [ConsoleCommand; 41] = [
+pub static COMMANDS: [ConsoleCommand; 42] = [
     reads(Builder, examine::examine, "@examine [WHAT]", "Shows every component of a thing, and which template each value comes from.\nWHAT is a key (`village:well`, or `well`), a character (`Ann`, or `*Ann`), `#12`, `me`, or `it` for your selection."),
     reads(Builder, query::find, "@find TERM...", "Lists what fits every term.\nA term is a component (`Health`), a comparison with = != < <= > >= or ~ for \"contains\" (`Health.max>50`, `Position=well`), `tag=TAG`, `is=TEMPLATE`, `zone=PACK`, `sort=entity|template|character|world`, or a word to look for in keys and text. `!` before a term reverses it."),
     reads(Builder, query::select, "@select [WHAT... | where TERM... | none]", "Chooses what `it` means in other commands, or shows that.\nThe terms are those of @find."),
@@ -38,6 +38,7 @@ pub static COMMANDS: [ConsoleCommand; 41] = [
     changes(Builder, things::create, "@create PACK:KEY [TEMPLATE... | TABLE]", "Adds an entity to a pack's data, and selects it.\nA table says all of it at once: `{ templates = [\"goblin\"], Health.max = 5 }`."),
     changes(Builder, things::template, "@template PACK:KEY [TEMPLATE... | TABLE]", "Adds a template to a pack's data, and selects it. @set changes it and all its instances."),
     changes(Builder, things::destroy, "@destroy WHAT", "Destroys things. One with a key is deleted from its pack's data too."),
+    changes(Builder, things::remake, "@remake KEY", "Makes again, from its entry, a thing that play has destroyed."),
     changes(Builder, edits::edits, "@edits [KEY | keep KEY | drop KEY]", "Lists the edits that are not in the files yet, or shows one.\nWhere a file has changed the same value, `keep` chooses the edit. `drop` goes back to what the file says."),
     changes(Builder, trees::tree, "@tree [ACTION ...]", trees::HELP),
     reads(Builder, hindsight::preview, "@preview [as WHO] LINE", "Lists the events and changes that a player's line would cause, and changes nothing."),

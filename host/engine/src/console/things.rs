@@ -11,6 +11,7 @@ use super::{
     values::read_typed,
 };
 use crate::{
+    content,
     editing::{self, EntryId, nodes},
     game::Game,
 };
@@ -95,14 +96,21 @@ pub fn new_id(game: &Game, actor: Entity, section: &str, key: &str) -> Result<En
     let (pack, name) =
         key.split_once(':').ok_or("Give the key with its pack, as in `village:well`.")?;
     game.registry.running(pack)?;
-    crate::content::check_name(name)?;
+    content::check_name(name)?;
     game.check_may_edit(actor, key)?;
     Ok(EntryId::new(pack, section, name))
 }
 
 pub fn destroy(desk: &mut Desk, args: &str) -> Answer {
     let (game, actor) = (&mut *desk.game, desk.actor);
-    let entities = named(game, actor, args)?;
+    let entities = match named(game, actor, args) {
+        Err(_) if let Some(id) = EntryId::of_destroyed(game, args.trim()) => {
+            game.check_may_edit(actor, &id.key())?;
+            editing::undefine(game, actor, std::slice::from_ref(&id))?;
+            return Ok(format!("Deleted the {id}, which play had destroyed.").into());
+        }
+        entities => entities?,
+    };
     for &entity in &entities {
         game.check_may_change(actor, entity)?;
         if game.is_protected(entity) {
@@ -117,4 +125,16 @@ pub fn destroy(desk: &mut Desk, args: &str) -> Answer {
     editing::undefine(game, actor, &entries)?;
     game.destroy_all(entities)?;
     Ok(format!("Destroyed {what}.").into())
+}
+
+pub fn remake(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor) = (&mut *desk.game, desk.actor);
+    let Some(id) = EntryId::of_destroyed(game, args.trim()) else {
+        let entity = named_one(game, actor, "", args)?;
+        return Err(format!("`{}` has not been destroyed.", game.handle_of(entity)));
+    };
+    game.check_may_edit(actor, &id.key())?;
+    let users: Vec<_> = editing::users(game, std::slice::from_ref(&id)).map(|(_, it)| it).collect();
+    let entity = content::remake(game, &id, &users)?;
+    made_reply(game, actor, &[entity])
 }

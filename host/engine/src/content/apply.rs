@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use mudhost_pack_api::{Bases, Entity, EntityCreated, Key, Template};
 
-use super::{Content, Entry, Reader, Sort, statements, write};
+use super::{
+    Content, Entry, Reader, Removal, Sort,
+    removal::{self, Returning},
+    statements, withdrawn, write,
+};
 use crate::{
     editing::{self, EntryId},
     game::{Changed, Game},
@@ -22,6 +26,8 @@ pub(super) struct Placed<'c> {
     pub path: &'c str,
     pub key: String,
     pub entity: Entity,
+    /// And not from an edit in the game, which says outright what it means.
+    pub is_from_files: bool,
 }
 
 impl Placed<'_> {
@@ -30,18 +36,27 @@ impl Placed<'_> {
     }
 }
 
+/// The entities that one reading of the files has made or brought back.
+#[derive(Default)]
+struct Arrivals {
+    created: Vec<Entity>,
+    returning: Returning,
+}
+
 type Defined<'c> = HashMap<&'c str, usize>;
 /// The entries that edits in the game have changed or added, each with its place, or deleted.
 type Edited = BTreeMap<EntryId, Option<(String, Entry)>>;
 
 /// Says which keys are new or gone, if any. Reports every mistake at once, those in trees too, and the
 /// caller then rolls back. With `only`, from [`super::changed_files`], it reads no other file.
+/// What is gone is left to `removal`.
 pub fn apply(
     game: &mut Game,
     registry: &Registry,
     pack: &RunningPack,
     whole: &Content,
     only: Option<&Content>,
+    removal: &mut Removal,
 ) -> Result<Vec<String>, String> {
     let (prefix, content) = (pack.full_key(""), only.unwrap_or(whole));
     let known = match only {
@@ -53,9 +68,12 @@ pub fn apply(
     if !errors.is_empty() {
         return Err(report(errors));
     }
-    let (mut created, mut changed) = (Vec::new(), Vec::new());
+    errors.extend(whole.contradictions());
+    let old_entries = only.is_none().then(|| removal.begin(game, registry, pack, whole));
+    let (mut arrivals, mut changed) = (Arrivals::default(), Vec::new());
     let edited = meet_edits(game, pack.name(), content, only.is_none());
-    let (entries, defined) = place_entries(game, pack, content, &edited, &mut created, &mut errors);
+    let (entries, defined) =
+        place_entries(game, pack, content, &edited, &mut arrivals, &mut errors);
     let all_defined = only.is_none().then_some(&defined);
     for index in in_order(pack, &entries, &defined, &mut errors) {
         let placed = &entries[index];
@@ -85,9 +103,14 @@ pub fn apply(
         return Err(report(errors));
     }
     game.save(game.stores.declared, pack.name().as_bytes(), &whole.declared(pack.name()));
-    created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
+    changed.extend(arrivals.returning.relink(game));
+    arrivals.created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
     game.observe(changed);
-    remove(game, &undefined)?;
+    if let Some(old_entries) = old_entries {
+        removal.take(game, &undefined, old_entries);
+        removal::forget_old(game);
+        withdrawn::forget_old(game);
+    }
     let new =
         entries.iter().map(|placed| &placed.key).filter(|key| known.binary_search(key).is_err());
     Ok(summary("made", new.collect()).into_iter().chain(summary("destroyed", undefined)).collect())
@@ -182,7 +205,7 @@ fn place_entries<'c>(
     pack: &RunningPack,
     content: &'c Content,
     edited: &'c Edited,
-    created: &mut Vec<Entity>,
+    arrivals: &mut Arrivals,
     errors: &mut Vec<String>,
 ) -> (Vec<Placed<'c>>, Defined<'c>) {
     let (mut entries, mut defined, mut components) =
@@ -208,6 +231,10 @@ fn place_entries<'c>(
         .collect();
     let added = edited.iter().filter(|(id, _)| editing::filed(game, id).is_none());
     all.extend(added.filter_map(|(_, live)| as_edited(live)));
+    let mut former_keys = HashMap::<_, Vec<_>>::new();
+    content
+        .renames()
+        .for_each(|it| former_keys.entry(&it.to).or_default().push(pack.full_key(&it.from)));
     for (path, entry) in all {
         let (name, place) = (&entry.name, format!("{path}:{}", entry.node.line));
         if let Some(&first) = defined.get(name.as_str()) {
@@ -218,10 +245,19 @@ fn place_entries<'c>(
             continue;
         }
         let key = pack.full_key(name);
-        match entity_for(game, &key, entry.sort, created) {
+        let keys = [&key].into_iter().chain(former_keys.get(name).into_iter().flatten());
+        let returned = game
+            .keyed_entity(&key)
+            .is_none()
+            .then(|| arrivals.returning.bring_back(game, keys, entry.sort));
+        let entity = match returned.flatten() {
+            Some(entity) => give_key(game, entity, &key, entry.sort, &mut arrivals.created),
+            None => entity_for(game, &key, entry.sort, &mut arrivals.created),
+        };
+        match entity {
             Ok(entity) => {
                 defined.insert(name, entries.len());
-                entries.push(Placed { entry, path, key, entity });
+                entries.push(Placed { entry, path, key, entity, is_from_files: true });
             }
             Err(problem) => errors.push(format!("{place}: {problem}")),
         }
@@ -236,16 +272,26 @@ pub(super) fn entity_for(
     created: &mut Vec<Entity>,
 ) -> Result<Entity, String> {
     if let Some(entity) = game.keyed_entity(key) {
-        let same_sort = (game.is_world(entity), game.is_template(entity))
-            == (sort == Sort::World, sort == Sort::Template);
+        let same_sort = Sort::of_entity(game, entity) == sort;
         return (same_sort || !game.world.is_alive(entity)).then_some(entity).ok_or_else(|| {
             format!("`{key}` cannot change between entity, template and world; give it a new key")
         });
     }
     let entity = game.spawn(key);
+    give_key(game, entity, key, sort, created)
+}
+
+fn give_key(
+    game: &mut Game,
+    entity: Entity,
+    key: &str,
+    sort: Sort,
+    created: &mut Vec<Entity>,
+) -> Result<Entity, String> {
     game.set_host(entity, &Key::new(key.into()));
     game.save(game.stores.keys, key.as_bytes(), &entity);
     match sort {
+        _ if !game.world.is_alive(entity) => {}
         Sort::World => game.found_world(entity)?,
         Sort::Template => {
             game.set_host(entity, &Template::new());
@@ -338,14 +384,4 @@ pub(super) fn find(
             spelling::hint(name, names.filter(|&other| other != name))
         )
     })
-}
-
-pub fn remove(game: &mut Game, keys: &[&String]) -> Result<(), String> {
-    let entities = keys.iter().filter_map(|key| game.keyed_entity(key)).collect();
-    // The keys go first, so that no handler finds one of these as a place of safety.
-    for key in keys {
-        game.world.remove_record(game.stores.keys, key.as_bytes());
-        game.world.remove_record(game.stores.content, key.as_bytes());
-    }
-    game.destroy_all(entities)
 }

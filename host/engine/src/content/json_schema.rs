@@ -4,6 +4,7 @@ use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Record, Rule, Schema};
 use serde_json::{Map, Value as Json, json};
 
+use super::intent::{REMOVED, RENAMED_FROM};
 use crate::{
     registry::{LiveType, Registry},
     trees::{self, NodeEntry},
@@ -13,7 +14,7 @@ use crate::{
 pub fn json_schema(registry: &Registry) -> Json {
     let names = json!({ "type": ["string", "array"], "items": { "type": "string" } });
     let text = json!({ "type": "string" });
-    let mut entry: Map<_, _> = ["templates", "is_a", "made_of", "tags", "systems"]
+    let mut entry: Map<_, _> = ["templates", "is_a", "made_of", "tags", "systems", RENAMED_FROM]
         .map(|key| (key.into(), names.clone()))
         .into_iter()
         .collect();
@@ -43,6 +44,7 @@ pub fn json_schema(registry: &Registry) -> Json {
     let tree = json!({
         "on": { "type": "string", "examples": events.collect::<Vec<_>>() },
         "for": text, "for_component": text, "for_tag": text, "doc": text, "before": names, "after": names,
+        RENAMED_FROM: names,
         "priority": { "enum": ["highest", "high", "normal", "low", "lowest"] },
         "params": { "type": "object", "additionalProperties": text },
         "do": reference("nodes"),
@@ -54,6 +56,7 @@ pub fn json_schema(registry: &Registry) -> Json {
         "world": table_of(reference("entry")),
         "component": table_of(json!({ "type": "object" })),
         "tree": table_of(closed(tree)),
+        REMOVED: names,
     }));
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "A mudhost data file".into();

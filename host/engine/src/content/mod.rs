@@ -2,29 +2,41 @@
 
 mod apply;
 mod components;
+mod intent;
 mod json_schema;
 mod narrow;
 mod node;
+mod removal;
+pub mod rename;
 mod single;
 mod statements;
 mod values;
+mod withdrawn;
 mod write;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-pub use apply::{apply, check_mention, remove};
+pub use apply::{apply, check_mention};
+use intent::{Intent, REMOVED};
 pub use json_schema::json_schema;
-use mudhost_pack_api::abi::description::TypeDeclaration;
+use mudhost_pack_api::{Entity, abi::description::TypeDeclaration};
 pub use narrow::changed_files;
 pub use node::{Node, Toml, parse};
+pub use removal::{HELD, Removal, accept, acceptance_code, forget_pack, remove};
 use serde::{Deserialize, Serialize};
-pub use single::{check_afresh, first_mention, write_one};
+pub use single::{check_afresh, first_mention, remake, write_one};
 pub use statements::BASES;
 pub use values::Reader;
 
-use crate::{editing::EntryId, files::SourceFile, spelling};
+use crate::{editing::EntryId, files::SourceFile, game::Game, spelling};
 
 const SECTIONS: [&str; 5] = ["entity", "template", "world", "component", "tree"];
+/// How long the world remembers what the files have ceased to say, in case it returns.
+const REMEMBERED: Duration = Duration::from_hours(30 * 24);
+
+fn is_forgotten(game: &Game, since_unix: u64) -> bool {
+    Duration::from_micros(game.clock.unix.saturating_sub(since_unix)) > REMEMBERED
+}
 
 /// All of one pack's data files.
 #[derive(Debug, Default)]
@@ -92,7 +104,7 @@ impl Content {
 }
 
 /// In the order in which they are written to the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Sort {
     World,
     Template,
@@ -104,6 +116,14 @@ impl Sort {
         match section {
             "world" => Self::World,
             "template" => Self::Template,
+            _ => Self::Entity,
+        }
+    }
+
+    fn of_entity(game: &Game, entity: Entity) -> Self {
+        match (game.is_world(entity), game.is_template(entity)) {
+            (true, _) => Self::World,
+            (_, true) => Self::Template,
             _ => Self::Entity,
         }
     }
@@ -147,6 +167,7 @@ pub struct DataFile {
     /// Each with its line.
     components: Vec<(usize, TypeDeclaration)>,
     trees: Vec<WrittenTree>,
+    intent: Intent,
     errors: Vec<String>,
 }
 
@@ -165,6 +186,7 @@ impl DataFile {
             entries: vec![],
             components: vec![],
             trees: vec![],
+            intent: Intent::default(),
             errors: vec![],
             source,
         }
@@ -180,11 +202,18 @@ impl DataFile {
             .inspect_err(|error| file.errors.push(source.toml_error(error)));
         for (section, Node { line, value }) in sections.unwrap_or_default() {
             match value {
+                value if section == REMOVED => {
+                    let added = file.intent.add_removed(&Node { line, value });
+                    added.unwrap_or_else(|(line, problem)| file.mistake(line, &problem));
+                }
                 Toml::Table(members) if SECTIONS.contains(&section.as_str()) => {
                     members.into_iter().for_each(|(name, node)| file.add(&section, name, node));
                 }
                 _ => {
-                    let (all, hint) = (SECTIONS.join(", "), spelling::hint(&section, SECTIONS));
+                    let (all, hint) = (
+                        SECTIONS.join(", "),
+                        spelling::hint(&section, SECTIONS.into_iter().chain([REMOVED])),
+                    );
                     file.mistake(
                         line,
                         &format!("`{section}` is not a table of one of these: {all}{hint}"),
@@ -195,7 +224,7 @@ impl DataFile {
         file
     }
 
-    fn add(&mut self, section: &str, name: String, node: Node) {
+    fn add(&mut self, section: &str, name: String, mut node: Node) {
         if name.contains(':') {
             return self.mistake(
                 node.line,
@@ -208,6 +237,14 @@ impl DataFile {
                 node.line,
                 &format!("`{name}` must be a table, written [{section}.{name}]"),
             );
+        } else if let Some(list) = node.get(REMOVED).filter(|it| matches!(it.value, Toml::List(_)))
+        {
+            return self.mistake(
+                list.line,
+                &format!("`{REMOVED}` belongs at the top of the file, before any [table]"),
+            );
+        } else if let Err((line, problem)) = self.intent.take_rename(section, &name, &mut node) {
+            return self.mistake(line, &problem);
         }
         let sort = match section {
             "tree" => return self.trees.push(WrittenTree { path: self.path.clone(), name, node }),

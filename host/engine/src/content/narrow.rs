@@ -39,6 +39,7 @@ fn is_narrow(game: &Game, pack: &RunningPack, old: &DataFile, new: &DataFile) ->
         });
     let trees: HashSet<_> = new.trees.iter().map(|tree| &tree.name).collect();
     entries_fit
+        && old.intent.is_like(&new.intent)
         && before.is_empty()
         && old.trees.iter().all(|tree| trees.contains(&tree.name))
         && old.components.iter().map(|it| &it.1).eq(new.components.iter().map(|it| &it.1))

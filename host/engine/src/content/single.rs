@@ -7,10 +7,10 @@ use mudhost_pack_api::Entity;
 use super::{
     Entry, Node, Reader,
     apply::{Placed, entity_for, find, write_placed},
-    statements,
+    statements::{self, Part, Said},
 };
 use crate::{
-    editing::EntryId,
+    editing::{self, EntryId},
     game::{Changed, Game},
     registry::RunningPack,
 };
@@ -25,7 +25,7 @@ pub fn write_one(
     let (registry, key, entry) = (game.registry.clone(), id.key(), Entry::new(id, node));
     let pack = registry.running(&id.pack)?;
     let (entity, mut changed) = (entity_for(game, &key, entry.sort, created)?, Vec::new());
-    let placed = Placed { entry: &entry, path: "", key, entity };
+    let placed = Placed { entry: &entry, path: "", key, entity, is_from_files: false };
     let mistakes = write_placed(game, &registry, pack, None, &placed, &mut changed);
     if mistakes.is_empty() {
         return Ok((entity, changed));
@@ -51,7 +51,7 @@ pub fn first_mention(
     pack: &RunningPack,
     id: &EntryId,
     node: Node,
-    keys: &HashSet<&str>,
+    keys: &HashSet<String>,
 ) -> Option<String> {
     let first = RefCell::new(None);
     let find_entity = |key: &str| {
@@ -62,4 +62,42 @@ pub fn first_mention(
     };
     statements::read(&mut Reader::new(&find_entity), &game.registry, pack, &Entry::new(id, node));
     first.into_inner()
+}
+
+/// Makes a new entity for an entry whose old one play has destroyed. The entries in `users` refer
+/// to it, and are written again. The caller rolls back after an error.
+pub fn remake(game: &mut Game, id: &EntryId, users: &[EntryId]) -> Result<Entity, String> {
+    let (key, mut created) = (id.key(), Vec::new());
+    let definition = |game: &Game, id: &EntryId| {
+        editing::definition(game, id).ok_or_else(|| format!("There is no entry for the {id}."))
+    };
+    let old = game.keyed_entity(&key);
+    game.world.remove_record(game.stores.keys, key.as_bytes());
+    game.world.remove_record(game.stores.content, key.as_bytes());
+    let (entity, mut changed) = write_one(game, id, definition(game, id)?, &mut created)?;
+    for user in users.iter().filter(|&user| user != id) {
+        old.inspect(|&old| leave_where_it_is(game, &user.key(), old, entity));
+        changed.extend(write_one(game, user, definition(game, user)?, &mut created)?.1);
+    }
+    game.announce_created(created);
+    game.observe(changed);
+    Ok(entity)
+}
+
+/// What began in the old chest is not taken from wherever play has put it, to be in the new one.
+fn leave_where_it_is(game: &mut Game, key: &str, old: Entity, new: Entity) {
+    let Some(entity) = game.keyed_entity(key) else { return };
+    let is_elsewhere = |relation: &str| {
+        let ty = game.registry.type_named(relation).filter(|ty| ty.is_exclusive());
+        ty.is_some_and(|ty| game.world.targets(ty.store, entity).next().is_some())
+    };
+    let said: Said = game.load(game.stores.content, key.as_bytes()).unwrap_or_default();
+    let said = said.into_iter().map(|(part, digests)| match part {
+        Part::Link(relation, target) if target == old && is_elsewhere(&relation) => {
+            (Part::Link(relation, new), digests)
+        }
+        part => (part, digests),
+    });
+    let said: Said = said.collect();
+    game.save(game.stores.content, key.as_bytes(), &said);
 }

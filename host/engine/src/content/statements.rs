@@ -6,7 +6,7 @@ use mudhost_pack_api::{
     Entity,
     abi::description::{Kind, Purpose},
 };
-use mudhost_schema::{Rule, Value};
+use mudhost_schema::{Field, Rule, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Node, Reader, Sort, Toml};
@@ -31,6 +31,13 @@ pub enum Part {
 /// A digest of each field that was written.
 pub type Digests = BTreeMap<String, u64>;
 
+/// What an entry said when it was last written.
+pub type Said = BTreeMap<Part, Digests>;
+
+pub fn bases_in(said: &Said) -> Option<&[Vec<Entity>; 3]> {
+    said.keys().find_map(|part| if let Part::Bases(lists) = part { Some(lists) } else { None })
+}
+
 pub struct Statement<'a> {
     pub part: Part,
     pub node: &'a Node,
@@ -43,6 +50,14 @@ pub struct Statement<'a> {
 impl<'a> Statement<'a> {
     fn plain(part: Part, node: &'a Node) -> Self {
         Self { part, node, ty: None, values: vec![], digests: Digests::new() }
+    }
+
+    /// Its values, and for the other fields the inherited ones or else the defaults.
+    pub fn over(&self, ty: &LiveType, inherited: Option<&[u8]>) -> Vec<Value> {
+        let under = inherited.and_then(|row| ty.record.decode(row).ok());
+        let under =
+            under.unwrap_or_else(|| ty.record.fields.iter().map(Field::default_or_zero).collect());
+        self.values.iter().zip(under).map(|(said, under)| said.clone().unwrap_or(under)).collect()
     }
 }
 
@@ -155,7 +170,7 @@ fn read_typed<'a>(
 }
 
 /// A link is its target's key, or a table of `target` and the link's own fields.
-fn read_link<'a>(
+pub fn read_link<'a>(
     reader: &mut Reader,
     ty: &'a LiveType,
     name: &str,
@@ -172,7 +187,7 @@ fn read_link<'a>(
     read_row(reader, ty, name, node, &Node { line: node.line, value: Toml::Table(fields) }, part)
 }
 
-fn read_row<'a>(
+pub fn read_row<'a>(
     reader: &mut Reader,
     ty: &'a LiveType,
     name: &str,

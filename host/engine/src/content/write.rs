@@ -3,22 +3,20 @@
 //! The world remembers what the files said last time, and only what has changed since is
 //! written. An edit to a room's text therefore leaves alone whatever play has done to the room.
 
-use std::collections::BTreeMap;
-
 use mudhost_pack_api::{Bases, Entity, abi::description::Kind};
 use mudhost_schema::{Field, Invalid, Value};
 
 use super::{
     Sort,
     apply::Placed,
-    statements::{Digests, Part, Statement},
+    statements::{Digests, Part, Said, Statement, bases_in},
+    withdrawn::Withdrawal,
 };
 use crate::{
     game::{Changed, Game, field_bit},
     registry::{LiveType, Registry},
 };
 
-type Said = BTreeMap<Part, Digests>;
 type Mistake = (usize, String);
 
 pub fn entry(
@@ -33,11 +31,14 @@ pub fn entry(
     if !game.world.is_alive(entity) {
         return mistakes;
     }
-    let before: Said = game.load(game.stores.content, placed.key.as_bytes()).unwrap_or_default();
+    let before: Option<Said> = game.load(game.stores.content, placed.key.as_bytes());
+    let (is_new, mut before) = (before.is_none(), before.unwrap_or_default());
     let now: Said = statements
         .iter()
         .map(|statement| (statement.part.clone(), statement.digests.clone()))
         .collect();
+    let withdrawal = (placed.is_from_files && !is_new && before != now)
+        .then(|| Withdrawal::begin(game, registry, entity, &mut before, &now));
     for part in before.keys().filter(|part| !now.contains_key(part)) {
         match unsay(game, registry, entity, part, &now) {
             Ok(more) => changed.extend(more),
@@ -53,6 +54,7 @@ pub fn entry(
             Err(mistake) => mistakes.push(mistake),
         }
     }
+    changed.extend(withdrawal.map(|it| it.finish(game, &now)).unwrap_or_default());
     game.save(game.stores.content, placed.key.as_bytes(), &now);
     mistakes
 }
@@ -131,10 +133,6 @@ fn replace_bases(
         new[list].iter().chain(added).copied().filter(|&base| game.world.is_alive(base)).collect()
     });
     game.set_bases(entity, Bases::new(templates, kinds, materials))
-}
-
-fn bases_in(said: &Said) -> Option<&[Vec<Entity>; 3]> {
-    said.keys().find_map(|part| if let Part::Bases(lists) = part { Some(lists) } else { None })
 }
 
 fn unsay(
@@ -271,7 +269,6 @@ fn new_row(
     heir: Option<Heir>,
 ) -> Result<Vec<u8>, Mistake> {
     let (fields, node) = (&ty.record.fields, statement.node);
-    let decode = |row: Option<&[u8]>| row.and_then(|row| ty.record.decode(row).ok());
     let unfilled = fields
         .iter()
         .zip(&statement.values)
@@ -279,14 +276,7 @@ fn new_row(
     if let (Some((field, _)), None) = (unfilled, &heir) {
         return Err((node.line, missing(ty, field)));
     }
-    let under = decode(heir.as_ref().and_then(|heir| heir.inherited.as_deref()));
-    let under = under.unwrap_or_else(|| fields.iter().map(Field::default_or_zero).collect());
-    let as_written: Vec<Value> = statement
-        .values
-        .iter()
-        .zip(under)
-        .map(|(written, under)| written.clone().unwrap_or(under))
-        .collect();
+    let as_written = statement.over(ty, heir.as_ref().and_then(|heir| heir.inherited.as_deref()));
     let encode =
         |values: &[Value]| ty.record.encode(values).map_err(|error| (node.line, error.to_string()));
     let row = encode(&as_written)?;
@@ -302,7 +292,7 @@ fn new_row(
             format!("`{}`: {invalid}", ty.short_name()),
         ));
     }
-    let Some(mut merged) = decode(live) else { return Ok(row) };
+    let Some(mut merged) = live.and_then(|row| ty.record.decode(row).ok()) else { return Ok(row) };
     for (index, field) in fields.iter().enumerate() {
         if said.and_then(|said| said.get(&field.name)) != statement.digests.get(&field.name) {
             merged[index] = as_written[index].clone();

@@ -6,7 +6,7 @@ use mudhost_pack_api::{Color, Entity, Text};
 
 use super::{EDITED, EntryId, NEW_ENTRIES, describe_collisions, edits, filed, merge, nodes, store};
 use crate::{
-    content::{Node, WrittenTree},
+    content::{Content, Node, WrittenTree, rename},
     game::Game,
 };
 
@@ -69,11 +69,21 @@ pub fn meet_files(
 }
 
 /// A pack's trees with its edits, in the order that they will have once they are exported.
-pub fn with_edited_trees(game: &Game, pack: &str, mut trees: Vec<WrittenTree>) -> Vec<WrittenTree> {
+pub fn with_edited_trees(
+    game: &Game,
+    pack: &str,
+    mut trees: Vec<WrittenTree>,
+    content: Option<&Content>,
+) -> Vec<WrittenTree> {
     let mut edited = edits(game, &format!("{pack}:tree."));
-    edited.retain(|(id, edit)| {
+    let renames = content.filter(|_| !edited.is_empty()).map(|it| rename::due(game, pack, it));
+    edited.retain_mut(|(id, edit)| {
+        let (base, listed) = (filed(game, id), format!("tree.{}", id.name));
+        if let Some((_, to)) = renames.iter().flatten().find(|(from, _)| *from == listed) {
+            id.name = to.trim_start_matches("tree.").into();
+        }
         let position = trees.iter().position(|tree| tree.name == id.name);
-        let (base, file) = (filed(game, id), position.map(|at| trees[at].node.clone()));
+        let file = position.map(|at| trees[at].node.clone());
         let base = base.as_ref().map(|(_, node)| node);
         let live = merge(base, file.as_ref(), edit.live.as_ref(), &mut Vec::new());
         let differs = !nodes::same(file.as_ref(), live.as_ref());

@@ -10,7 +10,7 @@ mod merge;
 pub mod nodes;
 mod rewrite;
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
 pub use export::{Export, Unexported, export};
 pub use files::{meet_files, remember_files, remind, tell_of_refusal, with_edited_trees};
@@ -52,6 +52,18 @@ impl EntryId {
             _ => "entity",
         };
         Some(Self::new(pack, section, name))
+    }
+
+    /// The entry of a key whose entity play has destroyed.
+    pub fn of_destroyed(game: &Game, key: &str) -> Option<Self> {
+        let keys = game.registry.packs.iter().map(|pack| pack.full_key(key));
+        let mut known: Vec<_> =
+            keys.filter_map(|key| Some((game.keyed_entity(&key)?, key))).collect();
+        known.dedup();
+        let [(entity, key)] = &known[..] else { return None };
+        let (pack, name) = key.split_once(':').filter(|_| !game.world.is_alive(*entity))?;
+        let ids = ["entity", "template", "world"].map(|section| Self::new(pack, section, name));
+        ids.into_iter().find(|id| definition(game, id).is_some())
     }
 
     pub fn key(&self) -> String {
@@ -186,7 +198,7 @@ pub fn undefine(game: &mut Game, actor: Entity, ids: &[EntryId]) -> Result<(), S
     ids.iter().try_for_each(|id| record(game, actor, id, None))?;
     check_unneeded(game, ids)?;
     let keys: Vec<_> = ids.iter().map(EntryId::key).collect();
-    content::remove(game, &keys.iter().collect::<Vec<_>>())
+    content::remove(game, &keys)
 }
 
 /// Refuses if any entry or tree names one of these.
@@ -199,21 +211,43 @@ pub fn check_unneeded(game: &mut Game, ids: &[EntryId]) -> Result<(), String> {
             return in_use(&mention.key, format!("tree {}", tree.key));
         }
     }
-    let doomed = keys.iter().map(String::as_str).collect();
-    for pack in registry.packs.iter().filter(|pack| ids.iter().any(|id| pack.reaches(&id.pack))) {
-        let prefix = pack.full_key("");
-        let records = [game.stores.filed, game.stores.edits]
-            .into_iter()
-            .flat_map(|table| game.world.records(table, prefix.as_bytes()));
-        for id in records.filter_map(|(key, _)| EntryId::from_record(key)) {
-            if let Some(node) = definition(game, &id).filter(|_| !id.is_tree())
-                && let Some(key) = content::first_mention(game, pack, &id, node, &doomed)
-            {
-                return in_use(&key, id.to_string());
-            }
-        }
+    users(game, ids).next().map_or(Ok(()), |(key, user)| in_use(&key, user.to_string()))
+}
+
+/// The entries that name one of these, each after the first such key.
+pub fn users<'g>(game: &'g Game, ids: &'g [EntryId]) -> impl Iterator<Item = (String, EntryId)> {
+    let keys: HashSet<_> = ids.iter().map(EntryId::key).collect();
+    let packs =
+        game.registry.packs.iter().filter(|pack| ids.iter().any(|id| pack.reaches(&id.pack)));
+    let entries = packs.flat_map(|pack| {
+        let tables = [game.stores.filed, game.stores.edits];
+        let records = tables.into_iter().flat_map(|table| game.keys(table, &pack.full_key("")));
+        records.filter_map(move |record| Some((pack, EntryId::from_record(record.as_bytes())?)))
+    });
+    entries.filter_map(move |(pack, id)| {
+        let node = definition(game, &id).filter(|_| !id.is_tree())?;
+        Some((content::first_mention(game, pack, &id, node, &keys)?, id))
+    })
+}
+
+/// Gives an entry, and any edit of it, a new name.
+pub fn move_entry(game: &mut Game, id: &EntryId, name: &str) {
+    let new = EntryId::new(&id.pack, &id.section, name);
+    for table in [game.stores.filed, game.stores.edits] {
+        game.move_record(table, &id.record(), &new.record());
     }
-    Ok(())
+}
+
+/// Changes both sides of an entry alike, so that its edit still merges with its file.
+pub fn respell(game: &mut Game, id: &EntryId, change: impl Fn(&mut Node)) {
+    if let Some((path, mut node)) = filed(game, id) {
+        change(&mut node);
+        game.save(game.stores.filed, &id.record(), &(path, node));
+    }
+    if let Some(mut edit) = edit(game, id) {
+        edit.live.iter_mut().for_each(change);
+        game.save(game.stores.edits, &id.record(), &edit);
+    }
 }
 
 /// The names of an edit's authors.

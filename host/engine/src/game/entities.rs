@@ -30,6 +30,19 @@ impl Game {
         entities.into_iter().try_for_each(|entity| self.destroy(entity))
     }
 
+    /// As [`Game::destroy_all`], but those in `held` can come back: nothing that a handler makes
+    /// takes the index of one.
+    pub fn destroy_holding(
+        &mut self,
+        entities: Vec<Entity>,
+        held: HashSet<Entity>,
+    ) -> Result<(), String> {
+        self.turn.holding = held;
+        let outcome = self.destroy_all(entities);
+        self.turn.holding.clear();
+        outcome
+    }
+
     /// Destroys an entity and whatever must go with it, announcing each while all still exist.
     pub fn destroy(&mut self, entity: Entity) -> Result<(), String> {
         if self.is_protected(entity) {
@@ -72,6 +85,9 @@ impl Game {
                 );
             }
             self.world.destroy(entity);
+            if self.turn.holding.contains(&entity) {
+                self.world.hold(entity);
+            }
         }
         self.observe(changed);
         Ok(())

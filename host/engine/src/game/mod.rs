@@ -30,7 +30,7 @@ mod worlds;
 
 use std::{
     collections::BTreeMap,
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     rc::Rc,
 };
 
@@ -116,6 +116,8 @@ struct Turn {
     owes_apology: bool,
     /// Entities whose `EntityDestroyed` is being handled.
     destroying: Vec<Entity>,
+    /// Entities whose indices are to be held as they are destroyed.
+    holding: HashSet<Entity>,
     /// The running line was performed or rewritten, and so carries no role.
     is_secondhand: bool,
     /// For the audit log: who, how and what.

@@ -21,6 +21,12 @@ pub struct Stores {
     pub keys: StoreId,
     /// What the data files last said, for each content key.
     pub content: StoreId,
+    /// For each key that the files have lost, the entity that it will mean if it returns.
+    pub absent: StoreId,
+    /// For each renamed entry, the other names that it has had.
+    pub former_names: StoreId,
+    /// For each entity, what play had made of the things that its entry has ceased to say.
+    pub withdrawn: StoreId,
     /// Why, for each paused callback's key.
     pub paused: StoreId,
     /// What packs chose at run time, for each handler's key.
@@ -84,6 +90,9 @@ impl Stores {
             types: world.define("host:types", Layout::Table),
             keys: world.define("host:keys", Layout::Table),
             content: world.define("host:content", Layout::Table),
+            absent: world.define("host:absent", Layout::Table),
+            former_names: world.define("host:former-names", Layout::Table),
+            withdrawn: world.define("host:withdrawn", Layout::Table),
             paused: world.define("host:paused", Layout::Table),
             subscriptions: world.define("host:subscriptions", Layout::Table),
             characters: world.define("host:characters", Layout::Table),
@@ -173,6 +182,13 @@ impl Game {
         let keys = self.keys(table, prefix);
         keys.iter().for_each(|key| _ = self.world.remove_record(table, key.as_bytes()));
         keys
+    }
+
+    pub fn move_record(&mut self, table: StoreId, from: &[u8], to: &[u8]) {
+        if let Some(row) = self.world.record(table, from).map(<[u8]>::to_vec) {
+            self.world.remove_record(table, from);
+            self.world.put_record(table, to, &row);
+        }
     }
 
     pub fn get_host<C: HostComponent>(&self, entity: Entity) -> Option<C> {

@@ -103,7 +103,7 @@ impl Game {
         }
     }
 
-    pub(super) fn members(&self, world: Entity) -> Vec<Entity> {
+    pub fn members(&self, world: Entity) -> Vec<Entity> {
         let mut filter = Filter::default();
         self.confine(&mut filter, Some(world));
         self.world.query(&filter, 0).flat_map(|page| page.entities()).collect()
@@ -132,6 +132,11 @@ impl Game {
             );
         }
         all
+    }
+
+    /// The character who has something, however deep in a bag.
+    pub fn carrier(&self, entity: Entity) -> Option<Entity> {
+        self.surroundings(entity).into_iter().filter(|&it| self.is_protected(it)).min()
     }
 
     /// Puts an entity and its contents in a world, and leaves its links alone.
@@ -262,14 +267,18 @@ impl Game {
         self.world.remove(stores.key, world);
         for &copy in copies.values() {
             if let Some(Key { key, .. }) = self.get_host(copy) {
-                self.save(stores.copies, &copy_key(world, &key), &copy);
+                self.save(stores.copies, &Self::copy_key(world, &key), &copy);
             }
         }
         Ok(originals.into_iter().map(copy_of).collect())
     }
 
-    pub(super) fn resource_key(&self, world: Entity) -> Vec<u8> {
+    pub fn resource_key(&self, world: Entity) -> Vec<u8> {
         if world == self.main { vec![] } else { world.to_bits().to_be_bytes().into() }
+    }
+
+    pub fn copy_key(world: Entity, key: &str) -> Vec<u8> {
+        [&world.to_bits().to_be_bytes(), key.as_bytes()].concat()
     }
 
     /// The living entity of a content key: in a cloned world, its copy there.
@@ -277,7 +286,7 @@ impl Game {
         let copy = if world == self.main {
             None
         } else {
-            self.load(self.stores.copies, &copy_key(world, key))
+            self.load(self.stores.copies, &Self::copy_key(world, key))
         };
         copy.or_else(|| self.keyed_entity(key)).filter(|&entity| self.world.is_alive(entity))
     }
@@ -298,8 +307,4 @@ impl Game {
         self.turn.world.take_if(|current| *current == world);
         Ok(())
     }
-}
-
-fn copy_key(world: Entity, key: &str) -> Vec<u8> {
-    [&world.to_bits().to_be_bytes(), key.as_bytes()].concat()
 }

@@ -3,7 +3,12 @@
 use mudhost_pack_api::Entity;
 
 use super::{Change, Changes, Packs, ROLLED_BACK, Trouble, record, report, swap::Failure};
-use crate::{game::Game, registry::HostCommand, spelling};
+use crate::{
+    content::{self, HELD},
+    game::Game,
+    registry::HostCommand,
+    spelling,
+};
 
 impl Packs {
     /// Both sides of the result are for the admin to read.
@@ -13,6 +18,10 @@ impl Packs {
         command: HostCommand,
         args: &str,
     ) -> Result<String, String> {
+        let (args, code) = match args.trim().split_once(' ') {
+            Some((pack, code)) if command == HostCommand::Accept => (pack, code.trim()),
+            _ => (args, ""),
+        };
         let names = self.known_names(game, args, command == HostCommand::Rollback)?;
         let news = self.news.len();
         let done = match (command, &names[..]) {
@@ -28,6 +37,7 @@ impl Packs {
                 "Rolled back, until a new library arrives.".into()
             }
             (HostCommand::Resume, [] | [_]) => resume(game, names.first()),
+            (HostCommand::Accept, [name]) => self.accept(game, name, code)?,
             (HostCommand::Purge, [name]) => self.purge(game, name)?,
             _ => return Err(format!("Usage: {}", command.usage())),
         };
@@ -95,6 +105,24 @@ impl Packs {
         self.release(names);
         self.reconcile(game, &[]);
         self.verdict(game, names)
+    }
+
+    fn accept(&mut self, game: &mut Game, name: &str, code: &str) -> Result<String, String> {
+        let held = self.troubles.get(name).map(Trouble::message).filter(|it| it.contains(HELD));
+        let found = self.survey.as_ref().and_then(|survey| survey.packs.get(name));
+        let (held, found) = held.zip(found).ok_or(format!("{name} has no held change."))?;
+        if code != content::acceptance_code(&found.content) {
+            let why = if code.is_empty() {
+                "Give the change's code"
+            } else {
+                "That is not the code of the held change"
+            };
+            return Err(format!("{why}. {name}: {held}"));
+        }
+        content::accept(game, name, &found.content);
+        self.failed.remove(name);
+        self.reconcile(game, &[]);
+        self.verdict(game, &[name.into()])
     }
 
     fn check_enabled(&self, name: &str) -> Result<(), String> {
@@ -169,18 +197,12 @@ impl Packs {
         let owned: Vec<_> =
             game.world.store_ids().filter(|&id| game.world.name(id).starts_with(&prefix)).collect();
         let rows: usize = owned.iter().map(|&id| game.world.len(id)).sum();
-        game.destroy_all(entities)?;
+        content::remove(game, &game.keys(stores.keys, &prefix))?;
+        content::forget_pack(game, name);
         owned.into_iter().for_each(|id| game.world.reset(id, game.world.layout(id)));
         game.world.remove_record(stores.declared, name.as_bytes());
-        for table in [
-            stores.types,
-            stores.keys,
-            stores.content,
-            stores.filed,
-            stores.edits,
-            stores.paused,
-            stores.subscriptions,
-        ] {
+        for table in [stores.types, stores.filed, stores.edits, stores.paused, stores.subscriptions]
+        {
             game.remove_keys(table, &prefix);
         }
         record::edit(game, name, |record| {

@@ -48,6 +48,7 @@ impl Packs {
             libraries: _,
             loads: _,
             news: _,
+            effects: _,
         } = self;
         self.builds_in_use(game).iter().try_for_each(|hash| keeper.build(hash))?;
         let mut running = Vec::new();

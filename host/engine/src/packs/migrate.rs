@@ -62,8 +62,9 @@ pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, String)
             game.registry.pack(&taken.conversion.pack).map(|pack| pack.revision.note("migrating"));
         game.activity.set(Slot::Attempt, builder.as_ref());
         taken.put(game).map_err(|error| taken.problem(&error))?;
-        let (Conversion { pack, ty, .. }, rows) = (taken.conversion, taken.keys.len());
-        counts.extend((rows > 0).then(|| (pack, format!("{rows} rows of {ty} migrated"))));
+        let (Conversion { pack, ty, direction, .. }, rows) = (taken.conversion, taken.keys.len());
+        let verb = if direction == Direction::Retire { "retired" } else { "migrated" };
+        counts.extend((rows > 0).then(|| (pack, format!("{rows} rows of {ty} {verb}"))));
     }
     Ok(counts)
 }

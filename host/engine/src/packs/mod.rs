@@ -103,6 +103,8 @@ pub struct Packs {
     reported: BTreeMap<String, u64>,
     /// What the open batch has swapped, for the log once it is stored.
     pub news: Vec<String>,
+    /// For `mudhost check`: what swaps have done to stored data, by pack.
+    pub effects: Vec<(String, String)>,
     /// For each pack, the build that `@reload` last let in. `None` until the first scan.
     released: Option<BTreeMap<String, String>>,
 }
@@ -120,6 +122,7 @@ impl Packs {
             failed: BTreeMap::new(),
             reported: BTreeMap::new(),
             news: Vec::new(),
+            effects: Vec::new(),
             released: None,
         }
     }

@@ -10,7 +10,7 @@ use super::{
     revisions::{has_new_data, is_made_of, with_edited_data},
     swap::{DATA_MISTAKES, DATA_OF_OTHERS, Failure},
 };
-use crate::{files::short, game::Game, registry::Revision};
+use crate::{content::HELD, files::short, game::Game, registry::Revision};
 
 impl Packs {
     /// Loads the builds that ran when the world was last saved, whatever is in `packs/` now.
@@ -89,6 +89,7 @@ impl Packs {
                 if running.zip(found).is_some_and(|(it, found)| has_new_data(&it.revision, found))
                     && !trouble.message().contains(DATA_MISTAKES)
                     && !trouble.message().contains(DATA_OF_OTHERS)
+                    && !trouble.message().contains(HELD)
                 {
                     trouble.add("The changes to its data wait for this too.");
                 }
@@ -106,6 +107,10 @@ impl Packs {
         names
             .iter()
             .for_each(|name| self.announce_trouble(game, name, survey.packs.contains_key(name)));
+        // Play goes on, so what held a change may not hold it when the same files come again.
+        for (_, failed) in self.failed.iter_mut().filter(|it| !self.troubles.contains_key(it.0)) {
+            failed.retain(|_, why| !why.contains(HELD));
+        }
         self.forget_retired(game);
     }
 
@@ -227,6 +232,7 @@ impl Packs {
                 None => return,
                 // The admin who asked for that needs no warning of it.
                 Some(trouble) if is_only_rolled_back(trouble.message()) => return,
+                Some(Trouble::Refused(message)) if message.contains(HELD) => ("held", message),
                 Some(Trouble::Refused(message)) => ("refused", message),
                 Some(Trouble::Waiting(message)) => ("waiting", message),
                 Some(Trouble::Unbuilt(message)) => ("not loaded", message),

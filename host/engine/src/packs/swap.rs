@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     activity::Slot,
-    containment, content,
+    containment,
+    content::{self, Removal},
     files::short,
     game::Game,
     registry::{Problem, Registry, Revision, RunningPack, label},
@@ -64,6 +65,9 @@ impl Packs {
                 self.news.push(news);
             }
         }
+        if self.hooks == Hooks::Skip {
+            self.effects.extend(done);
+        }
         new.warnings
             .iter()
             .filter(|warning| !old.warnings.contains(warning))
@@ -87,6 +91,20 @@ impl Packs {
             Change::Run(revision, _) => Some(revision.clone()),
             Change::Remove => None,
         });
+        let (mut removal, mut renamed) = (Removal::default(), Vec::new());
+        for revision in coming.clone() {
+            let name = revision.name();
+            let applied = record::load(game, name).content_hash;
+            if let Some(content) = revision.content.as_ref().filter(|it| it.hash != applied) {
+                let renames = content::rename::apply(game, name, content);
+                removal.note_renames(game, name, &renames);
+                renamed.extend(
+                    renames
+                        .into_iter()
+                        .map(|(from, to)| (name.to_string(), format!("renamed {from} to {to}"))),
+                );
+            }
+        }
         let (new, conversions) =
             Registry::build(game, &self.config, staying.chain(coming).collect())
                 .map_err(Failure::Plan)?;
@@ -145,7 +163,8 @@ impl Packs {
         }
         let mut done = migrate::put_rows(game, taken).map_err(Failure::Run)?;
 
-        let mut rekeyed = Vec::new();
+        let mut rekeyed: Vec<_> = renamed.iter().map(|(name, _)| name.as_str()).collect();
+        done.extend(renamed.iter().cloned());
         for (pack, reason) in arriving {
             let (name, revision) = (pack.name(), &pack.revision);
             let failed = |message| Failure::Run(Problem::of(name, message));
@@ -157,7 +176,7 @@ impl Packs {
                 let only = (old.pack(name).and_then(|it| it.revision.content.as_ref()))
                     .filter(|before| before.hash == applied && new.is_linked_like(old))
                     .and_then(|before| content::changed_files(game, pack, before, content));
-                let keys = content::apply(game, &new, pack, content, only.as_ref())
+                let keys = content::apply(game, &new, pack, content, only.as_ref(), &mut removal)
                     .map_err(|errors| failed(format!("{DATA_MISTAKES}\n{errors}")))?;
                 rekeyed.extend(keys.first().map(|_| name));
                 done.extend(keys.into_iter().map(|what| (name.into(), what)));
@@ -167,7 +186,9 @@ impl Packs {
                     .map_err(|error| failed(format!("its load hook failed: {error}")))?;
             }
         }
-        self.relink_data(game, &new, &rekeyed).map_err(Failure::Plan)?;
+        self.relink_data(game, &new, &rekeyed, &mut removal).map_err(Failure::Plan)?;
+        let losses = removal.finish(game).map_err(Failure::Run)?;
+        done.extend(losses);
         Ok(done)
     }
 
@@ -177,6 +198,7 @@ impl Packs {
         game: &mut Game,
         registry: &Registry,
         rekeyed: &[&str],
+        removal: &mut Removal,
     ) -> Result<(), Problem> {
         for pack in registry.packs.iter().filter(|pack| !rekeyed.contains(&pack.name())) {
             let found = self.survey.as_ref().and_then(|survey| survey.packs.get(pack.name()));
@@ -186,7 +208,7 @@ impl Packs {
             if let (Some(cause), Some(content)) =
                 (rekeyed.iter().find(|name| pack.reaches(name)), content)
             {
-                content::apply(game, registry, pack, content, None).map_err(|errors| {
+                content::apply(game, registry, pack, content, None, removal).map_err(|errors| {
                     Problem::between(
                         cause,
                         pack.name(),

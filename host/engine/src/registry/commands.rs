@@ -23,6 +23,7 @@ pub enum HostCommand {
     Unload,
     Rollback,
     Resume,
+    Accept,
     Purge,
     Restart,
     Notice,
@@ -31,7 +32,7 @@ pub enum HostCommand {
 }
 
 #[rustfmt::skip]
-const HOST_COMMANDS: [(HostCommand, &str, &str); 14] = [
+const HOST_COMMANDS: [(HostCommand, &str, &str); 15] = [
     (HostCommand::Help, "help [TOPIC]", "Explains a command or a topic.\n`help commands` lists every command, and `help search WORDS` looks through all the help."),
     (HostCommand::Quit, "quit", "Leaves the game. Everything is saved as you play."),
     (HostCommand::Settings, "settings [NAME [VALUE]]", "Shows or changes your colour, width, paging, prompt and screen-reader mode."),
@@ -43,6 +44,7 @@ const HOST_COMMANDS: [(HostCommand, &str, &str); 14] = [
     (HostCommand::Unload, "@unload PACK...", "Takes packs out until @load, across restarts too. Their data stays."),
     (HostCommand::Rollback, "@rollback PACK[@BUILD]...", "Returns packs to their previous builds, until new files arrive.\n@history lists the earlier builds that can be named."),
     (HostCommand::Resume, "@resume [PACK]", "Restarts the systems, timers and other callbacks that faults have paused."),
+    (HostCommand::Accept, "@accept PACK CODE", "Lets a held change to a pack's data remove what play has touched. This cannot be undone.\n@packs shows what would be lost, and the code."),
     (HostCommand::Purge, "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
     (HostCommand::Restart, "@restart", "Moves the world to the mudhost binary now installed. Nobody is disconnected."),
     (HostCommand::Notice, "@notice TEXT", "Tells every admin in the game."),

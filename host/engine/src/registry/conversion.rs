@@ -261,6 +261,30 @@ pub(super) fn stored_declaration(game: &Game, full_name: &str) -> Option<TypeDec
     })
 }
 
+/// Moves the rows of a component that data files declare. False, with nothing done, if the new
+/// name is that of a library's type.
+pub fn rename_data_component(game: &mut Game, old: &str, new: &str) -> bool {
+    let taken = game.load::<StoredType>(game.stores.types, new.as_bytes());
+    if taken.is_some_and(|it| it.version != DATA_VERSION) {
+        return false;
+    }
+    game.move_record(game.stores.types, old.as_bytes(), new.as_bytes());
+    for suffix in ["", " own"] {
+        let Some(from) = game.world.store(&[old, suffix].concat()) else { continue };
+        let (layout, mut rows) = (game.world.layout(from), Vec::new());
+        rows.extend(
+            game.world
+                .entities_with(from)
+                .filter_map(|it| Some((it, game.world.get(from, it)?.to_vec()))),
+        );
+        let to = game.world.define(&[new, suffix].concat(), layout);
+        game.world.reset(to, layout);
+        game.world.reset(from, layout);
+        game.world.set_many(to, rows.iter().map(|(entity, row)| (*entity, &row[..])));
+    }
+    true
+}
+
 fn retires(revision: &Revision, name: &str) -> bool {
     revision.description().claims.contains(&Claim::Retires { name: name.into() })
 }

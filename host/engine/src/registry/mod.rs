@@ -28,7 +28,7 @@ pub use bindings::Binding;
 pub use callbacks::{Callback, CallbackId, label};
 pub use clients::View;
 pub use commands::{Command, Commands, HostCommand, Target};
-pub use conversion::{Conversion, DATA_VERSION, Direction};
+pub use conversion::{Conversion, DATA_VERSION, Direction, rename_data_component};
 pub use marks::PRIVATE_KEY;
 pub use revision::Revision;
 pub use types::LiveType;

@@ -40,12 +40,10 @@ impl Revision {
     ) -> Self {
         let (mut declared, content_hash): (Declared, _) = match &content {
             Some(content) => (content.declared(manifest.name()), content.hash.clone()),
-            None => (
-                game.load(game.stores.declared, manifest.name().as_bytes()).unwrap_or_default(),
-                kept_hash.into(),
-            ),
+            None => (Declared::stored(game, manifest.name()), kept_hash.into()),
         };
-        declared.trees = editing::with_edited_trees(game, manifest.name(), declared.trees);
+        declared.trees =
+            editing::with_edited_trees(game, manifest.name(), declared.trees, content.as_deref());
         let description = (library.is_none() || !declared.components.is_empty()).then(|| {
             let mut description =
                 library.as_ref().map(|library| library.description.clone()).unwrap_or_default();

@@ -47,6 +47,13 @@ impl Deref for LiveType {
     }
 }
 
+impl LiveType {
+    /// Whether nobody would miss its values.
+    pub fn is_incidental(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark, Mark::Incidental | Mark::Stock))
+    }
+}
+
 impl From<Rc<Definition>> for LiveType {
     fn from(definition: Rc<Definition>) -> Self {
         Self { definition, handlers: vec![], provider: None, configured: vec![], marks: vec![] }
@@ -80,6 +87,17 @@ impl Definition {
         };
         (0..self.record.fields.len())
             .filter(move |&field| names_one(&self.record.fields[field].schema))
+    }
+
+    /// Equal for types whose rows mean the same.
+    pub fn form(&self) -> u32 {
+        let fields: Vec<_> = self.record.fields.iter().map(|it| (&it.name, &it.schema)).collect();
+        crc32fast::hash(&postcard::to_stdvec(&(self.version, fields)).unwrap_or_default())
+    }
+
+    /// Whether it is a relation in which a source has one target at most.
+    pub fn is_exclusive(&self) -> bool {
+        matches!(self.kind, Kind::Relation { exclusive: true, .. })
     }
 
     pub fn owner(&self) -> &str {

@@ -10,6 +10,7 @@ mod draft;
 mod evaluate;
 mod expression;
 mod header;
+mod later;
 mod run;
 mod sandbox;
 mod types;
@@ -25,7 +26,8 @@ pub use catalogue::{NodeEntry, PortEntry, catalogue};
 pub use draft::{Checked, check};
 use expression::Expression;
 pub use header::{KEYS as HEADER_KEYS, load};
-pub use run::{Trial, later_arguments, run, run_later, trial};
+pub use later::{later_arguments, redirect_later, run_later, waiting_calls};
+pub use run::{Trial, run, trial};
 pub use sandbox::{Evaluated, Sandbox};
 pub use types::{DECLARABLE, name as type_name, parse as parse_type};
 

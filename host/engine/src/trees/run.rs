@@ -14,6 +14,7 @@ use super::{
     Action, Edit, Halt, Leaf, Step, Tree, Variable, builtins,
     evaluate::{entity, text},
     expression::Expression,
+    later::Call,
     types,
 };
 use crate::{game::Game, registry::Registry};
@@ -88,45 +89,6 @@ pub fn run(
             }
         },
         Err(Halt::Fault(message)) => Err(Stop::Fault(message)),
-    }
-}
-
-/// The values in a row that an `after` node left.
-pub fn later_arguments(row: &[u8]) -> Option<Vec<Value>> {
-    let (_, shape, values): (&str, Record, &[u8]) = postcard::from_bytes(row).ok()?;
-    shape.decode(values).ok()
-}
-
-/// Runs what an `after` node left under `key`. It waits while its pack is absent.
-pub fn run_later(game: &mut Game, registry: &Registry, key: &[u8]) {
-    let Some((name, shape, row)) = game.load::<(String, Record, Vec<u8>)>(game.stores.later, key)
-    else {
-        return;
-    };
-    if name.split(':').next().and_then(|pack| registry.pack(pack)).is_none() {
-        return;
-    }
-    game.world.remove_record(game.stores.later, key);
-    // The tree may have been edited since, so its parameters are matched by name.
-    let call = registry.trees.named(&name).filter(|(_, tree)| tree.trigger.is_none()).and_then(
-        |(index, tree)| {
-            let (values, mut input) = (shape.decode(&row).ok()?, Vec::new());
-            for (parameter, schema) in &tree.parameters {
-                let given = shape
-                    .position(parameter)
-                    .filter(|&at| types::fits(&shape.fields[at].schema, schema))?;
-                Encoding::Postcard
-                    .write(schema, &types::convert(values[given].clone(), schema).ok()?, &mut input)
-                    .ok()?;
-            }
-            Some((registry.tree_callback(index), input))
-        },
-    );
-    match call {
-        Some((id, input)) => _ = game.run(id, &input, &mut Vec::new()),
-        None => game.notify_admins(&format!(
-            "a delayed call of the tree `{name}` was dropped: the tree is gone, or has new params"
-        )),
     }
 }
 
@@ -333,7 +295,8 @@ impl<'a> Run<'a> {
             Record { name: String::new(), fields: tree.parameters.iter().map(field).collect() };
         let (key, _) =
             self.game.waiting_key(self.game.clock.now.saturating_add((seconds * 1e6) as u64), &[]);
-        self.game.save(later, &key, &(&tree.key, &shape, shape.encode(arguments).map_err(fault)?));
+        let row = shape.encode(arguments).map_err(fault)?;
+        self.game.save(later, &key, &Call { tree: tree.key.clone(), shape, row });
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod events;
 mod faults;
 mod migrations;
 mod previews;
+mod removal;
 mod slow_work;
 mod swaps;
 mod templates;

@@ -3,6 +3,7 @@ mod characters;
 mod combat;
 mod creatures;
 mod quests;
+mod round_trips;
 mod starter;
 mod trade;
 

@@ -15,12 +15,14 @@ use crate::{
 
 /// On an `Openable` that is going to go back to how it was.
 #[derive(Component, Serialize, Deserialize)]
+#[data(incidental)]
 struct Disturbed {
     was: Closure,
     timer: TimerId,
 }
 
 #[derive(Timer, Serialize, Deserialize)]
+#[data(incidental)]
 struct Settle {
     thing: Entity,
 }

@@ -39,6 +39,7 @@ pub const DIRECTIONS: [Direction; 10] = [
 
 /// From a character to each room that it has seen.
 #[derive(Relation, Serialize, Deserialize, Default)]
+#[data(incidental)]
 pub struct Visited {
     /// The hidden exits that it has found there.
     found: Vec<String>,

@@ -8,7 +8,7 @@ pub mod look;
 mod map;
 pub mod movement;
 pub mod sight;
-mod stock;
+pub mod stock;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Entrance, InPlace, Position, Room, RoomOf, Zone};

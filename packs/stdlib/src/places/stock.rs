@@ -4,7 +4,7 @@
 //! that nobody disturbs costs nothing.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Item, Npc, Position, Spawn, Stocked, Zone};
+use mudhost_stdlib_types::{Item, Npc, Position, Spawn, Stock, Stocked, Zone};
 
 use super::{room_around, zone_of};
 use crate::items::equipment;
@@ -14,7 +14,7 @@ const RESPAWN: Duration = Duration::from_secs(300);
 
 /// From a creature that lives, or an item that lies where it was put, to what was `Stocked` with it.
 #[derive(Relation, Serialize, Deserialize)]
-#[data(exclusive)]
+#[data(exclusive, stock)]
 struct StockOf {
     template: Entity,
 }
@@ -22,16 +22,23 @@ struct StockOf {
 /// When the `Restock` that is on its way is due. A time and not a mark, because a cloned world has
 /// its model's components but not its timers.
 #[derive(Component, Serialize, Deserialize)]
+#[data(incidental)]
 struct Restocking {
     due: Duration,
 }
 
 #[derive(Timer, Serialize, Deserialize)]
+#[data(incidental)]
 struct Restock {
     origin: Entity,
 }
 
+/// Set once [`link_creatures_stock`] has run.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct CreaturesStockLinked(bool);
+
 pub fn register(pack: &mut Pack) {
+    pack.resource::<CreaturesStockLinked>();
     pack.component::<Stocked>();
     pack.component::<Restocking>();
     pack.relation::<StockOf>();
@@ -42,6 +49,26 @@ pub fn register(pack: &mut Pack) {
         world.remove::<Restocking>(origin);
         if is_refilled(world, origin) { fill(world, origin) } else { Ok(()) }
     });
+}
+
+/// Migrates a world saved by 1.0, which has no `StockOf` for what creatures were stocked with.
+pub fn link_creatures_stock(world: &mut World) -> Outcome {
+    if world.resource::<CreaturesStockLinked>().0 {
+        return Ok(());
+    }
+    for creature in world.query::<()>().with::<Npc>().with::<Stocked>().in_every_world().entities()
+    {
+        let mut carried = world.sources::<Position>(creature);
+        let stock = world.get::<Stocked>(creature).unwrap_or_default().with;
+        for Stock { template, count, .. } in stock {
+            let is_instance = |it: &mut Entity| {
+                world.get::<Bases>(*it).is_some_and(|bases| bases.templates == [template])
+            };
+            let things: Vec<_> = carried.extract_if(.., is_instance).take(count as usize).collect();
+            things.into_iter().try_for_each(|it| world.link(it, StockOf { template }, creature))?;
+        }
+    }
+    world.set_resource(CreaturesStockLinked(true))
 }
 
 /// A chest that could be carried off counts for as long as it lies where it was put.
@@ -64,8 +91,7 @@ fn fill(world: &mut World, origin: Entity) -> Outcome {
     let Some(place) = Some(at.unwrap_or(origin)).filter(|&it| world.exists(it)) else {
         return Ok(());
     };
-    let (is_creature, living) = (world.has::<Npc>(origin), world.sources::<StockOf>(origin));
-    let mut present: Vec<_> = living
+    let mut present: Vec<_> = (world.sources::<StockOf>(origin))
         .into_iter()
         .filter_map(|it| Some(world.get_link::<StockOf>(it, origin)?.template))
         .collect();
@@ -81,7 +107,7 @@ fn fill(world: &mut World, origin: Entity) -> Outcome {
                 restock_later(world, origin)?;
                 continue;
             };
-            if !is_creature && world.exists(thing) {
+            if world.exists(thing) {
                 world.link(thing, StockOf { template }, origin)?;
             }
             // What does not fit is simply carried.

@@ -18,6 +18,7 @@ pub struct Npc {}
 /// How much harm something can take. Write it freely: regeneration notices.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[data(default)]
+#[data(incidental)]
 pub struct Health {
     /// It keeps its fraction, so that regeneration is the same at any tick rate.
     #[data(min = 0, at_most = "max", follows = "max")]
@@ -38,11 +39,13 @@ impl Default for Health {
 
 /// On everything whose [`Health`] is below its maximum. `stdlib` keeps it so.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(incidental)]
 pub struct Hurt;
 
 /// What spells and feats are paid with.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[data(default)]
+#[data(incidental)]
 pub struct Mana {
     /// It keeps its fraction.
     #[data(min = 0, at_most = "max", follows = "max")]
@@ -63,6 +66,7 @@ impl Default for Mana {
 
 /// On everything whose [`Mana`] is below its maximum. `stdlib` keeps it so.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(incidental)]
 pub struct Drained;
 
 /// Natural gifts, of which 10 is ordinary. The game's rules say what each is good for.

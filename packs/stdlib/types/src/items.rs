@@ -103,6 +103,7 @@ pub struct Wearable {
 
 /// On an item that its carrier wears or wields. It goes when the item moves.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(incidental)]
 pub struct Worn;
 
 /// While it is wielded, it replaces the same fields of its wielder's `Combat`.

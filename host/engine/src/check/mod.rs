@@ -1,5 +1,7 @@
 //! `mudhost check`: loads a folder's packs and data into a scratch world, without their hooks.
 
+mod saved;
+
 use std::{collections::BTreeSet, fmt, rc::Rc};
 
 use mudhost_config::{Config, Folder};
@@ -56,15 +58,25 @@ impl fmt::Display for CheckedPack {
     }
 }
 
+/// Checks the files alone.
 pub fn check(folder: &Folder, config: &Config) -> CheckReport {
+    report(load(folder, config, false))
+}
+
+/// Also tries the files on a copy of the saved world, if there is one.
+pub fn check_with_saved_game(folder: &Folder, config: &Config) -> CheckReport {
+    report(load(folder, config, true))
+}
+
+fn report(loaded: std::io::Result<CheckReport>) -> CheckReport {
     let failed = |error| CheckReport {
         errors: vec![format!("cannot make a scratch folder: {error}")],
         ..CheckReport::default()
     };
-    load(folder, config).unwrap_or_else(failed)
+    loaded.unwrap_or_else(failed)
 }
 
-fn load(folder: &Folder, config: &Config) -> std::io::Result<CheckReport> {
+fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Result<CheckReport> {
     // Beside the game where possible, since the system's may forbid running libraries from it.
     let scratch = tempfile::tempdir_in(folder.root()).or_else(|_| tempfile::tempdir())?;
     let builds = scratch.path().join("builds");
@@ -84,9 +96,9 @@ fn load(folder: &Folder, config: &Config) -> std::io::Result<CheckReport> {
 
     let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
     let mut game = Game::new(World::new(), Clock::default(), activity, [0; 32]);
-    let mut packs = Packs::new(Rc::new(config.clone()), builds, Hooks::Skip);
+    let mut packs = Packs::new(Rc::new(config.clone()), builds.clone(), Hooks::Skip);
     packs.restore(&mut game);
-    packs.set_survey(survey);
+    packs.set_survey(survey.clone());
     packs.reconcile(&mut game, &[]);
 
     errors.extend(
@@ -110,8 +122,25 @@ fn load(folder: &Folder, config: &Config) -> std::io::Result<CheckReport> {
         .filter(|command| matches!(command.target, Target::Host(_)))
         .map(|command| command.name.clone())
         .collect();
-    let packs = game.registry.packs.iter().map(describe).collect();
     let mut notes = game.registry.unordered_handlers();
+    if with_saved_game {
+        match saved::try_files(folder, config, scratch.path(), &builds, survey) {
+            Ok(tried) => {
+                let refused = tried.troubles.iter().filter(|it| !packs.troubles.contains_key(it.0));
+                errors.extend(refused.map(|(name, it)| {
+                    format!("{name}: the saved game would not take it: {}", it.message())
+                }));
+                notes.extend(
+                    tried
+                        .effects
+                        .iter()
+                        .map(|(name, what)| format!("{name}, in the saved game: {what}")),
+                );
+            }
+            Err(error) => errors.push(format!("cannot check against the saved game: {error}")),
+        }
+    }
+    let packs = game.registry.packs.iter().map(describe).collect();
     notes.extend(settings_that_name_nothing(&game, config));
     Ok(CheckReport {
         packs,

@@ -1,0 +1,46 @@
+//! Tries a folder's files on a copy of its saved world, whether or not the game is running.
+
+use std::{os::unix::fs::symlink, path::Path, rc::Rc};
+
+use mudhost_config::{Config, Folder};
+
+use crate::{
+    activity::Activity,
+    files::{Survey, kept_path},
+    game::Game,
+    journal::Saved,
+    packs::{Hooks, Packs},
+};
+
+/// Returns the packs as they are after the swap. `builds` has the survey's libraries.
+pub fn try_files(
+    folder: &Folder,
+    config: &Config,
+    scratch: &Path,
+    builds: &Path,
+    survey: Survey,
+) -> Result<Packs, String> {
+    let mut config = config.clone();
+    // A build that waits for `@reload` is tried as if it had come.
+    config.packs.auto_reload = true;
+    let mut packs = Packs::new(Rc::new(config), builds.into(), Hooks::Skip);
+    // A running game may finish a checkpoint between the reading of that and of the journal.
+    let read = || Saved::read(&folder.state(), false);
+    let saved = read().or_else(|_| read())?;
+    if saved.world.entity_count() == 0 {
+        return Ok(packs);
+    }
+    let (activity, _) =
+        Activity::take_over(&scratch.join("saved-activity")).map_err(|it| it.to_string())?;
+    let mut game = Game::new(saved.world, saved.clock, activity, [0; 32]);
+    let kept = std::path::absolute(folder.builds()).map_err(|it| it.to_string())?;
+    std::fs::create_dir_all(builds).map_err(|it| it.to_string())?;
+    for hash in packs.builds_in_use(&game) {
+        // It fails for a build that the survey has too, which is then there already.
+        let _ = symlink(kept_path(&kept, &hash), kept_path(builds, &hash));
+    }
+    packs.restore(&mut game);
+    packs.set_survey(survey);
+    packs.reconcile(&mut game, &[]);
+    Ok(packs)
+}
