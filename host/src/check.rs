@@ -12,6 +12,7 @@ pub fn check(folder: &Folder, config: &Config) -> ExitCode {
         Ok(warnings) => report.notes.extend(warnings),
         Err(error) => report.errors.push(error),
     }
+    report.errors.append(&mut report.warnings);
     if report.packs.is_empty() && report.errors.is_empty() {
         let root = folder.root().display();
         report.notes.push(format!("{root} has no packs; is it the game's folder?"));

@@ -23,6 +23,8 @@ use serde::{Serialize, de::DeserializeOwned};
 /// | `at_most = "other"` | No greater than another field. |
 /// | `follows = "other"` | An entry in a data file that gives the other field, and not this one, gives this the same. |
 /// | `not_empty`, `min_len = N`, `max_len = N` | Bounds of a string's or collection's length. |
+/// | `has = Room` | The entities or keys that data files, trees and the config put here should have that component. On an event, a tree `for` something without it can never run. The game warns of a breach, and `mudhost check` fails. |
+/// | `asset` | Likewise, the text should be the path of a file in `assets/`. |
 /// | `secret` | A setting whose value never appears in a message. |
 ///
 /// | `#[data(...)]` on a type | Meaning |

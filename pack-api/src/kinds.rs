@@ -6,7 +6,7 @@ use mudhost_schema::Schema;
 
 use crate::{
     Data,
-    abi::description::{Kind, Mark, TypeDeclaration},
+    abi::description::{Expected, Kind, Mark, TypeDeclaration},
 };
 
 /// A struct that the host knows as `pack:Name`, with a version. Each kind's derive gives it.
@@ -17,6 +17,9 @@ use crate::{
 /// With `#[data(private)]`, builders and their trees never see the type's values, and an admin's
 /// look is audited. The answers to a private question are private lines, like those of a
 /// [private command](crate::CommandOptions::private).
+///
+/// With `#[data(incidental)]`, nobody would miss the type's values, as with visits or lost health.
+/// They do not keep an entry from being removed from the data files. Any other value does.
 pub trait Named: Data {
     #[doc(hidden)]
     fn info() -> &'static TypeInfo;
@@ -40,6 +43,8 @@ pub trait Component: Named {}
 /// | `acyclic` | A link that would close a cycle is an error. |
 /// | `containment` | The source is inside the target. It is exclusive and acyclic, keeps the two in one world, and lets messages pass. |
 /// | `destroy_with_target` | Destroying the target destroys the source. Otherwise only the link goes. |
+/// | `stock` | The source was made from data alone, and can be made again. It is destroyed when the data files lose the target, or a template in the link's fields. |
+/// | `target_has = Room` | As [`has`](crate::Data) on a field, for the target. |
 ///
 /// ```
 /// # use mudhost_pack_api::prelude::*;
@@ -212,6 +217,14 @@ pub trait View: Data {
 /// ```
 pub trait Signal: Named {}
 
+/// Each with the name of its field.
+type Expectations = fn() -> Vec<(&'static str, Expected)>;
+
+#[doc(hidden)]
+pub fn has<C: Component>() -> Expected {
+    Expected::Has(C::info().full_name())
+}
+
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct TypeInfo {
@@ -222,6 +235,7 @@ pub struct TypeInfo {
     schema: fn() -> Schema,
     docs: &'static [(&'static str, &'static str)],
     pub(crate) marks: &'static [Mark],
+    pub(crate) expectations: Expectations,
     /// The type's place in this library's description, by which the ABI names it.
     index: AtomicU32,
 }
@@ -242,9 +256,19 @@ impl TypeInfo {
         kind: fn() -> Kind,
         schema: fn() -> Schema,
         docs: &'static [(&'static str, &'static str)],
-        marks: &'static [Mark],
+        (marks, expectations): (&'static [Mark], Expectations),
     ) -> Self {
-        Self { pack, name, version, kind, schema, docs, marks, index: AtomicU32::new(u32::MAX) }
+        Self {
+            pack,
+            name,
+            version,
+            kind,
+            schema,
+            docs,
+            marks,
+            expectations,
+            index: AtomicU32::new(u32::MAX),
+        }
     }
 
     #[inline]

@@ -114,8 +114,9 @@ pub mod __private {
     pub use mudhost_schema::{Record, Rule, Schema};
 
     pub use crate::{
-        abi::description::{Kind, Mark},
+        abi::description::{Expected, Kind, Mark},
         data::{decode, derive_support::*, encode},
+        kinds::has,
         kinds::{Linked, TypeInfo},
     };
 }

@@ -94,18 +94,18 @@ fn check_fails_for_data_whose_loading_faults() {
 
 #[test]
 fn check_points_out_a_setting_that_names_no_entity() {
-    let notes = |setting: &str, value: &str| {
-        let server = with_marvels().set(&format!("packs.stdlib.{setting}"), value);
-        let report = server.run(&["check"]).succeeds();
-        report.lines().filter(|line| line.starts_with("Note")).collect::<String>()
+    let check = |setting: &str, value: &str| {
+        with_marvels().set(&format!("packs.stdlib.{setting}"), value).run(&["check"])
     };
-    assert_eq!(notes("starting_room", "'stdlib:inn'"), "");
-    assert_eq!(
-        notes("starting_room", "'stdlb:inn'"),
-        "Note: packs.stdlib.starting_room has \"stdlb:inn\", and no data file has that key; \
-         did you mean `stdlib:inn`?"
+    check("starting_room", "'stdlib:inn'").succeeds();
+    assert_has(
+        &check("starting_room", "'stdlb:inn'").fails(),
+        "names `stdlb:inn`, and no data file has that key; did you mean `stdlib:inn`?",
     );
-    assert_has(&notes("starting_items", "['stdlib:lantern', 'marvels:kettle']"), "marvels:kettle");
+    assert_has(
+        &check("starting_items", "['stdlib:lantern', 'marvels:kettle']").fails(),
+        "marvels:kettle",
+    );
 }
 
 #[test]
@@ -150,4 +150,37 @@ fn check_tries_the_files_on_the_saved_game_running_or_not() {
     let refusal = server.run(&["check"]).fails();
     assert_has(&refusal, "mischief: the saved game would not take it");
     assert_has(&refusal, "the migration of `mischief:Tally` failed");
+}
+
+#[test]
+fn what_cannot_work_fails_check_and_loads_with_a_warning() {
+    let server =
+        Server::new().with_stock("stdlib").set("packs.stdlib.starting_room", "stdlib:lantern");
+    server.write(
+        "manifests/slips.toml",
+        "name = 'slips'\nversion = '1.0.0'\ndependencies.stdlib = '1'",
+    );
+    let data = "[template.rat]\nNpc = {}\n[entity.mouse]\nNpc = {}\nEntrance = { target = 'stdlib:well', exit = 'in' }\n\
+        [entity.hole]\nRoom.exits.up = 'mouse'\n\
+        [tree.a]\non = 'RoomEnter.room'\nfor = 'rat'\ndo = [{ chance = 150 },\n{ random = [] },\n\
+        { roll = { from = 6, to = 1, result = '$n' } },\n{ sound = { at = '$self', name = 'bell.wav' } }]\n\
+        [template.haunted]\ntags = ['haunted']\n[tree.b]\non = 'RoomEnter.room'\nfor = 'haunted'\ndo = { chance = 100 }";
+    server.write("packs/slips/data/a.toml", data);
+    let checked = server.run(&["check"]).fails();
+    let server = server.started();
+    for warning in [
+        "a.toml:5: `Entrance.target` names `stdlib:well`, which is no `Room`",
+        "a.toml:7: `Room.exits` names `slips:mouse`, which is no `Room`",
+        "a.toml:9: this tree can never run: `RoomEnter.room` is always a `Room`, and `slips:rat` is not one",
+        "a.toml:11: `chance` takes a percentage from 0 to 100, not 150",
+        "a.toml:12: `random` has no nodes to choose from",
+        "a.toml:13: `roll` always fails",
+        "a.toml:14: there is no asset `slips:bell.wav`",
+        "`packs.stdlib.starting_room` names `stdlib:lantern`, which is no `Room`",
+    ] {
+        assert_has(&checked, warning);
+        server.wait_for_log(warning);
+    }
+    assert!(!checked.contains("haunted"), "play may add that template to a room: {checked}");
+    assert_eq!(server.pack("slips")["state"], "active");
 }

@@ -15,6 +15,7 @@ mod files;
 mod game;
 mod journal;
 mod json;
+mod lints;
 mod packs;
 mod platform;
 mod registry;

@@ -44,11 +44,14 @@ pub fn add(folder: &Folder, config: &Config, file: &Path) -> Result<()> {
     let trial = Folder::new(scratch.path());
     files::write_all(trial.root(), &files)?;
     link_other_packs(folder, &trial, name).map_err(cannot("write in", trial.root()))?;
-    let mut errors = check(&trial, &config).errors;
+    let CheckReport { mut errors, warnings, .. } = check(&trial, &config);
     errors.retain(|it| it.starts_with(&format!("{name}: ")) || !before.errors.contains(it));
     if !errors.is_empty() {
         return Err(refused(errors.join("\n")).into());
     }
+
+    let warnings = warnings.iter().filter(|it| !before.warnings.contains(it));
+    warnings.for_each(|it| say(format_args!("Warning: {it}")));
 
     // The data first, so that the library never loads without it.
     let [library, manifest_file] = outer_files(name);

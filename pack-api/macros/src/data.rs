@@ -48,6 +48,23 @@ pub fn implement(input: &DeriveInput, all_default: bool) -> syn::Result<TokenStr
     })
 }
 
+/// The host looks only at the fields of the types that it knows by name.
+pub fn check_expects_nothing(input: &DeriveInput) -> syn::Result<()> {
+    let all: Vec<_> = match &input.data {
+        syn::Data::Struct(data) => vec![&data.fields],
+        syn::Data::Enum(data) => data.variants.iter().map(|it| &it.fields).collect(),
+        syn::Data::Union(_) => vec![],
+    };
+    for fields in all {
+        if let Some(field) = Field::parse_all(fields)?.iter().find(|it| !it.expectations.is_empty())
+        {
+            let message = "`has` and `asset` go on the fields of a component, event or the like, and not of plain `Data`";
+            return Err(Error::new_spanned(&field.ty, message));
+        }
+    }
+    Ok(())
+}
+
 fn parse_fields(owner: &Ident, fields: &syn::Fields) -> syn::Result<Vec<Field>> {
     let fields = Field::parse_all(fields)?;
     match fields.iter().find(|field| mentions(field.ty.to_token_stream(), owner)) {

@@ -9,6 +9,8 @@ pub struct Field {
     pub ty: Type,
     default: Option<TokenStream>,
     rules: Vec<TokenStream>,
+    /// Each a pair of the field's name and an `Expected`.
+    pub expectations: Vec<TokenStream>,
 }
 
 /// What `#[serde(default)]` says. Any other serde option could make the bytes disagree with the
@@ -43,6 +45,7 @@ impl Field {
         let private = quote!(::mudhost_pack_api::__private);
         let ty = field.ty.clone();
         let (mut default, mut rules) = (serde_default(&field.attrs)?, Vec::new());
+        let (mut expectations, own_name) = (Vec::new(), name(&member));
         for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("data")) {
             attribute.parse_nested_meta(|meta| {
                 let option = meta.path.to_token_stream().to_string();
@@ -72,18 +75,23 @@ impl Field {
                             _ => quote!(#private::Rule::Follows(#other.into())),
                         });
                     }
+                    "has" => {
+                        let component: Type = meta.value()?.parse()?;
+                        expectations.push(quote!((#own_name, #private::has::<#component>())));
+                    }
+                    "asset" => expectations.push(quote!((#own_name, #private::Expected::Asset))),
                     "secret" => rules.push(quote!(#private::Rule::Secret)),
                     _ => {
                         return Err(meta.error(
                             "a field takes `default`, `min`, `max`, `at_most`, `follows`, `not_empty`, \
-                             `min_len`, `max_len` and `secret`",
+                             `min_len`, `max_len`, `has`, `asset` and `secret`",
                         ));
                     }
                 }
                 Ok(())
             })?;
         }
-        Ok(Self { member, ty, default, rules })
+        Ok(Self { member, ty, default, rules, expectations })
     }
 
     /// An expression of type `Field`. `whole` is the default of the struct, if it has one.

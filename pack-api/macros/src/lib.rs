@@ -16,6 +16,8 @@ fn derive(input: TokenStream, kind: Option<Kind>) -> TokenStream {
             let mut code = data::implement(&input, options.all_default)?;
             if let Some(kind) = kind {
                 code.extend(named::implement(&input, kind, &options)?);
+            } else {
+                data::check_expects_nothing(&input)?;
             }
             Ok(code)
         })

@@ -5,6 +5,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{DeriveInput, LitInt, LitStr, Type};
 
+use crate::field::Field;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Component,
@@ -39,6 +41,7 @@ pub struct Options {
     gmcp: Option<String>,
     /// Variants of `Mark`.
     marks: Vec<TokenStream>,
+    target_has: Option<Type>,
 }
 
 impl Options {
@@ -51,9 +54,14 @@ impl Options {
         });
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
-            Some(Kind::Relation) => {
-                &["exclusive", "acyclic", "containment", "destroy_with_target", "stock"]
-            }
+            Some(Kind::Relation) => &[
+                "exclusive",
+                "acyclic",
+                "containment",
+                "destroy_with_target",
+                "stock",
+                "target_has",
+            ],
             Some(Kind::Function | Kind::Node | Kind::Job) => &["returns"],
             Some(Kind::Signal) => &["gmcp"],
             _ => &[],
@@ -82,6 +90,7 @@ impl Options {
                         (options.containment, options.exclusive, options.acyclic) =
                             (true, true, true)
                     }
+                    Some("target_has") => options.target_has = Some(meta.value()?.parse()?),
                     Some("returns") => options.returns = Some(meta.value()?.parse()?),
                     _ => return Err(meta.error(format!("this type takes: {}", allowed.join(", ")))),
                 }
@@ -153,6 +162,9 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
         Kind::Job => (quote!(), quote!(impl #api::Job for #ident { type Returns = #returns; })),
         _ => (quote!(), quote!(impl #api::#variant for #ident {})),
     };
+    let of_fields = Field::parse_all(&data.fields)?.into_iter().flat_map(|it| it.expectations);
+    let of_target = options.target_has.iter().map(|it| quote!(("target", #private::has::<#it>())));
+    let expectations = of_fields.chain(of_target);
     let pack = options.pack.clone().unwrap_or_else(crate::pack_name);
     let name = options.name.clone().unwrap_or_else(|| ident.to_string());
     let (version, marks) = (options.version.unwrap_or(1), &options.marks);
@@ -165,7 +177,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
                 || #private::Kind::#variant #details,
                 <#ident as #api::Data>::schema,
                 &[#(#docs),*],
-                &[#(#private::Mark::#marks),*],
+                (&[#(#private::Mark::#marks),*], || ::std::vec![#(#expectations),*]),
             );
             #private::inventory::submit!(#private::Linked(&INFO));
 

@@ -63,6 +63,22 @@ pub enum Claim {
         ty: u32,
         mark: Mark,
     },
+    /// Since 1.1. It is no `Rule`, since breaking it is only warned of.
+    Expects {
+        ty: u32,
+        /// For a relation, `target` is one too.
+        field: String,
+        expected: Expected,
+    },
+}
+
+/// What data files and the config should put in a field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expected {
+    /// Entities, or their keys, that have the component with this full name.
+    Has(String),
+    /// The path of an asset.
+    Asset,
 }
 
 /// What the owner of a type says about its values.

@@ -380,7 +380,13 @@ impl Pack {
         let ty = index::<T>();
         self.description.claims.push(Claim::Owns { ty });
         let marks = T::info().marks.iter().map(|&mark| Claim::Marks { ty, mark });
-        self.description.claims.extend(marks);
+        let expectations = (T::info().expectations)().into_iter();
+        let expectations = expectations.map(|(field, expected)| Claim::Expects {
+            ty,
+            field: field.into(),
+            expected,
+        });
+        self.description.claims.extend(marks.chain(expectations));
         Migrations::new(self, T::info().name)
     }
 

@@ -48,6 +48,7 @@ struct MakeSound {
     /// The room, or anything in it.
     at: Entity,
     /// A file in the `assets/` of the tree's pack, such as `chime.wav`.
+    #[data(asset)]
     name: String,
     /// What players read.
     #[data(default)]

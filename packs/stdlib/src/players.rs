@@ -14,9 +14,11 @@ use crate::{
 struct Start {
     /// The key of the room in which new characters begin.
     #[data(default = "stdlib:square")]
+    #[data(has = Room)]
     starting_room: String,
     /// The keys of the templates of which each new character gets an instance.
     #[data(default = vec!["stdlib:lantern".into()])]
+    #[data(has = Template)]
     starting_items: Vec<String>,
 }
 

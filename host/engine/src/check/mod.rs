@@ -17,7 +17,7 @@ use crate::{
     content,
     files::{self, short},
     game::Game,
-    journal::{Clock, Disclosed},
+    journal::Clock,
     packs::{Hooks, Packs},
     registry::{RunningPack, Target},
     spelling,
@@ -32,6 +32,8 @@ pub struct CheckReport {
     pub host_commands: Vec<String>,
     /// One that is about a pack starts with `NAME: `.
     pub errors: Vec<String>,
+    /// What loads, but cannot work as it is written.
+    pub warnings: Vec<String>,
     /// What works, but perhaps not as somebody meant.
     pub notes: Vec<String>,
     pub nodes: Vec<NodeEntry>,
@@ -97,6 +99,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
     let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
     let mut game = Game::new(World::new(), Clock::default(), activity, [0; 32]);
     let mut packs = Packs::new(Rc::new(config.clone()), builds.clone(), Hooks::Skip);
+    game.assets = Some(survey.assets());
     packs.restore(&mut game);
     packs.set_survey(survey.clone());
     packs.reconcile(&mut game, &[]);
@@ -140,38 +143,16 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
             Err(error) => errors.push(format!("cannot check against the saved game: {error}")),
         }
     }
-    let packs = game.registry.packs.iter().map(describe).collect();
-    notes.extend(settings_that_name_nothing(&game, config));
+    let (warnings, packs) = (packs.warnings, game.registry.packs.iter().map(describe).collect());
     Ok(CheckReport {
         packs,
         host_commands,
         errors,
+        warnings,
         notes,
         nodes: trees::catalogue(&game.registry),
         schema: content::json_schema(&game.registry),
     })
-}
-
-/// Only its pack knows whether a text is meant as an entity's key, so this is no error.
-fn settings_that_name_nothing(game: &Game, config: &Config) -> Vec<String> {
-    let open = Disclosed::of(config, &[&game.registry]).complete(&Config::default());
-    let (keys, mut notes) = (game.keys(game.stores.keys, ""), Vec::new());
-    for (pack, table) in open.iter().flat_map(|config| &config.packs.settings) {
-        for (setting, value) in table {
-            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            for text in values.iter().filter_map(toml::Value::as_str) {
-                let Some((owner, _)) = text.split_once(':') else { continue };
-                let hint = spelling::hint(text, keys.iter().map(String::as_str));
-                let is_like_a_key = game.registry.pack(owner).is_some() || !hint.is_empty();
-                if is_like_a_key && !keys.iter().any(|key| key == text) {
-                    notes.push(format!(
-                        "packs.{pack}.{setting} has {text:?}, and no data file has that key{hint}"
-                    ));
-                }
-            }
-        }
-    }
-    notes
 }
 
 fn words(pack: &RunningPack) -> Vec<String> {

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     editing::{self, EntryId},
     game::{Changed, Game},
+    lints::Lint,
     registry::{Registry, RunningPack},
     spelling,
     trees::Mention,
@@ -57,6 +58,7 @@ pub fn apply(
     whole: &Content,
     only: Option<&Content>,
     removal: &mut Removal,
+    lints: &mut Vec<Lint>,
 ) -> Result<Vec<String>, String> {
     let (prefix, content) = (pack.full_key(""), only.unwrap_or(whole));
     let known = match only {
@@ -77,7 +79,7 @@ pub fn apply(
     let all_defined = only.is_none().then_some(&defined);
     for index in in_order(pack, &entries, &defined, &mut errors) {
         let placed = &entries[index];
-        let mistakes = write_placed(game, registry, pack, all_defined, placed, &mut changed);
+        let mistakes = write_placed(game, registry, pack, all_defined, placed, &mut changed, lints);
         errors.extend(
             mistakes
                 .into_iter()
@@ -149,12 +151,19 @@ pub(super) fn write_placed(
     defined: Option<&Defined>,
     placed: &Placed,
     changed: &mut Vec<Changed>,
+    lints: &mut Vec<Lint>,
 ) -> Vec<(usize, String)> {
     let find_entity = |key: &str| find(game, pack, defined, key);
     let mut reader = Reader::new(&find_entity);
     let statements = statements::read(&mut reader, registry, pack, placed.entry);
     let mut mistakes: Vec<_> =
         reader.mistakes.into_iter().map(|it| (it.line, it.message)).collect();
+    for statement in &statements {
+        let place = || format!("{}:{}", placed.path, statement.node.line);
+        lints.extend(
+            statement.claims(game, pack).into_iter().map(|claim| Lint { place: place(), claim }),
+        );
+    }
     // The rest is still written, or its heirs would seem to have mistakes too.
     mistakes.extend(write::entry(game, registry, placed, statements, changed));
     if mistakes.is_empty() {

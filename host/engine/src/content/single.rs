@@ -26,7 +26,8 @@ pub fn write_one(
     let pack = registry.running(&id.pack)?;
     let (entity, mut changed) = (entity_for(game, &key, entry.sort, created)?, Vec::new());
     let placed = Placed { entry: &entry, path: "", key, entity, is_from_files: false };
-    let mistakes = write_placed(game, &registry, pack, None, &placed, &mut changed);
+    let mistakes =
+        write_placed(game, &registry, pack, None, &placed, &mut changed, &mut Vec::new());
     if mistakes.is_empty() {
         return Ok((entity, changed));
     }

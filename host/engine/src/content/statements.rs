@@ -10,7 +10,11 @@ use mudhost_schema::{Field, Rule, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Node, Reader, Sort, Toml};
-use crate::registry::{LiveType, Registry, RunningPack};
+use crate::{
+    game::Game,
+    lints::{self, Claim},
+    registry::{LiveType, Registry, RunningPack},
+};
 
 /// In the order of the fields of `Bases`.
 pub const BASES: [&str; 3] = ["templates", "is_a", "made_of"];
@@ -50,6 +54,18 @@ pub struct Statement<'a> {
 impl<'a> Statement<'a> {
     fn plain(part: Part, node: &'a Node) -> Self {
         Self { part, node, ty: None, values: vec![], digests: Digests::new() }
+    }
+
+    /// What the type's owner expects of the things that it names.
+    pub fn claims(&self, game: &Game, pack: &RunningPack) -> Vec<Claim> {
+        let Some(ty) = self.ty else { return vec![] };
+        let target =
+            if let Part::Link(_, target) = self.part { Some(Value::Entity(target)) } else { None };
+        let fields = ty.record.fields.iter().map(|it| it.name.as_str()).zip(&self.values);
+        let said =
+            fields.chain([("target", &target)]).filter_map(|(name, it)| Some((name, it.as_ref()?)));
+        said.flat_map(|(field, value)| lints::of_field(game, ty, field, value, pack.name()))
+            .collect()
     }
 
     /// Its values, and for the other fields the inherited ones or else the defaults.

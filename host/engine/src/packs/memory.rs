@@ -49,6 +49,7 @@ impl Packs {
             loads: _,
             news: _,
             effects: _,
+            warnings: _,
         } = self;
         self.builds_in_use(game).iter().try_for_each(|hash| keeper.build(hash))?;
         let mut running = Vec::new();

@@ -105,6 +105,8 @@ pub struct Packs {
     pub news: Vec<String>,
     /// For `mudhost check`: what swaps have done to stored data, by pack.
     pub effects: Vec<(String, String)>,
+    /// For `mudhost check`: what loads, but cannot work as it is written.
+    pub warnings: Vec<String>,
     /// For each pack, the build that `@reload` last let in. `None` until the first scan.
     released: Option<BTreeMap<String, String>>,
 }
@@ -123,6 +125,7 @@ impl Packs {
             reported: BTreeMap::new(),
             news: Vec::new(),
             effects: Vec::new(),
+            warnings: Vec::new(),
             released: None,
         }
     }

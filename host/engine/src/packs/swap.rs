@@ -14,11 +14,13 @@ use crate::{
     content::{self, Removal},
     files::short,
     game::Game,
+    lints,
     registry::{Problem, Registry, Revision, RunningPack, label},
 };
 
 pub(super) const DATA_MISTAKES: &str = "its data has mistakes:";
 pub(super) const DATA_OF_OTHERS: &str = "would have mistakes:";
+const MAX_WARNINGS_SHOWN: usize = 20;
 
 pub(super) enum Failure {
     /// The packs do not fit together, which a change in another may mend.
@@ -27,17 +29,25 @@ pub(super) enum Failure {
     Run(Problem),
 }
 
+struct Switched {
+    /// What it did to stored data, by pack.
+    done: Vec<(String, String)>,
+    /// About the data that it read.
+    warnings: Vec<String>,
+}
+
 impl Packs {
     pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
         let (mark, old, faults, started) =
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
         let paused = game.keys(game.stores.paused, "");
+        let known = lints::of_settings(game);
         let result =
             containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
                 Err(Failure::Run(Problem { involved: vec![], message, is_wait: false }))
             });
         game.activity.set(Slot::Attempt, None);
-        let Ok(done) = result else {
+        let Ok(Switched { done, mut warnings }) = result else {
             game.roll_back(mark);
             game.registry = old;
             // The failure itself reports them.
@@ -65,8 +75,18 @@ impl Packs {
                 self.news.push(news);
             }
         }
+        warnings.extend(lints::of_settings(game).into_iter().filter(|it| !known.contains(it)));
+        if !warnings.is_empty() {
+            let more = warnings.len().saturating_sub(MAX_WARNINGS_SHOWN);
+            let more = if more == 0 { String::new() } else { format!("\nand {more} more") };
+            let shown = warnings[..warnings.len().min(MAX_WARNINGS_SHOWN)].join("\n");
+            game.notify_admins(&format!(
+                "this has loaded, but cannot work as it is written:\n{shown}{more}"
+            ));
+        }
         if self.hooks == Hooks::Skip {
             self.effects.extend(done);
+            self.warnings.extend(warnings);
         }
         new.warnings
             .iter()
@@ -75,13 +95,12 @@ impl Packs {
         Ok(())
     }
 
-    /// Returns what it did to stored data, by pack.
     fn switch(
         &mut self,
         game: &mut Game,
         old: &Registry,
         changes: &Changes,
-    ) -> Result<Vec<(String, String)>, Failure> {
+    ) -> Result<Switched, Failure> {
         let staying = old
             .packs
             .iter()
@@ -109,6 +128,14 @@ impl Packs {
             Registry::build(game, &self.config, staying.chain(coming).collect())
                 .map_err(Failure::Plan)?;
         let new = Rc::new(new);
+        for pack in
+            new.packs.iter().filter(|it| !conversions.is_empty() && changes.contains_key(it.name()))
+        {
+            pack.revision
+                .content
+                .iter()
+                .for_each(|it| removal.note_before_migrations(game, pack.name(), it));
+        }
         // Mistakes in new data are reported below, together with those in its entities.
         let has_new_data = |pack: &RunningPack| {
             pack.revision.content_hash != record::load(game, pack.name()).content_hash
@@ -165,6 +192,7 @@ impl Packs {
 
         let mut rekeyed: Vec<_> = renamed.iter().map(|(name, _)| name.as_str()).collect();
         done.extend(renamed.iter().cloned());
+        let mut lints = Vec::new();
         for (pack, reason) in arriving {
             let (name, revision) = (pack.name(), &pack.revision);
             let failed = |message| Failure::Run(Problem::of(name, message));
@@ -176,10 +204,24 @@ impl Packs {
                 let only = (old.pack(name).and_then(|it| it.revision.content.as_ref()))
                     .filter(|before| before.hash == applied && new.is_linked_like(old))
                     .and_then(|before| content::changed_files(game, pack, before, content));
-                let keys = content::apply(game, &new, pack, content, only.as_ref(), &mut removal)
-                    .map_err(|errors| failed(format!("{DATA_MISTAKES}\n{errors}")))?;
+                let keys = content::apply(
+                    game,
+                    &new,
+                    pack,
+                    content,
+                    only.as_ref(),
+                    &mut removal,
+                    &mut lints,
+                )
+                .map_err(|errors| failed(format!("{DATA_MISTAKES}\n{errors}")))?;
                 rekeyed.extend(keys.first().map(|_| name));
                 done.extend(keys.into_iter().map(|what| (name.into(), what)));
+            }
+            if revision.content_hash != applied
+                || matches!(changes[name], Change::Run(_, Manner::Edited))
+            {
+                let trees = new.trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
+                lints.extend(trees.flat_map(|tree| tree.lints.iter().cloned()));
             }
             if let Some(reason) = reason {
                 self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
@@ -189,7 +231,7 @@ impl Packs {
         self.relink_data(game, &new, &rekeyed, &mut removal).map_err(Failure::Plan)?;
         let losses = removal.finish(game).map_err(Failure::Run)?;
         done.extend(losses);
-        Ok(done)
+        Ok(Switched { done, warnings: lints::warnings(game, &lints) })
     }
 
     /// Reads again the data of the packs that may refer to entities which have come or gone.
@@ -208,13 +250,14 @@ impl Packs {
             if let (Some(cause), Some(content)) =
                 (rekeyed.iter().find(|name| pack.reaches(name)), content)
             {
-                content::apply(game, registry, pack, content, None, removal).map_err(|errors| {
-                    Problem::between(
-                        cause,
-                        pack.name(),
-                        format!("the data of {} {DATA_OF_OTHERS}\n{errors}", pack.name()),
-                    )
-                })?;
+                content::apply(game, registry, pack, content, None, removal, &mut Vec::new())
+                    .map_err(|errors| {
+                        Problem::between(
+                            cause,
+                            pack.name(),
+                            format!("the data of {} {DATA_OF_OTHERS}\n{errors}", pack.name()),
+                        )
+                    })?;
             }
         }
         Ok(())

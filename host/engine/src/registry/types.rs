@@ -4,7 +4,7 @@ use std::{collections::HashSet, ops::Deref, rc::Rc};
 
 use mudhost_pack_api::{
     self as api, Named,
-    abi::description::{Claim, Kind, Mark, TypeDeclaration},
+    abi::description::{Claim, Expected, Kind, Mark, TypeDeclaration},
 };
 use mudhost_schema::{Record, Schema, Validator};
 use mudhost_world::{Layout, LinkRules, OnTargetDestroyed, StoreId};
@@ -22,6 +22,8 @@ pub struct LiveType {
     /// For settings: the value that the config gives.
     pub configured: Vec<u8>,
     pub marks: Vec<Mark>,
+    /// What its owner expects of some fields, by their names.
+    expectations: Vec<(String, Expected)>,
 }
 
 /// The part of a type that follows from its declaration and the world.
@@ -48,6 +50,10 @@ impl Deref for LiveType {
 }
 
 impl LiveType {
+    pub fn expected(&self, field: &str) -> impl Iterator<Item = &Expected> {
+        self.expectations.iter().filter(move |it| it.0 == field).map(|it| &it.1)
+    }
+
     /// Whether nobody would miss its values.
     pub fn is_incidental(&self) -> bool {
         self.marks.iter().any(|mark| matches!(mark, Mark::Incidental | Mark::Stock))
@@ -56,7 +62,14 @@ impl LiveType {
 
 impl From<Rc<Definition>> for LiveType {
     fn from(definition: Rc<Definition>) -> Self {
-        Self { definition, handlers: vec![], provider: None, configured: vec![], marks: vec![] }
+        Self {
+            definition,
+            handlers: vec![],
+            provider: None,
+            configured: vec![],
+            marks: vec![],
+            expectations: vec![],
+        }
     }
 }
 
@@ -255,12 +268,18 @@ impl Registry {
 
     fn mark_types(&mut self, revision: &Revision) {
         let description = revision.description();
+        let index = |ty: &u32| {
+            self.type_by_name.get(&description.types.get(*ty as usize)?.full_name()).copied()
+        };
         for claim in &description.claims {
-            if let Claim::Marks { ty, mark } = *claim
-                && let Some(ty) = description.types.get(ty as usize)
-                && let Some(&index) = self.type_by_name.get(&ty.full_name())
-            {
-                self.types[index].marks.push(mark);
+            match claim {
+                Claim::Marks { ty, mark } if let Some(ty) = index(ty) => {
+                    self.types[ty].marks.push(*mark)
+                }
+                Claim::Expects { ty, field, expected } if let Some(ty) = index(ty) => {
+                    self.types[ty].expectations.push((field.clone(), expected.clone()))
+                }
+                _ => {}
             }
         }
     }

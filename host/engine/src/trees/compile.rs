@@ -1,5 +1,6 @@
 //! Turns a tree's nodes into steps, finding every mistake that can be found before it runs.
 
+mod lints;
 mod nodes;
 
 use std::{cell::RefCell, collections::BTreeSet};
@@ -14,6 +15,7 @@ use super::{
 };
 use crate::{
     content::{Node, Reader, Toml},
+    lints::Lint,
     registry::{LiveType, Registry, RunningPack},
     spelling,
 };
@@ -29,6 +31,7 @@ pub(super) struct Compiler<'a> {
     /// Variables whose node had a mistake, so that their uses are not reported as well.
     spoilt: Vec<String>,
     pub keys: Vec<Mention>,
+    pub lints: Vec<Lint>,
     pub mistakes: Vec<String>,
     pub alters: bool,
     /// The private types whose values it uses.
@@ -116,6 +119,7 @@ impl<'a> Compiler<'a> {
             filled,
             spoilt: vec![],
             keys: vec![],
+            lints: vec![],
             mistakes: vec![],
             alters: false,
             private: RefCell::default(),

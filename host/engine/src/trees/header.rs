@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use mudhost_pack_api::{
     Priority,
-    abi::description::{CallbackDeclaration, Kind, Purpose, Setting},
+    abi::description::{CallbackDeclaration, Expected, Kind, Purpose, Setting},
 };
 use mudhost_schema::Schema;
 
 use super::{Bearers, Mention, Tree, Trees, Trigger, compile::Compiler, types};
 use crate::{
     content::{Node, WrittenTree},
+    lints::{Claim, Lint},
     registry::{Registry, RunningPack},
     spelling,
 };
@@ -46,10 +47,11 @@ pub fn load(registry: &mut Registry) {
         let tree = &registry.trees[index];
         let mut compiler = Compiler::new(registry, &registry.packs[tree.pack], tree, &written.path);
         let body = written.node.get("do").map(|body| compiler.steps(body)).unwrap_or_default();
-        let Compiler { variables, keys, mistakes, alters, .. } = compiler;
+        let Compiler { variables, keys, lints, mistakes, alters, .. } = compiler;
         let tree = &mut Rc::get_mut(&mut registry.trees).expect("they are new").all[index];
         (tree.body, tree.variables) = (body, variables.len());
         tree.keys.extend(keys);
+        tree.lints.extend(lints);
         tree.declaration.options.extend((!alters).then_some(Setting::ReadsOnly));
         registry.packs[tree.pack].mistakes.extend(mistakes);
     }
@@ -95,6 +97,7 @@ pub(super) fn read(
         variables: 0,
         body: vec![],
         keys: vec![],
+        lints: vec![],
     };
     let options = &mut tree.declaration.options;
     for (key, value) in node.entries() {
@@ -209,6 +212,16 @@ fn read_trigger(
             ));
         }
     };
+    if let (Some(field), Some(Bearers::Key(key))) = (field, chosen.first()) {
+        let claims = ty.expected(field).filter_map(|expected| {
+            let Expected::Has(component) = expected else { return None };
+            let event = format!("{}.{field}", ty.short_name());
+            Some(Claim::Bears { event, key: key.clone(), component: component.clone() })
+        });
+        tree.lints.extend(
+            claims.map(|claim| Lint { place: format!("{}:{}", written.path, on.line), claim }),
+        );
+    }
     tree.parameters =
         ty.record.fields.iter().map(|field| (field.name.clone(), field.schema.clone())).collect();
     tree.parameters.extend(chosen.first().map(|_| ("self".into(), Schema::Entity)));

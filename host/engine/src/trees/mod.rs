@@ -22,6 +22,7 @@ use mudhost_pack_api::abi::description::CallbackDeclaration;
 use mudhost_schema::Schema;
 use mudhost_world::StoreId;
 
+use crate::lints::Lint;
 pub use catalogue::{NodeEntry, PortEntry, catalogue};
 pub use draft::{Checked, check};
 use expression::Expression;
@@ -67,6 +68,7 @@ pub struct Tree {
     variables: usize,
     body: Vec<Step>,
     pub keys: Vec<Mention>,
+    pub lints: Vec<Lint>,
 }
 
 /// A content key that a tree names, to check once the entities exist.

@@ -111,6 +111,21 @@ fn an_untouched_entry_goes_at_once_and_returns_as_itself() {
 }
 
 #[test]
+fn what_a_migration_changes_is_no_touch() {
+    let v1 = pack("p", "#[Component] struct Wand { charges: u32 }", "pack.component::<Wand>();");
+    let v2 = pack(
+        "p",
+        "#[Component] #[data(version = 2)] struct Wand { left: u32 } #[Data] struct V1 { charges: u32 }",
+        "pack.component::<Wand>().migrate(1, |old: V1, _| Ok(Wand { left: old.charges }));",
+    );
+    let mut game = game(&[
+        &v1.data("a.toml", "[entity.new]\nWand.charges = 3\n[entity.used]\nWand.charges = 3")
+    ]);
+    game.admin("@poke used Wand.charges 2").unwrap();
+    assert_has(game.swap(&v2.data("a.toml", "# Gone.")).unwrap_err(), &["removed = [\"used\"]"]);
+}
+
+#[test]
 fn a_touched_entry_goes_when_the_files_or_an_admin_say_so() {
     let both = format!("{WAND}\n[template.rod]\nWand.name = 'elm'");
     let mut game = game(&[&p(&both)]);

@@ -172,7 +172,7 @@ fn inheritance_outlives_a_migration_and_a_deleted_template() {
     );
 
     game.admin("make quick").unwrap();
-    game.swap(&build(stats, steps, "[entity.last]")).unwrap();
+    game.swap(&build(stats, steps, "removed = ['plain', 'quick']\n[entity.last]")).unwrap();
     assert_eq!(game.admin("names").unwrap(), "thing");
 }
 

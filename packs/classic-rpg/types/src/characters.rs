@@ -18,6 +18,7 @@ pub struct CreationStep {
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Choice {
     /// The step.
+    #[data(has = CreationStep)]
     pub step: Entity,
     /// What the player types.
     #[data(not_empty)]
@@ -38,6 +39,7 @@ pub struct ChoiceMade {
     /// The character.
     pub player: Entity,
     /// The [`Choice`].
+    #[data(has = Choice)]
     pub choice: Entity,
 }
 
@@ -131,6 +133,7 @@ pub enum Aim {
 #[data(cancellable)]
 pub struct AbilityUsed {
     /// The ability.
+    #[data(has = Ability)]
     pub ability: Entity,
     /// Who uses it.
     pub user: Entity,

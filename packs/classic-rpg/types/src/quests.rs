@@ -9,6 +9,7 @@ pub struct Quest {
     #[data(not_empty)]
     pub stages: Vec<Stage>,
     /// Quests that must be done before this one can start.
+    #[data(has = Quest)]
     pub after: Vec<Entity>,
     /// Who to ask for it, which `quests` shows once it can start.
     #[data(default)]
@@ -34,6 +35,7 @@ pub struct StartQuest {
     /// The character.
     pub player: Entity,
     /// The quest.
+    #[data(has = Quest)]
     pub quest: Entity,
 }
 
@@ -44,6 +46,7 @@ pub struct QuestStage {
     /// The character.
     pub player: Entity,
     /// The quest.
+    #[data(has = Quest)]
     pub quest: Entity,
 }
 
@@ -53,6 +56,7 @@ pub struct AtStage {
     /// The character.
     pub player: Entity,
     /// The quest.
+    #[data(has = Quest)]
     pub quest: Entity,
     /// The stage's name, or `done`.
     pub stage: String,
@@ -64,6 +68,7 @@ pub struct AdvanceQuest {
     /// The character.
     pub player: Entity,
     /// The quest.
+    #[data(has = Quest)]
     pub quest: Entity,
     /// The stage's name.
     pub stage: String,
@@ -78,6 +83,7 @@ pub struct QuestCompleted {
     /// The character.
     pub player: Entity,
     /// The quest.
+    #[data(has = Quest)]
     pub quest: Entity,
 }
 

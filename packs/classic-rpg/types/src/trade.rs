@@ -21,6 +21,7 @@ pub struct Shop {
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Pricing {
     /// The [`Shop`].
+    #[data(has = Shop)]
     pub shop: Entity,
     /// Who trades there.
     pub customer: Entity,
@@ -38,6 +39,7 @@ pub struct Pricing {
 #[data(cancellable)]
 pub struct Trading {
     /// The [`Shop`].
+    #[data(has = Shop)]
     pub shop: Entity,
     /// Who trades there.
     pub customer: Entity,

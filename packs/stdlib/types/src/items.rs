@@ -98,6 +98,7 @@ pub struct Slot {
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub struct Wearable {
     /// Its [`Slot`], such as `stdlib:head`.
+    #[data(has = Slot)]
     pub slot: Entity,
 }
 

@@ -18,8 +18,10 @@ pub struct Position {
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 pub struct Room {
     /// The room that each direction, or other word, leads to. The way back is an exit of its own.
+    #[data(has = Room)]
     pub exits: BTreeMap<String, Entity>,
     /// The [`Openable`] that stands in an exit. Name the same one from both sides.
+    #[data(has = Openable)]
     pub doors: BTreeMap<String, Entity>,
     /// Exits that each player must `search` for, or be shown, before seeing or using them.
     pub hidden: Vec<String>,
@@ -32,6 +34,7 @@ pub struct Room {
 
 /// Gives the target room an exit to this one. It joins your rooms to another pack's.
 #[derive(Relation, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(target_has = Room)]
 pub struct Entrance {
     /// The name of the exit in the target. One of the target's own comes first.
     #[data(not_empty)]
@@ -170,8 +173,10 @@ pub struct Walking {
     /// Who walks.
     pub entity: Entity,
     /// The room being left.
+    #[data(has = Room)]
     pub from: Entity,
     /// The room beyond.
+    #[data(has = Room)]
     pub to: Entity,
     /// The exit's name.
     pub exit: String,
@@ -183,6 +188,7 @@ pub struct RoomEnter {
     /// What came.
     pub entity: Entity,
     /// Where it is now.
+    #[data(has = Room)]
     pub room: Entity,
     /// The room or carrier that it came from.
     pub from: Option<Entity>,
@@ -194,6 +200,7 @@ pub struct RoomLeave {
     /// What went. It may just have been destroyed.
     pub entity: Entity,
     /// Where it was.
+    #[data(has = Room)]
     pub room: Entity,
     /// The room or carrier that it went to.
     pub to: Option<Entity>,
@@ -206,6 +213,7 @@ pub struct RoomLook {
     /// Who looks.
     pub viewer: Entity,
     /// At what.
+    #[data(has = Room)]
     pub room: Entity,
     /// Lines that handlers add below the room's description.
     pub extra: Vec<Text>,
@@ -218,6 +226,7 @@ pub struct Operating {
     /// Who does it.
     pub actor: Entity,
     /// The door or container.
+    #[data(has = Openable)]
     pub thing: Entity,
     /// `open`, `close`, `lock` or `unlock`.
     pub verb: String,
@@ -227,6 +236,7 @@ pub struct Operating {
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct SoundMade {
     /// Where it is heard.
+    #[data(has = Room)]
     pub room: Entity,
     /// Which sound, such as `chime.wav`.
     pub name: String,

@@ -21,6 +21,7 @@ pub struct Said {
     /// Who.
     pub speaker: Entity,
     /// Where.
+    #[data(has = crate::Room)]
     pub room: Entity,
     /// What, in lower case and without the punctuation around it.
     pub words: String,

@@ -13,7 +13,7 @@ use crate::{
         statements::{self, Part, Said, Statement},
     },
     editing::{self, EntryId},
-    game::Game,
+    game::{Game, field_bit},
     registry::LiveType,
 };
 
@@ -125,7 +125,17 @@ impl<'g> Comparer<'g> {
             }),
             false => inherited,
         };
-        given.as_deref() == self.game.row(ty.store, entity)
+        let live = self.game.row(ty.store, entity);
+        if !self.game.is_template(entity) {
+            return given.as_deref() == live;
+        }
+        // What a template does not own is only a default from when it was written.
+        let [given, live] = [given.as_deref(), live].map(|row| ty.record.decode(row?).ok());
+        let owned = self.game.mask(ty.store, entity);
+        given.zip(live).is_some_and(|(given, live)| {
+            (0..live.len())
+                .all(|field| owned & field_bit(field) == 0 || given[field] == live[field])
+        })
     }
 
     fn has_links_as_given(&self, entity: Entity, ty: &LiveType, entry: Entry) -> bool {

@@ -40,6 +40,8 @@ pub struct Removal {
     intended: HashSet<Name>,
     /// For each pack, what `@accept` needs.
     codes: HashMap<String, String>,
+    /// For each entity that is about to lose its entry: what differed from that before migrations.
+    changed_before: HashMap<Entity, Vec<String>>,
     /// What old entries meant by the keys that have gone or changed.
     former_keys: HashMap<String, Entity>,
 }
@@ -62,6 +64,16 @@ impl Removal {
         }));
     }
 
+    /// A migration can make a thing differ from its old entry, and that is not play's doing.
+    pub fn note_before_migrations(&mut self, game: &Game, pack: &str, content: &Content) {
+        let comparer = changes::Comparer::new(game, &self.former_keys);
+        for (key, entity, entry) in old_entries(game, pack, content) {
+            let said = game.load(game.stores.content, key.as_bytes()).unwrap_or_default();
+            self.changed_before
+                .insert(entity, comparer.of_entry(entity, pack, entry.as_ref(), &said));
+        }
+    }
+
     /// Looks at what a pack had, before its new files are written.
     pub(super) fn begin(
         &mut self,
@@ -70,7 +82,7 @@ impl Removal {
         pack: &RunningPack,
         content: &Content,
     ) -> OldEntries {
-        let (before, places) = (Declared::stored(game, pack.name()), content.places());
+        let before = Declared::stored(game, pack.name());
         let name = |listed: String| (pack.name().to_string(), listed);
         let mut missing = Vec::new();
         for component in before.components.iter().map(|it| &it.name) {
@@ -89,14 +101,10 @@ impl Removal {
                 self.trees.insert(pack.full_key(tree), name(listed.clone()));
             }
         }
-        let (prefix, mut entries) = (pack.full_key(""), HashMap::new());
-        for key in game.keys(game.stores.keys, &prefix) {
-            if !places.contains_key(&key[prefix.len()..]) {
-                missing.push(key[prefix.len()..].into());
-                let id = game.keyed_entity(&key).and_then(|it| EntryId::of(game, it));
-                entries
-                    .extend(id.and_then(|id| editing::definition(game, &id)).map(|it| (key, it)));
-            }
+        let mut entries = HashMap::new();
+        for (key, _, entry) in old_entries(game, pack.name(), content) {
+            missing.push(key[pack.name().len() + 1..].into());
+            entries.extend(entry.map(|it| (key, it)));
         }
         self.intended.extend(content.removed().map(|it| name(it.into())));
         if report::take_acceptance(game, pack.name(), content) {
@@ -149,7 +157,9 @@ impl Removal {
         let mut going: HashMap<_, _> = living().map(|it| (it.entity, &it.name)).collect();
         let comparer = changes::Comparer::new(game, &self.former_keys);
         for Leaving { name, entity, entry, said } in living() {
-            for part in comparer.of_entry(*entity, &name.0, entry.as_ref(), said) {
+            let mut parts = comparer.of_entry(*entity, &name.0, entry.as_ref(), said);
+            parts.retain(|part| self.changed_before.get(entity).is_none_or(|it| it.contains(part)));
+            for part in parts {
                 let carrier = game.carrier(*entity);
                 self.touches.add(name, Reason::Changed(part), carrier);
             }
@@ -164,6 +174,18 @@ impl Removal {
         references::find(game, &going, &self.trees, &mut self.touches);
         stock.iter().rev().map(|it| it.0).chain(living().map(|it| it.entity)).collect()
     }
+}
+
+/// The keys of a pack that some files lack, each with its entity and what its entry was.
+fn old_entries(game: &Game, pack: &str, content: &Content) -> Vec<(String, Entity, Option<Node>)> {
+    let (prefix, places) = (format!("{pack}:"), content.places());
+    let mut keys = game.keys(game.stores.keys, &prefix);
+    keys.retain(|key| !places.contains_key(&key[prefix.len()..]));
+    let with_entry = |key: String| {
+        let entity = game.keyed_entity(&key)?;
+        Some((key, entity, EntryId::of(game, entity).and_then(|id| editing::definition(game, &id))))
+    };
+    keys.into_iter().filter_map(with_entry).collect()
 }
 
 fn take_key(game: &mut Game, key: &str) -> Option<Entity> {

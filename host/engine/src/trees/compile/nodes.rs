@@ -140,6 +140,7 @@ impl Compiler<'_> {
                 _ => self.input(ports.required(&field.name)?, &field.schema, &field.name)?,
             });
         }
+        self.lint_pack_node(ty, ports.line, &inputs);
         if let [(port, Schema::Bool)] = &results[..]
             && ports.optional(port).is_none()
         {
@@ -166,7 +167,8 @@ impl Compiler<'_> {
                 .inputs
                 .iter()
                 .map(|&(port, ty, _)| self.input(ports.required(port)?, &schema(ty), port));
-            let inputs = inputs.collect::<Compiled<_>>()?;
+            let inputs: Vec<_> = inputs.collect::<Compiled<_>>()?;
+            self.lint_builtin(builtin.name, ports.line, &inputs);
             let output = builtin.output.and_then(|(port, ty, _)| {
                 Some(self.output(ports.optional(port)?, &schema(ty), port))
             });
@@ -175,6 +177,9 @@ impl Compiler<'_> {
                 inputs,
                 outputs: vec![output.transpose()?],
             });
+        }
+        if matches!(builtin.name, "fallback" | "random") {
+            self.lint_choices(builtin.name, ports.required("do")?);
         }
         Ok(match builtin.name {
             "sequence" => Action::Sequence(self.steps(ports.required("do")?)),
