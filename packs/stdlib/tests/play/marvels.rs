@@ -115,7 +115,8 @@ fn the_other_nodes_work_and_a_deleted_room_is_emptied_to_safety() {
         "An imp appears.\nA cell\nThere is no way out.\n1 in The broken bridge, 0 dealt."
     ));
     game.run(ann, "drop bucket");
-    game.swap(&pack(data.split("[tree").next().unwrap())).unwrap();
+    game.swap(&pack(&format!("removed = ['cell']\n{}", data.split("[tree").next().unwrap())))
+        .unwrap();
     assert!(game.run(ann, "look").contains("The village square"));
     assert!(game.run(ann, "inventory").contains("a wooden bucket"));
 }
