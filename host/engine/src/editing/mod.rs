@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{self, Node},
-    game::Game,
+    game::{Game, PRIVATE},
 };
 
 /// In every message about a mistake that an edit may have a part in.
@@ -256,12 +256,18 @@ pub fn authors(game: &Game, edit: &Edit) -> Vec<String> {
     edit.authors.iter().map(name).collect()
 }
 
-/// Both sides of each of an edit's collisions.
+/// Both sides of each of an edit's collisions, unless they are private.
 pub fn describe_collisions(game: &Game, id: &EntryId, edit: &Edit) -> Vec<String> {
     let (path, file) = filed(game, id).unzip();
     let line = |at: &Vec<String>| {
-        let [theirs, ours] = [&file, &edit.live]
-            .map(|node| nodes::at(node.as_ref(), at).map_or("nothing".into(), nodes::to_text));
+        let [theirs, ours] = [&file, &edit.live].map(|node| {
+            let shown = node.clone().map(|node| game.entry_as_shown(None, node));
+            match (nodes::at(node.as_ref(), at), nodes::at(shown.as_ref(), at)) {
+                (None, _) => "nothing".into(),
+                (_, None) => PRIVATE.into(),
+                (_, Some(value)) => nodes::to_text(value),
+            }
+        });
         let what = if at.is_empty() { id.to_string() } else { format!("{id}, {}", at.join(".")) };
         format!(
             "{what}: {} has {theirs}, and the game has {ours}",

@@ -94,6 +94,7 @@ fn no_command_shows_a_builder_what_is_private() {
         game.run(ann, line);
     }
     admin(&mut game, "@set safe Combination.digits edited-4711\n@grant Bob @audit");
+    game.swap(&vault(&VAULT.replace("filed-", "refiled-"))).unwrap();
     for (line, expected) in [
         ("@audit 100", "@grant Bob"),
         ("@examine Ann", "Mood.level = 3"),
@@ -110,6 +111,7 @@ fn no_command_shows_a_builder_what_is_private() {
         ("@trace smudge Ann", "Peeked (private)"),
         ("@preview reread", "only admins"),
         ("@set safe Combination.digits 0", "is private"),
+        ("@edits", "has (private), and the game has (private)"),
         ("@json @edits", "Combination = "),
         ("@edits safe", "vault:safe"),
     ] {
