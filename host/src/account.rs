@@ -2,11 +2,9 @@
 
 use std::io;
 
+use mudhost_accounts::{Accounts, check_name, check_password, role_name};
 use mudhost_config::Folder;
-use mudhost_gateway::{
-    accounts::{Accounts, check_name, check_password, role_name},
-    control,
-};
+use mudhost_gateway::control;
 
 use crate::{
     Result,

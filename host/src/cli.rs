@@ -6,8 +6,8 @@ use clap::{
     Args, Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use mudhost_accounts::role_named;
 use mudhost_config::{Config, Flag, Folder};
-use mudhost_gateway::accounts::role_named;
 use mudhost_wire::Role;
 
 #[derive(Parser)]

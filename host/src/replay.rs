@@ -8,9 +8,9 @@ use std::{
 };
 
 use clap::Args;
-use mudhost_config::{Config, Folder};
+use mudhost_accounts::Accounts;
+use mudhost_config::{Config, Folder, state};
 use mudhost_engine::{Errand, replay_apart};
-use mudhost_gateway::{accounts::Accounts, state};
 
 use crate::{
     Result,

@@ -6,6 +6,15 @@ use serde_json::Value;
 
 use crate::rig::{Ran, checkout};
 
+/// Each may use those before it.
+const GATEWAY_LAYERS: [&str; 4] =
+    ["host/terminal", "host/accounts", "host/session", "host/gateway"];
+const UNDER_THE_GATEWAY: [&str; 4] = ["host/assets", "host/config", "host/wire", "pack-api/text"];
+
+fn layer_in(layers: &[&str], manifest: &str) -> Option<usize> {
+    layers.iter().position(|layer| manifest == format!("{layer}/Cargo.toml"))
+}
+
 fn in_checkout(path: &Value) -> Option<&str> {
     Path::new(path.as_str()?).strip_prefix(checkout().canonicalize().ok()?).ok()?.to_str()
 }
@@ -28,8 +37,8 @@ fn crates_depend_only_downwards() {
                     used == "pack-api" || used.ends_with("/types")
                 }
                 "host/world/Cargo.toml" => used == "pack-api/schema",
-                "host/gateway/Cargo.toml" => {
-                    ["host/assets", "host/config", "host/wire", "pack-api/text"].contains(&used)
+                _ if let Some(layer) = layer_in(&GATEWAY_LAYERS, user) => {
+                    GATEWAY_LAYERS[..layer].contains(&used) || UNDER_THE_GATEWAY.contains(&used)
                 }
                 _ => !used.starts_with("packs/"),
             };

@@ -9,6 +9,7 @@ mod layers;
 mod load;
 pub mod misnamed;
 mod rules;
+pub mod state;
 pub mod text_file;
 
 pub use folder::Folder;

@@ -7,76 +7,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mudhost_text::{Text, is_printable};
-use mudhost_wire::{PreferencesCommand, Update, Wanted};
-use serde_json::{Map, Value};
+use mudhost_terminal::{ActiveSettings, Capabilities, ClientInput, ClientOutput, Prompt, Settings};
+use mudhost_text::Text;
+use mudhost_wire::{PreferencesCommand, Wanted};
 use tokio::sync::Notify;
 
-use crate::{
-    limits::{Pace, Surplus},
-    settings::{Abilities, Prompt, Settings},
-};
+use crate::limits::{Pace, Surplus};
 
 /// With this many lines waiting the socket is not read, so TCP holds back the rest.
 const WAITING_LINES: usize = 32;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Typed {
-    /// Holds only printable characters.
-    Line(String),
-    TooLong,
-    /// `args` is a JSON object.
-    Action {
-        name: String,
-        args: String,
-    },
-    /// The client wants other views. This waits its turn, as it costs the world a snapshot.
-    Wants,
-    /// The last line, handed back by the world.
-    Errand(PreferencesCommand, String),
-}
-
-impl Typed {
-    /// A line that came whole, and not as keystrokes.
-    pub fn line(text: &str, max_bytes: usize) -> Self {
-        if text.len() > max_bytes {
-            return Self::TooLong;
-        }
-        Self::Line(text.replace('\t', " ").replace(|letter| !is_printable(letter), ""))
-    }
-
-    /// An action may be as long as a line.
-    pub fn action(name: &str, args: Map<String, Value>, max_bytes: usize) -> Self {
-        let args = Value::Object(args).to_string();
-        if name.len() + args.len() > max_bytes {
-            return Self::TooLong;
-        }
-        Self::Action { name: name.replace(|letter| !is_printable(letter), ""), args }
-    }
-}
-
-#[derive(Debug)]
-pub enum Shown {
-    /// Whole lines.
-    Text(Text),
-    /// `None` is the usual prompt.
-    Prompt(Option<Text>),
-    /// Whether what the player types from now on is a secret.
-    Hide(bool),
-    /// The text since the last prompt answers the player, who has typed nothing further.
-    Answered,
-    /// So many of the client's lines and actions have been answered before the next prompt.
-    LinesAnswered(u64),
-    Update(Update),
-    Settings(Rc<Chosen>),
-}
-
-#[derive(Debug, Default)]
-pub struct Chosen {
-    pub settings: Settings,
-    /// The player's own, or the game's.
-    pub prompt: Prompt,
-}
 
 pub struct Connection {
     state: RefCell<State>,
@@ -86,8 +25,8 @@ pub struct Connection {
 
 #[derive(Default)]
 struct State {
-    typed: VecDeque<Typed>,
-    shown: Vec<Shown>,
+    typed: VecDeque<ClientInput>,
+    shown: Vec<ClientOutput>,
     pace: Pace,
     /// Its lines wait until then, to pay for the text that they have sent to others.
     postponed_until: Option<Instant>,
@@ -102,8 +41,8 @@ struct State {
     was_cut: bool,
     /// The gateway's own open question, which stands in for every other prompt.
     question: Option<Text>,
-    chosen: Rc<Chosen>,
-    abilities: Option<Abilities>,
+    chosen: Rc<ActiveSettings>,
+    capabilities: Option<Capabilities>,
     wanted: Wanted,
 }
 
@@ -118,7 +57,7 @@ impl Connection {
     }
 
     /// The next line, once its turn has come; `None` when there will be no more.
-    pub async fn next_line(&self) -> Option<Typed> {
+    pub async fn next_line(&self) -> Option<ClientInput> {
         loop {
             let wait = {
                 let mut state = self.state.borrow_mut();
@@ -143,13 +82,16 @@ impl Connection {
         }
     }
 
-    fn pop_line(&self) -> Option<Typed> {
+    fn pop_line(&self) -> Option<ClientInput> {
         let State { typed, lines_taken, .. } = &mut *self.state.borrow_mut();
         if typed.len() >= WAITING_LINES {
             self.client_ready.notify_one();
         }
         let line = typed.pop_front();
-        *lines_taken += u64::from(!matches!(line, None | Some(Typed::Wants | Typed::Errand(..))));
+        *lines_taken += u64::from(!matches!(
+            line,
+            None | Some(ClientInput::ViewsChanged | ClientInput::AccountCommand(..))
+        ));
         if typed.is_empty() {
             // Gives back the memory of a large paste.
             typed.shrink_to(4);
@@ -179,7 +121,7 @@ impl Connection {
         surplus.add(bytes, pace, now)
     }
 
-    pub fn show(&self, shown: Shown) {
+    pub fn show(&self, shown: ClientOutput) {
         let mut state = self.state.borrow_mut();
         if !state.closed {
             state.shown.push(shown);
@@ -201,53 +143,56 @@ impl Connection {
     }
 
     pub fn say(&self, text: impl Into<Text>) {
-        self.show(Shown::Text(text.into()));
+        self.show(ClientOutput::Text(text.into()));
     }
 
     /// `None` is the usual prompt.
     pub fn prompt(&self, prompt: Option<Text>, ends_answer: bool) {
-        if ends_answer && self.state.borrow().typed.iter().all(|it| *it == Typed::Wants) {
-            self.show(Shown::Answered);
+        if ends_answer
+            && self.state.borrow().typed.iter().all(|it| *it == ClientInput::ViewsChanged)
+        {
+            self.show(ClientOutput::Answered);
         }
         let (question, answered) = {
             let state = self.state.borrow();
-            let is_open = state.held || matches!(state.typed.front(), Some(Typed::Errand(..)));
+            let is_open =
+                state.held || matches!(state.typed.front(), Some(ClientInput::AccountCommand(..)));
             (state.question.clone(), state.lines_taken.saturating_sub(is_open.into()))
         };
-        self.show(Shown::LinesAnswered(answered));
-        self.show(Shown::Prompt(question.or(prompt)));
+        self.show(ClientOutput::LinesAnswered(answered));
+        self.show(ClientOutput::Prompt(question.or(prompt)));
     }
 
     pub fn ask(&self, question: &str, secret: bool) {
         self.state.borrow_mut().question = Some(question.into());
-        self.show(Shown::Hide(secret));
+        self.show(ClientOutput::Hide(secret));
         self.prompt(None, false);
     }
 
     pub fn stop_asking(&self) {
         self.state.borrow_mut().question = None;
-        self.show(Shown::Hide(false));
+        self.show(ClientOutput::Hide(false));
     }
 
     /// It goes before any lines that were typed ahead.
     pub fn push_errand(&self, command: PreferencesCommand, args: String) {
-        self.state.borrow_mut().typed.push_front(Typed::Errand(command, args));
+        self.state.borrow_mut().typed.push_front(ClientInput::AccountCommand(command, args));
     }
 
     /// Puts settings in force, from the next output on.
     pub fn choose(&self, settings: Settings, usual_prompt: &str) {
         let prompt = Prompt::parse(settings.prompt.as_deref().unwrap_or(usual_prompt));
-        let chosen = Rc::new(Chosen { settings, prompt });
+        let chosen = Rc::new(ActiveSettings { settings, prompt });
         self.state.borrow_mut().chosen = chosen.clone();
-        self.show(Shown::Settings(chosen));
+        self.show(ClientOutput::Settings(chosen));
     }
 
     pub fn settings(&self) -> Settings {
         self.state.borrow().chosen.settings.clone()
     }
 
-    pub fn abilities(&self) -> Abilities {
-        self.state.borrow().abilities.unwrap_or(Abilities::BROWSER)
+    pub fn capabilities(&self) -> Capabilities {
+        self.state.borrow().capabilities.unwrap_or(Capabilities::BROWSER)
     }
 
     /// The views that the client asks for, and those in the prompt.
@@ -271,7 +216,7 @@ impl Connection {
 
     /// Sends what is waiting, then hangs up.
     pub fn close(&self) {
-        self.show(Shown::Hide(false));
+        self.show(ClientOutput::Hide(false));
         self.state.borrow_mut().closed = true;
         self.line_ready.notify_one();
     }
@@ -294,20 +239,20 @@ impl Connection {
         state.surplus.bytes(&state.pace, Instant::now())
     }
 
-    pub fn push_line(&self, typed: Typed) {
+    pub fn push_line(&self, typed: ClientInput) {
         self.state.borrow_mut().typed.push_back(typed);
         self.line_ready.notify_one();
     }
 
     pub fn want(&self, wanted: Wanted) {
         self.state.borrow_mut().wanted = wanted;
-        if self.state.borrow().typed.back() != Some(&Typed::Wants) {
-            self.push_line(Typed::Wants);
+        if self.state.borrow().typed.back() != Some(&ClientInput::ViewsChanged) {
+            self.push_line(ClientInput::ViewsChanged);
         }
     }
 
-    pub fn set_abilities(&self, abilities: Abilities) {
-        self.state.borrow_mut().abilities = Some(abilities);
+    pub fn set_capabilities(&self, capabilities: Capabilities) {
+        self.state.borrow_mut().capabilities = Some(capabilities);
     }
 
     /// The link broke, so the last output may never have been seen.
@@ -321,7 +266,7 @@ impl Connection {
         self.line_ready.notify_one();
     }
 
-    pub fn take_output(&self) -> Vec<Shown> {
+    pub fn take_output(&self) -> Vec<ClientOutput> {
         std::mem::take(&mut self.state.borrow_mut().shown)
     }
 

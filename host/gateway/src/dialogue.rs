@@ -2,13 +2,11 @@
 
 use std::{net::IpAddr, time::Instant};
 
+use mudhost_accounts::{Account, AccountError, check_password};
 use mudhost_config::Config;
+use mudhost_terminal::ClientInput;
 
-use crate::{
-    accounts::{Account, AccountError, check_password},
-    connection::{Connection, Typed},
-    gateway::Gateway,
-};
+use crate::{connection::Connection, gateway::Gateway};
 
 pub fn too_long(config: &Config) -> String {
     format!(
@@ -48,11 +46,11 @@ impl Dialogue<'_> {
         self.connection.ask(prompt, secret);
         loop {
             match self.connection.next_line().await.ok_or(Setback::Left)? {
-                Typed::Line(line) => return Ok(line.trim().into()),
-                Typed::TooLong => self.connection.say(too_long(&self.gateway.config())),
-                Typed::Action { .. } => self.connection.say("Answer the question first."),
+                ClientInput::Line(line) => return Ok(line.trim().into()),
+                ClientInput::TooLong => self.connection.say(too_long(&self.gateway.config())),
+                ClientInput::Action { .. } => self.connection.say("Answer the question first."),
                 // What the client wants is read when the dialogue is over.
-                Typed::Wants | Typed::Errand(..) => continue,
+                ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => continue,
             }
             self.connection.ask(prompt, secret);
         }
@@ -78,7 +76,7 @@ impl Dialogue<'_> {
     pub async fn verify(&self, name: &str, password: &str) -> Result<Option<Account>, Setback> {
         self.count_attempt()?;
         let (name, password) = (name.to_owned(), password.to_owned());
-        Ok(self.gateway.clerk.ask(move |accounts| accounts.verify(&name, &password)).await?)
+        Ok(self.gateway.accounts.ask(move |accounts| accounts.verify(&name, &password)).await?)
     }
 
     pub fn count_attempt(&self) -> Result<(), Setback> {

@@ -2,12 +2,13 @@
 
 use std::net::IpAddr;
 
+use mudhost_accounts::Account;
+use mudhost_terminal::settings::{self, Request};
+
 use crate::{
-    accounts::Account,
     connection::Connection,
     dialogue::{Dialogue, Setback},
     gateway::Gateway,
-    settings::{self, Request},
 };
 
 pub struct Errands<'a> {
@@ -20,14 +21,14 @@ pub struct Errands<'a> {
 impl Errands<'_> {
     /// A change is stored before it is shown.
     pub async fn settings(&self, args: &str) -> Result<String, Setback> {
-        let (client, mut settings) = (self.connection.abilities(), self.connection.settings());
+        let (client, mut settings) = (self.connection.capabilities(), self.connection.settings());
         let request = settings::parse(args, &settings, client).map_err(Setback::Retry)?;
         let config = self.gateway.config();
         let usual_prompt = &config.game.prompt;
         if let Request::Change(_, changed) = &request {
             let (id, stored) = (self.account.id, changed.clone());
             self.gateway
-                .clerk
+                .accounts
                 .ask(move |accounts| accounts.set_settings(&accounts.name_of(id)?, &stored))
                 .await?;
             settings = changed.clone();
@@ -60,7 +61,7 @@ impl Errands<'_> {
         // During the questions it may have been renamed, and its name taken by another.
         let id = account.id;
         gateway
-            .clerk
+            .accounts
             .ask(move |accounts| accounts.set_password(&accounts.name_of(id)?, &password))
             .await?;
         // Whoever knew the old password may have opened them.

@@ -14,7 +14,7 @@ use mudhost_wire::SessionId;
 use tokio::sync::{Notify, watch};
 
 use crate::{
-    accounts::Clerk, connection::Connection, limits::Addresses, operations::Meter,
+    account_worker::AccountWorker, connection::Connection, limits::Addresses, operations::Meter,
     switchboard::Switchboard, web::Tokens,
 };
 
@@ -23,7 +23,7 @@ pub const TOO_MANY_CONNECTIONS: &str = "Too many connections from your address. 
 pub struct Gateway {
     pub configs: watch::Sender<Arc<Config>>,
     pub meter: RefCell<Meter>,
-    pub clerk: Clerk,
+    pub accounts: AccountWorker,
     pub addresses: RefCell<Addresses>,
     pub switchboard: RefCell<Switchboard>,
     pub tokens: RefCell<Tokens>,
@@ -35,13 +35,13 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    pub fn new(config: Config, clerk: Clerk) -> Rc<Self> {
+    pub fn new(config: Config, accounts: AccountWorker) -> Rc<Self> {
         Rc::new(Self {
             addresses: Addresses::new(&config.limits).into(),
             switchboard: Switchboard::new(config.limits.missed_bytes as usize).into(),
             configs: watch::Sender::new(config.into()),
             meter: RefCell::default(),
-            clerk,
+            accounts,
             tokens: RefCell::default(),
             started: SystemTime::now(),
             connections: RefCell::default(),

@@ -10,7 +10,7 @@
 //! Only `telnet` and `web` know a client's protocol: from `connection` on, there are lines, styled
 //! text and updates of views.
 
-pub mod accounts;
+mod account_worker;
 mod backlog;
 mod connection;
 pub mod control;
@@ -23,10 +23,7 @@ mod net;
 mod operations;
 mod platform;
 mod play;
-mod render;
 mod run;
-mod settings;
-pub mod state;
 mod supervisor;
 mod switchboard;
 mod telnet;
@@ -36,14 +33,3 @@ mod web;
 
 pub use operations::Reloading;
 pub use run::{Opened, check, run};
-
-/// What reads and writes a client's bytes without a socket, for `tests/fuzz`.
-pub mod offline {
-    pub use crate::{
-        connection::{Shown, Typed},
-        render::Screen,
-        settings::{Abilities, Colors, Prompt},
-        telnet::{Heard, Terminal, codes},
-        web::spans,
-    };
-}

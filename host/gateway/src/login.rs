@@ -3,12 +3,12 @@
 
 use std::net::IpAddr;
 
+use mudhost_accounts::{Account, AccountError, Accounts, Ban, check_name, check_password};
 use mudhost_text::{Style, Text};
 use mudhost_wire::{BanSort, Role};
 use tokio::time::timeout;
 
 use crate::{
-    accounts::{Account, AccountError, Accounts, Ban, check_name, check_password},
     connection::Connection,
     dialogue::{Dialogue, Setback},
     gateway::Gateway,
@@ -74,7 +74,7 @@ impl Dialogue<'_> {
 
     async fn guide(&self, name: &str) -> Result<Account, Setback> {
         let owned = name.to_owned();
-        if self.gateway.clerk.ask(move |accounts| accounts.exists(&owned)).await? {
+        if self.gateway.accounts.ask(move |accounts| accounts.exists(&owned)).await? {
             let password = self.ask("Password: ", true).await?;
             return self.connect(name, &password).await;
         }
@@ -95,8 +95,8 @@ impl Dialogue<'_> {
         self.count_attempt()?;
         self.check_may_register(name).await?;
         let (name, password) = (name.to_owned(), password.to_owned());
-        let clerk = &self.gateway.clerk;
-        Ok(clerk.ask(move |accounts| accounts.create(&name, &password, Role::Player)).await?)
+        let accounts = &self.gateway.accounts;
+        Ok(accounts.ask(move |accounts| accounts.create(&name, &password, Role::Player)).await?)
     }
 
     async fn check_may_register(&self, name: &str) -> Result<(), Setback> {
@@ -104,7 +104,8 @@ impl Dialogue<'_> {
             return Err(Setback::Retry("This game is not taking new characters.".into()));
         }
         let (name, peer) = (name.to_owned(), Some(self.peer));
-        match self.gateway.clerk.ask(move |it| it.ban_against(&name, Role::Player, peer)).await? {
+        match self.gateway.accounts.ask(move |it| it.ban_against(&name, Role::Player, peer)).await?
+        {
             // Whose account is banned is not a stranger's business; its name is simply taken.
             Some(ban) if ban.sort != BanSort::Account => Err(self.turn_away(&ban)),
             _ => Ok(()),
@@ -123,7 +124,7 @@ impl Dialogue<'_> {
             };
             Ok((account, ban))
         };
-        match self.gateway.clerk.ask(job).await? {
+        match self.gateway.accounts.ask(job).await? {
             (_, Some(ban)) => Err(self.turn_away(&ban)),
             (Some(account), None) => Ok(account),
             (None, None) => {

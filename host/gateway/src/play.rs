@@ -2,11 +2,12 @@
 
 use std::{net::IpAddr, rc::Rc, time::Duration};
 
+use mudhost_terminal::ClientInput;
 use mudhost_wire::{PreferencesCommand, SessionId};
 use tokio::time::timeout;
 
 use crate::{
-    connection::{Connection, Typed},
+    connection::Connection,
     dialogue::{Setback, too_long},
     errands::Errands,
     gateway::Gateway,
@@ -41,22 +42,24 @@ pub async fn converse(
     switchboard().arrive(session, account, peer, guided, connection.clone());
     let mut last_command: Option<String> = None;
     while let Some(typed) = next_line(gateway, session, connection).await {
-        let is_line = matches!(typed, Typed::Line(_) | Typed::Action { .. });
+        let is_line = matches!(typed, ClientInput::Line(_) | ClientInput::Action { .. });
         gateway.meter.borrow_mut().lines += u64::from(is_line);
         let is_asked = switchboard().is_asked(session);
         match typed {
-            Typed::Line(line) if is_asked || line.trim().is_empty() => {
+            ClientInput::Line(line) if is_asked || line.trim().is_empty() => {
                 switchboard().line(session, line);
             }
-            Typed::Line(line) if line.trim() == "!" => match &last_command {
+            ClientInput::Line(line) if line.trim() == "!" => match &last_command {
                 Some(line) => switchboard().line(session, line.clone()),
                 None => switchboard().tell(session, "There is no command to repeat.".into()),
             },
-            Typed::Line(line) => switchboard().line(session, last_command.insert(line).clone()),
-            Typed::Action { name, args } => switchboard().action(session, name, args),
-            Typed::TooLong => switchboard().tell(session, too_long(&gateway.config()).into()),
-            Typed::Wants => switchboard().watch(session),
-            Typed::Errand(command, args) => {
+            ClientInput::Line(line) => {
+                switchboard().line(session, last_command.insert(line).clone())
+            }
+            ClientInput::Action { name, args } => switchboard().action(session, name, args),
+            ClientInput::TooLong => switchboard().tell(session, too_long(&gateway.config()).into()),
+            ClientInput::ViewsChanged => switchboard().watch(session),
+            ClientInput::AccountCommand(command, args) => {
                 // It may have been renamed since the login.
                 let Some(account) = switchboard().account(session) else { return };
                 let errands = Errands { gateway, connection, peer, account: &account };
@@ -80,7 +83,7 @@ async fn next_line(
     gateway: &Gateway,
     session: SessionId,
     connection: &Connection,
-) -> Option<Typed> {
+) -> Option<ClientInput> {
     if gateway.switchboard.borrow().awaits_snapshot(session) {
         match timeout(SNAPSHOT_PATIENCE, connection.next_line()).await {
             Ok(typed) => return typed,

@@ -2,7 +2,8 @@
 
 use std::{io, pin::pin, rc::Rc, time::Duration};
 
-use mudhost_config::{Config, Folder, misnamed};
+use mudhost_accounts::Accounts;
+use mudhost_config::{Config, Folder, misnamed, state};
 use rustix::process::Signal;
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -12,12 +13,12 @@ use tokio::{
 };
 
 use crate::{
-    accounts::{Accounts, Clerk},
+    account_worker::AccountWorker,
     control::{self, Addresses},
     gateway::Gateway,
     net::{self, Certificate, Port},
     operations::{self, Operations, Reloading},
-    platform, state,
+    platform,
     supervisor::Supervisor,
     telnet, web,
 };
@@ -95,7 +96,7 @@ async fn serve(
     let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
     accounts.erase_deleted();
     let has_admin = accounts.has_admin().map_err(|error| error.to_string())?;
-    let gateway = Gateway::new(config, Clerk::start(accounts).map_err(cannot_start)?);
+    let gateway = Gateway::new(config, AccountWorker::start(accounts).map_err(cannot_start)?);
     spawn_local(control::Server::bind(folder)?.serve(gateway.clone(), addresses));
 
     let (first_ready, ready) = oneshot::channel();

@@ -6,8 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use mudhost_accounts::copy_with_world;
 use mudhost_config::Folder;
-use mudhost_gateway::accounts::copy_with_world;
 use walkdir::WalkDir;
 
 use super::{empty, make_parent};

@@ -12,8 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mudhost_config::Folder;
-use mudhost_gateway::state;
+use mudhost_config::{Folder, state};
 pub use restore::restore;
 
 use crate::{

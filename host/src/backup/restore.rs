@@ -7,8 +7,8 @@ use std::{
     time::SystemTime,
 };
 
-use mudhost_config::{Config, Folder, durable};
-use mudhost_gateway::{accounts::Accounts, state};
+use mudhost_accounts::Accounts;
+use mudhost_config::{Config, Folder, durable, state};
 
 use super::{Stage, archive};
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use mudhost_gateway::offline::{Heard, Typed, codes::*};
+use mudhost_terminal::{ClientInput, TelnetEvent, telnet::codes::*};
 use mudhost_wire::{
     MAX_FRAME, Mirror, Output, ToGateway, ToWorld, Update, Wanted, check_greeting,
     client::{FromClient, ToClient},
@@ -113,15 +113,16 @@ fn check_websocket(json: &str) {
         // The last digit of a fraction in its arguments may change.
         FromClient::Action { name, args, .. } => {
             assert!(args.values().all(|it| depth(it) < DEEPEST_JSON));
-            if let Typed::Action { name, args } = Typed::action(&name, args, LINE_BYTES) {
+            if let ClientInput::Action { name, args } = ClientInput::action(&name, args, LINE_BYTES)
+            {
                 check_action(&name, &args, LINE_BYTES);
             }
             return;
         }
-        FromClient::Line { ref text, .. } => match Typed::line(text, LINE_BYTES) {
-            Typed::Line(line) => {
+        FromClient::Line { ref text, .. } => match ClientInput::line(text, LINE_BYTES) {
+            ClientInput::Line(line) => {
                 assert_one_line(&line);
-                assert_eq!(Typed::line(&line, LINE_BYTES), Typed::Line(line));
+                assert_eq!(ClientInput::line(&line, LINE_BYTES), ClientInput::Line(line));
             }
             _ => assert!(text.len() > LINE_BYTES),
         },
@@ -144,8 +145,10 @@ fn check_gmcp(message: &str) {
     terminal.receive(&[IAC, DO, GMCP]);
     let sent = [&[IAC, SB, GMCP], message.as_bytes(), &[IAC, SE]].concat();
     match &within(memory_for(sent.len()), || terminal.receive(&sent))[..] {
-        [Heard::Typed(Typed::Action { name, args })] => check_action(name, args, LINE_BYTES),
-        [] | [Heard::Typed(Typed::TooLong) | Heard::Wants(_)] => {}
+        [TelnetEvent::Input(ClientInput::Action { name, args })] => {
+            check_action(name, args, LINE_BYTES)
+        }
+        [] | [TelnetEvent::Input(ClientInput::TooLong) | TelnetEvent::Views(_)] => {}
         other => panic!("one message became {other:?}"),
     }
 }

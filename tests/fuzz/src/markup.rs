@@ -1,8 +1,8 @@
-//! The input is a width and a client's abilities, a byte each, and then spans with `|` between.
+//! The input is a width and a client's capabilities, a byte each, and then spans with `|` between.
 //! A span's first letter picks its style. All the spans are also tried as a forged `Text`, and as
 //! a prompt.
 
-use mudhost_gateway::offline::{Abilities, Colors, Prompt, Screen, spans};
+use mudhost_terminal::{Capabilities, Colors, Prompt, Screen, spans};
 use mudhost_text::{Color, Part, Style, Text};
 use mudhost_wire::{Mirror, Update, client::Span};
 use unicode_width::UnicodeWidthChar;
@@ -17,7 +17,7 @@ const NARROWEST: usize = 10;
 
 pub fn check(mut input: &[u8]) {
     let (width, bits) = (byte(&mut input), byte(&mut input));
-    let client = Abilities {
+    let client = Capabilities {
         color: [Colors::Off, Colors::Sixteen, Colors::Indexed, Colors::True][usize::from(bits & 3)],
         width: Some(width.into()),
         height: 0,
@@ -72,12 +72,12 @@ fn built(source: &str) -> Text {
 }
 
 /// The words that a client is owed.
-fn meant(text: &Text, client: Abilities) -> String {
+fn meant(text: &Text, client: Capabilities) -> String {
     let unseen = if client.screen_reader { Part::Art } else { Part::Words };
     text.parts().filter(|it| it.0 != unseen).map(|it| cleaned(it.2)).collect()
 }
 
-fn check_terminal(text: &Text, client: Abilities) {
+fn check_terminal(text: &Text, client: Capabilities) {
     let (screen, mut out) = (Screen::from(client), Vec::new());
     within(1024 + 256 * text.as_encoded().len(), || screen.render(text, &mut out));
     let (shown, meant) = (rows(&out), meant(text, client));
@@ -103,7 +103,7 @@ fn check_terminal(text: &Text, client: Abilities) {
     }
 }
 
-fn check_browser(text: &Text, client: Abilities) {
+fn check_browser(text: &Text, client: Capabilities) {
     fn seen(spans: &[Span]) -> String {
         let words = |span: &Span| {
             assert!(span.alt.iter().all(|alt| *alt == cleaned(alt)));

@@ -2,7 +2,9 @@
 
 use flate2::{Decompress, FlushDecompress, Status};
 use mudhost_config::Config;
-use mudhost_gateway::offline::{Abilities, Heard, Shown, Terminal, Typed, codes::*};
+use mudhost_terminal::{
+    Capabilities, ClientInput, ClientOutput, TelnetEvent, Terminal, telnet::codes::*,
+};
 
 use crate::{
     input::{split_once, stretched},
@@ -49,9 +51,9 @@ pub(crate) fn open(line_bytes: usize) -> Terminal {
 
 #[derive(Debug, PartialEq)]
 struct Conversation {
-    heard: Vec<Heard>,
+    heard: Vec<TelnetEvent>,
     output: Vec<u8>,
-    abilities: Abilities,
+    capabilities: Capabilities,
 }
 
 fn converse(sent: &[u8], read_size: usize) -> Conversation {
@@ -66,32 +68,38 @@ fn converse(sent: &[u8], read_size: usize) -> Conversation {
             }
         }
         let answer = heard[answered..].iter().filter_map(|heard| match heard {
-            Heard::Typed(Typed::Line(line)) if line == "hide" => Some(Shown::Hide(true)),
-            Heard::Typed(Typed::Line(line)) if line == "show" => Some(Shown::Hide(false)),
-            Heard::Typed(Typed::Line(line)) => Some(Shown::Text(line.as_str().into())),
+            TelnetEvent::Input(ClientInput::Line(line)) if line == "hide" => {
+                Some(ClientOutput::Hide(true))
+            }
+            TelnetEvent::Input(ClientInput::Line(line)) if line == "show" => {
+                Some(ClientOutput::Hide(false))
+            }
+            TelnetEvent::Input(ClientInput::Line(line)) => {
+                Some(ClientOutput::Text(line.as_str().into()))
+            }
             _ => None,
         });
-        terminal.show(answer.chain([Shown::Answered, Shown::Prompt(None)]).collect());
+        terminal.show(answer.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect());
     }
     // The first may be taken for the end of an unfinished command.
     terminal.receive(&[IAC, SE, IAC, SE, b'\n']);
     let next = terminal.receive(b"next\r\n");
-    assert_eq!(next, [Heard::Typed(Typed::Line("next".into()))], "the parser is stuck");
+    assert_eq!(next, [TelnetEvent::Input(ClientInput::Line("next".into()))], "the parser is stuck");
     terminal.stop_compressing();
     wire.extend(terminal.take_output());
-    Conversation { heard, output: inflated(&wire), abilities: terminal.abilities() }
+    Conversation { heard, output: inflated(&wire), capabilities: terminal.capabilities() }
 }
 
-fn check_heard(heard: &Heard) {
+fn check_heard(heard: &TelnetEvent) {
     match heard {
-        Heard::Typed(Typed::Line(line)) => {
+        TelnetEvent::Input(ClientInput::Line(line)) => {
             assert_one_line(line);
             assert!(line.chars().count() <= LINE_BYTES);
         }
-        Heard::Typed(Typed::Action { name, args }) => {
+        TelnetEvent::Input(ClientInput::Action { name, args }) => {
             crate::frames::check_action(name, args, LINE_BYTES);
         }
-        Heard::Wants(wanted) => {
+        TelnetEvent::Views(wanted) => {
             assert!(wanted.modules.len() <= 64, "{wanted:?}");
             assert!(wanted.modules.iter().all(|it| it.chars().count() <= 64), "{wanted:?}");
         }
@@ -143,8 +151,9 @@ fn without_commands(mut output: &[u8]) -> Vec<u8> {
 fn a_printable_line_arrives_as_it_was_typed(input: &[u8]) {
     let line = String::from_utf8_lossy(input).replace(|letter| !is_harmless(letter), "");
     let heard = open(LINE_BYTES).receive(format!("{line}\r\n").as_bytes());
-    let expected = if line.len() > LINE_BYTES { Typed::TooLong } else { Typed::Line(line) };
-    assert_eq!(heard, [Heard::Typed(expected)]);
+    let expected =
+        if line.len() > LINE_BYTES { ClientInput::TooLong } else { ClientInput::Line(line) };
+    assert_eq!(heard, [TelnetEvent::Input(expected)]);
 }
 
 fn a_flood_is_not_kept(before: &[u8], flood: &[u8]) {

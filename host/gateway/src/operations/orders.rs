@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mudhost_accounts::{Account, AccountError, Accounts, Ban, role_name};
 use mudhost_wire::{
     AccountId, BanSort, CONSOLE_NAME, Input, InputId, Order, RECENT_LOG, Role, Task,
 };
@@ -10,7 +11,6 @@ use tokio::task::spawn_local;
 use uuid::Uuid;
 
 use super::Operations;
-use crate::accounts::{Account, AccountError, Accounts, Ban, role_name};
 
 /// For people, and under `@json` for programs.
 struct Reply {
@@ -199,8 +199,8 @@ impl Operations {
     pub(super) async fn tell_world(&self) -> Result<(), String> {
         let _alone = self.telling.lock().await;
         // One at a time, as an account may change again while the world is asked.
-        while let Some(untold) = self.accounts(Accounts::untold).await?.into_iter().next() {
-            let (serial, account, now) = (untold.serial, untold.account, untold.now);
+        while let Some(entry) = self.accounts(Accounts::outbox).await?.into_iter().next() {
+            let (serial, account, now) = (entry.serial, entry.account, entry.now);
             let switchboard = || self.gateway.switchboard.borrow_mut();
             match &now {
                 Some((name, role)) => switchboard().update_account(account, name, *role),
@@ -209,7 +209,7 @@ impl Operations {
             if !self.ask_world(Input::Account { account, now }).await {
                 return Err("the world cannot save just now.".into());
             }
-            self.accounts(move |accounts| accounts.mark_told(serial)).await?;
+            self.accounts(move |accounts| accounts.remove_from_outbox(serial)).await?;
         }
         Ok(())
     }
@@ -223,7 +223,7 @@ impl Operations {
         &self,
         job: impl FnOnce(&Accounts) -> Result<T, AccountError> + Send + 'static,
     ) -> Result<T, String> {
-        self.gateway.clerk.ask(job).await.map_err(|error| error.to_string())
+        self.gateway.accounts.ask(job).await.map_err(|error| error.to_string())
     }
 }
 

@@ -15,13 +15,14 @@ use std::{
 };
 
 use foldhash::HashMap;
+use mudhost_terminal::ClientOutput;
 use mudhost_wire::{
     AccountId, Input, InputId, Order, Output, SessionId, ToWorld, Update, WorldStatus, encode,
 };
 use tokio::sync::{Notify, oneshot};
 
 use self::{news::News, session::Session};
-use crate::{backlog::Backlog, connection::Shown, control::Answer};
+use crate::{backlog::Backlog, control::Answer};
 
 #[derive(Default)]
 pub struct Switchboard {
@@ -187,7 +188,7 @@ impl Switchboard {
                 let state = self.sessions.get_mut(&session)?;
                 state.awaits_snapshot &= !matches!(update, Update::Snapshot { .. });
                 state.prepare_for_output(&self.news);
-                state.connection.show(Shown::Update(update));
+                state.connection.show(ClientOutput::Update(update));
                 Some(session)
             }
             Output::Close { session } => {

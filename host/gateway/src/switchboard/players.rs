@@ -2,11 +2,12 @@
 
 use std::{net::IpAddr, rc::Rc};
 
+use mudhost_accounts::Account;
 use mudhost_text::{Style, Text};
 use mudhost_wire::{Input, SessionId, Wanted};
 
 use super::{Session, Switchboard};
-use crate::{accounts::Account, backlog::Backlog, connection::Connection};
+use crate::{backlog::Backlog, connection::Connection};
 
 impl Switchboard {
     pub fn arrive(

@@ -2,11 +2,12 @@
 
 use std::{net::IpAddr, rc::Rc};
 
+use mudhost_accounts::Account;
 use mudhost_text::Text;
 use mudhost_wire::{Input, SessionId, ToWorld, Wanted, Watch};
 
 use super::News;
-use crate::{accounts::Account, backlog::Backlog, connection::Connection};
+use crate::{backlog::Backlog, connection::Connection};
 
 pub struct Session {
     pub account: Account,

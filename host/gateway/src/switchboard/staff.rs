@@ -2,11 +2,11 @@
 
 use std::{mem::take, net::IpAddr};
 
+use mudhost_accounts::Account;
 use mudhost_wire::{AccountId, InputId, Order, Role, SessionId, ToWorld};
 use tokio::sync::oneshot;
 
 use super::Switchboard;
-use crate::accounts::Account;
 
 impl Switchboard {
     pub fn take_orders(&mut self) -> Vec<(InputId, Order)> {

@@ -2,11 +2,12 @@
 
 use std::{net::IpAddr, rc::Rc};
 
+use mudhost_accounts::Account;
 use mudhost_wire::{AccountId, Input, Role, SessionId};
 use tokio::sync::oneshot;
 
 use super::Switchboard;
-use crate::{accounts::Account, connection::Connection, control::Answer};
+use crate::{connection::Connection, control::Answer};
 
 /// They outlive their sockets, so they are counted by account. One more ends the oldest.
 const TOOLS_PER_ACCOUNT: usize = 8;

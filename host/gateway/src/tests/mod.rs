@@ -11,25 +11,17 @@ mod web;
 
 use std::{net::SocketAddr, rc::Rc, time::Duration};
 
+use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder};
+use mudhost_terminal::telnet::codes::*;
 use mudhost_wire::{Input, InputId, Output, SessionId, ToWorld, decode};
-use proptest::test_runner::{Config as Cases, RngSeed};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
     task::{LocalSet, spawn_local},
 };
 
-use crate::{
-    accounts::{Accounts, Clerk},
-    gateway::Gateway,
-    net::Port,
-    telnet::{self, codes::*},
-};
-
-pub fn seeded() -> Cases {
-    Cases { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Cases::default() }
-}
+use crate::{account_worker::AccountWorker, gateway::Gateway, net::Port, telnet};
 
 fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     let dir = tempfile::tempdir().unwrap();
@@ -38,7 +30,8 @@ fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     std::fs::create_dir(folder.root()).unwrap();
     let mut config = Config::default();
     configure(&mut config);
-    let gateway = Gateway::new(config, Clerk::start(Accounts::open(&folder).unwrap()).unwrap());
+    let gateway =
+        Gateway::new(config, AccountWorker::start(Accounts::open(&folder).unwrap()).unwrap());
     gateway.switchboard.borrow_mut().resume(1);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     LocalSet::new().block_on(&runtime, async {

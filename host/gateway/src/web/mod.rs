@@ -9,7 +9,6 @@ mod guard;
 mod link;
 mod session;
 mod socket;
-mod spans;
 mod tool;
 
 use std::{cell::RefCell, net::IpAddr, rc::Rc, sync::Arc};
@@ -22,7 +21,6 @@ use hyper_util::{
 };
 use mudhost_config::{Config, Folder, Limits};
 pub use session::Tokens;
-pub use spans::spans;
 use tokio::{
     sync::{mpsc, watch},
     task::spawn_local,

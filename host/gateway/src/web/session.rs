@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, future::pending, net::IpAddr, rc::Rc, time::Duration};
 
+use mudhost_terminal::{Capabilities, ClientInput, ClientOutput, Prompt, spans};
 use mudhost_text::Text;
 use mudhost_wire::{
     Mirror, Role, SessionId, Wanted,
@@ -16,17 +17,9 @@ use uuid::Uuid;
 
 use super::{
     link::{Link, MAX_FRAME_BYTES, Trouble},
-    spans::spans,
     tool,
 };
-use crate::{
-    backlog::Backlog,
-    connection::{Connection, Shown, Typed},
-    gateway::Gateway,
-    net::period,
-    play,
-    settings::{Abilities, Prompt},
-};
+use crate::{backlog::Backlog, connection::Connection, gateway::Gateway, net::period, play};
 
 /// The world is not told of a socket that is back within this time, as after a page reload.
 const GRACE: Duration = Duration::from_secs(3);
@@ -71,7 +64,7 @@ async fn attend(gateway: Rc<Gateway>, link: Link, peer: IpAddr, is_tool: bool) {
         received: 0,
         texts: Backlog::new(gateway.config().limits.missed_bytes as usize),
         mirror: Mirror::default(),
-        shown: Abilities::BROWSER,
+        shown: Capabilities::BROWSER,
         usual_prompt: Prompt::default(),
         prompt: None,
         hidden: false,
@@ -119,7 +112,7 @@ struct Session<'a> {
     received: u64,
     texts: Backlog,
     mirror: Mirror,
-    shown: Abilities,
+    shown: Capabilities,
     usual_prompt: Prompt,
     prompt: Option<Text>,
     hidden: bool,
@@ -231,8 +224,10 @@ impl Session<'_> {
                 self.send(&ToClient::Unknown);
                 return Ok(());
             }
-            FromClient::Line { id, text } => (id, Typed::line(&text, max_bytes)),
-            FromClient::Action { id, name, args } => (id, Typed::action(&name, args, max_bytes)),
+            FromClient::Line { id, text } => (id, ClientInput::line(&text, max_bytes)),
+            FromClient::Action { id, name, args } => {
+                (id, ClientInput::action(&name, args, max_bytes))
+            }
         };
         // The lines that were skipped would be taken for repeats when they came, and never run.
         if id > self.received + 1 {
@@ -252,28 +247,28 @@ impl Session<'_> {
     fn render(&mut self) {
         for shown in self.connection.take_output() {
             match shown {
-                Shown::Text(text) => {
+                ClientOutput::Text(text) => {
                     if let Some(link) = &mut self.link {
                         let seq = self.texts.total() + 1;
                         link.send(&ToClient::Text { seq, spans: spans(&text, self.shown) });
                     }
                     self.texts.push(text);
                 }
-                Shown::Prompt(prompt) => {
+                ClientOutput::Prompt(prompt) => {
                     self.prompt = prompt;
                     self.send_prompt();
                 }
-                Shown::Hide(hidden) => self.hidden = hidden,
-                Shown::Update(update) => {
+                ClientOutput::Hide(hidden) => self.hidden = hidden,
+                ClientOutput::Update(update) => {
                     let message = self.mirror.apply(&update);
                     self.send(&message);
                 }
-                Shown::Settings(chosen) => {
-                    self.shown = Abilities::BROWSER.with(&chosen.settings);
+                ClientOutput::Settings(chosen) => {
+                    self.shown = Capabilities::BROWSER.with(&chosen.settings);
                     self.usual_prompt = chosen.prompt.clone();
                 }
-                Shown::LinesAnswered(count) => self.answered = self.answered.max(count),
-                Shown::Answered => {}
+                ClientOutput::LinesAnswered(count) => self.answered = self.answered.max(count),
+                ClientOutput::Answered => {}
             }
         }
     }

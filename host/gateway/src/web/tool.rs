@@ -3,15 +3,11 @@
 
 use std::{net::IpAddr, rc::Rc};
 
+use mudhost_terminal::{ClientInput, ClientOutput};
 use mudhost_wire::{SessionId, Update};
 use serde_json::json;
 
-use crate::{
-    connection::{Connection, Shown, Typed},
-    dialogue::too_long,
-    gateway::Gateway,
-    login,
-};
+use crate::{connection::Connection, dialogue::too_long, gateway::Gateway, login};
 
 pub async fn converse(
     gateway: &Gateway,
@@ -27,22 +23,22 @@ pub async fn converse(
     let reply = |ok: bool, text: &str| {
         let data = json!({ "id": connection.lines_taken(), "ok": ok, "text": text }).to_string();
         let (name, gmcp) = ("reply".into(), String::new());
-        connection.show(Shown::Update(Update::Signal { name, gmcp, data }));
+        connection.show(ClientOutput::Update(Update::Signal { name, gmcp, data }));
     };
     reply(true, &account.name);
     gateway.switchboard.borrow_mut().open_tool(session, account, peer, connection.clone());
     while let Some(typed) = connection.next_line().await {
         match typed {
-            Typed::Line(line) if line.trim() == "quit" => return,
-            Typed::Line(line) => {
+            ClientInput::Line(line) if line.trim() == "quit" => return,
+            ClientInput::Line(line) => {
                 let answer = gateway.switchboard.borrow_mut().tool_line(session, line);
                 let Some(answer) = answer else { return };
                 let Ok(answer) = answer.await else { return };
                 reply(answer.ok, answer.text.trim_end());
             }
-            Typed::TooLong => reply(false, &too_long(&gateway.config())),
-            Typed::Action { .. } => reply(false, "A tool has no actions."),
-            Typed::Wants | Typed::Errand(..) => {}
+            ClientInput::TooLong => reply(false, &too_long(&gateway.config())),
+            ClientInput::Action { .. } => reply(false, "A tool has no actions."),
+            ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => {}
         }
     }
 }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, state};
+use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
 use uuid::Uuid;
 
-use super::{
+use crate::{
     Account, AccountError, check_name, check_password, hasher::Hasher, normalise_password,
     role_name, role_named,
 };
-use crate::{settings::Settings, state};
 
 /// Each statement leads from one format to the next, starting from an empty database.
 const STEPS: [&str; 3] = [
@@ -43,7 +43,7 @@ const STEPS: [&str; 3] = [
 const FORMAT: i64 = STEPS.len() as i64;
 
 pub struct Accounts {
-    pub(super) database: Connection,
+    pub(crate) database: Connection,
     hasher: Hasher,
 }
 
@@ -87,7 +87,7 @@ impl Accounts {
 
     /// Writes the file anew, with only what it holds now. Even `secure_delete` misses the copies
     /// that SQLite leaves behind when it moves a row to another page.
-    pub(crate) fn erase_deleted(&self) {
+    pub fn erase_deleted(&self) {
         if let Err(error) = self.database.execute_batch("VACUUM") {
             tracing::warn!(
                 "state/accounts.db may hold deleted accounts until the next start: {error}"
@@ -95,7 +95,7 @@ impl Accounts {
         }
     }
 
-    pub(super) fn free_memory_unused_for(&self, time: std::time::Duration) {
+    pub fn free_memory_unused_for(&self, time: std::time::Duration) {
         self.hasher.free_memory_unused_for(time);
     }
 
@@ -169,7 +169,7 @@ impl Accounts {
     }
 
     /// What an account is called by now.
-    pub(crate) fn name_of(&self, id: AccountId) -> Result<String, AccountError> {
+    pub fn name_of(&self, id: AccountId) -> Result<String, AccountError> {
         let query = "SELECT name FROM accounts WHERE id = ?";
         let name = self.database.query_row(query, [id.0.to_be_bytes()], |row| row.get(0));
         name.optional()?.ok_or(AccountError::Refused("The account has been deleted.".into()))
@@ -183,7 +183,7 @@ impl Accounts {
         )
     }
 
-    pub(crate) fn set_settings(&self, name: &str, settings: &Settings) -> Result<(), AccountError> {
+    pub fn set_settings(&self, name: &str, settings: &Settings) -> Result<(), AccountError> {
         let json = serde_json::json!(settings).to_string();
         self.update("UPDATE accounts SET settings = ? WHERE name = ?", &json, name)
     }

@@ -5,7 +5,7 @@ use std::{io::Write, ops::Range};
 use mudhost_text::{Color, Part, Style, Text, is_printable};
 use unicode_width::UnicodeWidthChar;
 
-use crate::settings::{Abilities, Colors};
+use crate::settings::{Capabilities, Colors};
 
 pub const DEFAULT_WIDTH: u16 = 80;
 /// Leaves room for an indent and the widest letter.
@@ -22,8 +22,8 @@ pub struct Screen {
     pub spoken: bool,
 }
 
-impl From<Abilities> for Screen {
-    fn from(Abilities { color, width, ascii, screen_reader, .. }: Abilities) -> Self {
+impl From<Capabilities> for Screen {
+    fn from(Capabilities { color, width, ascii, screen_reader, .. }: Capabilities) -> Self {
         Self { width: width.unwrap_or(DEFAULT_WIDTH).into(), color, ascii, spoken: screen_reader }
     }
 }
@@ -31,20 +31,20 @@ impl From<Abilities> for Screen {
 impl Screen {
     /// Appends `text` without a final line break. The bytes are UTF-8, so none is telnet's `ff`.
     pub fn render(&self, text: &Text, out: &mut Vec<u8>) {
-        let page = Page::new(text, self);
-        out.reserve(page.words.len() + page.words.len() / 2 + 16);
+        let layout = Layout::new(text, self);
+        out.reserve(layout.words.len() + layout.words.len() / 2 + 16);
         let width = self.width.max(MIN_WIDTH);
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', page.words.as_bytes()).chain([page.words.len()]) {
+        for end in memchr::memchr_iter(b'\n', layout.words.as_bytes()).chain([layout.words.len()]) {
             if start > 0 {
                 out.extend(b"\r\n");
             }
             // No letter is wider than its bytes, so a short line needs no measuring.
-            let (line, row) = (&page.words[start..end], start..end);
-            if line.len() <= width || fitting(line, width) == line.len() || page.has_art(&row) {
-                page.paint(row, out);
+            let (line, row) = (&layout.words[start..end], start..end);
+            if line.len() <= width || fitting(line, width) == line.len() || layout.has_art(&row) {
+                layout.paint(row, out);
             } else {
-                page.wrap(row, width, out);
+                layout.wrap(row, width, out);
             }
             start = end + 1;
         }
@@ -52,7 +52,7 @@ impl Screen {
 }
 
 /// Printable words, with the styles kept beside them so that wrapping cannot cut one.
-struct Page {
+struct Layout {
     words: String,
     /// Each with the place in `codes` of what opens it.
     styles: Vec<(Range<usize>, Range<usize>)>,
@@ -60,7 +60,7 @@ struct Page {
     art: Vec<Range<usize>>,
 }
 
-impl Page {
+impl Layout {
     fn new(text: &Text, screen: &Screen) -> Self {
         let mut words = String::with_capacity(text.as_encoded().len());
         let (mut styles, mut codes, mut art) = (Vec::new(), Vec::new(), Vec::new());
@@ -268,7 +268,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::tests::seeded())]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn wrapping_keeps_every_letter_inside_the_width(

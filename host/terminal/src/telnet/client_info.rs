@@ -5,7 +5,7 @@ use mudhost_config::Net;
 use super::codes::*;
 use crate::{
     render::DEFAULT_WIDTH,
-    settings::{Abilities, Colors},
+    settings::{Capabilities, Colors},
 };
 
 const IS: u8 = 0;
@@ -21,7 +21,7 @@ const MTTS_256: u32 = 8;
 const MTTS_SCREEN_READER: u32 = 64;
 const MTTS_TRUE_COLOR: u32 = 256;
 
-pub struct Identity {
+pub struct ClientInfo {
     /// As the config has them.
     allows_color: bool,
     assumes_ascii: bool,
@@ -35,7 +35,7 @@ pub struct Identity {
     awaits_charset: bool,
 }
 
-impl Identity {
+impl ClientInfo {
     pub fn new(net: &Net) -> Self {
         Self {
             allows_color: net.color,
@@ -50,7 +50,7 @@ impl Identity {
         }
     }
 
-    pub fn abilities(&self) -> Abilities {
+    pub fn capabilities(&self) -> Capabilities {
         let mtts = |bit| self.mtts.map(|bits| bits & bit != 0);
         let color = match self.mtts {
             _ if !self.allows_color => Colors::Off,
@@ -61,7 +61,7 @@ impl Identity {
             Some(_) => Colors::Off,
         };
         let [width, height] = self.window;
-        Abilities {
+        Capabilities {
             color,
             width: Some(if width == 0 { DEFAULT_WIDTH } else { width }),
             height,

@@ -2,22 +2,17 @@
 
 mod bans;
 mod changes;
-mod clerk;
 mod hasher;
 mod rules;
 mod store;
 
-use std::fmt;
-
 pub use bans::Ban;
-pub use changes::copy_with_world;
-pub(crate) use clerk::Clerk;
+pub use changes::{OutboxEntry, copy_with_world};
+use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
 use rules::normalise_password;
 pub use rules::{check_name, check_password};
 pub use store::Accounts;
-
-use crate::settings::Settings;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
@@ -25,25 +20,18 @@ pub struct Account {
     /// In the letter case that it was created with.
     pub name: String,
     pub role: Role,
-    pub(crate) settings: Settings,
+    pub settings: Settings,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum AccountError {
     /// The request was wrong, in words for whoever made it.
+    #[error("{0}")]
     Refused(String),
     /// The database failed, in words for the game's owner.
+    #[error("{0}")]
     Storage(String),
 }
-
-impl fmt::Display for AccountError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Refused(why) | Self::Storage(why)) = self;
-        f.write_str(why)
-    }
-}
-
-impl std::error::Error for AccountError {}
 
 /// A role as the database and the command line spell it.
 pub fn role_name(role: Role) -> &'static str {

@@ -6,7 +6,7 @@ use std::{
     os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt},
 };
 
-use mudhost_config::{Folder, durable};
+use crate::{Folder, durable};
 
 pub fn prepare(folder: &Folder) -> Result<(), String> {
     let state = folder.state();

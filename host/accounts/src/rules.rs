@@ -4,7 +4,7 @@ use mudhost_text::is_printable;
 use mudhost_wire::Role;
 use unicode_normalization::UnicodeNormalization;
 
-use super::AccountError;
+use crate::AccountError;
 
 /// Words that mean something at the login prompt, as a command's target, or as a speaker.
 const RESERVED: &[&str] = &[

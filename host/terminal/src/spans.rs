@@ -3,11 +3,11 @@
 use mudhost_text::{Color, Part, Style, Text, is_printable};
 use mudhost_wire::client::Span;
 
-use crate::settings::{Abilities, Colors};
+use crate::settings::{Capabilities, Colors};
 
 const NAMES: [&str; 8] = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 
-pub fn spans(text: &Text, shown: Abilities) -> Vec<Span> {
+pub fn spans(text: &Text, shown: Capabilities) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let mut previous = Part::Prose;
     for (part, style, words) in text.parts() {
@@ -57,14 +57,15 @@ mod tests {
         let text = Text::new().styled(Color::Red, "hp").drawing(bar, "2 of 3").drawing("~", "");
         let art = json!([{ "text": "##", "color": "#010203" }, { "text": "-" }]);
         assert_eq!(
-            json!(spans(&text, Abilities::BROWSER)),
+            json!(spans(&text, Capabilities::BROWSER)),
             json!([
                 { "text": "hp", "color": "red" },
                 { "text": "", "alt": "2 of 3", "spans": art },
                 { "text": "", "alt": "", "spans": [{ "text": "~" }] },
             ])
         );
-        let plain = Abilities { screen_reader: true, color: Colors::Off, ..Abilities::BROWSER };
+        let plain =
+            Capabilities { screen_reader: true, color: Colors::Off, ..Capabilities::BROWSER };
         assert_eq!(json!(spans(&text, plain)), json!([{ "text": "hp" }, { "text": "2 of 3" }]));
     }
 }

@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use mudhost_terminal::{TelnetEvent, Terminal, telnet::mssp};
 use tokio::{
     io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::TcpStream,
@@ -17,10 +18,6 @@ use tokio::{
     time::{Instant, MissedTickBehavior, interval_at, timeout},
 };
 
-use super::{
-    mssp,
-    terminal::{Heard, Terminal},
-};
 use crate::{
     connection::Connection,
     gateway::{Gateway, Seat, TOO_MANY_CONNECTIONS},
@@ -88,7 +85,7 @@ async fn attend(
     seat: Seat,
 ) {
     let (session, connection) = gateway.open_connection();
-    connection.set_abilities(terminal.abilities());
+    connection.set_capabilities(terminal.capabilities());
     let (out, sent, broken) = (Vec::new(), 0, false);
     let mut socket =
         Socket { gateway, connection: &connection, stream, terminal, out, sent, broken };
@@ -196,14 +193,17 @@ impl Socket<'_> {
         }
         for heard in self.terminal.receive(buffer.filled()) {
             match heard {
-                Heard::Typed(typed) => self.connection.push_line(typed),
-                Heard::Wants(wanted) => self.connection.want(wanted),
-                Heard::StatusRequest => {
-                    self.terminal.send_raw(|out| mssp::report(self.gateway, out))
+                TelnetEvent::Input(typed) => self.connection.push_line(typed),
+                TelnetEvent::Views(wanted) => self.connection.want(wanted),
+                TelnetEvent::StatusRequest => {
+                    let (config, started) = (self.gateway.config(), self.gateway.started);
+                    let players = self.gateway.switchboard.borrow().players();
+                    self.terminal
+                        .send_raw(|out| mssp::report(&config.game.name, players, started, out))
                 }
             }
         }
-        self.connection.set_abilities(self.terminal.abilities());
+        self.connection.set_capabilities(self.terminal.capabilities());
         Poll::Ready(())
     }
 

@@ -75,7 +75,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(proptest::test_runner::Config { cases: 32, ..crate::tests::seeded() })]
+        #![proptest_config(proptest::test_runner::Config { cases: 32, ..crate::seeded() })]
 
         #[test]
         fn streams_that_share_the_compressor_stay_apart_and_whole(

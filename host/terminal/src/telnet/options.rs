@@ -13,7 +13,7 @@ enum State {
 }
 
 /// One option, on one side of the connection.
-struct Switch {
+struct TelnetOption {
     option: u8,
     /// The verbs that we send to turn it on and off.
     on: u8,
@@ -22,7 +22,7 @@ struct Switch {
     wanted: bool,
 }
 
-impl Switch {
+impl TelnetOption {
     fn ours(option: u8) -> Self {
         Self { option, on: WILL, off: WONT, state: State::No, wanted: false }
     }
@@ -56,22 +56,22 @@ impl Switch {
     }
 }
 
-pub struct Options([Switch; 9]);
+pub struct Options([TelnetOption; 9]);
 
 impl Options {
     /// Writes the opening offers. SGA is not among them: it puts telnet into character mode.
     pub fn offer(out: &mut Vec<u8>) -> Self {
         let mut switches = [
-            Switch::ours(ECHO),
+            TelnetOption::ours(ECHO),
             // Agreed to if the client offers it.
-            Switch { wanted: true, ..Switch::theirs(CHARSET) },
-            Switch::ours(END_OF_RECORD),
-            Switch::theirs(NAWS),
-            Switch::theirs(TERMINAL_TYPE),
-            Switch::ours(CHARSET),
-            Switch::ours(GMCP),
-            Switch::ours(MSSP),
-            Switch::ours(COMPRESS),
+            TelnetOption { wanted: true, ..TelnetOption::theirs(CHARSET) },
+            TelnetOption::ours(END_OF_RECORD),
+            TelnetOption::theirs(NAWS),
+            TelnetOption::theirs(TERMINAL_TYPE),
+            TelnetOption::ours(CHARSET),
+            TelnetOption::ours(GMCP),
+            TelnetOption::ours(MSSP),
+            TelnetOption::ours(COMPRESS),
         ];
         switches[2..].iter_mut().for_each(|switch| switch.want(true, out));
         Self(switches)
@@ -84,8 +84,11 @@ impl Options {
             out.extend([IAC, WILL, TIMING_MARK]);
             return None;
         }
-        let mut unknown =
-            if matches!(verb, DO | DONT) { Switch::ours(option) } else { Switch::theirs(option) };
+        let mut unknown = if matches!(verb, DO | DONT) {
+            TelnetOption::ours(option)
+        } else {
+            TelnetOption::theirs(option)
+        };
         let known = self.0.iter_mut().find(|it| (it.option, it.on) == (option, unknown.on));
         let switch = known.unwrap_or(&mut unknown);
         let was_on = switch.state == State::Yes;

@@ -3,7 +3,7 @@
 mod command;
 mod prompt;
 
-pub(crate) use command::{Request, parse};
+pub use command::{Request, Setting, parse};
 pub use prompt::Prompt;
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +34,7 @@ pub enum Colors {
 
 /// What a client gets where its player has made no choice.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Abilities {
+pub struct Capabilities {
     pub color: Colors,
     /// `None` for a client that wraps by itself.
     pub width: Option<u16>,
@@ -44,7 +44,7 @@ pub struct Abilities {
     pub ascii: bool,
 }
 
-impl Abilities {
+impl Capabilities {
     pub const BROWSER: Self =
         Self { color: Colors::True, width: None, height: 0, screen_reader: false, ascii: false };
 

@@ -10,7 +10,7 @@ use mudhost_wire::{BanSort, Role};
 use rusqlite::Row;
 use serde::Serialize;
 
-use super::{AccountError, Accounts};
+use crate::{AccountError, Accounts};
 
 /// Every login is checked against all of them.
 const MAX_BANS: usize = 10_000;

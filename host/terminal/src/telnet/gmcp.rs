@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::codes::*;
-use crate::connection::Typed;
+use crate::messages::ClientInput;
 
 const MAX_MODULES: usize = 64;
 const MAX_MODULE_BYTES: usize = 64;
@@ -23,7 +23,7 @@ pub fn hear(
     wanted: &mut Wanted,
     max_bytes: usize,
     out: &mut Vec<u8>,
-) -> Option<Typed> {
+) -> Option<ClientInput> {
     let message = String::from_utf8_lossy(message);
     let (package, json) = message.split_once(char::is_whitespace).unwrap_or((&message, ""));
     match package.to_ascii_lowercase().as_str() {
@@ -39,7 +39,7 @@ pub fn hear(
             // One without a name is refused by the world, like any other that it does not know.
             let unreadable = Action { name: String::new(), args: Map::new() };
             let Action { name, args } = serde_json::from_str(json).unwrap_or(unreadable);
-            return Some(Typed::action(&name, args, max_bytes));
+            return Some(ClientInput::action(&name, args, max_bytes));
         }
         _ => {}
     }

@@ -9,17 +9,16 @@ use std::{
     time::Duration,
 };
 
+use mudhost_accounts::{AccountError, Accounts};
 use tokio::sync::oneshot;
-
-use super::{AccountError, Accounts};
 
 const LULL: Duration = Duration::from_secs(2);
 
 type Job = Box<dyn FnOnce(&Accounts) + Send>;
 
-pub struct Clerk(mpsc::Sender<Job>);
+pub struct AccountWorker(mpsc::Sender<Job>);
 
-impl Clerk {
+impl AccountWorker {
     pub fn start(accounts: Accounts) -> io::Result<Self> {
         let (sender, jobs) = mpsc::channel::<Job>();
         let work = move || {

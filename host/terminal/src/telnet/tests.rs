@@ -9,10 +9,10 @@ use proptest::prelude::*;
 
 use super::{
     codes::*,
-    terminal::{Heard, Terminal},
+    terminal::{TelnetEvent, Terminal},
 };
 use crate::{
-    connection::{Chosen, Shown, Typed},
+    messages::{ActiveSettings, ClientInput, ClientOutput},
     settings::{Colors, Prompt},
 };
 
@@ -20,20 +20,20 @@ fn open() -> Terminal {
     let mut config = Config::default();
     config.limits.line_bytes = 16;
     let mut terminal = Terminal::open(&config, Some("http://game/assets/".into()));
-    let chosen = Chosen { prompt: Prompt::parse("> "), ..Chosen::default() };
-    show(&mut terminal, Shown::Settings(Rc::new(chosen)));
+    let chosen = ActiveSettings { prompt: Prompt::parse("> "), ..ActiveSettings::default() };
+    show(&mut terminal, ClientOutput::Settings(Rc::new(chosen)));
     terminal
 }
 
-fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<Typed>, Vec<u8>) {
+fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
     let lines = terminal.receive(bytes).into_iter().filter_map(|heard| match heard {
-        Heard::Typed(typed) => Some(typed),
+        TelnetEvent::Input(typed) => Some(typed),
         _ => None,
     });
     (lines.collect(), terminal.take_output())
 }
 
-fn show(terminal: &mut Terminal, shown: Shown) -> Vec<u8> {
+fn show(terminal: &mut Terminal, shown: ClientOutput) -> Vec<u8> {
     terminal.show(vec![shown]);
     terminal.take_output()
 }
@@ -44,8 +44,8 @@ fn sub(option: u8, parameters: &str) -> Vec<u8> {
 
 /// Answers a line with these numbers, one to a row.
 fn answer(terminal: &mut Terminal, rows: std::ops::Range<u8>) -> Vec<u8> {
-    let rows = rows.map(|row| Shown::Text(row.to_string().into()));
-    terminal.show(rows.chain([Shown::Answered, Shown::Prompt(None)]).collect());
+    let rows = rows.map(|row| ClientOutput::Text(row.to_string().into()));
+    terminal.show(rows.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect());
     terminal.take_output()
 }
 
@@ -72,7 +72,7 @@ const LINES: &[(&[u8], &str)] = &[
 fn a_long_line_or_subnegotiation_is_dropped_whole() {
     let sub = [&[IAC, SB, NAWS][..], &[b'x'; 10_000], &[IAC, SE]].concat();
     let (lines, _) = feed(&mut open(), &[b"seventeen letters\n", &sub[..], b"a\n"].concat());
-    assert_eq!(lines, [Typed::TooLong, Typed::Line("a".into())]);
+    assert_eq!(lines, [ClientInput::TooLong, ClientInput::Line("a".into())]);
 }
 
 #[test]
@@ -99,19 +99,19 @@ fn requests_are_answered_and_refusals_are_not() {
 fn hiding_never_waits_for_an_answer() {
     let mut terminal = open();
     for (hidden, verb) in [(true, WILL), (false, WONT), (true, WILL), (false, WONT)] {
-        assert_eq!(show(&mut terminal, Shown::Hide(hidden)), [IAC, verb, ECHO]);
+        assert_eq!(show(&mut terminal, ClientOutput::Hide(hidden)), [IAC, verb, ECHO]);
     }
 }
 
 #[test]
 fn output_starts_on_a_fresh_line() {
     let mut terminal = open();
-    assert_eq!(show(&mut terminal, Shown::Prompt(None)), b"> \xff\xf9");
-    assert_eq!(show(&mut terminal, Shown::Text("a".into())), b"\r\na\r\n");
+    assert_eq!(show(&mut terminal, ClientOutput::Prompt(None)), b"> \xff\xf9");
+    assert_eq!(show(&mut terminal, ClientOutput::Text("a".into())), b"\r\na\r\n");
     feed(&mut terminal, &[IAC, DO, END_OF_RECORD]);
-    assert_eq!(show(&mut terminal, Shown::Prompt(None)), b"> \xff\xef");
+    assert_eq!(show(&mut terminal, ClientOutput::Prompt(None)), b"> \xff\xef");
     feed(&mut terminal, b"look\r\n");
-    assert_eq!(show(&mut terminal, Shown::Text("b".into())), b"b\r\n");
+    assert_eq!(show(&mut terminal, ClientOutput::Text("b".into())), b"b\r\n");
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn the_window_sets_the_width() {
     let mut terminal = open();
     for (size, width) in [(&[0, 255, 255, 0, 240][..], 255), (&[0, 0, 0, 0], 80)] {
         feed(&mut terminal, &[&[IAC, SB, NAWS], size, &[IAC, SE]].concat());
-        assert_eq!(terminal.abilities().width, Some(width));
+        assert_eq!(terminal.capabilities().width, Some(width));
     }
 }
 
@@ -139,7 +139,7 @@ fn the_terminal_type_is_asked_until_it_repeats_or_thrice() {
             assert_eq!(asked, sub(TERMINAL_TYPE, "\x01"));
             asked = feed(&mut terminal, &sub(TERMINAL_TYPE, &format!("\0{answer}"))).1;
         }
-        let found = terminal.abilities();
+        let found = terminal.capabilities();
         assert_eq!(asked, b"");
         assert_eq!((found.color, found.ascii, found.screen_reader), (color, ascii, screen_reader));
     }
@@ -161,7 +161,7 @@ fn a_client_without_utf8_gets_ascii() {
         assert_eq!(feed(&mut terminal, &[IAC, verb, CHARSET]).1, opening);
         let reply = if reply.is_empty() { vec![] } else { sub(CHARSET, reply) };
         assert_eq!(feed(&mut terminal, &sub(CHARSET, message)).1, reply);
-        assert_eq!(show(&mut terminal, Shown::Text("café".into())), shown.as_bytes());
+        assert_eq!(show(&mut terminal, ClientOutput::Text("café".into())), shown.as_bytes());
     }
 }
 
@@ -175,14 +175,14 @@ fn gmcp_carries_what_the_client_supports() {
     };
     let views = vec![entry("vitals", "Char.Vitals"), entry("room", "Room.Info")];
     let snapshot = || {
-        Shown::Update(Update::Snapshot {
+        ClientOutput::Update(Update::Snapshot {
             catalogue: Catalogue { views: views.clone(), ..Catalogue::default() },
             views: vec![("vitals".into(), r#"{"hp":1}"#.into()), ("room".into(), "{}".into())],
         })
     };
     let mut terminal = open();
     assert_eq!(show(&mut terminal, snapshot()), b"");
-    assert_eq!(terminal.receive(&[IAC, DO, GMCP]), [Heard::Wants(Wanted::everything())]);
+    assert_eq!(terminal.receive(&[IAC, DO, GMCP]), [TelnetEvent::Views(Wanted::everything())]);
     for (message, sent) in [
         (r#"Core.Supports.Set ["Char 1"]"#, r#"Char.Vitals {"hp":1}"#),
         ("Core.Supports.Set nonsense", r#"Char.Vitals {"hp":1}"#),
@@ -195,21 +195,23 @@ fn gmcp_carries_what_the_client_supports() {
     feed(&mut terminal, &sub(GMCP, r#"Core.Supports.Remove ["char"]"#));
     assert_eq!(show(&mut terminal, snapshot()), sub(GMCP, "Room.Info {}"));
     let (gmcp, data) = (mudhost_wire::PLAY_SOUND.into(), r#"{"asset":"inn:a.wav"}"#.into());
-    let sound =
-        show(&mut terminal, Shown::Update(Update::Signal { name: "sound".into(), gmcp, data }));
+    let sound = show(
+        &mut terminal,
+        ClientOutput::Update(Update::Signal { name: "sound".into(), gmcp, data }),
+    );
     assert!(String::from_utf8_lossy(&sound).contains(r#""url":"http://game/assets/""#));
     assert_eq!(feed(&mut terminal, &sub(GMCP, "Core.Ping")).1, sub(GMCP, "Core.Ping"));
     let action = feed(&mut terminal, &sub(GMCP, r#"Mudhost.Action {"name":"go"}"#)).0;
-    assert_eq!(action, [Typed::Action { name: "go".into(), args: "{}".into() }]);
+    assert_eq!(action, [ClientInput::Action { name: "go".into(), args: "{}".into() }]);
 }
 
 #[test]
 fn compression_starts_and_ends_where_it_is_agreed() {
     let mut terminal = open();
     let mut bytes = feed(&mut terminal, &[IAC, DO, COMPRESS]).1;
-    bytes.extend(show(&mut terminal, Shown::Text("packed".into())));
+    bytes.extend(show(&mut terminal, ClientOutput::Text("packed".into())));
     bytes.extend(feed(&mut terminal, &[IAC, DONT, COMPRESS]).1);
-    bytes.extend(show(&mut terminal, Shown::Text("plain".into())));
+    bytes.extend(show(&mut terminal, ClientOutput::Text("plain".into())));
     let stream = bytes.strip_prefix(&sub(COMPRESS, "")[..]).unwrap();
     let (mut client, mut unpacked) = (flate2::bufread::ZlibDecoder::new(stream), Vec::new());
     client.read_to_end(&mut unpacked).unwrap();
@@ -226,7 +228,7 @@ fn a_long_answer_is_paged_once_the_height_is_known() {
     assert!(answer(&mut terminal, 0..99).ends_with(b"98\r\n> \xff\xf9"));
     feed(&mut terminal, &[sub(NAWS, "\0\x50\0\x05"), b"help\n".into()].concat());
     assert_eq!(answer(&mut terminal, 0..9), more("0\r\n1\r\n2\r\n3\r\n", 5));
-    terminal.show(vec![Shown::Text("Bob waves.".into()), Shown::Prompt(None)]);
+    terminal.show(vec![ClientOutput::Text("Bob waves.".into()), ClientOutput::Prompt(None)]);
     assert_eq!(terminal.take_output(), more("\r\nBob waves.\r\n", 5));
     assert_eq!(feed(&mut terminal, b"\n"), (vec![], more("4\r\n5\r\n6\r\n7\r\n", 1)));
     assert_eq!(feed(&mut terminal, b"\n"), (vec![], b"8\r\n> \xff\xf9".into()));
@@ -234,10 +236,13 @@ fn a_long_answer_is_paged_once_the_height_is_known() {
     answer(&mut terminal, 0..6);
     assert_eq!(
         feed(&mut terminal, b"Q\nq\n"),
-        (vec![Typed::Line("q".into())], b"> \xff\xf9".into())
+        (vec![ClientInput::Line("q".into())], b"> \xff\xf9".into())
     );
     answer(&mut terminal, 0..6);
-    assert_eq!(feed(&mut terminal, b"n\n"), (vec![Typed::Line("n".into())], b"4\r\n5\r\n".into()));
+    assert_eq!(
+        feed(&mut terminal, b"n\n"),
+        (vec![ClientInput::Line("n".into())], b"4\r\n5\r\n".into())
+    );
     assert_eq!(answer(&mut terminal, 0..4), b"0\r\n1\r\n2\r\n3\r\n> \xff\xf9");
 }
 
@@ -245,11 +250,11 @@ fn a_long_answer_is_paged_once_the_height_is_known() {
 fn decoration_is_not_even_an_empty_line_to_a_screen_reader() {
     let mut terminal = open();
     feed(&mut terminal, &sub(TERMINAL_TYPE, "\0MTTS 69"));
-    assert_eq!(show(&mut terminal, Shown::Text(Text::new().drawing("~~~", ""))), b"");
+    assert_eq!(show(&mut terminal, ClientOutput::Text(Text::new().drawing("~~~", ""))), b"");
 }
 
 proptest! {
-    #![proptest_config(crate::tests::seeded())]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn input_may_be_cut_anywhere(
@@ -259,7 +264,7 @@ proptest! {
         let bytes: Vec<u8> = script.iter().flat_map(|(bytes, _)| *bytes).copied().collect();
         let mut terminal = open();
         let lines: Vec<_> = bytes.chunks(size).flat_map(|c| feed(&mut terminal, c).0).collect();
-        let meant: Vec<_> = script.iter().map(|&(_, line)| Typed::Line(line.into())).collect();
+        let meant: Vec<_> = script.iter().map(|&(_, line)| ClientInput::Line(line.into())).collect();
         prop_assert_eq!(lines, meant);
     }
 
@@ -268,7 +273,7 @@ proptest! {
         bytes in prop::collection::vec(prop_oneof![any::<u8>(), 0..32u8, 239..=255u8], 0..400),
     ) {
         for typed in feed(&mut open(), &bytes).0 {
-            if let Typed::Line(line) = typed {
+            if let ClientInput::Line(line) = typed {
                 prop_assert!(line.chars().all(mudhost_text::is_printable));
                 prop_assert!(line.chars().count() <= 16);
             }

@@ -7,41 +7,41 @@ use mudhost_text::Text;
 use mudhost_wire::{Mirror, Wanted};
 
 use super::{
+    client_info::ClientInfo,
     codes::*,
     compression::Compressor,
-    editor::Editor,
     gmcp,
-    identity::Identity,
+    line_editor::LineEditor,
     options::Options,
     pager::Pager,
     parser::{Event, Parser},
 };
 use crate::{
-    connection::{Chosen, Shown, Typed},
+    messages::{ActiveSettings, ClientInput, ClientOutput},
     render::Screen,
-    settings::Abilities,
+    settings::Capabilities,
 };
 
 #[derive(Debug, PartialEq)]
-pub enum Heard {
-    Typed(Typed),
-    Wants(Wanted),
+pub enum TelnetEvent {
+    Input(ClientInput),
+    Views(Wanted),
     /// By MSSP.
     StatusRequest,
 }
 
 pub struct Terminal {
     parser: Parser,
-    editor: Editor,
+    editor: LineEditor,
     options: Options,
-    identity: Identity,
+    client_info: ClientInfo,
     max_line_bytes: usize,
     /// By GMCP.
     wanted: Wanted,
     mirror: Mirror,
     /// The address of packs' assets, if a player can reach it.
     assets: Option<Rc<str>>,
-    chosen: Rc<Chosen>,
+    chosen: Rc<ActiveSettings>,
     pager: Pager,
     /// The last prompt, which the pager's stands in for. `None` is the usual one.
     prompt: Option<Text>,
@@ -60,9 +60,9 @@ impl Terminal {
         let mut out = Vec::new();
         Self {
             parser: Parser::default(),
-            editor: Editor::new(config.limits.line_bytes as usize),
+            editor: LineEditor::new(config.limits.line_bytes as usize),
             options: Options::offer(&mut out),
-            identity: Identity::new(&config.net),
+            client_info: ClientInfo::new(&config.net),
             max_line_bytes: config.limits.line_bytes as usize,
             wanted: Wanted::default(),
             mirror: Mirror::default(),
@@ -79,12 +79,12 @@ impl Terminal {
     }
 
     /// What the client says that it can do.
-    pub fn abilities(&self) -> Abilities {
-        self.identity.abilities()
+    pub fn capabilities(&self) -> Capabilities {
+        self.client_info.capabilities()
     }
 
-    fn shown(&self) -> Abilities {
-        self.abilities().with(&self.chosen.settings)
+    fn shown(&self) -> Capabilities {
+        self.capabilities().with(&self.chosen.settings)
     }
 
     /// The bytes to send.
@@ -124,7 +124,7 @@ impl Terminal {
 
 /// Input.
 impl Terminal {
-    pub fn receive(&mut self, bytes: &[u8]) -> Vec<Heard> {
+    pub fn receive(&mut self, bytes: &[u8]) -> Vec<TelnetEvent> {
         let mut heard = Vec::new();
         for &byte in bytes {
             heard.extend(self.parser.push(byte).and_then(|event| self.hear(event)));
@@ -132,7 +132,7 @@ impl Terminal {
         heard
     }
 
-    fn hear(&mut self, event: Event) -> Option<Heard> {
+    fn hear(&mut self, event: Event) -> Option<TelnetEvent> {
         match event {
             Event::Data(byte) => return self.editor.push(byte).and_then(|it| self.hear_line(it)),
             Event::Command(ERASE_LETTER) => self.editor.erase_letter(),
@@ -144,15 +144,16 @@ impl Terminal {
                 return self.switch(verb, option, is_on);
             }
             Event::Subnegotiation(sub) => match &sub[..] {
-                [NAWS, size @ ..] => self.identity.hear_window(size),
-                [TERMINAL_TYPE, answer @ ..] => self.identity.hear_type(answer, &mut self.out),
-                [CHARSET, message @ ..] => self.identity.hear_charset(message, &mut self.out),
+                [NAWS, size @ ..] => self.client_info.hear_window(size),
+                [TERMINAL_TYPE, answer @ ..] => self.client_info.hear_type(answer, &mut self.out),
+                [CHARSET, message @ ..] => self.client_info.hear_charset(message, &mut self.out),
                 [GMCP, message @ ..] if self.options.is_agreed(GMCP) => {
                     let before = self.wanted.clone();
                     let action =
                         gmcp::hear(message, &mut self.wanted, self.max_line_bytes, &mut self.out);
-                    let wants = (self.wanted != before).then(|| Heard::Wants(self.wanted.clone()));
-                    return action.map(Heard::Typed).or(wants);
+                    let wants =
+                        (self.wanted != before).then(|| TelnetEvent::Views(self.wanted.clone()));
+                    return action.map(TelnetEvent::Input).or(wants);
                 }
                 _ => {}
             },
@@ -160,21 +161,21 @@ impl Terminal {
         None
     }
 
-    fn hear_line(&mut self, typed: Typed) -> Option<Heard> {
+    fn hear_line(&mut self, typed: ClientInput) -> Option<TelnetEvent> {
         // The client echoed the line's end, unless it was told not to.
         self.at_prompt &= self.options.is_typing_hidden();
         if !self.pager.is_open() {
-            return Some(Heard::Typed(typed));
+            return Some(TelnetEvent::Input(typed));
         }
         match &typed {
-            Typed::Line(line) if line.trim().is_empty() => {
+            ClientInput::Line(line) if line.trim().is_empty() => {
                 self.pager.turn(self.shown().height, &mut self.out);
             }
-            Typed::Line(line) if line.trim().eq_ignore_ascii_case("q") => self.pager.close(),
+            ClientInput::Line(line) if line.trim().eq_ignore_ascii_case("q") => self.pager.close(),
             // The rest may hold what somebody said, so only `q` drops it.
             _ => {
                 self.pager.turn(0, &mut self.out);
-                return Some(Heard::Typed(typed));
+                return Some(TelnetEvent::Input(typed));
             }
         }
         self.write_prompt();
@@ -182,14 +183,14 @@ impl Terminal {
     }
 
     /// An option has come on, or gone off.
-    fn switch(&mut self, verb: u8, option: u8, is_on: bool) -> Option<Heard> {
+    fn switch(&mut self, verb: u8, option: u8, is_on: bool) -> Option<TelnetEvent> {
         match (option, is_on) {
-            (TERMINAL_TYPE, true) => self.identity.ask_type(&mut self.out),
-            (CHARSET, true) if verb == DO => self.identity.ask_charset(&mut self.out),
-            (MSSP, true) => return Some(Heard::StatusRequest),
+            (TERMINAL_TYPE, true) => self.client_info.ask_type(&mut self.out),
+            (CHARSET, true) if verb == DO => self.client_info.ask_charset(&mut self.out),
+            (MSSP, true) => return Some(TelnetEvent::StatusRequest),
             (GMCP, _) => {
                 self.wanted = Wanted { all: is_on, ..Wanted::default() };
-                return Some(Heard::Wants(self.wanted.clone()));
+                return Some(TelnetEvent::Views(self.wanted.clone()));
             }
             (COMPRESS, true) => {
                 subnegotiate(COMPRESS, &[], &mut self.out);
@@ -205,12 +206,12 @@ impl Terminal {
 
 /// Output.
 impl Terminal {
-    pub fn show(&mut self, batch: Vec<Shown>) {
+    pub fn show(&mut self, batch: Vec<ClientOutput>) {
         // Gathered until it is known whether they are an answer, which alone is paged.
         let mut rows = Vec::new();
         for shown in batch {
             match shown {
-                Shown::Text(text) => {
+                ClientOutput::Text(text) => {
                     let screen = Screen::from(self.shown());
                     let is_only_art = screen.spoken && !text.is_empty() && text.spoken().is_empty();
                     if !is_only_art {
@@ -219,26 +220,26 @@ impl Terminal {
                         rows.extend(b"\r\n");
                     }
                 }
-                Shown::Answered => {
+                ClientOutput::Answered => {
                     self.pager.open(take(&mut rows), self.shown().height, &mut self.out);
                 }
-                Shown::Prompt(prompt) => {
+                ClientOutput::Prompt(prompt) => {
                     self.out.append(&mut rows);
                     self.prompt = prompt;
                     self.write_prompt();
                 }
-                Shown::Hide(hidden) => {
+                ClientOutput::Hide(hidden) => {
                     self.out.append(&mut rows);
                     self.options.hide_typing(hidden, &mut self.out);
                 }
-                Shown::Update(update) => {
+                ClientOutput::Update(update) => {
                     self.mirror.apply(&update);
                     for message in self.mirror.gmcp(&update, &self.wanted, self.assets.as_deref()) {
                         subnegotiate(GMCP, message.as_bytes(), &mut self.out);
                     }
                 }
-                Shown::Settings(chosen) => self.chosen = chosen,
-                Shown::LinesAnswered(_) => {}
+                ClientOutput::Settings(chosen) => self.chosen = chosen,
+                ClientOutput::LinesAnswered(_) => {}
             }
         }
         self.out.append(&mut rows);

@@ -2,7 +2,7 @@
 
 use mudhost_text::is_printable;
 
-use crate::connection::Typed;
+use crate::messages::ClientInput;
 
 const ESCAPE: u8 = 0x1b;
 
@@ -15,19 +15,19 @@ enum After {
     Sequence,
 }
 
-pub struct Editor {
+pub struct LineEditor {
     line: Vec<u8>,
     max_bytes: usize,
     too_long: bool,
     after: After,
 }
 
-impl Editor {
+impl LineEditor {
     pub fn new(max_bytes: usize) -> Self {
         Self { line: Vec::new(), max_bytes, too_long: false, after: After::Letter }
     }
 
-    pub fn push(&mut self, byte: u8) -> Option<Typed> {
+    pub fn push(&mut self, byte: u8) -> Option<ClientInput> {
         match (std::mem::replace(&mut self.after, After::Letter), byte) {
             (After::Return, b'\n') => {}
             (_, b'\n') => return Some(self.finish()),
@@ -69,8 +69,12 @@ impl Editor {
         }
     }
 
-    fn finish(&mut self) -> Typed {
-        let typed = if self.too_long { Typed::TooLong } else { Typed::Line(decode(&self.line)) };
+    fn finish(&mut self) -> ClientInput {
+        let typed = if self.too_long {
+            ClientInput::TooLong
+        } else {
+            ClientInput::Line(decode(&self.line))
+        };
         self.erase_line();
         typed
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Abilities, Colors, Settings};
+use super::{Capabilities, Colors, Settings};
 
 const WIDTHS: RangeInclusive<u16> = 20..=super::MAX_WIDTH;
 const HEIGHTS: RangeInclusive<u16> = 5..=1000;
@@ -39,7 +39,7 @@ pub enum Request {
 }
 
 /// The error is for the player.
-pub fn parse(args: &str, settings: &Settings, client: Abilities) -> Result<Request, String> {
+pub fn parse(args: &str, settings: &Settings, client: Capabilities) -> Result<Request, String> {
     let (name, value) = args.trim().split_once(' ').unwrap_or((args.trim(), ""));
     if name.is_empty() {
         return Ok(Request::List);
@@ -60,7 +60,7 @@ pub fn parse(args: &str, settings: &Settings, client: Abilities) -> Result<Reque
 
 impl Request {
     /// `client` and `prompt` are what `auto` means here.
-    pub fn reply(&self, settings: &Settings, client: Abilities, prompt: &str) -> String {
+    pub fn reply(&self, settings: &Settings, client: Capabilities, prompt: &str) -> String {
         let describe = |setting: Setting| setting.describe(settings, client, prompt);
         match *self {
             Self::List => {
@@ -78,7 +78,7 @@ impl Request {
 }
 
 impl Setting {
-    fn set(self, settings: &mut Settings, value: &str, client: Abilities) -> Option<()> {
+    fn set(self, settings: &mut Settings, value: &str, client: Capabilities) -> Option<()> {
         let word = value.to_lowercase();
         let number = |range: RangeInclusive<u16>| word.parse().ok().filter(|it| range.contains(it));
         match (self, word.as_str()) {
@@ -108,7 +108,7 @@ impl Setting {
         Some(())
     }
 
-    fn describe(self, settings: &Settings, client: Abilities, prompt: &str) -> String {
+    fn describe(self, settings: &Settings, client: Capabilities, prompt: &str) -> String {
         let shown = client.with(settings);
         let (is_chosen, value) = match self {
             Self::Color => {

@@ -1,18 +1,17 @@
 //! Changes to an account that its character must follow.
 //!
-//! Triggers note each in the table `untold`, where it stays until the world has stored it. So the
+//! Triggers note each in an outbox, the table `untold`, where it stays until the world has stored it. So the
 //! two agree after any crash, and whichever process made the change.
 
 use std::{path::Path, time::Duration};
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, state};
 use mudhost_wire::{AccountId, BanSort, Role};
 use rusqlite::{Connection, OpenFlags, Row};
 
-use super::{Account, AccountError, Accounts, check_name, role_name, role_named};
-use crate::state;
+use crate::{Account, AccountError, Accounts, check_name, role_name, role_named};
 
-pub struct Untold {
+pub struct OutboxEntry {
     pub serial: i64,
     pub account: AccountId,
     /// `None` if it has been deleted.
@@ -52,7 +51,7 @@ impl Accounts {
         Ok(account)
     }
 
-    pub(super) fn find_below_admin(&self, name: &str, done: &str) -> Result<Account, AccountError> {
+    pub(crate) fn find_below_admin(&self, name: &str, done: &str) -> Result<Account, AccountError> {
         let account = self.find(name)?;
         if account.role == Role::Admin {
             let why = format!("An admin cannot be {done}. Change their role first.");
@@ -62,12 +61,12 @@ impl Accounts {
     }
 
     /// Oldest first.
-    pub(crate) fn untold(&self) -> Result<Vec<Untold>, AccountError> {
+    pub fn outbox(&self) -> Result<Vec<OutboxEntry>, AccountError> {
         let query = "SELECT serial, id, name, role FROM untold LEFT JOIN accounts USING (id) ORDER BY serial";
         let read = |row: &Row| {
             let role = row.get::<_, Option<String>>(3)?;
             let role = role.map(|role| role_named(&role).unwrap_or(Role::Player));
-            Ok(Untold {
+            Ok(OutboxEntry {
                 serial: row.get(0)?,
                 account: AccountId(u128::from_be_bytes(row.get(1)?)),
                 now: row.get::<_, Option<String>>(2)?.zip(role),
@@ -76,7 +75,7 @@ impl Accounts {
         Ok(self.database.prepare_cached(query)?.query_map([], read)?.collect::<Result<_, _>>()?)
     }
 
-    pub(crate) fn mark_told(&self, serial: i64) -> Result<(), AccountError> {
+    pub fn remove_from_outbox(&self, serial: i64) -> Result<(), AccountError> {
         Ok(self.database.execute("DELETE FROM untold WHERE serial = ?", [serial]).map(drop)?)
     }
 }
