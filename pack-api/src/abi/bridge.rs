@@ -51,12 +51,35 @@ pub fn with_world<T>(
     host: &mut dyn Host,
     work: impl FnOnce(&mut World) -> Outcome<T>,
 ) -> Outcome<T> {
-    let mut visit = Visit { host, buffer: &mut Vec::new(), host_panic: None };
-    // SAFETY: as in `invoke` and in the pack's half of it: the world is gone before `visit` is.
-    let handle = unsafe { HostHandle::new(host_table::table(), Context((&raw mut visit).cast())) };
-    catch_unwind(AssertUnwindSafe(|| work(&mut World::new(handle)))).unwrap_or_else(|payload| {
+    let mut buffer = Vec::new();
+    let visit = Box::into_raw(Box::new(Visit { host, buffer: &mut buffer, host_panic: None }));
+    let context = Context(visit.cast());
+    // SAFETY: the visit is freed below only if the handle is still here, to be dropped with it.
+    let mut world = World::new(unsafe { HostHandle::new(host_table::table(), context) });
+    let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut world)));
+    // Safe code can nest two of these calls and `mem::swap` their worlds.
+    if !world.handle().is_for(context) {
+        // SAFETY: no call is using the visit. It is leaked, and from here on borrows nothing.
+        let visit = unsafe { &mut *visit };
+        (visit.host, visit.buffer) = (Box::leak(Box::new(Swapped)), Box::leak(Box::default()));
+        panic!("{SWAPPED}");
+    }
+    // SAFETY: it came from `Box::into_raw`, and its one handle is not used again.
+    drop(unsafe { Box::from_raw(visit) });
+    outcome.unwrap_or_else(|payload| {
         payload.downcast().map_or_else(|panic| resume_unwind(panic), |stop| Err(*stop))
     })
+}
+
+const SWAPPED: &str = "a `World` was swapped with that of another game";
+
+/// The host of a [`World`] that has outlived its call.
+struct Swapped;
+
+impl Host for Swapped {
+    fn lacks(&self, _: &str) -> String {
+        SWAPPED.into()
+    }
 }
 
 /// The named types in this program, numbered as [`with_world`] will refer to them.

@@ -34,15 +34,30 @@ macro_rules! host_functions {
         /// which have no world.
         #[allow(unused_variables)]
         pub trait Host {
+            /// Comes before every function but `write_back`. No pack says which of a batch's
+            /// components is the last that it writes, so this is how the host learns it.
+            fn finish_write_back(&mut self) {}
+
+            /// Why a function that this host lacks cannot be used.
+            fn lacks(&self, function: &str) -> String {
+                format!("a job cannot use `{function}`")
+            }
+
             $($(#[doc = $doc])* fn $name(&mut self, $($arg: $ty,)* out: &mut Vec<u8>) -> Found {
-                Err(Stop::Fault(concat!("a job cannot use `", stringify!($name), "`").into()))
+                Err(Stop::Fault(self.lacks(stringify!($name))))
             })*
         }
 
         pub(super) fn table() -> HostTable_Ref {
             $(unsafe extern "C" fn $name(context: Context, $($arg: $ty),*) -> Reply {
+                let function = |host: &mut dyn Host, out: &mut Vec<u8>| {
+                    if stringify!($name) != "write_back" {
+                        host.finish_write_back();
+                    }
+                    host.$name($($arg,)* out)
+                };
                 // SAFETY: a pack passes the context of its running callback: see `HostHandle`.
-                unsafe { bridge::serve(context, |host, out| host.$name($($arg,)* out)) }
+                unsafe { bridge::serve(context, function) }
             })*
             const TABLE: &WithMetadata<HostTable> =
                 &WithMetadata::new(HostTable { finish: bridge::finish, $($name),* });
@@ -170,6 +185,8 @@ host_functions! {
 
     /// Since 1.1. Replies with a job's request until its outcome has been handled.
     fn job_request(ty: u32, id: u64);
+    /// Since 1.1. As `end_attempt`, and reports `fault` unless it is empty. None if it was undone.
+    fn end_isolated(keep: bool, fault: RStr<'_>);
 }
 
 /// A pack's way to the host during one callback. It is neither `Send` nor `Clone`.
@@ -184,5 +201,9 @@ impl HostHandle {
     /// not be used while a callback nested in that one runs.
     pub(super) unsafe fn new(table: HostTable_Ref, context: Context) -> Self {
         Self { table, context }
+    }
+
+    pub(super) fn is_for(&self, context: Context) -> bool {
+        self.context.0 == context.0
     }
 }

@@ -108,7 +108,8 @@ impl Pack {
     }
 
     /// Says that a type which earlier builds had is gone on purpose. Its rows pass through the
-    /// migrations given, which can move them elsewhere, and are then deleted.
+    /// migrations given, which can move them elsewhere, and are then deleted. Given the name of a
+    /// handler that is gone, it deletes that handler's attachments and subscription.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -199,7 +200,8 @@ impl Pack {
     }
 
     /// Observes every time that a component is added, changed or removed, by whichever pack or
-    /// data file. A migration is no change. The changes of one query may come as one transaction.
+    /// data file. A migration is no change. The changes of one query may come as one transaction;
+    /// if that fails, each comes again in its own.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;

@@ -86,7 +86,7 @@ impl World {
     /// Sets a timer. It fires exactly once, in the first tick after `delay`, in whichever build
     /// is running then. A refusal undoes the callback and ends the timer, and nobody hears it; so
     /// put what may refuse in [`World::attempt`] if the timer is to set itself again. After a fault
-    /// the timer stays set.
+    /// it is tried in the next tick, and after three it waits for a new build or `@resume`.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;

@@ -20,7 +20,7 @@ pub use preview::Preview;
 pub use query::{Fetch, Later, Query, ReadOnly};
 
 use crate::{
-    Data, Entity, InPlay, Outcome, Question, Signal, Text,
+    Data, Entity, InPlay, Outcome, Question, Signal, Stop, Text,
     abi::host_table::HostHandle,
     data::{decode, encoded},
     pack::index,
@@ -57,6 +57,10 @@ fn micros(duration: Duration) -> u64 {
 impl World {
     pub(crate) fn new(host: HostHandle) -> Self {
         Self { host }
+    }
+
+    pub(crate) fn handle(&self) -> &HostHandle {
+        &self.host
     }
 
     /// Sends a line to an entity's player. Nothing happens if it has none, or none is connected.
@@ -181,6 +185,29 @@ impl World {
         let outcome = work(self);
         self.host.end_attempt(outcome.is_ok(), ignore)?;
         outcome
+    }
+
+    /// Runs one entity's share of a system, and says whether it succeeded. As in
+    /// [`World::attempt`], a failure undoes only `work`; but a fault is also reported to the admins,
+    /// and even a runaway chain of events ends here. So one bad entity does not get the system
+    /// paused for all. A panic still ends the whole callback.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn graze(_: &mut World, _: Entity) -> Outcome { Ok(()) }
+    /// fn pasture(world: &mut World, _: Tick) -> Outcome {
+    ///     for sheep in world.query::<()>().with_tag("sheep").entities() {
+    ///         world.isolate(|world| graze(world, sheep));
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn isolate(&mut self, work: impl FnOnce(&mut World) -> Outcome) -> bool {
+        sure(self.host.begin_attempt(ignore));
+        let outcome = work(self);
+        let fault = if let Err(Stop::Fault(message)) = &outcome { message.as_str() } else { "" };
+        sure(self.host.end_isolated(outcome.is_ok(), fault.into(), ignore)).is_some()
     }
 
     /// Whether a pack is running. For optional dependencies.

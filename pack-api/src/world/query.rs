@@ -290,7 +290,7 @@ impl<F: ReadOnly> Query<&World, F> {
 
 impl<F: Fetch> Query<&mut World, F> {
     /// Visits every match, saves what changed, and then runs what was put off until [`Later`].
-    /// A value that breaks its type's rules is a fault.
+    /// Observers see all of an entity's changes made. A value that breaks its type's rules is a fault.
     #[track_caller]
     pub fn for_each<'a>(
         self,

@@ -54,12 +54,12 @@ fn stir(world: &mut World, tick: Tick) -> Outcome {
         let players = watched.get(&room).map_or(&[][..], Vec::as_slice);
         let is_idle =
             world.target::<Position>(creature) == Some(room) && opponent(world, creature).is_none();
-        if is_idle
-            && !pounce(world, &rules, creature, players)?
-            && !wander(world, creature, room)?
-            && !players.is_empty()
-        {
-            chatter(world, creature);
+        if is_idle {
+            world.isolate(|world| {
+                let is_busy =
+                    pounce(world, &rules, creature, players)? || wander(world, creature, room)?;
+                if is_busy || players.is_empty() { Ok(()) } else { chatter(world, creature) }
+            });
         }
     }
     Ok(())
@@ -100,14 +100,14 @@ fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
     tried(world, |world| world.call(Walk { entity: creature, exit: exit.name }))
 }
 
-fn chatter(world: &mut World, creature: Entity) {
+fn chatter(world: &mut World, creature: Entity) -> Outcome {
     if let Some(Chatter { lines, percent }) = world.get(creature)
         && world.chance(f64::from(percent) / 100.0)
         && let Some(line) = pick(world, &lines)
     {
-        // A mistake in one line is reported by `act`, and must not pause every creature.
-        let _ = world.call(Act::new(creature, line));
+        world.call(Act::new(creature, line))?;
     }
+    Ok(())
 }
 
 fn bar_the_way(world: &mut World, walking: &mut Event<Walking>) -> Outcome {

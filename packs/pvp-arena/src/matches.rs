@@ -142,41 +142,44 @@ fn concede_on_walking_out(world: &mut World, walking: &mut Event<Walking>) -> Ou
 
 fn referee(world: &mut World, _: Tick) -> Outcome {
     for entity in world.query::<()>().with::<Match>().entities() {
-        let (Some(mut bout), rules, now) = (world.get::<Match>(entity), rules(world)?, world.now())
-        else {
-            continue;
-        };
-        let mut forfeits = Vec::new();
-        for side in [&mut bout.sides.0, &mut bout.sides.1] {
-            let is_linked = world.get::<InPlay>(side.player).is_some_and(|state| state.linked);
-            side.lost_at = (!is_linked).then(|| side.lost_at.unwrap_or(now));
-            forfeits.extend(match side.lost_at {
-                _ if world.has::<Beaten>(side.player) => Some((side.player, "[are] beaten")),
-                _ if world.target::<Position>(side.player) != Some(bout.pit) => {
-                    Some((side.player, "[have] left the arena"))
-                }
-                Some(since) if now >= since + rules.grace => {
-                    Some((side.player, "[have] lost the link"))
-                }
-                _ => None,
-            });
-        }
-        if !bout.has_begun && now >= bout.bell {
-            bout.has_begun = true;
-            bout.pair()
-                .into_iter()
-                .for_each(|it| herald(world, it, "The bell rings. Type `kill` to fight!"));
-        }
-        let is_over_time = now >= bout.bell + rules.time_limit;
-        world.insert(entity, bout)?;
-        match forfeits[..] {
-            [(loser, how)] => concede(world, entity, loser, how)?,
-            [_, _] => end_undecided(world, entity, Verdict::CalledOff, "The match is called off.")?,
-            _ if is_over_time => {
-                end_undecided(world, entity, Verdict::Draw, "Time is up. The match is drawn.")?
+        world.isolate(|world| judge(world, entity));
+    }
+    Ok(())
+}
+
+fn judge(world: &mut World, entity: Entity) -> Outcome {
+    let Some(mut bout) = world.get::<Match>(entity) else { return Ok(()) };
+    let (rules, now) = (rules(world)?, world.now());
+    let mut forfeits = Vec::new();
+    for side in [&mut bout.sides.0, &mut bout.sides.1] {
+        let is_linked = world.get::<InPlay>(side.player).is_some_and(|state| state.linked);
+        side.lost_at = (!is_linked).then(|| side.lost_at.unwrap_or(now));
+        forfeits.extend(match side.lost_at {
+            _ if world.has::<Beaten>(side.player) => Some((side.player, "[are] beaten")),
+            _ if world.target::<Position>(side.player) != Some(bout.pit) => {
+                Some((side.player, "[have] left the arena"))
             }
-            _ => {}
+            Some(since) if now >= since + rules.grace => {
+                Some((side.player, "[have] lost the link"))
+            }
+            _ => None,
+        });
+    }
+    if !bout.has_begun && now >= bout.bell {
+        bout.has_begun = true;
+        bout.pair()
+            .into_iter()
+            .for_each(|it| herald(world, it, "The bell rings. Type `kill` to fight!"));
+    }
+    let is_over_time = now >= bout.bell + rules.time_limit;
+    world.insert(entity, bout)?;
+    match forfeits[..] {
+        [(loser, how)] => concede(world, entity, loser, how)?,
+        [_, _] => end_undecided(world, entity, Verdict::CalledOff, "The match is called off.")?,
+        _ if is_over_time => {
+            end_undecided(world, entity, Verdict::Draw, "Time is up. The match is drawn.")?
         }
+        _ => {}
     }
     Ok(())
 }

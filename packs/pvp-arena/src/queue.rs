@@ -87,7 +87,10 @@ fn pair_up(world: &mut World, _: Tick) -> Outcome {
         }) {
             let pair = [longest.player, waiting.remove(index).player];
             pair.iter().for_each(|&player| _ = world.remove::<Queued>(player));
-            matches::begin(world, &rules, pair)?;
+            if !world.isolate(|world| matches::begin(world, &rules, pair)) {
+                let news = "The arena could not be made ready. Type `arena` to queue again.";
+                pair.into_iter().for_each(|player| herald(world, player, news));
+            }
         }
     }
     Ok(())

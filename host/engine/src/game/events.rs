@@ -45,7 +45,8 @@ impl Game {
             .for_each(|events| events.push((ty.name.clone(), payload.clone())));
         for &id in &ty.handlers {
             for occasion in self.occasions(registry, id, ty, payload) {
-                let outcome = self.handle(registry, id, ty, occasion, payload);
+                let outcome = self
+                    .withholding_faults(|game| game.handle(registry, id, ty, occasion, payload));
                 self.check_not_doomed()?;
                 match outcome {
                     Ok(true) => {}

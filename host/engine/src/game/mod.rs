@@ -24,6 +24,7 @@ mod privacy;
 mod run;
 mod stores;
 mod tick;
+mod timers;
 mod trace;
 mod witness;
 mod worlds;
@@ -80,7 +81,7 @@ pub struct Game {
     pub timings: HashMap<String, Timing>,
     /// What has been counted since the gateway was last told.
     pub readings: Readings,
-    /// By system's or timer's key.
+    /// By the key under which a system would be paused.
     pub faults_in_a_row: HashMap<String, u32>,
     /// Each event's type and row, while a test wants them.
     pub recorded_events: Option<Vec<(String, Vec<u8>)>>,
@@ -109,6 +110,8 @@ struct Turn {
     stack: Vec<CallbackId>,
     /// A limit was passed: every callback on the stack fails, whatever it does about it.
     doomed: Option<String>,
+    /// The faults that the innermost callback has been given by those that it called.
+    handed_faults: Vec<String>,
     /// How many numbers each stream of dice has given. A load has a stream for each entry.
     draws: BTreeMap<String, u64>,
     output_bytes: usize,

@@ -8,7 +8,10 @@ use mudhost_schema::Malformed;
 use mudhost_world::StoreId;
 
 use super::Game;
-use crate::registry::{Binding, LiveType};
+use crate::registry::{Binding, CallbackId, LiveType};
+
+/// An observer that faults for so many entities of one batch is broken for all, and is slow to try.
+const MAX_FAULTS_IN_BATCH: usize = 16;
 
 /// A change that has been made, for [`Game::observe`]. Its rows are encoded for observers, in the
 /// stored shape.
@@ -135,16 +138,57 @@ impl Game {
                 } else {
                     &project(binding, encoded).unwrap_or_default()
                 };
-                let input = match &changed {
-                    Changed::Rows(..) => encoded,
+                self.withholding_faults(|game| match &changed {
+                    Changed::Rows(..) => game.observe_rows(id, encoded),
                     Changed::Link(.., ends) => {
-                        &[&postcard::to_stdvec(ends).unwrap_or_default(), &encoded[..]].concat()
+                        let ends = postcard::to_stdvec(ends).unwrap_or_default();
+                        game.run_observer(id, &[&ends, &encoded[..]].concat());
                     }
-                };
-                if let Err(Stop::Refusal(text)) = self.run(id, input, &mut Vec::new()) {
-                    self.tell_actor(text);
-                }
+                });
             }
+        }
+    }
+
+    /// If an observer fails for a batch, it gets each change alone, so that only the one is undone.
+    fn observe_rows(&mut self, id: CallbackId, encoded: &[u8]) {
+        if rows::changes(encoded).nth(1).is_none() {
+            self.run_observer(id, encoded);
+            return;
+        }
+        let faults = self.faults.len();
+        if self.run(id, encoded, &mut Vec::new()).is_ok() || self.check_not_doomed().is_err() {
+            return;
+        }
+        self.faults.truncate(faults);
+        let mut failures = 0;
+        for change in rows::changes(encoded) {
+            let mut single = Vec::new();
+            rows::put_change(&mut single, change);
+            failures += usize::from(self.run_observer(id, &single));
+            if failures == MAX_FAULTS_IN_BATCH {
+                break;
+            }
+        }
+    }
+
+    /// True if it faulted.
+    fn run_observer(&mut self, id: CallbackId, input: &[u8]) -> bool {
+        let outcome = self.run(id, input, &mut Vec::new());
+        if let Err(Stop::Refusal(text)) = &outcome {
+            self.tell_actor(text.clone());
+        }
+        matches!(outcome, Err(Stop::Fault(_)))
+    }
+
+    /// As [`Game::observe`], leaving out what an earlier observer has destroyed.
+    pub(super) fn observe_living(&mut self, changes: Vec<Changed>) {
+        for (index, mut changed) in changes.into_iter().enumerate() {
+            if let (1.., Changed::Rows(_, encoded)) = (index, &mut changed) {
+                let all = std::mem::take(encoded);
+                let living = rows::changes(&all).filter(|change| self.world.is_alive(change.0));
+                living.for_each(|change| rows::put_change(encoded, change));
+            }
+            self.observe([changed]);
         }
     }
 }

@@ -17,6 +17,7 @@ pub struct Pretence {
     pub mark: Mark,
     clock: Clock,
     faults: usize,
+    handed_faults: usize,
     uses: usize,
     output_bytes: usize,
     world: Option<Entity>,
@@ -44,6 +45,7 @@ impl Game {
             mark: self.mark(),
             clock: self.clock,
             faults: self.faults.len(),
+            handed_faults: self.turn.handed_faults.len(),
             uses: self.turn.uses.len(),
             output_bytes: self.turn.output_bytes,
             world: self.turn.world,
@@ -60,6 +62,7 @@ impl Game {
         self.clock = pretence.clock;
         self.faults.truncate(pretence.faults);
         let turn = &mut self.turn;
+        turn.handed_faults.truncate(pretence.handed_faults);
         turn.uses.truncate(pretence.uses);
         (turn.output_bytes, turn.world) = (pretence.output_bytes, pretence.world);
         (turn.owes_apology, turn.has_edited) = (pretence.owes_apology, pretence.has_edited);

@@ -3,7 +3,7 @@
 use mudhost_pack_api::{
     Entity, EntityCreated, Outcome, Stop, World,
     abi::{
-        self, Found,
+        self, Found, Host,
         description::{Purpose, TypeDeclaration},
     },
 };
@@ -45,7 +45,9 @@ impl Game {
         self.take_step();
         self.check_not_doomed()?;
         if self.is_paused(&callback.key) {
-            return Err(Stop::Fault(format!("{} is paused", callback.key)));
+            let message = format!("{} is paused", callback.key);
+            self.hand_fault(&message);
+            return Err(Stop::Fault(message));
         }
         let (mark, earlier_faults) = (self.mark(), self.faults.len());
         if self.turn.stack.is_empty() {
@@ -57,7 +59,7 @@ impl Game {
         self.turn.stack.push(id);
         self.activity.set(Slot::Callback, Some(&callback.note));
 
-        let world = self.turn.world;
+        let (world, handed) = (self.turn.world, std::mem::take(&mut self.turn.handed_faults));
         let (mut outcome, created) = match callback.tree {
             Some(tree) => {
                 let depth = self.turn.stack.len();
@@ -95,9 +97,7 @@ impl Game {
             self.roll_back(mark);
         }
         if let Err(Stop::Fault(message)) = &outcome {
-            let nested = &self.faults[earlier_faults..];
-            let mut passed_on = message.contains(" is paused")
-                || nested.iter().any(|fault| message.contains(&fault.message));
+            let mut passed_on = self.is_passed_on(message);
             let mut suspect = registry.owner(id).revision.suspect(&callback.key);
             // A tree's fault is its data's: it is reported with the designer's line, and counts
             // against no library, not even that of a node which it gave something unusable.
@@ -111,10 +111,52 @@ impl Game {
             }
             self.faults.push(Fault { suspect, message: message.clone(), passed_on });
         }
+        self.turn.handed_faults = handed;
+        if let Err(Stop::Fault(message)) = &outcome {
+            self.hand_fault(message);
+        }
         if caller.is_none() {
             self.turn.doomed = None;
         }
         outcome
+    }
+
+    /// Notes a fault that the running callback is about to be given.
+    fn hand_fault(&mut self, message: &str) {
+        if !self.turn.stack.is_empty() {
+            self.turn.handed_faults.push(message.into());
+        }
+    }
+
+    /// Runs callbacks whose faults the running one is not given, and so cannot pass on.
+    pub(super) fn withholding_faults<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let handed = self.turn.handed_faults.len();
+        let result = work(self);
+        self.turn.handed_faults.truncate(handed);
+        result
+    }
+
+    /// Whether the running callback's fault is only one that it was given, with or without more
+    /// words around it.
+    fn is_passed_on(&self, message: &str) -> bool {
+        match &self.turn.doomed {
+            Some(reason) => self.faults.iter().any(|fault| fault.message == *reason),
+            None => self.turn.handed_faults.iter().any(|handed| message.contains(handed)),
+        }
+    }
+
+    /// Reports the fault of a part of a callback that is to go on, or the limit that the part passed.
+    pub(super) fn report_part(&mut self, id: CallbackId, fault: Option<&str>) {
+        // Deeper down, every turn of a runaway chain could start it afresh.
+        if self.turn.doomed.is_some() && (self.turn.stack.len() > 1 || self.is_pretending()) {
+            return;
+        }
+        if let Some(message) = self.turn.doomed.clone().or(fault.map(Into::into)) {
+            let suspect =
+                self.registry.owner(id).revision.suspect(&self.registry.callbacks[id].key);
+            self.faults.push(Fault { suspect, passed_on: self.is_passed_on(&message), message });
+        }
+        self.turn.doomed = None;
     }
 
     /// Calls into a library. Also returns the entities that are still to be announced.
@@ -136,10 +178,11 @@ impl Game {
             callback: Some(id),
         };
         let mut frame = Frame::new(self, registry, who);
-        (
-            abi::invoke(library.module, &mut frame, callback.index, input, result),
-            frame.into_created(),
-        )
+        let outcome = abi::invoke(library.module, &mut frame, callback.index, input, result);
+        if outcome.is_ok() {
+            frame.finish_write_back();
+        }
+        (outcome, frame.into_created())
     }
 
     /// Runs a test's own code as if it were a callback. It sees as absent any of its `types` that
@@ -158,6 +201,9 @@ impl Game {
         let who = Caller { pack: "", key: "test", types, bindings: &bindings, callback: None };
         let mut frame = Frame::new(self, &registry, who);
         let outcome = abi::with_world(&mut frame, work);
+        if outcome.is_ok() {
+            frame.finish_write_back();
+        }
         let created = frame.into_created();
         match &outcome {
             Ok(_) => self.announce_created(created),

@@ -33,6 +33,8 @@ pub mod part {
     pub const DUE: usize = 0;
     pub const SERIAL: usize = 1;
     pub const WORLD: usize = 2;
+    /// Of a timer that has faulted: how often.
+    pub const FAULTS: usize = 3;
     pub const SENDER: usize = 3;
     pub const RECIPIENT: usize = 4;
 }
@@ -113,7 +115,7 @@ impl Game {
     }
 
     /// The same for several types, merged in order.
-    fn due_of<'r>(
+    pub(super) fn due_of<'r>(
         &mut self,
         types: impl Iterator<Item = &'r LiveType>,
         last_serial: u64,
@@ -154,55 +156,20 @@ impl Game {
         }
     }
 
-    fn fire_timers(&mut self, registry: &Registry, last_serial: u64) {
-        let runs = |ty: &&LiveType| {
-            ty.kind == Kind::Timer
-                && ty.provider.is_some_and(|id| !self.is_paused(&registry.callbacks[id].key))
-        };
-        let types: Vec<_> = registry.types.iter().filter(runs).collect();
-        // A timer that faults stays first in its type's line, and is tried again next tick.
-        let mut held_up = Vec::new();
-        for (key, ty) in self.due_of(types.into_iter(), last_serial) {
-            let Some(id) =
-                ty.provider.filter(|id| !held_up.contains(id) && self.is_world(world_in(&key)))
-            else {
-                continue;
-            };
-            let (Some(row), Some(binding)) =
-                (self.world.record(ty.store, &key), registry.subject(id))
-            else {
-                continue;
-            };
-            let mut input = Vec::new();
-            let projected = binding.to_pack(row, &mut input).map_err(Stop::from);
-            let mark = self.mark();
-            self.world.remove_record(ty.store, &key);
-            let outcome = projected.and_then(|()| {
-                self.within(world_in(&key), |game| game.run(id, &input, &mut Vec::new()))
-            });
-            let faulted = matches!(outcome, Err(Stop::Fault(_)));
-            self.count_run(&registry.callbacks[id].key, faulted);
-            if faulted {
-                self.roll_back(mark);
-                held_up.push(id);
-            }
-        }
-    }
-
     fn run_systems(&mut self, registry: &Registry, delta: Duration) {
         let input = postcard::to_stdvec(&(self.clock.tick, delta)).unwrap_or_default();
         let worlds: Vec<_> = self.world.entities_with(self.stores.realm).collect();
         let mut by_pack = vec![None; registry.packs.len()];
         for &id in &registry.systems {
-            let (key, started, mut faults) = (&registry.callbacks[id].key, Instant::now(), None);
+            let (key, started, mut runs) = (&registry.callbacks[id].key, Instant::now(), vec![]);
             for &world in &worlds {
-                if !self.is_paused(key) && self.runs_system(world, registry, id) {
+                if !self.is_paused_in(key, world) && self.runs_system(world, registry, id) {
                     let outcome = self.within(world, |game| game.run(id, &input, &mut Vec::new()));
-                    *faults.get_or_insert(false) |= matches!(outcome, Err(Stop::Fault(_)));
+                    runs.push((world, matches!(outcome, Err(Stop::Fault(_)))));
                 }
             }
-            if let Some(faulted) = faults {
-                self.count_run(key, faulted);
+            if !runs.is_empty() {
+                self.count_runs(key, &runs);
                 let took = started.elapsed();
                 self.timings.entry(key.clone()).or_default().add(took);
                 *by_pack[registry.callbacks[id].pack].get_or_insert(Duration::ZERO) += took;
@@ -216,6 +183,6 @@ impl Game {
     }
 }
 
-fn world_in(key: &[u8]) -> Entity {
+pub(super) fn world_in(key: &[u8]) -> Entity {
     Entity::from_bits(key_part(key, part::WORLD))
 }

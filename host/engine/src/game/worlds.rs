@@ -304,6 +304,7 @@ impl Game {
         let copies: Vec<_> =
             self.world.records(self.stores.copies, &key).map(|(key, _)| key.to_vec()).collect();
         copies.iter().for_each(|key| _ = self.world.remove_record(self.stores.copies, key));
+        self.forget_faults_in(world);
         self.turn.world.take_if(|current| *current == world);
         Ok(())
     }

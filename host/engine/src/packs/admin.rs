@@ -220,7 +220,7 @@ impl Packs {
 
 fn resume(game: &mut Game, pack: Option<&String>) -> String {
     let prefix = pack.map_or(String::new(), |pack| format!("{pack}:"));
-    let resumed = game.remove_keys(game.stores.paused, &prefix);
+    let resumed = game.resume(&prefix);
     for name in resumed.iter().filter_map(|key| key.split(':').next()) {
         record::edit(game, name, |record| {
             record.deaths.clear();

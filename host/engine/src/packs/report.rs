@@ -54,9 +54,8 @@ impl Packs {
                 (record::load(game, &status.name), game.registry.pack(&status.name));
             let needs = running.iter().flat_map(|pack| &pack.revision.manifest.dependencies);
             let earlier = record.previous.iter().rev().filter(|build| !record.is_barred(build));
-            let paused = game.keys(game.stores.paused, &format!("{}:", status.name)).into_iter().map(|key| {
-                json!({ "reason": game.load::<String>(game.stores.paused, key.as_bytes()), "callback": key })
-            });
+            let paused = game.pauses(&format!("{}:", status.name)).into_iter();
+            let paused = paused.map(|(key, reason)| json!({ "reason": reason, "callback": key }));
             let mut json = json!(status);
             json["dependencies"] = needs.map(|it| json!({ "name": it.name, "versions": it.versions.to_string(), "optional": it.optional })).collect();
             json["earlier_builds"] = earlier.filter_map(|build| build.hash.clone()).collect();
@@ -89,8 +88,7 @@ impl Packs {
         {
             let _ = write!(text, "\n    {line}");
         }
-        for key in game.keys(game.stores.paused, &format!("{name}:")) {
-            let reason: String = game.load(game.stores.paused, key.as_bytes()).unwrap_or_default();
+        for (key, reason) in game.pauses(&format!("{name}:")) {
             let _ = write!(text, "\n    {key} is paused {reason}");
         }
         text

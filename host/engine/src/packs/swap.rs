@@ -40,8 +40,8 @@ impl Packs {
     pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
         let (mark, old, faults, started) =
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
-        let paused = game.keys(game.stores.paused, "");
         let known = lints::of_settings(game);
+        let paused = game.paused_callbacks();
         let result =
             containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
                 Err(Failure::Run(Problem { involved: vec![], message, is_wait: false }))
@@ -319,6 +319,7 @@ impl Packs {
         let is_own = |key: &String| key.split(':').next() == Some(name);
         if !is_same_build || *manner == Manner::Forced {
             game.faults_in_a_row.retain(|key, _| !is_own(key));
+            game.retry_timers(&format!("{name}:"));
             game.timings.retain(|key, _| !is_own(key));
         }
         if *manner != Manner::Kept {

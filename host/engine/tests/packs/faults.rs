@@ -50,7 +50,7 @@ fn a_faulting_command_is_undone_and_stays_available() {
 }
 
 #[test]
-fn a_system_or_timer_is_paused_after_three_faults_in_a_row() {
+fn a_system_is_paused_and_a_timer_set_aside_after_three_faults_in_a_row() {
     let mut game = faulty_game(&[&fragile("a", PURSE, "")]);
     let ann = game.join("Ann");
     for faults in [2, 2, 3] {

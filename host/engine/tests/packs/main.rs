@@ -11,6 +11,7 @@ mod dependencies;
 mod events;
 mod faults;
 mod migrations;
+mod neighbours;
 mod previews;
 mod removal;
 mod slow_work;

@@ -58,13 +58,15 @@ pub fn register(pack: &mut Pack) {
 pub fn settle(world: &mut World) -> Outcome {
     for victim in world.query::<()>().with::<Slain>().entities() {
         let Some(Slain { killer }) = world.get(victim) else { continue };
-        world.remove::<Slain>(victim);
-        match victim {
-            _ if is_alive(world, victim) => {}
-            _ if is_player(world, victim) => fell_character(world, victim, killer)?,
-            _ if world.has::<Npc>(victim) => fell_creature(world, victim, killer)?,
-            _ => disengage(world, victim)?,
-        }
+        world.isolate(|world| {
+            world.remove::<Slain>(victim);
+            match victim {
+                _ if is_alive(world, victim) => Ok(()),
+                _ if is_player(world, victim) => fell_character(world, victim, killer),
+                _ if world.has::<Npc>(victim) => fell_creature(world, victim, killer),
+                _ => disengage(world, victim),
+            }
+        });
     }
     Ok(())
 }

@@ -59,10 +59,11 @@ fn fight_round(world: &mut World, tick: Tick) -> Outcome {
     let rules = rules(world)?;
     if is_due(world, &tick, rules.round) {
         for &fighter in &fighters {
-            // One fight that goes wrong must not stop the others. Its fault is reported where it arose.
-            let _ = world.attempt(|world| take_turn(world, &rules, fighter));
+            world.isolate(|world| take_turn(world, &rules, fighter));
         }
-        fighters.into_iter().try_for_each(|fighter| tell_standing(world, fighter))?;
+        for fighter in fighters {
+            world.isolate(|world| tell_standing(world, fighter));
+        }
     }
     Ok(())
 }

@@ -182,3 +182,30 @@ fn the_coins_on_a_body_come_back_if_the_place_is_destroyed() {
     game.world(|world| world.destroy(yard));
     assert_eq!(game.get(ann), Some(Purse { coins: 40 }));
 }
+
+#[test]
+fn a_death_that_goes_wrong_holds_up_no_other() {
+    let data = r#"
+        Stocked.with = [{ template = "ogre" }, { template = "straw" }]
+        [tree.haunt]
+        on = "Killed.victim"
+        for = "ogre"
+        do = [{ teleport = { entity = "$player", to = "lane" } }]
+        [tree.bounce]
+        on = "RoomEnter.room"
+        for = "lane"
+        do = [{ teleport = { entity = "$entity", to = "yard" } }, { teleport = { entity = "$entity", to = "lane" } }]
+    "#;
+    let setup = mudhost_testkit::Game::setup().pack("classic-rpg").build(&crate::pack(data));
+    let mut game = setup.config("packs.stdlib.starting_room = 'p:yard'").allow_faults().start();
+    let ann = game.join("Ann");
+    for victim in ["ogre", "straw"].map(|name| here(&mut game, ann, name)) {
+        game.world(|world| {
+            world.update(victim, |it: &mut Health| it.current = 0.0)?;
+            world.emit(Died { victim, killer: Some(ann) })
+        });
+    }
+    game.ticks(1);
+    assert!(game.read(ann).contains("The straw man is dead!"));
+    assert!(game.notices()[0].contains("nested more than 32 deep"));
+}

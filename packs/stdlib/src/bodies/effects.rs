@@ -132,7 +132,7 @@ fn end(world: &mut World, target: Entity, template: Entity) -> Outcome {
     if has_template(world, target, template) {
         world.disinherit(target, Inheritance::Template, template)?;
         let ending = world.get::<Effect>(template).map(|effect| effect.ending).unwrap_or_default();
-        act(world, Act::new(target, ending))?;
+        world.isolate(|world| act(world, Act::new(target, ending)));
     }
     Ok(())
 }

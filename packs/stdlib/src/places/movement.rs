@@ -146,17 +146,22 @@ fn follow_routes(world: &mut World, _: Tick) -> Outcome {
         route.exits.rotate_left(1);
         route.exits.truncate(route.exits.len() - usize::from(!route.patrol));
         let patrol = route.patrol;
-        let stepped = world.attempt(|world| {
-            world.insert(walker, route)?;
-            walk(world, walker, &exit)
-        });
-        match stepped {
-            Err(Stop::Refusal(reason)) if !patrol => {
-                world.remove::<Route>(walker);
-                world.tell(walker, reason);
+        let is_sound = world.isolate(|world| {
+            let stepped = world.attempt(|world| {
+                world.insert(walker, route)?;
+                walk(world, walker, &exit)
+            });
+            match stepped {
+                Err(Stop::Refusal(reason)) if !patrol => {
+                    world.remove::<Route>(walker);
+                    world.tell(walker, reason);
+                    Ok(())
+                }
+                other => other,
             }
-            Ok(()) | Err(Stop::Refusal(_)) => {}
-            Err(fault) => return Err(fault),
+        });
+        if !is_sound && !patrol {
+            world.remove::<Route>(walker);
         }
     }
     Ok(())

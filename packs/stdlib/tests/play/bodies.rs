@@ -62,3 +62,15 @@ fn effects_add_up_pulse_and_can_be_cured() {
     assert_eq!([ann, bob].map(|it| game.read(it)), ["You look better.", "Ann looks better."]);
     assert!(game.run(ann, "score").contains("80/100\nStrength 15"));
 }
+
+#[test]
+fn an_effect_ends_even_if_its_last_words_have_a_mistake() {
+    let data = "[template.daze]\nEffect = { name = 'dazed', ending = '{nobody} [wake].' }";
+    let mut game = Game::setup().pack("stdlib").build(&crate::pack(data)).allow_faults().start();
+    let (target, template) = (game.join("Ann"), game.find("p:daze"));
+    let seconds = Duration::from_secs(1);
+    game.world(|world| world.call(TimedEffect { target, template, seconds, source: None }));
+    game.tick_after(seconds);
+    assert!(!game.run(target, "score").contains("dazed"));
+    assert!(game.notices()[0].contains("`{nobody}` is not the actor"));
+}

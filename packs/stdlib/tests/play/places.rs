@@ -235,3 +235,26 @@ fn whoever_is_in_a_deleted_room_is_told_and_shown_no_way_back() {
     assert!(seen.starts_with("The place fades from around you.\nA yard"), "{seen}");
     assert!(!seen.contains("north") && !seen.contains("gate"), "{seen}");
 }
+
+#[test]
+fn a_walker_caught_in_a_loop_of_trees_holds_up_no_other() {
+    let data = r#"
+        [entity.trap]
+        Room.exits.south = "stdlib:square"
+        [entity.lobby]
+        Room.exits.north = "trap"
+        [entity.moth]
+        Position = "lobby"
+        Route.exits = ["north"]
+        [tree.bounce]
+        on = "RoomEnter.room"
+        for = "trap"
+        do = [{ teleport = { entity = "$entity", to = "lobby" } }, { teleport = { entity = "$entity", to = "trap" } }]
+    "#;
+    let mut game = Game::setup().pack("stdlib").build(&crate::pack(data)).allow_faults().start();
+    let (ann, square) = (game.join("Ann"), game.find("stdlib:square"));
+    game.run(ann, "run n s");
+    game.ticks(8);
+    assert_eq!(game.world(|world| Ok(world.target::<Position>(ann))), Some(square));
+    assert!(game.notices()[0].contains("nested more than 32 deep"));
+}

@@ -22,6 +22,12 @@ impl Frame<'_> {
 }
 
 impl Host for Frame<'_> {
+    fn finish_write_back(&mut self) {
+        if !self.written_back.is_empty() {
+            self.game.observe_living(std::mem::take(&mut self.written_back));
+        }
+    }
+
     fn spawn(&mut self, out: &mut Vec<u8>) -> Found {
         let entity = self.game.spawn_here(self.caller.key);
         self.created.push(entity);
@@ -436,20 +442,14 @@ impl Host for Frame<'_> {
     }
 
     fn begin_attempt(&mut self, _: &mut Vec<u8>) -> Found {
-        self.attempts.push((self.game.mark(), std::mem::take(&mut self.created)));
-        Ok(true)
+        self.open_attempt()
     }
 
     fn end_attempt(&mut self, keep: bool, _: &mut Vec<u8>) -> Found {
-        let Some((mark, mut created)) = self.attempts.pop() else {
-            return fault("no attempt is open");
-        };
-        if keep {
-            created.append(&mut self.created);
-        } else {
-            self.game.roll_back(mark);
-        }
-        self.created = created;
-        Ok(true)
+        self.close_attempt(keep)
+    }
+
+    fn end_isolated(&mut self, keep: bool, fault: RStr<'_>, _: &mut Vec<u8>) -> Found {
+        self.close_isolated(keep, Some(fault.as_str()).filter(|it| !it.is_empty()))
     }
 }

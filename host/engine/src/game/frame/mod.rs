@@ -1,5 +1,6 @@
 //! One running callback, as the host functions that its pack calls see it.
 
+mod attempts;
 mod callbacks;
 mod console;
 mod functions;
@@ -19,7 +20,8 @@ use mudhost_pack_api::{
 };
 use mudhost_world::Selection;
 
-use super::{Game, Mark, pretence::Pretence};
+use self::attempts::Attempt;
+use super::{Changed, Game, pretence::Pretence};
 use crate::registry::{Binding, CallbackId, LiveType, Registry};
 
 const MAX_ROW_BYTES: usize = 1 << 20;
@@ -41,18 +43,19 @@ pub struct Frame<'a> {
     caller: Caller<'a>,
     /// Entities whose `EntityCreated` waits for the callback's end.
     created: Vec<Entity>,
-    /// Each open attempt, with what `created` held at its start.
-    attempts: Vec<(Mark, Vec<Entity>)>,
-    /// Likewise.
+    attempts: Vec<Attempt>,
+    /// Each open preview, with what `created` held at its start.
     previews: Vec<(Pretence, Vec<Entity>)>,
     /// The entities of the last query's batch.
     batch: Vec<Selection>,
+    /// What writing that batch back has changed. Observers wait until all its components are in.
+    written_back: Vec<Changed>,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(game: &'a mut Game, registry: &'a Registry, caller: Caller<'a>) -> Self {
-        let (created, attempts, previews, batch) = Default::default();
-        Self { game, registry, caller, created, attempts, previews, batch }
+        let (created, attempts, previews, batch, written_back) = Default::default();
+        Self { game, registry, caller, created, attempts, previews, batch, written_back }
     }
 
     pub fn into_created(mut self) -> Vec<Entity> {

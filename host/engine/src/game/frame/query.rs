@@ -118,7 +118,7 @@ impl Frame<'_> {
                     return Err(Stop::Fault(format!("its query did not fetch {}", ty.name)));
                 }
             }
-            self.game.observe(changed);
+            self.written_back.extend(changed);
             return Ok(());
         }
         let may_be_shared = ty.record.fixed_size().is_none();
@@ -139,7 +139,7 @@ impl Frame<'_> {
         let changed =
             self.game.about_to_change(ty, rows.clone().map(|(entity, row)| (entity, Some(row))));
         self.game.world.set_many(ty.store, rows);
-        self.game.observe(changed);
+        self.written_back.extend(changed);
         Ok(())
     }
 }

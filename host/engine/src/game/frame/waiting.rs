@@ -41,9 +41,7 @@ impl Frame<'_> {
 
     pub(super) fn stop_timer(&mut self, ty: u32, due: u64, serial: u64) -> Found {
         let Some((ty, _)) = self.removable(ty)? else { return Ok(false) };
-        let prefix = [due.to_be_bytes(), serial.to_be_bytes()].concat();
-        let key = self.game.world.records(ty.store, &prefix).next().map(|(key, _)| key.to_vec());
-        Ok(key.is_some_and(|key| self.game.world.remove_record(ty.store, &key)))
+        Ok(self.game.cancel_timer(ty.store, due, serial))
     }
 
     pub(super) fn send_message(
