@@ -183,6 +183,8 @@ pub enum Setting {
     Gmcp(String),
     /// Since 1.1.
     Private,
+    /// Since 1.1: a handler's name was chosen, so it does not depend on the order of registration.
+    Named,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -113,9 +113,11 @@ options!(HandlerOptions {
 });
 
 impl HandlerOptions<'_> {
-    /// The name for ordering and subscribing. Unless given, it is the function's name.
+    /// The name for ordering, subscribing and attaching. Unless given, it is the function's name.
+    /// Subscriptions and attachments are saved under it, so a build that would lose them is refused.
     pub fn named(self, name: &str) -> Self {
         self.0.name = name.into();
+        self.0.options.push(Setting::Named);
         self
     }
 }

@@ -45,6 +45,13 @@ impl Game {
         }
     }
 
+    /// How many entities have an attachment of their own to a handler, that has not run out.
+    pub fn attachments_in_force(&self, key: &str) -> usize {
+        let Some(store) = self.world.store(key) else { return 0 };
+        let all = self.world.entities_with(store).filter_map(|it| self.load_on(store, it));
+        all.filter(|it: &Attachment| it.until > self.clock.now).count()
+    }
+
     /// The runs of one handler that an event calls for.
     pub(super) fn occasions(
         &mut self,

@@ -4,6 +4,7 @@ mod admin;
 mod blame;
 mod config;
 mod edits;
+mod handler_names;
 mod memory;
 mod migrate;
 mod reconcile;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, rc::Rc, time::Instant};
 use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
 
 use super::{
-    Change, Changes, Hooks, Manner, Packs, migrate,
+    Change, Changes, Hooks, Manner, Packs, handler_names, migrate,
     record::{self, Build, Probation},
 };
 use crate::{
@@ -169,6 +169,11 @@ impl Packs {
                 |purpose| matches!(purpose, Purpose::Unload),
                 &reason,
             );
+        }
+        for pack in new.packs.iter().filter(|pack| changes.contains_key(pack.name())) {
+            let running = old.pack(pack.name()).map(|it| &*it.revision);
+            handler_names::check(game, running, &pack.revision)
+                .map_err(|message| Failure::Run(Problem::of(pack.name(), message)))?;
         }
         let taken = migrate::take_rows(game, conversions).map_err(Failure::Run)?;
         game.registry = new.clone();

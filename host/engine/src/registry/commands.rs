@@ -268,6 +268,7 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
             | Setting::Before(_)
             | Setting::After(_)
             | Setting::Manual
+            | Setting::Named
             | Setting::Title(_)
             | Setting::Gmcp(_)
             | Setting::ReadsOnly => {}

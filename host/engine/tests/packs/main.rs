@@ -14,6 +14,7 @@ mod migrations;
 mod neighbours;
 mod previews;
 mod removal;
+mod renamed_handlers;
 mod slow_work;
 mod swaps;
 mod templates;
