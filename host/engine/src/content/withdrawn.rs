@@ -52,6 +52,11 @@ pub(super) struct Withdrawal<'r> {
     at_risk: Vec<AtRisk<'r>>,
 }
 
+/// Equal for fields whose values mean the same, whatever other fields have come or gone.
+fn form(ty: &LiveType, field: &Field) -> u32 {
+    crc32fast::hash(&postcard::to_stdvec(&(ty.version, &field.schema)).unwrap_or_default())
+}
+
 fn key(entity: Entity) -> [u8; 8] {
     entity.to_bits().to_be_bytes()
 }
@@ -129,7 +134,7 @@ impl<'r> Withdrawal<'r> {
             let kept = values.into_iter().filter_map(|(field, value)| {
                 let mut bytes = Vec::new();
                 Encoding::Postcard.write(&field.schema, &value, &mut bytes).ok()?;
-                let kept = Kept { form: ty.form(), value: bytes, said: said.clone() };
+                let kept = Kept { form: form(ty, field), value: bytes, said: said.clone() };
                 Some(((ty.name.clone(), field.name.clone()), kept))
             });
             edit(game, entity, |record| record.values.extend(kept));
@@ -245,11 +250,10 @@ fn give_back(
     };
     let (mut rows, mut settled) = (BTreeMap::new(), Vec::new());
     for (names @ (component, field), kept) in &values {
-        let Some(ty) = registry.type_named(component).filter(|ty| ty.form() == kept.form) else {
-            continue;
-        };
-        let (Some(row), Some(index)) = (game.row(ty.store, entity), ty.record.position(field))
-        else {
+        let Some(ty) = registry.type_named(component) else { continue };
+        let index =
+            ty.record.position(field).filter(|&at| form(ty, &ty.record.fields[at]) == kept.form);
+        let (Some(row), Some(index)) = (game.row(ty.store, entity), index) else {
             continue;
         };
         let now = said.and_then(|said| said.get(&Part::Component(component.clone())));

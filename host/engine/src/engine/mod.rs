@@ -320,6 +320,7 @@ impl Engine {
         let line = match input {
             Input::Arrive { session, account, name, role, guided } => {
                 game.arrive(*session, *account, name, *role, *guided);
+                game.character(*account).inspect(|&it| self.packs.remind_of_holds(game, it));
                 return answer(true);
             }
             Input::LinkLost { session, account } => {

@@ -5,6 +5,8 @@ use std::{
     rc::Rc,
 };
 
+use mudhost_pack_api::{Color, Entity, Text};
+
 use super::{
     Change, Changes, Hooks, Manner, Packs, ROLLED_BACK, Trouble, record,
     revisions::{has_new_data, is_made_of, with_edited_data},
@@ -21,6 +23,10 @@ impl Packs {
             unreachable!("the host's own types always load: {}", problem.message);
         }
         let mut names = record::names(game);
+        // Whoever starts the game may not be who was told.
+        for name in names.iter().filter(|_| self.hooks == Hooks::Run) {
+            record::edit(game, name, |record| record.announced = None);
+        }
         names.retain(|name| record::load(game, name).loaded);
         while self.run_kept_builds(game, &names) {}
         for name in
@@ -213,6 +219,16 @@ impl Packs {
 
     fn failure(&self, game: &Game, revision: &Rc<Revision>, proposed: &Changes) -> Option<String> {
         self.failed.get(revision.name())?.get(&attempt_key(game, revision, proposed)).cloned()
+    }
+
+    /// Tells an admin who arrives of the changes that wait for a decision.
+    pub fn remind_of_holds(&self, game: &mut Game, player: Entity) {
+        let held = self.troubles.iter().filter(|(_, it)| it.message().contains(HELD));
+        for (name, _) in held.filter(|_| game.is_admin(player)).collect::<Vec<_>>() {
+            let notice =
+                format!("A change to the data of {name} is held. `@packs {name}` says why.");
+            game.tell(player, Text::new().styled(Color::Yellow, "[mudhost] ").plain(notice));
+        }
     }
 
     /// Tells admins of a pack's trouble, once.

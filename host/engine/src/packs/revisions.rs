@@ -88,8 +88,12 @@ impl Packs {
             (None, Some(manifest)) if is_data_alone => (manifest, None),
             (None, _) => {
                 let library = library_path(name);
+                let or_data = match found.has_crate || record.current.is_some() {
+                    true => String::new(),
+                    false => format!(". A pack of data alone needs packs/{name}/data/"),
+                };
                 return Err(Trouble::Unbuilt(format!(
-                    "there is no {library}; `mudhost build` makes it"
+                    "there is no {library}; `mudhost build` makes it{or_data}"
                 )));
             }
             (Some(staged), written) => {

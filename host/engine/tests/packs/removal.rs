@@ -82,11 +82,36 @@ fn absence_removes_nothing_that_play_has_touched() {
         assert_has(game.notices().concat(), &["p is held", loss]);
         assert!(game.admin("@examine new").is_err(), "a change is held whole");
         game.restart_world();
-        assert_eq!(examine(&mut game, "wand"), before);
+        assert_eq!((examine(&mut game, "wand"), game.notices()), (before.clone(), vec![]));
         game.swap(&p(WAND)).unwrap();
         assert_eq!(examine(&mut game, "wand"), before);
         game.verify().unwrap();
     }
+}
+
+#[test]
+fn a_start_and_an_admin_who_arrives_are_told_of_a_hold() {
+    let mut game = game(&[&p(WAND)]);
+    game.admin("zap wand").unwrap();
+    game.swap(&p("")).unwrap_err();
+    game.notices();
+    game.restart();
+    assert_has(game.notices().concat(), &["p is held"]);
+    let (eve, ann) = (game.join_as("Eve", mudhost_pack_api::Role::Admin), game.join("Ann"));
+    assert_has(game.read(eve), &["A change to the data of p is held."]);
+    assert_eq!(game.read(ann), "");
+}
+
+#[test]
+fn a_field_that_is_renamed_and_back_keeps_its_value() {
+    let data = |field: &str| {
+        p(&format!("[component.Score]\n{field} = 3\n[entity.gem]\nScore.{field} = 1"))
+    };
+    let mut game = game(&[&data("points")]);
+    game.admin("@poke gem Score.points 9").unwrap();
+    game.swap(&data("pts")).unwrap();
+    game.swap(&data("points")).unwrap();
+    assert_has(game.admin("@find Score.points=9").unwrap(), &["p:gem"]);
 }
 
 #[test]
@@ -312,7 +337,8 @@ fn what_play_has_destroyed_stays_so_until_staff_make_it_again() {
     }
 
     game.run(ann, "smash fan");
-    game.swap(&p(data.split("[entity.fan]").next().unwrap())).unwrap();
+    let held = game.swap(&p("")).unwrap_err();
+    accept(&mut game, &held).unwrap();
     game.swap(&p(&data)).unwrap();
     assert_has(game.admin("@examine fan").unwrap_err(), &["Play has destroyed"]);
     game.admin("@destroy p:fan").unwrap();

@@ -54,6 +54,7 @@ pub struct Zone {
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 pub struct Stocked {
     /// What it is filled with.
+    #[data(has = Template)]
     pub with: Vec<Stock>,
     /// Fills this instead, such as another pack's room.
     pub at: Option<Entity>,

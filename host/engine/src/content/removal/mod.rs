@@ -137,10 +137,7 @@ impl Removal {
         let losses = meant.losses(game);
         let mut kept = HashSet::new();
         for leaving in &self.entities {
-            let is_alive = game.world.is_alive(leaving.entity);
-            let is_for_good =
-                meant.has(&leaving.name) || !is_alive && self.intended.contains(&leaving.name);
-            if !is_for_good {
+            if !meant.has(&leaving.name) {
                 absent::remember(game, leaving);
                 kept.insert(leaving.entity);
             }
