@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, rc::Rc, time::Instant};
 use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
 
 use super::{
-    Change, Changes, Hooks, Manner, Packs, migrate,
+    Change, Changes, Hooks, Manner, Packs, handler_names, migrate,
     record::{self, Build, Probation},
 };
 use crate::{
@@ -40,8 +40,8 @@ impl Packs {
     pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
         let (mark, old, faults, started) =
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
-        let paused = game.keys(game.stores.paused, "");
         let known = lints::of_settings(game);
+        let paused = game.paused_callbacks();
         let result =
             containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
                 Err(Failure::Run(Problem { involved: vec![], message, is_wait: false }))
@@ -169,6 +169,11 @@ impl Packs {
                 |purpose| matches!(purpose, Purpose::Unload),
                 &reason,
             );
+        }
+        for pack in new.packs.iter().filter(|pack| changes.contains_key(pack.name())) {
+            let running = old.pack(pack.name()).map(|it| &*it.revision);
+            handler_names::check(game, running, &pack.revision)
+                .map_err(|message| Failure::Run(Problem::of(pack.name(), message)))?;
         }
         let taken = migrate::take_rows(game, conversions).map_err(Failure::Run)?;
         game.registry = new.clone();
@@ -319,6 +324,7 @@ impl Packs {
         let is_own = |key: &String| key.split(':').next() == Some(name);
         if !is_same_build || *manner == Manner::Forced {
             game.faults_in_a_row.retain(|key, _| !is_own(key));
+            game.retry_timers(&format!("{name}:"));
             game.timings.retain(|key, _| !is_own(key));
         }
         if *manner != Manner::Kept {
