@@ -1,7 +1,8 @@
 //! `mudhost nodes` and `mudhost schema`: what this game's packs offer to designers.
 
 use mudhost_config::{Config, Folder};
-use mudhost_engine::{CheckReport, PortEntry};
+use mudhost_engine::CheckReport;
+use mudhost_trees::PortEntry;
 
 use crate::output::say;
 

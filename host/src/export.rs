@@ -6,7 +6,7 @@ use std::{
 };
 
 use mudhost_config::Folder;
-use mudhost_engine::Unexported;
+use mudhost_content::Unexported;
 use mudhost_gateway::control::{self, ControlError};
 
 use crate::{Result, files, output::say};
@@ -17,14 +17,14 @@ const PATIENCE: Duration = Duration::from_secs(15);
 /// The edits that the files lack, and whether the game is running.
 pub fn waiting(folder: &Folder) -> Result<(Vec<Unexported>, bool)> {
     Ok(match control::run_line(folder, LIST) {
-        Err(ControlError::NotRunning(_)) => (Unexported::from_save(folder)?, false),
+        Err(ControlError::NotRunning(_)) => (mudhost_engine::unexported_edits(folder)?, false),
         answer => (Unexported::from_reply(&answer?.text)?, true),
     })
 }
 
 pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
     let (edits, is_running) = waiting(folder)?;
-    let export = mudhost_engine::export(folder, &edits)?;
+    let export = mudhost_content::export(folder, &edits)?;
     if !dry_run {
         export.files.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
     }

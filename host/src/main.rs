@@ -84,10 +84,18 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             replay::rehearse(&folder, &libraries, private, &settings)?
         }
         Command::Understudy { parent } => {
-            return Ok(mudhost_engine::replay_for_parent(&folder, parent));
+            return Ok(mudhost_replay::replay_for_parent(&folder, parent));
         }
-        Command::WorldHost => return Ok(mudhost_engine::serve(folder, logging::init)),
-        Command::Probe { library, parent } => return Ok(mudhost_engine::probe(&library, parent)),
+        Command::WorldHost => {
+            return Ok(mudhost_engine::serve(
+                folder,
+                logging::init,
+                mudhost_replay::rehearse_apart,
+            ));
+        }
+        Command::Probe { library, parent } => {
+            return Ok(mudhost_native::probe::probe(&library, parent));
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

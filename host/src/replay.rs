@@ -10,7 +10,7 @@ use std::{
 use clap::Args;
 use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder, state};
-use mudhost_engine::{Errand, replay_apart};
+use mudhost_replay::{Errand, replay_apart};
 
 use crate::{
     Result,

@@ -22,7 +22,7 @@ pub fn gather(folder: &Folder, stage: &Path) -> Result<()> {
         empty(&copy.state())?;
         // Before and after, as a swap meanwhile adds one build and may delete another.
         link_builds(folder, &copy)?;
-        let copy_world = || mudhost_engine::copy_world(folder, &copy.state());
+        let copy_world = || mudhost_journal::copy_world(folder, &copy.state());
         match copy_with_world(folder, &copy.state(), copy_world) {
             Ok(true) => break,
             _ if tries_left > 0 => {}

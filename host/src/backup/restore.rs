@@ -109,7 +109,7 @@ fn check(copy: &Folder) -> Result<()> {
         return Err("state/accounts.db is missing".into());
     }
     Accounts::open(copy)?;
-    Ok(mudhost_engine::check_world(&copy.state())?)
+    Ok(mudhost_journal::check_world(&copy.state())?)
 }
 
 /// Where a file of the game lies. A database may be a symbolic link to another disk. It then stays

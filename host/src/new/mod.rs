@@ -20,7 +20,7 @@ pub fn new(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
 }
 
 fn data_pack(folder: &Folder, name: &str) -> Result<()> {
-    let has_stdlib = ["manifests/stdlib.toml", &mudhost_engine::library_path("stdlib")]
+    let has_stdlib = ["manifests/stdlib.toml", &mudhost_model::library_path("stdlib")]
         .iter()
         .any(|file| folder.root().join(file).exists());
     let (data, manifest) = if has_stdlib {

@@ -1,7 +1,7 @@
 //! Whether a name will work as a pack, a crate and a command.
 
 use mudhost_config::{Config, Folder};
-use mudhost_engine::is_pack_name;
+use mudhost_model::is_pack_name;
 
 use crate::{Result, files, pack, stock::Lock};
 

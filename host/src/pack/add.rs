@@ -8,8 +8,9 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder, durable, text_file};
-use mudhost_engine::{CheckReport, Manifest, SourceFile, check};
+use mudhost_engine::{CheckReport, check};
 use mudhost_gateway::control::{self, ControlError};
+use mudhost_model::{Manifest, SourceFile};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::{

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, path::Path};
 
 use mudhost_config::Folder;
-use mudhost_engine::{is_pack_name, library_path};
+use mudhost_model::{is_pack_name, library_path};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 

@@ -7,7 +7,7 @@ mod graph;
 mod remove;
 
 use mudhost_config::{Config, Folder};
-use mudhost_engine::{is_pack_name, library_path};
+use mudhost_model::{is_pack_name, library_path};
 
 use crate::{Result, cli::PackCommand, files};
 

@@ -3,8 +3,9 @@
 use std::{collections::BTreeSet, fs};
 
 use mudhost_config::{Config, Folder, text_file};
-use mudhost_engine::{Manifest, SourceFile, check};
+use mudhost_engine::check;
 use mudhost_gateway::control::{self, ControlError};
+use mudhost_model::{Manifest, SourceFile};
 
 use super::{
     contents::{Contents, receipt_path},

@@ -6,7 +6,7 @@ use std::{
 };
 
 use mudhost_config::Folder;
-use mudhost_engine::library_path;
+use mudhost_model::library_path;
 
 use super::upgrade::pack_of;
 use crate::{

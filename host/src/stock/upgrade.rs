@@ -122,7 +122,7 @@ fn packs_to_leave(root: &Path, base: &Files, stock: &mut Files) -> BTreeSet<Stri
         let is_stock = |path: &String| {
             files::read(&root.join(path)).is_ok_and(|own| own.as_ref() == stock.get(path))
         };
-        let library = root.join(mudhost_engine::library_path(pack));
+        let library = root.join(mudhost_model::library_path(pack));
         let is_taken = has_folder(pack) || files::exists(&library);
         if is_taken && !is_stock(&format!("manifests/{pack}.toml")) {
             say(format_args!("{pack}: a new stock pack, left out because yours has its name"));

@@ -12,6 +12,13 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StoreId(pub(crate) u32);
 
+impl StoreId {
+    /// Stores are numbered in the order in which they are defined.
+    pub fn at(place: usize) -> Self {
+        Self(place as u32)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Layout {
     /// A row for each entity that has one: components, and with a width of 0, tags.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use mudhost_config::text_file;
-use mudhost_engine::{Manifest, SourceFile, library_path};
+use mudhost_model::{Manifest, SourceFile, library_path};
 
 use crate::cargo;
 

@@ -7,7 +7,10 @@ use std::{
 };
 
 use mudhost_config::Folder;
-use mudhost_engine::{Engine, JobResult, Scanner, Unexported};
+use mudhost_content::Unexported;
+use mudhost_deploy::Scanner;
+use mudhost_engine::Engine;
+use mudhost_model::JobResult;
 use mudhost_pack_api::{Component, Entity, EventType, Outcome, Role, World};
 use mudhost_wire::{
     self as wire, AccountId, Input, InputId, Mirror, Output, PackStatus, SessionId, Wanted,
@@ -320,7 +323,7 @@ impl Game {
     #[track_caller]
     pub fn export(&mut self) -> Result<Vec<String>, String> {
         let edits = self.admin("@json @edits").and_then(|it| Unexported::from_reply(&it))?;
-        let export = mudhost_engine::export(&Folder::new(self.folder.path()), &edits)?;
+        let export = mudhost_content::export(&Folder::new(self.folder.path()), &edits)?;
         for (path, bytes) in export.files {
             let written =
                 fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes));

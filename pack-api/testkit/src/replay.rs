@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use mudhost_config::Folder;
-use mudhost_engine::Errand;
+use mudhost_replay::Errand;
 
 use crate::{Game, Setup, cargo};
 
@@ -22,7 +22,7 @@ impl Setup {
         let folder = Folder::new(root.path());
         fs::create_dir(folder.state()).expect("the new folder is writable");
         self.builds.iter().for_each(|build| build.install(root.path()));
-        match mudhost_engine::replay_fault(
+        match mudhost_replay::replay_fault(
             &cargo::crate_under_test().join(file),
             &folder,
             &self.config,
@@ -39,7 +39,7 @@ impl Game {
     /// names the first transaction that differs, and the pack that is not deterministic.
     pub fn verify(&mut self) -> Result<(), String> {
         self.engine().store_waiting_inputs();
-        let report = mudhost_engine::replay(
+        let report = mudhost_replay::replay(
             &Folder::new(self.folder()),
             &self.setup.config,
             Errand::Verify,

@@ -5,24 +5,19 @@ mod saved;
 use std::{collections::BTreeSet, fmt, rc::Rc};
 
 use mudhost_config::{Config, Folder};
+use mudhost_content as content;
+use mudhost_deploy::{Hooks, Packs, Scanner};
+use mudhost_link::{RunningPack, Target};
+use mudhost_model::{Clock, Manifest, short, spelling};
 use mudhost_pack_api::{
     Role,
     abi::description::{Purpose, Setting},
 };
+use mudhost_platform::activity::Activity;
+use mudhost_trees::{self as trees, NodeEntry};
 use mudhost_world::World;
 
-use crate::{
-    Manifest, Scanner,
-    activity::Activity,
-    content,
-    files::{self, short},
-    game::Game,
-    journal::Clock,
-    packs::{Hooks, Packs},
-    registry::{RunningPack, Target},
-    spelling,
-    trees::{self, NodeEntry},
-};
+use crate::new_game;
 
 #[derive(Debug, Default)]
 pub struct CheckReport {
@@ -83,7 +78,8 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
     let scratch = tempfile::tempdir_in(folder.root()).or_else(|_| tempfile::tempdir())?;
     let builds = scratch.path().join("builds");
     let survey =
-        Scanner::new(folder.clone(), builds.clone(), Some(files::probe_limit(config))).scan();
+        Scanner::new(folder.clone(), builds.clone(), Some(mudhost_native::probe_limit(config)))
+            .scan();
     let mut errors = Vec::new();
     let configured = config.packs.disabled.iter().map(|name| ("packs.disabled", name));
     for (key, name) in configured.chain(config.packs.settings.keys().map(|name| ("[packs]", name)))
@@ -97,7 +93,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
     }
 
     let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
-    let mut game = Game::new(World::new(), Clock::default(), activity, [0; 32]);
+    let mut game = new_game(World::new(), Clock::default(), activity, [0; 32]);
     let mut packs = Packs::new(Rc::new(config.clone()), builds.clone(), Hooks::Skip);
     game.assets = Some(survey.assets());
     packs.restore(&mut game);

@@ -3,14 +3,12 @@
 use std::{os::unix::fs::symlink, path::Path, rc::Rc};
 
 use mudhost_config::{Config, Folder};
+use mudhost_deploy::{Hooks, Packs, Survey};
+use mudhost_journal::Saved;
+use mudhost_native::kept_path;
+use mudhost_platform::activity::Activity;
 
-use crate::{
-    activity::Activity,
-    files::{Survey, kept_path},
-    game::Game,
-    journal::Saved,
-    packs::{Hooks, Packs},
-};
+use crate::new_game;
 
 /// Returns the packs as they are after the swap. `builds` has the survey's libraries.
 pub fn try_files(
@@ -32,7 +30,7 @@ pub fn try_files(
     }
     let (activity, _) =
         Activity::take_over(&scratch.join("saved-activity")).map_err(|it| it.to_string())?;
-    let mut game = Game::new(saved.world, saved.clock, activity, [0; 32]);
+    let mut game = new_game(saved.world, saved.clock, activity, [0; 32]);
     let kept = std::path::absolute(folder.builds()).map_err(|it| it.to_string())?;
     std::fs::create_dir_all(builds).map_err(|it| it.to_string())?;
     for hash in packs.builds_in_use(&game) {

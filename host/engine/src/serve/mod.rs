@@ -13,15 +13,15 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder};
+use mudhost_deploy::{Gate, Rehearse, Request, Scanner, Survey, files};
+use mudhost_model::JobResult;
+use mudhost_native::Opened;
+use mudhost_platform::{self as platform, activity};
 use mudhost_wire::{Start, ToGateway, ToWorld, activity::Phase};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use self::gateway::Gateway;
-use crate::{
-    Engine, JobResult, Scanner, Setup, Survey, activity,
-    files::{self, Gate, Opened, Request},
-    platform,
-};
+use crate::{Engine, Setup};
 
 /// Libraries are never unloaded, and glibc runs out of thread keys at about the thousandth.
 const LOADS_BEFORE_REPLACEMENT: usize = 400;
@@ -49,7 +49,7 @@ enum Step {
 
 /// Runs as the child of a gateway, whose socket is standard input. `set_up_logging` is given
 /// each config that comes into force.
-pub fn serve(folder: Folder, set_up_logging: fn(&Config)) -> ExitCode {
+pub fn serve(folder: Folder, set_up_logging: fn(&Config), rehearse: Rehearse) -> ExitCode {
     platform::die_with_parent();
     platform::survive_file_size_limit();
     platform::ignore_hangup();
@@ -57,7 +57,8 @@ pub fn serve(folder: Folder, set_up_logging: fn(&Config)) -> ExitCode {
     let result = Gateway::greet().and_then(|mut gateway| {
         let start = gateway.wait_for_start()?;
         let config = read_config(&start.config).inspect(set_up_logging);
-        let opened = config.and_then(|config| Host::open(folder, config, &start, &gateway));
+        let opened =
+            config.and_then(|config| Host::open(folder, config, &start, &gateway, rehearse));
         match opened {
             Ok(host) => host.run(gateway, set_up_logging).map(|()| ExitCode::SUCCESS),
             Err(reason) => {
@@ -103,6 +104,7 @@ impl Host {
         config: Config,
         start: &Start,
         gateway: &Gateway,
+        rehearse: Rehearse,
     ) -> Result<Self, String> {
         let cannot_start = |error: io::Error| format!("cannot start the world host: {error}");
         let ((bell, rope), (sender, news)) =
@@ -116,9 +118,12 @@ impl Host {
             let _ = (&rope).write(&[0]);
         });
         let (post_job, post_survey) = (post.clone(), post.clone());
-        let scanner =
-            Scanner::new(folder.clone(), folder.builds(), Some(files::probe_limit(&config)))
-                .syncing();
+        let scanner = Scanner::new(
+            folder.clone(),
+            folder.builds(),
+            Some(mudhost_native::probe_limit(&config)),
+        )
+        .syncing();
         let mut engine = Engine::open(Setup {
             folder: folder.clone(),
             config: config.clone(),
@@ -130,8 +135,8 @@ impl Host {
         })?;
         let outbox = gateway.outbox.clone();
         (engine.start_syncing(move |row| outbox.release(row))).map_err(cannot_start)?;
-        let hang_limit = files::probe_limit(&config);
-        let gate = Gate::new(folder, config, engine.builds_in_use());
+        let hang_limit = mudhost_native::probe_limit(&config);
+        let gate = Gate::new(folder, config, engine.builds_in_use(), rehearse);
         let report = move |survey, asked| post_survey(News::Survey(survey, asked));
         let mut host = Self {
             engine,
@@ -184,7 +189,7 @@ impl Host {
                 let (builds, post) = (self.engine.unopened(), self.post.clone());
                 let deliver = move |opened| post(News::Opened(opened));
                 let is_opening = !builds.is_empty()
-                    && files::open_apart(builds, self.engine.activity(), deliver).is_ok();
+                    && mudhost_native::open_apart(builds, self.engine.activity(), deliver).is_ok();
                 let awaiting = Step::AwaitOpening(Instant::now() + self.hang_limit);
                 self.next_step = Some(if is_opening { awaiting } else { Step::Swap });
             }

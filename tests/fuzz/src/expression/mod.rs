@@ -5,9 +5,9 @@ mod model;
 
 use std::time::Duration;
 
-use mudhost_engine::{Evaluated, Sandbox};
 use mudhost_schema::{Encoding, Entity, Field, Int, Record, Schema, Value};
 use mudhost_text::{Color, Text};
+use mudhost_trees::{Evaluated, Sandbox};
 
 use crate::{input::stretched_text, limits::within};
 

@@ -1,0 +1,273 @@
+//! `@set` and its kin. A thing with a key is changed through its entry, and any other directly.
+
+use mudhost_content::{
+    BASES, editing,
+    entries::{self, EntryId},
+};
+use mudhost_link::LiveType;
+use mudhost_model::{Node, Toml, nodes};
+use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_runtime::{CommandError, Game};
+use mudhost_schema::Schema;
+use mudhost_world::StoreId;
+
+use super::{
+    Answer, Desk, count, first_word,
+    names::{named, named_one},
+    poke,
+    values::{read_typed, schema_at, type_named},
+};
+
+/// What an entry can say besides components, links and bases.
+const KEYWORDS: [&str; 4] = ["tags", "world", "paused", "systems"];
+
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    /// To a value as it follows `@set`.
+    Typed(&'a str),
+    Text(&'a str),
+    Unset,
+}
+
+pub fn set(desk: &mut Desk, args: &str) -> Answer {
+    let (what, rest) = first_word(args);
+    let (path, value) = assignment(rest)?;
+    for_each(desk, what, |game, actor, it| change(game, actor, it, path, Change::Typed(value)))
+}
+
+pub fn unset(desk: &mut Desk, args: &str) -> Answer {
+    let [what, path] = args.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err(CommandError::Misuse);
+    };
+    for_each(desk, what, |game, actor, it| change(game, actor, it, path, Change::Unset))
+}
+
+pub fn poke(desk: &mut Desk, args: &str) -> Answer {
+    let (what, rest) = first_word(args);
+    let (path, how) = match rest.strip_prefix('-') {
+        Some(path) => (path, Change::Unset),
+        None => assignment(rest).map(|(path, value)| (path, Change::Typed(value)))?,
+    };
+    for_each(desk, what, |game, actor, it| apply(game, actor, it, None, path, how))
+}
+
+pub fn tag(desk: &mut Desk, args: &str) -> Answer {
+    let (what, tags) = first_word(args);
+    if tags.is_empty() {
+        return Err(CommandError::Misuse);
+    }
+    for_each(desk, what, |game, actor, entity| {
+        game.check_may_change(actor, entity)?;
+        tags.split_whitespace().try_for_each(|tag| match tag.strip_prefix('-') {
+            Some(tag) => set_tag(game, actor, entity, tag, false),
+            None => set_tag(game, actor, entity, tag, true),
+        })
+    })
+}
+
+fn set_tag(
+    game: &mut Game,
+    actor: Entity,
+    entity: Entity,
+    tag: &str,
+    on: bool,
+) -> Result<(), String> {
+    let Some(id) = EntryId::of(game, entity) else {
+        return if on { game.tag(entity, tag) } else { Ok(_ = game.untag(entity, tag)) };
+    };
+    let mut entry = entries::definition(game, &id).unwrap_or_else(|| nodes::table(vec![]));
+    let mut tags = entry.get("tags").map_or(vec![], |tags| tags.items().to_vec());
+    match tags.iter().position(|it| it.as_str() == Some(tag)) {
+        None if on => tags.push(nodes::text(tag)),
+        Some(position) if !on => _ = tags.remove(position),
+        _ => {}
+    }
+    nodes::put(&mut entry, &["tags"], (!tags.is_empty()).then(|| nodes::new(Toml::List(tags))));
+    editing::redefine(game, actor, &id, entry, &mut Vec::new())?;
+    match game.lineage(entity).into_iter().find(|&base| game.has_tag(base, tag)) {
+        _ if on => game.tag(entity, tag),
+        Some(base) => {
+            Err(format!("`{tag}` comes from `{}`; take it away there.", game.handle_of(base)))
+        }
+        None => Ok(_ = game.untag(entity, tag)),
+    }
+}
+
+/// `PATH VALUE`, with or without `=` between them.
+fn assignment(text: &str) -> Result<(&str, &str), CommandError> {
+    let (path, rest) = text.split_at(text.find([' ', '=']).ok_or(CommandError::Misuse)?);
+    let value = rest.trim_start().strip_prefix('=').unwrap_or(rest).trim();
+    if path.is_empty() || value.is_empty() { Err(CommandError::Misuse) } else { Ok((path, value)) }
+}
+
+/// All of them change, or none does.
+fn for_each(
+    desk: &mut Desk,
+    what: &str,
+    work: impl Fn(&mut Game, Entity, Entity) -> Result<(), String>,
+) -> Answer {
+    let entities = named(desk.game, desk.actor, what)?;
+    for &entity in &entities {
+        work(desk.game, desk.actor, entity).map_err(|problem| match entities.len() {
+            1 => problem,
+            _ => format!("Nothing was changed. {}: {problem}", desk.game.handle_of(entity)),
+        })?;
+    }
+    Ok(match entities[..] {
+        [entity] => format!("Changed {}.", desk.game.handle_of(entity)),
+        _ => format!("Changed {}.", count(entities.len(), "thing", "things")),
+    }
+    .into())
+}
+
+/// The caller rolls back after an error.
+pub fn change(
+    game: &mut Game,
+    actor: Entity,
+    entity: Entity,
+    path: &str,
+    how: Change,
+) -> Result<(), String> {
+    apply(game, actor, entity, EntryId::of(game, entity), path, how)
+}
+
+fn apply(
+    game: &mut Game,
+    actor: Entity,
+    entity: Entity,
+    entry: Option<EntryId>,
+    path: &str,
+    how: Change,
+) -> Result<(), String> {
+    if !game.world.is_alive(entity) {
+        return Err(format!("{entity} has been destroyed."));
+    }
+    game.check_may_change(actor, entity)?;
+    let (registry, path) = (game.registry.clone(), path.split('.').collect::<Vec<_>>());
+    let home = EntryId::of(game, entity).map(|id| id.pack).unwrap_or_default();
+    let is_keyword = BASES.contains(&path[0]) || KEYWORDS.contains(&path[0]);
+    let ty = (!is_keyword).then(|| type_named(&registry, path[0])).transpose()?;
+    ty.map_or(Ok(()), |ty| game.check_may_see(actor, ty, Some(entity)))?;
+    let schema = match ty {
+        Some(ty) if ty.kind == Kind::Component && ty.owner() == "host" => {
+            return Err(format!("Only the host writes `{}`.", ty.short_name()));
+        }
+        Some(ty) if ty.kind == Kind::Component => schema_at(ty, &path[1..])?,
+        _ if path.len() > 1 => return Err(format!("Give the whole of `{}`.", path[0])),
+        None if BASES.contains(&path[0]) => Schema::List(Schema::Entity.into()),
+        None if ["tags", "systems"].contains(&path[0]) => Schema::List(Schema::String.into()),
+        None if path[0] == "paused" => Schema::Bool,
+        _ => Schema::Entity,
+    };
+    let value = match how {
+        Change::Typed(typed) => Some(read_value(game, actor, &home, &schema, typed)?),
+        Change::Text(text) => Some(nodes::text(text)),
+        Change::Unset => None,
+    };
+    within_zones(game, actor, entity, |game| {
+        if let Some(id) = &entry {
+            let node = edited_entry(game, entity, id, ty, &path, value.clone())?;
+            editing::redefine(game, actor, id, node, &mut Vec::new())?;
+            // Otherwise the entry may have said this all along, while play changed the thing.
+            if value.is_none() || ty.is_none() || game.is_template(entity) {
+                return Ok(());
+            }
+        }
+        match ty {
+            Some(ty) if ty.kind == Kind::Component => {
+                poke::component(game, entity, ty, &home, &path[1..], value)
+            }
+            Some(ty) => poke::links(game, entity, ty, &home, value),
+            None => poke::bases(game, entity, path[0], &home, value),
+        }
+    })
+}
+
+/// A link changes its target too, as when a thing is put inside another.
+fn within_zones(
+    game: &mut Game,
+    actor: Entity,
+    entity: Entity,
+    work: impl FnOnce(&mut Game) -> Result<(), String>,
+) -> Result<(), String> {
+    let before = links_of(game, entity);
+    work(game)?;
+    let mut added = links_of(game, entity).into_iter().filter(|link| !before.contains(link));
+    added.try_for_each(|(_, target)| game.check_may_change(actor, target))
+}
+
+pub fn links_of(game: &Game, entity: Entity) -> Vec<(StoreId, Entity)> {
+    let types = game.registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. }));
+    types.flat_map(|ty| game.world.targets(ty.store, entity).map(|it| (ty.store, it))).collect()
+}
+
+/// Text, choices and names need no quotes, and nor does a list of single words.
+pub fn read_value(
+    game: &mut Game,
+    actor: Entity,
+    home: &str,
+    schema: &Schema,
+    typed: &str,
+) -> Result<Node, String> {
+    match schema {
+        Schema::String | Schema::Text => read_typed(typed, true),
+        Schema::Entity if !typed.starts_with(['[', '{']) => {
+            let entity = named_one(game, actor, home, typed.trim_matches('"'))?;
+            let handle = game.handle_of(entity);
+            Ok(nodes::text(handle.strip_prefix(&format!("{home}:")).unwrap_or(&handle)))
+        }
+        Schema::List(item) if !typed.starts_with('[') => {
+            let words = super::words(typed).into_iter();
+            let items = words.map(|word| read_value(game, actor, home, item, word));
+            Ok(nodes::new(Toml::List(items.collect::<Result<_, _>>()?)))
+        }
+        _ => read_typed(typed, false),
+    }
+}
+
+fn edited_entry(
+    game: &Game,
+    entity: Entity,
+    id: &EntryId,
+    ty: Option<&LiveType>,
+    path: &[&str],
+    value: Option<Node>,
+) -> Result<Node, String> {
+    let mut entry = entries::definition(game, id).unwrap_or_else(|| nodes::table(vec![]));
+    let (pack, mut path) = (game.registry.running(&id.pack)?, path.to_vec());
+    if let Some(ty) = ty {
+        let is_rival = |other: &LiveType| {
+            other.short_name() == ty.short_name()
+                && other.name != ty.name
+                && pack.reaches(other.owner())
+        };
+        let is_long = entry.get(&ty.name).is_some() || game.registry.types.iter().any(is_rival);
+        path[0] = if is_long { &ty.name } else { ty.short_name() };
+    }
+    if let Some(name) =
+        value.as_ref().and_then(Node::as_str).filter(|it| it.starts_with(['#', '*']))
+        && ty.is_none_or(|ty| {
+            ty.kind != Kind::Component || schema_at(ty, &path[1..]) == Ok(Schema::Entity)
+        })
+    {
+        return Err(format!(
+            "`{name}` has no key, so no data file can name it. `@poke` needs none."
+        ));
+    }
+    // A field is inherited whole or not at all, so a change inside one starts from all of it.
+    if let (Some(ty), [_, field, _, ..]) = (ty, &path[..])
+        && nodes::at(Some(&entry), &path[..2]).is_none()
+    {
+        let inherited = poke::row_node(game, ty, game.inherited_row(ty, entity).as_deref());
+        nodes::put(&mut entry, &path[..2], inherited.get(field).cloned());
+    }
+    if value.is_none() && nodes::at(Some(&entry), &path).is_none() {
+        let (key, path) = (id.key(), path.join("."));
+        return Err(format!(
+            "The entry of `{key}` does not say `{path}`. `@poke {key} -{path}` changes the thing alone."
+        ));
+    }
+    let is_component = ty.is_some_and(|ty| ty.kind == Kind::Component);
+    poke::put(&mut entry, &path, value, is_component && path.len() == 1);
+    Ok(entry)
+}

@@ -1,0 +1,100 @@
+//! `@edits`.
+
+use mudhost_content::{
+    Unexported, editing,
+    entries::{self, Edit, EntryId},
+};
+use mudhost_model::{Node, nodes};
+use mudhost_runtime::CommandError;
+use serde_json::json;
+
+use super::{Answer, Desk, Reply, first_word, trees};
+
+const MAX_LISTED: usize = 200;
+
+pub fn edits(desk: &mut Desk, args: &str) -> Answer {
+    match first_word(args) {
+        ("keep", key) if !key.is_empty() => {
+            let (id, edit) = chosen(desk, key)?;
+            desk.game.check_may_edit(desk.actor, &id.key())?;
+            entries::keep(desk.game, &id, edit);
+            Ok(format!("The next export writes the edit of {id} over its file.").into())
+        }
+        ("drop", key) if !key.is_empty() => drop_edit(desk, key),
+        ("", _) => Ok(list(desk)),
+        (_, "") | ("entity" | "template" | "world" | "tree", _) => show(desk, args),
+        _ => Err(CommandError::Misuse),
+    }
+}
+
+fn list(desk: &mut Desk) -> Reply {
+    desk.game.note_only_reading();
+    let (mut all, rank) = (Unexported::all(desk.game, desk.actor), desk.game.rank(desk.actor));
+    all.retain(|edit| rank.may_edit(&edit.id().key()));
+    let mut lines: Vec<_> = all.iter().take(MAX_LISTED).map(Unexported::summary).collect();
+    lines.extend((all.len() > MAX_LISTED).then(|| format!("and {} more", all.len() - MAX_LISTED)));
+    lines.push(match all.len() {
+        0 => "There are no edits to export.".into(),
+        _ if all.iter().any(|edit| !edit.collisions.is_empty()) => {
+            "Settle each collision with `@edits keep KEY` or `@edits drop KEY`, and then export."
+                .into()
+        }
+        _ => "`mudhost export` writes these to the files.".into(),
+    });
+    Reply { text: lines.join("\n"), value: json!(all) }
+}
+
+/// A key alone, or after its section where a tree and an entity share it.
+fn chosen(desk: &Desk, name: &str) -> Result<(EntryId, Edit), String> {
+    let mut found = entries::edits(desk.game, "");
+    found.retain(|(id, _)| [id.to_string(), id.key(), id.name.clone()].iter().any(|it| it == name));
+    match &found[..] {
+        [] => Err(format!("There is no edit of `{name}`. `@edits` lists them.")),
+        [(a, _), (b, _), ..] => Err(format!("Which: `{a}`, or `{b}`?")),
+        [_] => Ok(found.remove(0)),
+    }
+}
+
+fn show(desk: &mut Desk, name: &str) -> Answer {
+    desk.game.note_only_reading();
+    let (id, edit) = chosen(desk, name)?;
+    let shown = |node| desk.game.entry_as_shown(Some(desk.actor), node);
+    let filed = entries::filed(desk.game, &id).map(|(_, node)| shown(node));
+    let mut lines = vec![format!("{id}, by {}:", entries::authors(desk.game, &edit).join(", "))];
+    differences("", filed.as_ref(), edit.live.clone().map(shown).as_ref(), &mut lines);
+    let collisions = entries::describe_collisions(desk.game, &id, &edit);
+    lines.extend(collisions.iter().map(|line| format!("  Collides: {line}")));
+    Ok(lines.join("\n").into())
+}
+
+fn differences(path: &str, old: Option<&Node>, new: Option<&Node>, lines: &mut Vec<String>) {
+    let shown = if path.is_empty() { "The entry" } else { &path[1..] };
+    match (old, new) {
+        _ if nodes::same(old, new) => {}
+        (Some(old), Some(new)) if !old.entries().is_empty() && !new.entries().is_empty() => {
+            let added = new.entries().iter().filter(|(key, _)| old.get(key).is_none());
+            for (key, _) in old.entries().iter().chain(added) {
+                differences(&format!("{path}.{key}"), old.get(key), new.get(key), lines);
+            }
+        }
+        _ => {
+            let [old, new] = [old, new].map(|node| node.map_or("nothing".into(), nodes::to_text));
+            lines.push(format!("  {shown} was {old}, and is {new}"));
+        }
+    }
+}
+
+fn drop_edit(desk: &mut Desk, name: &str) -> Answer {
+    let (id, _) = chosen(desk, name)?;
+    desk.game.check_may_edit(desk.actor, &id.key())?;
+    match entries::filed(desk.game, &id).map(|(_, node)| node) {
+        node if id.is_tree() => trees::install(desk, &id, node)?,
+        Some(node) => {
+            let mut created = Vec::new();
+            editing::redefine(desk.game, desk.actor, &id, node, &mut created)?;
+            desk.game.announce_created(created);
+        }
+        None => editing::undefine(desk.game, desk.actor, std::slice::from_ref(&id))?,
+    }
+    Ok(format!("The {id} is again as the files have it.").into())
+}

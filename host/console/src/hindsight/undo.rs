@@ -1,0 +1,301 @@
+//! `@undo`. A staff line's differences are kept in the world, and written back if nothing has
+//! touched them since.
+
+use std::collections::BTreeSet;
+
+use mudhost_content::{editing, entries::EntryId, stores::EDITS};
+use mudhost_deploy::stores::PACKS;
+use mudhost_model::Rank;
+use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_runtime::{CommandError, Game};
+use mudhost_world::{Difference, Differences, RowKey, Savepoint, StoreId};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    why::{Lines, last_changes},
+    words::place_text,
+};
+use crate::{
+    Answer, Desk,
+    stores::{ALIASES, DRAFTS, SELECTION, UNDO},
+};
+
+/// For each member of staff.
+const KEPT: usize = 20;
+const LARGEST_BYTES: usize = 1 << 20;
+const MOST_CONFLICTS_SHOWN: usize = 10;
+
+#[derive(Serialize, Deserialize)]
+struct Undoable {
+    line: String,
+    /// `None` if there were too many to keep.
+    differences: Option<Differences>,
+    /// The form of each type when it was written.
+    forms: Vec<(StoreId, u32)>,
+    rank: Rank,
+}
+
+fn prefix(actor: Entity) -> [u8; 8] {
+    actor.to_bits().to_be_bytes()
+}
+
+/// Oldest first.
+fn stack(game: &Game, actor: Entity) -> Vec<Vec<u8>> {
+    game.world.records(UNDO.of(game), &prefix(actor)).map(|(key, _)| key.to_vec()).collect()
+}
+
+fn form(game: &Game, store: StoreId) -> u32 {
+    let stored = game.world.record(game.stores.types, game.world.name(store).as_bytes());
+    crc32fast::hash(stored.unwrap_or_default())
+}
+
+fn entities(key: &RowKey) -> Vec<Entity> {
+    match *key {
+        RowKey::Entity(entity) => vec![entity],
+        RowKey::Link { source, target } => vec![source, target],
+        RowKey::Key(_) => vec![],
+    }
+}
+
+/// Keeps what a line has done since a savepoint. With `moves_actor`, as for a pack's command, what
+/// it did to the actor is only a way of getting about.
+pub fn remember_for_undo(
+    game: &mut Game,
+    actor: Entity,
+    line: &str,
+    since: Savepoint,
+    moves_actor: bool,
+) {
+    let Some(mut differences) = game.world.differences(since) else { return };
+    let stores = &game.stores;
+    let bookkeeping = [
+        stores.meta,
+        stores.audit,
+        SELECTION.of(game),
+        ALIASES.of(game),
+        DRAFTS.of(game),
+        stores.asked,
+        UNDO.of(game),
+        stores.has_heirs,
+        PACKS.of(game),
+    ];
+    let heirs = inheritors(game, &differences);
+    differences.rows.retain(|it| {
+        let is_question =
+            game.registry.type_stored_in(it.store).is_some_and(|ty| ty.kind == Kind::Question);
+        let owner = entities(&it.key).first().copied();
+        let is_inherited = matches!(it.key, RowKey::Entity(entity) if heirs.contains(&entity));
+        !(bookkeeping.contains(&it.store)
+            || is_question
+            || is_inherited
+            || moves_actor && owner == Some(actor))
+    });
+    if differences == Differences::default() {
+        return;
+    }
+    // The line that ends an editor says nothing of what it changed.
+    let line = match edited_entries(game, &differences).first() {
+        Some(id) if line.trim().len() < 2 => &format!("the text of {}", id.key()),
+        _ => line,
+    };
+    let touched: BTreeSet<_> = differences.rows.iter().map(|it| it.store).collect();
+    let fits = postcard::to_stdvec(&differences).is_ok_and(|bytes| bytes.len() <= LARGEST_BYTES);
+    // Nothing else may take the place of what might come back.
+    let is_held =
+        fits && differences.destroyed.iter().all(|&(entity, _)| game.world.is_free(entity));
+    differences
+        .destroyed
+        .iter()
+        .filter(|_| is_held)
+        .for_each(|&(entity, _)| game.world.hold(entity));
+    let undoable = Undoable {
+        line: line.chars().take(100).collect(),
+        differences: is_held.then_some(differences),
+        forms: touched.into_iter().map(|store| (store, form(game, store))).collect(),
+        rank: game.own_rank(actor),
+    };
+    game.save(UNDO.of(game), &[prefix(actor), game.clock.input.to_be_bytes()].concat(), &undoable);
+    stack(game, actor).iter().rev().skip(KEPT).for_each(|key| _ = forget(game, key));
+}
+
+fn changed_templates(game: &Game, differences: &Differences) -> BTreeSet<Entity> {
+    let rows = differences.rows.iter().filter_map(|it| match it.key {
+        RowKey::Entity(entity) => Some(entity),
+        _ => None,
+    });
+    rows.filter(|it| game.is_template(*it) && !differences.created.contains(it)).collect()
+}
+
+/// What changed only by inheritance. It will change back the same way, whatever play does meanwhile.
+fn inheritors(game: &Game, differences: &Differences) -> BTreeSet<Entity> {
+    let edited: BTreeSet<_> = edited_entries(game, differences)
+        .iter()
+        .filter_map(|id| game.keyed_entity(&id.key()))
+        .collect();
+    let heirs =
+        changed_templates(game, differences).into_iter().flat_map(|template| game.heirs(template));
+    heirs.filter(|it| !edited.contains(it) && !differences.created.contains(it)).collect()
+}
+
+fn edited_entries(game: &Game, differences: &Differences) -> Vec<EntryId> {
+    let edits = differences.rows.iter().filter(|it| it.store == EDITS.of(game));
+    edits
+        .filter_map(
+            |it| if let RowKey::Key(key) = &it.key { EntryId::from_record(key) } else { None },
+        )
+        .collect()
+}
+
+fn forget(game: &mut Game, key: &[u8]) -> Option<Undoable> {
+    let undoable: Undoable = game.load(UNDO.of(game), key)?;
+    game.world.remove_record(UNDO.of(game), key);
+    undoable
+        .differences
+        .iter()
+        .flat_map(|it| &it.destroyed)
+        .for_each(|&(entity, _)| game.world.release(entity));
+    Some(undoable)
+}
+
+pub fn undo(desk: &mut Desk, args: &str) -> Answer {
+    let keys = stack(desk.game, desk.actor);
+    let last = keys.last().ok_or("You have no change to undo.")?;
+    if args == "list" {
+        desk.game.note_only_reading();
+        let lines =
+            keys.iter().rev().filter_map(|key| desk.game.load::<Undoable>(UNDO.of(desk.game), key));
+        return Ok(lines.map(|it| it.line).collect::<Vec<_>>().join("\n").into());
+    }
+    desk.game.note_lasting();
+    let undoable = forget(desk.game, last).ok_or("You have no change to undo.")?;
+    match args {
+        "skip" => return Ok(format!("`{}` stays done.", undoable.line).into()),
+        "" => take_back(desk, &undoable).map_err(|why| {
+            format!("`{}` cannot be undone: {why}\n`@undo skip` leaves it, and goes on to the one before.", undoable.line)
+        })?,
+        _ => return Err(CommandError::Misuse),
+    }
+    Ok(format!("Undone: {}", undoable.line).into())
+}
+
+fn take_back(desk: &mut Desk, undoable: &Undoable) -> Result<(), String> {
+    let (differences, rank) = (
+        undoable.differences.as_ref().ok_or("too much changed to keep.")?,
+        desk.game.rank(desk.actor),
+    );
+    if !rank.includes(&undoable.rank) {
+        return Err("you have since lost a role or a grant.".into());
+    }
+    if let Some((store, _)) =
+        undoable.forms.iter().find(|&&(store, then)| form(desk.game, store) != then)
+    {
+        return Err(format!("{} has since changed its form.", desk.game.world.name(*store)));
+    }
+    check_untouched(desk, differences)?;
+    let (edited, game) = (edited_entries(desk.game, differences), &mut *desk.game);
+    let doomed: Vec<_> =
+        differences.created.iter().filter_map(|&it| EntryId::of(game, it)).collect();
+    game.destroy_all(differences.created.clone())?;
+    for &(entity, uuid) in &differences.destroyed {
+        game.world
+            .revive(entity, uuid)
+            .then_some(())
+            .ok_or(format!("{entity} cannot be brought back."))?;
+    }
+    let templates: Vec<_> = changed_templates(game, differences).into_iter().collect();
+    let is_of = |it: &Difference, template| it.key == RowKey::Entity(template);
+    let mut changed = Vec::new();
+    for &template in &templates {
+        let mut outcome = Ok(());
+        changed.extend(game.reshape(template, None, |game| {
+            outcome = write_back(game, differences, |it| is_of(it, template))
+        }));
+        outcome?;
+    }
+    write_back(game, differences, |it| !templates.iter().any(|&template| is_of(it, template)))?;
+    editing::check_unneeded(game, &doomed)?;
+    game.observe(changed);
+    game.note_edit();
+    let packs: BTreeSet<_> = edited.iter().filter(|id| id.is_tree()).map(|id| &id.pack).collect();
+    packs.into_iter().try_for_each(|pack| desk.packs.take_edited_trees(desk.game, pack))
+}
+
+fn write_back(
+    game: &mut Game,
+    differences: &Differences,
+    is_wanted: impl Fn(&Difference) -> bool,
+) -> Result<(), String> {
+    // Links go before others come, as something may be in only one place.
+    let (removals, others): (Vec<_>, Vec<_>) =
+        differences.rows.iter().filter(|it| is_wanted(it)).partition(|it| it.old.is_none());
+    for Difference { store, key, old, .. } in removals.into_iter().chain(others) {
+        let (world, mut fits) = (&mut game.world, true);
+        match (key, old) {
+            (RowKey::Entity(entity), None) => _ = world.remove(*store, *entity),
+            (RowKey::Entity(entity), Some(row)) => fits = world.set(*store, *entity, row),
+            (RowKey::Link { source, target }, None) => _ = world.unlink(*store, *source, *target),
+            (RowKey::Link { source, target }, Some(row)) => {
+                fits = matches!(world.link(*store, *source, *target, row), Ok(None));
+            }
+            (RowKey::Key(key), None) => _ = world.remove_record(*store, key),
+            (RowKey::Key(key), Some(row)) => world.put_record(*store, key, row),
+        }
+        if !fits {
+            return Err(format!(
+                "{} no longer fits.",
+                place_text(game, *store, key).unwrap_or("part of it".into())
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_untouched(desk: &mut Desk, differences: &Differences) -> Result<(), String> {
+    let game = &*desk.game;
+    let is_back = |entity| {
+        game.world.is_alive(entity) || differences.destroyed.iter().any(|it| it.0 == entity)
+    };
+    let mentioned: BTreeSet<_> = differences
+        .rows
+        .iter()
+        .flat_map(|it| entities(&it.key))
+        .chain(differences.created.iter().copied())
+        .collect();
+    if let Some(gone) = mentioned.into_iter().find(|&it| !is_back(it)) {
+        return Err(format!("{gone} has since been destroyed."));
+    }
+    let changed = differences
+        .rows
+        .iter()
+        .filter(|it| game.world.row_at(it.store, &it.key) != it.new.as_deref());
+    let mut touched: Vec<_> = changed.map(|it| (it.store, it.key.clone())).collect();
+    // Whoever made a thing may have picked it up, or be standing in it.
+    let known: BTreeSet<_> = differences.rows.iter().map(|it| (it.store, it.key.clone())).collect();
+    let is_foreign = |row: &(StoreId, RowKey)| {
+        !known.contains(row)
+            && !entities(&row.1).contains(&desk.actor)
+            && row.0 != game.stores.has_heirs
+    };
+    touched.extend(
+        differences.created.iter().flat_map(|&it| game.world.rows_of(it)).filter(is_foreign),
+    );
+    if touched.is_empty() {
+        return Ok(());
+    }
+    let line = |(store, key): &(StoreId, RowKey)| {
+        let place = place_text(game, *store, key)?;
+        let shown =
+            if game.rank(desk.actor).is_admin() { Lines::NotPrivate } else { Lines::FirstWords };
+        let last = entities(key)
+            .first()
+            .and_then(|&it| last_changes(game, desk.journal, *store, it, 1, shown).ok());
+        let cause = last.and_then(|(changes, _)| Some(format!(" ({})", changes.first()?.cause)));
+        Some(format!("\n  {place}{}", cause.unwrap_or_default()))
+    };
+    let lines: String = touched.iter().filter_map(line).take(MOST_CONFLICTS_SHOWN).collect();
+    let lines = desk.game.measure(lines);
+    Err(format!(
+        "something has since changed{}{lines}",
+        if lines.is_empty() { " what it did." } else { ":" }
+    ))
+}

@@ -1,0 +1,162 @@
+//! The `@` commands with which staff look at the world and change it. They know entities only
+//! through their schemas, so they work on any pack's.
+
+mod changing;
+mod edits;
+mod examine;
+mod hindsight;
+mod names;
+mod operating;
+mod pace;
+mod poke;
+mod query;
+mod staff;
+pub mod stores;
+mod table;
+mod things;
+mod tools;
+mod trees;
+mod values;
+
+pub use hindsight::remember_for_undo;
+use mudhost_config::Config;
+use mudhost_deploy::{PackCommand, Packs};
+use mudhost_journal::Journal;
+use mudhost_link::{HostCommand, Target};
+use mudhost_pack_api::{Entity, Role};
+use mudhost_platform::containment;
+use mudhost_runtime::{CommandError, Game};
+use serde_json::{Value as Json, json};
+
+pub use pace::Pace;
+pub use table::{Action, COMMANDS};
+pub use tools::Console;
+
+/// What a command works with.
+pub struct Desk<'a> {
+    pub game: &'a mut Game,
+    pub packs: &'a mut Packs,
+    pub config: &'a Config,
+    /// `None` in a replay, so what is read from it must go through `Game::measure`.
+    pub journal: Option<&'a Journal>,
+    pub actor: Entity,
+}
+
+/// For people, and under `@json` for programs.
+pub struct Reply {
+    text: String,
+    value: Json,
+}
+
+impl From<String> for Reply {
+    fn from(text: String) -> Self {
+        Self { text, value: Json::Null }
+    }
+}
+
+type Answer = Result<Reply, CommandError>;
+
+impl Desk<'_> {
+    /// Runs one of [`COMMANDS`]. Both sides of the result are for the actor.
+    pub fn run(&mut self, command: usize, args: &str) -> Result<String, String> {
+        self.answer(command, args).map(|reply| reply.text)
+    }
+
+    fn answer(&mut self, command: usize, args: &str) -> Result<Reply, String> {
+        let command = &COMMANDS[command];
+        let answer = match command.action {
+            Action::Transaction(run) => self.transaction(|desk| run(desk, args)),
+            Action::Packs(command) => {
+                self.packs.run_command(self.game, command, args).map(Reply::from)
+            }
+            // The engine does these itself, unless their arguments are wrong.
+            Action::Restart | Action::Notice => Err(CommandError::Misuse),
+        };
+        answer.map_err(|error| error.explain(command.about.usage))
+    }
+
+    fn transaction(&mut self, work: impl FnOnce(&mut Self) -> Answer) -> Answer {
+        let (mark, registry) = (self.game.mark(), self.game.registry.clone());
+        let answer = containment::contain(|| work(self)).unwrap_or_else(|panic| Err(panic.into()));
+        answer.inspect_err(|_| {
+            self.game.roll_back(mark);
+            self.game.registry = registry;
+        })
+    }
+}
+
+/// `@json`: one line, whether the command succeeds or not.
+fn as_json(desk: &mut Desk, line: &str) -> Answer {
+    let (registry, rank) = (desk.game.registry.clone(), desk.game.rank(desk.actor));
+    let (word, args) = registry.commands.split(line);
+    let command = registry.commands.exactly(&word, &rank);
+    if command.is_none_or(|command| command.only_reads) {
+        desk.game.note_only_reading();
+    }
+    let answer = match command.map(|command| command.target) {
+        _ if word.is_empty() || word == "@json" => return Err(CommandError::Misuse),
+        Some(Target::Host(HostCommand::Staff(command)))
+            if let Action::Transaction(_) = COMMANDS[command].action =>
+        {
+            desk.answer(command, args)
+        }
+        Some(Target::Host(HostCommand::Staff(command)))
+            if let Action::Packs(PackCommand::Packs) = COMMANDS[command].action =>
+        {
+            Ok(Reply { text: String::new(), value: desk.packs.as_json(desk.game) })
+        }
+        Some(_) => Err(format!("`{word}` has no JSON form.")),
+        None => {
+            if registry.commands.exactly(&word, &Role::Admin.into()).is_none() {
+                desk.game.note_unclaimed();
+            }
+            Err(registry.commands.unknown(&word, &rank))
+        }
+    };
+    desk.game.order().iter_mut().for_each(|order| order.wants_json = true);
+    match answer {
+        Ok(Reply { text, value: Json::Null }) => {
+            Ok(ascii(json!({ "ok": true, "text": text })).into())
+        }
+        Ok(Reply { value, .. }) => Ok(ascii(json!({ "ok": true, "value": value })).into()),
+        Err(error) => Err(ascii(json!({ "ok": false, "error": error })).into()),
+    }
+}
+
+/// Text loses some characters on its way to a client, and their escapes it does not.
+fn ascii(json: Json) -> String {
+    let mut text = String::new();
+    for unit in json.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ b' '..=b'~') => text.push(byte.into()),
+            _ => text += &format!("\\u{unit:04x}"),
+        }
+    }
+    text
+}
+
+/// The first word, and the rest.
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (word, rest.trim_start())
+}
+
+/// Splits at the spaces that are outside double quotes and brackets.
+fn words(text: &str) -> Vec<&str> {
+    let (mut quoted, mut escaped, mut depth) = (false, false, 0);
+    let is_gap = |letter: char| {
+        match letter {
+            '"' if !escaped => quoted = !quoted,
+            '[' | '{' if !quoted => depth += 1,
+            ']' | '}' if !quoted => depth -= 1,
+            _ => {}
+        }
+        escaped = letter == '\\' && !escaped;
+        letter.is_whitespace() && !quoted && depth <= 0
+    };
+    text.split(is_gap).filter(|word| !word.is_empty()).collect()
+}
+
+fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}

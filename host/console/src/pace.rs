@@ -1,0 +1,123 @@
+//! `@tick` and `@systems`.
+
+use std::{collections::BTreeSet, ops::RangeInclusive, time::Duration};
+
+use mudhost_config::Config;
+use mudhost_runtime::{CommandError, Game};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Answer, Desk, Reply, first_word};
+
+const MAX_STEPS: u32 = 100;
+const RATES: RangeInclusive<f64> = 0.01..=1000.0;
+
+/// What `@tick` has changed.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Pace {
+    pub paused: bool,
+    rate: Option<f64>,
+}
+
+impl Pace {
+    const RECORD: &[u8] = b"pace";
+
+    pub fn of(game: &Game) -> Self {
+        game.load(game.stores.meta, Self::RECORD).unwrap_or_default()
+    }
+
+    pub fn forget(game: &mut Game) {
+        game.world.remove_record(game.stores.meta, Self::RECORD);
+    }
+
+    pub fn period(&self, config: &Config) -> Duration {
+        Duration::from_secs_f64(1.0 / self.rate.unwrap_or(config.game.tick_rate))
+    }
+}
+
+pub fn tick(desk: &mut Desk, args: &str) -> Answer {
+    let (game, config) = (&mut *desk.game, desk.config);
+    let mut pace = Pace::of(game);
+    game.note_lasting();
+    match first_word(args) {
+        ("", _) => game.note_only_reading(),
+        ("pause", "") => pace.paused = true,
+        ("resume", "") => pace.paused = false,
+        ("rate", "default") => pace.rate = None,
+        ("rate", rate) => {
+            let rate = rate.parse().ok().filter(|rate| RATES.contains(rate));
+            pace.rate = Some(rate.ok_or("The rate is from 0.01 to 1000 ticks a second.")?);
+        }
+        ("step", steps) => {
+            let steps = if steps.is_empty() { Some(1) } else { steps.parse().ok() };
+            let steps = steps.filter(|steps| (1..=MAX_STEPS).contains(steps));
+            let linkless_limit = Duration::from_secs_f64(config.game.linkless_seconds);
+            for _ in 0..steps.ok_or(format!("A step is from 1 to {MAX_STEPS} ticks."))? {
+                game.step(pace.period(config), linkless_limit);
+            }
+            pace.paused = true;
+        }
+        _ => return Err(CommandError::Misuse),
+    }
+    game.save(game.stores.meta, Pace::RECORD, &pace);
+    let (tick, rate) = (game.clock.tick, pace.rate.unwrap_or(config.game.tick_rate));
+    let state = if pace.paused { "paused" } else { "running" };
+    Ok(Reply {
+        text: format!("Tick {tick}, {state}, at {rate} a second."),
+        value: json!({ "tick": tick, "paused": pace.paused, "rate": rate }),
+    })
+}
+
+/// Times are in milliseconds.
+#[derive(Serialize)]
+struct Times {
+    name: String,
+    runs: u64,
+    last: f64,
+    mean: f64,
+    longest: f64,
+    total: f64,
+    paused: bool,
+}
+
+pub fn systems(desk: &mut Desk, args: &str) -> Answer {
+    if !args.is_empty() {
+        return Err(CommandError::Misuse);
+    }
+    let timings = desk.game.measure(desk.game.timings.clone());
+    let (game, registry) = (&*desk.game, &desk.game.registry);
+    let times = |key: &str| {
+        let timing = timings.get(key).copied().unwrap_or_default();
+        let [last, total, longest] =
+            [timing.last, timing.total, timing.longest].map(|it| it.as_secs_f64() * 1e3);
+        let (runs, mean) = (timing.runs, total / timing.runs.max(1) as f64);
+        Times {
+            name: key.replacen("system ", "", 1),
+            runs,
+            last,
+            mean,
+            longest,
+            total,
+            paused: game.is_paused(key),
+        }
+    };
+    let systems: Vec<_> =
+        registry.systems.iter().map(|&id| times(&registry.callbacks[id].key)).collect();
+    let owners: BTreeSet<_> =
+        registry.systems.iter().map(|&id| registry.callbacks[id].pack).collect();
+    let packs: Vec<_> = owners.into_iter().map(|pack| times(registry.packs[pack].name())).collect();
+    let width = systems.iter().map(|it| it.name.len()).max().unwrap_or(0).max("system".len());
+    let mut text = format!("Tick {}. Times are in ms.", game.clock.tick);
+    for (heading, rows) in [("system", &systems), ("pack", &packs)] {
+        text += &format!("\n{heading:width$}      runs      last      mean   longest");
+        for Times { name, runs, last, mean, longest, paused, .. } in rows {
+            let paused = if *paused { "  paused" } else { "" };
+            text +=
+                &format!("\n{name:width$} {runs:9} {last:9.3} {mean:9.3} {longest:9.3}{paused}");
+        }
+    }
+    Ok(Reply {
+        text,
+        value: json!({ "tick": game.clock.tick, "systems": systems, "packs": packs }),
+    })
+}

@@ -1,0 +1,158 @@
+//! Changes an entity directly, as play does.
+
+use mudhost_content::BASES;
+use mudhost_link::LiveType;
+use mudhost_model::{Node, Reader, nodes};
+use mudhost_pack_api::{Bases, Entity};
+use mudhost_runtime::{Game, field_bit};
+use mudhost_schema::Value;
+
+use super::{names::exactly, values::record_node};
+
+/// An empty table for no row.
+pub fn row_node(game: &Game, ty: &LiveType, row: Option<&[u8]>) -> Node {
+    let values = row.and_then(|row| ty.record.decode(row).ok());
+    values.and_then(|it| record_node(game, &ty.record, &it)).unwrap_or_else(|| nodes::table(vec![]))
+}
+
+/// With `by_field`, a table leaves alone the fields that it does not name.
+pub fn put(node: &mut Node, path: &[&str], value: Option<Node>, by_field: bool) {
+    let has_fields = nodes::at(Some(node), path).is_some_and(|it| !it.entries().is_empty());
+    match value {
+        Some(value)
+            if by_field && has_fields && matches!(value.value, mudhost_model::Toml::Table(_)) =>
+        {
+            for (field, value) in value.entries() {
+                nodes::put(node, &[path, &[field]].concat(), Some(value.clone()));
+            }
+        }
+        value => nodes::put(node, path, value),
+    }
+}
+
+pub fn component(
+    game: &mut Game,
+    entity: Entity,
+    ty: &LiveType,
+    home: &str,
+    path: &[&str],
+    value: Option<Node>,
+) -> Result<(), String> {
+    let (name, row) = (ty.short_name(), game.row(ty.store, entity));
+    let old = row_node(game, ty, row);
+    if value.is_none() && (row.is_none() || nodes::at(Some(&old), path).is_none()) {
+        let path = [&[name], path].concat().join(".");
+        return Err(format!("`{}` has no `{path}`.", game.handle_of(entity)));
+    }
+    let field = path.first().and_then(|field| ty.record.position(field));
+    let changed = match (&value, path.len(), game.inherited_row(ty, entity)) {
+        (None, 0 | 1, Some(_)) if path.is_empty() || field.is_some() => {
+            let disown = |game: &mut Game| game.disown(ty.store, entity, field.map(field_bit));
+            game.reshape(entity, Some(ty.store), disown)
+        }
+        (None, 0, _) => game.set(ty, entity, None),
+        _ => {
+            let mut new = old.clone();
+            put(&mut new, path, value, path.is_empty());
+            let row = changed_row(game, ty, home, row.map(|row| (row, &old)), &new)?;
+            game.set(ty, entity, Some(&row))
+        }
+    };
+    game.observe(changed);
+    Ok(())
+}
+
+/// Fields that read as they did keep their values, with whatever TOML cannot say of them.
+fn changed_row(
+    game: &Game,
+    ty: &LiveType,
+    home: &str,
+    old: Option<(&[u8], &Node)>,
+    new: &Node,
+) -> Result<Vec<u8>, String> {
+    let mut before = old.and_then(|(row, _)| ty.record.decode(row).ok()).unwrap_or_default();
+    // A destroyed entity that the row names already is no mistake of this change.
+    let mut known = Vec::new();
+    before.iter_mut().for_each(|value| value.for_each_entity(&mut |it| known.push(*it)));
+    let find = |name: &str| {
+        let known = known.iter().find(|it| it.to_string() == name);
+        known.copied().map_or_else(|| exactly(game, home, name), Ok)
+    };
+    let mut values: Vec<Value> =
+        read(&find, |reader| reader.record(&ty.record, new, ty.short_name()))?;
+    for ((field, value), before) in ty.record.fields.iter().zip(&mut values).zip(before) {
+        let was = old.and_then(|(_, node)| node.get(&field.name));
+        if !ty.record.is_tuple() && nodes::same(was, new.get(&field.name)) {
+            *value = before;
+        }
+    }
+    let row = ty.record.encode(&values).map_err(|error| error.to_string())?;
+    ty.validator.check(&row).map_err(|invalid| format!("`{}`: {invalid}", ty.short_name()))?;
+    Ok(row)
+}
+
+pub fn read<T>(
+    find: &dyn Fn(&str) -> Result<Entity, String>,
+    work: impl FnOnce(&mut Reader) -> Option<T>,
+) -> Result<T, String> {
+    let mut reader = Reader::new(find);
+    work(&mut reader).ok_or_else(|| {
+        reader.mistakes.into_iter().map(|it| it.message).collect::<Vec<_>>().join("\n")
+    })
+}
+
+/// Gives an entity these links of a relation, and no others.
+pub fn links(
+    game: &mut Game,
+    entity: Entity,
+    ty: &LiveType,
+    home: &str,
+    value: Option<Node>,
+) -> Result<(), String> {
+    let (mut wanted, mut changed) = (Vec::new(), Vec::new());
+    if game.is_template(entity) {
+        return Err("Links are not inherited, so a template has none.".into());
+    }
+    for link in value.iter().flat_map(Node::items) {
+        let name = link.get("target").unwrap_or(link).as_str();
+        let target =
+            exactly(game, home, name.ok_or("A link is a name, or a table with a `target`.")?)?;
+        let mut fields = nodes::table(link.entries().to_vec());
+        nodes::put(&mut fields, &["target"], None);
+        let row = changed_row(game, ty, home, None, &fields)?;
+        changed.extend(game.link(ty, entity, target, &row)?);
+        wanted.push(target);
+    }
+    let targets: Vec<_> = game.world.targets(ty.store, entity).collect();
+    if wanted.iter().any(|target| !targets.contains(target)) {
+        return Err(format!("`{}` takes one target.", ty.short_name()));
+    }
+    for target in targets.into_iter().filter(|target| !wanted.contains(target)) {
+        changed.extend(game.unlink(ty, entity, target));
+    }
+    game.observe(changed);
+    Ok(())
+}
+
+pub fn bases(
+    game: &mut Game,
+    entity: Entity,
+    keyword: &str,
+    home: &str,
+    value: Option<Node>,
+) -> Result<(), String> {
+    let Bases { templates, kinds, materials, .. } = game.get_host(entity).unwrap_or_default();
+    let (mut lists, list) =
+        ([templates, kinds, materials], BASES.iter().position(|it| *it == keyword));
+    let list = list.ok_or_else(|| match keyword {
+        "tags" => "`@tag` changes the tags of this thing.".into(),
+        _ => format!("`{keyword}` is said in an entry, so it takes `@set` and a thing with a key."),
+    })?;
+    let base =
+        |name: &Node| exactly(game, home, name.as_str().ok_or("A template is given by name.")?);
+    lists[list] = value.iter().flat_map(Node::items).map(base).collect::<Result<_, _>>()?;
+    let [templates, kinds, materials] = lists;
+    let changed = game.set_bases(entity, Bases::new(templates, kinds, materials))?;
+    game.observe(changed);
+    Ok(())
+}

@@ -1,0 +1,175 @@
+//! Grants, `@force`, the audit log and aliases.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use mudhost_link::Target;
+use mudhost_model::Grants;
+use mudhost_pack_api::{Account, Entity, Role, Stop};
+use mudhost_runtime::{Audited, CommandError, Game};
+use serde_json::json;
+
+use super::{Answer, Desk, Reply, first_word, names::named};
+use crate::stores::ALIASES;
+
+const MAX_ALIASES: usize = 100;
+const MAX_AUDIT_SHOWN: usize = 1000;
+
+type Aliases = BTreeMap<String, String>;
+
+pub fn force(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor, (who, line)) = (&mut *desk.game, desk.actor, first_word(args));
+    if line.is_empty() {
+        return Err(CommandError::Misuse);
+    }
+    game.note_lasting();
+    for target in named(game, actor, who)? {
+        game.check_may_force(actor, target)?;
+        if game.is_template(target) {
+            return Err(format!("`{}` is a template.", game.handle_of(target)).into());
+        }
+        if let (Some(by), true) = (game.get_host::<Account>(actor), target != actor) {
+            game.tell(target, format!("{} makes you: {line}", by.name));
+        }
+        game.perform(target, line).map_err(|stop| match stop {
+            Stop::Refusal(why) => format!("{} could not: {why}", game.handle_of(target)),
+            fault => fault.to_string(),
+        })?;
+    }
+    Ok("Done.".to_string().into())
+}
+
+pub fn grant(desk: &mut Desk, args: &str) -> Answer {
+    let (game, (who, what)) = (&mut *desk.game, first_word(args));
+    if what.is_empty() {
+        game.note_only_reading();
+        let holders = match who {
+            "" => game.world.entities_with(game.stores.grants).collect(),
+            _ => vec![character(game, who)?],
+        };
+        return Ok(list_grants(game, &holders));
+    }
+    let (holder, registry) = (character(game, who)?, game.registry.clone());
+    let mut grants = game.grants(holder);
+    let (list, item) = match first_word(what) {
+        ("zone", zone) if !zone.is_empty() && !zone.contains(' ') => {
+            registry.running(zone.split(':').next().unwrap_or(zone))?;
+            (&mut grants.zones, zone_prefix(zone))
+        }
+        (word, "") => match registry.commands.exactly(&word.to_lowercase(), &Role::Admin.into()) {
+            Some(command) if ["@grant", "@role"].contains(&command.name.as_str()) => {
+                return Err("Whoever can grant can do anything. Make them an admin instead.".into());
+            }
+            Some(command) if command.role > Role::Player => {
+                (&mut grants.commands, command.name.clone())
+            }
+            Some(command) => return Err(format!("Everybody can use `{}`.", command.name).into()),
+            None => return Err(format!("There is no command `{word}`.").into()),
+        },
+        _ => return Err(CommandError::Misuse),
+    };
+    list.push(item);
+    list.sort();
+    list.dedup();
+    game.save_on(game.stores.grants, holder, &grants);
+    Ok(list_grants(game, &[holder]))
+}
+
+pub fn revoke(desk: &mut Desk, args: &str) -> Answer {
+    let (game, (who, what)) = (&mut *desk.game, first_word(args));
+    if what.is_empty() {
+        return Err(CommandError::Misuse);
+    }
+    let holder = character(game, who)?;
+    let (mut grants, size) =
+        (game.grants(holder), |it: &Grants| it.commands.len() + it.zones.len());
+    let before = size(&grants);
+    match first_word(what) {
+        ("all", "") => grants = Grants::default(),
+        ("zone", zone) => grants.zones.retain(|it| *it != zone_prefix(zone)),
+        _ => grants.commands.retain(|it| !it.eq_ignore_ascii_case(what)),
+    }
+    match size(&grants) {
+        same if same == before => return Err(format!("{who} has no such grant.").into()),
+        0 => _ = game.world.remove(game.stores.grants, holder),
+        _ => game.save_on(game.stores.grants, holder, &grants),
+    }
+    Ok(list_grants(game, &[holder]))
+}
+
+pub fn character(game: &Game, name: &str) -> Result<Entity, String> {
+    game.character_named(name)
+        .ok_or_else(|| format!("Nobody called `{name}` has logged in to this game."))
+}
+
+fn zone_prefix(zone: &str) -> String {
+    if zone.contains(':') { zone.into() } else { format!("{zone}:") }
+}
+
+fn list_grants(game: &Game, holders: &[Entity]) -> Reply {
+    let each = holders.iter().filter_map(|&holder| {
+        let (Account { name, role, .. }, grants) = (game.get_host(holder)?, game.grants(holder));
+        let [commands, zones] = [&grants.commands, &grants.zones]
+            .map(|list| if list.is_empty() { "none".into() } else { list.join(" ") });
+        let role = format!("{role:?}").to_lowercase();
+        let value = json!({ "name": name, "role": role, "commands": grants.commands, "zones": grants.zones });
+        Some((format!("{name} ({role}). Commands: {commands}. Zones: {zones}"), value))
+    });
+    let (lines, values): (Vec<_>, Vec<_>) = each.unzip();
+    let text = if lines.is_empty() { "Nothing has been granted.".into() } else { lines.join("\n") };
+    Reply { text, value: values.into() }
+}
+
+pub fn audit(desk: &mut Desk, args: &str) -> Answer {
+    let (first, rest) = first_word(args);
+    let (number, words) = first.parse().map_or((20, args), |number: usize| (number, rest));
+    let words = words.to_lowercase();
+    let line =
+        |it: &Audited| format!("{} {} {}: {}", utc(it.unix_seconds), it.actor, it.outcome, it.line);
+    let mut all = desk.game.audited(desk.actor);
+    all.retain(|it| words.split_whitespace().all(|word| line(it).to_lowercase().contains(word)));
+    let last = &all[all.len().saturating_sub(number.min(MAX_AUDIT_SHOWN))..];
+    let lines: Vec<_> = last.iter().map(line).collect();
+    let text = if last.is_empty() { "The log has no such line.".into() } else { lines.join("\n") };
+    Ok(Reply { text, value: json!(last) })
+}
+
+fn utc(unix_seconds: u64) -> String {
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds);
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+pub fn alias(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor, (word, line)) = (&mut *desk.game, desk.actor, first_word(args));
+    let mut aliases: Aliases = game.load_on(ALIASES.of(game), actor).unwrap_or_default();
+    let word = word.to_lowercase();
+    let shadowed = game.registry.commands.exactly(&word, &Role::Admin.into());
+    match (word.as_str(), line) {
+        ("", _) => game.note_only_reading(),
+        (_, "") => _ = aliases.remove(&word).ok_or(format!("You have no alias `{word}`."))?,
+        _ if shadowed.is_some_and(|it| matches!(it.target, Target::Host(_))) => {
+            return Err(format!("`{word}` is one of the host's commands.").into());
+        }
+        _ => _ = aliases.insert(word, line.into()),
+    }
+    if aliases.len() > MAX_ALIASES {
+        return Err(format!("You can have {MAX_ALIASES} aliases.").into());
+    }
+    game.save_on(ALIASES.of(game), actor, &aliases);
+    let lines: Vec<_> = aliases.iter().map(|(word, line)| format!("{word}: {line}")).collect();
+    let text = if lines.is_empty() { "You have no aliases.".into() } else { lines.join("\n") };
+    Ok(Reply { text, value: json!(aliases) })
+}
+
+/// These aliases are the host's because a line that a pack has rewritten carries no role.
+pub fn expand_alias<'l>(game: &Game, actor: Entity, line: &'l str) -> Cow<'l, str> {
+    let ((word, args), aliases) =
+        (first_word(line), game.load_on::<Aliases>(ALIASES.of(game), actor));
+    match aliases
+        .filter(|_| game.rank(actor).is_staff())
+        .and_then(|mut it| it.remove(&word.to_lowercase()))
+    {
+        Some(long) if long.contains("$*") => long.replacen("$*", args, 1).into(),
+        Some(long) => format!("{long} {args}").into(),
+        None => line.into(),
+    }
+}

@@ -1,0 +1,14 @@
+//! The records that this layer keeps in the world.
+
+use mudhost_runtime::NamedStore;
+
+/// On a member of staff: what `it` means.
+pub const SELECTION: NamedStore = NamedStore::column("host:selection");
+/// On a member of staff.
+pub const ALIASES: NamedStore = NamedStore::column("host:aliases");
+/// On a member of staff: the tree that they are editing.
+pub const DRAFTS: NamedStore = NamedStore::column("host:drafts");
+/// The last changes of each member of staff.
+pub const UNDO: NamedStore = NamedStore::table("host:undo");
+
+pub const ALL: &[NamedStore] = &[SELECTION, ALIASES, DRAFTS, UNDO];

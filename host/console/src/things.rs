@@ -1,0 +1,139 @@
+//! Making and destroying things.
+
+use mudhost_content::{self as content, editing, entries::EntryId};
+use mudhost_model::nodes;
+use mudhost_pack_api::{Entity, Summoned};
+use mudhost_runtime::{CommandError, Game};
+use mudhost_schema::Schema;
+
+use super::{
+    Answer, Desk, Reply,
+    changing::{links_of, read_value},
+    count, first_word,
+    names::{named, named_one, select},
+    values::read_typed,
+};
+
+const MAX_SPAWNED: usize = 1000;
+
+pub fn spawn(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor, (name, number)) = (&mut *desk.game, desk.actor, first_word(args));
+    let number =
+        if number.is_empty() { 1 } else { number.parse().map_err(|_| CommandError::Misuse)? };
+    if !(1..=MAX_SPAWNED).contains(&number) {
+        return Err(format!("The count is from 1 to {MAX_SPAWNED}.").into());
+    }
+    let template = named_one(game, actor, "", name)?;
+    game.check_may_change(actor, template)?;
+    let mut made = Vec::new();
+    for _ in 0..number {
+        let entity = *made.push_mut(game.spawn_here("@spawn"));
+        let changed = game.instantiate(entity, template)?;
+        game.observe(changed);
+        game.announce_created(vec![entity]);
+        game.announce(&Summoned::new(actor, entity));
+    }
+    made_reply(game, actor, &made)
+}
+
+fn made_reply(game: &mut Game, actor: Entity, made: &[Entity]) -> Answer {
+    select(game, actor, made)?;
+    let what = match made {
+        [entity] => game.label(*entity),
+        _ => count(made.len(), "thing", "things"),
+    };
+    let value = made.iter().map(|&entity| game.handle_of(entity)).collect();
+    Ok(Reply { text: format!("Made and selected {what}."), value })
+}
+
+pub fn create(desk: &mut Desk, args: &str) -> Answer {
+    add_entry(desk, "entity", args)
+}
+
+pub fn template(desk: &mut Desk, args: &str) -> Answer {
+    add_entry(desk, "template", args)
+}
+
+fn add_entry(desk: &mut Desk, section: &str, args: &str) -> Answer {
+    let ((key, body), mut created) = (first_word(args), Vec::new());
+    if key.is_empty() {
+        return Err(CommandError::Misuse);
+    }
+    let entity = define(desk.game, desk.actor, section, key, body, &mut created)?;
+    desk.game.announce_created(created);
+    made_reply(desk.game, desk.actor, &[entity])
+}
+
+/// `body` is the names of templates, or a table. The caller rolls back after an error.
+pub fn define(
+    game: &mut Game,
+    actor: Entity,
+    section: &str,
+    key: &str,
+    body: &str,
+    created: &mut Vec<Entity>,
+) -> Result<Entity, String> {
+    let id = new_id(game, actor, section, key)?;
+    if game.keyed_entity(key).is_some() {
+        return Err(format!("The key `{key}` is taken."));
+    }
+    let mut node = nodes::table(vec![]);
+    if body.starts_with('{') {
+        node = read_typed(body, false)?;
+    } else if !body.is_empty() {
+        let templates =
+            read_value(game, actor, &id.pack, &Schema::List(Schema::Entity.into()), body)?;
+        nodes::put(&mut node, &["templates"], Some(templates));
+    }
+    let entity = editing::redefine(game, actor, &id, node, created)?;
+    links_of(game, entity).into_iter().try_for_each(|(_, it)| game.check_may_change(actor, it))?;
+    Ok(entity)
+}
+
+/// An entry that the actor may write.
+pub fn new_id(game: &Game, actor: Entity, section: &str, key: &str) -> Result<EntryId, String> {
+    let (pack, name) =
+        key.split_once(':').ok_or("Give the key with its pack, as in `village:well`.")?;
+    game.registry.running(pack)?;
+    mudhost_model::check_name(name)?;
+    game.check_may_edit(actor, key)?;
+    Ok(EntryId::new(pack, section, name))
+}
+
+pub fn destroy(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor) = (&mut *desk.game, desk.actor);
+    let entities = match named(game, actor, args) {
+        Err(_) if let Some(id) = EntryId::of_destroyed(game, args.trim()) => {
+            game.check_may_edit(actor, &id.key())?;
+            editing::undefine(game, actor, std::slice::from_ref(&id))?;
+            return Ok(format!("Deleted the {id}, which play had destroyed.").into());
+        }
+        entities => entities?,
+    };
+    for &entity in &entities {
+        game.check_may_change(actor, entity)?;
+        if game.is_protected(entity) {
+            return Err(format!("`{}` cannot be destroyed.", game.handle_of(entity)).into());
+        }
+    }
+    let what = match entities[..] {
+        [entity] => game.label(entity),
+        _ => count(entities.len(), "thing", "things"),
+    };
+    let entries: Vec<_> = entities.iter().filter_map(|&entity| EntryId::of(game, entity)).collect();
+    editing::undefine(game, actor, &entries)?;
+    game.destroy_all(entities)?;
+    Ok(format!("Destroyed {what}.").into())
+}
+
+pub fn remake(desk: &mut Desk, args: &str) -> Answer {
+    let (game, actor) = (&mut *desk.game, desk.actor);
+    let Some(id) = EntryId::of_destroyed(game, args.trim()) else {
+        let entity = named_one(game, actor, "", args)?;
+        return Err(format!("`{}` has not been destroyed.", game.handle_of(entity)).into());
+    };
+    game.check_may_edit(actor, &id.key())?;
+    let users: Vec<_> = editing::users(game, std::slice::from_ref(&id)).map(|(_, it)| it).collect();
+    let entity = content::remake(game, &id, &users)?;
+    made_reply(game, actor, &[entity])
+}

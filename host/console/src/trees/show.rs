@@ -1,0 +1,133 @@
+//! A tree as its editor sees it: each node with its path, variables and mistakes.
+
+use mudhost_content::entries::{self, EntryId};
+use mudhost_model::{Node, nodes};
+use mudhost_pack_api::Entity;
+use mudhost_runtime::Game;
+use mudhost_trees::{self as trees, Checked, NodeEntry};
+use serde_json::{Value as Json, json};
+
+use super::outline::{Item, Outline};
+use crate::{Answer, Reply, count};
+
+pub struct Inspected {
+    catalogue: Vec<NodeEntry>,
+    pub items: Vec<Item>,
+    pub checked: Checked,
+}
+
+impl Inspected {
+    fn new(game: &Game, id: &EntryId, tree: &Node) -> Result<Self, String> {
+        let catalogue = trees::catalogue(&game.registry);
+        let (numbered, items) = Outline(&catalogue).number(tree);
+        let pack = game.registry.running(&id.pack)?;
+        let check_key = |mention: &_| mudhost_content::check_mention(game, pack, None, mention);
+        let checked = trees::check(&game.registry, pack, &id.name, numbered, check_key);
+        Ok(Self { catalogue, items, checked })
+    }
+
+    /// `None` for the header.
+    pub fn item(&self, line: usize) -> Option<&Item> {
+        self.items.get(line.checked_sub(1)?)
+    }
+
+    fn mistakes(&self) -> Vec<String> {
+        let line = |(line, problem): &(usize, String)| match self.item(*line) {
+            Some(item) => format!("Mistake at {}: {problem}", item.path),
+            None => format!("Mistake: {problem}"),
+        };
+        self.checked.mistakes.iter().map(line).collect()
+    }
+
+    /// The ports that hold values, and not nodes.
+    fn ports<'i>(&'i self, item: &'i Item) -> impl Iterator<Item = &'i (String, Node)> {
+        let outline = Outline(&self.catalogue);
+        item.view
+            .ports
+            .entries()
+            .iter()
+            .filter(move |(port, _)| !outline.branches(&item.view.name).contains(&port.as_str()))
+    }
+
+    fn line(&self, item: &Item) -> String {
+        let refusal = item.view.refusal.iter().map(|refusal| ("refusal", refusal));
+        let ports = self.ports(item).map(|(port, value)| (port.as_str(), value)).chain(refusal);
+        let ports: String =
+            ports.map(|(port, value)| format!(" {port}={}", nodes::to_text(value))).collect();
+        format!("{}{} {}{ports}", "  ".repeat(item.depth), item.path, item.view.name)
+    }
+
+    fn as_json(&self, game: &Game, id: &EntryId, tree: &Node) -> Json {
+        let node = |(item, line): (&Item, usize)| {
+            let scope =
+                self.checked.scopes.iter().find(|it| it.0 == line).into_iter().flat_map(|it| &it.1);
+            json!({
+                "path": item.path, "depth": item.depth, "name": item.view.name,
+                "ports": nodes::to_json(&nodes::table(self.ports(item).cloned().collect())),
+                "refusal": item.view.refusal.as_ref().map(nodes::to_json),
+                "variables": scope.map(|(name, ty)| json!({ "name": name, "type": ty })).collect::<Json>(),
+            })
+        };
+        let mistake = |(line, message): &(usize, String)| json!({ "path": self.item(*line).map(|it| &it.path), "message": message });
+        json!({
+            "key": id.key(), "revision": revision(game, id), "tree": nodes::to_json(tree),
+            "nodes": self.items.iter().zip(1..).map(node).collect::<Json>(),
+            "mistakes": self.checked.mistakes.iter().map(mistake).collect::<Json>(),
+        })
+    }
+}
+
+/// Changes whenever the live tree does.
+pub fn revision(game: &Game, id: &EntryId) -> Option<String> {
+    let json = nodes::to_json(&entries::definition(game, id)?);
+    Some(blake3::hash(json.to_string().as_bytes()).to_hex()[..16].into())
+}
+
+/// Refuses a tree with mistakes.
+pub fn compiled(
+    game: &Game,
+    actor: Entity,
+    id: &EntryId,
+    tree: &Node,
+) -> Result<Inspected, String> {
+    let inspected = Inspected::new(game, id, tree)?;
+    if let Some(name) = inspected.checked.private.iter().find(|it| !game.may_see_private(actor, it))
+    {
+        return Err(format!("`{name}` is private, so only an admin's tree can use it."));
+    }
+    match inspected.mistakes() {
+        mistakes if mistakes.is_empty() => Ok(inspected),
+        mistakes => Err(format!(
+            "It has {}.\n{}",
+            count(mistakes.len(), "mistake", "mistakes"),
+            mistakes.join("\n")
+        )),
+    }
+}
+
+pub fn whole(game: &Game, id: &EntryId, tree: &Node) -> Answer {
+    let inspected = Inspected::new(game, id, tree)?;
+    let is_live = nodes::same(entries::definition(game, id).as_ref(), Some(tree));
+    let mut lines = vec![format!("The {id}, {}.", if is_live { "live" } else { "not saved" })];
+    let header = tree.entries().iter().filter(|(key, _)| key != "do");
+    lines.extend(header.map(|(key, value)| format!("{key} = {}", nodes::to_text(value))));
+    let variables = inspected.checked.tree.iter().flat_map(|tree| &tree.parameters);
+    let variables: Vec<_> =
+        variables.map(|(name, schema)| format!("${name} ({})", trees::type_name(schema))).collect();
+    lines.extend((!variables.is_empty()).then(|| format!("Variables: {}", variables.join(", "))));
+    lines.extend(inspected.items.iter().map(|item| inspected.line(item)));
+    lines.extend(
+        inspected.items.is_empty().then(|| "It has no nodes. `@tree add NODE` adds one.".into()),
+    );
+    lines.extend(inspected.mistakes());
+    Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
+}
+
+/// Short, for those who hear every line read out.
+pub fn after_change(game: &Game, id: &EntryId, tree: &Node, news: &str) -> Answer {
+    let inspected = Inspected::new(game, id, tree)?;
+    let mut lines =
+        vec![format!("{news} It has {}.", count(inspected.items.len(), "node", "nodes"))];
+    lines.extend(inspected.mistakes());
+    Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
+}

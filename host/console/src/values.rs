@@ -1,0 +1,144 @@
+//! Stored values as a data file would write them, and the types and paths that staff type.
+
+use heck::ToSnakeCase;
+use mudhost_link::{LiveType, Registry};
+use mudhost_model::{Node, Toml, nodes, spelling};
+use mudhost_pack_api::{Text, abi::description::Kind};
+use mudhost_runtime::Game;
+use mudhost_schema::{Record, Schema, Value};
+
+/// `None` for an optional value that is absent.
+pub fn node_of(game: &Game, schema: &Schema, value: &Value) -> Option<Node> {
+    Some(nodes::new(match (schema, value) {
+        (Schema::Option(inner), Value::Option(value)) => {
+            return node_of(game, inner, value.as_deref()?);
+        }
+        (Schema::Struct(record), Value::List(values)) => return record_node(game, record, values),
+        (_, Value::Bool(flag)) => Toml::Bool(*flag),
+        (_, Value::Int(number)) => Toml::Int(*number),
+        // At its own precision: 0.1, not 0.10000000149.
+        (Schema::F32, Value::Float(number)) => {
+            Toml::Float((*number as f32).to_string().parse().ok()?)
+        }
+        (_, Value::Float(number)) => Toml::Float(*number),
+        (_, Value::Duration(time)) => Toml::Float(time.as_secs_f64()),
+        (_, Value::Entity(entity)) => Toml::String(game.handle_of(*entity)),
+        (Schema::Text, Value::String(text)) => {
+            Toml::String(Text::from_encoded(text.clone()).to_string())
+        }
+        (_, Value::String(text)) => Toml::String(text.clone()),
+        (Schema::List(item), Value::List(values)) => {
+            Toml::List(values.iter().filter_map(|value| node_of(game, item, value)).collect())
+        }
+        (Schema::Tuple(items), Value::List(values)) => Toml::List(
+            items
+                .iter()
+                .zip(values)
+                .filter_map(|(item, value)| node_of(game, item, value))
+                .collect(),
+        ),
+        (Schema::Map(keys, items), Value::Map(entries)) => {
+            let entry = |(key, value): &(Value, Value)| {
+                Some((plain(&node_of(game, keys, key)?), node_of(game, items, value)?))
+            };
+            Toml::Table(entries.iter().filter_map(entry).collect())
+        }
+        (Schema::Enum { variants, .. }, Value::Variant(index, values)) => {
+            let variant = variants.get(*index as usize)?;
+            match variant.name.to_snake_case() {
+                name if values.is_empty() => Toml::String(name),
+                name => Toml::Table(vec![(name, record_node(game, variant, values)?)]),
+            }
+        }
+        _ => return None,
+    }))
+}
+
+pub fn record_node(game: &Game, record: &Record, values: &[Value]) -> Option<Node> {
+    let mut fields = (record.fields.iter().zip(values)).filter_map(|(field, value)| {
+        Some((field.name.clone(), node_of(game, &field.schema, value)?))
+    });
+    match (record.is_tuple(), values.len()) {
+        (true, 1) => fields.next().map(|(_, node)| node),
+        (true, _) => Some(nodes::new(Toml::List(fields.map(|(_, node)| node).collect()))),
+        _ => Some(nodes::table(fields.collect())),
+    }
+}
+
+/// As TOML, but text without its quotes.
+pub fn plain(node: &Node) -> String {
+    node.as_str().map_or_else(|| nodes::to_text(node), Into::into)
+}
+
+/// A component or relation, by its name in any case, with or without its pack's.
+pub fn type_named<'r>(registry: &'r Registry, name: &str) -> Result<&'r LiveType, String> {
+    let all = || {
+        registry
+            .types
+            .iter()
+            .filter(|ty| matches!(ty.kind, Kind::Component | Kind::Relation { .. }))
+    };
+    let is_named = |ty: &&LiveType| {
+        ty.name.eq_ignore_ascii_case(name) || ty.short_name().eq_ignore_ascii_case(name)
+    };
+    match all().filter(is_named).collect::<Vec<_>>()[..] {
+        [ty] => Ok(ty),
+        [a, b, ..] => Err(format!("`{name}` is ambiguous; write `{}` or `{}`", a.name, b.name)),
+        [] => Err(format!(
+            "No running pack has a component or relation `{name}`{}",
+            spelling::hint(name, all().map(|ty| ty.short_name()))
+        )),
+    }
+}
+
+/// The name to show for a type: the short one unless two packs have it.
+pub fn type_label<'t>(registry: &Registry, ty: &'t LiveType) -> &'t str {
+    if type_named(registry, ty.short_name()).is_ok() { ty.short_name() } else { &ty.name }
+}
+
+/// The type of what a path leads to within a component.
+pub fn schema_at(ty: &LiveType, path: &[&str]) -> Result<Schema, String> {
+    let mut schema = bare(Schema::Struct(ty.record.clone()));
+    for (depth, &key) in path.iter().enumerate() {
+        let so_far = [&[ty.short_name()], &path[..depth]].concat().join(".");
+        schema = bare(match schema {
+            Schema::Map(_, item) => *item,
+            Schema::Struct(mut record) if !record.is_tuple() => match record.position(key) {
+                Some(field) => record.fields.swap_remove(field).schema,
+                None => {
+                    let known: Vec<_> = record.fields.iter().map(|it| it.name.as_str()).collect();
+                    return Err(format!(
+                        "`{so_far}` has no field `{key}`; it has [{}]",
+                        known.join(", ")
+                    ));
+                }
+            },
+            _ => return Err(format!("`{so_far}` has no part `{key}`; give the whole of it")),
+        });
+    }
+    Ok(schema)
+}
+
+/// Without the wrappers that TOML does not show.
+fn bare(schema: Schema) -> Schema {
+    match schema {
+        Schema::Option(inner) => bare(*inner),
+        Schema::Struct(mut record) if record.is_tuple() && record.fields.len() == 1 => {
+            bare(record.fields.swap_remove(0).schema)
+        }
+        other => other,
+    }
+}
+
+/// A typed value, which is TOML where it looks like it, and otherwise text. Where text is wanted,
+/// only quotes around the whole of it count.
+pub fn read_typed(typed: &str, wants_text: bool) -> Result<Node, String> {
+    match nodes::parse(typed) {
+        Ok(node) if !wants_text => Ok(node),
+        Ok(node) if node.as_str().is_some() && typed.ends_with(['"', '\'']) => Ok(node),
+        Err(problem) if !wants_text && typed.starts_with(['[', '{', '"']) => {
+            Err(format!("That value is not TOML: {problem}"))
+        }
+        _ => Ok(nodes::text(typed)),
+    }
+}

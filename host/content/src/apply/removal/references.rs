@@ -1,0 +1,105 @@
+//! Finds what would be left referring to the things that are going.
+
+use std::collections::{BTreeMap, HashMap};
+
+use mudhost_link::LiveType;
+use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_runtime::Game;
+use mudhost_schema::{Record, Schema};
+use mudhost_world::RowKey;
+
+use super::{Name, Reason, Touches, stock::is_stock};
+
+/// `going` has each entity with the entry that takes it, and `trees` each tree's key likewise.
+pub(super) fn find(
+    game: &Game,
+    going: &HashMap<Entity, &Name>,
+    trees: &BTreeMap<String, Name>,
+    touches: &mut Touches,
+) {
+    if going.is_empty() && trees.is_empty() {
+        return;
+    }
+    // Events and messages wait for one tick at most.
+    let counts = |ty: &&LiveType| {
+        !ty.is_incidental() && !matches!(ty.kind, Kind::Event { .. } | Kind::Message)
+    };
+    for ty in game.registry.stored_types().filter(counts).filter(|_| !going.is_empty()) {
+        in_rows(game, ty, going, touches);
+    }
+    for (_, call) in game.delayed_calls() {
+        let arguments = entities_in(&call.shape, &call.row).into_iter();
+        let named = arguments.filter(|&it| !is_stock(game, it)).filter_map(|it| going.get(&it));
+        for name in named.copied().chain(trees.get(&call.callee)) {
+            touches.add(name, Reason::Awaited(call.callee.clone()), None);
+        }
+    }
+    let mut worlds: Vec<_> = going.iter().filter(|(it, _)| game.is_world(**it)).collect();
+    worlds.sort();
+    for (&world, name) in worlds {
+        let members = game.members(world).into_iter();
+        for member in members.filter(|it| !going.contains_key(it) && !is_stock(game, *it)) {
+            touches.add(name, Reason::Inside, Some(member));
+        }
+        for ty in game.registry.stored_types().filter(counts).filter(|it| it.kind == Kind::Resource)
+        {
+            if game.world.record(ty.store, &game.resource_key(world)).is_some() {
+                touches.add(name, Reason::Changed(ty.short_name().into()), None);
+            }
+        }
+    }
+}
+
+fn in_rows(game: &Game, ty: &LiveType, going: &HashMap<Entity, &Name>, touches: &mut Touches) {
+    let has_entities = can_hold_entities(&ty.record);
+    if !has_entities && !matches!(ty.kind, Kind::Relation { .. }) {
+        return;
+    }
+    let contains = matches!(ty.kind, Kind::Relation { containment: true, .. });
+    game.world.for_each_row(ty.store, |key, row| {
+        let (holder, target) = match key {
+            RowKey::Entity(entity) => (Some(entity), None),
+            RowKey::Link { source, target } => (Some(source), Some(target)),
+            RowKey::Key(_) => (None, None),
+        };
+        if holder.is_some_and(|it| going.contains_key(&it)) {
+            return;
+        }
+        let in_fields = if has_entities { entities_in(&ty.record, row) } else { vec![] };
+        for entity in target.into_iter().chain(in_fields) {
+            let Some(name) = going.get(&entity) else { continue };
+            let reason = match holder {
+                // It has only wandered in, and will be put outside.
+                Some(holder) if contains && is_stock(game, holder) => continue,
+                // Stock can be destroyed at any moment, so its timers are ready for that.
+                None if ty.kind == Kind::Timer && is_stock(game, entity) => continue,
+                _ if contains && target == Some(entity) => Reason::Inside,
+                _ if ty.store == game.stores.bases => Reason::Instance,
+                _ => Reason::Referred(ty.short_name().into()),
+            };
+            touches.add(name, reason, holder);
+        }
+    });
+}
+
+pub(super) fn entities_in(record: &Record, row: &[u8]) -> Vec<Entity> {
+    let mut found = Vec::new();
+    for mut value in record.decode(row).unwrap_or_default() {
+        value.for_each_entity(&mut |entity| found.push(*entity));
+    }
+    found
+}
+
+fn can_hold_entities(record: &Record) -> bool {
+    fn can_hold(schema: &Schema) -> bool {
+        match schema {
+            Schema::Option(inner) | Schema::List(inner) => can_hold(inner),
+            Schema::Map(key, value) => can_hold(key) || can_hold(value),
+            Schema::Tuple(items) => items.iter().any(can_hold),
+            Schema::Struct(record) => can_hold_entities(record),
+            Schema::Enum { variants, .. } => variants.iter().any(can_hold_entities),
+            other => *other == Schema::Entity,
+        }
+    }
+    record.fields.iter().any(|field| can_hold(&field.schema))
+}

@@ -1,0 +1,77 @@
+//! An edit in the game: it changes an entry, and then the entity through the same code as a file.
+
+use std::collections::HashSet;
+
+use mudhost_model::Node;
+use mudhost_pack_api::Entity;
+use mudhost_runtime::Game;
+use mudhost_trees::Trees;
+
+use crate::{
+    apply::{check_afresh, first_mention, remove, write_one},
+    entries::{EntryId, definition, record},
+    stores::{EDITS, FILED},
+};
+
+/// Makes or changes an entry and its entity. The caller rolls back after an error, and announces
+/// what is added to `created`.
+pub fn redefine(
+    game: &mut Game,
+    actor: Entity,
+    id: &EntryId,
+    node: Node,
+    created: &mut Vec<Entity>,
+) -> Result<Entity, String> {
+    record(game, actor, id, Some(node.clone()))?;
+    let (entity, changed) = write_one(game, id, node, created)?;
+    // The files must load into an empty world too, where nothing is left over from before.
+    for member in [entity].into_iter().chain(game.heirs(entity)) {
+        if let Some(id) = EntryId::of(game, member)
+            && let Some(node) = definition(game, &id)
+        {
+            check_afresh(game, &id, node).map_err(|mistakes| match member == entity {
+                true => mistakes,
+                false => format!("That would spoil `{}`: {mistakes}", id.key()),
+            })?;
+        }
+    }
+    game.observe(changed);
+    Ok(entity)
+}
+
+/// Deletes entries and their entities, unless what remains refers to one of them.
+pub fn undefine(game: &mut Game, actor: Entity, ids: &[EntryId]) -> Result<(), String> {
+    ids.iter().try_for_each(|id| record(game, actor, id, None))?;
+    check_unneeded(game, ids)?;
+    let keys: Vec<_> = ids.iter().map(EntryId::key).collect();
+    remove(game, &keys)
+}
+
+/// Refuses if any entry or tree names one of these.
+pub fn check_unneeded(game: &mut Game, ids: &[EntryId]) -> Result<(), String> {
+    let (trees, keys) =
+        (Trees::of(&game.registry), ids.iter().map(EntryId::key).collect::<Vec<_>>());
+    let in_use = |key: &str, user: String| Err(format!("`{key}` is needed by the {user}."));
+    for tree in trees.iter() {
+        if let Some(mention) = tree.keys.iter().find(|it| keys.contains(&it.key)) {
+            return in_use(&mention.key, format!("tree {}", tree.key));
+        }
+    }
+    users(game, ids).next().map_or(Ok(()), |(key, user)| in_use(&key, user.to_string()))
+}
+
+/// The entries that name one of these, each after the first such key.
+pub fn users<'g>(game: &'g Game, ids: &'g [EntryId]) -> impl Iterator<Item = (String, EntryId)> {
+    let keys: HashSet<_> = ids.iter().map(EntryId::key).collect();
+    let packs =
+        game.registry.packs.iter().filter(|pack| ids.iter().any(|id| pack.reaches(&id.pack)));
+    let entries = packs.flat_map(|pack| {
+        let tables = [FILED.of(game), EDITS.of(game)];
+        let records = tables.into_iter().flat_map(|table| game.keys(table, &pack.full_key("")));
+        records.filter_map(move |record| Some((pack, EntryId::from_record(record.as_bytes())?)))
+    });
+    entries.filter_map(move |(pack, id)| {
+        let node = definition(game, &id).filter(|_| !id.is_tree())?;
+        Some((first_mention(game, pack, &id, node, &keys)?, id))
+    })
+}

@@ -1,0 +1,202 @@
+//! Works out what data files must hold for a game's edits to be in them.
+
+mod rewrite;
+
+use std::{collections::BTreeMap, fs, path::PathBuf};
+
+use mudhost_config::{Folder, text_file};
+use mudhost_model::{Node, SourceFile, nodes};
+use mudhost_pack_api::Entity;
+use mudhost_runtime::Game;
+use serde::{Deserialize, Serialize};
+use toml_edit::DocumentMut;
+
+use crate::{
+    entries::{self, EntryId, NEW_ENTRIES, authors, describe_collisions, edits, filed, merge},
+    folder::{data_files, pack_home},
+};
+
+/// An edit, as `@json @edits` gives it.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unexported {
+    #[serde(flatten)]
+    id: EntryId,
+    /// The entry as an inline table: as the game last read it from the files, and as it is.
+    filed: Option<String>,
+    live: Option<String>,
+    authors: Vec<String>,
+    pub collisions: Vec<String>,
+}
+
+impl Unexported {
+    pub fn from_reply(reply: &str) -> Result<Vec<Self>, String> {
+        #[derive(Deserialize)]
+        struct Reply {
+            value: Vec<Unexported>,
+        }
+        let parsed = serde_json::from_str::<Reply>(reply).map(|reply| reply.value);
+        parsed.map_err(|_| format!("the game did not list its edits: {}", reply.trim()))
+    }
+
+    pub fn all(game: &Game, viewer: Entity) -> Vec<Self> {
+        let text = |node| nodes::to_text(&game.entry_as_shown(Some(viewer), node));
+        let one = |(id, edit): (EntryId, entries::Edit)| Self {
+            filed: filed(game, &id).map(|(_, node)| text(node)),
+            live: edit.live.clone().map(text),
+            authors: authors(game, &edit),
+            collisions: describe_collisions(game, &id, &edit),
+            id,
+        };
+        edits(game, "").into_iter().map(one).collect()
+    }
+
+    pub fn pack(&self) -> &str {
+        &self.id.pack
+    }
+
+    pub fn id(&self) -> &EntryId {
+        &self.id
+    }
+
+    pub fn summary(&self) -> String {
+        let verb = verb(self.filed.is_some(), self.live.is_some());
+        let collisions = self.collisions.iter().map(|line| format!("\n  Collides: {line}"));
+        let authors = self.authors.join(", ");
+        format!("{}: {verb} by {authors}{}", self.id, collisions.collect::<String>())
+    }
+}
+
+fn verb(before: bool, after: bool) -> &'static str {
+    match (before, after) {
+        (false, _) => "added",
+        (_, false) => "deleted",
+        _ => "changed",
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Export {
+    /// The files to write.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// A line for each entry that they change.
+    pub changes: Vec<String>,
+}
+
+struct DataFile {
+    source: SourceFile,
+    sections: Node,
+    /// Once something in it has changed.
+    document: Option<DocumentMut>,
+}
+
+impl DataFile {
+    fn entry(&self, id: &EntryId) -> Option<&Node> {
+        self.sections.get(&id.section)?.get(&id.name)
+    }
+}
+
+/// Writes nothing. It is all of the edits or an error, since some of them alone may not load.
+pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
+    let (mut export, mut collisions) = (Export::default(), Vec::new());
+    for edits in edits.chunk_by(|a, b| a.id.pack == b.id.pack) {
+        let pack = &edits[0].id.pack;
+        let home = pack_home(folder, pack).unwrap_or_else(|| folder.packs().join(pack));
+        let (mut files, spare) = (BTreeMap::new(), home.join("data").join(NEW_ENTRIES));
+        for path in data_files(&home.join("data")) {
+            let shown = folder.show(&path);
+            let text = text_file::read(&path).map_err(|reason| format!("{shown} {reason}"))?;
+            files.insert(path, read(SourceFile { path: shown, text })?);
+        }
+        if !files.contains_key(&spare) {
+            let empty = SourceFile { path: folder.show(&spare), text: String::new() };
+            files.insert(spare.clone(), read(empty)?);
+        }
+        for edit in edits {
+            let holder = files.iter().find(|(_, file)| file.entry(&edit.id).is_some());
+            let path = holder.map_or(&spare, |(path, _)| path).clone();
+            let file = files.get_mut(&path).expect("both are among the files");
+            collisions.extend(edit.collisions.iter().cloned());
+            export.changes.extend(change(file, edit, &mut collisions)?);
+        }
+        for (path, file) in files {
+            if let Some(text) = finish(file)? {
+                let bytes = encode_like(&fs::read(&path).unwrap_or_default(), text);
+                export.files.push((path, bytes));
+            }
+        }
+    }
+    if collisions.is_empty() {
+        return Ok(export);
+    }
+    Err(format!(
+        "nothing was written, since files and edits collide:\n{}\nSettle each in the game, with \
+         `@edits keep KEY` or `@edits drop KEY`.",
+        collisions.join("\n")
+    ))
+}
+
+fn read(source: SourceFile) -> Result<DataFile, String> {
+    let sections = mudhost_model::parse(&source.text).map_err(|error| source.toml_error(&error))?;
+    Ok(DataFile { source, sections: nodes::table(sections), document: None })
+}
+
+fn change(
+    file: &mut DataFile,
+    edit: &Unexported,
+    collisions: &mut Vec<String>,
+) -> Result<Option<String>, String> {
+    let (id, shown) = (&edit.id, file.source.path.clone());
+    let parse = |text: &Option<String>| text.as_deref().map(nodes::parse).transpose();
+    let (base, live, old) = (parse(&edit.filed)?, parse(&edit.live)?, file.entry(id).cloned());
+    let mut paths = Vec::new();
+    let new = merge(base.as_ref(), old.as_ref(), live.as_ref(), &mut paths);
+    collisions.extend(paths.first().map(|_| {
+        format!("{id}: its file has a change to the same value, which the game has yet to load")
+    }));
+    if nodes::same(old.as_ref(), new.as_ref()) {
+        return Ok(None);
+    }
+    let document = match &mut file.document {
+        Some(document) => document,
+        none => none.insert(file.source.text.parse().map_err(|error| format!("{shown}: {error}"))?),
+    };
+    rewrite::entry(document, id, old.as_ref(), new.as_ref());
+    let line = format!("{shown}: {} {id}", verb(old.is_some(), new.is_some()));
+    nodes::put(&mut file.sections, &[&id.section, &id.name], new);
+    Ok(Some(line))
+}
+
+/// The text of a changed file, once it is known to read back as it should.
+fn finish(file: DataFile) -> Result<Option<String>, String> {
+    let Some(document) = file.document else { return Ok(None) };
+    let text = match document.to_string() {
+        // A file of no bytes is taken for a failed save.
+        text if text.trim().is_empty() => "# Every entry here was deleted in the game.\n".into(),
+        text => text.trim_start_matches('\n').to_string(),
+    };
+    let written = read(SourceFile { path: file.source.path, text })?;
+    let is_within = |a: &Node, b: &Node| {
+        let mut sections = a.entries().iter().filter(|(_, members)| !members.entries().is_empty());
+        sections.all(|(name, members)| nodes::same(Some(members), b.get(name)))
+    };
+    if is_within(&file.sections, &written.sections) && is_within(&written.sections, &file.sections)
+    {
+        Ok(Some(written.source.text))
+    } else {
+        Err(format!("{} is laid out in a way that cannot be rewritten", written.source.path))
+    }
+}
+
+/// With the encoding and the line ends that the file had.
+fn encode_like(old: &[u8], mut text: String) -> Vec<u8> {
+    if old.contains(&b'\r') {
+        text = text.replace('\n', "\r\n");
+    }
+    let units = || [0xfeff].into_iter().chain(text.encode_utf16());
+    match old {
+        [0xff, 0xfe, ..] => units().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => units().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
+        _ => text.into(),
+    }
+}

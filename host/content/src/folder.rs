@@ -1,0 +1,25 @@
+//! Where a pack's data files are.
+
+use std::path::{Path, PathBuf};
+
+use mudhost_config::{Folder, misnamed::is_litter};
+
+/// A pack's own folder, if it has one.
+pub fn pack_home(folder: &Folder, name: &str) -> Option<PathBuf> {
+    let homes = [name.into(), name.replace('-', "_")].map(|name| folder.packs().join(name));
+    homes.into_iter().find(|home| home.is_dir())
+}
+
+pub fn data_files(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let files = walk(root).flatten().filter(|entry| !entry.file_type().is_dir());
+    files.map(walkdir::DirEntry::into_path).filter(|path| is_toml(path))
+}
+
+pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
+    let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name();
+    walk.into_iter().filter_entry(|entry| !is_litter(entry.path()))
+}
+
+pub fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}

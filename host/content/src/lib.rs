@@ -1,0 +1,22 @@
+//! Packs' data in the world: planning it, applying it, editing it in the game, and exporting that.
+
+mod apply;
+pub mod editing;
+pub mod entries;
+mod export;
+pub mod folder;
+mod json_schema;
+mod keys;
+pub mod lints;
+pub mod plan;
+mod statements;
+pub mod stores;
+
+pub use apply::{
+    Hold, Mistakes, Removal, RemovalError, accept, acceptance_code, apply, changed_files, purge,
+    remake, rename,
+};
+pub use export::{Export, Unexported, export};
+pub use json_schema::json_schema;
+pub use keys::check_mention;
+pub use statements::BASES;

@@ -1,0 +1,118 @@
+//! Finds what loads, but cannot work as it is written: an exit to something that is no room, a
+//! sound with no file, a tree that can never run.
+//!
+//! A running game only warns of these, so that no upgrade stops its data from loading. `mudhost
+//! check` fails on them.
+
+use mudhost_link::{Claim, Lint, LiveType, RunningPack, lints::of_name};
+use mudhost_model::spelling;
+use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_runtime::Game;
+use mudhost_schema::{Rule, Value};
+
+use crate::statements::{Part, Statement};
+
+/// What the type's owner expects of the things that a statement names.
+pub(crate) fn of_statement(game: &Game, statement: &Statement, pack: &RunningPack) -> Vec<Claim> {
+    let Some(ty) = statement.ty else { return vec![] };
+    let target =
+        if let Part::Link(_, target) = statement.part { Some(Value::Entity(target)) } else { None };
+    let fields = ty.record.fields.iter().map(|it| it.name.as_str()).zip(&statement.values);
+    let said =
+        fields.chain([("target", &target)]).filter_map(|(name, it)| Some((name, it.as_ref()?)));
+    said.flat_map(|(field, value)| of_field(game, ty, field, value, pack.name())).collect()
+}
+
+/// What a type's owner expects of a value in one of its fields. `pack` wrote the value.
+fn of_field(game: &Game, ty: &LiveType, field: &str, value: &Value, pack: &str) -> Vec<Claim> {
+    let mut named = Vec::new();
+    if ty.expected(field).next().is_some() {
+        names_in(game, value, &mut named);
+    }
+    named.iter().flat_map(|name| of_name(ty, field, name, pack)).collect()
+}
+
+fn names_in(game: &Game, value: &Value, names: &mut Vec<String>) {
+    match value {
+        Value::String(name) => names.push(name.clone()),
+        Value::Option(Some(inner)) => names_in(game, inner, names),
+        Value::List(items) => items.iter().for_each(|item| names_in(game, item, names)),
+        other => other.clone().for_each_entity(&mut |it| names.extend(game.own_key(*it))),
+    }
+}
+
+/// The warnings about the running packs' settings.
+pub fn of_settings(game: &Game) -> Vec<String> {
+    let mut lints = Vec::new();
+    for ty in game.registry.types.iter().filter(|ty| ty.kind == Kind::Settings) {
+        let values = ty.record.decode(&ty.configured).unwrap_or_default();
+        for (field, value) in
+            ty.record.fields.iter().zip(values).filter(|it| !it.0.rules.contains(&Rule::Secret))
+        {
+            for mut claim in of_field(game, ty, &field.name, &value, ty.owner()) {
+                if let Claim::Has { field: shown, .. } = &mut claim {
+                    *shown = format!("packs.{}.{}", ty.owner(), field.name);
+                }
+                lints.push(Lint { place: "the config".into(), claim });
+            }
+        }
+    }
+    warnings(game, &lints)
+}
+
+pub fn warnings<'l>(game: &Game, lints: impl IntoIterator<Item = &'l Lint>) -> Vec<String> {
+    let warning = |it: &Lint| Some(format!("{}: {}", it.place, problem(game, &it.claim)?));
+    // What an edit in the game says stands on no line.
+    lints.into_iter().filter_map(warning).map(|it| it.replace(".toml:0:", ".toml:")).collect()
+}
+
+fn problem(game: &Game, claim: &Claim) -> Option<String> {
+    let living = |key| game.find(game.main, key);
+    match claim {
+        Claim::Wrong(problem) => Some(problem.clone()),
+        Claim::Asset(path) => {
+            let assets = game.assets.as_ref().filter(|assets| !assets.contains(path))?;
+            let hint = spelling::hint(path, assets.iter().map(String::as_str));
+            Some(format!("there is no asset `{path}`{hint}"))
+        }
+        Claim::Has { field, key, .. } if game.keyed_entity(key).is_none() => {
+            let keys = game.keys(game.stores.keys, "");
+            let hint = spelling::hint(key, keys.iter().map(String::as_str));
+            Some(format!("`{field}` names `{key}`, and no data file has that key{hint}"))
+        }
+        Claim::Has { field, key, component } => {
+            let ty = game.registry.type_named(component)?;
+            let lacks = game.world.get(ty.store, living(key)?).is_none();
+            lacks.then(|| format!("`{field}` names `{key}`, which is no `{}`", ty.short_name()))
+        }
+        Claim::Bears { event, key, component } => {
+            let ty = game.registry.type_named(component)?;
+            let name = ty.short_name();
+            never_has(game, living(key)?, ty).then(|| {
+                format!("this tree can never run: `{event}` is always a `{name}`, and `{key}` is not one")
+            })
+        }
+    }
+}
+
+/// A template without the component may be one that play adds to things which have it, as a curse
+/// to a room. It is not, if the things that are like it never have the component.
+fn never_has(game: &Game, bearer: Entity, wanted: &LiveType) -> bool {
+    let has = |entity: Entity| game.world.get(wanted.store, entity).is_some();
+    let all_lack = |things: &mut dyn Iterator<Item = Entity>| {
+        let mut things = things.filter(|&it| !game.is_template(it)).peekable();
+        things.peek().is_some() && !things.any(has)
+    };
+    let mut own = (game.registry.types.iter()).filter(|ty| {
+        ty.kind == Kind::Component
+            && ty.owner() != "host"
+            && game.world.get(ty.store, bearer).is_some()
+    });
+    if has(bearer) || !game.is_template(bearer) {
+        return !has(bearer);
+    }
+    let heirs = game.heirs(bearer);
+    !heirs.iter().any(|&it| has(it))
+        && (all_lack(&mut heirs.into_iter())
+            || own.any(|ty| all_lack(&mut game.world.entities_with(ty.store))))
+}

@@ -1,0 +1,309 @@
+//! Reads what one entry says of its entity.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use mudhost_link::{LiveType, Registry, RunningPack};
+use mudhost_model::{
+    KeyUse, Node, Reader, Toml,
+    data::{Entry, Sort},
+};
+use mudhost_pack_api::{
+    Entity,
+    abi::description::{Kind, Purpose},
+};
+use mudhost_schema::{Field, Rule, Value};
+use serde::{Deserialize, Serialize};
+
+/// In the order of the fields of `Bases`.
+pub const BASES: [&str; 3] = ["templates", "is_a", "made_of"];
+
+/// One thing that an entry says. They are written in this order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Part {
+    Bases([Vec<Entity>; 3]),
+    World(Entity),
+    Tag(String),
+    Component(String),
+    Link(String, Entity),
+    Paused,
+    /// By its key.
+    System(String),
+}
+
+/// A digest of each field that was written.
+pub type Digests = BTreeMap<String, u64>;
+
+/// What an entry said when it was last written.
+pub type Said = BTreeMap<Part, Digests>;
+
+pub fn bases_in(said: &Said) -> Option<&[Vec<Entity>; 3]> {
+    said.keys().find_map(|part| if let Part::Bases(lists) = part { Some(lists) } else { None })
+}
+
+pub struct Statement<'a> {
+    pub part: Part,
+    pub node: &'a Node,
+    pub ty: Option<&'a LiveType>,
+    /// As written, with those that follow others.
+    fields: Cow<'a, Node>,
+    /// For each field of the type, if it was written.
+    pub values: Vec<Option<Value>>,
+    /// Empty until its keys have been resolved.
+    pub digests: Digests,
+}
+
+/// An entry that has been read and checked without a world. Its entities are only places in `keys`.
+pub struct Unresolved<'a> {
+    statements: Vec<Statement<'a>>,
+    keys: Vec<KeyUse>,
+    mistakes: Vec<Mistake>,
+}
+
+/// A line and a message.
+pub type Mistake = (usize, String);
+
+impl<'a> Unresolved<'a> {
+    pub fn read(registry: &'a Registry, pack: &RunningPack, entry: &'a Entry) -> Self {
+        let mut reader = Reader::noting_keys();
+        let statements = read(&mut reader, registry, pack, entry);
+        let mistakes = reader.mistakes.into_iter().map(|it| (it.line, it.message)).collect();
+        Self { statements, keys: reader.keys, mistakes }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().map(|it| it.key.as_str())
+    }
+
+    /// The statements in the order in which they are written, less any that names nothing.
+    pub fn resolve(
+        self,
+        find: impl Fn(&str) -> Result<Entity, String>,
+    ) -> (Vec<Statement<'a>>, Vec<Mistake>) {
+        let Self { statements, keys, mut mistakes } = self;
+        let entity = |KeyUse { key, line, path }| {
+            find(&key)
+                .inspect_err(|problem| mistakes.push((line, format!("`{path}`: {problem}"))))
+                .ok()
+        };
+        let entities: Vec<_> = keys.into_iter().map(entity).collect();
+        let mut statements: Vec<_> =
+            statements.into_iter().filter_map(|it| it.resolve(&entities)).collect();
+        statements.sort_by(|a, b| a.part.cmp(&b.part));
+        (statements, mistakes)
+    }
+}
+
+impl<'a> Statement<'a> {
+    fn plain(part: Part, node: &'a Node) -> Self {
+        Self {
+            part,
+            node,
+            ty: None,
+            fields: Cow::Borrowed(node),
+            values: vec![],
+            digests: Digests::new(),
+        }
+    }
+
+    fn resolve(mut self, entities: &[Option<Entity>]) -> Option<Self> {
+        let real = |stand_in: &Entity| entities[stand_in.index() as usize];
+        match &mut self.part {
+            Part::Bases(lists) => {
+                lists.iter_mut().for_each(|list| *list = list.iter().filter_map(real).collect())
+            }
+            Part::World(entity) | Part::Link(_, entity) => *entity = real(entity)?,
+            _ => {}
+        }
+        let (fields, mut is_whole) = (self.ty.iter().flat_map(|ty| &ty.record.fields), true);
+        for (field, value) in fields.zip(&mut self.values) {
+            let Some(value) = value else { continue };
+            let mut hasher = blake3::Hasher::new();
+            self.fields.get(&field.name).unwrap_or(&self.fields).hash(&mut hasher);
+            value.for_each_entity(&mut |entity| match real(entity) {
+                // The same key may have come to mean another entity.
+                Some(real) => {
+                    *entity = real;
+                    hasher.update(&real.to_bits().to_le_bytes());
+                }
+                None => is_whole = false,
+            });
+            let digest = u64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0]);
+            self.digests.insert(field.name.clone(), digest);
+        }
+        is_whole.then_some(self)
+    }
+
+    /// Its values, and for the other fields the inherited ones or else the defaults.
+    pub fn over(&self, ty: &LiveType, inherited: Option<&[u8]>) -> Vec<Value> {
+        let under = inherited.and_then(|row| ty.record.decode(row).ok());
+        let under =
+            under.unwrap_or_else(|| ty.record.fields.iter().map(Field::default_or_zero).collect());
+        self.values.iter().zip(under).map(|(said, under)| said.clone().unwrap_or(under)).collect()
+    }
+}
+
+fn read<'a>(
+    reader: &mut Reader,
+    registry: &'a Registry,
+    pack: &RunningPack,
+    entry: &'a Entry,
+) -> Vec<Statement<'a>> {
+    let mut statements = Vec::new();
+    let lists =
+        BASES.map(|name| entry.node.get(name).map_or(vec![], |list| entities(reader, list, name)));
+    if let Some(first) = BASES.iter().find_map(|name| entry.node.get(name)) {
+        statements.push(Statement::plain(Part::Bases(lists), first));
+    }
+    for (name, node) in
+        entry.node.entries().iter().filter(|(name, _)| !BASES.contains(&name.as_str()))
+    {
+        let parts: Vec<_> = match (name.as_str(), entry.sort) {
+            ("tags", _) => {
+                words(reader, node, name).into_iter().map(|tag| Part::Tag(tag.into())).collect()
+            }
+            ("world", Sort::Entity) => {
+                entities(reader, node, name).into_iter().map(Part::World).collect()
+            }
+            ("paused", Sort::World) => match node.value {
+                Toml::Bool(paused) => paused.then_some(Part::Paused).into_iter().collect(),
+                _ => reader
+                    .mistake(node, "`paused` must be true or false".into())
+                    .unwrap_or_default(),
+            },
+            ("systems", Sort::World) => (words(reader, node, name).into_iter())
+                .filter_map(|system| {
+                    match registry
+                        .callback_named(pack.name(), system, |it| matches!(it, Purpose::System))
+                    {
+                        Some(id) => Some(Part::System(registry.callbacks[id].key.clone())),
+                        None => reader.mistake(node, format!("there is no system `{system}`")),
+                    }
+                })
+                .collect(),
+            _ => {
+                statements.extend(read_typed(reader, registry, pack, entry.sort, name, node));
+                continue;
+            }
+        };
+        statements.extend(parts.into_iter().map(|part| Statement::plain(part, node)));
+    }
+    statements
+}
+
+fn words<'n>(reader: &mut Reader, list: &'n Node, name: &str) -> Vec<&'n str> {
+    let word = |item: &'n Node| {
+        item.as_str().or_else(|| reader.mistake(item, format!("`{name}` takes words in quotes")))
+    };
+    list.items().iter().filter_map(word).collect()
+}
+
+fn entities(reader: &mut Reader, list: &Node, name: &str) -> Vec<Entity> {
+    words(reader, list, name).into_iter().filter_map(|key| reader.entity(key, list, name)).collect()
+}
+
+fn read_typed<'a>(
+    reader: &mut Reader,
+    registry: &'a Registry,
+    pack: &RunningPack,
+    sort: Sort,
+    name: &str,
+    node: &'a Node,
+) -> Vec<Statement<'a>> {
+    let attachable = |ty: &LiveType| {
+        matches!(ty.kind, Kind::Relation { .. })
+            || ty.kind == Kind::Component && ty.owner() != "host"
+    };
+    let problem = match registry
+        .find_type(pack, name, "a component or relation", attachable)
+        .map(|ty| &registry.types[ty])
+    {
+        Err(problem) => {
+            let keywords = BASES.into_iter().chain(["tags", "world"]);
+            if problem.contains(';') {
+                problem
+            } else {
+                problem + &mudhost_model::spelling::hint(name, keywords)
+            }
+        }
+        Ok(ty) => match ty.kind {
+            Kind::Relation { .. } if sort == Sort::Template => {
+                format!("links are not inherited, so a template cannot have `{name}`")
+            }
+            Kind::Relation { exclusive: true, .. } if node.items().len() > 1 => {
+                format!("`{name}` takes one target")
+            }
+            Kind::Relation { .. } => {
+                return node
+                    .items()
+                    .iter()
+                    .filter_map(|link| read_link(reader, ty, name, link))
+                    .collect();
+            }
+            _ => {
+                return read_row(
+                    reader,
+                    ty,
+                    name,
+                    node,
+                    Cow::Borrowed(node),
+                    Part::Component(ty.name.clone()),
+                )
+                .into_iter()
+                .collect();
+            }
+        },
+    };
+    reader.mistake(node, problem).unwrap_or_default()
+}
+
+/// A link is its target's key, or a table of `target` and the link's own fields.
+pub fn read_link<'a>(
+    reader: &mut Reader,
+    ty: &'a LiveType,
+    name: &str,
+    node: &'a Node,
+) -> Option<Statement<'a>> {
+    let Some(key) = node.get("target").unwrap_or(node).as_str() else {
+        return reader.mistake(
+            node,
+            format!("`{name}` must be an entity's key in quotes, or a table with a `target`"),
+        );
+    };
+    let part = Part::Link(ty.name.clone(), reader.entity(key, node, name)?);
+    let fields = node.entries().iter().filter(|(key, _)| key != "target").cloned().collect();
+    read_row(
+        reader,
+        ty,
+        name,
+        node,
+        Cow::Owned(Node { line: node.line, value: Toml::Table(fields) }),
+        part,
+    )
+}
+
+pub fn read_row<'a>(
+    reader: &mut Reader,
+    ty: &'a LiveType,
+    name: &str,
+    node: &'a Node,
+    fields: Cow<'a, Node>,
+    part: Part,
+) -> Option<Statement<'a>> {
+    let fields = with_followers(ty, &fields).map_or(fields, Cow::Owned);
+    let values = reader.fields(&ty.record, &fields, name)?;
+    Some(Statement { part, node, ty: Some(ty), fields, values, digests: Digests::new() })
+}
+
+/// The fields, if some that they leave out follow one that they give.
+fn with_followers(ty: &LiveType, fields: &Node) -> Option<Node> {
+    let unsaid = ty.record.fields.iter().filter(|field| fields.get(&field.name).is_none());
+    let mut followers = unsaid.filter_map(|field| {
+        field.rules.iter().find_map(|rule| match rule {
+            Rule::Follows(other) => Some((field.name.clone(), fields.get(other)?.clone())),
+            _ => None,
+        })
+    });
+    let first = followers.next()?;
+    let entries = fields.entries().iter().cloned().chain([first]).chain(followers).collect();
+    Some(Node { line: fields.line, value: Toml::Table(entries) })
+}

@@ -1,0 +1,56 @@
+//! From a game folder's files to a [`Survey`] of what could be loaded, off the world's thread.
+
+mod gate;
+mod kept;
+mod scanner;
+mod stage;
+mod watcher;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use mudhost_model::{Content, SourceFile};
+use serde::{Deserialize, Serialize};
+
+pub use gate::{Gate, Rehearse};
+pub use kept::{Keeper, KeptSurvey, Shelf};
+pub use scanner::Scanner;
+pub use watcher::{Request, watch};
+
+/// What the folder holds for each pack, by name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Survey {
+    pub packs: BTreeMap<String, Found>,
+}
+
+impl Survey {
+    /// Each as `PACK:PATH`.
+    pub fn assets(&self) -> BTreeSet<String> {
+        let packs = self.packs.iter();
+        packs
+            .flat_map(|(name, it)| it.assets.iter().map(move |path| format!("{name}:{path}")))
+            .collect()
+    }
+}
+
+/// Each error names its file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Found {
+    pub library: Option<Result<Staged, String>>,
+    pub manifest: Option<Result<SourceFile, String>>,
+    /// A bad asset is among its errors.
+    pub content: Arc<Content>,
+    /// The good files in `assets/`, by path from there.
+    pub assets: Vec<String>,
+    /// Whether `packs/NAME` is a crate, and so expects a library.
+    pub has_crate: bool,
+}
+
+/// A library that is whole, has passed its probe, and has a private copy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Staged {
+    pub path: String,
+    pub hash: String,
+}

@@ -1,0 +1,188 @@
+//! The thread that scans whenever something may have changed.
+//!
+//! File events are only hints: cargo, `mv` and `cp` each give different ones, and a folder that
+//! is made again loses its watch. So it also scans every second, and decides by content.
+
+use std::{
+    collections::{HashMap, HashSet},
+    os::unix::fs::MetadataExt,
+    path::PathBuf,
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    time::{Duration, Instant},
+};
+
+use mudhost_config::Config;
+use mudhost_platform as platform;
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::{Found, Gate, Scanner, Survey};
+
+const RESCAN: Duration = Duration::from_secs(1);
+/// Replacing a file often passes through a moment when it is missing or half written. A pack
+/// whose files look that way is reported only once they have for this long.
+const GRACE: Duration = Duration::from_millis(600);
+
+pub enum Request {
+    Hint,
+    /// Read and probe everything again, and report even if nothing changed.
+    Rescan,
+    Configure(Box<Config>),
+    /// Having seen this many surveys, the world needs only these builds.
+    Keep {
+        surveys_seen: u64,
+        hashes: HashSet<String>,
+    },
+}
+
+/// Starts the thread. `report` is given each survey, and whether it answers a [`Request::Rescan`].
+pub fn watch(
+    scanner: Scanner,
+    gate: Gate,
+    report: impl Fn(Survey, bool) + Send + 'static,
+) -> std::io::Result<Sender<Request>> {
+    let (requests, inbox) = mpsc::channel();
+    let hints = requests.clone();
+    // Opens are left out, or reading a file would cause the next scan.
+    let config = notify::Config::default()
+        .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+    let events = RecommendedWatcher::new(move |_| _ = hints.send(Request::Hint), config)
+        .inspect_err(|error| {
+            tracing::warn!("new files will take up to a second to notice: {error}")
+        });
+    let watch = Watch {
+        scanner,
+        gate,
+        events: events.ok(),
+        watched: HashMap::new(),
+        reported: None,
+        surveys_sent: 0,
+        last_mention: HashMap::new(),
+        in_folder: Vec::new(),
+        unsettled: HashMap::new(),
+    };
+    std::thread::Builder::new().name("watcher".into()).spawn(move || watch.run(&inbox, report))?;
+    Ok(requests)
+}
+
+struct Watch {
+    scanner: Scanner,
+    gate: Gate,
+    events: Option<RecommendedWatcher>,
+    /// Each folder's inode and birth, to tell when it has been made again.
+    watched: HashMap<PathBuf, (u64, Option<std::time::SystemTime>)>,
+    reported: Option<Survey>,
+    surveys_sent: u64,
+    /// The latest survey that named each build. The world may yet load one from any that it
+    /// has not seen.
+    last_mention: HashMap<String, u64>,
+    in_folder: Vec<String>,
+    /// Since when each pack's files have looked missing or broken, with the data that it has now.
+    unsettled: HashMap<String, (Instant, Option<String>)>,
+}
+
+impl Watch {
+    fn run(mut self, inbox: &Receiver<Request>, report: impl Fn(Survey, bool)) {
+        platform::give_way(5);
+        let mut asked = false;
+        loop {
+            let mut survey = self.scanner.scan();
+            self.renew_watches();
+            // The world never hears of a build that fails its rehearsal, but its copy must stay.
+            let staged =
+                survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+            self.in_folder = staged.map(|staged| staged.hash.clone()).collect();
+            if asked {
+                self.unsettled.clear();
+            } else {
+                self.hold_back_unsettled(&mut survey);
+            }
+            self.gate.filter(&mut survey);
+            if asked || self.reported.as_ref() != Some(&survey) {
+                self.surveys_sent += 1;
+                let staged =
+                    survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+                self.last_mention
+                    .extend(staged.map(|staged| (staged.hash.clone(), self.surveys_sent)));
+                self.reported = Some(survey.clone());
+                report(survey, asked);
+            }
+            let Some(rescan) = self.wait(inbox) else { return };
+            asked = rescan;
+        }
+    }
+
+    /// Waits until a scan is due, and says whether it was asked for.
+    fn wait(&mut self, inbox: &Receiver<Request>) -> Option<bool> {
+        let settling = self.unsettled.values().map(|(since, _)| *since + GRACE);
+        let mut deadline = settling.fold(Instant::now() + RESCAN, Instant::min);
+        let mut asked = false;
+        loop {
+            match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(Request::Hint) => deadline = Instant::now(),
+                Ok(Request::Configure(config)) => {
+                    (self.gate.config, deadline) = (*config, Instant::now());
+                    self.gate.forget_refusals();
+                }
+                Ok(Request::Rescan) => {
+                    self.gate.forget_refusals();
+                    self.scanner.forget();
+                    (asked, deadline) = (true, Instant::now());
+                }
+                Ok(Request::Keep { surveys_seen, mut hashes }) => {
+                    self.last_mention.retain(|_, survey| *survey >= surveys_seen);
+                    hashes.extend(self.last_mention.keys().chain(&self.in_folder).cloned());
+                    self.scanner.keep_only(&hashes);
+                }
+                Err(RecvTimeoutError::Timeout) => return Some(asked),
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
+        }
+    }
+
+    fn hold_back_unsettled(&mut self, survey: &mut Survey) {
+        let Some(reported) = &self.reported else { return };
+        let names: HashSet<_> = reported.packs.keys().chain(survey.packs.keys()).cloned().collect();
+        let mut unsettled = HashMap::new();
+        for name in names {
+            let (before, now) = (reported.packs.get(&name), survey.packs.get(&name));
+            let data = now.map(|found| found.content.hash.clone());
+            let unchanged = self.unsettled.get(&name).filter(|(_, seen)| *seen == data);
+            let since = unchanged.map_or_else(Instant::now, |(since, _)| *since);
+            if before != now && looks_unsettled(before, now) && since.elapsed() < GRACE {
+                match before {
+                    Some(before) => survey.packs.insert(name.clone(), before.clone()),
+                    None => survey.packs.remove(&name),
+                };
+                unsettled.insert(name, (since, data));
+            }
+        }
+        self.unsettled = unsettled;
+    }
+
+    fn renew_watches(&mut self) {
+        let Some(events) = &mut self.events else { return };
+        let mut watched = HashMap::new();
+        for folder in &self.scanner.folders {
+            let Ok(metadata) = folder.metadata() else { continue };
+            let identity = (metadata.ino(), metadata.created().ok());
+            if self.watched.get(folder) == Some(&identity)
+                || events.watch(folder, RecursiveMode::NonRecursive).is_ok()
+            {
+                watched.insert(folder.clone(), identity);
+            }
+        }
+        self.watched = watched;
+    }
+}
+
+fn looks_unsettled(before: Option<&Found>, now: Option<&Found>) -> bool {
+    let Some(now) = now else { return true };
+    let lost_a_file = before.is_some_and(|before| {
+        (before.library.is_some() && now.library.is_none())
+            || (before.manifest.is_some() && now.manifest.is_none())
+            // An editor that saves in place empties the file first.
+            || before.content.bytes() > now.content.bytes()
+    });
+    let manifest_is_blank = matches!(&now.manifest, Some(Ok(file)) if file.text.is_empty());
+    lost_a_file || manifest_is_blank || matches!(now.library, Some(Err(_)))
+}

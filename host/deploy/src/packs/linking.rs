@@ -1,0 +1,93 @@
+//! From revisions to a registry that can run.
+
+use std::{rc::Rc, sync::Arc};
+
+use mudhost_config::Config;
+use mudhost_content::entries;
+use mudhost_link::{
+    Build, Conversion, Linker, Plan, Problem, Registry, Revision, StaffCommand, Stored, Writes,
+};
+use mudhost_model::{Content, Manifest};
+use mudhost_runtime::{Game, LoadedRegistry, PackCode};
+use mudhost_trees::Trees;
+
+use super::Packs;
+
+/// Without `content`, it runs on what the world has kept, whose hash is `kept_hash`.
+pub(super) fn new_revision(
+    game: &Game,
+    manifest: Manifest,
+    library: Option<Arc<Build>>,
+    content: Option<Arc<Content>>,
+    kept_hash: &str,
+    going_back: bool,
+) -> Revision {
+    let (hash, mut declared) = match &content {
+        Some(content) => (content.hash.clone(), content.declared(manifest.name())),
+        None => (kept_hash.into(), entries::declared(game, manifest.name())),
+    };
+    declared.trees =
+        entries::with_edited_trees(game, manifest.name(), declared.trees, content.as_deref());
+    Revision::new(manifest, library, content, (hash, declared), going_back)
+}
+
+/// Links packs and compiles their trees. It needs no world, so it can run on any thread.
+pub fn link(
+    (running, running_trees): (&Registry, Arc<Trees>),
+    stored: Stored,
+    config: &Config,
+    staff_commands: &[StaffCommand],
+    revisions: Vec<Arc<Revision>>,
+) -> Result<(Plan, Arc<Trees>), Problem> {
+    let linker = Linker::begin(running, stored, config, revisions)?;
+    let registry = linker.registry();
+    let are_unchanged = registry.is_linked_like(running) && registry.has_trees_of(running);
+    let trees =
+        if are_unchanged { running_trees } else { mudhost_trees::compile_all(registry).into() };
+    Ok((linker.finish(trees.callbacks(0), are_unchanged, staff_commands)?, trees))
+}
+
+impl Packs {
+    /// Records the revisions' types in the world, so the caller rolls back unless it goes on to
+    /// swap. Also returns what must then happen to stored rows.
+    pub(super) fn link_and_load(
+        &self,
+        game: &mut Game,
+        revisions: Vec<Arc<Revision>>,
+    ) -> Result<(Rc<LoadedRegistry>, Vec<Conversion>), Problem> {
+        let (running, trees) = (game.registry.clone(), Trees::of(&game.registry));
+        let (Plan { registry, writes, conversions }, trees) = match running.with_code_of(&revisions)
+        {
+            Some(registry) => {
+                (Plan { registry, writes: Writes::default(), conversions: vec![] }, trees)
+            }
+            None => {
+                let stored = Stored::read(&game.world, game.stores.types, game.stores.meta);
+                link(
+                    (&running, trees),
+                    stored,
+                    &self.config,
+                    &game.staff_tools.commands(),
+                    revisions,
+                )?
+            }
+        };
+        writes.apply(&mut game.world);
+        let hashes = registry.packs.iter().map(|pack| pack.revision.hash());
+        let libraries = hashes.map(|hash| self.code_of(&running, hash?)).collect();
+        Ok((
+            Rc::new(LoadedRegistry { linked: registry, libraries, interpreters: vec![trees] }),
+            conversions,
+        ))
+    }
+
+    /// A build that runs may have been forgotten here, if the swap that retired it was not stored.
+    fn code_of(&self, running: &LoadedRegistry, hash: &str) -> Option<Arc<dyn PackCode>> {
+        match self.libraries.get(hash) {
+            Some(Ok(library)) => Some(library.clone()),
+            _ => running.libraries
+                [running.packs.iter().position(|it| it.revision.hash() == Some(hash))?]
+            .clone(),
+        }
+    }
+}

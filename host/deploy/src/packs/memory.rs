@@ -1,0 +1,132 @@
+//! What the packs' keeper knows that the world does not, so that a replay can start midway.
+
+use std::{collections::BTreeMap, io, sync::Arc};
+
+use mudhost_model::{Manifest, SourceFile, library_path};
+use mudhost_runtime::Game;
+use mudhost_world::Savepoint;
+use serde::{Deserialize, Serialize};
+
+use super::{Hooks, Packs, Reason, Trouble, linking::new_revision, record};
+use crate::files::{Found, Keeper, KeptSurvey, Shelf, Staged, Survey};
+
+#[derive(Serialize, Deserialize)]
+pub struct PacksMemory {
+    hooks: Hooks,
+    survey: Option<KeptSurvey>,
+    /// `None` until the world host has loaded even its own types.
+    running: Option<Vec<KeptRevision>>,
+    troubles: BTreeMap<String, Trouble>,
+    failed: BTreeMap<String, BTreeMap<[u8; 32], Reason>>,
+    reported: BTreeMap<String, u64>,
+    released: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct KeptRevision {
+    manifest: SourceFile,
+    build: Option<String>,
+    data: Option<Vec<String>>,
+    content_hash: String,
+    going_back: bool,
+}
+
+impl Packs {
+    pub fn memorize(&self, game: &Game, keeper: &mut Keeper) -> io::Result<PacksMemory> {
+        // In full, so that a new field cannot be forgotten here.
+        let Self {
+            hooks,
+            survey,
+            troubles,
+            failed,
+            reported,
+            released,
+            config: _,
+            builds: _,
+            libraries: _,
+            loads: _,
+            news: _,
+            effects: _,
+            warnings: _,
+        } = self;
+        self.builds_in_use(game).iter().try_for_each(|hash| keeper.build(hash))?;
+        let mut running = Vec::new();
+        for revision in game.registry.packs.iter().map(|pack| &pack.revision) {
+            running.push(KeptRevision {
+                manifest: revision.manifest.source.clone(),
+                build: revision.hash().map(Into::into),
+                data: revision.content.as_ref().map(|it| keeper.content(it)).transpose()?,
+                content_hash: revision.content_hash.clone(),
+                going_back: revision.going_back,
+            });
+        }
+        Ok(PacksMemory {
+            hooks: *hooks,
+            survey: survey.as_ref().map(|survey| keeper.survey(survey)).transpose()?,
+            running: (!game.registry.types.is_empty()).then_some(running),
+            troubles: troubles.clone(),
+            failed: failed.clone(),
+            reported: reported.clone(),
+            released: released.clone(),
+        })
+    }
+
+    /// Runs no hook, and leaves the world as it is.
+    pub fn recall(
+        &mut self,
+        game: &mut Game,
+        memory: PacksMemory,
+        shelf: &mut Shelf,
+    ) -> Result<(), String> {
+        let PacksMemory { hooks, survey, running, troubles, failed, reported, released } = memory;
+        (self.hooks, self.troubles, self.failed) = (hooks, troubles, failed);
+        (self.reported, self.released) = (reported, released);
+        self.survey = survey.map(|survey| shelf.survey(survey)).transpose()?;
+        let Some(running) = running else { return Ok(()) };
+        let mut revisions = Vec::new();
+        for KeptRevision { manifest, build, data, content_hash, going_back } in running {
+            let manifest = Manifest::parse(manifest)?;
+            let library = build.map(|hash| self.open(game, manifest.name(), &hash)).transpose();
+            let library = library.map_err(|why| format!("a build of {} {why}", manifest.name()))?;
+            let content = data.map(|names| shelf.content(&names)).transpose()?;
+            revisions.push(Arc::new(new_revision(
+                game,
+                manifest,
+                library,
+                content,
+                &content_hash,
+                going_back,
+            )));
+        }
+        let (registry, _) = self
+            .link_and_load(game, revisions)
+            .map_err(|problem| format!("{}: {}", problem.involved.join(", "), problem.message))?;
+        game.take_authors();
+        game.world.roll_back(Savepoint::START);
+        game.registry = registry;
+        Ok(())
+    }
+
+    /// The libraries and manifests that a world last ran, each with the hash of its data.
+    pub fn last_run(game: &Game) -> Vec<(String, Found, String)> {
+        let loaded = |name: String| {
+            let record = record::load(game, &name);
+            let build = record.current.filter(|_| record.loaded)?;
+            let library = build.hash.map(|hash| Ok(Staged { path: library_path(&name), hash }));
+            let found = Found { library, manifest: Some(Ok(build.manifest)), ..Found::default() };
+            Some((name, found, record.content_hash))
+        };
+        record::names(game).into_iter().filter_map(loaded).collect()
+    }
+
+    /// Swaps in a survey, whatever admins or earlier faults have had against its builds.
+    pub fn impose(&mut self, game: &mut Game, survey: Survey) {
+        for name in survey.packs.keys() {
+            record::edit(game, name, |it| {
+                (it.held, it.set_aside, it.barred) = (false, false, vec![])
+            });
+        }
+        self.survey = Some(survey);
+        self.reconcile(game, &[]);
+    }
+}

@@ -1,0 +1,442 @@
+//! The swap itself: unload hooks, migrations, the switch, data and load hooks, all or nothing.
+
+use std::{collections::BTreeSet, time::Instant};
+
+use mudhost_content::{self as content, Hold, Mistakes, Removal, RemovalError, entries, lints};
+use mudhost_link::{Problem, Registry, Revision, RunningPack, label};
+use mudhost_model::short;
+use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
+use mudhost_platform::{activity::Slot, containment};
+use mudhost_runtime::{Game, LoadedRegistry};
+use mudhost_trees::Trees;
+
+use super::{
+    Causes, Change, Changes, Hooks, Manner, Packs, handler_names, migrate,
+    record::{self, KeptBuild, Probation},
+};
+
+const MAX_WARNINGS_SHOWN: usize = 20;
+
+pub(super) struct Failure {
+    pub problem: Problem,
+    /// A migration, data file or hook failed. Otherwise the packs do not fit together, which a
+    /// change in another may mend.
+    pub has_run: bool,
+    pub causes: Causes,
+}
+
+impl Failure {
+    fn of_plan(problem: Problem) -> Self {
+        Self { problem, has_run: false, causes: Causes::empty() }
+    }
+
+    fn of_run(problem: Problem) -> Self {
+        Self { has_run: true, ..Self::of_plan(problem) }
+    }
+
+    fn in_data(self, mistakes: &Mistakes) -> Self {
+        let edit = if mistakes.are_in_edits { Causes::EDIT } else { Causes::empty() };
+        Self { causes: Causes::DATA | edit, ..self }
+    }
+}
+
+struct Switched {
+    /// What it did to stored data, by pack.
+    done: Vec<(String, String)>,
+    /// About the data that it read.
+    warnings: Vec<String>,
+}
+
+impl Packs {
+    pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
+        let (mark, old, faults, started) =
+            (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
+        let known = lints::of_settings(game);
+        let paused = game.paused_callbacks();
+        let result =
+            containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
+                Err(Failure::of_run(Problem { involved: vec![], message, is_wait: false }))
+            });
+        game.activity.set(Slot::Attempt, None);
+        let Ok(Switched { done, mut warnings }) = result else {
+            game.roll_back(mark);
+            game.registry = old;
+            // The failure itself reports them.
+            game.faults.truncate(faults);
+            return result.map(drop);
+        };
+        let new = game.registry.clone();
+        let new_builds: Vec<_> = changes
+            .keys()
+            .filter(|name| hash_in(&old, name) != hash_in(&new, name))
+            .cloned()
+            .collect();
+        let pause = format!("{:.1} ms", game.measure(started.elapsed()).as_secs_f64() * 1e3);
+        let removed = changes.keys().filter(|name| new.pack(name).is_none()).map(String::as_str);
+        for name in removed.chain(new.packs.iter().map(|pack| pack.name())) {
+            let Some(change) = changes.get(name) else { continue };
+            let mut parts = vec![headline(name, change, &old)];
+            if self.remember(game, name, change, &new_builds, &paused, &parts[0]) {
+                parts.extend(differences(name, &old, &new));
+                parts.extend(
+                    done.iter().filter(|(pack, _)| pack == name).map(|(_, what)| what.clone()),
+                );
+                let news = format!("{name} {}; paused {pause}", parts.join("; "));
+                game.tell_admins(&news);
+                self.news.push(news);
+            }
+        }
+        warnings.extend(lints::of_settings(game).into_iter().filter(|it| !known.contains(it)));
+        if !warnings.is_empty() {
+            let more = warnings.len().saturating_sub(MAX_WARNINGS_SHOWN);
+            let more = if more == 0 { String::new() } else { format!("\nand {more} more") };
+            let shown = warnings[..warnings.len().min(MAX_WARNINGS_SHOWN)].join("\n");
+            game.notify_admins(&format!(
+                "this has loaded, but cannot work as it is written:\n{shown}{more}"
+            ));
+        }
+        if self.hooks == Hooks::Skip {
+            self.effects.extend(done);
+            self.warnings.extend(warnings);
+        }
+        new.warnings
+            .iter()
+            .filter(|warning| !old.warnings.contains(warning))
+            .for_each(|it| game.notify_admins(it));
+        Ok(())
+    }
+
+    fn switch(
+        &mut self,
+        game: &mut Game,
+        old: &Registry,
+        changes: &Changes,
+    ) -> Result<Switched, Failure> {
+        let staying = old
+            .packs
+            .iter()
+            .filter(|pack| !changes.contains_key(pack.name()))
+            .map(|pack| pack.revision.clone());
+        let coming = changes.values().filter_map(|change| match change {
+            Change::Run(revision, _) => Some(revision.clone()),
+            Change::Remove => None,
+        });
+        let (mut removal, mut renamed) = (Removal::default(), Vec::new());
+        for revision in coming.clone() {
+            let name = revision.name();
+            let applied = record::load(game, name).content_hash;
+            if let Some(content) = revision.content.as_ref().filter(|it| it.hash != applied) {
+                let renames = content::rename::apply(game, name, content);
+                removal.note_renames(game, name, &renames);
+                renamed.extend(
+                    renames
+                        .into_iter()
+                        .map(|(from, to)| (name.to_string(), format!("renamed {from} to {to}"))),
+                );
+            }
+        }
+        let (new, conversions) =
+            self.link_and_load(game, staying.chain(coming).collect()).map_err(Failure::of_plan)?;
+        let trees = Trees::of(&new);
+        for pack in
+            new.packs.iter().filter(|it| !conversions.is_empty() && changes.contains_key(it.name()))
+        {
+            pack.revision
+                .content
+                .iter()
+                .for_each(|it| removal.note_before_migrations(game, pack.name(), it));
+        }
+        // Mistakes in new data are reported below, together with those in its entities.
+        let has_new_data = |pack: &RunningPack| {
+            pack.revision.content_hash != record::load(game, pack.name()).content_hash
+        };
+        let mut with_mistakes =
+            new.packs.iter().enumerate().map(|(at, pack)| (pack, trees.mistakes(at)));
+        if let Some((pack, mistakes)) =
+            with_mistakes.find(|(pack, it)| !it.is_empty() && !has_new_data(pack))
+        {
+            let causes = changes.keys().filter(|name| pack.reaches(name) && *name != pack.name());
+            let involved: Vec<_> =
+                [pack.name().into()].into_iter().chain(causes.cloned()).collect();
+            let message =
+                format!("the trees of {} would not work:\n{}", pack.name(), mistakes.join("\n"));
+            let causes =
+                if entries::names_an_edit(&message) { Causes::EDIT } else { Causes::empty() };
+            let problem = Problem { is_wait: involved.len() > 1, involved, message };
+            return Err(Failure { causes, ..Failure::of_plan(problem) });
+        }
+
+        for pack in old.packs.iter().rev() {
+            let reason = match changes.get(pack.name()) {
+                Some(Change::Remove) => Unload::Remove,
+                Some(Change::Run(revision, manner)) if restarts_code(old, revision, *manner) => {
+                    Unload::Reload
+                }
+                _ => continue,
+            };
+            // A build must always be replaceable, so its own hook cannot stop the swap.
+            let _ = self.run_hook(
+                game,
+                pack.name(),
+                |purpose| matches!(purpose, Purpose::Unload),
+                &reason,
+            );
+        }
+        for pack in new.packs.iter().filter(|pack| changes.contains_key(pack.name())) {
+            let running = old.pack(pack.name()).map(|it| &*it.revision);
+            handler_names::check(game, running, &pack.revision)
+                .map_err(|message| Failure::of_run(Problem::of(pack.name(), message)))?;
+        }
+        let taken = migrate::take_rows(game, conversions).map_err(Failure::of_run)?;
+        game.registry = new.clone();
+        let arriving: Vec<_> = (new.packs.iter())
+            .filter_map(|pack| match changes.get(pack.name())? {
+                Change::Run(revision, manner) => {
+                    Some((pack, self.load_reason(game, old, revision, *manner)))
+                }
+                Change::Remove => None,
+            })
+            .collect();
+        for (pack, reason) in &arriving {
+            if reason == &Some(Load::Reload)
+                || record::load(game, pack.name()).hash() != pack.revision.hash()
+            {
+                let prefix = format!("{}:", pack.name());
+                game.remove_keys(game.stores.paused, &prefix);
+            }
+        }
+        let mut done = migrate::put_rows(game, taken).map_err(Failure::of_run)?;
+
+        let mut rekeyed: Vec<_> = renamed.iter().map(|(name, _)| name.as_str()).collect();
+        done.extend(renamed.iter().cloned());
+        let mut lints = Vec::new();
+        for (pack, reason) in arriving {
+            let (name, revision) = (pack.name(), &pack.revision);
+            let failed = |message| Failure::of_run(Problem::of(name, message));
+            game.activity.set(Slot::Attempt, Some(&revision.note("loading")));
+            let applied = record::load(game, name).content_hash;
+            if let Some(content) =
+                revision.content.as_ref().filter(|content| content.hash != applied)
+            {
+                let only = (old.pack(name).and_then(|it| it.revision.content.as_ref()))
+                    .filter(|before| before.hash == applied && new.is_linked_like(old))
+                    .and_then(|before| content::changed_files(game, pack, before, content));
+                let keys = content::apply(
+                    game,
+                    &new,
+                    pack,
+                    content,
+                    only.as_ref(),
+                    &mut removal,
+                    &mut lints,
+                )
+                .map_err(|it| {
+                    failed(format!("its data has mistakes:\n{}", it.text)).in_data(&it)
+                })?;
+                rekeyed.extend(keys.first().map(|_| name));
+                done.extend(keys.into_iter().map(|what| (name.into(), what)));
+            }
+            if revision.content_hash != applied
+                || matches!(changes[name], Change::Run(_, Manner::Edited))
+            {
+                let own = trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
+                lints.extend(own.flat_map(|tree| tree.lints.iter().cloned()));
+            }
+            if let Some(reason) = reason {
+                self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
+                    .map_err(|error| failed(format!("its load hook failed: {error}")))?;
+            }
+        }
+        self.relink_data(game, &new, &rekeyed, &mut removal)?;
+        let losses = removal.finish(game).map_err(|error| match error {
+            RemovalError::Held(Hold { pack, explanation }) => {
+                Failure { causes: Causes::HELD, ..Failure::of_run(Problem::of(&pack, explanation)) }
+            }
+            RemovalError::Failed(problem) => Failure::of_run(problem),
+        })?;
+        done.extend(losses);
+        Ok(Switched { done, warnings: lints::warnings(game, &lints) })
+    }
+
+    /// Reads again the data of the packs that may refer to entities which have come or gone.
+    fn relink_data(
+        &self,
+        game: &mut Game,
+        registry: &LoadedRegistry,
+        rekeyed: &[&str],
+        removal: &mut Removal,
+    ) -> Result<(), Failure> {
+        for pack in registry.packs.iter().filter(|pack| !rekeyed.contains(&pack.name())) {
+            let found = self.survey.as_ref().and_then(|survey| survey.packs.get(pack.name()));
+            let content = found
+                .map(|it| &it.content)
+                .filter(|it| !it.is_empty() && it.hash == pack.revision.content_hash);
+            if let (Some(cause), Some(content)) =
+                (rekeyed.iter().find(|name| pack.reaches(name)), content)
+            {
+                content::apply(game, registry, pack, content, None, removal, &mut Vec::new())
+                    .map_err(|mistakes| {
+                        let message = format!(
+                            "the data of {} would have mistakes:\n{}",
+                            pack.name(),
+                            mistakes.text
+                        );
+                        Failure::of_plan(Problem::between(cause, pack.name(), message))
+                            .in_data(&mistakes)
+                    })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load_reason(
+        &self,
+        game: &Game,
+        old: &Registry,
+        revision: &Revision,
+        manner: Manner,
+    ) -> Option<Load> {
+        let record = record::load(game, revision.name());
+        let resumed = self.hooks == Hooks::Resume && record.hash() == revision.hash();
+        match old.pack(revision.name()) {
+            _ if resumed || !restarts_code(old, revision, manner) => None,
+            _ if !record.installed => Some(Load::Install),
+            Some(_) => Some(Load::Reload),
+            None => Some(Load::Start),
+        }
+    }
+
+    fn run_hook(
+        &self,
+        game: &mut Game,
+        pack: &str,
+        is_hook: fn(&Purpose) -> bool,
+        reason: &impl serde::Serialize,
+    ) -> Result<(), String> {
+        let hook = game.registry.find_callback(pack, |callback| is_hook(&callback.purpose));
+        let Some(id) = hook.filter(|_| self.hooks != Hooks::Skip) else { return Ok(()) };
+        let input = postcard::to_stdvec(reason).unwrap_or_default();
+        game.run(id, &input, &mut Vec::new()).map(drop).map_err(|stop| stop.to_string())
+    }
+
+    /// Updates a pack's record after a swap. False if it is only running again after a restart
+    /// of the world host, or with edited trees.
+    fn remember(
+        &mut self,
+        game: &mut Game,
+        name: &str,
+        change: &Change,
+        new_builds: &[String],
+        paused: &[String],
+        headline: &str,
+    ) -> bool {
+        let (clock, keep) = (game.clock, self.config.packs.keep_builds as usize);
+        let Change::Run(revision, manner) = change else {
+            record::edit(game, name, |record| {
+                record.loaded = false;
+                record.note(clock.unix, headline);
+            });
+            return true;
+        };
+        let is_same_build = record::load(game, name).hash() == revision.hash();
+        if is_same_build && (self.hooks == Hooks::Resume || *manner == Manner::Edited) {
+            return false;
+        }
+        let is_own = |key: &String| key.split(':').next() == Some(name);
+        if !is_same_build || *manner == Manner::Forced {
+            game.faults_in_a_row.retain(|key, _| !is_own(key));
+            game.retry_timers(&format!("{name}:"));
+            game.timings.retain(|key, _| !is_own(key));
+        }
+        if *manner != Manner::Kept {
+            self.failed.remove(name);
+        }
+        record::edit(game, name, |record| {
+            let build = KeptBuild {
+                hash: revision.hash().map(Into::into),
+                manifest: revision.manifest.source.clone(),
+            };
+            let replaced = record
+                .current
+                .replace(build)
+                .filter(|build| !is_same_build && build.hash.is_some());
+            let position =
+                record.previous.iter().position(|build| build.hash.as_deref() == revision.hash());
+            if *manner == Manner::Kept {
+                record.previous.truncate(position.unwrap_or(usize::MAX));
+            } else {
+                position.map(|position| record.previous.remove(position));
+                replaced
+                    .into_iter()
+                    .for_each(|build| record::push_bounded(&mut record.previous, build, keep));
+            }
+            if !is_same_build || *manner == Manner::Forced {
+                let companions = new_builds.to_vec();
+                record.probation = (*manner != Manner::Kept).then(|| Probation {
+                    since: clock.now,
+                    strikes: vec![],
+                    excused: paused.iter().filter(|key| is_own(key)).cloned().collect(),
+                    companions,
+                });
+                record.deaths.clear();
+            }
+            record.content_hash.clone_from(&revision.content_hash);
+            record.installed |= revision.library.is_some();
+            (record.loaded, record.set_aside) = (true, false);
+            record.note(clock.unix, headline);
+        });
+        true
+    }
+}
+
+fn hash_in<'r>(registry: &'r Registry, name: &str) -> Option<&'r str> {
+    registry.pack(name)?.revision.hash()
+}
+
+/// False when only the manifest or the data has changed.
+fn restarts_code(old: &Registry, revision: &Revision, manner: Manner) -> bool {
+    manner == Manner::Forced || hash_in(old, revision.name()) != revision.hash()
+}
+
+fn headline(name: &str, change: &Change, old: &Registry) -> String {
+    let Change::Run(revision, manner) = change else { return "unloaded".into() };
+    let verb = match (old.pack(name), manner) {
+        (None, _) => "loaded",
+        (_, Manner::Kept) => "went back to",
+        _ if hash_in(old, name) != revision.hash() => "swapped to",
+        (_, Manner::Forced) => "reloaded",
+        _ => "reread its manifest and data for",
+    };
+    let build = revision.hash().map_or(String::new(), |hash| format!(", build {}", short(hash)));
+    format!("{verb} {}{build}", revision.manifest.version())
+}
+
+/// What a swap added to a running pack, and took from it.
+fn differences(name: &str, old: &Registry, new: &Registry) -> Vec<String> {
+    let (Some(before), Some(after)) = (old.pack(name), new.pack(name)) else { return vec![] };
+    if before.revision.is_linked_like(&after.revision) {
+        return vec![];
+    }
+    let provided = |revision: &Revision| -> BTreeSet<String> {
+        let description = revision.description();
+        let types = description.types.iter().filter(|ty| ty.pack == name).flat_map(|ty| {
+            let fields =
+                ty.record.fields.iter().map(|field| format!("field {}.{}", ty.name, field.name));
+            fields.chain([format!("type {} v{}", ty.name, ty.version)])
+        });
+        let trees = revision.declared.trees.iter().map(|tree| format!("tree {}", tree.name));
+        description.callbacks.iter().map(label).chain(trees).chain(types).collect()
+    };
+    let (before, after) = (provided(&before.revision), provided(&after.revision));
+    let list = |verb: &str, items: Vec<&String>| {
+        (!items.is_empty()).then(|| {
+            format!(
+                "{verb} {}",
+                items.iter().map(|item| item.as_str()).collect::<Vec<_>>().join(", ")
+            )
+        })
+    };
+    let (added, removed) =
+        (after.difference(&before).collect(), before.difference(&after).collect());
+    list("added", added).into_iter().chain(list("removed", removed)).collect()
+}

@@ -1,0 +1,140 @@
+//! Keeps the journal to its size and age: checkpoints, expiry, and deleting what has expired.
+
+use std::{
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+use mudhost_platform as platform;
+
+use super::{
+    Journal, LEAST_KEPT, MINUTE, checkpoint,
+    expiry::{Expired, Expiry},
+    history,
+};
+
+/// A tail of this cost takes about a quarter of a second to apply.
+const TAIL_LIMIT: u64 = 32 << 20;
+const CHECKPOINT_RETRY: Duration = Duration::from_secs(5);
+const DELETION_RETRY: Duration = Duration::from_secs(1);
+
+pub(super) enum Upkeep {
+    Checkpoint(u64),
+    Expired(Expired),
+    RetiredBuilds(history::Tally),
+}
+
+fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<JoinHandle<T>> {
+    let behind_play = || {
+        platform::give_way(10);
+        work()
+    };
+    std::thread::Builder::new().name("upkeep".into()).spawn(behind_play).ok()
+}
+
+impl Journal {
+    /// Starts or collects a checkpoint, and deletes a little of what is past keeping. True if there
+    /// is more to delete.
+    pub fn maintain(&mut self, unix: u64) -> bool {
+        self.log.maintain(&self.state, &self.database);
+        if let Some(thread) = self.upkeep.take_if(|thread| thread.is_finished()) {
+            self.collect(thread.join().unwrap_or_else(|_| Err("its thread panicked".into())));
+        } else if self.can_delete() {
+            let failure = self.delete_some().err();
+            if let (Some(error), None) = (&failure, self.delete_at) {
+                tracing::warn!("expired play cannot be deleted, and will be tried again: {error}");
+            }
+            self.delete_at = failure.map(|_| Instant::now() + DELETION_RETRY);
+        }
+        self.start_upkeep(unix);
+        self.can_delete()
+    }
+
+    fn can_delete(&self) -> bool {
+        // Until its output has been sent, a row is the only record that its lines were answered.
+        let is_sent = |limit: u64| {
+            self.syncer.as_ref().is_none_or(|it| it.synced_row() >= limit.min(self.last_change))
+        };
+        self.trim_before.map_or(self.history.has_unwanted(), is_sent)
+            && self.delete_at.is_none_or(|time| Instant::now() >= time)
+    }
+
+    fn delete_some(&mut self) -> Result<(), String> {
+        let Some(limit) = self.trim_before else { return self.history.delete_one() };
+        let freed = self.database.trim_before(limit).map_err(|error| error.to_string())?;
+        self.stored_bytes = self.stored_bytes.saturating_sub(freed);
+        self.trim_before = (freed > 0).then_some(limit);
+        self.log.note_write(freed);
+        Ok(())
+    }
+
+    fn start_upkeep(&mut self, unix: u64) {
+        if self.upkeep.is_some() || self.retry_at.is_some_and(|time| Instant::now() < time) {
+            return;
+        }
+        if self.retry_at.take().is_some()
+            || self.tail_cost > (self.keep_bytes / 2).clamp(LEAST_KEPT, TAIL_LIMIT)
+        {
+            self.tail_cost = 0;
+            let state = self.state.clone();
+            let work = move || checkpoint::write(&state).map(Upkeep::Checkpoint);
+            self.upkeep = in_background(work);
+        } else if let Some(expiry) = self.due_expiry(unix) {
+            let (state, records) = (self.state.clone(), self.keep_time > 0);
+            let checkpoint_row = self.checkpoint_row;
+            let work = move || expiry.run(&state, checkpoint_row, records).map(Upkeep::Expired);
+            self.upkeep = in_background(work);
+        } else if self.history.take_wish_for_tally() {
+            let state = self.state.clone();
+            let work = move || Ok(Upkeep::RetiredBuilds(history::retired_builds(&state)));
+            self.upkeep = in_background(work);
+        }
+    }
+
+    fn collect(&mut self, upkeep: Result<Upkeep, String>) {
+        match upkeep {
+            Ok(Upkeep::Checkpoint(row)) => self.checkpoint_row = row,
+            Ok(Upkeep::RetiredBuilds(tally)) => self.history.learn(tally),
+            Ok(Upkeep::Expired(Expired {
+                base_row,
+                checkpoint_row,
+                last_row,
+                oldest,
+                unwanted,
+            })) => {
+                self.history.condemn(unwanted, last_row);
+                (self.base_row, self.checkpoint_row) = (base_row, checkpoint_row);
+                self.oldest = oldest.or(self.oldest.filter(|_| self.last_row > last_row));
+                // The base's own row stays: the gateway may yet need the newest row's output.
+                self.trim_before = Some(base_row);
+            }
+            Err(error) => {
+                tracing::warn!("a checkpoint failed, and will be tried again: {error}");
+                self.retry_at = Some(Instant::now() + CHECKPOINT_RETRY);
+            }
+        }
+    }
+
+    /// Each costs a checkpoint, so it waits until a good part is due.
+    fn due_expiry(&mut self, unix: u64) -> Option<Expiry> {
+        let is_deleting = self.trim_before.is_some() || self.history.has_unwanted();
+        if is_deleting || self.last_row <= self.base_row {
+            return None;
+        }
+        let bytes = if std::mem::take(&mut self.history.has_too_many_builds) {
+            self.stored_bytes / 2
+        } else if self.stored_bytes > self.keep_bytes.max(LEAST_KEPT) {
+            self.stored_bytes - self.keep_bytes / 4 * 3
+        } else {
+            0
+        };
+        let (before, slack) = match self.keep_time {
+            0 => (u64::MAX, MINUTE),
+            time => (unix.saturating_sub(time), time / 8),
+        };
+        let is_old = self.oldest.is_some_and(|oldest| oldest + self.keep_time + slack < unix);
+        (bytes > 0 || is_old).then_some(Expiry { bytes, before })
+    }
+}

@@ -1,0 +1,108 @@
+//! The inputs of linking.
+
+use std::sync::Arc;
+
+use mudhost_model::{Content, Declared, Manifest, Note, PRIVATE_KEY, Suspect};
+use mudhost_pack_api::abi::description::{Claim, Description, Mark};
+
+/// What a library says of itself.
+pub struct Build {
+    pub hash: String,
+    pub description: Description,
+    /// The same for builds that register the same, on whichever lines.
+    pub outline: blake3::Hash,
+}
+
+/// One state of a pack: its build, manifest and data.
+pub struct Revision {
+    pub manifest: Manifest,
+    /// `None` for a pack of data alone.
+    pub library: Option<Arc<Build>>,
+    /// `None` for a kept build, which runs on the data that the world already has.
+    pub content: Option<Arc<Content>>,
+    pub content_hash: String,
+    /// Whether the build has run before the current one.
+    pub going_back: bool,
+    /// With the trees as they have been edited in the game.
+    pub declared: Declared,
+    /// The library's, and after its types the components that the data declares. `None` where the
+    /// library's will do.
+    description: Option<Description>,
+}
+
+impl Revision {
+    /// `content_hash` and `declared` are those of `content`, or without it those that the world has.
+    pub fn new(
+        manifest: Manifest,
+        library: Option<Arc<Build>>,
+        content: Option<Arc<Content>>,
+        (content_hash, declared): (String, Declared),
+        going_back: bool,
+    ) -> Self {
+        let description = (library.is_none() || !declared.components.is_empty()).then(|| {
+            let mut description =
+                library.as_ref().map(|library| library.description.clone()).unwrap_or_default();
+            for component in &declared.components {
+                let ty = description.types.len() as u32;
+                description.claims.push(Claim::Owns { ty });
+                if component.docs.iter().any(|(key, _)| key == PRIVATE_KEY) {
+                    description.claims.push(Claim::Marks { ty, mark: Mark::Private });
+                }
+                description.types.push(component.clone());
+            }
+            description
+        });
+        Self { manifest, library, content, content_hash, going_back, declared, description }
+    }
+
+    pub fn name(&self) -> &str {
+        self.manifest.name()
+    }
+
+    pub fn hash(&self) -> Option<&str> {
+        self.library.as_ref().map(|library| library.hash.as_str())
+    }
+
+    pub fn description(&self) -> &Description {
+        let of_library = || self.library.as_ref().map(|library| &library.description);
+        self.description.as_ref().or_else(of_library).expect("it has one or the other")
+    }
+
+    /// Whether its data has an entry with this key. A kept build's is taken on trust.
+    pub fn defines(&self, name: &str) -> bool {
+        self.content.as_ref().is_none_or(|content| content.defines(name))
+    }
+
+    /// Whether their trees come out the same among the same types and packs.
+    pub(super) fn has_trees_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || self.content == other.content && self.declared.trees == other.declared.trees
+    }
+
+    /// Whether they differ only in what their callbacks do.
+    pub fn is_linked_like(&self, other: &Self) -> bool {
+        let outline = |it: &Self| it.library.as_ref().map(|library| library.outline);
+        outline(self) == outline(other)
+            && self.manifest.source == other.manifest.source
+            && self.declared.components == other.declared.components
+            && self.has_trees_of(other)
+    }
+
+    /// Equal for revisions made of the same files.
+    pub fn identity(&self) -> (Option<&str>, &str, &str) {
+        (self.hash(), &self.manifest.source.text, &self.content_hash)
+    }
+
+    pub fn note(&self, doing: &str) -> Note {
+        Note::new(self.name(), self.hash().unwrap_or_default(), doing, None)
+    }
+
+    pub fn suspect(&self, doing: &str) -> Suspect {
+        Suspect {
+            pack: self.name().into(),
+            build: self.hash().unwrap_or_default().into(),
+            doing: doing.into(),
+            job: None,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Plain data that several layers of the world host share. Nothing here touches a world or a file.
+
+pub mod data;
+mod faults;
+mod manifest;
+mod node;
+pub mod nodes;
+mod rank;
+mod records;
+mod source;
+pub mod spelling;
+pub mod type_names;
+mod values;
+
+pub use data::{Content, DATA_VERSION, DataFile, Declared, PRIVATE_KEY, WrittenTree, check_name};
+pub use faults::{Fault, LastWords, NOTE_WORDS, Note, OWN_THREAD, PRIVATE, REGISTERING, Suspect};
+pub use manifest::{Dependency, Manifest, is_pack_name};
+pub use node::{Node, Toml, parse};
+pub use rank::{Grants, Rank};
+pub use records::{Author, Clock, JobResult, Leg, checksum};
+pub use source::{SourceFile, library_path, short};
+pub use values::{KeyUse, Reader};

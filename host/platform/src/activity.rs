@@ -1,0 +1,165 @@
+//! What the world host is doing, kept in a mapped file. The gateway times hangs by it, and after
+//! a death the next world host reads from it whom to blame.
+
+use std::{
+    cell::Cell,
+    fs::{self, File},
+    io::{self, Write},
+    ops::Range,
+    path::Path,
+    sync::{
+        Mutex, OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use mudhost_model::{LastWords, NOTE_WORDS, Note, OWN_THREAD, REGISTERING, Suspect};
+use mudhost_wire::{InputId, activity::Phase};
+
+use crate::linux;
+
+// In words. The first two are the pulse that the gateway reads.
+const BEAT: usize = 0;
+const PHASE: usize = 1;
+const INPUT: usize = 2;
+/// Not zero once a thread other than the world's is ending the process.
+const STRAY: usize = 3;
+const SLOTS_START: usize = 4;
+const SLOT_WORDS: usize = NOTE_WORDS;
+pub const JOB_SLOTS: usize = 64;
+const WORDS: usize = SLOTS_START + SLOT_WORDS * (4 + JOB_SLOTS);
+
+// For `note_last_thread`, which can be given no arguments. A world host has one activity.
+static FIRST: OnceLock<Activity> = OnceLock::new();
+static BUILDS: Mutex<Vec<Build>> = Mutex::new(Vec::new());
+thread_local!(static OWN_SLOT: Cell<Option<Slot>> = const { Cell::new(None) });
+
+/// A build that has been opened, and so may have threads of its own.
+struct Build {
+    hash: String,
+    code: Vec<Range<usize>>,
+    note: Note,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    /// The innermost callback on the world's thread.
+    Callback,
+    /// The build that is being brought in.
+    Attempt,
+    Job(usize),
+    /// The owner of the thread that ended the process, if that was not the world's.
+    Stray,
+    /// The build that is being opened on another thread than the world's.
+    Opening,
+}
+
+impl Slot {
+    fn start(self) -> usize {
+        let index = match self {
+            Self::Callback => 0,
+            Self::Attempt => 1,
+            Self::Job(index) => 2 + index,
+            Self::Stray => 2 + JOB_SLOTS,
+            Self::Opening => 3 + JOB_SLOTS,
+        };
+        SLOTS_START + SLOT_WORDS * index
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Activity(&'static [AtomicU64]);
+
+impl Activity {
+    /// Reads what the previous world host left, and starts afresh.
+    pub fn take_over(path: &Path) -> io::Result<(Self, LastWords)> {
+        let mut left = fs::read(path).unwrap_or_default();
+        left.resize(WORDS * 8, 0);
+        let suspect = |slot: Slot| {
+            let suspect: Suspect = postcard::from_bytes(&left[slot.start() * 8..]).ok()?;
+            (!suspect.pack.is_empty()).then_some(suspect)
+        };
+        let input = u64::from_ne_bytes(left.as_chunks().0[INPUT]);
+        let last_words = match left.as_chunks().0[STRAY] {
+            [0, 0, 0, 0, 0, 0, 0, 0] => LastWords {
+                input: (input != 0).then_some(InputId(input)),
+                callback: suspect(Slot::Callback),
+                attempt: suspect(Slot::Attempt),
+                strays: (0..JOB_SLOTS).map(Slot::Job).filter_map(suspect).collect(),
+            },
+            _ => match suspect(Slot::Stray) {
+                Some(stray) if stray.doing == REGISTERING => {
+                    LastWords { attempt: Some(stray), ..Default::default() }
+                }
+                stray => LastWords { strays: Vec::from_iter(stray), ..Default::default() },
+            },
+        };
+        // Written in place and in full: a store to a hole would crash once the disk is full.
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        file.write_all(&[0; WORDS * 8])?;
+        let words = linux::map_words(&file)?;
+        // The gateway takes a pulse that is the same as the dead host's for a stale one.
+        words[BEAT].store(u64::from(std::process::id()) << 32, Relaxed);
+        FIRST.get_or_init(|| Self(words));
+        Ok((Self(words), last_words))
+    }
+
+    /// Names the pack of a build that is about to be opened, in case it starts a thread.
+    pub fn introduce(&self, pack: &str, build: &str) {
+        let suspect =
+            Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into(), job: None };
+        if let Ok(mut builds) = BUILDS.lock() {
+            builds.push(Build { hash: build.into(), code: Vec::new(), note: suspect.note() });
+        }
+    }
+
+    /// Starts a new piece of work, which restarts the gateway's hang timer.
+    #[inline]
+    pub fn enter(&self, phase: Phase) {
+        let words = self.0;
+        words[BEAT].store(words[BEAT].load(Relaxed).wrapping_add(1), Relaxed);
+        words[PHASE].store(phase as u64, Relaxed);
+    }
+
+    pub fn set_input(&self, input: Option<InputId>) {
+        self.0[INPUT].store(input.map_or(0, |input| input.0), Relaxed);
+    }
+
+    #[inline]
+    pub fn set(&self, slot: Slot, note: Option<&Note>) {
+        if let Slot::Job(_) | Slot::Opening = slot {
+            OWN_SLOT.set(Some(slot));
+        }
+        let note = note.map_or(&[0][..], |note| &note.0);
+        self.0[slot.start()..].iter().zip(note).for_each(|(word, &n)| word.store(n, Relaxed));
+    }
+}
+
+/// Notes where an introduced build has been loaded, before its registration can start a thread.
+pub fn locate(hash: &str, library: &Path) {
+    let code = linux::read_only_segments(library);
+    if let Ok(mut builds) = BUILDS.lock()
+        && let Some(build) = builds.iter_mut().rfind(|build| build.hash == hash)
+    {
+        build.code = code;
+    }
+}
+
+/// For the thread that is ending the process. Without this, a crash on another thread would be
+/// laid on whichever callback the world's thread happened to be in.
+pub fn note_last_thread() {
+    let Some(activity) = FIRST.get().filter(|_| !linux::is_main_thread()) else { return };
+    let words = activity.0;
+    words[STRAY].store(1, Relaxed);
+    if let Some(slot) = OWN_SLOT.get() {
+        let (from, to) = (slot.start(), Slot::Stray.start());
+        (0..SLOT_WORDS)
+            .for_each(|it| words[to + it].store(words[from + it].load(Relaxed), Relaxed));
+    } else if let Ok(builds) = BUILDS.try_lock() {
+        let owner = linux::thread_entry().and_then(|entry| {
+            builds.iter().find(|build| build.code.iter().any(|code| code.contains(&entry)))
+        });
+        activity.set(Slot::Stray, owner.map(|build| &build.note));
+    }
+}

@@ -1,0 +1,8 @@
+//! What the world host needs of its process: signals, threads, panics, and a note of what it is
+//! doing that outlasts a crash.
+
+pub mod activity;
+pub mod containment;
+mod linux;
+
+pub use linux::*;

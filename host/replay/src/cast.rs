@@ -1,0 +1,89 @@
+//! Sets of packs to run the history with, in place of those that ran it.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use mudhost_config::{Folder, text_file};
+use mudhost_deploy::{Found, Packs, Scanner, Shelf, Staged, Survey};
+use mudhost_model::{Manifest, SourceFile, Suspect, library_path, short};
+use mudhost_native::{Library, kept_path};
+use mudhost_platform::activity::Slot;
+use mudhost_runtime::Game;
+
+use super::Studio;
+
+pub fn in_folder(folder: &Folder, disabled: &[String], shelf: &Shelf) -> Survey {
+    let mut survey = Scanner::new(folder.clone(), shelf.builds.clone(), None).scan();
+    survey.packs.retain(|name, found| {
+        let is_unbuilt = found.has_crate && found.library.is_none();
+        !is_unbuilt && !disabled.iter().any(|it| it.replace('_', "-") == *name)
+    });
+    survey
+}
+
+/// What the game runs. Data files that it has refused are left out, and the world's data stands.
+pub fn running(studio: &Studio, game: &Game, shelf: &Shelf) -> Survey {
+    let mut scanner = Scanner::new(studio.folder.clone(), shelf.builds.clone(), None);
+    let mut survey = Survey::default();
+    for (name, mut found, content_hash) in Packs::last_run(game) {
+        scanner.read_home(&name, &mut found);
+        if found.content.hash != content_hash {
+            found.content = Arc::default();
+        }
+        survey.packs.insert(name, found);
+    }
+    survey
+}
+
+/// Puts libraries in a survey, with the data that they would find if they were dropped in.
+/// Returns what to call each.
+pub fn add(
+    studio: &Studio,
+    survey: &mut Survey,
+    libraries: &[PathBuf],
+    shelf: &Shelf,
+) -> Result<Vec<String>, String> {
+    let mut scanner = Scanner::new(studio.folder.clone(), shelf.builds.clone(), None);
+    let (mut titles, mut builds) = (Vec::new(), HashMap::new());
+    for path in libraries {
+        let Staged { hash, path: shown } = scanner.library(path)?;
+        let name = pack_in(&kept_path(&shelf.builds, &hash), &hash, shelf)
+            .map_err(|reason| format!("{shown} {reason}"))?;
+        if let Some((other, _)) =
+            builds.insert(name.clone(), (shown.clone(), hash.clone())).filter(|it| it.1 != hash)
+        {
+            return Err(format!(
+                "{other} and {shown} are both builds of {name}; rehearse one at a time"
+            ));
+        }
+        titles.push(format!("{name} (build {})", short(&hash)));
+        let library = Some(Ok(Staged { path: library_path(&name), hash }));
+        if survey.packs.get(&name).is_none_or(|running| running.library != library) {
+            let mut found = Found { library, ..Found::default() };
+            scanner.read_home(&name, &mut found);
+            survey.packs.insert(name, found);
+        }
+    }
+    Ok(titles)
+}
+
+fn pack_in(library: &Path, hash: &str, shelf: &Shelf) -> Result<String, String> {
+    let suspect =
+        Suspect { pack: "the library".into(), doing: "registering".into(), ..Suspect::default() };
+    shelf.activity.set(Slot::Attempt, Some(&suspect.note()));
+    shelf.activity.enter(mudhost_wire::activity::Phase::Pack);
+    let library = Library::open(library, hash);
+    shelf.activity.enter(mudhost_wire::activity::Phase::Host);
+    shelf.activity.set(Slot::Attempt, None);
+    let text = text_file::decode(&library?.build.description.manifest)?;
+    Ok(Manifest::parse(SourceFile { path: "has a bad manifest".into(), text })?.name().into())
+}
+
+pub fn fetch(survey: &Survey, shelf: &Shelf) -> Result<(), String> {
+    let mut libraries =
+        survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+    libraries.try_for_each(|staged| shelf.fetch_build(&staged.hash))
+}

@@ -1,0 +1,70 @@
+//! Keeps private lines and values out of a replay's results, unless `--private` asks for them.
+
+use mudhost_engine::Played;
+use mudhost_journal::{Cause, Turn};
+use mudhost_model::{Fault, PRIVATE};
+use mudhost_runtime::Game;
+use mudhost_wire::{Input, Output};
+
+use super::Studio;
+
+impl Studio<'_> {
+    pub(super) fn hides(&self, turn: &Turn) -> bool {
+        turn.flags.private && !self.shows_private
+    }
+
+    /// Hides a transaction that was private as it was recorded, or as it came out. Says if it did.
+    pub(super) fn hide_if_private(&self, recorded: &mut Turn, played: &mut Played) -> bool {
+        let is_hidden = self.hides(recorded) || self.hides(&played.turn);
+        if is_hidden {
+            hide_turn(recorded);
+            hide_turn(&mut played.turn);
+            hide_outputs(&mut played.outputs, PRIVATE);
+        }
+        is_hidden
+    }
+
+    /// For a world that is to be written out. Returns a line on what it left out, if anything.
+    pub(super) fn strip(&self, game: &mut Game) -> String {
+        let removed = if self.shows_private {
+            vec![]
+        } else {
+            game.remove_private_values(&[
+                mudhost_console::stores::UNDO,
+                mudhost_content::stores::WITHDRAWN,
+            ])
+        };
+        if removed.is_empty() {
+            return String::new();
+        }
+        format!("\nPrivate values are left out, unless you add --private: {}.", removed.join(", "))
+    }
+}
+
+pub fn hide_turn(turn: &mut Turn) {
+    if let Cause::Gateway {
+        input:
+            Input::Line { line, .. }
+            | Input::Tool { line, .. }
+            | Input::Console { line }
+            | Input::Action { args: line, .. },
+        ..
+    } = &mut turn.cause
+    {
+        *line = PRIVATE.into();
+    }
+    turn.faults.iter_mut().for_each(Fault::hide_message);
+}
+
+/// Leaves `words` once for each player who was told anything.
+pub fn hide_outputs(outputs: &mut Vec<Output>, words: &str) {
+    let told = outputs.iter().filter_map(|output| match output {
+        Output::Text { session, .. } | Output::Prompt { session, prompt: Some(_) } => {
+            Some(*session)
+        }
+        _ => None,
+    });
+    let told: std::collections::BTreeSet<_> = told.collect();
+    *outputs =
+        told.into_iter().map(|session| Output::Text { session, text: words.into() }).collect();
+}

@@ -1,0 +1,68 @@
+//! The one way in which the runtime knows code that can run.
+
+use std::{any::Any, ops::Deref, sync::Arc};
+
+use mudhost_link::{CallbackId, Registry};
+use mudhost_pack_api::{
+    Stop,
+    abi::{Found, Host},
+};
+
+use crate::{DelayedCall, Frame, Game};
+
+/// A pack's library, or an interpreter of what packs' data defines. It holds no state. `index` is
+/// always the one that the callback has in the registry.
+pub trait PackCode: Any + Send + Sync {
+    /// Runs a callback. The runtime rolls back after an error.
+    fn invoke(&self, frame: &mut Frame, index: u32, input: &[u8], result: &mut Vec<u8>) -> Found;
+
+    /// Does a job's work, on a thread of its own.
+    fn run_job(
+        &self,
+        _host: &mut dyn Host,
+        _index: u32,
+        _input: &[u8],
+        _result: &mut Vec<u8>,
+    ) -> Found {
+        Err(Stop::Fault("this kind of code has no jobs".into()))
+    }
+
+    /// Makes a call that has come due, if it is one of this code's.
+    fn run_delayed(&self, _game: &mut Game, _call: &DelayedCall) {}
+}
+
+/// A registry with the code behind its callbacks.
+#[derive(Default)]
+pub struct LoadedRegistry {
+    pub linked: Registry,
+    /// For each of its packs.
+    pub libraries: Vec<Option<Arc<dyn PackCode>>>,
+    pub interpreters: Vec<Arc<dyn PackCode>>,
+}
+
+impl Deref for LoadedRegistry {
+    type Target = Registry;
+
+    #[inline]
+    fn deref(&self) -> &Registry {
+        &self.linked
+    }
+}
+
+impl LoadedRegistry {
+    #[inline]
+    pub(crate) fn code(&self, id: CallbackId) -> &Arc<dyn PackCode> {
+        let callback = &self.callbacks[id];
+        match callback.interpreter {
+            Some(interpreter) => &self.interpreters[interpreter],
+            None => self.libraries[callback.pack].as_ref().expect("its pack has a library"),
+        }
+    }
+
+    /// The interpreter of one type, once any pack has been loaded.
+    pub fn interpreter<T: PackCode>(&self) -> Option<Arc<T>> {
+        self.interpreters
+            .iter()
+            .find_map(|it| (it.clone() as Arc<dyn Any + Send + Sync>).downcast().ok())
+    }
+}

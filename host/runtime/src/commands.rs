@@ -1,0 +1,306 @@
+//! What becomes of a typed line.
+
+use std::borrow::Cow;
+
+use mudhost_link::{Command, HostCommand, Target};
+use mudhost_model::PRIVATE;
+use mudhost_pack_api::{
+    CommandUnknown, Entity, LineTyped, OrRefuse, Outcome, Role, Stop, Text, abi::Found, refuse,
+};
+use mudhost_wire::{InputId, Output};
+
+use super::{Game, audit::Use};
+
+const APOLOGY: &str = "Sorry, something went wrong with that. The admins have been told.";
+const ONLY_STAFF_COMMANDS: &str = "Only the staff's commands and `help` work here.";
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub input: InputId,
+    pub actor: Entity,
+    pub text: &'a str,
+}
+
+pub enum Typed {
+    /// It has run; true if it succeeded.
+    Done(bool),
+    /// These are for the gateway to run, each with its arguments.
+    Settings(String),
+    Password(String),
+    /// A staff command that the actor may use: its place in the table, and its arguments.
+    Staff(usize, String),
+}
+
+fn only_typed(command: &Command) -> String {
+    format!("`{}` works only when it is typed by itself.", command.name)
+}
+
+fn audited_line<'l>(command: &Command, line: &'l str) -> Cow<'l, str> {
+    if command.is_private { format!("{} {PRIVATE}", command.name).into() } else { line.into() }
+}
+
+impl Game {
+    /// Makes the line's actor the one who hears refusals and, for the console, output.
+    pub fn attend(&mut self, line: Line) {
+        (self.turn.actor, self.turn.world) = (Some(line.actor), Some(self.world_of(line.actor)));
+        if line.actor == self.operator {
+            self.answer_apart(line.input, line.actor);
+        }
+    }
+
+    /// What the actor is told in this turn answers the input, and does not go to its player.
+    pub fn answer_apart(&mut self, input: InputId, actor: Entity) {
+        self.turn.answered_apart = Some((input, actor));
+    }
+
+    /// Whether the line comes from somebody who is not in the game to hear its notices.
+    pub fn is_operator_turn(&self) -> bool {
+        self.turn.answered_apart.is_some_and(|(_, asker)| self.session(asker).is_none())
+    }
+
+    pub fn type_line(&mut self, line: Line) -> Typed {
+        self.attend(line);
+        let (registry, actor) = (self.registry.clone(), line.actor);
+        let is_tool = actor != self.operator && self.turn.answered_apart.is_some();
+        let is_asked = !is_tool && self.open_question(actor).is_some();
+        let mut text = if is_asked {
+            line.text.into()
+        } else {
+            self.staff_tools.expand_alias(self, actor, line.text)
+        };
+        if let Cow::Owned(expanded) = &mut text {
+            self.cut_expanded(actor, expanded);
+        }
+        let (word, args) = registry.commands.split(&text);
+        let outcome = match registry.commands.exactly(&word, &self.rank(actor)) {
+            _ if is_tool && !self.suits_tools(actor, &word) => {
+                self.turn.privacy.is_unclaimed = true;
+                refuse(ONLY_STAFF_COMMANDS)
+            }
+            _ if let Some(notice) = self.staff_tools.frozen_notice(self, actor) => {
+                match word.as_str() {
+                    "help" => self.run_host_command(actor, HostCommand::Help, args),
+                    "quit" => self.run_host_command(actor, HostCommand::Quit, args),
+                    _ => {
+                        self.turn.privacy.is_unclaimed = true;
+                        refuse(notice)
+                    }
+                }
+            }
+            // No question or handler can keep a player from these. But an answer, such as a line
+            // of a letter, may well start with "quit".
+            Some(command @ &Command { target: Target::Host(host), .. })
+                if host.is_always_heard()
+                    && !(is_asked && host == HostCommand::Quit && !args.is_empty()) =>
+            {
+                self.note_command(actor, command, &text);
+                self.run_host_command(actor, host, args)
+            }
+            // A question that is open in the game is not for the tool to answer.
+            _ if is_tool => self.run_line(LineTyped::new(actor, text.trim().into(), false)),
+            _ => self.offer_line(actor, text.trim()),
+        };
+        let outcome = match outcome {
+            Ok(Some(admin)) => return admin,
+            other => other.map(drop),
+        };
+        let ok = outcome.is_ok() && !self.turn.owes_apology;
+        match outcome {
+            // A node's failure has no words, and a typed line must get some.
+            Err(Stop::Refusal(text)) if text.is_empty() && !self.turn.owes_apology => {
+                self.tell(actor, "You can't do that.")
+            }
+            Err(Stop::Refusal(text)) if !self.turn.owes_apology => self.tell_actor(text),
+            Err(Stop::Fault(message)) => self.apologize(actor, &message),
+            _ if ok => {}
+            _ => self.tell(actor, APOLOGY),
+        }
+        Typed::Done(ok)
+    }
+
+    /// A tool's character may be out of play, and so must not act in the game.
+    fn suits_tools(&self, actor: Entity, word: &str) -> bool {
+        let command = self.registry.commands.exactly(word, &self.rank(actor));
+        word.starts_with('@') || word == "help" || command.is_some_and(|it| it.role > Role::Player)
+    }
+
+    /// Gives a line to an open question, or else to the handlers of input and then to its command.
+    fn offer_line(&mut self, actor: Entity, line: &str) -> Outcome<Option<Typed>> {
+        if let Some(answered) = self.answer_question(actor, line) {
+            return answered.map(|_| None);
+        }
+        self.run_line(LineTyped::new(actor, line.into(), false))
+    }
+
+    /// Runs a line for a pack, as if `actor` had typed it.
+    pub fn perform(&mut self, actor: Entity, line: &str) -> Outcome {
+        if !self.world.is_alive(actor) {
+            return Err(Stop::Fault(format!("entity {actor} does not exist")));
+        }
+        let (outer, mark) = (self.turn.actor.replace(actor), self.mark());
+        let line = Text::from(line).to_string().replace('\n', " ");
+        let typed = LineTyped::new(actor, line.trim().into(), true);
+        let was_secondhand = std::mem::replace(&mut self.turn.is_secondhand, true);
+        let outcome = self.within(self.world_of(actor), |game| game.run_line(typed));
+        (self.turn.actor, self.turn.is_secondhand) = (outer, was_secondhand);
+        outcome.map(drop).inspect_err(|_| self.roll_back(mark))
+    }
+
+    fn run_line(&mut self, mut typed: LineTyped) -> Outcome<Option<Typed>> {
+        let (actor, performed) = (typed.player, typed.performed);
+        let registry = self.registry.clone();
+        let is_watched =
+            registry.type_named("host:LineTyped").is_some_and(|ty| !ty.handlers.is_empty());
+        if is_watched && actor != self.operator && (performed || self.turn.answered_apart.is_none())
+        {
+            // It is private even if a handler keeps it from its command.
+            let (word, _) = registry.commands.split(&typed.line);
+            let meant =
+                registry.commands.resolve(&word, &self.rank(actor)).filter(|_| !word.is_empty());
+            self.turn.privacy.is_private |= meant.is_some_and(|it| it.is_private);
+            let passed = self.emit(&typed);
+            // A refusal or a fault stops a line without knowing what it is.
+            let is_stopped =
+                passed.is_err() || matches!(passed, Ok(None)) && self.turn.owes_apology;
+            self.turn.privacy.is_unclaimed |= is_stopped && !performed;
+            let Some(mut passed) = passed? else { return Ok(None) };
+            if passed.line != typed.line {
+                self.turn.is_secondhand = true;
+                if !performed {
+                    self.cut_expanded(actor, &mut passed.line);
+                }
+            }
+            typed = passed;
+        }
+        let (word, args) = registry.commands.split(&typed.line);
+        let rank = self.rank(actor);
+        let Some(command) = registry.commands.resolve(&word, &rank).filter(|_| !word.is_empty())
+        else {
+            let denied = registry.commands.exactly(&word, &Role::Admin.into());
+            if let Some(command) = denied {
+                self.turn.privacy.is_private |= command.is_private;
+                self.note_use(actor, Use::Denied, &audited_line(command, &typed.line));
+            }
+            if let Some(command) = registry.commands.exactly(&word, &self.own_rank(actor)) {
+                return refuse(only_typed(command));
+            }
+            let unknown = CommandUnknown::new(actor, word.clone(), args.into());
+            if word.is_empty() {
+                return Ok(None);
+            }
+            let is_taken = self.emit(&unknown)?.is_none();
+            let is_unclaimed = (!is_taken || self.turn.owes_apology) && denied.is_none();
+            self.turn.privacy.is_unclaimed |= is_unclaimed && !performed;
+            self.turn.privacy.has_performed_unclaimed |= is_unclaimed && performed;
+            if is_taken {
+                return Ok(None);
+            }
+            return refuse(registry.commands.unknown(&word, &rank));
+        };
+        self.note_command(actor, command, &typed.line);
+        match command.target {
+            Target::Pack(id) => self
+                .run(id, &postcard::to_stdvec(&(actor, &word, args))?, &mut Vec::new())
+                .map(|_| None),
+            Target::Host(host) if performed && host != HostCommand::Help => {
+                refuse(only_typed(command))
+            }
+            Target::Host(command) => self.run_host_command(actor, command, args),
+        }
+    }
+
+    fn note_command(&mut self, actor: Entity, command: &Command, line: &str) {
+        self.turn.privacy.is_private |= command.is_private;
+        if command.role > Role::Player || command.name.starts_with('@') {
+            self.note_use(
+                actor,
+                if command.only_reads { Use::Reading } else { Use::Changing },
+                &audited_line(command, line),
+            );
+        }
+    }
+
+    /// Returns the commands that are the engine's to run.
+    fn run_host_command(
+        &mut self,
+        actor: Entity,
+        command: HostCommand,
+        args: &str,
+    ) -> Outcome<Option<Typed>> {
+        match command {
+            HostCommand::Help => self.help(actor, args)?,
+            HostCommand::Settings | HostCommand::Password if self.session(actor).is_none() => {
+                return refuse("Only a player has those.");
+            }
+            HostCommand::Quit => {
+                self.quit(actor, self.session(actor).or_refuse("Only a player can quit.")?)
+            }
+            HostCommand::Settings => return Ok(Some(Typed::Settings(args.into()))),
+            HostCommand::Password => return Ok(Some(Typed::Password(args.into()))),
+            HostCommand::Staff(command) => return Ok(Some(Typed::Staff(command, args.into()))),
+        }
+        Ok(None)
+    }
+
+    /// The console is told the cause too: it does not hear what admins in the game do.
+    pub fn apologize(&mut self, actor: Entity, cause: &str) {
+        self.tell(actor, APOLOGY);
+        if actor == self.operator {
+            self.tell(actor, cause);
+        }
+    }
+
+    /// `None` if no question is open.
+    fn answer_question(&mut self, player: Entity, line: &str) -> Option<Found> {
+        let (name, _) = self.open_question(player)?;
+        let (registry, mark) = (self.registry.clone(), self.mark());
+        let (row, id) =
+            (self.close_question(player), registry.type_named(&name).and_then(|ty| ty.provider));
+        self.turn.privacy.is_private |=
+            registry.stored_types().any(|ty| ty.is_private() && ty.name == name);
+        // Its pack has gone. An answer such as `n` must not be run as a command.
+        let (Some(row), Some(id)) = (row, id) else {
+            self.turn.privacy.is_unclaimed = true;
+            self.tell(player, "That question is not open any more.");
+            return Some(Ok(true));
+        };
+        let mut input = postcard::to_stdvec(&(player, line)).ok()?;
+        registry.subject(id)?.to_pack(&row, &mut input).ok()?;
+        let outcome = self.run(id, &input, &mut Vec::new());
+        if matches!(outcome, Err(Stop::Refusal(_))) {
+            self.roll_back(mark);
+            self.turn.privacy.is_unclaimed = true;
+        }
+        // A question may pass on, as a command, what is no answer to it.
+        self.turn.privacy.is_unclaimed |= self.turn.privacy.has_performed_unclaimed;
+        Some(outcome)
+    }
+
+    fn open_question(&self, player: Entity) -> Option<(String, Text)> {
+        postcard::from_bytes(self.world.get(self.stores.asked, player)?).ok()
+    }
+
+    /// Returns the question's row, if one was open.
+    pub fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
+        let (name, _) = self.open_question(player)?;
+        self.world.remove(self.stores.asked, player);
+        if let Some(session) = self.session(player) {
+            self.outputs.push(Output::Prompt { session, prompt: None });
+        }
+        // A retired or purged question may have left its name to a store of another layout.
+        let is_column =
+            |&id: &_| matches!(self.world.layout(id), mudhost_world::Layout::Column { .. });
+        let store = self.world.store(&name).filter(is_column)?;
+        let row = self.world.get(store, player)?.to_vec();
+        self.world.remove(store, player);
+        Some(row)
+    }
+
+    pub(super) fn show_prompt(&mut self, player: Entity) {
+        if let (Some(session), Some((_, prompt))) =
+            (self.session(player), self.open_question(player))
+        {
+            self.outputs.push(Output::Prompt { session, prompt: Some(prompt) });
+        }
+    }
+}

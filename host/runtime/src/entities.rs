@@ -1,0 +1,144 @@
+//! Making, tagging and destroying entities.
+
+use std::collections::HashSet;
+
+use mudhost_pack_api::{Entity, EntityDestroyed, abi::description::Kind};
+use mudhost_world::{Layout, StoreId};
+
+use super::Game;
+
+const MAX_TAG_BYTES: usize = 64;
+const MAX_TAGS: usize = 4096;
+
+impl Game {
+    /// `maker` names the dice that its UUID comes from.
+    pub fn spawn(&mut self, maker: &str) -> Entity {
+        let random = self.draw(&format!("uuid {maker}"));
+        self.world.spawn(random)
+    }
+
+    /// As [`Game::spawn`], in the current world.
+    pub fn spawn_here(&mut self, maker: &str) -> Entity {
+        let entity = self.spawn(maker);
+        self.carry_to(entity, self.current_world());
+        entity
+    }
+
+    /// Innermost first, so that nothing is spilt from one of them only to go itself.
+    pub fn destroy_all(&mut self, mut entities: Vec<Entity>) -> Result<(), String> {
+        entities.sort_by_cached_key(|&entity| std::cmp::Reverse(self.surroundings(entity).len()));
+        entities.into_iter().try_for_each(|entity| self.destroy(entity))
+    }
+
+    /// As [`Game::destroy_all`], but those in `held` can come back: nothing that a handler makes
+    /// takes the index of one.
+    pub fn destroy_holding(
+        &mut self,
+        entities: Vec<Entity>,
+        held: HashSet<Entity>,
+    ) -> Result<(), String> {
+        self.turn.holding = held;
+        let outcome = self.destroy_all(entities);
+        self.turn.holding.clear();
+        outcome
+    }
+
+    /// Destroys an entity and whatever must go with it, announcing each while all still exist.
+    pub fn destroy(&mut self, entity: Entity) -> Result<(), String> {
+        if self.is_protected(entity) {
+            return Err(format!(
+                "entity {entity} is an account's character or the main world, and cannot be destroyed"
+            ));
+        }
+        let start = self.turn.destroying.len();
+        // A handler may destroy again what is already on its way.
+        let mut seen: HashSet<_> = self.turn.destroying.iter().copied().collect();
+        let mut waiting = vec![entity];
+        while let Some(next) = waiting.pop() {
+            if self.world.is_alive(next) && !self.is_protected(next) && seen.insert(next) {
+                self.turn.destroying.push(next);
+                if self.is_template(next) {
+                    self.orphan_heirs(next);
+                } else if self.is_world(next) {
+                    self.empty_world(next)?;
+                } else {
+                    self.announce(&EntityDestroyed::new(next));
+                }
+                // After the handlers, which may have moved some dependents to safety.
+                waiting.extend(self.world.dependents(next).into_iter().rev());
+            }
+        }
+        let doomed = self.turn.destroying.split_off(start);
+        let (registry, mut changed) = (self.registry.clone(), Vec::new());
+        for entity in doomed {
+            let components = registry.types.iter().filter(|ty| ty.kind == Kind::Component);
+            changed.extend(components.filter_map(|ty| self.about_to_change(ty, [(entity, None)])));
+            for ty in registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. })) {
+                let outward = self.world.targets(ty.store, entity).map(|target| (entity, target));
+                let links: Vec<_> = outward
+                    .chain(self.world.sources(ty.store, entity).map(|source| (source, entity)))
+                    .collect();
+                changed.extend(
+                    links
+                        .into_iter()
+                        .filter_map(|(source, target)| self.unlink(ty, source, target)),
+                );
+            }
+            self.world.destroy(entity);
+            if self.turn.holding.contains(&entity) {
+                self.world.hold(entity);
+            }
+        }
+        self.observe(changed);
+        Ok(())
+    }
+
+    pub fn is_protected(&self, entity: Entity) -> bool {
+        [self.operator, self.main].contains(&entity)
+            || self.world.get(self.stores.account, entity).is_some()
+    }
+
+    pub fn tag_stores(&self) -> impl Iterator<Item = StoreId> {
+        // A name with a space in it is that of a tag's masks.
+        self.world.store_ids().filter(|&id| {
+            self.world.name(id).strip_prefix("tag:").is_some_and(|tag| !tag.contains(' '))
+        })
+    }
+
+    pub fn has_tag(&self, entity: Entity, tag: &str) -> bool {
+        self.tag_store(tag).is_some_and(|store| self.world.get(store, entity).is_some())
+    }
+
+    pub fn tag_store(&self, tag: &str) -> Option<StoreId> {
+        let mut name = [0; 4 + MAX_TAG_BYTES];
+        let name = name.get_mut(..4 + tag.len()).filter(|_| !tag.contains(' '))?;
+        name[..4].copy_from_slice(b"tag:");
+        name[4..].copy_from_slice(tag.as_bytes());
+        self.world.store(str::from_utf8(name).ok()?)
+    }
+
+    pub fn tag(&mut self, entity: Entity, tag: &str) -> Result<(), String> {
+        let store = self.tag_store(tag).map_or_else(|| self.define_tag(tag), Ok)?;
+        if !self.world.is_alive(entity) {
+            return Err(format!("entity {entity} does not exist"));
+        }
+        self.write(store, entity, Some(&[]));
+        Ok(())
+    }
+
+    fn define_tag(&mut self, tag: &str) -> Result<StoreId, String> {
+        if tag.is_empty() || tag.len() > MAX_TAG_BYTES || tag.contains(char::is_whitespace) {
+            return Err(format!("a tag is one word of 1 to {MAX_TAG_BYTES} bytes"));
+        }
+        if self.tag_stores().count() >= MAX_TAGS {
+            return Err(format!("the world already has {MAX_TAGS} different tags"));
+        }
+        Ok(self.world.define(&format!("tag:{tag}"), Layout::Column { width: Some(0) }))
+    }
+
+    pub fn untag(&mut self, entity: Entity, tag: &str) -> bool {
+        let had = self.has_tag(entity, tag);
+        self.tag_store(tag).map(|store| self.write(store, entity, None));
+        had
+    }
+}

@@ -1,0 +1,131 @@
+use mudhost_link::{CallbackId, LiveType, Registry};
+use mudhost_pack_api::{
+    __private::{decode, encode},
+    EventType, Outcome, Stop, Text,
+    abi::{
+        Found,
+        description::{Kind, Setting},
+    },
+};
+
+use super::{Game, Trace, behaviour::Occasion, frame::checked_row};
+
+impl Game {
+    /// Emits one of the host's own events that cannot be cancelled.
+    pub fn announce<E: EventType>(&mut self, event: &E) {
+        // A runaway chain is remembered in the turn.
+        let _ = self.emit(event);
+    }
+
+    /// Emits one of the host's own events, and returns it unless it was cancelled.
+    pub fn emit<E: EventType>(&mut self, event: &E) -> Outcome<Option<E>> {
+        let (registry, mut row) = (self.registry.clone(), Vec::new());
+        encode(event, &mut row);
+        let ty = registry.type_named(&E::info().full_name());
+        Ok(ty.map_or(Ok(true), |ty| self.dispatch(&registry, ty, &mut row))?.then(|| decode(&row)))
+    }
+
+    /// Runs an event's handlers, which may alter `payload`. False if it was cancelled.
+    pub(super) fn dispatch(
+        &mut self,
+        registry: &Registry,
+        ty: &LiveType,
+        payload: &mut Vec<u8>,
+    ) -> Found {
+        self.turn.trace.iter_mut().for_each(|trace| trace.open_event(&ty.name, payload));
+        let outcome = self.run_handlers(registry, ty, payload);
+        self.turn.trace.iter_mut().for_each(Trace::close);
+        outcome
+    }
+
+    fn run_handlers(&mut self, registry: &Registry, ty: &LiveType, payload: &mut Vec<u8>) -> Found {
+        let cancellable = ty.kind == Kind::Event { cancellable: true };
+        self.recorded_events
+            .iter_mut()
+            .for_each(|events| events.push((ty.name.clone(), payload.clone())));
+        for &id in &ty.handlers {
+            for occasion in self.occasions(registry, id, ty, payload) {
+                let outcome = self
+                    .withholding_faults(|game| game.handle(registry, id, ty, occasion, payload));
+                self.check_not_doomed()?;
+                match outcome {
+                    Ok(true) => {}
+                    Ok(false) => return Ok(false),
+                    Err(refusal @ Stop::Refusal(_)) if cancellable => return Err(refusal),
+                    Err(Stop::Refusal(text)) => self.tell_actor(text),
+                    // A broken permission check lets nobody in.
+                    Err(_) if cancellable => {
+                        self.turn.owes_apology = true;
+                        return Ok(false);
+                    }
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn handle(
+        &mut self,
+        registry: &Registry,
+        id: CallbackId,
+        ty: &LiveType,
+        occasion: Occasion,
+        payload: &mut Vec<u8>,
+    ) -> Found {
+        // An earlier run may have destroyed the holder.
+        let present = occasion.holder.is_none_or(|holder| self.world.is_alive(holder));
+        let Some(binding) = registry.subject(id).filter(|_| present) else { return Ok(true) };
+        let mut input = postcard::to_stdvec(&occasion.holder)?;
+        let header = input.len();
+        binding.to_pack(payload, &mut input)?;
+        let mark = self.mark();
+        if occasion.spends.is_some_and(|(store, source)| !self.world.remove(store, source)) {
+            return Ok(true);
+        }
+        let (world, mut altered) =
+            (occasion.holder.map_or(self.current_world(), |it| self.world_of(it)), None);
+        let check = |row: &[u8]| {
+            // The host's news are facts, which no handler changes for the next.
+            if row == &input[header..]
+                || (ty.owner() == "host" && ty.kind == Kind::Event { cancellable: false })
+            {
+                return Ok(());
+            }
+            if registry.declaration(id).options.contains(&Setting::ReadsOnly) {
+                return Err(Stop::Fault(
+                    "it altered the event, though it is marked `reads_only`".into(),
+                ));
+            }
+            altered = Some(checked_row(ty, binding, row, || Some(payload))?.into_owned());
+            Ok(())
+        };
+        let outcome =
+            self.within(world, |game| game.run_checked(id, &input, &mut Vec::new(), check));
+        match (&outcome, altered) {
+            (Ok(_), Some(altered)) => {
+                self.turn
+                    .trace
+                    .iter_mut()
+                    .for_each(|it| it.note_alteration(&ty.name, payload, &altered));
+                *payload = altered;
+            }
+            // After a fault it stays spent, or a broken handler of input would never let go.
+            (Err(Stop::Refusal(_)), _) => self.roll_back(mark),
+            _ => {}
+        }
+        outcome
+    }
+
+    pub(super) fn is_subscribed(&self, registry: &Registry, id: CallbackId) -> bool {
+        let callback = &registry.callbacks[id];
+        self.load(self.stores.subscriptions, callback.key.as_bytes())
+            .unwrap_or(callback.subscribed_by_default)
+    }
+
+    pub fn tell_actor(&mut self, text: Text) {
+        if let Some(actor) = self.turn.actor.filter(|_| !text.is_empty()) {
+            self.tell(actor, text);
+        }
+    }
+}

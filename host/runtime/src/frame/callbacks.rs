@@ -1,0 +1,125 @@
+//! The host functions that find other callbacks, to run them or to say when they run.
+
+use mudhost_link::Target;
+use mudhost_pack_api::{
+    Entity, InPlay, Stop,
+    abi::{Found, description::Purpose},
+};
+
+use super::{Frame, checked_row, fault};
+use crate::behaviour::Attachment;
+
+impl Frame<'_> {
+    pub(super) fn set_subscribed(&mut self, handler: &str, subscribed: bool) -> Found {
+        let id = self.registry.find_callback(self.caller.pack, |callback| {
+            callback.name == handler && callback.purpose.is_handler()
+        });
+        let Some(id) = id else {
+            return fault(format!("this pack has no handler named `{handler}`"));
+        };
+        self.game.save(
+            self.game.stores.subscriptions,
+            self.registry.callbacks[id].key.as_bytes(),
+            &subscribed,
+        );
+        Ok(true)
+    }
+
+    pub(super) fn call_function(&mut self, ty: u32, row: &[u8], out: &mut Vec<u8>) -> Found {
+        let (ty, binding) = self.writable(ty)?;
+        let provider = ty.provider.and_then(|id| Some((id, self.registry.subject(id)?)));
+        let Some((id, view)) = provider else {
+            return fault(format!("no pack provides {}", ty.name));
+        };
+        let mut input = Vec::new();
+        view.to_pack(&checked_row(ty, binding, row, || None)?, &mut input)?;
+        self.game.run(id, &input, out)
+    }
+
+    pub(super) fn call_replaced_command(&mut self, args: &str) -> Found {
+        let command = self
+            .caller
+            .callback
+            .filter(|&id| matches!(self.registry.declaration(id).purpose, Purpose::Command));
+        let (Some(command), Some(actor)) = (command, self.game.turn.actor) else {
+            return fault("only a command can call the one that it replaced");
+        };
+        let name = self.registry.declaration(command).name.to_lowercase();
+        match self
+            .registry
+            .commands
+            .replaced(&name, command, &self.game.rank(actor))
+            .map(|it| it.target)
+        {
+            Some(Target::Pack(id)) => self.game.run(
+                id,
+                &postcard::to_stdvec(&(actor, name, args.trim()))?,
+                &mut Vec::new(),
+            ),
+            _ => Ok(false),
+        }
+    }
+
+    pub(super) fn attach_handler(
+        &mut self,
+        handler: &str,
+        holder: u64,
+        field: &str,
+        once: bool,
+        micros: u64,
+    ) -> Found {
+        let id = self
+            .registry
+            .callback_named(self.caller.pack, handler, |it| matches!(it, Purpose::Handler { .. }));
+        let Some(id) = id.filter(|&id| !self.registry.callbacks[id].subscribed_by_default) else {
+            return fault(format!(
+                "there is no handler of an event named `{handler}` that is marked `.manual()`"
+            ));
+        };
+        if let Some(ty) = self.registry.subject(id).map(|binding| &self.registry.types[binding.ty])
+            && !field.is_empty()
+            && !ty.entity_fields().any(|index| ty.record.fields[index].name == field)
+        {
+            return fault(format!("{} has no entity in a field `{field}`", ty.name));
+        }
+        let attachment = Attachment {
+            field: field.to_string(),
+            once,
+            until: self.game.clock.now.saturating_add(micros),
+        };
+        self.game.attach(&self.registry.callbacks[id].key, Entity::from_bits(holder), &attachment);
+        Ok(true)
+    }
+
+    pub(super) fn hold_named_system(&mut self, name: &str, micros: u64) -> Found {
+        let Some(id) = self
+            .registry
+            .callback_named(self.caller.pack, name, |it| matches!(it, Purpose::System))
+        else {
+            return fault(format!("there is no system named `{name}`"));
+        };
+        self.game.hold_system(
+            self.game.current_world(),
+            &self.registry.callbacks[id].key,
+            self.game.clock.now.saturating_add(micros),
+        );
+        Ok(true)
+    }
+
+    pub(super) fn ask_question(&mut self, ty: u32, player: u64, prompt: &str, row: &[u8]) -> Found {
+        let ((ty, binding), player) = (self.writable(ty)?, Entity::from_bits(player));
+        if self.game.get_host::<InPlay>(player).is_none() {
+            return Err(Stop::Refusal("Only a player can be asked a question.".into()));
+        }
+        let row = checked_row(ty, binding, row, || None)?;
+        self.game.close_question(player);
+        self.game.world.set(ty.store, player, &row);
+        self.game.world.set(
+            self.game.stores.asked,
+            player,
+            &postcard::to_stdvec(&(&ty.name, prompt))?,
+        );
+        self.game.show_prompt(player);
+        Ok(true)
+    }
+}

@@ -1,0 +1,92 @@
+//! The `help` command. The host knows the commands, and packs add topics through `HelpAsked`.
+
+use mudhost_link::{Command, Commands};
+use mudhost_model::Rank;
+use mudhost_pack_api::{Color, Entity, HelpAsked, Outcome, Style, Text, refuse};
+
+use super::Game;
+
+const NAME: Color = Color::Cyan;
+
+impl Game {
+    pub(super) fn help(&mut self, player: Entity, topic: &str) -> Outcome {
+        let (registry, rank) = (self.registry.clone(), &self.rank(player));
+        let (commands, topic) = (&registry.commands, topic.to_lowercase());
+        let (topic, is_search) = match topic.split_once(' ') {
+            Some(("search", words)) => (words.trim(), true),
+            _ => (topic.as_str(), false),
+        };
+        let own = match topic {
+            "" => Some(overview(commands, rank)),
+            "commands" => Some(table(commands, rank)),
+            word => commands.exactly(word, rank).map(|command| page(commands, command)),
+        };
+        let asked = HelpAsked::new(player, topic.into(), own.into_iter().collect(), vec![]);
+        // A pack's broken handler must not take the host's own help with it.
+        let HelpAsked { mut pages, mut mentions, .. } = match self.emit(&asked)? {
+            Some(answered) => answered,
+            None if std::mem::take(&mut self.turn.owes_apology) => asked,
+            None => return Ok(()),
+        };
+        if pages.is_empty() {
+            let by_prefix = commands.usable(rank).find(|it| it.name.starts_with(topic));
+            pages.extend(by_prefix.map(|command| page(commands, command)));
+        }
+        if is_search || pages.is_empty() {
+            let mentions_it = |it: &&Command| {
+                let text = format!("{} {}", it.usage, it.help).to_lowercase();
+                topic.split_whitespace().all(|word| text.contains(word))
+            };
+            mentions.extend(commands.usable(rank).filter(mentions_it).map(|it| it.name.clone()));
+            mentions.sort();
+            mentions.dedup();
+            let shown: String = topic.chars().take(40).collect();
+            if mentions.is_empty() {
+                return refuse(format!("There is no help on `{shown}`. Type `help` for a list."));
+            }
+            pages = vec![
+                Text::from(format!("Help that mentions `{shown}`: "))
+                    .styled(NAME, mentions.join(", "))
+                    .plain("."),
+            ];
+        }
+        pages.into_iter().for_each(|page| self.tell(player, page));
+        Ok(())
+    }
+}
+
+fn sorted<'c>(commands: &'c Commands, rank: &Rank) -> Vec<&'c Command> {
+    let mut usable: Vec<_> = commands.usable(rank).collect();
+    usable.sort_by_key(|command| (command.name.starts_with('@'), &command.name));
+    usable
+}
+
+fn overview(commands: &Commands, rank: &Rank) -> Text {
+    let names: Vec<_> = sorted(commands, rank).iter().map(|it| it.name.as_str()).collect();
+    Text::from("Commands, most of which can be shortened:\n").styled(NAME, names.join(" ")).plain(
+        "\n`help COMMAND` explains one, `help commands` sums up each, and `help search WORDS` \
+         looks through all the help.",
+    )
+}
+
+fn table(commands: &Commands, rank: &Rank) -> Text {
+    let usable = sorted(commands, rank);
+    let width = usable.iter().map(|command| command.name.chars().count()).max().unwrap_or(0);
+    let mut text = Text::from("`help COMMAND` says more of each.");
+    for command in usable {
+        text.push(NAME, format!("\n  {:width$}", command.name));
+        text.push(Style::PLAIN, format!("  {}", command.help.lines().next().unwrap_or_default()));
+    }
+    text
+}
+
+fn page(commands: &Commands, command: &Command) -> Text {
+    let mut text = Text::from("Usage: ").styled(NAME, &command.usage);
+    if let aliases @ [_, ..] = commands.aliases(&command.name) {
+        text.push(Style::PLAIN, format!("\nAlso: {}", aliases.join(" ")));
+    }
+    if !command.help.is_empty() {
+        text.push(Style::PLAIN, format!("\n{}", command.help));
+    }
+    text
+}

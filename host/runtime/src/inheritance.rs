@@ -1,0 +1,398 @@
+//! Inherited components and tags.
+//!
+//! An heir has a row for each thing that it inherits, so queries and reads need not know of
+//! inheritance. A row of variable size that is the same as its base's is left empty, and read from
+//! there.
+//!
+//! What an entity has changed itself is not tracked as it writes, which would slow every write.
+//! It is found by comparison just before a base changes, and noted then in a mask.
+
+use foldhash::HashMap;
+use mudhost_link::{LiveType, Registry};
+use mudhost_pack_api::{
+    Bases, Entity,
+    abi::{description::Kind, rows},
+};
+use mudhost_schema::{Record, Value};
+use mudhost_world::{Layout, StoreId};
+
+use super::{Changed, Game};
+
+/// The entity has the component whether or not a base does.
+const ADDED: u64 = 1 << 63;
+/// The entity lacks the component even though a base has it.
+const REMOVED: u64 = 1 << 62;
+const FIELDS: u64 = REMOVED - 1;
+
+/// The last bit stands for all later fields.
+pub fn field_bit(index: usize) -> u64 {
+    1 << index.min(61)
+}
+
+/// A component, or without a type a tag.
+#[derive(Clone, Copy)]
+struct Trait<'r> {
+    store: StoreId,
+    ty: Option<&'r LiveType>,
+}
+
+/// What one list of bases gives, for each trait.
+type Inherited = Vec<Option<Vec<u8>>>;
+
+fn differences(record: &Record, row: &[u8], other: impl FnOnce() -> Vec<Option<Value>>) -> u64 {
+    let values = record.decode(row).unwrap_or_default().into_iter().zip(other()).enumerate();
+    values
+        .filter(|(_, (value, other))| Some(value) != other.as_ref())
+        .fold(0, |mask, (index, _)| mask | field_bit(index))
+}
+
+impl Game {
+    /// An entity's component, its own or shared.
+    #[inline(always)]
+    pub fn row(&self, store: StoreId, entity: Entity) -> Option<&[u8]> {
+        let row = self.world.get(store, entity)?;
+        Some(if row.is_empty() { self.base_row(store, entity).unwrap_or(row) } else { row })
+    }
+
+    fn base_row(&self, store: StoreId, entity: Entity) -> Option<&[u8]> {
+        self.bases(entity).into_iter().find_map(|base| self.world.get(store, base))
+    }
+
+    /// Makes a change to `root`, and carries it to all its heirs. With a `store`, the change is a
+    /// write to that; without, it is to the root's bases.
+    pub fn reshape(
+        &mut self,
+        root: Entity,
+        store: Option<StoreId>,
+        change: impl FnOnce(&mut Self),
+    ) -> Vec<Changed> {
+        let registry = self.registry.clone();
+        self.reshape_traits(root, store, self.traits(&registry, store), change)
+    }
+
+    /// As [`Game::reshape`], for a change to these bases.
+    pub(super) fn rebase(
+        &mut self,
+        root: Entity,
+        bases: &[Entity],
+        change: impl FnOnce(&mut Self),
+    ) -> Vec<Changed> {
+        let registry = self.registry.clone();
+        let mut traits = self.traits(&registry, None);
+        // Most of a game's components are nothing to a thing that is getting its first bases.
+        if self.world.get(self.stores.bases, root).is_none() && !self.is_template(root) {
+            let holders = || bases.iter().chain([&root]);
+            traits.retain(|it| holders().any(|&holder| self.world.get(it.store, holder).is_some()));
+        }
+        self.reshape_traits(root, None, traits, change)
+    }
+
+    fn reshape_traits(
+        &mut self,
+        root: Entity,
+        store: Option<StoreId>,
+        traits: Vec<Trait>,
+        change: impl FnOnce(&mut Self),
+    ) -> Vec<Changed> {
+        let family: Vec<_> = [root].into_iter().chain(self.heirs(root)).collect();
+        let mut before = Vec::new();
+        self.for_each_trait(&family, &traits, |game, entity, it, inherited| {
+            game.pin(entity, it, inherited);
+            if it.ty.is_some_and(|ty| !ty.handlers.is_empty()) && !game.is_template(entity) {
+                before.push((it.store, entity, game.row(it.store, entity).map(<[u8]>::to_vec)));
+            }
+        });
+        change(self);
+        self.for_each_trait(&family, &traits, |game, entity, it, inherited| match store {
+            Some(_) if entity == root => game.pin(entity, it, inherited),
+            _ => game.refresh(entity, it, inherited),
+        });
+        before.sort_by_key(|&(store, entity, _)| (store, entity));
+        let observed = before.chunk_by(|a, b| a.0 == b.0).filter_map(|olds| {
+            let mut encoded = Vec::new();
+            for (store, entity, old) in olds
+                .iter()
+                .filter(|(store, entity, old)| old.as_deref() != self.row(*store, *entity))
+            {
+                rows::put_change(
+                    &mut encoded,
+                    (*entity, old.as_deref(), self.row(*store, *entity)),
+                );
+            }
+            (!encoded.is_empty()).then_some(Changed::Rows(olds[0].0, encoded))
+        });
+        observed.collect()
+    }
+
+    /// Makes a template's instance out of a new entity.
+    pub fn instantiate(
+        &mut self,
+        entity: Entity,
+        template: Entity,
+    ) -> Result<Vec<Changed>, String> {
+        let changed = self.set_bases(entity, Bases::new(vec![template], vec![], vec![]))?;
+        // A template may leave fields for its heirs to fill.
+        for ty in self.registry.types.iter().filter(|ty| ty.kind == Kind::Component) {
+            if let Some(Err(invalid)) =
+                self.row(ty.store, entity).map(|row| ty.validator.check(row))
+            {
+                return Err(format!(
+                    "{} is not complete enough to spawn: {}: {invalid}",
+                    self.describe(template),
+                    ty.name
+                ));
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Gives up an entity's own values: of some fields, or with `None` of the whole component.
+    pub fn disown(&mut self, store: StoreId, entity: Entity, fields: Option<u64>) {
+        let registry = self.registry.clone();
+        self.for_each_trait(
+            &[entity],
+            &self.traits(&registry, Some(store)),
+            |game, entity, it, inherited| {
+                let kept = fields.map_or(0, |fields| game.mask(store, entity) & !fields);
+                game.set_mask(store, entity, kept);
+                game.refresh(entity, it, inherited);
+            },
+        );
+    }
+
+    /// Notes that an entity's entry says a component with these fields, or a tag. It keeps them
+    /// whatever its bases say, or cease to.
+    pub fn own(&mut self, store: StoreId, entity: Entity, fields: u64) {
+        self.set_mask(store, entity, self.mask(store, entity) & !REMOVED | ADDED | fields);
+    }
+
+    /// The row that an entity would have if it owned nothing of a component.
+    pub fn inherited_row(&self, ty: &LiveType, entity: Entity) -> Option<Vec<u8>> {
+        self.inherited(entity, &self.bases(entity), Trait { store: ty.store, ty: Some(ty) })
+    }
+
+    /// The fields of a component that the entity or any of its bases has said.
+    pub fn said_fields(&self, store: StoreId, entity: Entity) -> u64 {
+        self.lineage(entity)
+            .into_iter()
+            .chain([entity])
+            .fold(0, |all, member| all | self.mask(store, member))
+    }
+
+    /// Leaves the heirs of a template that is about to be destroyed as they are.
+    pub(super) fn orphan_heirs(&mut self, template: Entity) {
+        let registry = self.registry.clone();
+        let traits = self.traits(&registry, None);
+        let mut heirs = self.heirs(template);
+        heirs.retain(|&heir| self.bases(heir).contains(&template));
+        for &heir in &heirs {
+            for it in &traits {
+                if let Some(row) = self.row(it.store, heir).map(<[u8]>::to_vec) {
+                    self.world.set(it.store, heir, &row);
+                }
+            }
+            let mut bases: Bases = self.get_host(heir).unwrap_or_default();
+            [&mut bases.templates, &mut bases.kinds, &mut bases.materials]
+                .into_iter()
+                .for_each(|list| list.retain(|&it| it != template));
+            self.set_host(heir, &bases);
+        }
+        self.for_each_trait(&heirs, &traits, Self::pin);
+    }
+
+    /// After a migration: moves each mask's bits with their fields, and shares again what can be.
+    pub fn renumber_fields(&mut self, ty: &LiveType, old_fields: &[String]) {
+        let moves: Vec<_> = (old_fields.iter().enumerate())
+            .filter_map(|(old, name)| Some((old, ty.record.position(name)?)))
+            .collect();
+        let heirs: Vec<_> = self.world.entities_with(self.stores.bases).collect();
+        for entity in heirs {
+            let mask = self.mask(ty.store, entity);
+            let moved = moves
+                .iter()
+                .filter(|(old, _)| mask & field_bit(*old) != 0)
+                .fold(0, |all, (_, new)| all | field_bit(*new));
+            self.set_mask(ty.store, entity, mask & !FIELDS | moved);
+            if let Some(row) = self.world.get(ty.store, entity).map(<[u8]>::to_vec) {
+                self.store_shared(ty.store, entity, &row);
+            }
+        }
+    }
+
+    /// The components and tags that can be inherited, those of absent packs included.
+    fn traits<'r>(&self, registry: &'r Registry, only: Option<StoreId>) -> Vec<Trait<'r>> {
+        let components = registry
+            .stored_types()
+            .filter(|ty| ty.kind == Kind::Component && !ty.name.starts_with("host:"));
+        let mut components = components.map(|ty| Trait { store: ty.store, ty: Some(ty) });
+        match only {
+            Some(store) => {
+                vec![components.find(|it| it.store == store).unwrap_or(Trait { store, ty: None })]
+            }
+            None => {
+                components.chain(self.tag_stores().map(|store| Trait { store, ty: None })).collect()
+            }
+        }
+    }
+
+    /// `family` must list bases before their heirs.
+    fn for_each_trait<'r>(
+        &mut self,
+        family: &[Entity],
+        traits: &[Trait<'r>],
+        mut visit: impl FnMut(&mut Self, Entity, Trait<'r>, Option<&[u8]>),
+    ) {
+        let mut known = HashMap::<Vec<Entity>, Inherited>::default();
+        for &entity in family {
+            let inherited = known.entry(self.bases(entity)).or_insert_with_key(|bases| {
+                traits.iter().map(|&it| self.inherited(entity, bases, it)).collect()
+            });
+            traits
+                .iter()
+                .zip(inherited)
+                .for_each(|(&it, inherited)| visit(self, entity, it, inherited.as_deref()));
+        }
+    }
+
+    /// Each field comes from the strongest base that has said it.
+    fn inherited(&self, entity: Entity, bases: &[Entity], it: Trait) -> Option<Vec<u8>> {
+        let mut rows = bases.iter().filter_map(|&base| self.world.get(it.store, base));
+        let (first, Some(ty), Some(_)) = (rows.next()?, it.ty, rows.next()) else {
+            return self.base_row(it.store, entity).map(<[u8]>::to_vec);
+        };
+        let mut values = ty.record.decode(first).ok()?;
+        for base in self.lineage(entity).into_iter().rev() {
+            if let Some(row) = self.world.get(it.store, base) {
+                overlay(&mut values, ty.record.decode(row).ok()?, self.mask(it.store, base));
+            }
+        }
+        let merged = ty.record.encode(&values).ok()?;
+        let spoils_a_valid_one =
+            ty.validator.check(&merged).is_err() && ty.validator.check(first).is_ok();
+        Some(if spoils_a_valid_one { first.to_vec() } else { merged })
+    }
+
+    /// Notes in the mask whatever the entity has that it did not inherit.
+    fn pin(&mut self, entity: Entity, it: Trait, inherited: Option<&[u8]>) {
+        let row = self.row(it.store, entity);
+        if row.is_none() && inherited.is_none()
+            || row == inherited && self.mask(it.store, entity) & REMOVED == 0
+        {
+            return;
+        }
+        let old = self.mask(it.store, entity) & !REMOVED;
+        let mask = match (row, inherited, it.ty.map(|ty| &ty.record)) {
+            (None, ..) => REMOVED,
+            (Some(_), inherited, None) => old | if inherited.is_none() { ADDED } else { 0 },
+            (Some(_), None, _) if old & ADDED == 0 && !self.is_template(entity) => ADDED | FIELDS,
+            (Some(row), None, Some(record)) => {
+                old | ADDED
+                    | differences(record, row, || {
+                        record.fields.iter().map(|field| Some(field.default_or_zero())).collect()
+                    })
+            }
+            (Some(row), Some(base), Some(record)) => {
+                old | differences(record, row, || {
+                    record.decode(base).unwrap_or_default().into_iter().map(Some).collect()
+                })
+            }
+        };
+        self.set_mask(it.store, entity, mask);
+    }
+
+    /// Writes what the entity inherits now, under what its mask says is its own.
+    fn refresh(&mut self, entity: Entity, it: Trait, inherited: Option<&[u8]>) {
+        let current = self.world.get(it.store, entity);
+        if current.is_none() && inherited.is_none() && self.mask_store(it.store).is_none() {
+            return;
+        }
+        let mask = self.mask(it.store, entity);
+        let row = match (inherited, current, it.ty) {
+            (Some(_), ..) if mask & REMOVED != 0 => None,
+            (None, ..) if mask & ADDED == 0 => {
+                self.set_mask(it.store, entity, 0);
+                None
+            }
+            (base, Some(own), Some(ty)) if base.is_none() || mask & FIELDS != 0 => {
+                merge(ty, own, base, mask, self.is_template(entity))
+            }
+            (base, own, _) => base.or(own).map(<[u8]>::to_vec),
+        };
+        match row {
+            Some(row) => self.store_shared(it.store, entity, &row),
+            None => _ = self.world.remove(it.store, entity),
+        }
+    }
+
+    fn store_shared(&mut self, store: StoreId, entity: Entity, row: &[u8]) {
+        let shared = self.world.layout(store) == Layout::Column { width: None }
+            && !self.is_template(entity)
+            && self.base_row(store, entity) == Some(row)
+            && self.mask(store, entity) == 0;
+        self.world.set(store, entity, if shared { &[] } else { row });
+    }
+
+    fn mask_store(&self, store: StoreId) -> Option<StoreId> {
+        self.world.store(&[self.world.name(store), " own"].concat())
+    }
+
+    /// The fields that an entity is known to own, as [`field_bit`] gives them.
+    pub fn mask(&self, store: StoreId, entity: Entity) -> u64 {
+        self.mask_store(store)
+            .and_then(|masks| self.world.get(masks, entity))
+            .map_or(0, |row| super::stores::key_part(row, 0))
+    }
+
+    fn set_mask(&mut self, store: StoreId, entity: Entity, mask: u64) {
+        if mask != 0 {
+            let masks = self.world.define(
+                &[self.world.name(store), " own"].concat(),
+                Layout::Column { width: Some(8) },
+            );
+            self.world.set(masks, entity, &mask.to_be_bytes());
+        } else if let Some(masks) = self.mask_store(store) {
+            self.world.remove(masks, entity);
+        }
+    }
+}
+
+fn overlay(values: &mut [Value], own: Vec<Value>, mask: u64) {
+    for (index, value) in
+        own.into_iter().enumerate().filter(|(index, _)| mask & field_bit(*index) != 0)
+    {
+        values[index] = value;
+    }
+}
+
+/// An entity's own fields over its bases' row, or over the defaults. Where together they break a
+/// rule, the offending own field gives way, and failing that all of them.
+fn merge(
+    ty: &LiveType,
+    own: &[u8],
+    base: Option<&[u8]>,
+    mask: u64,
+    may_be_incomplete: bool,
+) -> Option<Vec<u8>> {
+    let mine = ty.record.decode(own).ok()?;
+    let under: Vec<_> = match base {
+        Some(base) => ty.record.decode(base).ok()?,
+        None => ty
+            .record
+            .fields
+            .iter()
+            .zip(&mine)
+            .map(|(field, mine)| field.default_value().unwrap_or_else(|| mine.clone()))
+            .collect(),
+    };
+    let with = |mask| {
+        let mut values = under.clone();
+        overlay(&mut values, mine.clone(), mask);
+        ty.record.encode(&values).ok()
+    };
+    let merged = with(mask)?;
+    let Err(invalid) = ty.validator.check(&merged) else { return Some(merged) };
+    let offender = invalid.field.split('.').next().and_then(|name| ty.record.position(name));
+    let mended =
+        with(mask & !offender.map_or(0, field_bit)).filter(|row| ty.validator.check(row).is_ok());
+    mended.or(may_be_incomplete.then_some(merged)).or(Some(base.unwrap_or(own).to_vec()))
+}

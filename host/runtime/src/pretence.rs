@@ -1,0 +1,142 @@
+//! Running things to see what they would do.
+
+use std::time::Duration;
+
+use mudhost_link::CallbackId;
+use mudhost_model::Clock;
+use mudhost_pack_api::{Entity, Outcome, Text};
+use mudhost_wire::Output;
+
+use super::{Game, Mark};
+
+/// How many callbacks a pretence may run where nobody gives a limit.
+pub const MOST_STEPS: u32 = 100_000;
+const TOO_LONG: &str = "the preview ran past its limit of steps";
+
+/// What is put back when a pretence ends.
+pub struct Pretence {
+    pub mark: Mark,
+    clock: Clock,
+    faults: usize,
+    handed_faults: usize,
+    uses: usize,
+    output_bytes: usize,
+    world: Option<Entity>,
+    owes_apology: bool,
+    has_edited: bool,
+    doomed: Option<String>,
+    /// The steps that an outer pretence has left besides those of this one.
+    spare_steps: Option<u32>,
+}
+
+impl Game {
+    /// Nothing of `work` remains: no change, no output, and no fault against a build.
+    pub fn pretend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let pretence = self.begin_pretence(MOST_STEPS);
+        let result = work(self);
+        self.end_pretence(pretence);
+        result
+    }
+
+    pub(super) fn begin_pretence(&mut self, steps: u32) -> Pretence {
+        let outer = self.turn.steps_left;
+        let steps = steps.min(outer.unwrap_or(u32::MAX));
+        self.turn.steps_left = Some(steps);
+        Pretence {
+            mark: self.mark(),
+            clock: self.clock,
+            faults: self.faults.len(),
+            handed_faults: self.turn.handed_faults.len(),
+            uses: self.turn.uses.len(),
+            output_bytes: self.turn.output_bytes,
+            world: self.turn.world,
+            owes_apology: self.turn.owes_apology,
+            has_edited: self.turn.has_edited,
+            doomed: self.turn.doomed.clone(),
+            spare_steps: outer.map(|outer| outer - steps),
+        }
+    }
+
+    /// False if it was cut short by a limit.
+    pub(super) fn end_pretence(&mut self, pretence: Pretence) -> bool {
+        self.roll_back(pretence.mark);
+        self.clock = pretence.clock;
+        self.faults.truncate(pretence.faults);
+        let turn = &mut self.turn;
+        turn.handed_faults.truncate(pretence.handed_faults);
+        turn.uses.truncate(pretence.uses);
+        (turn.output_bytes, turn.world) = (pretence.output_bytes, pretence.world);
+        (turn.owes_apology, turn.has_edited) = (pretence.owes_apology, pretence.has_edited);
+        turn.steps_left = pretence.spare_steps.map(|spare| spare + turn.steps_left.unwrap_or(0));
+        std::mem::replace(&mut turn.doomed, pretence.doomed).is_none()
+    }
+
+    pub(super) fn is_pretending(&self) -> bool {
+        self.turn.steps_left.is_some()
+    }
+
+    /// Counts one callback against any limit.
+    pub(super) fn take_step(&mut self) {
+        match &mut self.turn.steps_left {
+            Some(0) => _ = self.turn.doomed.get_or_insert_with(|| TOO_LONG.into()),
+            Some(left) => *left -= 1,
+            None => {}
+        }
+    }
+
+    /// Lets time pass, and runs systems whose own queries find only some entities.
+    pub(super) fn pretend_tick(
+        &mut self,
+        systems: &[CallbackId],
+        entities: &[Entity],
+        delta: Duration,
+    ) -> Outcome {
+        self.clock.tick += 1;
+        self.clock.now =
+            self.clock.now.saturating_add(delta.as_micros().try_into().unwrap_or(u64::MAX));
+        let (column, input) =
+            (self.stores.previewed, postcard::to_stdvec(&(self.clock.tick, delta))?);
+        let earlier: Vec<_> = self.world.entities_with(column).collect();
+        earlier.into_iter().for_each(|entity| _ = self.world.remove(column, entity));
+        entities.iter().for_each(|&entity| _ = self.world.set(column, entity, &[]));
+        let (actor, depth) = (self.turn.actor.take(), self.turn.stack.len() + 1);
+        let outer = self.turn.confined_depth.replace(depth);
+        let outcome =
+            systems.iter().try_for_each(|&id| self.run(id, &input, &mut Vec::new()).map(drop));
+        (self.turn.actor, self.turn.confined_depth) = (actor, outer);
+        outcome
+    }
+
+    /// Whether the running callback is a system that [`Game::pretend_tick`] has confined.
+    pub(super) fn is_confined(&self) -> bool {
+        self.turn.confined_depth == Some(self.turn.stack.len())
+    }
+
+    pub fn set_trial_pack(&mut self, pack: Option<&str>) {
+        self.turn.trial_pack = pack.map(Into::into);
+    }
+
+    /// Who has been told what.
+    pub fn told_since(&self, mark: Mark) -> Vec<(Entity, String)> {
+        let told = self.outputs[mark.outputs..].iter().filter_map(|output| match output {
+            Output::Text { session, text } => {
+                let mut connected = self.world.entities_with(self.stores.session);
+                Some((connected.find(|&it| self.session(it) == Some(*session))?, text))
+            }
+            Output::Missed { account, text } => Some((self.character(*account)?, text)),
+            Output::ConsoleText { text, .. } => Some((self.turn.answered_apart?.1, text)),
+            _ => None,
+        });
+        told.map(|(to, text)| (to, text.to_string())).collect()
+    }
+
+    pub(super) fn told_to_since(&self, listener: Entity, mark: Mark) -> Vec<&Text> {
+        let (session, account) = (self.session(listener), self.linkless_account(listener));
+        let told = self.outputs[mark.outputs..].iter().filter_map(|output| match output {
+            Output::Text { session: to, text } if Some(*to) == session => Some(text),
+            Output::Missed { account: to, text } if Some(*to) == account => Some(text),
+            _ => None,
+        });
+        told.collect()
+    }
+}

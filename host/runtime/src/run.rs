@@ -1,0 +1,235 @@
+//! The one way into pack code.
+
+use mudhost_link::{Binding, CallbackId, Registry};
+use mudhost_model::Fault;
+use mudhost_pack_api::{
+    Entity, EntityCreated, Outcome, Stop, World,
+    abi::{
+        self, Found, Host,
+        description::{Purpose, TypeDeclaration},
+    },
+};
+use mudhost_platform::activity::Slot;
+use mudhost_wire::activity::Phase;
+
+use super::{
+    Game, LoadedRegistry,
+    frame::{Caller, Frame},
+};
+
+/// How deep callbacks may nest, through events, observers and functions.
+const MAX_DEPTH: usize = 32;
+
+impl Game {
+    /// Runs a callback inside a savepoint, and leaves its result in `result`.
+    pub fn run(&mut self, id: CallbackId, input: &[u8], result: &mut Vec<u8>) -> Found {
+        self.run_checked(id, input, result, |_| Ok(()))
+    }
+
+    /// As [`Game::run`]. A result that fails `check` is the callback's fault.
+    pub(super) fn run_checked(
+        &mut self,
+        id: CallbackId,
+        input: &[u8],
+        result: &mut Vec<u8>,
+        check: impl FnOnce(&[u8]) -> Outcome,
+    ) -> Found {
+        let registry = self.registry.clone();
+        let callback = &registry.callbacks[id];
+        if self.turn.stack.len() >= MAX_DEPTH && self.turn.doomed.is_none() {
+            self.turn.doomed = Some(describe_runaway(&registry, &self.turn.stack, id));
+        }
+        self.take_step();
+        self.check_not_doomed()?;
+        if self.is_paused(&callback.key) {
+            let message = format!("{} is paused", callback.key);
+            self.hand_fault(&message);
+            return Err(Stop::Fault(message));
+        }
+        let (mark, earlier_faults) = (self.mark(), self.faults.len());
+        if self.turn.stack.is_empty() {
+            self.activity.enter(Phase::Pack);
+        }
+        let traced = self.turn.trace.as_mut().and_then(|trace| trace.open_callback(id));
+        self.close_span();
+        self.hand_on(Some(id), input);
+        self.turn.stack.push(id);
+        self.activity.set(Slot::Callback, Some(&callback.note));
+
+        let (world, handed) = (self.turn.world, std::mem::take(&mut self.turn.handed_faults));
+        let depth = self.turn.stack.len();
+        let (mut outcome, created) = self.invoke(&registry, id, input, result);
+        // An interpreter may have contained a panic from deeper down.
+        self.turn.stack.truncate(depth);
+        self.turn.world = world.filter(|&world| self.world.is_alive(world));
+        if outcome == Ok(true) {
+            outcome = check(result).map(|()| true);
+        }
+        if outcome.is_ok() {
+            self.announce_created(created);
+        }
+        outcome = self.check_not_doomed().and(outcome);
+
+        self.close_span();
+        let passed = if outcome.is_ok() { &result[..] } else { b"stopped" };
+        self.hand_on(self.turn.stack.iter().nth_back(1).copied(), passed);
+        self.turn.stack.pop();
+        if let Some(trace) = &mut self.turn.trace {
+            let is_function = matches!(registry.declaration(id).purpose, Purpose::Function { .. });
+            trace.close_callback(traced, &outcome, is_function);
+        }
+        let caller = self.turn.stack.last().copied();
+        self.activity.set(Slot::Callback, caller.map(|id| &registry.callbacks[id].note));
+        if caller.is_none() {
+            self.activity.enter(Phase::Host);
+        }
+        if outcome.is_err() {
+            self.roll_back(mark);
+        }
+        if let Err(Stop::Fault(message)) = &outcome {
+            let mut passed_on = self.is_passed_on(message);
+            let mut suspect = registry.owner(id).revision.suspect(&callback.key);
+            // An interpreted callback's fault is its data's: it is reported with the designer's line, and counts
+            // against no library, not even that of a node which it gave something unusable.
+            if callback.interpreter.is_some() {
+                suspect.build.clear();
+                passed_on = false;
+                let caused = self.faults[earlier_faults..]
+                    .iter_mut()
+                    .filter(|it| message.contains(&it.message));
+                caused.for_each(|fault| fault.passed_on = true);
+            }
+            self.faults.push(Fault { suspect, message: message.clone(), passed_on });
+        }
+        self.turn.handed_faults = handed;
+        if let Err(Stop::Fault(message)) = &outcome {
+            self.hand_fault(message);
+        }
+        if caller.is_none() {
+            self.turn.doomed = None;
+        }
+        outcome
+    }
+
+    /// Notes a fault that the running callback is about to be given.
+    fn hand_fault(&mut self, message: &str) {
+        if !self.turn.stack.is_empty() {
+            self.turn.handed_faults.push(message.into());
+        }
+    }
+
+    /// Runs callbacks whose faults the running one is not given, and so cannot pass on.
+    pub(super) fn withholding_faults<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let handed = self.turn.handed_faults.len();
+        let result = work(self);
+        self.turn.handed_faults.truncate(handed);
+        result
+    }
+
+    /// Whether the running callback's fault is only one that it was given, with or without more
+    /// words around it.
+    fn is_passed_on(&self, message: &str) -> bool {
+        match &self.turn.doomed {
+            Some(reason) => self.faults.iter().any(|fault| fault.message == *reason),
+            None => self.turn.handed_faults.iter().any(|handed| message.contains(handed)),
+        }
+    }
+
+    /// Reports the fault of a part of a callback that is to go on, or the limit that the part passed.
+    pub(super) fn report_part(&mut self, id: CallbackId, fault: Option<&str>) {
+        // Deeper down, every turn of a runaway chain could start it afresh.
+        if self.turn.doomed.is_some() && (self.turn.stack.len() > 1 || self.is_pretending()) {
+            return;
+        }
+        if let Some(message) = self.turn.doomed.clone().or(fault.map(Into::into)) {
+            let suspect =
+                self.registry.owner(id).revision.suspect(&self.registry.callbacks[id].key);
+            self.faults.push(Fault { suspect, passed_on: self.is_passed_on(&message), message });
+        }
+        self.turn.doomed = None;
+    }
+
+    /// Also returns the entities that are still to be announced.
+    fn invoke(
+        &mut self,
+        registry: &LoadedRegistry,
+        id: CallbackId,
+        input: &[u8],
+        result: &mut Vec<u8>,
+    ) -> (Found, Vec<Entity>) {
+        let (pack, callback) = (registry.owner(id), &registry.callbacks[id]);
+        let who = Caller {
+            pack: pack.name(),
+            key: &callback.key,
+            types: &pack.revision.description().types,
+            bindings: &pack.bindings,
+            callback: Some(id),
+        };
+        let mut frame = Frame::new(self, registry, who);
+        let outcome = registry.code(id).invoke(&mut frame, callback.index, input, result);
+        if outcome.is_ok() {
+            frame.finish_write_back();
+        }
+        (outcome, frame.into_created())
+    }
+
+    /// Runs a test's own code as if it were a callback. It sees as absent any of its `types` that
+    /// no running pack has in the same form.
+    pub fn run_as_guest<T>(
+        &mut self,
+        types: &[TypeDeclaration],
+        work: impl FnOnce(&mut World) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let (registry, mark) = (self.registry.clone(), self.mark());
+        let bind = |view: &TypeDeclaration| {
+            let index = registry.types.iter().position(|ty| ty.name == view.full_name())?;
+            Binding::new(index, &registry.types[index], view).ok()
+        };
+        let bindings: Vec<_> = types.iter().map(bind).collect();
+        let who = Caller { pack: "", key: "test", types, bindings: &bindings, callback: None };
+        let mut frame = Frame::new(self, &registry, who);
+        let outcome = abi::with_world(&mut frame, work);
+        if outcome.is_ok() {
+            frame.finish_write_back();
+        }
+        let created = frame.into_created();
+        match &outcome {
+            Ok(_) => self.announce_created(created),
+            Err(_) => self.roll_back(mark),
+        }
+        outcome
+    }
+
+    pub fn announce_created(&mut self, created: Vec<Entity>) {
+        for entity in created {
+            if self.world.is_alive(entity) && !self.is_world(entity) {
+                self.announce(&EntityCreated::new(entity));
+            }
+        }
+    }
+
+    pub(super) fn check_not_doomed(&self) -> Outcome {
+        self.turn.doomed.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
+    }
+}
+
+/// Shows the chain as far as its first repeat.
+fn describe_runaway(registry: &Registry, stack: &[CallbackId], next: CallbackId) -> String {
+    let mut shown: Vec<CallbackId> = Vec::new();
+    for &id in stack.iter().chain([&next]) {
+        let repeats = shown.contains(&id);
+        shown.push(id);
+        if repeats {
+            break;
+        }
+    }
+    let steps: Vec<_> = (shown.into_iter())
+        .map(|id| match registry.subject(id) {
+            Some(binding) => {
+                format!("{} ({})", registry.types[binding.ty].name, registry.callbacks[id].key)
+            }
+            None => registry.callbacks[id].key.clone(),
+        })
+        .collect();
+    format!("callbacks nested more than {MAX_DEPTH} deep: {} -> ...", steps.join(" -> "))
+}

@@ -1,0 +1,88 @@
+//! What a replay needs of a transaction besides its input: what the host measured during it, and
+//! checksums that show which pack was the first to act differently.
+
+use std::collections::VecDeque;
+
+use mudhost_model::{Leg, checksum};
+use mudhost_world::Savepoint;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{Game, Mark};
+
+/// Past this many in one transaction, a difference is laid on all the packs that ran later.
+pub const MAX_LEGS: usize = 256;
+
+#[derive(Default)]
+pub struct Witness {
+    pub is_wanted: bool,
+    /// For a replay: what the transaction measured when it first ran.
+    pub recalled: VecDeque<Vec<u8>>,
+    pub measured: Vec<Vec<u8>>,
+    pub legs: Vec<Leg>,
+    /// For a replay: the key of the callback that acted last in each leg, past the limit too.
+    pub actors: Option<Vec<String>>,
+    is_watching: bool,
+    step: u32,
+    /// Of the open leg, if it has done anything.
+    checksum: Option<crc32fast::Hasher>,
+    /// How far the writes and the output have been looked at.
+    seen: (Savepoint, usize),
+}
+
+impl Witness {
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.seen = (self.seen.0.min(mark.world), self.seen.1.min(mark.outputs));
+    }
+}
+
+impl Game {
+    /// Lets a measurement into a transaction. It is recorded, and a replay gets it back.
+    pub fn measure<T: Serialize + DeserializeOwned>(&mut self, value: T) -> T {
+        let recalled = self.witness.recalled.pop_front();
+        self.witness.measured.extend(postcard::to_stdvec(&value).ok());
+        recalled.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or(value)
+    }
+
+    /// Views run between transactions, and are none of the witness's business.
+    pub fn watch_packs(&mut self, is_watching: bool) {
+        let witness = &mut self.witness;
+        witness.is_watching = is_watching && witness.is_wanted;
+        (witness.step, witness.checksum) = (0, None);
+    }
+
+    /// Notes that the innermost callback, if any, hands control and these bytes to another.
+    pub(super) fn hand_on(&mut self, to: Option<usize>, passed: &[u8]) {
+        let witness = &mut self.witness;
+        if !witness.is_watching {
+            return;
+        }
+        let (writes, said) =
+            std::mem::replace(&mut witness.seen, (self.world.savepoint(), self.outputs.len()));
+        let Some(from) = self.turn.stack.last().and_then(|&id| self.registry.callbacks.get(id))
+        else {
+            witness.step += 1;
+            return;
+        };
+        if witness.legs.len() < MAX_LEGS || witness.actors.is_some() {
+            let mut feed = |bytes: &[u8]| witness.checksum.get_or_insert_default().update(bytes);
+            self.world.digest_since(writes, &mut feed);
+            if let Some(outputs @ [_, ..]) = self.outputs.get(said..) {
+                feed(&checksum(outputs).to_le_bytes());
+            }
+            if !passed.is_empty() {
+                feed(passed);
+            }
+        }
+        if to.and_then(|id| self.registry.callbacks.get(id)).is_some_and(|to| to.pack == from.pack)
+        {
+            return;
+        }
+        if let Some(checksum) = witness.checksum.take() {
+            let [low, high, ..] = checksum.finalize().to_le_bytes();
+            let leg = Leg { step: witness.step, pack: from.pack as u16, checksum: [low, high] };
+            witness.legs.push(leg);
+            witness.actors.iter_mut().for_each(|actors| actors.push(from.key.clone()));
+        }
+        witness.step += 1;
+    }
+}

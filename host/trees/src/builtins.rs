@@ -1,0 +1,133 @@
+//! The host's own nodes.
+
+use mudhost_pack_api::{EntityCreated, Inheritance, Text};
+use mudhost_runtime::Game;
+use mudhost_schema::Value;
+
+use super::{
+    Halt,
+    evaluate::{entity, text},
+    types::number,
+};
+
+/// Given the game, the tree's key and the inputs; returns the output if there is one.
+pub type Function = fn(&mut Game, &str, &[Value]) -> Result<Option<Value>, Halt>;
+
+/// A name, a type and what it is for. A name that ends in `?` may be left out.
+pub type Port = (&'static str, &'static str, &'static str);
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub inputs: &'static [Port],
+    pub output: Option<Port>,
+    /// `None` for a node that the compiler deals with itself.
+    pub function: Option<Function>,
+}
+
+const fn flow(name: &'static str, doc: &'static str, inputs: &'static [Port]) -> Builtin {
+    Builtin { name, doc, inputs, output: None, function: None }
+}
+
+const fn leaf(
+    name: &'static str,
+    doc: &'static str,
+    inputs: &'static [Port],
+    function: Function,
+) -> Builtin {
+    Builtin { function: Some(function), ..flow(name, doc, inputs) }
+}
+
+impl Builtin {
+    const fn giving(self, output: Port) -> Self {
+        Self { output: Some(output), ..self }
+    }
+}
+
+const WHO: Port = ("entity", "entity", "Whose.");
+const STEPS: Port = ("do", "nodes", "The nodes.");
+const COMPONENT: Port = ("component", "name", "A component's name.");
+const FIELD: Port = ("field", "name", "One of its fields.");
+const TAG: Port = ("tag", "text", "The tag.");
+const TEMPLATE: Port = ("template", "entity", "The template.");
+const COOLDOWN: Port = ("name", "text", "Names the cooldown.");
+const TREE: Port = ("tree", "name", "A tree that has no `on`.");
+const WITH: Port = ("with?", "table", "A value for each of its `params`.");
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    flow("sequence", "Runs nodes in order, and fails at the first that fails.", &[STEPS]),
+    flow("fallback", "Tries nodes in order, and succeeds at the first that succeeds.", &[STEPS]),
+    flow("random", "Runs one of the nodes, each as likely as the next.", &[STEPS]),
+    flow("not", "Succeeds if its nodes fail. Nothing that they do is kept.", &[STEPS]),
+    flow("if", "Runs `then` if the test succeeds, and otherwise `else`.", &[("test", "nodes", "Nodes, or an expression."), ("then?", "nodes", "On success."), ("else?", "nodes", "On failure.")]),
+    flow("for_each", "Runs nodes for each item of a list. One item's failure does not stop the rest.", &[("in", "list", "The list."), STEPS]).giving(("item", "any", "Each item in turn.")),
+    flow("call", "Runs another tree.", &[TREE, WITH]),
+    flow("after", "Runs another tree later, even after a restart.", &[("seconds", "seconds", "How much later."), TREE, WITH]),
+    flow("check", "Succeeds if an expression is true.", &[("that", "flag", "The expression.")]),
+    flow("set", "Fills a variable.", &[("value", "any", "A value or an expression.")]).giving(("result", "any", "The value.")),
+    flow("alter", "Changes the event for later handlers and for its emitter.", &[("field", "name", "One of the event's fields."), ("value", "any", "Its new value.")]),
+    flow("cancel", "Cancels the event, if the tree goes on to succeed.", &[]),
+    flow("read", "Reads a field of a component. Fails if the entity has no such component.", &[WHO, COMPONENT, FIELD]).giving(("result", "any", "The field's value.")),
+    flow("write", "Changes a field of a component. Fails if the entity has no such component.", &[WHO, COMPONENT, FIELD, ("value", "any", "Its new value.")]),
+    flow("has_component", "Succeeds if an entity has a component.", &[WHO, COMPONENT]),
+    flow("add_component", "Gives an entity a component with its defaults, unless it has one.", &[WHO, COMPONENT]),
+    flow("remove_component", "Takes a component away.", &[WHO, COMPONENT]),
+    leaf("fail", "Fails. Give it a `refusal` to say why.", &[], |_, _, _| Err(Halt::Fail)),
+    leaf("tell", "Sends text to a player.", &[("to", "entity", "The player."), ("text", "text", "What to say.")], |game, _, v| {
+        done(game.tell_within_limit(entity(&v[0]), Text::from(text(&v[1]))).map_err(|stop| stop.to_string()))
+    }),
+    leaf("has_tag", "Succeeds if an entity has a tag.", &[WHO, TAG], |game, _, v| holds(game.has_tag(entity(&v[0]), text(&v[1])))),
+    leaf("add_tag", "Gives an entity a tag.", &[WHO, TAG], |game, _, v| {
+        holds(game.world.is_alive(entity(&v[0])))?;
+        done(game.tag(entity(&v[0]), text(&v[1])))
+    }),
+    leaf("remove_tag", "Takes a tag away.", &[WHO, TAG], |game, _, v| {
+        game.untag(entity(&v[0]), text(&v[1]));
+        Ok(None)
+    }),
+    leaf("is_a", "Succeeds if an entity is of a kind or template.", &[WHO, ("kind", "entity", "The kind.")], |game, _, v| holds(game.is_a(entity(&v[0]), entity(&v[1])))),
+    leaf("made_of", "Succeeds if an entity is made of a material.", &[WHO, ("material", "entity", "The material.")], |game, _, v| holds(game.is_made_of(entity(&v[0]), entity(&v[1])))),
+    leaf("add_template", "Makes an entity an instance of one more template.", &[WHO, TEMPLATE], |game, _, v| set_template(game, v, true)),
+    leaf("remove_template", "Takes a template away, with what it gave.", &[WHO, TEMPLATE], |game, _, v| set_template(game, v, false)),
+    leaf("create", "Makes an instance of a template, which is nowhere yet.", &[TEMPLATE], |game, tree, v| {
+        let new = game.spawn_here(tree);
+        let changed = game.instantiate(new, entity(&v[0])).map_err(Halt::Fault)?;
+        game.observe(changed);
+        game.announce(&EntityCreated::new(new));
+        Ok(Some(Value::Entity(new)))
+    }).giving(("result", "entity", "The instance.")),
+    leaf("destroy", "Destroys an entity.", &[WHO], |game, _, v| done(game.destroy(entity(&v[0])))),
+    leaf("cooldown_ready", "Succeeds if a cooldown is not running.", &[WHO, COOLDOWN], |game, _, v| holds(game.cooldown(entity(&v[0]), text(&v[1])) == 0)),
+    leaf("start_cooldown", "Starts a cooldown.", &[WHO, COOLDOWN, ("seconds", "seconds", "Its length.")], |game, _, v| {
+        done(game.start_cooldown(entity(&v[0]), text(&v[1]), (number(&v[2]) * 1e6) as u64))
+    }),
+    leaf("chance", "Succeeds by luck.", &[("percent", "number", "How likely, from 0 to 100.")], |game, tree, v| holds(fraction(game, tree) * 100.0 < number(&v[0]))),
+    leaf("roll", "Picks a whole number.", &[("from", "whole number", "The lowest."), ("to", "whole number", "The highest.")], |game, tree, v| {
+        let (from, to) = (number(&v[0]), number(&v[1]));
+        holds(from <= to)?;
+        Ok(Some(Value::Int((from + fraction(game, tree) * (to - from + 1.0)).floor().min(to) as i128)))
+    }).giving(("result", "whole number", "The number.")),
+];
+
+/// From 0 up to, but not including, 1.
+pub fn fraction(game: &mut Game, tree: &str) -> f64 {
+    (game.draw(tree) as u64 >> 11) as f64 / (1u64 << 53) as f64
+}
+
+fn holds(condition: bool) -> Result<Option<Value>, Halt> {
+    if condition { Ok(None) } else { Err(Halt::Fail) }
+}
+
+fn done(result: Result<(), String>) -> Result<Option<Value>, Halt> {
+    result.map(|()| None).map_err(Halt::Fault)
+}
+
+fn set_template(game: &mut Game, inputs: &[Value], present: bool) -> Result<Option<Value>, Halt> {
+    let (heir, template) = (entity(&inputs[0]), entity(&inputs[1]));
+    holds(game.world.is_alive(heir))?;
+    done(
+        game.set_base(heir, Inheritance::Template, template, present)
+            .map(|changed| game.observe(changed)),
+    )
+}

@@ -1,0 +1,144 @@
+//! Works out expressions that have been type-checked.
+
+use std::cmp::Ordering;
+
+use mudhost_pack_api::{Entity, Text};
+use mudhost_runtime::Game;
+use mudhost_schema::{Schema, Value};
+
+use super::{
+    Halt,
+    expression::{Expression, Operator},
+    types::{convert, number},
+};
+
+const MAX_TEXT_BYTES: usize = 1 << 16;
+
+pub fn entity(value: &Value) -> Entity {
+    if let Value::Entity(entity) = value { *entity } else { Entity::from_bits(0) }
+}
+
+pub fn text(value: &Value) -> &str {
+    if let Value::String(text) = value { text } else { "" }
+}
+
+impl Expression {
+    /// Something missing, such as a component, is a failure and not a fault.
+    pub(super) fn evaluate(&self, game: &Game, variables: &[Value]) -> Result<Value, Halt> {
+        let value = |inner: &Self| inner.evaluate(game, variables);
+        Ok(match self {
+            Self::Constant(constant) => constant.clone(),
+            Self::Key(key) => {
+                Value::Entity(game.find(game.current_world(), key).ok_or(Halt::Fail)?)
+            }
+            Self::Variable(variable) => variables[*variable].clone(),
+            Self::Field(inner, index) => match value(inner)? {
+                Value::List(mut fields) => fields.swap_remove(*index),
+                _ => return Err(Halt::Fail),
+            },
+            Self::Component(inner, ty) => {
+                let ty = &game.registry.types[*ty];
+                let row = game.row(ty.store, entity(&value(inner)?)).ok_or(Halt::Fail)?;
+                Value::List(ty.record.decode(row).map_err(|error| Halt::Fault(error.to_string()))?)
+            }
+            Self::Convert(inner, schema) => convert(value(inner)?, schema)?,
+            Self::Plain(inner) => Value::String(
+                Text::from_encoded(text(&convert(value(inner)?, &Schema::String)?).into())
+                    .to_string(),
+            ),
+            Self::Operation(operator, operands) => match (operator, &operands[..]) {
+                (Operator::Has, [inner]) => match value(inner) {
+                    Err(fault @ Halt::Fault(_)) => return Err(fault),
+                    found => Value::Bool(found.is_ok()),
+                },
+                (Operator::Join, parts) => join(parts.iter().map(value))?,
+                (Operator::And | Operator::Or, [a, b]) => match value(a)? {
+                    Value::Bool(settled) if settled == (*operator == Operator::Or) => {
+                        Value::Bool(settled)
+                    }
+                    _ => value(b)?,
+                },
+                (_, [a, b]) => binary(*operator, &value(a)?, &value(b)?)?,
+                (_, operands) => match (operator, value(&operands[0])?) {
+                    (_, Value::Bool(flag)) => Value::Bool(!flag),
+                    (_, Value::List(items)) => Value::Int(items.len() as i128),
+                    (_, Value::Int(exact)) => whole(exact).ok_or_else(too_large)?,
+                    (Operator::Floor, other) => {
+                        whole(number(&other).floor() as i128).ok_or_else(too_large)?
+                    }
+                    (_, other) => whole(number(&other).round() as i128).ok_or_else(too_large)?,
+                },
+            },
+        })
+    }
+}
+
+fn join(parts: impl Iterator<Item = Result<Value, Halt>>) -> Result<Value, Halt> {
+    let mut joined = String::new();
+    for part in parts {
+        match part? {
+            Value::String(words) => joined += &words,
+            Value::Bool(flag) => joined += if flag { "yes" } else { "no" },
+            Value::Int(whole) => joined += &whole.to_string(),
+            Value::Float(round) if round.fract() == 0.0 => joined += &round.to_string(),
+            // Players have no use for more decimals than two.
+            other => joined += &((number(&other) * 100.0).round() / 100.0).to_string(),
+        }
+        if joined.len() > MAX_TEXT_BYTES {
+            return Err(Halt::Fault(format!("the text is longer than {MAX_TEXT_BYTES} bytes")));
+        }
+    }
+    Ok(Value::String(joined))
+}
+
+fn binary(operator: Operator, a: &Value, b: &Value) -> Result<Value, Halt> {
+    use Operator::*;
+    let (x, y) = (number(a), number(b));
+    // A float cannot tell large whole numbers apart.
+    let order = match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+        _ => x.partial_cmp(&y),
+    };
+    let is = |test: fn(Ordering) -> bool| order.is_some_and(test);
+    let result = match operator {
+        Equal => return Ok(Value::Bool(a == b || is(Ordering::is_eq))),
+        Unequal => return Ok(Value::Bool(a != b && !is(Ordering::is_eq))),
+        Less => return Ok(Value::Bool(is(Ordering::is_lt))),
+        AtMost => return Ok(Value::Bool(is(Ordering::is_le))),
+        Greater => return Ok(Value::Bool(is(Ordering::is_gt))),
+        AtLeast => return Ok(Value::Bool(is(Ordering::is_ge))),
+        Divide | Remainder if y == 0.0 => return Err(Halt::Fault("it divides by zero".into())),
+        _ if let (Value::Int(a), Value::Int(b), false) = (a, b, operator == Divide) => {
+            match operator {
+                Add => a.checked_add(*b),
+                Subtract => a.checked_sub(*b),
+                Multiply => a.checked_mul(*b),
+                Remainder => a.checked_rem_euclid(*b),
+                Min => Some(*a.min(b)),
+                _ => Some(*a.max(b)),
+            }
+            .and_then(whole)
+        }
+        _ => Some(match operator {
+            Add => x + y,
+            Subtract => x - y,
+            Multiply => x * y,
+            Divide => x / y,
+            Remainder => x.rem_euclid(y),
+            Min => x.min(y),
+            _ => x.max(y),
+        })
+        .filter(|result| result.is_finite())
+        .map(Value::Float),
+    };
+    result.ok_or_else(too_large)
+}
+
+/// A result must fit the type that it was checked as, since ports of that type do not convert it.
+fn whole(number: i128) -> Option<Value> {
+    i64::try_from(number).is_ok().then_some(Value::Int(number))
+}
+
+fn too_large() -> Halt {
+    Halt::Fault("a number has grown too large".into())
+}

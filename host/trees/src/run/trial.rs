@@ -1,0 +1,69 @@
+//! Runs a draft, and notes what each of its nodes came to.
+
+use mudhost_pack_api::Text;
+use mudhost_runtime::Game;
+use mudhost_schema::Value;
+
+use super::Run;
+use crate::{Halt, Step, Tree, Trees, draft::line_in};
+
+const MAX_TRACED: usize = 1000;
+
+pub struct Traced {
+    pub line: usize,
+    pub result: &'static str,
+    /// The variables that it filled.
+    pub filled: Vec<(usize, Value)>,
+}
+
+pub struct Trial {
+    /// In the order in which the nodes began.
+    pub nodes: Vec<Traced>,
+    pub result: &'static str,
+    pub refusals: Vec<Text>,
+    pub fault: Option<String>,
+    pub cancelled: bool,
+}
+
+fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
+    match outcome {
+        Ok(()) => "succeeded",
+        Err(Halt::Fail) => "failed",
+        Err(Halt::Fault(_)) => "faulted",
+    }
+}
+
+/// The caller rolls back.
+pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>) -> Trial {
+    let registry = game.registry.clone();
+    let trees = Trees::of(&registry);
+    let mut run =
+        Run { trace: Some(Vec::new()), ..Run::new(game, &registry, &trees, tree, variables) };
+    let outcome = run.sequence(&tree.body);
+    Trial {
+        nodes: run.trace.unwrap_or_default(),
+        result: in_a_word(&outcome),
+        refusals: if outcome.is_ok() { vec![] } else { run.refusals },
+        cancelled: run.cancelled && outcome.is_ok(),
+        fault: if let Err(Halt::Fault(message)) = outcome { Some(message) } else { None },
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn traced_step(&mut self, step: &Step) -> Result<(), Halt> {
+        let trace = self.trace.get_or_insert_default();
+        let Some(line) = line_in(&step.place).filter(|_| trace.len() < MAX_TRACED) else {
+            return self.plain_step(step);
+        };
+        let (index, earlier) = (trace.len(), self.overwritten.len());
+        trace.push(Traced { line, result: "", filled: vec![] });
+        let outcome = self.plain_step(step);
+        let trace = self.trace.get_or_insert_default();
+        trace[index].result = in_a_word(&outcome);
+        if trace.len() == index + 1 {
+            let filled = self.overwritten.iter().skip(earlier);
+            trace[index].filled = filled.map(|&(it, _)| (it, self.variables[it].clone())).collect();
+        }
+        outcome
+    }
+}
