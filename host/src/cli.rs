@@ -128,7 +128,7 @@ pub enum Command {
     },
     /// The child process of `replay` and `rehearse`, which loads the packs
     #[command(hide = true)]
-    Understudy {
+    ReplayChild {
         #[arg(long)]
         parent: u32,
     },

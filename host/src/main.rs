@@ -83,14 +83,14 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Rehearse { libraries, private, settings } => {
             replay::rehearse(&folder, &libraries, private, &settings)?
         }
-        Command::Understudy { parent } => {
+        Command::ReplayChild { parent } => {
             return Ok(mudhost_replay::replay_for_parent(&folder, parent));
         }
         Command::WorldHost => {
             return Ok(mudhost_engine::serve(
                 folder,
                 logging::init,
-                mudhost_replay::rehearse_apart,
+                mudhost_replay::rehearse_in_child,
             ));
         }
         Command::Probe { library, parent } => {

@@ -10,7 +10,7 @@ use std::{
 use clap::Args;
 use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder, state};
-use mudhost_replay::{Errand, replay_apart};
+use mudhost_replay::{ReplayRequest, replay_in_child};
 
 use crate::{
     Result,
@@ -52,21 +52,21 @@ pub struct Arguments {
 
 pub fn replay(folder: &Folder, arguments: Arguments) -> Result<()> {
     let (config, private) = (Config::load(folder, &[])?, arguments.private);
-    let errand = match arguments {
-        Arguments { verify: true, .. } => Errand::Verify,
+    let request = match arguments {
+        Arguments { verify: true, .. } => ReplayRequest::Verify,
         Arguments { player: Some(player), new_packs, .. } => {
-            Errand::Transcript { player, with_folder_packs: new_packs }
+            ReplayRequest::Transcript { player, with_folder_packs: new_packs }
         }
-        Arguments { new_packs: true, .. } => Errand::FolderPacks,
+        Arguments { new_packs: true, .. } => ReplayRequest::FolderPacks,
         Arguments { tick: Some(tick), into: Some(into), .. } => {
             return write_moment(folder, &config, tick, &into, private);
         }
         Arguments { save_fault: Some(file), fault, .. } => {
-            Errand::SaveFault { number: fault, file: path::absolute(file)? }
+            ReplayRequest::SaveFault { number: fault, file: path::absolute(file)? }
         }
-        _ => Errand::Outline,
+        _ => ReplayRequest::Outline,
     };
-    run(folder, &config, errand, private, "Replaying")
+    run(folder, &config, request, private, "Replaying")
 }
 
 pub fn rehearse(
@@ -77,7 +77,13 @@ pub fn rehearse(
 ) -> Result<()> {
     let found = libraries.iter().map(|path| path.canonicalize().map_err(cannot("read", path)));
     let libraries = found.collect::<std::result::Result<_, _>>()?;
-    run(folder, &settings.load(folder)?, Errand::Rehearse { libraries }, private, "Rehearsing")
+    run(
+        folder,
+        &settings.load(folder)?,
+        ReplayRequest::Rehearse { libraries },
+        private,
+        "Rehearsing",
+    )
 }
 
 fn write_moment(
@@ -95,14 +101,26 @@ fn write_moment(
         let copy = Folder::new(into.canonicalize()?);
         state::prepare(&copy)?;
         Accounts::open(&copy)?.enrol_without_passwords(folder)?;
-        run(folder, config, Errand::Moment { tick, into: copy.root().into() }, private, "Replaying")
+        run(
+            folder,
+            config,
+            ReplayRequest::Moment { tick, into: copy.root().into() },
+            private,
+            "Replaying",
+        )
     };
     write().inspect_err(|_| _ = fs::remove_dir_all(into))?;
     say("Its accounts have no passwords; `mudhost account password NAME` there gives one.");
     Ok(())
 }
 
-fn run(folder: &Folder, config: &Config, errand: Errand, private: bool, doing: &str) -> Result<()> {
+fn run(
+    folder: &Folder,
+    config: &Config,
+    request: ReplayRequest,
+    private: bool,
+    doing: &str,
+) -> Result<()> {
     let (is_terminal, mut shown_at) = (io::stderr().is_terminal(), Instant::now());
     let show = |percent| {
         if is_terminal {
@@ -112,7 +130,7 @@ fn run(folder: &Folder, config: &Config, errand: Errand, private: bool, doing: &
             let _ = writeln!(io::stderr(), "{doing}: {percent}%");
         }
     };
-    let report = replay_apart(folder, config, errand, private, show);
+    let report = replay_in_child(folder, config, request, private, show);
     if is_terminal {
         let _ = write!(io::stderr(), "\r\x1b[K");
     }

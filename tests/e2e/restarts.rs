@@ -197,7 +197,7 @@ fn a_child_whose_parent_ended_while_it_was_starting_ends_too() {
     let library = server.path(&hanging.file());
     let mut parent = Command::new("true").spawn().unwrap();
     parent.wait().unwrap();
-    for arguments in [&["probe", library.to_str().unwrap()][..], &["understudy"]] {
+    for arguments in [&["probe", library.to_str().unwrap()][..], &["replay-child"]] {
         let mut command = server.command(arguments);
         // Left alone, the one would hang in the pack, and the other wait for its errand.
         command.args(["--parent", &parent.id().to_string()]).stdin(Stdio::piped());

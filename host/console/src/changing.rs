@@ -12,7 +12,7 @@ use mudhost_schema::Schema;
 use mudhost_world::StoreId;
 
 use super::{
-    Answer, Desk, count, first_word,
+    Answer, ConsoleContext, count, first_word,
     names::{named, named_one},
     poke,
     values::{read_typed, schema_at, type_named},
@@ -29,34 +29,34 @@ pub enum Change<'a> {
     Unset,
 }
 
-pub fn set(desk: &mut Desk, args: &str) -> Answer {
+pub fn set(context: &mut ConsoleContext, args: &str) -> Answer {
     let (what, rest) = first_word(args);
     let (path, value) = assignment(rest)?;
-    for_each(desk, what, |game, actor, it| change(game, actor, it, path, Change::Typed(value)))
+    for_each(context, what, |game, actor, it| change(game, actor, it, path, Change::Typed(value)))
 }
 
-pub fn unset(desk: &mut Desk, args: &str) -> Answer {
+pub fn unset(context: &mut ConsoleContext, args: &str) -> Answer {
     let [what, path] = args.split_whitespace().collect::<Vec<_>>()[..] else {
         return Err(CommandError::Misuse);
     };
-    for_each(desk, what, |game, actor, it| change(game, actor, it, path, Change::Unset))
+    for_each(context, what, |game, actor, it| change(game, actor, it, path, Change::Unset))
 }
 
-pub fn poke(desk: &mut Desk, args: &str) -> Answer {
+pub fn poke(context: &mut ConsoleContext, args: &str) -> Answer {
     let (what, rest) = first_word(args);
     let (path, how) = match rest.strip_prefix('-') {
         Some(path) => (path, Change::Unset),
         None => assignment(rest).map(|(path, value)| (path, Change::Typed(value)))?,
     };
-    for_each(desk, what, |game, actor, it| apply(game, actor, it, None, path, how))
+    for_each(context, what, |game, actor, it| apply(game, actor, it, None, path, how))
 }
 
-pub fn tag(desk: &mut Desk, args: &str) -> Answer {
+pub fn tag(context: &mut ConsoleContext, args: &str) -> Answer {
     let (what, tags) = first_word(args);
     if tags.is_empty() {
         return Err(CommandError::Misuse);
     }
-    for_each(desk, what, |game, actor, entity| {
+    for_each(context, what, |game, actor, entity| {
         game.check_may_change(actor, entity)?;
         tags.split_whitespace().try_for_each(|tag| match tag.strip_prefix('-') {
             Some(tag) => set_tag(game, actor, entity, tag, false),
@@ -102,19 +102,19 @@ fn assignment(text: &str) -> Result<(&str, &str), CommandError> {
 
 /// All of them change, or none does.
 fn for_each(
-    desk: &mut Desk,
+    context: &mut ConsoleContext,
     what: &str,
     work: impl Fn(&mut Game, Entity, Entity) -> Result<(), String>,
 ) -> Answer {
-    let entities = named(desk.game, desk.actor, what)?;
+    let entities = named(context.game, context.actor, what)?;
     for &entity in &entities {
-        work(desk.game, desk.actor, entity).map_err(|problem| match entities.len() {
+        work(context.game, context.actor, entity).map_err(|problem| match entities.len() {
             1 => problem,
-            _ => format!("Nothing was changed. {}: {problem}", desk.game.handle_of(entity)),
+            _ => format!("Nothing was changed. {}: {problem}", context.game.handle_of(entity)),
         })?;
     }
     Ok(match entities[..] {
-        [entity] => format!("Changed {}.", desk.game.handle_of(entity)),
+        [entity] => format!("Changed {}.", context.game.handle_of(entity)),
         _ => format!("Changed {}.", count(entities.len(), "thing", "things")),
     }
     .into())

@@ -8,28 +8,29 @@ use mudhost_model::{Node, nodes};
 use mudhost_runtime::CommandError;
 use serde_json::json;
 
-use super::{Answer, Desk, Reply, first_word, trees};
+use super::{Answer, ConsoleContext, Reply, first_word, trees};
 
 const MAX_LISTED: usize = 200;
 
-pub fn edits(desk: &mut Desk, args: &str) -> Answer {
+pub fn edits(context: &mut ConsoleContext, args: &str) -> Answer {
     match first_word(args) {
         ("keep", key) if !key.is_empty() => {
-            let (id, edit) = chosen(desk, key)?;
-            desk.game.check_may_edit(desk.actor, &id.key())?;
-            entries::keep(desk.game, &id, edit);
+            let (id, edit) = chosen(context, key)?;
+            context.game.check_may_edit(context.actor, &id.key())?;
+            entries::keep(context.game, &id, edit);
             Ok(format!("The next export writes the edit of {id} over its file.").into())
         }
-        ("drop", key) if !key.is_empty() => drop_edit(desk, key),
-        ("", _) => Ok(list(desk)),
-        (_, "") | ("entity" | "template" | "world" | "tree", _) => show(desk, args),
+        ("drop", key) if !key.is_empty() => drop_edit(context, key),
+        ("", _) => Ok(list(context)),
+        (_, "") | ("entity" | "template" | "world" | "tree", _) => show(context, args),
         _ => Err(CommandError::Misuse),
     }
 }
 
-fn list(desk: &mut Desk) -> Reply {
-    desk.game.note_only_reading();
-    let (mut all, rank) = (Unexported::all(desk.game, desk.actor), desk.game.rank(desk.actor));
+fn list(context: &mut ConsoleContext) -> Reply {
+    context.game.note_only_reading();
+    let (mut all, rank) =
+        (Unexported::all(context.game, context.actor), context.game.rank(context.actor));
     all.retain(|edit| rank.may_edit(&edit.id().key()));
     let mut lines: Vec<_> = all.iter().take(MAX_LISTED).map(Unexported::summary).collect();
     lines.extend((all.len() > MAX_LISTED).then(|| format!("and {} more", all.len() - MAX_LISTED)));
@@ -45,8 +46,8 @@ fn list(desk: &mut Desk) -> Reply {
 }
 
 /// A key alone, or after its section where a tree and an entity share it.
-fn chosen(desk: &Desk, name: &str) -> Result<(EntryId, Edit), String> {
-    let mut found = entries::edits(desk.game, "");
+fn chosen(context: &ConsoleContext, name: &str) -> Result<(EntryId, Edit), String> {
+    let mut found = entries::edits(context.game, "");
     found.retain(|(id, _)| [id.to_string(), id.key(), id.name.clone()].iter().any(|it| it == name));
     match &found[..] {
         [] => Err(format!("There is no edit of `{name}`. `@edits` lists them.")),
@@ -55,14 +56,14 @@ fn chosen(desk: &Desk, name: &str) -> Result<(EntryId, Edit), String> {
     }
 }
 
-fn show(desk: &mut Desk, name: &str) -> Answer {
-    desk.game.note_only_reading();
-    let (id, edit) = chosen(desk, name)?;
-    let shown = |node| desk.game.entry_as_shown(Some(desk.actor), node);
-    let filed = entries::filed(desk.game, &id).map(|(_, node)| shown(node));
-    let mut lines = vec![format!("{id}, by {}:", entries::authors(desk.game, &edit).join(", "))];
+fn show(context: &mut ConsoleContext, name: &str) -> Answer {
+    context.game.note_only_reading();
+    let (id, edit) = chosen(context, name)?;
+    let shown = |node| context.game.entry_as_shown(Some(context.actor), node);
+    let filed = entries::filed(context.game, &id).map(|(_, node)| shown(node));
+    let mut lines = vec![format!("{id}, by {}:", entries::authors(context.game, &edit).join(", "))];
     differences("", filed.as_ref(), edit.live.clone().map(shown).as_ref(), &mut lines);
-    let collisions = entries::describe_collisions(desk.game, &id, &edit);
+    let collisions = entries::describe_collisions(context.game, &id, &edit);
     lines.extend(collisions.iter().map(|line| format!("  Collides: {line}")));
     Ok(lines.join("\n").into())
 }
@@ -84,17 +85,17 @@ fn differences(path: &str, old: Option<&Node>, new: Option<&Node>, lines: &mut V
     }
 }
 
-fn drop_edit(desk: &mut Desk, name: &str) -> Answer {
-    let (id, _) = chosen(desk, name)?;
-    desk.game.check_may_edit(desk.actor, &id.key())?;
-    match entries::filed(desk.game, &id).map(|(_, node)| node) {
-        node if id.is_tree() => trees::install(desk, &id, node)?,
+fn drop_edit(context: &mut ConsoleContext, name: &str) -> Answer {
+    let (id, _) = chosen(context, name)?;
+    context.game.check_may_edit(context.actor, &id.key())?;
+    match entries::filed(context.game, &id).map(|(_, node)| node) {
+        node if id.is_tree() => trees::install(context, &id, node)?,
         Some(node) => {
             let mut created = Vec::new();
-            editing::redefine(desk.game, desk.actor, &id, node, &mut created)?;
-            desk.game.announce_created(created);
+            editing::redefine(context.game, context.actor, &id, node, &mut created)?;
+            context.game.announce_created(created);
         }
-        None => editing::undefine(desk.game, desk.actor, std::slice::from_ref(&id))?,
+        None => editing::undefine(context.game, context.actor, std::slice::from_ref(&id))?,
     }
     Ok(format!("The {id} is again as the files have it.").into())
 }

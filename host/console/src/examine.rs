@@ -12,7 +12,7 @@ use mudhost_trees::Trees;
 use serde_json::{Value as Json, json};
 
 use super::{
-    Answer, Desk, Reply,
+    Answer, ConsoleContext, Reply,
     names::{named, sort_of},
     poke::row_node,
     values::{node_of, type_label},
@@ -28,10 +28,12 @@ struct Fact {
     from: Option<String>,
 }
 
-pub fn examine(desk: &mut Desk, args: &str) -> Answer {
-    let entities = named(desk.game, desk.actor, if args.is_empty() { "it" } else { args })?;
-    let shown =
-        entities.iter().take(MAX_EXAMINED).map(|&entity| describe(desk.game, desk.actor, entity));
+pub fn examine(context: &mut ConsoleContext, args: &str) -> Answer {
+    let entities = named(context.game, context.actor, if args.is_empty() { "it" } else { args })?;
+    let shown = entities
+        .iter()
+        .take(MAX_EXAMINED)
+        .map(|&entity| describe(context.game, context.actor, entity));
     let (mut texts, values): (Vec<_>, Vec<_>) = shown.unzip();
     let more = entities.len() - texts.len();
     texts.extend((more > 0).then(|| format!("And {more} more.")));

@@ -2,23 +2,23 @@
 //! through their schemas, so they work on any pack's.
 
 mod changing;
+mod debug;
 mod edits;
 mod examine;
-mod hindsight;
 mod names;
 mod operating;
-mod pace;
 mod poke;
 mod query;
 mod staff;
 pub mod stores;
 mod table;
 mod things;
+mod ticking;
 mod tools;
 mod trees;
 mod values;
 
-pub use hindsight::remember_for_undo;
+pub use debug::remember_for_undo;
 use mudhost_config::Config;
 use mudhost_deploy::{PackCommand, Packs};
 use mudhost_journal::Journal;
@@ -28,12 +28,12 @@ use mudhost_platform::containment;
 use mudhost_runtime::{CommandError, Game};
 use serde_json::{Value as Json, json};
 
-pub use pace::Pace;
 pub use table::{Action, COMMANDS};
+pub use ticking::TickControl;
 pub use tools::Console;
 
 /// What a command works with.
-pub struct Desk<'a> {
+pub struct ConsoleContext<'a> {
     pub game: &'a mut Game,
     pub packs: &'a mut Packs,
     pub config: &'a Config,
@@ -56,7 +56,7 @@ impl From<String> for Reply {
 
 type Answer = Result<Reply, CommandError>;
 
-impl Desk<'_> {
+impl ConsoleContext<'_> {
     /// Runs one of [`COMMANDS`]. Both sides of the result are for the actor.
     pub fn run(&mut self, command: usize, args: &str) -> Result<String, String> {
         self.answer(command, args).map(|reply| reply.text)
@@ -65,7 +65,7 @@ impl Desk<'_> {
     fn answer(&mut self, command: usize, args: &str) -> Result<Reply, String> {
         let command = &COMMANDS[command];
         let answer = match command.action {
-            Action::Transaction(run) => self.transaction(|desk| run(desk, args)),
+            Action::Transaction(run) => self.transaction(|context| run(context, args)),
             Action::Packs(command) => {
                 self.packs.run_command(self.game, command, args).map(Reply::from)
             }
@@ -86,34 +86,34 @@ impl Desk<'_> {
 }
 
 /// `@json`: one line, whether the command succeeds or not.
-fn as_json(desk: &mut Desk, line: &str) -> Answer {
-    let (registry, rank) = (desk.game.registry.clone(), desk.game.rank(desk.actor));
+fn as_json(context: &mut ConsoleContext, line: &str) -> Answer {
+    let (registry, rank) = (context.game.registry.clone(), context.game.rank(context.actor));
     let (word, args) = registry.commands.split(line);
     let command = registry.commands.exactly(&word, &rank);
     if command.is_none_or(|command| command.only_reads) {
-        desk.game.note_only_reading();
+        context.game.note_only_reading();
     }
     let answer = match command.map(|command| command.target) {
         _ if word.is_empty() || word == "@json" => return Err(CommandError::Misuse),
         Some(Target::Host(HostCommand::Staff(command)))
             if let Action::Transaction(_) = COMMANDS[command].action =>
         {
-            desk.answer(command, args)
+            context.answer(command, args)
         }
         Some(Target::Host(HostCommand::Staff(command)))
             if let Action::Packs(PackCommand::Packs) = COMMANDS[command].action =>
         {
-            Ok(Reply { text: String::new(), value: desk.packs.as_json(desk.game) })
+            Ok(Reply { text: String::new(), value: context.packs.as_json(context.game) })
         }
         Some(_) => Err(format!("`{word}` has no JSON form.")),
         None => {
             if registry.commands.exactly(&word, &Role::Admin.into()).is_none() {
-                desk.game.note_unclaimed();
+                context.game.note_unclaimed();
             }
             Err(registry.commands.unknown(&word, &rank))
         }
     };
-    desk.game.order().iter_mut().for_each(|order| order.wants_json = true);
+    context.game.order().iter_mut().for_each(|order| order.wants_json = true);
     match answer {
         Ok(Reply { text, value: Json::Null }) => {
             Ok(ascii(json!({ "ok": true, "text": text })).into())

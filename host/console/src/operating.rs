@@ -7,67 +7,67 @@ use mudhost_pack_api::{Account, Color, Entity, Frozen, Muted, Text};
 use mudhost_runtime::{CommandError, Game, HIDDEN};
 use mudhost_wire::{BanSort, Role, Task};
 
-use super::{Answer, Desk, first_word, staff::character};
+use super::{Answer, ConsoleContext, first_word, staff::character};
 
 const LONGEST_TERM: Duration = Duration::from_secs(100 * 365 * 86_400);
 
-pub fn users(desk: &mut Desk, args: &str) -> Answer {
-    hand_over_alone(desk, args, Task::ListUsers)
+pub fn users(context: &mut ConsoleContext, args: &str) -> Answer {
+    hand_over_alone(context, args, Task::ListUsers)
 }
 
-pub fn log(desk: &mut Desk, args: &str) -> Answer {
+pub fn log(context: &mut ConsoleContext, args: &str) -> Answer {
     let count =
         if args.is_empty() { 20 } else { args.parse().map_err(|_| CommandError::Misuse)? };
-    hand_over(desk, Task::ReadLog { count })
+    hand_over(context, Task::ReadLog { count })
 }
 
-pub fn config(desk: &mut Desk, args: &str) -> Answer {
-    hand_over_alone(desk, args, Task::ReloadConfig)
+pub fn config(context: &mut ConsoleContext, args: &str) -> Answer {
+    hand_over_alone(context, args, Task::ReloadConfig)
 }
 
-pub fn backup(desk: &mut Desk, args: &str) -> Answer {
-    hand_over_alone(desk, args, Task::BackUp)
+pub fn backup(context: &mut ConsoleContext, args: &str) -> Answer {
+    hand_over_alone(context, args, Task::BackUp)
 }
 
-pub fn kick(desk: &mut Desk, args: &str) -> Answer {
+pub fn kick(context: &mut ConsoleContext, args: &str) -> Answer {
     let (name, reason) = first_word(args);
-    let name = subject(desk, name)?;
-    hand_over(desk, Task::Kick { name, reason: reason.into() })
+    let name = subject(context, name)?;
+    hand_over(context, Task::Kick { name, reason: reason.into() })
 }
 
-pub fn ban(desk: &mut Desk, args: &str) -> Answer {
+pub fn ban(context: &mut ConsoleContext, args: &str) -> Answer {
     if args.is_empty() {
-        desk.game.note_only_reading();
-        return hand_over(desk, Task::ListBans);
+        context.game.note_only_reading();
+        return hand_over(context, Task::ListBans);
     }
     let (sort, target, rest) = ban_target(args)?;
     let (seconds, reason) = term_and_reason(rest)?;
-    let target = if sort == BanSort::Account { subject(desk, target)? } else { target.into() };
-    hand_over(desk, Task::Ban { sort, target, seconds, reason })
+    let target = if sort == BanSort::Account { subject(context, target)? } else { target.into() };
+    hand_over(context, Task::Ban { sort, target, seconds, reason })
 }
 
-pub fn unban(desk: &mut Desk, args: &str) -> Answer {
+pub fn unban(context: &mut ConsoleContext, args: &str) -> Answer {
     let (sort, target, "") = ban_target(args)? else { return Err(CommandError::Misuse) };
-    hand_over(desk, Task::Unban { sort, target: target.into() })
+    hand_over(context, Task::Unban { sort, target: target.into() })
 }
 
-pub fn role(desk: &mut Desk, args: &str) -> Answer {
+pub fn role(context: &mut ConsoleContext, args: &str) -> Answer {
     let (name, role) = first_word(args);
     let role = match role.to_lowercase().as_str() {
         "" if name.is_empty() => {
-            desk.game.note_only_reading();
-            return hand_over(desk, Task::ListStaff);
+            context.game.note_only_reading();
+            return hand_over(context, Task::ListStaff);
         }
         "player" => Role::Player,
         "builder" => Role::Builder,
         "admin" => Role::Admin,
         _ => return Err(CommandError::Misuse),
     };
-    let name = subject(desk, name)?;
-    hand_over(desk, Task::SetRole { name, role })
+    let name = subject(context, name)?;
+    hand_over(context, Task::SetRole { name, role })
 }
 
-pub fn password(desk: &mut Desk, args: &str) -> Answer {
+pub fn password(context: &mut ConsoleContext, args: &str) -> Answer {
     let (name, "") = first_word(args) else {
         return Err(
             "Give only the name. The game makes up the password, and shows it to you.".into()
@@ -78,21 +78,21 @@ pub fn password(desk: &mut Desk, args: &str) -> Answer {
                     `mudhost account password NAME` that of any account."
             .into());
     }
-    let name = subject(desk, name)?;
-    hand_over(desk, Task::ResetPassword { name })
+    let name = subject(context, name)?;
+    hand_over(context, Task::ResetPassword { name })
 }
 
-pub fn rename(desk: &mut Desk, args: &str) -> Answer {
+pub fn rename(context: &mut ConsoleContext, args: &str) -> Answer {
     let [name, new_name] = args.split_whitespace().collect::<Vec<_>>()[..] else {
         return Err(CommandError::Misuse);
     };
-    let name = subject(desk, name)?;
-    hand_over(desk, Task::Rename { name, new_name: new_name.into() })
+    let name = subject(context, name)?;
+    hand_over(context, Task::Rename { name, new_name: new_name.into() })
 }
 
-pub fn delete(desk: &mut Desk, args: &str) -> Answer {
+pub fn delete(context: &mut ConsoleContext, args: &str) -> Answer {
     let (name, confirmation) = first_word(args);
-    let name = subject(desk, name)?;
+    let name = subject(context, name)?;
     if !confirmation.eq_ignore_ascii_case("forever") {
         return Err(format!(
             "That deletes the account, its character and all that it has, and cannot be undone. \
@@ -100,14 +100,14 @@ pub fn delete(desk: &mut Desk, args: &str) -> Answer {
         )
         .into());
     }
-    hand_over(desk, Task::Delete { name })
+    hand_over(context, Task::Delete { name })
 }
 
-pub fn announce(desk: &mut Desk, words: &str) -> Answer {
+pub fn announce(context: &mut ConsoleContext, words: &str) -> Answer {
     if words.is_empty() {
         return Err(CommandError::Misuse);
     }
-    let game = &mut *desk.game;
+    let game = &mut *context.game;
     let players: Vec<_> = game.world.entities_with(game.stores.in_play).collect();
     let text = Text::new().styled(Color::Yellow, "[Announcement] ").plain(words);
     players.iter().for_each(|&player| game.tell(player, text.clone()));
@@ -143,20 +143,20 @@ impl Restraint {
     }
 }
 
-pub fn mute(desk: &mut Desk, args: &str) -> Answer {
-    restrain(desk, args, Restraint::Mute)
+pub fn mute(context: &mut ConsoleContext, args: &str) -> Answer {
+    restrain(context, args, Restraint::Mute)
 }
 
-pub fn unmute(desk: &mut Desk, args: &str) -> Answer {
-    release(desk, args, Restraint::Mute)
+pub fn unmute(context: &mut ConsoleContext, args: &str) -> Answer {
+    release(context, args, Restraint::Mute)
 }
 
-pub fn freeze(desk: &mut Desk, args: &str) -> Answer {
-    restrain(desk, args, Restraint::Freeze)
+pub fn freeze(context: &mut ConsoleContext, args: &str) -> Answer {
+    restrain(context, args, Restraint::Freeze)
 }
 
-pub fn unfreeze(desk: &mut Desk, args: &str) -> Answer {
-    release(desk, args, Restraint::Freeze)
+pub fn unfreeze(context: &mut ConsoleContext, args: &str) -> Answer {
+    release(context, args, Restraint::Freeze)
 }
 
 /// What a frozen character is told in place of running its line.
@@ -165,22 +165,22 @@ pub fn frozen_notice(game: &Game, player: Entity) -> Option<String> {
     Some(format!("You are {state}\nOnly `help` and `quit` work."))
 }
 
-fn restrain(desk: &mut Desk, args: &str, restraint: Restraint) -> Answer {
+fn restrain(context: &mut ConsoleContext, args: &str, restraint: Restraint) -> Answer {
     let report = |game: &Game, player| {
         let name = game.get_host::<Account>(player)?.name;
         Some(format!("{name} is {}", restraint.describe(game, player)?))
     };
     let (name, rest) = first_word(args);
     if name.is_empty() {
-        desk.game.note_only_reading();
-        let restrained = desk.game.world.entities_with(restraint.store(desk.game));
-        let lines: Vec<_> = restrained.filter_map(|player| report(desk.game, player)).collect();
+        context.game.note_only_reading();
+        let restrained = context.game.world.entities_with(restraint.store(context.game));
+        let lines: Vec<_> = restrained.filter_map(|player| report(context.game, player)).collect();
         let nobody = format!("Nobody is {}.", restraint.state());
         return Ok(if lines.is_empty() { nobody } else { lines.join("\n") }.into());
     }
     let (player, (seconds, reason)) =
-        (character(desk.game, &subject(desk, name)?)?, term_and_reason(rest)?);
-    let game = &mut *desk.game;
+        (character(context.game, &subject(context, name)?)?, term_and_reason(rest)?);
+    let game = &mut *context.game;
     let until = seconds.map(|seconds| game.clock.unix / 1_000_000 + seconds);
     match restraint {
         Restraint::Mute => game.set_host(player, &Muted::new(until, reason)),
@@ -193,26 +193,26 @@ fn restrain(desk: &mut Desk, args: &str, restraint: Restraint) -> Answer {
     Ok(report(game, player).unwrap_or_default().into())
 }
 
-fn release(desk: &mut Desk, args: &str, restraint: Restraint) -> Answer {
-    let (name, state) = (subject(desk, args)?, restraint.state());
-    let (player, store) = (character(desk.game, &name)?, restraint.store(desk.game));
-    if desk.game.world.get(store, player).is_none() {
+fn release(context: &mut ConsoleContext, args: &str, restraint: Restraint) -> Answer {
+    let (name, state) = (subject(context, args)?, restraint.state());
+    let (player, store) = (character(context.game, &name)?, restraint.store(context.game));
+    if context.game.world.get(store, player).is_none() {
         return Err(format!("{name} is not {state}.").into());
     }
-    desk.game.world.remove(store, player);
-    desk.game.tell(player, format!("You are no longer {state}."));
+    context.game.world.remove(store, player);
+    context.game.tell(player, format!("You are no longer {state}."));
     Ok(format!("{name} is no longer {state}.").into())
 }
 
 /// The name of somebody whom the actor may deal with. A granted `@password` must not be a way to
 /// the rights of others.
-fn subject(desk: &Desk, name: &str) -> Result<String, CommandError> {
-    let (game, name) = (&*desk.game, name.trim_start_matches('*'));
+fn subject(context: &ConsoleContext, name: &str) -> Result<String, CommandError> {
+    let (game, name) = (&*context.game, name.trim_start_matches('*'));
     if name.is_empty() || name.contains(char::is_whitespace) {
         return Err(CommandError::Misuse);
     }
     let is_staff = character(game, name).is_ok_and(|it| game.own_rank(it).has_any_right());
-    if is_staff && !game.is_admin(desk.actor) {
+    if is_staff && !game.is_admin(context.actor) {
         return Err("Only an admin can do that to staff.".into());
     }
     Ok(name.into())
@@ -248,11 +248,11 @@ fn term_and_reason(text: &str) -> Result<(Option<u64>, String), String> {
     }
 }
 
-fn hand_over_alone(desk: &mut Desk, args: &str, task: Task) -> Answer {
-    if args.is_empty() { hand_over(desk, task) } else { Err(CommandError::Misuse) }
+fn hand_over_alone(context: &mut ConsoleContext, args: &str, task: Task) -> Answer {
+    if args.is_empty() { hand_over(context, task) } else { Err(CommandError::Misuse) }
 }
 
-fn hand_over(desk: &mut Desk, task: Task) -> Answer {
-    desk.game.hand_over(desk.actor, task);
+fn hand_over(context: &mut ConsoleContext, task: Task) -> Answer {
+    context.game.hand_over(context.actor, task);
     Ok(String::new().into())
 }

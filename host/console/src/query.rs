@@ -11,7 +11,7 @@ use mudhost_world::Filter;
 use serde_json::json;
 
 use super::{
-    Answer, Desk, Reply, count, first_word,
+    Answer, ConsoleContext, Reply, count, first_word,
     names::{self, named, named_one, selection, sort_of},
     poke::row_node,
     values::{plain, read_typed, schema_at, type_named},
@@ -24,13 +24,13 @@ const SORTS: [&str; 4] = ["entity", "template", "character", "world"];
 
 type Test<'r> = Box<dyn Fn(&Game, Entity) -> bool + 'r>;
 
-pub fn find(desk: &mut Desk, args: &str) -> Answer {
-    let found = matching(desk.game, desk.actor, args)?;
-    Ok(listing(desk.game, "Found", &found))
+pub fn find(context: &mut ConsoleContext, args: &str) -> Answer {
+    let found = matching(context.game, context.actor, args)?;
+    Ok(listing(context.game, "Found", &found))
 }
 
-pub fn select(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor) = (&mut *desk.game, desk.actor);
+pub fn select(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor) = (&mut *context.game, context.actor);
     let mut chosen = match first_word(args) {
         ("", _) => selection(game, actor),
         ("none", "") => vec![],

@@ -8,7 +8,7 @@ use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
 use serde_json::json;
 
-use super::{Answer, Desk, Reply, first_word, names::named};
+use super::{Answer, ConsoleContext, Reply, first_word, names::named};
 use crate::stores::ALIASES;
 
 const MAX_ALIASES: usize = 100;
@@ -16,8 +16,8 @@ const MAX_AUDIT_SHOWN: usize = 1000;
 
 type Aliases = BTreeMap<String, String>;
 
-pub fn force(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor, (who, line)) = (&mut *desk.game, desk.actor, first_word(args));
+pub fn force(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor, (who, line)) = (&mut *context.game, context.actor, first_word(args));
     if line.is_empty() {
         return Err(CommandError::Misuse);
     }
@@ -38,8 +38,8 @@ pub fn force(desk: &mut Desk, args: &str) -> Answer {
     Ok("Done.".to_string().into())
 }
 
-pub fn grant(desk: &mut Desk, args: &str) -> Answer {
-    let (game, (who, what)) = (&mut *desk.game, first_word(args));
+pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, (who, what)) = (&mut *context.game, first_word(args));
     if what.is_empty() {
         game.note_only_reading();
         let holders = match who {
@@ -74,8 +74,8 @@ pub fn grant(desk: &mut Desk, args: &str) -> Answer {
     Ok(list_grants(game, &[holder]))
 }
 
-pub fn revoke(desk: &mut Desk, args: &str) -> Answer {
-    let (game, (who, what)) = (&mut *desk.game, first_word(args));
+pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, (who, what)) = (&mut *context.game, first_word(args));
     if what.is_empty() {
         return Err(CommandError::Misuse);
     }
@@ -119,13 +119,13 @@ fn list_grants(game: &Game, holders: &[Entity]) -> Reply {
     Reply { text, value: values.into() }
 }
 
-pub fn audit(desk: &mut Desk, args: &str) -> Answer {
+pub fn audit(context: &mut ConsoleContext, args: &str) -> Answer {
     let (first, rest) = first_word(args);
     let (number, words) = first.parse().map_or((20, args), |number: usize| (number, rest));
     let words = words.to_lowercase();
     let line =
         |it: &Audited| format!("{} {} {}: {}", utc(it.unix_seconds), it.actor, it.outcome, it.line);
-    let mut all = desk.game.audited(desk.actor);
+    let mut all = context.game.audited(context.actor);
     all.retain(|it| words.split_whitespace().all(|word| line(it).to_lowercase().contains(word)));
     let last = &all[all.len().saturating_sub(number.min(MAX_AUDIT_SHOWN))..];
     let lines: Vec<_> = last.iter().map(line).collect();
@@ -138,8 +138,8 @@ fn utc(unix_seconds: u64) -> String {
     humantime::format_rfc3339_seconds(time).to_string()
 }
 
-pub fn alias(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor, (word, line)) = (&mut *desk.game, desk.actor, first_word(args));
+pub fn alias(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor, (word, line)) = (&mut *context.game, context.actor, first_word(args));
     let mut aliases: Aliases = game.load_on(ALIASES.of(game), actor).unwrap_or_default();
     let word = word.to_lowercase();
     let shadowed = game.registry.commands.exactly(&word, &Role::Admin.into());

@@ -5,11 +5,11 @@ use mudhost_link::StaffCommand;
 use mudhost_pack_api::Role::{self, Admin, Builder};
 
 use super::{
-    Answer, Desk, as_json, changing, edits, examine, hindsight, operating, pace, query, staff,
-    things, trees,
+    Answer, ConsoleContext, as_json, changing, debug, edits, examine, operating, query, staff,
+    things, ticking, trees,
 };
 
-type Run = fn(&mut Desk, &str) -> Answer;
+type Run = fn(&mut ConsoleContext, &str) -> Answer;
 
 pub struct ConsoleCommand {
     pub about: StaffCommand,
@@ -71,18 +71,18 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     changes(Builder, things::remake, "@remake KEY", "Makes again, from its entry, a thing that play has destroyed."),
     changes(Builder, edits::edits, "@edits [KEY | keep KEY | drop KEY]", "Lists the edits that are not in the files yet, or shows one.\nWhere a file has changed the same value, `keep` chooses the edit. `drop` goes back to what the file says."),
     changes(Builder, trees::tree, "@tree [ACTION ...]", trees::HELP),
-    reads(Builder, hindsight::preview, "@preview [as WHO] LINE", "Lists the events and changes that a player's line would cause, and changes nothing."),
-    changes(Builder, hindsight::trace, "@trace [as WHO] LINE", "Runs a player's line, and shows each event and handler in order, with what it altered or cancelled."),
-    reads(Builder, hindsight::why, "@why WHAT (COMPONENT | tag=TAG)", "Lists the last changes to a component, link or tag, each with its cause."),
-    changes(Builder, hindsight::undo, "@undo [list | skip]", "Takes back your last change, unless something has since touched the same data."),
+    reads(Builder, debug::preview, "@preview [as WHO] LINE", "Lists the events and changes that a player's line would cause, and changes nothing."),
+    changes(Builder, debug::trace, "@trace [as WHO] LINE", "Runs a player's line, and shows each event and handler in order, with what it altered or cancelled."),
+    reads(Builder, debug::why, "@why WHAT (COMPONENT | tag=TAG)", "Lists the last changes to a component, link or tag, each with its cause."),
+    changes(Builder, debug::undo, "@undo [list | skip]", "Takes back your last change, unless something has since touched the same data."),
     changes(Builder, staff::alias, "@alias [WORD [LINE]]", "Gives a line a word of your own, removes one, or lists them.\nWhat follows the word takes the place of `$*`, or else goes at the end."),
     changes(Builder, as_json, "@json COMMAND", "Runs one of the console's commands, or @packs, and answers with a line of JSON."),
     changes(Admin, staff::force, "@force WHO LINE", "Runs a line as somebody else, with no more than a player's rights."),
     changes(Admin, staff::grant, "@grant [CHARACTER [COMMAND | zone PACK[:PREFIX]]]", "Lets a character use one command or edit one zone, or lists what has been granted."),
     changes(Admin, staff::revoke, "@revoke CHARACTER (COMMAND | zone PACK[:PREFIX] | all)", "Takes back what @grant gave."),
     reads(Admin, staff::audit, "@audit [COUNT] [WORD...]", "Shows the last uses of staff commands, or those that have all the words."),
-    reads(Admin, pace::systems, "@systems", "Shows the systems in running order, with the time that each and each pack takes."),
-    changes(Admin, pace::tick, "@tick [pause | resume | step [COUNT] | rate PER_SECOND | rate default]", "Stops, steps or paces the game's clock, until the game is next started. Commands still work."),
+    reads(Admin, ticking::systems, "@systems", "Shows the systems in running order, with the time that each and each pack takes."),
+    changes(Admin, ticking::tick, "@tick [pause | resume | step [COUNT] | rate PER_SECOND | rate default]", "Stops, steps or paces the game's clock, until the game is next started. Commands still work."),
     reads(Admin, operating::users, "@users", "Lists who is connected, with roles and addresses."),
     reads(Admin, operating::log, "@log [COUNT]", "Shows the last lines of the server's log, up to 500."),
     changes(Admin, operating::announce, "@announce TEXT", "Tells everybody in play."),

@@ -7,7 +7,7 @@ use mudhost_runtime::{CommandError, Game};
 use mudhost_schema::Schema;
 
 use super::{
-    Answer, Desk, Reply,
+    Answer, ConsoleContext, Reply,
     changing::{links_of, read_value},
     count, first_word,
     names::{named, named_one, select},
@@ -16,8 +16,8 @@ use super::{
 
 const MAX_SPAWNED: usize = 1000;
 
-pub fn spawn(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor, (name, number)) = (&mut *desk.game, desk.actor, first_word(args));
+pub fn spawn(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor, (name, number)) = (&mut *context.game, context.actor, first_word(args));
     let number =
         if number.is_empty() { 1 } else { number.parse().map_err(|_| CommandError::Misuse)? };
     if !(1..=MAX_SPAWNED).contains(&number) {
@@ -46,22 +46,22 @@ fn made_reply(game: &mut Game, actor: Entity, made: &[Entity]) -> Answer {
     Ok(Reply { text: format!("Made and selected {what}."), value })
 }
 
-pub fn create(desk: &mut Desk, args: &str) -> Answer {
-    add_entry(desk, "entity", args)
+pub fn create(context: &mut ConsoleContext, args: &str) -> Answer {
+    add_entry(context, "entity", args)
 }
 
-pub fn template(desk: &mut Desk, args: &str) -> Answer {
-    add_entry(desk, "template", args)
+pub fn template(context: &mut ConsoleContext, args: &str) -> Answer {
+    add_entry(context, "template", args)
 }
 
-fn add_entry(desk: &mut Desk, section: &str, args: &str) -> Answer {
+fn add_entry(context: &mut ConsoleContext, section: &str, args: &str) -> Answer {
     let ((key, body), mut created) = (first_word(args), Vec::new());
     if key.is_empty() {
         return Err(CommandError::Misuse);
     }
-    let entity = define(desk.game, desk.actor, section, key, body, &mut created)?;
-    desk.game.announce_created(created);
-    made_reply(desk.game, desk.actor, &[entity])
+    let entity = define(context.game, context.actor, section, key, body, &mut created)?;
+    context.game.announce_created(created);
+    made_reply(context.game, context.actor, &[entity])
 }
 
 /// `body` is the names of templates, or a table. The caller rolls back after an error.
@@ -100,8 +100,8 @@ pub fn new_id(game: &Game, actor: Entity, section: &str, key: &str) -> Result<En
     Ok(EntryId::new(pack, section, name))
 }
 
-pub fn destroy(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor) = (&mut *desk.game, desk.actor);
+pub fn destroy(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor) = (&mut *context.game, context.actor);
     let entities = match named(game, actor, args) {
         Err(_) if let Some(id) = EntryId::of_destroyed(game, args.trim()) => {
             game.check_may_edit(actor, &id.key())?;
@@ -126,8 +126,8 @@ pub fn destroy(desk: &mut Desk, args: &str) -> Answer {
     Ok(format!("Destroyed {what}.").into())
 }
 
-pub fn remake(desk: &mut Desk, args: &str) -> Answer {
-    let (game, actor) = (&mut *desk.game, desk.actor);
+pub fn remake(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, actor) = (&mut *context.game, context.actor);
     let Some(id) = EntryId::of_destroyed(game, args.trim()) else {
         let entity = named_one(game, actor, "", args)?;
         return Err(format!("`{}` has not been destroyed.", game.handle_of(entity)).into());

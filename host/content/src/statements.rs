@@ -34,9 +34,9 @@ pub enum Part {
 pub type Digests = BTreeMap<String, u64>;
 
 /// What an entry said when it was last written.
-pub type Said = BTreeMap<Part, Digests>;
+pub type LastWritten = BTreeMap<Part, Digests>;
 
-pub fn bases_in(said: &Said) -> Option<&[Vec<Entity>; 3]> {
+pub fn bases_in(said: &LastWritten) -> Option<&[Vec<Entity>; 3]> {
     said.keys().find_map(|part| if let Part::Bases(lists) = part { Some(lists) } else { None })
 }
 

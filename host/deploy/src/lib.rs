@@ -4,5 +4,8 @@ pub mod files;
 mod packs;
 pub mod stores;
 
-pub use files::{Found, Gate, Keeper, Rehearse, Request, Scanner, Shelf, Staged, Survey};
-pub use packs::{Condemned, Hooks, PackCommand, Packs, PacksMemory, link};
+pub use files::{
+    FolderScan, HistoryReader, HistoryWriter, PackFiles, RehearsalGate, Rehearse, Request, Scanner,
+    Staged,
+};
+pub use packs::{Hooks, PackCommand, Packs, PacksSnapshot, PoisonInputs, link};

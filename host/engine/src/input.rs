@@ -1,6 +1,6 @@
 //! What each of the gateway's inputs does.
 
-use mudhost_console::{Action, COMMANDS, Desk, remember_for_undo};
+use mudhost_console::{Action, COMMANDS, ConsoleContext, remember_for_undo};
 use mudhost_content::entries;
 use mudhost_deploy::PackCommand::{Load, Purge, Reload, Rollback, Unload};
 use mudhost_runtime::{Line, Typed};
@@ -15,7 +15,7 @@ impl Engine {
         id: InputId,
         input: &Input,
         rescanned: bool,
-        condemned: Option<&str>,
+        poisoned: Option<&str>,
     ) -> Option<Output> {
         let (game, answer) = (&mut self.game, |ok| Some(Output::Answer { input: id, ok }));
         let action_line;
@@ -81,7 +81,7 @@ impl Engine {
             }
             Input::Console { line } => Line { input: id, actor: game.operator, text: line },
         };
-        if let Some(cause) = condemned {
+        if let Some(cause) = poisoned {
             game.attend(line);
             game.apologize(line.actor, cause);
             return answer(false);
@@ -120,7 +120,8 @@ impl Engine {
             _ => {}
         }
         let (packs, config, journal) = (&mut self.packs, &*self.config, self.journal.as_ref());
-        let result = Desk { game, packs, config, journal, actor: line.actor }.run(command, &args);
+        let result =
+            ConsoleContext { game, packs, config, journal, actor: line.actor }.run(command, &args);
         if let Some(order) = game.order().clone() {
             return Some(Output::Order { input: id, order });
         }

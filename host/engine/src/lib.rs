@@ -10,11 +10,11 @@ mod inspect;
 mod operating;
 mod recording;
 mod redaction;
+mod replay_engine;
 mod saved;
 mod serve;
 mod syncing;
 mod turns;
-mod understudy;
 mod watchers;
 
 use std::{
@@ -25,8 +25,8 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder, durable};
-use mudhost_console::{Console, Pace};
-use mudhost_deploy::{Condemned, Hooks, Packs, Survey};
+use mudhost_console::{Console, TickControl};
+use mudhost_deploy::{FolderScan, Hooks, Packs, PoisonInputs};
 use mudhost_journal::{Cause, Entry, Journal};
 use mudhost_model::{Clock, JobResult};
 use mudhost_native::{Opened, Unopened};
@@ -38,9 +38,9 @@ use mudhost_world::{Savepoint, World};
 pub use self::{
     check::{CheckReport, CheckedPack, check, check_with_saved_game},
     redaction::redact,
+    replay_engine::{ReplayEngine, Replayed},
     saved::unexported_edits,
     serve::serve,
-    understudy::{Played, Understudy},
 };
 
 /// Each start numbers its inputs from a new multiple of this. The last few before a crash may
@@ -86,7 +86,7 @@ pub struct Engine {
     /// `@` lines that need a fresh look at the folder: before it has been asked for, and after.
     want_rescan: Vec<(InputId, Input)>,
     await_rescan: Vec<(InputId, Input)>,
-    condemned: Condemned,
+    poisoned: PoisonInputs,
     /// While the journal cannot be written: the dropped links that are still to be recorded.
     outage: Option<Vec<Input>>,
     /// What [`Engine::set_time`] was last given.
@@ -113,7 +113,7 @@ impl Engine {
         let Setup { folder, config, seed, last_row, death, unix_time, deliver_job } = setup;
         let (config, resumed) = (Rc::new(config), last_row.is_some());
         let cannot_start = |error| format!("cannot write in {}: {error}", folder.state().display());
-        let (activity, last_words) =
+        let (activity, crash_context) =
             Activity::take_over(&folder.activity()).map_err(cannot_start)?;
         activity.enter(Phase::Host);
         let least_row = last_row.unwrap_or(folder.founded().exists().into());
@@ -138,8 +138,8 @@ impl Engine {
             Err(error) if !resumed => Err(format!("cannot write state/journal.db: {error}")),
             _ => Ok(()),
         };
-        let start = Cause::Start { resumed, death, last_words: Box::new(last_words) };
-        for cause in [start, Cause::Restore, Cause::Sentences] {
+        let start = Cause::Start { resumed, death, crash_context: Box::new(crash_context) };
+        for cause in [start, Cause::Restore, Cause::ApplyBlame] {
             engine.take(cause);
             stored(&mut engine)?;
         }
@@ -170,7 +170,7 @@ impl Engine {
             open_output_bytes: 0,
             want_rescan: Vec::new(),
             await_rescan: Vec::new(),
-            condemned: Vec::new(),
+            poisoned: Vec::new(),
             outage: None,
             running: Duration::ZERO,
         }
@@ -179,7 +179,7 @@ impl Engine {
     /// Sets the time of the inputs that follow. `running` counts from [`Engine::open`].
     pub fn set_time(&mut self, running: Duration, unix_time: Duration) {
         let before = std::mem::replace(&mut self.running, running);
-        if Pace::of(&self.game).paused {
+        if TickControl::of(&self.game).paused {
             self.last_tick_at = self.game.clock.now;
         } else {
             self.game.clock.now += running.as_micros().saturating_sub(before.as_micros()) as u64;
@@ -196,12 +196,12 @@ impl Engine {
     }
 
     pub fn tick_period(&self) -> Duration {
-        Pace::of(&self.game).period(&self.config)
+        TickControl::of(&self.game).period(&self.config)
     }
 
     /// Does nothing while `@tick` has paused the game.
     pub fn tick(&mut self) {
-        if Pace::of(&self.game).paused {
+        if TickControl::of(&self.game).paused {
             return;
         }
         self.watchers.note_tick();
@@ -215,9 +215,9 @@ impl Engine {
     }
 
     /// Notes what the folder now holds, for [`Engine::swap`].
-    pub fn survey(&mut self, survey: Survey) {
-        self.record_survey(&survey);
-        self.set_survey(survey);
+    pub fn take_scan(&mut self, scan: FolderScan) {
+        self.record_scan(&scan);
+        self.set_scan(scan);
     }
 
     /// The builds that [`Engine::swap`] would open, unless it has been given them.
@@ -229,7 +229,7 @@ impl Engine {
         self.packs.adopt(opened);
     }
 
-    /// Swaps in what the last survey found. `rescanned` says that there has been one since
+    /// Swaps in what the last scan found. `rescanned` says that there has been one since
     /// [`Engine::take_rescan_request`] last returned true.
     pub fn swap(&mut self, rescanned: bool) {
         // What is done already should not wait for the swap, or be run again if it crashes.
@@ -242,9 +242,9 @@ impl Engine {
         self.take(Cause::Files);
     }
 
-    fn set_survey(&mut self, survey: Survey) {
-        self.game.assets = Some(survey.assets());
-        self.packs.set_survey(survey);
+    fn set_scan(&mut self, scan: FolderScan) {
+        self.game.assets = Some(scan.assets());
+        self.packs.set_scan(scan);
     }
 
     pub fn finish_job(&mut self, result: JobResult) {
@@ -279,7 +279,7 @@ impl Engine {
         self.ready
     }
 
-    /// Whether an admin's line waits for a survey in which every file is read again.
+    /// Whether an admin's line waits for a scan in which every file is read again.
     pub fn take_rescan_request(&mut self) -> bool {
         let wanted = self.await_rescan.is_empty() && !self.want_rescan.is_empty();
         if wanted {
@@ -322,8 +322,8 @@ impl Engine {
     }
 
     fn run_input(&mut self, id: InputId, input: Input, rescanned: bool) {
-        let condemned = self.condemned.iter().find(|(condemned, _)| *condemned == id);
-        let condemned = condemned.map(|(_, cause)| cause.clone());
-        self.take(Cause::Gateway { id, input, rescanned, condemned });
+        let poisoned = self.poisoned.iter().find(|(poisoned, _)| *poisoned == id);
+        let poisoned = poisoned.map(|(_, cause)| cause.clone());
+        self.take(Cause::Gateway { id, input, rescanned, poisoned });
     }
 }

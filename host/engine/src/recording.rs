@@ -6,8 +6,8 @@ use std::{
     rc::Rc,
 };
 
-use mudhost_deploy::{Keeper, PacksMemory, Survey};
-use mudhost_journal::{Cause, Disclosed, Entry, Journal, Turn};
+use mudhost_deploy::{FolderScan, HistoryWriter, PacksSnapshot};
+use mudhost_journal::{Cause, Entry, Journal, RedactedConfig, Turn};
 use mudhost_runtime::LoadedRegistry;
 use mudhost_world::Savepoint;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ use crate::redaction::redact;
 #[derive(Default)]
 pub struct Recorder {
     /// The last one recorded.
-    config: Disclosed,
+    config: RedactedConfig,
     /// The journal's stretch at the last anchor; `None` if another is wanted at once.
     pub anchored_in: Option<u64>,
     /// The waiting inputs include a fault, which somebody may be about to ask for.
@@ -27,10 +27,10 @@ pub struct Recorder {
 
 /// All that decides a transaction besides its input and the world.
 #[derive(Serialize, Deserialize)]
-pub struct Memory {
+pub struct EngineSnapshot {
     pub seed: [u8; 32],
-    pub config: Disclosed,
-    pub packs: PacksMemory,
+    pub config: RedactedConfig,
+    pub packs: PacksSnapshot,
     pub faults_in_a_row: BTreeMap<String, u32>,
     pub assets: Option<BTreeSet<String>>,
     pub is_in_outage: bool,
@@ -38,7 +38,7 @@ pub struct Memory {
 
 impl Engine {
     pub(super) fn start_recording(&mut self, mut journal: Journal) {
-        self.game.witness.is_wanted = journal.history().is_some();
+        self.game.determinism.is_wanted = journal.history().is_some();
         self.journal = Some(journal);
         self.note_gap();
         // A new world has changes already, which its replay makes again.
@@ -62,10 +62,10 @@ impl Engine {
     fn anchor(&mut self) {
         let Self { journal: Some(journal), game, packs, recorder, .. } = self else { return };
         recorder.anchored_in = Some(journal.stretch(game.clock.unix));
-        let Some(mut keeper) = journal.history().map(Keeper::new) else { return };
+        let Some(mut writer) = journal.history().map(HistoryWriter::new) else { return };
         let config = redact(&self.config, &[&game.registry]);
-        let kept = packs.memorize(game, &mut keeper).and_then(|packs| {
-            keeper.finish(&Memory {
+        let kept = packs.snapshot(game, &mut writer).and_then(|packs| {
+            writer.finish(&EngineSnapshot {
                 seed: game.seed,
                 config: config.clone(),
                 packs,
@@ -83,11 +83,11 @@ impl Engine {
         }
     }
 
-    pub(super) fn record_survey(&mut self, survey: &Survey) {
+    pub(super) fn record_scan(&mut self, scan: &FolderScan) {
         let Some(history) = self.journal.as_mut().and_then(Journal::history) else { return };
-        let mut keeper = Keeper::new(history);
-        match keeper.survey(survey).and_then(|kept| keeper.finish(&kept)) {
-            Ok(name) => self.entries.push(Entry::Survey(name)),
+        let mut writer = HistoryWriter::new(history);
+        match writer.scan(scan).and_then(|kept| writer.finish(&kept)) {
+            Ok(name) => self.entries.push(Entry::FolderScan(name)),
             Err(error) => {
                 warn(&error);
                 self.note_gap();

@@ -1,14 +1,14 @@
 //! Takes the secrets out of a config, for the journal.
 
 use mudhost_config::Config;
-use mudhost_journal::Disclosed;
+use mudhost_journal::RedactedConfig;
 use mudhost_link::Registry;
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Field, Rule, Schema};
 
 /// Only a build can say that a setting is no secret, so one that none of these declares is
 /// withheld as well.
-pub fn redact(config: &Config, registries: &[&Registry]) -> Disclosed {
+pub fn redact(config: &Config, registries: &[&Registry]) -> RedactedConfig {
     let Config { game, limits, mut packs, .. } = config.clone();
     let mut withheld = Vec::new();
     for (pack, table) in &mut packs.settings {
@@ -25,7 +25,7 @@ pub fn redact(config: &Config, registries: &[&Registry]) -> Disclosed {
         });
     }
     let config = Config { game, limits, packs, ..Config::default() };
-    Disclosed { toml: toml::to_string(&config).expect("a config is a table"), withheld }
+    RedactedConfig { toml: toml::to_string(&config).expect("a config is a table"), withheld }
 }
 
 fn is_secret(field: &Field) -> bool {

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
-use mudhost_console::Pace;
+use mudhost_console::TickControl;
 use mudhost_journal::{Cause, Flags, Turn};
 use mudhost_runtime::cut_after;
 use mudhost_wire::{Batch, Input, InputId, Output};
@@ -48,8 +48,9 @@ impl Engine {
             Some((_, Input::Line { session, .. } | Input::Action { session, .. })) => Some(session),
             _ => None,
         };
-        let (cause, (measured, legs, flags)) = (Cause::UnclaimedLine(session), Default::default());
-        self.record_turn(Turn { cause, measured, legs, flags, ..turn }, None);
+        let (cause, (measured, pack_checksums, flags)) =
+            (Cause::UnclaimedLine(session), Default::default());
+        self.record_turn(Turn { cause, measured, pack_checksums, flags, ..turn }, None);
         let _ = self.store_batch();
         self.ready.push(Batch { row: None, outputs });
     }
@@ -69,38 +70,41 @@ impl Engine {
         let faults = own.take(FAULTS_RECORDED).cloned().collect();
         if !self.game.faults.is_empty() {
             self.game.readings.faults += self.game.faults.len() as u64;
-            self.packs.judge_faults(&mut self.game);
+            self.packs.handle_faults(&mut self.game);
         }
         self.game.watch_packs(false);
-        let (witness, outputs) = (&mut self.game.witness, &self.game.outputs[said..]);
-        let (measured, legs) =
-            (std::mem::take(&mut witness.measured), std::mem::take(&mut witness.legs));
+        let (determinism, outputs) = (&mut self.game.determinism, &self.game.outputs[said..]);
+        let (measured, pack_checksums) = (
+            std::mem::take(&mut determinism.measured),
+            std::mem::take(&mut determinism.pack_checksums),
+        );
         let failed = outputs.iter().any(|it| matches!(it, Output::Answer { ok: false, .. }));
         let privacy = self.game.privacy();
         let flags = Flags { failed, private: privacy.is_private || privacy.is_unclaimed };
-        (result, Turn { clock, cause, config: None, measured, legs, faults, flags })
+        (result, Turn { clock, cause, config: None, measured, pack_checksums, faults, flags })
     }
 
     pub(super) fn act(&mut self, cause: &mut Cause) {
         let (game, packs) = (&mut self.game, &mut self.packs);
         match cause {
-            Cause::Gateway { id, input, rescanned, condemned } => {
-                self.answer(*id, input, *rescanned, condemned.as_deref())
+            Cause::Gateway { id, input, rescanned, poisoned } => {
+                self.answer(*id, input, *rescanned, poisoned.as_deref())
             }
             Cause::Tick { delta } => {
                 let linkless_limit = Duration::from_secs_f64(self.config.game.linkless_seconds);
                 game.tick(Duration::from_micros(*delta), linkless_limit)
             }
-            Cause::Start { resumed, death, last_words } => {
+            Cause::Start { resumed, death, crash_context } => {
                 if !*resumed {
                     game.forget_sessions();
-                    Pace::forget(game);
+                    TickControl::forget(game);
                 }
-                self.condemned = packs.judge_death(game, *resumed, *death, *last_words.clone());
+                self.poisoned =
+                    packs.blame_last_death(game, *resumed, *death, *crash_context.clone());
             }
             Cause::Restore => packs.restore(game),
-            Cause::Sentences => {
-                packs.carry_out_sentences(game);
+            Cause::ApplyBlame => {
+                packs.apply_blame(game);
                 game.lose_forgotten_links();
             }
             Cause::Files => packs.reconcile(game, &[]),
@@ -120,11 +124,11 @@ impl Engine {
         }
     }
 
-    fn answer(&mut self, id: InputId, input: &mut Input, rescanned: bool, condemned: Option<&str>) {
+    fn answer(&mut self, id: InputId, input: &mut Input, rescanned: bool, poisoned: Option<&str>) {
         self.cut_password(input);
         // Nothing tells what kind of line ended the world host.
-        self.game.privacy().is_private = condemned.is_some();
-        let Some(answer) = self.apply(id, input, rescanned, condemned) else {
+        self.game.privacy().is_private = poisoned.is_some();
+        let Some(answer) = self.apply(id, input, rescanned, poisoned) else {
             return self.want_rescan.push((id, input.clone()));
         };
         if self.game.privacy().has_password
@@ -133,7 +137,7 @@ impl Engine {
         {
             *line = cut_after(1, line);
             // Their checksums cover the words that handlers were given.
-            self.game.witness.legs.clear();
+            self.game.determinism.pack_checksums.clear();
         }
         let failed = matches!(answer, Output::Answer { ok: false, .. });
         self.game.audit(!failed, self.outage.is_none());

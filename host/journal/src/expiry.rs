@@ -48,7 +48,7 @@ impl Expiry {
             }
             oldest.get_or_insert(clock.unix);
             named.extend(inputs.into_iter().filter_map(|entry| match entry {
-                Entry::Survey(name) | Entry::Anchor(_, name) => Some(name),
+                Entry::FolderScan(name) | Entry::Anchor(_, name) => Some(name),
                 _ => None,
             }));
             Ok(true)

@@ -4,17 +4,17 @@
 mod checkpoint;
 mod copy;
 mod database;
-mod disclosed;
 mod expiry;
 pub mod history;
 mod log;
 mod log_file;
+mod maintenance;
 mod mark;
 mod past;
 mod place;
+mod redacted;
 mod row;
 mod syncer;
-mod upkeep;
 
 use std::{
     fs::File,
@@ -27,19 +27,19 @@ use std::{
 use database::Database;
 use log::Log;
 use log_file::LogFile;
+use maintenance::Maintenance;
 use mudhost_config::{Journal as Settings, Sync, durable};
 use mudhost_model::Clock;
 use mudhost_wire::Batch;
-use place::Place;
+use place::PathCheck;
 use syncer::Syncer;
-use upkeep::Upkeep;
 
 pub use checkpoint::Saved;
 pub use copy::{check_world, copy_world};
-pub use disclosed::Disclosed;
 pub use history::History;
 pub use log_file::SYNC_FAILED;
 pub use past::{Past, apply};
+pub use redacted::RedactedConfig;
 pub use row::{Cause, Entry, Flags, Row, Turn};
 
 /// The version of the journal, of the checkpoint and of the host's own records in the world.
@@ -60,7 +60,7 @@ pub struct Journal {
     log: Log,
     database: Database,
     /// Of the database and of its log.
-    places: [Place; 2],
+    places: [PathCheck; 2],
     sync: Sync,
     keep_bytes: u64,
     last_row: u64,
@@ -81,7 +81,7 @@ pub struct Journal {
     base_row: u64,
     oldest: Option<u64>,
     appended_bytes: u64,
-    upkeep: Option<JoinHandle<Result<Upkeep, String>>>,
+    maintenance: Option<JoinHandle<Result<Maintenance, String>>>,
     retry_at: Option<Instant>,
     _lock: File,
 }
@@ -118,7 +118,7 @@ impl Journal {
         }
         let database = Database::open(state).map_err(database::unusable)?;
         let log = log_file::path(state).map_err(cannot_write)?;
-        let places = [Place::of(state.join(database::FILE))?, Place::of(log)?];
+        let places = [PathCheck::of(state.join(database::FILE))?, PathCheck::of(log)?];
         // The first row may be a checkpoint's own, which stays however old it is.
         let (base_row, mut oldest) = (database.span()?.0, None);
         let _ = database.read_bodies_after(base_row, |_, body| {
@@ -145,7 +145,7 @@ impl Journal {
             base_row,
             oldest,
             appended_bytes: 0,
-            upkeep: None,
+            maintenance: None,
             retry_at: None,
             _lock: lock,
         };
@@ -192,7 +192,7 @@ impl Journal {
     /// Stores a row and returns its number.
     pub fn append(&mut self, row: &Row) -> Result<u64, String> {
         let body = postcard::to_stdvec(row).map_err(|error| error.to_string())?;
-        self.places.iter().try_for_each(Place::check)?;
+        self.places.iter().try_for_each(PathCheck::check)?;
         let appended = self.database.append(self.last_row + 1, &body);
         appended.map_err(|error| format!("{error}; is the disk full?"))?;
         self.last_row += 1;

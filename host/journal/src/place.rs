@@ -4,12 +4,12 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::PathBuf};
 
-pub struct Place {
+pub struct PathCheck {
     path: PathBuf,
     inode: u64,
 }
 
-impl Place {
+impl PathCheck {
     pub fn of(path: PathBuf) -> Result<Self, String> {
         match fs::metadata(&path) {
             Ok(metadata) => Ok(Self { path, inode: metadata.ino() }),

@@ -1,11 +1,11 @@
 //! One journal row, as postcard. These enums grow only at the end.
 
-use mudhost_model::{Author, Clock, Fault, JobResult, LastWords, Leg};
+use mudhost_model::{Author, Clock, CrashContext, Fault, JobResult, PackChecksum};
 use mudhost_wire::{AccountId, Death, Input, InputId, Output, SessionId};
 use mudhost_world::Changes;
 use serde::{Deserialize, Serialize};
 
-use super::Disclosed;
+use super::RedactedConfig;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Row {
@@ -29,7 +29,7 @@ pub enum Entry {
     /// Other builds run from here on.
     Swapped,
     /// The folder holds what this file of the history says.
-    Survey(String),
+    FolderScan(String),
     /// A replay can start here. The file has what the engine knew besides the world.
     Anchor(Clock, String),
     /// What follows does not follow from what came before, and replays only from an anchor.
@@ -43,10 +43,10 @@ pub struct Turn {
     pub clock: Clock,
     pub cause: Cause,
     /// Present when it differs from the last one recorded.
-    pub config: Option<Disclosed>,
+    pub config: Option<RedactedConfig>,
     /// What `Game::measure` let into it.
     pub measured: Vec<Vec<u8>>,
-    pub legs: Vec<Leg>,
+    pub pack_checksums: Vec<PackChecksum>,
     /// The first few.
     pub faults: Vec<Fault>,
     pub flags: Flags,
@@ -83,7 +83,7 @@ pub enum Cause {
         /// It is run again, after the fresh look at the folder that it asked for.
         rescanned: bool,
         /// Why it gets an apology in place of another try.
-        condemned: Option<String>,
+        poisoned: Option<String>,
     },
     Tick {
         delta: u64,
@@ -92,13 +92,13 @@ pub enum Cause {
     Start {
         resumed: bool,
         death: Option<Death>,
-        last_words: Box<LastWords>,
+        crash_context: Box<CrashContext>,
     },
     /// It loads the builds that last ran.
     Restore,
     /// It acts on the blame for its predecessor's end.
-    Sentences,
-    /// A look at the latest survey.
+    ApplyBlame,
+    /// A look at the latest scan.
     Files,
     Configure {
         accepted: bool,

@@ -51,7 +51,7 @@ impl Note {
 
 /// What a world host was doing when it ended, less whatever is known not to have ended it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct LastWords {
+pub struct CrashContext {
     pub input: Option<InputId>,
     pub callback: Option<Suspect>,
     pub attempt: Option<Suspect>,

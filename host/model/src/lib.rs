@@ -13,10 +13,12 @@ pub mod type_names;
 mod values;
 
 pub use data::{Content, DATA_VERSION, DataFile, Declared, PRIVATE_KEY, WrittenTree, check_name};
-pub use faults::{Fault, LastWords, NOTE_WORDS, Note, OWN_THREAD, PRIVATE, REGISTERING, Suspect};
+pub use faults::{
+    CrashContext, Fault, NOTE_WORDS, Note, OWN_THREAD, PRIVATE, REGISTERING, Suspect,
+};
 pub use manifest::{Dependency, Manifest, is_pack_name};
 pub use node::{Node, Toml, parse};
 pub use rank::{Grants, Rank};
-pub use records::{Author, Clock, JobResult, Leg, checksum};
+pub use records::{Author, Clock, JobResult, PackChecksum, checksum};
 pub use source::{SourceFile, library_path, short};
 pub use values::{KeyUse, Reader};

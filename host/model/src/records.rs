@@ -29,9 +29,9 @@ pub struct Author {
 }
 
 /// What one pack did from getting control until another did: its writes, its output, and what it
-/// passed on. Up to the first leg that differs, every pack was given the same in both runs.
+/// passed on. Up to the first checksum that differs, every pack was given the same in both runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leg {
+pub struct PackChecksum {
     /// How often control had changed hands.
     pub step: u32,
     /// Its place in the load order.

@@ -8,7 +8,7 @@ pub mod probe;
 use std::path::{Path, PathBuf};
 
 pub use library::Library;
-pub use opening::{Opened, Unopened, open_apart};
+pub use opening::{Opened, Unopened, open_in_thread};
 pub use probe::probe_limit;
 
 /// The private copy of a build.

@@ -38,7 +38,7 @@ impl Unopened {
     }
 }
 
-pub fn open_apart(
+pub fn open_in_thread(
     builds: Vec<Unopened>,
     activity: Activity,
     deliver: impl FnOnce(Vec<Opened>) + Send + 'static,

@@ -13,7 +13,7 @@ use std::{
     },
 };
 
-use mudhost_model::{LastWords, NOTE_WORDS, Note, OWN_THREAD, REGISTERING, Suspect};
+use mudhost_model::{CrashContext, NOTE_WORDS, Note, OWN_THREAD, REGISTERING, Suspect};
 use mudhost_wire::{InputId, activity::Phase};
 
 use crate::linux;
@@ -72,7 +72,7 @@ pub struct Activity(&'static [AtomicU64]);
 
 impl Activity {
     /// Reads what the previous world host left, and starts afresh.
-    pub fn take_over(path: &Path) -> io::Result<(Self, LastWords)> {
+    pub fn take_over(path: &Path) -> io::Result<(Self, CrashContext)> {
         let mut left = fs::read(path).unwrap_or_default();
         left.resize(WORDS * 8, 0);
         let suspect = |slot: Slot| {
@@ -80,8 +80,8 @@ impl Activity {
             (!suspect.pack.is_empty()).then_some(suspect)
         };
         let input = u64::from_ne_bytes(left.as_chunks().0[INPUT]);
-        let last_words = match left.as_chunks().0[STRAY] {
-            [0, 0, 0, 0, 0, 0, 0, 0] => LastWords {
+        let crash_context = match left.as_chunks().0[STRAY] {
+            [0, 0, 0, 0, 0, 0, 0, 0] => CrashContext {
                 input: (input != 0).then_some(InputId(input)),
                 callback: suspect(Slot::Callback),
                 attempt: suspect(Slot::Attempt),
@@ -89,9 +89,9 @@ impl Activity {
             },
             _ => match suspect(Slot::Stray) {
                 Some(stray) if stray.doing == REGISTERING => {
-                    LastWords { attempt: Some(stray), ..Default::default() }
+                    CrashContext { attempt: Some(stray), ..Default::default() }
                 }
-                stray => LastWords { strays: Vec::from_iter(stray), ..Default::default() },
+                stray => CrashContext { strays: Vec::from_iter(stray), ..Default::default() },
             },
         };
         // Written in place and in full: a store to a hole would crash once the disk is full.
@@ -102,7 +102,7 @@ impl Activity {
         // The gateway takes a pulse that is the same as the dead host's for a stale one.
         words[BEAT].store(u64::from(std::process::id()) << 32, Relaxed);
         FIRST.get_or_init(|| Self(words));
-        Ok((Self(words), last_words))
+        Ok((Self(words), crash_context))
     }
 
     /// Names the pack of a build that is about to be opened, in case it starts a thread.

@@ -50,16 +50,16 @@ pub fn ignore_hangup() {
     unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
 }
 
-/// Has `witness` called on whichever thread crashes or exits, just before the process ends as it
+/// Has `callback` called on whichever thread crashes or exits, just before the process ends as it
 /// would have. It may run in a signal handler, so it must not allocate or wait for a lock.
-pub fn before_the_end(witness: fn()) {
+pub fn on_process_end(callback: fn()) {
     const SIGNALS: [c_int; 5] =
         [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT];
-    static WITNESS: OnceLock<fn()> = OnceLock::new();
+    static CALLBACK: OnceLock<fn()> = OnceLock::new();
     static EARLIER: OnceLock<[libc::sigaction; 5]> = OnceLock::new();
 
     extern "C" fn on_exit() {
-        WITNESS.get().into_iter().for_each(|witness| witness());
+        CALLBACK.get().into_iter().for_each(|callback| callback());
     }
     extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
         // SAFETY: all of these may be called in a handler, the actions are those that the kernel
@@ -87,7 +87,7 @@ pub fn before_the_end(witness: fn()) {
         libc::sigaction(signal, &action, &mut earlier);
         earlier
     };
-    WITNESS.get_or_init(|| witness);
+    CALLBACK.get_or_init(|| callback);
     EARLIER.get_or_init(|| SIGNALS.map(install));
     // SAFETY: `on_exit` is part of this program, and so outlives every library.
     unsafe { libc::atexit(on_exit) };
@@ -95,7 +95,7 @@ pub fn before_the_end(witness: fn()) {
 
 /// Makes this thread, and the processes that it starts, yield the processor to play. At 5 it gets a
 /// third as much as a thread that it competes with, and at 10 a ninth.
-pub fn give_way(niceness: i32) {
+pub fn lower_priority(niceness: i32) {
     let _ = rustix::process::nice(niceness);
     // Waking, it then takes nobody's place.
     // SAFETY: the call only reads its parameter, for which all zeros is valid.

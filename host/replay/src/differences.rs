@@ -29,12 +29,7 @@ struct Group {
 
 impl Differences {
     /// Compares the output of one transaction. `names` has the players of its sessions.
-    pub fn note(
-        &mut self,
-        occasion: &str,
-        outputs: [&[Output]; 2],
-        names: &HashMap<SessionId, String>,
-    ) {
+    pub fn note(&mut self, run: &str, outputs: [&[Output]; 2], names: &HashMap<SessionId, String>) {
         let [mut before, mut after] = outputs.map(lines_by_session);
         let sessions: BTreeSet<_> = before.keys().chain(after.keys()).copied().collect();
         for session in sessions {
@@ -51,7 +46,7 @@ impl Differences {
             }
             for at in 0..gone.len().max(come.len()) {
                 let example = [gone.get(at).cloned(), come.get(at).cloned()];
-                let key = (occasion.into(), essence(&example, names));
+                let key = (run.into(), essence(&example, names));
                 let group = self.groups.entry(key).or_insert(Group {
                     times: 0,
                     players: BTreeSet::new(),
@@ -70,13 +65,13 @@ impl Differences {
         let mut groups: Vec<_> = self.groups.iter().collect();
         groups.sort_by_key(|(key, group)| (std::cmp::Reverse(group.times), *key));
         let mut text = String::from("\nWhat players would have seen differently:");
-        for ((occasion, _), Group { times, players, example }) in groups.iter().take(GROUPS_SHOWN) {
+        for ((run, _), Group { times, players, example }) in groups.iter().take(GROUPS_SHOWN) {
             let players = match players.first() {
                 Some(name) if players.len() == 1 => name.clone(),
                 _ => count(players.len(), "player"),
             };
             let [before, after] = excerpts(example);
-            let _ = write!(text, "\n{times:7}x {occasion} ({players}): {before} -> {after}");
+            let _ = write!(text, "\n{times:7}x {run} ({players}): {before} -> {after}");
         }
         if let Some(rest @ [_, ..]) = groups.get(GROUPS_SHOWN..) {
             let lines = count(rest.iter().map(|(_, group)| group.times).sum(), "more line");

@@ -13,9 +13,9 @@ use std::{
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use mudhost_config::{Config, Folder};
-use mudhost_deploy::Shelf;
-use mudhost_engine::{Understudy, redact};
-use mudhost_journal::{self as journal, Cause, Disclosed, Entry, Turn};
+use mudhost_deploy::HistoryReader;
+use mudhost_engine::{ReplayEngine, redact};
+use mudhost_journal::{self as journal, Cause, Entry, RedactedConfig, Turn};
 use mudhost_model::Clock;
 use mudhost_pack_api::Text;
 use mudhost_wire::{Input, Output};
@@ -23,9 +23,9 @@ use mudhost_world::{Changes, World};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Studio, cast, count, describe,
+    ReplayContext, count, describe, pack_sets,
     privacy::hide_turn,
-    rerun::{Audience, NOTHING_RECORDED, anchor_before, rerun},
+    rerun::{NOTHING_RECORDED, Observer, anchor_before, rerun},
     when,
 };
 
@@ -37,13 +37,13 @@ const FAULTS_LISTED: usize = 20;
 struct SavedFault {
     /// Just before the transaction.
     world: Changes,
-    config: Disclosed,
+    config: RedactedConfig,
     turn: Turn,
 }
 
-fn turns(studio: &Studio, mut visit: impl FnMut(Turn)) -> Result<(), String> {
-    for index in 0..studio.past.row_count() {
-        for entry in studio.past.inputs(index)?.1 {
+fn turns(context: &ReplayContext, mut visit: impl FnMut(Turn)) -> Result<(), String> {
+    for index in 0..context.past.row_count() {
+        for entry in context.past.inputs(index)?.1 {
             if let Entry::Turn(turn) = entry {
                 visit(turn);
             }
@@ -53,14 +53,14 @@ fn turns(studio: &Studio, mut visit: impl FnMut(Turn)) -> Result<(), String> {
 }
 
 /// The latest transaction with each different fault, newest first.
-fn faulty_turns(studio: &Studio) -> Result<Vec<(Turn, String)>, String> {
+fn faulty_turns(context: &ReplayContext) -> Result<Vec<(Turn, String)>, String> {
     let mut latest = std::collections::HashMap::new();
     let title =
         |turn: &Turn| turn.faults.first().map(|it| format!("{}: {}", it.suspect.doing, it.message));
-    turns(studio, |turn| latest.extend(title(&turn).map(|title| (title, turn))))?;
+    turns(context, |turn| latest.extend(title(&turn).map(|title| (title, turn))))?;
     // They are told apart before they are hidden, so that `--private` changes no number.
     let shown = latest.into_values().filter_map(|mut turn| {
-        if studio.hides(&turn) {
+        if context.hides(&turn) {
             hide_turn(&mut turn);
         }
         title(&turn).map(|title| (turn, title))
@@ -70,9 +70,9 @@ fn faulty_turns(studio: &Studio) -> Result<Vec<(Turn, String)>, String> {
     Ok(all)
 }
 
-pub fn outline(studio: &Studio) -> Result<String, String> {
+pub fn outline(context: &ReplayContext) -> Result<String, String> {
     let (mut span, mut inputs) = (None, 0);
-    turns(studio, |turn| {
+    turns(context, |turn| {
         span.get_or_insert((turn.clock, turn.clock)).1 = turn.clock;
         inputs += 1;
     })?;
@@ -83,7 +83,7 @@ pub fn outline(studio: &Studio) -> Result<String, String> {
         when(first),
         when(last)
     );
-    let faults = faulty_turns(studio)?;
+    let faults = faulty_turns(context)?;
     text += if faults.is_empty() { "\nNo faults." } else { "\nFaults, newest first:" };
     for (number, (turn, fault)) in (1..).zip(faults.iter().take(FAULTS_LISTED)) {
         let _ = write!(
@@ -101,14 +101,14 @@ pub fn outline(studio: &Studio) -> Result<String, String> {
 
 struct Until(Clock);
 
-impl Audience for Until {
-    fn before(&mut self, _: &mut Understudy, turn: &Turn) -> ControlFlow<()> {
+impl Observer for Until {
+    fn before(&mut self, _: &mut ReplayEngine, turn: &Turn) -> ControlFlow<()> {
         if turn.clock == self.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
-pub fn save(studio: &Studio, number: Option<usize>, file: &Path) -> Result<String, String> {
-    let (faults, number) = (faulty_turns(studio)?, number.unwrap_or(1));
+pub fn save(context: &ReplayContext, number: Option<usize>, file: &Path) -> Result<String, String> {
+    let (faults, number) = (faulty_turns(context)?, number.unwrap_or(1));
     let total = count(faults.len(), "fault");
     let chosen = number.checked_sub(1).and_then(|index| faults.into_iter().nth(index));
     let (turn, fault) =
@@ -126,20 +126,26 @@ pub fn save(studio: &Studio, number: Option<usize>, file: &Path) -> Result<Strin
             describe(&turn, None)
         ));
     }
-    if studio.hides(&turn) {
+    if context.hides(&turn) {
         return Err("that fault came with a private line; add --private to save it".into());
     }
-    let from = anchor_before(studio, |it| it.clock == turn.clock)?;
-    let mut ending =
-        rerun(studio, &mut studio.shelf("stage")?, from, &mut Until(turn.clock), studio.progress)?;
-    let understudy = ending.understudy.as_mut().filter(|_| ending.was_stopped);
-    let understudy = understudy.ok_or("the journal does not hold what led up to that fault")?;
-    let registry = understudy.game().registry.clone();
-    let config = redact(understudy.config(), &[&registry]);
+    let from = anchor_before(context, |it| it.clock == turn.clock)?;
+    let mut ending = rerun(
+        context,
+        &mut context.history("stage")?,
+        from,
+        &mut Until(turn.clock),
+        context.progress,
+    )?;
+    let replay_engine = ending.replay_engine.as_mut().filter(|_| ending.was_stopped);
+    let replay_engine =
+        replay_engine.ok_or("the journal does not hold what led up to that fault")?;
+    let registry = replay_engine.game().registry.clone();
+    let config = redact(replay_engine.config(), &[&registry]);
     // No pack can read the audit log, and it is none of an author's business.
-    let game = understudy.game();
+    let game = replay_engine.game();
     game.world.reset(game.stores.audit, game.world.layout(game.stores.audit));
-    let left_out = studio.strip(game);
+    let left_out = context.strip(game);
     let saved = SavedFault { world: game.world.snapshot(), config, turn };
     let mut packer = GzEncoder::new(MAGIC.to_vec(), Compression::best());
     let bytes = postcard::to_stdvec(&saved).map_err(|error| error.to_string())?;
@@ -179,20 +185,21 @@ pub fn replay_fault(
     let mut world = World::new();
     journal::apply(&mut world, snapshot)?;
 
-    let (shelf, config) = (Shelf::new(&folder.state(), &folder.state())?, config.complete(today)?);
-    let survey = cast::in_folder(folder, &[], &shelf);
-    let mut understudy = Understudy::pinned(world, turn.clock, &shelf, &config);
-    let mut faults = understudy.impose(&survey)?;
-    let outputs = match understudy.improvise(&turn) {
+    let (history, config) =
+        (HistoryReader::new(&folder.state(), &folder.state())?, config.complete(today)?);
+    let scan = pack_sets::in_folder(folder, &[], &history);
+    let mut replay_engine = ReplayEngine::pinned(world, turn.clock, &history, &config);
+    let mut faults = replay_engine.force_packs(&scan)?;
+    let outputs = match replay_engine.replay_pinned(&turn) {
         Some(played) => {
             faults.extend(played.turn.faults);
             played.outputs
         }
         None => {
-            understudy
+            replay_engine
                 .sessions()
                 .into_iter()
-                .for_each(|it| faults.extend(understudy.show_views(it)));
+                .for_each(|it| faults.extend(replay_engine.show_views(it)));
             vec![]
         }
     };

@@ -1,10 +1,10 @@
 //! Runs the journal's inputs again, on a copy of the world: to verify them, to look at them, or
 //! to try other builds on them.
 
-mod cast;
 mod differences;
 mod fault;
 mod moment;
+mod pack_sets;
 mod privacy;
 mod process;
 mod rehearsal;
@@ -18,18 +18,18 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder};
-use mudhost_deploy::Shelf;
-use mudhost_engine::Understudy;
+use mudhost_deploy::HistoryReader;
+use mudhost_engine::ReplayEngine;
 use mudhost_journal::{Cause, Past, Turn};
 use mudhost_model::Clock;
 use mudhost_wire::Input;
 use serde::{Deserialize, Serialize};
 
 pub use fault::replay_fault;
-pub use process::{rehearse_apart, replay_apart, replay_for_parent};
+pub use process::{rehearse_in_child, replay_for_parent, replay_in_child};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Errand {
+pub enum ReplayRequest {
     /// Says what the journal holds, and lists its faults.
     Outline,
     Verify,
@@ -58,7 +58,7 @@ pub enum Errand {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Report {
     pub text: String,
-    /// Why the errand counts as failed, in a line or so.
+    /// Why the request counts as failed, in a line or so.
     pub failure: Option<String>,
 }
 
@@ -68,8 +68,8 @@ impl From<String> for Report {
     }
 }
 
-/// What every errand works with.
-struct Studio<'a> {
+/// What every request works with.
+struct ReplayContext<'a> {
     folder: &'a Folder,
     today: &'a Config,
     past: Past,
@@ -79,26 +79,26 @@ struct Studio<'a> {
     progress: &'a (dyn Fn(f64) + Sync),
 }
 
-impl Studio<'_> {
-    fn shelf(&self, name: &str) -> Result<Shelf, String> {
-        Shelf::new(&self.folder.state(), &self.scratch.join(name))
+impl ReplayContext<'_> {
+    fn history(&self, name: &str) -> Result<HistoryReader, String> {
+        HistoryReader::new(&self.folder.state(), &self.scratch.join(name))
     }
 }
 
-/// For tests: it loads packs into this process, and shows what is private. See [`replay_apart`].
-pub fn replay(folder: &Folder, config: &Config, errand: Errand) -> Result<Report, String> {
-    run(folder, config, errand, true, process::scratch(folder)?.path(), &|_| {})
+/// For tests: it loads packs into this process, and shows what is private. See [`replay_in_child`].
+pub fn replay(folder: &Folder, config: &Config, request: ReplayRequest) -> Result<Report, String> {
+    run(folder, config, request, true, process::scratch(folder)?.path(), &|_| {})
 }
 
 fn run(
     folder: &Folder,
     today: &Config,
-    errand: Errand,
+    request: ReplayRequest,
     shows_private: bool,
     scratch: &Path,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Report, String> {
-    let studio = Studio {
+    let context = ReplayContext {
         folder,
         today,
         past: Past::read(&folder.state())?,
@@ -106,17 +106,23 @@ fn run(
         shows_private,
         progress,
     };
-    match errand {
-        Errand::Outline => fault::outline(&studio).map(Into::into),
-        Errand::Verify => verify::verify(&studio),
-        Errand::Transcript { player, with_folder_packs: false } => {
-            transcript::as_it_was(&studio, &player).map(Into::into)
+    match request {
+        ReplayRequest::Outline => fault::outline(&context).map(Into::into),
+        ReplayRequest::Verify => verify::verify(&context),
+        ReplayRequest::Transcript { player, with_folder_packs: false } => {
+            transcript::as_it_was(&context, &player).map(Into::into)
         }
-        Errand::Transcript { player, .. } => transcript::with_folder_packs(&studio, Some(&player)),
-        Errand::FolderPacks => transcript::with_folder_packs(&studio, None),
-        Errand::Moment { tick, into } => moment::write(&studio, tick, &into).map(Into::into),
-        Errand::SaveFault { number, file } => fault::save(&studio, number, &file).map(Into::into),
-        Errand::Rehearse { libraries } => rehearsal::rehearse(&studio, &libraries),
+        ReplayRequest::Transcript { player, .. } => {
+            transcript::with_folder_packs(&context, Some(&player))
+        }
+        ReplayRequest::FolderPacks => transcript::with_folder_packs(&context, None),
+        ReplayRequest::Moment { tick, into } => {
+            moment::write(&context, tick, &into).map(Into::into)
+        }
+        ReplayRequest::SaveFault { number, file } => {
+            fault::save(&context, number, &file).map(Into::into)
+        }
+        ReplayRequest::Rehearse { libraries } => rehearsal::rehearse(&context, &libraries),
     }
 }
 
@@ -129,9 +135,9 @@ fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Names a transaction. Without an understudy, it cannot name the player.
-fn describe(turn: &Turn, understudy: Option<&Understudy>) -> String {
-    let name = |session| understudy.map_or("a player", |it| it.name(session));
+/// Names a transaction. Without a replay engine, it cannot name the player.
+fn describe(turn: &Turn, replay_engine: Option<&ReplayEngine>) -> String {
+    let name = |session| replay_engine.map_or("a player", |it| it.name(session));
     let what = match &turn.cause {
         Cause::Gateway { input, .. } => match input {
             Input::Line { session, line, .. } => format!("{}'s line `{line}`", name(*session)),
@@ -145,7 +151,7 @@ fn describe(turn: &Turn, understudy: Option<&Understudy>) -> String {
             _ => "a change to an account".into(),
         },
         Cause::Tick { .. } => return when(Clock { tick: turn.clock.tick + 1, ..turn.clock }),
-        Cause::Start { .. } | Cause::Restore | Cause::Sentences => "a start".into(),
+        Cause::Start { .. } | Cause::Restore | Cause::ApplyBlame => "a start".into(),
         Cause::Files | Cause::Recovery => "a change of packs".into(),
         Cause::Configure { .. } => "a change of the config".into(),
         Cause::Job(result) => format!("the result of {}", result.job),

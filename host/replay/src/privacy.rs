@@ -1,20 +1,20 @@
 //! Keeps private lines and values out of a replay's results, unless `--private` asks for them.
 
-use mudhost_engine::Played;
+use mudhost_engine::Replayed;
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::{Fault, PRIVATE};
 use mudhost_runtime::Game;
 use mudhost_wire::{Input, Output};
 
-use super::Studio;
+use super::ReplayContext;
 
-impl Studio<'_> {
+impl ReplayContext<'_> {
     pub(super) fn hides(&self, turn: &Turn) -> bool {
         turn.flags.private && !self.shows_private
     }
 
     /// Hides a transaction that was private as it was recorded, or as it came out. Says if it did.
-    pub(super) fn hide_if_private(&self, recorded: &mut Turn, played: &mut Played) -> bool {
+    pub(super) fn hide_if_private(&self, recorded: &mut Turn, played: &mut Replayed) -> bool {
         let is_hidden = self.hides(recorded) || self.hides(&played.turn);
         if is_hidden {
             hide_turn(recorded);

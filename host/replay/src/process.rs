@@ -1,6 +1,6 @@
-//! Runs an errand in a process of its own, where a pack that crashes or hangs harms nobody.
+//! Runs a request in a process of its own, where a pack that crashes or hangs harms nobody.
 //!
-//! The errand and the config go by standard input, so no secret touches the disk. The child
+//! The request and the config go by standard input, so no secret touches the disk. The child
 //! answers in files, since packs may print.
 
 use std::{
@@ -22,7 +22,7 @@ use mudhost_platform::{
 use mudhost_wire::activity::{Phase, Pulse};
 use tempfile::TempDir;
 
-use super::{Errand, Report, rehearsal::SHELVES};
+use super::{ReplayRequest, Report, rehearsal::HISTORY_FOLDERS};
 
 const SCRATCH: &str = "replay-";
 /// A scratch folder this old is left from a replay that was killed.
@@ -45,14 +45,14 @@ pub(super) fn scratch(folder: &Folder) -> Result<TempDir, String> {
     made.map_err(|error| format!("cannot write in {}: {error}", folder.state().display()))
 }
 
-/// The child's side: `mudhost understudy`, in its scratch folder.
+/// The child's side: `mudhost replay-child`, in its scratch folder.
 pub fn replay_for_parent(folder: &Folder, parent: u32) -> ExitCode {
     platform::die_with(parent);
-    platform::before_the_end(activity::note_last_thread);
+    platform::on_process_end(activity::note_last_thread);
     let work = || -> Result<(), Box<dyn std::error::Error>> {
         let mut request = Vec::new();
         io::stdin().read_to_end(&mut request)?;
-        let (errand, shows_private, config): (Errand, bool, String) =
+        let (request, shows_private, config): (ReplayRequest, bool, String) =
             postcard::from_bytes(&request)?;
         let (scratch, shown) = (std::env::current_dir()?, AtomicU8::new(0));
         let progress = |done: f64| {
@@ -64,7 +64,7 @@ pub fn replay_for_parent(folder: &Folder, parent: u32) -> ExitCode {
         let outcome = super::run(
             folder,
             &toml::from_str(&config)?,
-            errand,
+            request,
             shows_private,
             &scratch,
             &progress,
@@ -75,20 +75,20 @@ pub fn replay_for_parent(folder: &Folder, parent: u32) -> ExitCode {
 }
 
 /// As [`replay`](super::replay), in a child of this binary. `progress` is given percentages. The
-/// errand's paths must be absolute.
-pub fn replay_apart(
+/// request's paths must be absolute.
+pub fn replay_in_child(
     folder: &Folder,
     config: &Config,
-    errand: Errand,
+    request: ReplayRequest,
     shows_private: bool,
     progress: impl FnMut(u8),
 ) -> Result<Report, String> {
     let scratch = scratch(folder)?;
     let text = toml::to_string(config).map_err(|error| error.to_string())?;
     let request =
-        postcard::to_stdvec(&(errand, shows_private, text)).map_err(|error| error.to_string())?;
+        postcard::to_stdvec(&(request, shows_private, text)).map_err(|error| error.to_string())?;
     let run = || {
-        let mut child = platform::own_child("understudy")
+        let mut child = platform::own_child("replay-child")
             .arg("--dir")
             .arg(folder.root())
             .current_dir(scratch.path())
@@ -106,7 +106,7 @@ pub fn replay_apart(
     {
         return outcome;
     }
-    let last = Activity::take_over(&scratch.path().join(SHELVES[0]).join("activity"));
+    let last = Activity::take_over(&scratch.path().join(HISTORY_FOLDERS[0]).join("activity"));
     let failure = match last.ok().and_then(|(_, last)| last.callback.or(last.attempt)) {
         Some(Suspect { pack, doing, .. }) if doing.starts_with(&format!("{pack}:")) => {
             format!("{doing} {end}")
@@ -118,12 +118,13 @@ pub fn replay_apart(
 }
 
 /// For the gate that new builds must pass. Its report goes to the log.
-pub fn rehearse_apart(
+pub fn rehearse_in_child(
     folder: &Folder,
     config: &Config,
     libraries: Vec<PathBuf>,
 ) -> Result<(), String> {
-    let report = replay_apart(folder, config, Errand::Rehearse { libraries }, false, drop)?;
+    let report =
+        replay_in_child(folder, config, ReplayRequest::Rehearse { libraries }, false, drop)?;
     report.text.lines().for_each(|line| tracing::info!("{line}"));
     report.failure.map_or(Ok(()), Err)
 }
@@ -135,14 +136,14 @@ fn attend(
     patience: Duration,
     mut progress: impl FnMut(u8),
 ) -> io::Result<String> {
-    let mut pulses = SHELVES.map(|_| (None, Instant::now()));
+    let mut pulses = HISTORY_FOLDERS.map(|_| (None, Instant::now()));
     loop {
         if let Some(status) = child.try_wait()? {
             let exit = || format!("ended the process ({status})");
             return Ok(status.signal().map_or_else(exit, platform::describe_signal));
         }
-        for (shelf, (last, since)) in SHELVES.iter().zip(&mut pulses) {
-            let bytes = fs::read(scratch.join(shelf).join("activity")).unwrap_or_default();
+        for (history, (last, since)) in HISTORY_FOLDERS.iter().zip(&mut pulses) {
+            let bytes = fs::read(scratch.join(history).join("activity")).unwrap_or_default();
             let pulse = bytes.first_chunk().map(Pulse::read).filter(|it| it.phase == Phase::Pack);
             if pulse.is_none() || std::mem::replace(last, pulse) != pulse {
                 *since = Instant::now();

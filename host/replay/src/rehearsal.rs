@@ -11,28 +11,29 @@ use std::{
     time::Duration,
 };
 
-use mudhost_deploy::{Shelf, Survey};
-use mudhost_engine::Understudy;
+use mudhost_deploy::{FolderScan, HistoryReader};
+use mudhost_engine::ReplayEngine;
 use mudhost_journal::{Cause, Entry, Turn};
 use mudhost_model::{Clock, Fault, PRIVATE};
 use mudhost_pack_api::Text;
 use mudhost_wire::{Input, Output, SessionId};
 
 use super::{
-    Report, Studio, cast, count, describe,
+    ReplayContext, Report, count, describe,
     differences::Differences,
+    pack_sets,
     privacy::{hide_outputs, hide_turn},
 };
 
 /// The folder of the candidates' shelf, and of the running builds'.
-pub const SHELVES: [&str; 2] = ["stage", "control"];
+pub const HISTORY_FOLDERS: [&str; 2] = ["stage", "control"];
 
 /// Ticks that are run on the migrated world, for what nobody's recent play has touched.
 const TRIAL_TICKS: u64 = 4;
 /// A player's views are run this often, in microseconds of the game's time.
 const VIEW_INTERVAL: u64 = 30_000_000;
-/// Scenes go between the threads this many at a time.
-const SCENES_AT_ONCE: usize = 256;
+/// Results go between the threads this many at a time.
+const RESULTS_AT_ONCE: usize = 256;
 /// A system is reported when its median takes twice as long, and this much longer.
 const NOTICEABLE: Duration = Duration::from_micros(200);
 const FAULTS_LISTED: usize = 20;
@@ -45,7 +46,7 @@ impl Faults {
     pub fn note<'f>(
         &mut self,
         faults: impl IntoIterator<Item = &'f Fault>,
-        occasion: impl Fn() -> String,
+        run: impl Fn() -> String,
     ) {
         for fault in faults {
             let what =
@@ -53,16 +54,17 @@ impl Faults {
             let has_room = self.0.len() < FAULTS_LISTED;
             match self.0.iter_mut().find(|known| known.0 == what) {
                 Some(known) => known.1 += 1,
-                None if has_room => self.0.push((what, 1, occasion())),
+                None if has_room => self.0.push((what, 1, run())),
                 None => {}
             }
         }
     }
 
     pub fn list(&self, heading: &str) -> String {
-        let lines = self.0.iter().map(|(what, times, occasion)| {
-            format!("\n{times:7}x {what}\n         first in {occasion}")
-        });
+        let lines = self
+            .0
+            .iter()
+            .map(|(what, times, run)| format!("\n{times:7}x {what}\n         first in {run}"));
         if self.0.is_empty() {
             String::new()
         } else {
@@ -71,13 +73,13 @@ impl Faults {
     }
 
     pub fn first(&self) -> Option<String> {
-        self.0.first().map(|(what, _, occasion)| format!("fault in {what}, in {occasion}"))
+        self.0.first().map(|(what, _, run)| format!("fault in {what}, in {run}"))
     }
 }
 
 /// How one input came out.
 #[derive(Default)]
-struct Scene {
+struct InputResult {
     outputs: Vec<Output>,
     faults: Vec<Fault>,
     failed: bool,
@@ -85,40 +87,41 @@ struct Scene {
 }
 
 /// Hides what a private input said in both runs, but not that it differed.
-fn hide(turn: &mut Turn, before: &mut Scene, after: &mut Scene) {
+fn hide(turn: &mut Turn, before: &mut InputResult, after: &mut InputResult) {
     let words = if before.outputs == after.outputs { PRIVATE } else { "(private, and different)" };
     hide_turn(turn);
-    for (scene, words) in [(before, PRIVATE), (after, words)] {
-        hide_outputs(&mut scene.outputs, words);
-        scene.faults.iter_mut().for_each(Fault::hide_message);
+    for (result, words) in [(before, PRIVATE), (after, words)] {
+        hide_outputs(&mut result.outputs, words);
+        result.faults.iter_mut().for_each(Fault::hide_message);
     }
 }
 
 /// One set of builds at work.
-struct Company {
-    understudy: Understudy,
+struct RehearsalRun {
+    replay_engine: ReplayEngine,
     views_shown_at: HashMap<SessionId, u64>,
     /// Each run of each system.
     times: BTreeMap<String, Vec<Duration>>,
 }
 
-impl Company {
+impl RehearsalRun {
     /// Also returns the faults of the swap.
     fn open(
-        studio: &Studio,
+        context: &ReplayContext,
         row: usize,
-        survey: &Survey,
-        shelf: &Shelf,
+        scan: &FolderScan,
+        history: &HistoryReader,
     ) -> Result<(Self, Vec<Fault>), String> {
-        let (world, clock) = studio.past.world_before(row)?;
-        let mut understudy = Understudy::pinned(world, clock, shelf, studio.today);
-        let faults = cast::fetch(survey, shelf).and_then(|()| understudy.impose(survey))?;
-        Ok((Self { understudy, views_shown_at: HashMap::new(), times: BTreeMap::new() }, faults))
+        let (world, clock) = context.past.world_before(row)?;
+        let mut replay_engine = ReplayEngine::pinned(world, clock, history, context.today);
+        let faults =
+            pack_sets::fetch(scan, history).and_then(|()| replay_engine.force_packs(scan))?;
+        Ok((Self { replay_engine, views_shown_at: HashMap::new(), times: BTreeMap::new() }, faults))
     }
 
-    fn play(&mut self, turn: &Turn) -> Option<Scene> {
-        let played = self.understudy.improvise(turn)?;
-        let mut scene = Scene {
+    fn play(&mut self, turn: &Turn) -> Option<InputResult> {
+        let played = self.replay_engine.replay_pinned(turn)?;
+        let mut result = InputResult {
             outputs: played.outputs,
             faults: played.turn.faults,
             failed: played.turn.flags.failed,
@@ -134,20 +137,21 @@ impl Company {
                 .is_none_or(|at| turn.clock.now >= at + VIEW_INTERVAL)
         {
             self.views_shown_at.insert(session, turn.clock.now);
-            scene.faults.extend(self.understudy.show_views(session));
+            result.faults.extend(self.replay_engine.show_views(session));
         }
         // Packs have times too, under their bare names.
-        let timings = self.understudy.game().timings.drain().filter(|(key, _)| key.contains(':'));
+        let timings =
+            self.replay_engine.game().timings.drain().filter(|(key, _)| key.contains(':'));
         timings.for_each(|(key, timing)| self.times.entry(key).or_default().push(timing.last));
-        Some(scene)
+        Some(result)
     }
 
     /// Lets the present world tick, and shows its views.
     fn try_out(&mut self) -> Vec<Fault> {
         let (mut faults, delta) =
-            (Vec::new(), (1e6 / self.understudy.config().game.tick_rate) as u64);
+            (Vec::new(), (1e6 / self.replay_engine.config().game.tick_rate) as u64);
         for _ in 0..TRIAL_TICKS {
-            let last = self.understudy.game().clock;
+            let last = self.replay_engine.game().clock;
             let clock = Clock {
                 input: last.input + 1,
                 now: last.now + delta,
@@ -160,16 +164,16 @@ impl Company {
                 cause,
                 config: None,
                 measured: vec![],
-                legs: vec![],
+                pack_checksums: vec![],
                 faults: vec![],
                 flags: Default::default(),
             };
-            faults.extend(self.play(&turn).into_iter().flat_map(|scene| scene.faults));
+            faults.extend(self.play(&turn).into_iter().flat_map(|result| result.faults));
         }
-        self.understudy
+        self.replay_engine
             .sessions()
             .into_iter()
-            .for_each(|it| faults.extend(self.understudy.show_views(it)));
+            .for_each(|it| faults.extend(self.replay_engine.show_views(it)));
         faults
     }
 }
@@ -187,26 +191,32 @@ struct Findings {
 }
 
 impl Findings {
-    fn note_faults(&mut self, before: &[Fault], after: &[Fault], occasion: impl Fn() -> String) {
+    fn note_faults(&mut self, before: &[Fault], after: &[Fault], run: impl Fn() -> String) {
         let is_old =
             |fault: &&Fault| before.iter().any(|it| it.suspect.doing == fault.suspect.doing);
-        self.old_faults.note(after.iter().filter(is_old), &occasion);
-        self.faults.note(after.iter().filter(|fault| !is_old(fault)), occasion);
+        self.old_faults.note(after.iter().filter(is_old), &run);
+        self.faults.note(after.iter().filter(|fault| !is_old(fault)), run);
     }
 
-    fn compare(&mut self, turn: &Turn, before: &Scene, after: &Scene, understudy: &Understudy) {
+    fn compare(
+        &mut self,
+        turn: &Turn,
+        before: &InputResult,
+        after: &InputResult,
+        replay_engine: &ReplayEngine,
+    ) {
         self.inputs += 1;
         self.skipped += usize::from(after.failed && !turn.flags.failed && after.faults.is_empty());
-        self.note_faults(&before.faults, &after.faults, || describe(turn, Some(understudy)));
-        let occasion = match &turn.cause {
+        self.note_faults(&before.faults, &after.faults, || describe(turn, Some(replay_engine)));
+        let run = match &turn.cause {
             Cause::Gateway {
                 input:
                     Input::Line { session, line: words, .. }
                     | Input::Action { session, name: words, .. },
                 ..
             } => {
-                if !self.players.contains(understudy.name(*session)) {
-                    self.players.insert(understudy.name(*session).into());
+                if !self.players.contains(replay_engine.name(*session)) {
+                    self.players.insert(replay_engine.name(*session).into());
                 }
                 words.split_whitespace().next().unwrap_or("(empty line)")
             }
@@ -215,10 +225,9 @@ impl Findings {
             _ => "(other)",
         };
         // Staff's commands show builds and their history.
-        if before.outputs != after.outputs && !occasion.starts_with('@') {
-            let occasion: String =
-                Text::from(occasion).to_string().to_lowercase().chars().take(24).collect();
-            self.differences.note(&occasion, [&before.outputs, &after.outputs], understudy.names());
+        if before.outputs != after.outputs && !run.starts_with('@') {
+            let run: String = Text::from(run).to_string().to_lowercase().chars().take(24).collect();
+            self.differences.note(&run, [&before.outputs, &after.outputs], replay_engine.names());
         }
     }
 
@@ -242,29 +251,34 @@ impl Findings {
     }
 }
 
-pub fn rehearse(studio: &Studio, libraries: &[PathBuf]) -> Result<Report, String> {
-    let (shelf, mut control) = (studio.shelf(SHELVES[0])?, studio.shelf(SHELVES[1])?);
+pub fn rehearse(context: &ReplayContext, libraries: &[PathBuf]) -> Result<Report, String> {
+    let (history, mut control) =
+        (context.history(HISTORY_FOLDERS[0])?, context.history(HISTORY_FOLDERS[1])?);
     control.needs_copies = true;
-    let (past, mut findings) = (&studio.past, Findings::default());
+    let (past, mut findings) = (&context.past, Findings::default());
     let (world, clock) = past.world_before(past.row_count())?;
-    let mut present = Understudy::pinned(world, clock, &control, studio.today);
-    let running = cast::running(studio, present.game(), &control);
+    let mut present = ReplayEngine::pinned(world, clock, &control, context.today);
+    let running = pack_sets::running(context, present.game(), &control);
     let mut candidate = running.clone();
-    let titles = cast::add(studio, &mut candidate, libraries, &shelf)?.join(", ");
+    let titles = pack_sets::add(context, &mut candidate, libraries, &history)?.join(", ");
 
     let mut text = format!("Rehearsal of {titles}");
-    let (mut trial, faults) = match Company::open(studio, past.row_count(), &candidate, &shelf) {
-        Ok(opened) => opened,
-        Err(why) => {
-            text += "\nA copy of the world does not take it.";
-            return Ok(Report { text, failure: Some(why) });
-        }
-    };
+    let (mut trial, faults) =
+        match RehearsalRun::open(context, past.row_count(), &candidate, &history) {
+            Ok(opened) => opened,
+            Err(why) => {
+                text += "\nA copy of the world does not take it.";
+                return Ok(Report { text, failure: Some(why) });
+            }
+        };
     findings.note_faults(&[], &faults, || "the swap".into());
     let faults = trial.try_out();
     if !faults.is_empty() {
-        let mut present =
-            Company { understudy: present, views_shown_at: HashMap::new(), times: BTreeMap::new() };
+        let mut present = RehearsalRun {
+            replay_engine: present,
+            views_shown_at: HashMap::new(),
+            times: BTreeMap::new(),
+        };
         findings
             .note_faults(&present.try_out(), &faults, || "the first moments after the swap".into());
     }
@@ -273,9 +287,9 @@ pub fn rehearse(studio: &Studio, libraries: &[PathBuf]) -> Result<Report, String
 
     // Today's builds may not fit an earlier world, as after a rollback. Then only the play since
     // the last swap is of use.
-    let Window { from, since_swap, until } = Window::of(studio)?;
+    let Window { from, since_swap, until } = Window::of(context)?;
     let mut compare = |from| {
-        compare(studio, from..until, [(&running, &control), (&candidate, &shelf)], &mut findings)
+        compare(context, from..until, [(&running, &control), (&candidate, &history)], &mut findings)
     };
     let (seconds, misfit) = match compare(from) {
         Ok(seconds) => (seconds, None),
@@ -323,9 +337,9 @@ struct Window {
 
 impl Window {
     /// It ends soon after the last thing that a player did, so a quiet night does not empty it.
-    fn of(studio: &Studio) -> Result<Self, String> {
+    fn of(context: &ReplayContext) -> Result<Self, String> {
         const AFTERMATH: u64 = 10_000_000;
-        let (past, length) = (&studio.past, (studio.today.rehearsal.minutes * 60e6) as u64);
+        let (past, length) = (&context.past, (context.today.rehearsal.minutes * 60e6) as u64);
         let is_play = |entry: &Entry| {
             matches!(
                 entry,
@@ -358,12 +372,12 @@ impl Window {
 }
 
 fn turns_in<'s>(
-    studio: &'s Studio,
+    context: &'s ReplayContext,
     rows: std::ops::Range<usize>,
 ) -> impl Iterator<Item = (usize, Turn)> + 's {
     // `Window::of` has read these rows, so they are whole.
     let entries =
-        |row| studio.past.inputs(row).into_iter().flat_map(|it| it.1).map(move |it| (row, it));
+        |row| context.past.inputs(row).into_iter().flat_map(|it| it.1).map(move |it| (row, it));
     rows.flat_map(entries).filter_map(|(row, entry)| match entry {
         Entry::Turn(turn) => Some((row, turn)),
         _ => None,
@@ -372,48 +386,48 @@ fn turns_in<'s>(
 
 /// Returns how many seconds of play it ran.
 fn compare(
-    studio: &Studio,
+    context: &ReplayContext,
     rows: std::ops::Range<usize>,
-    [before, after]: [(&Survey, &Shelf); 2],
+    [before, after]: [(&FolderScan, &HistoryReader); 2],
     findings: &mut Findings,
 ) -> Result<u64, String> {
     if rows.is_empty() {
         return Ok(0);
     }
     std::thread::scope(|scope| {
-        let (sender, scenes) = mpsc::sync_channel::<Vec<Scene>>(16);
+        let (sender, results) = mpsc::sync_channel::<Vec<InputResult>>(16);
         let control_rows = rows.clone();
         let control =
             std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
-                let (mut company, _) =
-                    Company::open(studio, control_rows.start, before.0, before.1)?;
-                let mut scenes = turns_in(studio, control_rows)
-                    .filter_map(|(_, turn)| company.play(&turn))
+                let (mut run, _) =
+                    RehearsalRun::open(context, control_rows.start, before.0, before.1)?;
+                let mut results = turns_in(context, control_rows)
+                    .filter_map(|(_, turn)| run.play(&turn))
                     .peekable();
-                while scenes.peek().is_some()
-                    && sender.send(scenes.by_ref().take(SCENES_AT_ONCE).collect()).is_ok()
+                while results.peek().is_some()
+                    && sender.send(results.by_ref().take(RESULTS_AT_ONCE).collect()).is_ok()
                 {
                 }
-                drop(scenes);
-                Ok::<_, String>(company.times)
+                drop(results);
+                Ok::<_, String>(run.times)
             });
         let control = control.map_err(|error| format!("cannot start a thread: {error}"))?;
-        let (mut company, _) = Company::open(studio, rows.start, after.0, after.1)?;
-        let (mut scenes, mut span) = (scenes.into_iter().flatten(), None);
-        for (row, mut turn) in turns_in(studio, rows.clone()) {
-            (studio.progress)((row - rows.start) as f64 / rows.len() as f64);
-            let Some(mut scene) = company.play(&turn) else { continue };
-            let Some(mut expected) = scenes.next() else { break };
-            if (turn.flags.private || expected.is_private || scene.is_private)
-                && !studio.shows_private
+        let (mut run, _) = RehearsalRun::open(context, rows.start, after.0, after.1)?;
+        let (mut results, mut span) = (results.into_iter().flatten(), None);
+        for (row, mut turn) in turns_in(context, rows.clone()) {
+            (context.progress)((row - rows.start) as f64 / rows.len() as f64);
+            let Some(mut result) = run.play(&turn) else { continue };
+            let Some(mut expected) = results.next() else { break };
+            if (turn.flags.private || expected.is_private || result.is_private)
+                && !context.shows_private
             {
-                hide(&mut turn, &mut expected, &mut scene);
+                hide(&mut turn, &mut expected, &mut result);
             }
-            findings.compare(&turn, &expected, &scene, &company.understudy);
+            findings.compare(&turn, &expected, &result, &run.replay_engine);
             span.get_or_insert((turn.clock.now, 0)).1 = turn.clock.now;
         }
         let times = control.join().map_err(|_| "the running builds could not be run")??;
-        findings.compare_times(times, company.times);
+        findings.compare_times(times, run.times);
         Ok(span.map_or(0, |(first, last)| (last.saturating_sub(first) + 500_000) / 1_000_000))
     })
 }

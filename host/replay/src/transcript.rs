@@ -2,15 +2,15 @@
 
 use std::{fmt::Write, ops::ControlFlow};
 
-use mudhost_engine::Understudy;
+use mudhost_engine::ReplayEngine;
 use mudhost_journal::{Cause, Entry, Turn};
 use mudhost_pack_api::Text;
 use mudhost_wire::{Input, Output};
 
 use super::{
-    Report, Studio, cast, count, describe,
+    ReplayContext, Report, count, describe, pack_sets,
     rehearsal::Faults,
-    rerun::{Audience, Batch, NOTHING_RECORDED, rerun},
+    rerun::{Batch, NOTHING_RECORDED, Observer, rerun},
     when,
 };
 
@@ -21,7 +21,7 @@ struct Transcript<'a> {
 
 impl Transcript<'_> {
     /// Says whether the input was the player's.
-    fn note_input(&mut self, understudy: &Understudy, turn: &Turn) -> bool {
+    fn note_input(&mut self, replay_engine: &ReplayEngine, turn: &Turn) -> bool {
         let (session, line) = match &turn.cause {
             Cause::Gateway { input, rescanned: false, .. } => match input {
                 Input::Arrive { session, .. } => {
@@ -39,18 +39,18 @@ impl Transcript<'_> {
             }
             _ => return false,
         };
-        let is_theirs = understudy.name(*session).eq_ignore_ascii_case(self.player);
+        let is_theirs = replay_engine.name(*session).eq_ignore_ascii_case(self.player);
         if is_theirs {
             let _ = writeln!(self.text, "{}", Text::from(line));
         }
         is_theirs
     }
 
-    fn note_outputs(&mut self, understudy: &Understudy, outputs: &[Output]) {
+    fn note_outputs(&mut self, replay_engine: &ReplayEngine, outputs: &[Output]) {
         for output in outputs {
             if let Output::Text { session, text } | Output::Prompt { session, prompt: Some(text) } =
                 output
-                && understudy.name(*session).eq_ignore_ascii_case(self.player)
+                && replay_engine.name(*session).eq_ignore_ascii_case(self.player)
             {
                 let _ = writeln!(self.text, "{text}");
             }
@@ -65,17 +65,17 @@ impl Transcript<'_> {
     }
 }
 
-impl Audience for Transcript<'_> {
-    fn after(&mut self, understudy: &mut Understudy, batch: &Batch) -> ControlFlow<()> {
+impl Observer for Transcript<'_> {
+    fn after(&mut self, replay_engine: &mut ReplayEngine, batch: &Batch) -> ControlFlow<()> {
         let mut has_typed = false;
         for (turn, played) in &batch.turns {
-            has_typed |= self.note_input(understudy, turn);
+            has_typed |= self.note_input(replay_engine, turn);
             if batch.mismatch.is_none() {
-                self.note_outputs(understudy, &played.outputs);
+                self.note_outputs(replay_engine, &played.outputs);
             }
         }
         match batch.mismatch.as_ref().map(|mismatch| &mismatch.said) {
-            Some(Some(said)) => self.note_outputs(understudy, said),
+            Some(Some(said)) => self.note_outputs(replay_engine, said),
             Some(None) if has_typed => self.text += "[the answer does not replay; see --verify]\n",
             _ => {}
         }
@@ -83,36 +83,38 @@ impl Audience for Transcript<'_> {
     }
 }
 
-pub fn as_it_was(studio: &Studio, player: &str) -> Result<String, String> {
+pub fn as_it_was(context: &ReplayContext, player: &str) -> Result<String, String> {
     let mut transcript = Transcript { player, text: String::new() };
-    rerun(studio, &mut studio.shelf("stage")?, 0, &mut transcript, studio.progress)?;
+    rerun(context, &mut context.history("stage")?, 0, &mut transcript, context.progress)?;
     transcript.finish()
 }
 
-pub fn with_folder_packs(studio: &Studio, player: Option<&str>) -> Result<Report, String> {
-    let (past, shelf) = (&studio.past, studio.shelf("stage")?);
-    let survey = cast::in_folder(studio.folder, &studio.today.packs.disabled, &shelf);
+pub fn with_folder_packs(context: &ReplayContext, player: Option<&str>) -> Result<Report, String> {
+    let (past, history) = (&context.past, context.history("stage")?);
+    let scan = pack_sets::in_folder(context.folder, &context.today.packs.disabled, &history);
     // A new world's first row holds its seed.
     let from = past.row_count().min(1);
     let (world, clock) = past.world_before(from)?;
-    let mut understudy = Understudy::pinned(world, clock, &shelf, studio.today);
-    understudy.impose(&survey).map_err(|why| format!("the folder's packs do not load:\n{why}"))?;
+    let mut replay_engine = ReplayEngine::pinned(world, clock, &history, context.today);
+    replay_engine
+        .force_packs(&scan)
+        .map_err(|why| format!("the folder's packs do not load:\n{why}"))?;
     let mut transcript = Transcript { player: player.unwrap_or_default(), text: String::new() };
     let (mut ran, mut skipped, mut faults) = (0, 0, Faults::default());
     for index in from..past.row_count() {
-        (studio.progress)(index as f64 / past.row_count() as f64);
+        (context.progress)(index as f64 / past.row_count() as f64);
         for entry in past.inputs(index)?.1 {
             let Entry::Turn(mut turn) = entry else { continue };
-            let Some(mut played) = understudy.improvise(&turn) else { continue };
-            studio.hide_if_private(&mut turn, &mut played);
+            let Some(mut played) = replay_engine.replay_pinned(&turn) else { continue };
+            context.hide_if_private(&mut turn, &mut played);
             if played.turn.flags.failed && !turn.flags.failed && played.turn.faults.is_empty() {
                 skipped += 1;
             } else {
                 ran += 1;
             }
-            faults.note(&played.turn.faults, || describe(&turn, Some(&understudy)));
-            transcript.note_input(&understudy, &turn);
-            transcript.note_outputs(&understudy, &played.outputs);
+            faults.note(&played.turn.faults, || describe(&turn, Some(&replay_engine)));
+            transcript.note_input(&replay_engine, &turn);
+            transcript.note_outputs(&replay_engine, &played.outputs);
         }
     }
     if ran + skipped == 0 {

@@ -2,20 +2,20 @@
 
 use std::{collections::BTreeSet, fmt::Write, ops::ControlFlow};
 
-use mudhost_engine::{Played, Understudy};
+use mudhost_engine::{ReplayEngine, Replayed};
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::Clock;
-use mudhost_runtime::MAX_LEGS;
+use mudhost_runtime::MAX_PACK_CHECKSUMS;
 use mudhost_wire::Output;
 
 use super::{
-    Report, Studio, count, describe,
-    rerun::{Audience, Batch, Mismatch, rerun},
+    ReplayContext, Report, count, describe,
+    rerun::{Batch, Mismatch, Observer, rerun},
     when,
 };
 
 #[derive(Default)]
-struct Examiner {
+struct Verifier {
     span: Option<(Clock, Clock)>,
     transactions: usize,
     starts: usize,
@@ -29,14 +29,14 @@ struct Finding {
     packs: Vec<String>,
 }
 
-pub fn verify(studio: &Studio) -> Result<Report, String> {
-    let (mut shelf, mut text) = (studio.shelf("stage")?, String::new());
+pub fn verify(context: &ReplayContext) -> Result<Report, String> {
+    let (mut history, mut text) = (context.history("stage")?, String::new());
     // A static counts the same in any one run from the world's beginning, but not in a second.
     for pass in [0.0, 0.5] {
-        let mut examiner = Examiner::default();
-        let progress = |done| (studio.progress)(pass + done / 2.0);
-        let ending = rerun(studio, &mut shelf, 0, &mut examiner, progress)?;
-        if let Some(Finding { details, packs }) = examiner.finding {
+        let mut verifier = Verifier::default();
+        let progress = |done| (context.progress)(pass + done / 2.0);
+        let ending = rerun(context, &mut history, 0, &mut verifier, progress)?;
+        if let Some(Finding { details, packs }) = verifier.finding {
             let failure = match (&packs[..], pass == 0.0) {
                 ([], _) => "the replay differs, though no pack acted differently".into(),
                 ([pack], true) => format!(
@@ -51,7 +51,7 @@ pub fn verify(studio: &Studio) -> Result<Report, String> {
             };
             return Ok(Report { text: details, failure: Some(failure) });
         }
-        let Examiner { span, transactions, starts, builds, .. } = examiner;
+        let Verifier { span, transactions, starts, builds, .. } = verifier;
         let (first, last) = span.ok_or(super::rerun::NOTHING_RECORDED)?;
         text = format!(
             "The same state and output: {}, {} and {}, from {} to {}.",
@@ -69,45 +69,46 @@ pub fn verify(studio: &Studio) -> Result<Report, String> {
     Ok(text.into())
 }
 
-impl Audience for Examiner {
-    fn after(&mut self, understudy: &mut Understudy, batch: &Batch) -> ControlFlow<()> {
+impl Observer for Verifier {
+    fn after(&mut self, replay_engine: &mut ReplayEngine, batch: &Batch) -> ControlFlow<()> {
         for (turn, _) in &batch.turns {
             self.span.get_or_insert((turn.clock, turn.clock)).1 = turn.clock;
             self.transactions += 1;
             self.starts += usize::from(matches!(turn.cause, Cause::Start { .. }));
         }
-        for hash in understudy.game().registry.packs.iter().filter_map(|it| it.revision.hash()) {
+        for hash in replay_engine.game().registry.packs.iter().filter_map(|it| it.revision.hash()) {
             if !self.builds.contains(hash) {
                 self.builds.insert(hash.into());
             }
         }
         let Some(mismatch) = &batch.mismatch else { return ControlFlow::Continue(()) };
-        self.finding = Some(examine(understudy, batch, mismatch));
+        self.finding = Some(examine(replay_engine, batch, mismatch));
         ControlFlow::Break(())
     }
 }
 
-fn examine(understudy: &mut Understudy, batch: &Batch, mismatch: &Mismatch) -> Finding {
-    let registry = understudy.game().registry.clone();
+fn examine(replay_engine: &mut ReplayEngine, batch: &Batch, mismatch: &Mismatch) -> Finding {
+    let registry = replay_engine.game().registry.clone();
     let pack_at =
         |index: u16| registry.packs.get(usize::from(index)).map(|it| it.name().to_string());
     let parted = batch.turns.iter().find_map(|(turn, played)| {
         Some((
             turn,
-            match parting(turn, played)? {
-                Parting::Replayed(leg) => vec![played.actors[leg].clone()],
-                Parting::Recorded(pack) => Vec::from_iter(pack_at(pack)),
+            match divergence(turn, played)? {
+                Divergence::Replayed(pack_checksum) => vec![played.actors[pack_checksum].clone()],
+                Divergence::Recorded(pack) => Vec::from_iter(pack_at(pack)),
             },
         ))
     });
     let overlong = || {
-        let (turn, played) = batch.turns.iter().find(|it| it.0.legs.len() >= MAX_LEGS)?;
-        Some((turn, played.actors.get(MAX_LEGS..)?.to_vec()))
+        let (turn, played) =
+            batch.turns.iter().find(|it| it.0.pack_checksums.len() >= MAX_PACK_CHECKSUMS)?;
+        Some((turn, played.actors.get(MAX_PACK_CHECKSUMS..)?.to_vec()))
     };
     let last = || Some((&batch.turns.last()?.0, vec![]));
     let (turn, actors) = parted.or_else(overlong).or_else(last).unzip();
     let actors = actors.unwrap_or_default();
-    let what = turn.map_or("not in the journal".into(), |turn| describe(turn, Some(understudy)));
+    let what = turn.map_or("not in the journal".into(), |turn| describe(turn, Some(replay_engine)));
     let mut details = format!("The first transaction that differs is {what}.");
     if let [actor] = &actors[..] {
         let _ = write!(details, "\n  First to act differently: {actor}");
@@ -122,7 +123,7 @@ fn examine(understudy: &mut Understudy, batch: &Batch, mismatch: &Mismatch) -> F
         };
         outputs.iter().filter_map(text).collect()
     };
-    let now = texts(&understudy.game().outputs);
+    let now = texts(&replay_engine.game().outputs);
     if let Some(then) = mismatch.said.as_deref().map(texts)
         && let Some(at) = (0..then.len().max(now.len())).find(|&at| then.get(at) != now.get(at))
     {
@@ -135,21 +136,21 @@ fn examine(understudy: &mut Understudy, batch: &Batch, mismatch: &Mismatch) -> F
     Finding { details, packs: packs.into_iter().map(Into::into).collect() }
 }
 
-enum Parting {
-    /// At this leg of the replay.
+enum Divergence {
+    /// At this checksum of the replay.
     Replayed(usize),
     /// This pack did something then, and nothing now.
     Recorded(u16),
 }
 
-fn parting(turn: &Turn, played: &Played) -> Option<Parting> {
-    let (then, now) = (&turn.legs, &played.turn.legs);
-    let at =
-        (0..then.len().max(now.len()).min(MAX_LEGS)).find(|&at| then.get(at) != now.get(at))?;
+fn divergence(turn: &Turn, played: &Replayed) -> Option<Divergence> {
+    let (then, now) = (&turn.pack_checksums, &played.turn.pack_checksums);
+    let at = (0..then.len().max(now.len()).min(MAX_PACK_CHECKSUMS))
+        .find(|&at| then.get(at) != now.get(at))?;
     match (then.get(at), now.get(at)) {
         (Some(then), now) if now.is_none_or(|now| then.step < now.step) => {
-            Some(Parting::Recorded(then.pack))
+            Some(Divergence::Recorded(then.pack))
         }
-        _ => Some(Parting::Replayed(at)),
+        _ => Some(Divergence::Replayed(at)),
     }
 }

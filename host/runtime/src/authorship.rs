@@ -21,9 +21,7 @@ impl Game {
     /// what chose to make them.
     pub(super) fn close_span(&mut self) {
         let end = self.world.savepoint();
-        if end > self.spans.last().map_or(Savepoint::START, |span| span.end)
-            && !self.is_pretending()
-        {
+        if end > self.spans.last().map_or(Savepoint::START, |span| span.end) && !self.is_dry_run() {
             let registry = &self.registry;
             let is_chooser = |&&id: &&CallbackId| {
                 registry.callbacks.get(id).is_some_and(|it| {

@@ -23,7 +23,7 @@ pub struct Attachment {
 
 /// One run of a handler.
 #[derive(Clone, Copy, Default)]
-pub struct Occasion {
+pub struct HandlerRun {
     pub holder: Option<Entity>,
     /// The attachment that a success uses up.
     pub spends: Option<(StoreId, Entity)>,
@@ -50,18 +50,18 @@ impl Game {
     }
 
     /// The runs of one handler that an event calls for.
-    pub(super) fn occasions(
+    pub(super) fn runs(
         &mut self,
         registry: &Registry,
         id: CallbackId,
         ty: &LiveType,
         payload: &[u8],
-    ) -> Vec<Occasion> {
+    ) -> Vec<HandlerRun> {
         let callback = &registry.callbacks[id];
         let trigger = callback.trigger.as_ref();
         let bearers = trigger.and_then(|it| it.bearers.as_ref());
         if bearers.is_none() && self.is_subscribed(registry, id) {
-            return vec![Occasion::default()];
+            return vec![HandlerRun::default()];
         }
         let named = || -> Vec<(usize, Entity)> {
             let values = ty.record.decode(payload).unwrap_or_default();
@@ -71,7 +71,7 @@ impl Game {
         };
         // `Tick` comes once for all worlds. Any other event belongs to the one that it is in.
         let scope = (ty.name != "host:Tick").then(|| self.current_world());
-        let mut occasions = Vec::new();
+        let mut runs = Vec::new();
         if let (Some(trigger), Some(bearers)) = (trigger, bearers) {
             let candidates = match trigger.field {
                 Some(field) => {
@@ -80,7 +80,7 @@ impl Game {
                 None => self.possible_bearers(bearers, scope),
             };
             let bearing = candidates.into_iter().filter(|&entity| self.bears(entity, bearers));
-            occasions.extend(bearing.map(|entity| Occasion { holder: Some(entity), spends: None }));
+            runs.extend(bearing.map(|entity| HandlerRun { holder: Some(entity), spends: None }));
         } else if let Some(store) =
             self.world.store(&callback.key).filter(|&store| self.world.len(store) > 0)
         {
@@ -100,7 +100,7 @@ impl Game {
                 if let Some((source, attachment)) =
                     self.attachment(store, holder).filter(|(_, it)| fits(it))
                 {
-                    occasions.push(Occasion {
+                    runs.push(HandlerRun {
                         holder: Some(holder),
                         spends: attachment.once.then_some((store, source)),
                     });
@@ -111,13 +111,13 @@ impl Game {
                     self.world.remove(store, holder);
                 }
             }
-            occasions.sort_by_key(|occasion| occasion.holder);
-            occasions.dedup_by_key(|occasion| occasion.holder);
+            runs.sort_by_key(|run| run.holder);
+            runs.dedup_by_key(|run| run.holder);
         }
-        occasions.retain(|it| {
+        runs.retain(|it| {
             scope.is_some() || it.holder.is_none_or(|holder| self.is_running(self.world_of(holder)))
         });
-        occasions
+        runs
     }
 
     /// Whether an entity bears a handler, or has one attached, for an event.
@@ -179,7 +179,7 @@ impl Game {
                 _ => {
                     let worlds = self
                         .world
-                        .entities_with(self.stores.realm)
+                        .entities_with(self.stores.world_state)
                         .filter(|&it| scope.is_none_or(|world| world == it));
                     return worlds
                         .filter_map(|world| {

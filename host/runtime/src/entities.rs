@@ -68,9 +68,9 @@ impl Game {
                 waiting.extend(self.world.dependents(next).into_iter().rev());
             }
         }
-        let doomed = self.turn.destroying.split_off(start);
+        let going = self.turn.destroying.split_off(start);
         let (registry, mut changed) = (self.registry.clone(), Vec::new());
-        for entity in doomed {
+        for entity in going {
             let components = registry.types.iter().filter(|ty| ty.kind == Kind::Component);
             changed.extend(components.filter_map(|ty| self.about_to_change(ty, [(entity, None)])));
             for ty in registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. })) {

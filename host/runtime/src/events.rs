@@ -8,7 +8,7 @@ use mudhost_pack_api::{
     },
 };
 
-use super::{Game, Trace, behaviour::Occasion, frame::checked_row};
+use super::{Game, Trace, behaviour::HandlerRun, frame::checked_row};
 
 impl Game {
     /// Emits one of the host's own events that cannot be cancelled.
@@ -44,10 +44,10 @@ impl Game {
             .iter_mut()
             .for_each(|events| events.push((ty.name.clone(), payload.clone())));
         for &id in &ty.handlers {
-            for occasion in self.occasions(registry, id, ty, payload) {
-                let outcome = self
-                    .withholding_faults(|game| game.handle(registry, id, ty, occasion, payload));
-                self.check_not_doomed()?;
+            for run in self.runs(registry, id, ty, payload) {
+                let outcome =
+                    self.withholding_faults(|game| game.handle(registry, id, ty, run, payload));
+                self.check_not_aborted()?;
                 match outcome {
                     Ok(true) => {}
                     Ok(false) => return Ok(false),
@@ -70,21 +70,21 @@ impl Game {
         registry: &Registry,
         id: CallbackId,
         ty: &LiveType,
-        occasion: Occasion,
+        run: HandlerRun,
         payload: &mut Vec<u8>,
     ) -> Found {
         // An earlier run may have destroyed the holder.
-        let present = occasion.holder.is_none_or(|holder| self.world.is_alive(holder));
+        let present = run.holder.is_none_or(|holder| self.world.is_alive(holder));
         let Some(binding) = registry.subject(id).filter(|_| present) else { return Ok(true) };
-        let mut input = postcard::to_stdvec(&occasion.holder)?;
+        let mut input = postcard::to_stdvec(&run.holder)?;
         let header = input.len();
         binding.to_pack(payload, &mut input)?;
         let mark = self.mark();
-        if occasion.spends.is_some_and(|(store, source)| !self.world.remove(store, source)) {
+        if run.spends.is_some_and(|(store, source)| !self.world.remove(store, source)) {
             return Ok(true);
         }
         let (world, mut altered) =
-            (occasion.holder.map_or(self.current_world(), |it| self.world_of(it)), None);
+            (run.holder.map_or(self.current_world(), |it| self.world_of(it)), None);
         let check = |row: &[u8]| {
             // The host's news are facts, which no handler changes for the next.
             if row == &input[header..]

@@ -31,7 +31,7 @@ pub fn field_bit(index: usize) -> u64 {
 
 /// A component, or without a type a tag.
 #[derive(Clone, Copy)]
-struct Trait<'r> {
+struct Inheritable<'r> {
     store: StoreId,
     ty: Option<&'r LiveType>,
 }
@@ -91,7 +91,7 @@ impl Game {
         &mut self,
         root: Entity,
         store: Option<StoreId>,
-        traits: Vec<Trait>,
+        traits: Vec<Inheritable>,
         change: impl FnOnce(&mut Self),
     ) -> Vec<Changed> {
         let family: Vec<_> = [root].into_iter().chain(self.heirs(root)).collect();
@@ -168,7 +168,7 @@ impl Game {
 
     /// The row that an entity would have if it owned nothing of a component.
     pub fn inherited_row(&self, ty: &LiveType, entity: Entity) -> Option<Vec<u8>> {
-        self.inherited(entity, &self.bases(entity), Trait { store: ty.store, ty: Some(ty) })
+        self.inherited(entity, &self.bases(entity), Inheritable { store: ty.store, ty: Some(ty) })
     }
 
     /// The fields of a component that the entity or any of its bases has said.
@@ -220,18 +220,22 @@ impl Game {
     }
 
     /// The components and tags that can be inherited, those of absent packs included.
-    fn traits<'r>(&self, registry: &'r Registry, only: Option<StoreId>) -> Vec<Trait<'r>> {
+    fn traits<'r>(&self, registry: &'r Registry, only: Option<StoreId>) -> Vec<Inheritable<'r>> {
         let components = registry
             .stored_types()
             .filter(|ty| ty.kind == Kind::Component && !ty.name.starts_with("host:"));
-        let mut components = components.map(|ty| Trait { store: ty.store, ty: Some(ty) });
+        let mut components = components.map(|ty| Inheritable { store: ty.store, ty: Some(ty) });
         match only {
             Some(store) => {
-                vec![components.find(|it| it.store == store).unwrap_or(Trait { store, ty: None })]
+                vec![
+                    components
+                        .find(|it| it.store == store)
+                        .unwrap_or(Inheritable { store, ty: None }),
+                ]
             }
-            None => {
-                components.chain(self.tag_stores().map(|store| Trait { store, ty: None })).collect()
-            }
+            None => components
+                .chain(self.tag_stores().map(|store| Inheritable { store, ty: None }))
+                .collect(),
         }
     }
 
@@ -239,8 +243,8 @@ impl Game {
     fn for_each_trait<'r>(
         &mut self,
         family: &[Entity],
-        traits: &[Trait<'r>],
-        mut visit: impl FnMut(&mut Self, Entity, Trait<'r>, Option<&[u8]>),
+        traits: &[Inheritable<'r>],
+        mut visit: impl FnMut(&mut Self, Entity, Inheritable<'r>, Option<&[u8]>),
     ) {
         let mut known = HashMap::<Vec<Entity>, Inherited>::default();
         for &entity in family {
@@ -255,7 +259,7 @@ impl Game {
     }
 
     /// Each field comes from the strongest base that has said it.
-    fn inherited(&self, entity: Entity, bases: &[Entity], it: Trait) -> Option<Vec<u8>> {
+    fn inherited(&self, entity: Entity, bases: &[Entity], it: Inheritable) -> Option<Vec<u8>> {
         let mut rows = bases.iter().filter_map(|&base| self.world.get(it.store, base));
         let (first, Some(ty), Some(_)) = (rows.next()?, it.ty, rows.next()) else {
             return self.base_row(it.store, entity).map(<[u8]>::to_vec);
@@ -273,7 +277,7 @@ impl Game {
     }
 
     /// Notes in the mask whatever the entity has that it did not inherit.
-    fn pin(&mut self, entity: Entity, it: Trait, inherited: Option<&[u8]>) {
+    fn pin(&mut self, entity: Entity, it: Inheritable, inherited: Option<&[u8]>) {
         let row = self.row(it.store, entity);
         if row.is_none() && inherited.is_none()
             || row == inherited && self.mask(it.store, entity) & REMOVED == 0
@@ -301,7 +305,7 @@ impl Game {
     }
 
     /// Writes what the entity inherits now, under what its mask says is its own.
-    fn refresh(&mut self, entity: Entity, it: Trait, inherited: Option<&[u8]>) {
+    fn refresh(&mut self, entity: Entity, it: Inheritable, inherited: Option<&[u8]>) {
         let current = self.world.get(it.store, entity);
         if current.is_none() && inherited.is_none() && self.mask_store(it.store).is_none() {
             return;

@@ -10,6 +10,8 @@ mod clients;
 mod code;
 mod commands;
 mod delayed;
+mod determinism;
+mod dry_run;
 mod entities;
 mod events;
 mod faults;
@@ -23,7 +25,6 @@ mod names;
 mod observers;
 mod passwords;
 mod players;
-mod pretence;
 mod privacy;
 mod run;
 mod staff;
@@ -31,7 +32,6 @@ mod stores;
 mod tick;
 mod timers;
 mod trace;
-mod witness;
 mod worlds;
 
 use std::{
@@ -39,6 +39,7 @@ use std::{
     rc::Rc,
 };
 
+use determinism::DeterminismLog;
 use mudhost_link::CallbackId;
 use mudhost_model::{Clock, Fault};
 use mudhost_pack_api::{Entity, Outcome, Text};
@@ -47,12 +48,12 @@ use mudhost_wire::{InputId, Order, Output, Readings};
 use mudhost_world::{Place, Savepoint, World};
 use stores::Stores;
 use tick::Timing;
-use witness::Witness;
 
 pub use audit::Audited;
 pub use code::{LoadedRegistry, PackCode};
 pub use commands::{Line, Typed};
 pub use delayed::DelayedCall;
+pub use determinism::MAX_PACK_CHECKSUMS;
 pub use frame::Frame;
 pub use inheritance::field_bit;
 pub use jobs::Jobs;
@@ -61,7 +62,6 @@ pub use passwords::{HIDDEN, cut_after};
 pub use staff::{CommandError, NoStaffTools, StaffTools};
 pub use stores::NamedStore;
 pub use trace::{Ending, Step, Trace, Traced};
-pub use witness::MAX_LEGS;
 
 /// For one input, or one tick.
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
@@ -93,16 +93,16 @@ pub struct Game {
     pub recorded_notices: Option<Vec<String>>,
     /// Each as `PACK:PATH`, once the folder has been looked at.
     pub assets: Option<BTreeSet<String>>,
-    pub witness: Witness,
+    pub determinism: DeterminismLog,
     pub seed: [u8; 32],
-    turn: Turn,
+    turn: InputState,
     /// Who made the open batch's writes.
     spans: Vec<authorship::Span>,
 }
 
 /// What lasts for one input.
 #[derive(Default)]
-struct Turn {
+struct InputState {
     /// Who hears refusals.
     actor: Option<Entity>,
     /// The current world; `None` for the main one.
@@ -113,7 +113,7 @@ struct Turn {
     /// The running callbacks, outermost first.
     stack: Vec<CallbackId>,
     /// A limit was passed: every callback on the stack fails, whatever it does about it.
-    doomed: Option<String>,
+    abort_reason: Option<String>,
     /// The faults that the innermost callback has been given by those that it called.
     handed_faults: Vec<String>,
     /// How many numbers each stream of dice has given. A load has a stream for each entry.
@@ -134,7 +134,7 @@ struct Turn {
     is_lasting: bool,
     /// What the line leaves for the gateway to do.
     order: Option<Order>,
-    /// While it only pretends: how many more callbacks may run.
+    /// While it is a dry run: how many more callbacks may run.
     steps_left: Option<u32>,
     /// The depth in the stack of a system whose queries a preview confines.
     confined_depth: Option<usize>,
@@ -176,9 +176,9 @@ impl Game {
             recorded_events: None,
             recorded_notices: None,
             assets: None,
-            witness: Witness::default(),
+            determinism: DeterminismLog::default(),
             seed,
-            turn: Turn::default(),
+            turn: InputState::default(),
             spans: Vec::new(),
         };
         let origin = game.load(stores.meta, b"origin");
@@ -195,7 +195,7 @@ impl Game {
     pub fn begin_turn(&mut self) {
         self.close_span();
         self.clock.input += 1;
-        self.turn = Turn::default();
+        self.turn = InputState::default();
     }
 
     pub fn mark(&self) -> Mark {
@@ -207,7 +207,7 @@ impl Game {
         self.world.roll_back(mark.world);
         self.forget_spans_after(mark.world);
         self.outputs.truncate(mark.outputs);
-        self.witness.rewind(mark);
+        self.determinism.rewind(mark);
         self.recorded_events.iter_mut().for_each(|events| events.truncate(mark.events));
     }
 
@@ -250,10 +250,10 @@ impl Game {
         if self.turn.output_bytes + bytes > MAX_OUTPUT_BYTES {
             // What follows in this turn starts afresh, since this output is about to be undone.
             self.turn.output_bytes = 0;
-            self.turn.doomed =
+            self.turn.abort_reason =
                 Some(format!("it sent more than {} MiB of text at once", MAX_OUTPUT_BYTES >> 20));
         }
-        self.check_not_doomed()
+        self.check_not_aborted()
     }
 
     /// The clock, for whatever a view may come to depend on.
@@ -267,8 +267,8 @@ impl Game {
     pub fn draw(&mut self, stream: &str) -> u128 {
         let input = self.read_clock().input;
         // No callback's key starts with a space.
-        let pretended = self.is_pretending().then(|| format!(" pretended {stream}"));
-        let stream = pretended.as_deref().unwrap_or(stream);
+        let of_dry_run = self.is_dry_run().then(|| format!(" pretended {stream}"));
+        let stream = of_dry_run.as_deref().unwrap_or(stream);
         let drawn = self.turn.draws.entry(stream.into()).or_default();
         *drawn += 1;
         let mut hasher = blake3::Hasher::new_keyed(&self.seed);

@@ -156,7 +156,7 @@ impl Game {
             return;
         }
         let faults = self.faults.len();
-        if self.run(id, encoded, &mut Vec::new()).is_ok() || self.check_not_doomed().is_err() {
+        if self.run(id, encoded, &mut Vec::new()).is_ok() || self.check_not_aborted().is_err() {
             return;
         }
         self.faults.truncate(faults);

@@ -36,11 +36,11 @@ impl Game {
     ) -> Found {
         let registry = self.registry.clone();
         let callback = &registry.callbacks[id];
-        if self.turn.stack.len() >= MAX_DEPTH && self.turn.doomed.is_none() {
-            self.turn.doomed = Some(describe_runaway(&registry, &self.turn.stack, id));
+        if self.turn.stack.len() >= MAX_DEPTH && self.turn.abort_reason.is_none() {
+            self.turn.abort_reason = Some(describe_runaway(&registry, &self.turn.stack, id));
         }
         self.take_step();
-        self.check_not_doomed()?;
+        self.check_not_aborted()?;
         if self.is_paused(&callback.key) {
             let message = format!("{} is paused", callback.key);
             self.hand_fault(&message);
@@ -52,7 +52,7 @@ impl Game {
         }
         let traced = self.turn.trace.as_mut().and_then(|trace| trace.open_callback(id));
         self.close_span();
-        self.hand_on(Some(id), input);
+        self.pass_control(Some(id), input);
         self.turn.stack.push(id);
         self.activity.set(Slot::Callback, Some(&callback.note));
 
@@ -68,11 +68,11 @@ impl Game {
         if outcome.is_ok() {
             self.announce_created(created);
         }
-        outcome = self.check_not_doomed().and(outcome);
+        outcome = self.check_not_aborted().and(outcome);
 
         self.close_span();
         let passed = if outcome.is_ok() { &result[..] } else { b"stopped" };
-        self.hand_on(self.turn.stack.iter().nth_back(1).copied(), passed);
+        self.pass_control(self.turn.stack.iter().nth_back(1).copied(), passed);
         self.turn.stack.pop();
         if let Some(trace) = &mut self.turn.trace {
             let is_function = matches!(registry.declaration(id).purpose, Purpose::Function { .. });
@@ -106,7 +106,7 @@ impl Game {
             self.hand_fault(message);
         }
         if caller.is_none() {
-            self.turn.doomed = None;
+            self.turn.abort_reason = None;
         }
         outcome
     }
@@ -129,7 +129,7 @@ impl Game {
     /// Whether the running callback's fault is only one that it was given, with or without more
     /// words around it.
     fn is_passed_on(&self, message: &str) -> bool {
-        match &self.turn.doomed {
+        match &self.turn.abort_reason {
             Some(reason) => self.faults.iter().any(|fault| fault.message == *reason),
             None => self.turn.handed_faults.iter().any(|handed| message.contains(handed)),
         }
@@ -138,15 +138,15 @@ impl Game {
     /// Reports the fault of a part of a callback that is to go on, or the limit that the part passed.
     pub(super) fn report_part(&mut self, id: CallbackId, fault: Option<&str>) {
         // Deeper down, every turn of a runaway chain could start it afresh.
-        if self.turn.doomed.is_some() && (self.turn.stack.len() > 1 || self.is_pretending()) {
+        if self.turn.abort_reason.is_some() && (self.turn.stack.len() > 1 || self.is_dry_run()) {
             return;
         }
-        if let Some(message) = self.turn.doomed.clone().or(fault.map(Into::into)) {
+        if let Some(message) = self.turn.abort_reason.clone().or(fault.map(Into::into)) {
             let suspect =
                 self.registry.owner(id).revision.suspect(&self.registry.callbacks[id].key);
             self.faults.push(Fault { suspect, passed_on: self.is_passed_on(&message), message });
         }
-        self.turn.doomed = None;
+        self.turn.abort_reason = None;
     }
 
     /// Also returns the entities that are still to be announced.
@@ -208,8 +208,8 @@ impl Game {
         }
     }
 
-    pub(super) fn check_not_doomed(&self) -> Outcome {
-        self.turn.doomed.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
+    pub(super) fn check_not_aborted(&self) -> Outcome {
+        self.turn.abort_reason.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
     }
 }
 

@@ -35,8 +35,8 @@ pub struct Stores {
     pub later: StoreId,
     /// For each cloned world and content key, the copy there.
     pub copies: StoreId,
-    /// On a world: its `Realm`.
-    pub realm: StoreId,
+    /// On a world: its `WorldState`.
+    pub world_state: StoreId,
     /// On a world: until when each system is held.
     pub systems: StoreId,
     /// On an entity outside the main world: its world.
@@ -76,7 +76,7 @@ impl Stores {
             asked: world.define("host:asked", Layout::Column { width: None }),
             later: world.define("host:later", Layout::Table),
             copies: world.define("host:copies", Layout::Table),
-            realm: world.define("host:realm", Layout::Column { width: None }),
+            world_state: world.define("host:realm", Layout::Column { width: None }),
             systems: world.define("host:systems", Layout::Column { width: None }),
             member: world.define("host:member", Layout::Column { width: Some(8) }),
             cooldowns: world.define("host:cooldowns", Layout::Column { width: None }),

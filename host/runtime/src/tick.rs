@@ -155,7 +155,7 @@ impl Game {
 
     fn run_systems(&mut self, registry: &Registry, delta: Duration) {
         let input = postcard::to_stdvec(&(self.clock.tick, delta)).unwrap_or_default();
-        let worlds: Vec<_> = self.world.entities_with(self.stores.realm).collect();
+        let worlds: Vec<_> = self.world.entities_with(self.stores.world_state).collect();
         let mut by_pack = vec![None; registry.packs.len()];
         for &id in &registry.systems {
             let (key, started, mut runs) = (&registry.callbacks[id].key, Instant::now(), vec![]);

@@ -16,7 +16,7 @@ use super::{Changed, Game, stores::key_part};
 const MAX_WORLDS: usize = 4096;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Realm {
+struct WorldState {
     members: Option<StoreId>,
     paused: bool,
 }
@@ -47,7 +47,7 @@ impl Game {
     }
 
     pub fn is_world(&self, entity: Entity) -> bool {
-        self.world.get(self.stores.realm, entity).is_some()
+        self.world.get(self.stores.world_state, entity).is_some()
     }
 
     pub(super) fn check_world(&self, world: Entity) -> Result<(), String> {
@@ -58,17 +58,21 @@ impl Game {
         }
     }
 
-    fn realm(&self, world: Entity) -> Realm {
-        self.load_on(self.stores.realm, world).unwrap_or_default()
+    fn world_state(&self, world: Entity) -> WorldState {
+        self.load_on(self.stores.world_state, world).unwrap_or_default()
     }
 
     pub(super) fn is_running(&self, world: Entity) -> bool {
-        self.is_world(world) && !self.realm(world).paused
+        self.is_world(world) && !self.world_state(world).paused
     }
 
     pub fn pause_world(&mut self, world: Entity, paused: bool) -> Result<(), String> {
         self.check_world(world)?;
-        self.save_on(self.stores.realm, world, &Realm { paused, ..self.realm(world) });
+        self.save_on(
+            self.stores.world_state,
+            world,
+            &WorldState { paused, ..self.world_state(world) },
+        );
         Ok(())
     }
 
@@ -77,8 +81,8 @@ impl Game {
         // A column that a destroyed world has left is used again.
         let taken: HashSet<_> = self
             .world
-            .entities_with(self.stores.realm)
-            .filter_map(|other| self.realm(other).members)
+            .entities_with(self.stores.world_state)
+            .filter_map(|other| self.world_state(other).members)
             .collect();
         let mut names = (0..MAX_WORLDS).map(|slot| format!("host:world {slot}"));
         let name =
@@ -86,15 +90,15 @@ impl Game {
         let name = name.ok_or_else(|| format!("there are {MAX_WORLDS} worlds already"))?;
         let members = (world != self.main)
             .then(|| self.world.define(&name, Layout::Column { width: Some(0) }));
-        self.save_on(self.stores.realm, world, &Realm { members, paused: false });
+        self.save_on(self.stores.world_state, world, &WorldState { members, paused: false });
         Ok(())
     }
 
     /// Narrows a filter to the ordinary entities of one world, or of all.
     pub(super) fn confine(&self, filter: &mut Filter, world: Option<Entity>) {
-        let hidden = [self.stores.template, self.stores.realm];
+        let hidden = [self.stores.template, self.stores.world_state];
         filter.without.extend(hidden.into_iter().filter(|&store| self.world.len(store) > 0));
-        match world.map(|world| self.realm(world).members) {
+        match world.map(|world| self.world_state(world).members) {
             Some(Some(members)) => filter.with.push(members),
             Some(None) if self.world.len(self.stores.member) > 0 => {
                 filter.without.push(self.stores.member)
@@ -144,9 +148,11 @@ impl Game {
         if self.world_of(entity) == world || self.is_world(entity) || self.is_template(entity) {
             return;
         }
-        let members = self.realm(world).members;
+        let members = self.world_state(world).members;
         for entity in self.with_contents(entity) {
-            self.realm(self.world_of(entity)).members.map(|old| self.world.remove(old, entity));
+            self.world_state(self.world_of(entity))
+                .members
+                .map(|old| self.world.remove(old, entity));
             match members {
                 Some(members) => {
                     self.world.set(members, entity, &[])
@@ -219,7 +225,7 @@ impl Game {
                 (self.world.name(store), registry.stored_types().find(|ty| ty.store == store));
             if name.starts_with("world:")
                 || name.starts_with("host:world ")
-                || [stores.member, stores.realm].contains(&store)
+                || [stores.member, stores.world_state].contains(&store)
             {
                 continue;
             }

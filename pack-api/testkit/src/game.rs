@@ -337,7 +337,7 @@ impl Game {
     #[track_caller]
     pub fn rescan(&mut self) {
         let survey = self.scanner.scan();
-        self.engine().survey(survey);
+        self.engine().take_scan(survey);
         self.engine().swap(true);
         self.deliver();
     }

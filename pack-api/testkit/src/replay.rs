@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use mudhost_config::Folder;
-use mudhost_replay::Errand;
+use mudhost_replay::ReplayRequest;
 
 use crate::{Game, Setup, cargo};
 
@@ -42,7 +42,7 @@ impl Game {
         let report = mudhost_replay::replay(
             &Folder::new(self.folder()),
             &self.setup.config,
-            Errand::Verify,
+            ReplayRequest::Verify,
         )?;
         report.failure.map_or(Ok(()), |why| Err(format!("{}\n{why}", report.text)))
     }

@@ -14,7 +14,7 @@ use mudhost_trees::Trees;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Answer, Desk, first_word, things::new_id};
+use super::{Answer, ConsoleContext, first_word, things::new_id};
 use crate::stores::DRAFTS;
 
 const MAX_UNDO: usize = 50;
@@ -40,8 +40,8 @@ struct Draft {
 }
 
 impl Draft {
-    fn of(desk: &Desk) -> Result<Self, String> {
-        let draft = desk.game.load_on(DRAFTS.of(desk.game), desk.actor);
+    fn of(context: &ConsoleContext) -> Result<Self, String> {
+        let draft = context.game.load_on(DRAFTS.of(context.game), context.actor);
         draft.ok_or(
             "No tree is open. `@tree new PACK:KEY` or `@tree open KEY` starts a draft.".into(),
         )
@@ -52,10 +52,10 @@ impl Draft {
     }
 
     /// Stores it, and shows what is wrong with it.
-    fn keep(&self, desk: &mut Desk, news: &str) -> Answer {
+    fn keep(&self, context: &mut ConsoleContext, news: &str) -> Answer {
         entries::check_size(&self.tree)?;
-        desk.game.save_on(DRAFTS.of(desk.game), desk.actor, self);
-        show::after_change(desk.game, &self.id, &self.tree, news)
+        context.game.save_on(DRAFTS.of(context.game), context.actor, self);
+        show::after_change(context.game, &self.id, &self.tree, news)
     }
 }
 
@@ -71,62 +71,62 @@ struct Request {
     with: serde_json::Map<String, Json>,
 }
 
-pub fn tree(desk: &mut Desk, args: &str) -> Answer {
+pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
     let (action, rest) = first_word(args);
     if ["", "show", "check", "list", "nodes", "events"].contains(&action) {
-        desk.game.note_only_reading();
+        context.game.note_only_reading();
     }
     match (action, rest) {
         ("check" | "try" | "save", request) if request.starts_with('{') => {
-            serve(desk, action, request)
+            serve(context, action, request)
         }
-        ("list", word) => Ok(catalogue::trees(desk.game, word)),
-        ("nodes", words) => catalogue::nodes(desk.game, words),
-        ("events", word) => Ok(catalogue::events(desk.game, word)),
+        ("list", word) => Ok(catalogue::trees(context.game, word)),
+        ("nodes", words) => catalogue::nodes(context.game, words),
+        ("events", word) => Ok(catalogue::events(context.game, word)),
         ("" | "show" | "check", "") => {
-            let draft = Draft::of(desk)?;
-            show::whole(desk.game, &draft.id, &draft.tree)
+            let draft = Draft::of(context)?;
+            show::whole(context.game, &draft.id, &draft.tree)
         }
         ("show", key) => {
-            let (id, tree) = live(desk.game, key)?;
-            show::whole(desk.game, &id, &tree)
+            let (id, tree) = live(context.game, key)?;
+            show::whole(context.game, &id, &tree)
         }
-        ("new", args) if !args.is_empty() => start(desk, args),
+        ("new", args) if !args.is_empty() => start(context, args),
         ("open", key) if !key.is_empty() => {
-            let (id, tree) = live(desk.game, key)?;
-            desk.game.check_may_edit(desk.actor, &id.key())?;
-            open(desk, Draft { id, base: Some(tree.clone()), tree, earlier: vec![] })
+            let (id, tree) = live(context.game, key)?;
+            context.game.check_may_edit(context.actor, &id.key())?;
+            open(context, Draft { id, base: Some(tree.clone()), tree, earlier: vec![] })
         }
         ("close", "" | "anyway") => {
-            if !Draft::of(desk)?.is_saved() && rest.is_empty() {
+            if !Draft::of(context)?.is_saved() && rest.is_empty() {
                 return Err("The draft is not saved. `@tree close anyway` drops it.".into());
             }
-            desk.game.world.remove(DRAFTS.of(desk.game), desk.actor);
+            context.game.world.remove(DRAFTS.of(context.game), context.actor);
             Ok("Closed.".to_string().into())
         }
         ("undo", "") => {
-            let mut draft = Draft::of(desk)?;
+            let mut draft = Draft::of(context)?;
             draft.tree = draft.earlier.pop().ok_or("There is nothing to undo.")?;
-            draft.keep(desk, "Undone.")
+            draft.keep(context, "Undone.")
         }
         ("try", args) => {
-            let Draft { id, tree, .. } = Draft::of(desk)?;
-            trial::run(desk, &id, &tree, trial::typed(args)?)
+            let Draft { id, tree, .. } = Draft::of(context)?;
+            trial::run(context, &id, &tree, trial::typed(args)?)
         }
-        ("save", "" | "anyway") => save(desk, rest.is_empty()),
+        ("save", "" | "anyway") => save(context, rest.is_empty()),
         ("destroy", key) if !key.is_empty() => {
-            let (id, _) = live(desk.game, key)?;
-            desk.game.check_may_edit(desk.actor, &id.key())?;
-            install(desk, &id, None)?;
+            let (id, _) = live(context.game, key)?;
+            context.game.check_may_edit(context.actor, &id.key())?;
+            install(context, &id, None)?;
             Ok(format!("Destroyed the {id}.").into())
         }
         ("add" | "insert" | "set" | "unset" | "move" | "copy" | "delete", args) => {
-            let mut draft = Draft::of(desk)?;
+            let mut draft = Draft::of(context)?;
             draft.earlier.push(draft.tree.clone());
             draft.earlier.drain(..draft.earlier.len().saturating_sub(MAX_UNDO));
-            let news = nodes::change(desk.game, &mut draft.tree, action, args);
+            let news = nodes::change(context.game, &mut draft.tree, action, args);
             draft.keep(
-                desk,
+                context,
                 &news.map_err(|error| match error {
                     CommandError::Misuse => HELP.into(),
                     refused => refused,
@@ -156,33 +156,33 @@ fn live(game: &Game, key: &str) -> Result<(EntryId, Node), String> {
     })
 }
 
-fn start(desk: &mut Desk, args: &str) -> Answer {
+fn start(context: &mut ConsoleContext, args: &str) -> Answer {
     let mut words = args.split_whitespace();
-    let id = new_id(desk.game, desk.actor, "tree", words.next().unwrap_or_default())?;
-    if entries::definition(desk.game, &id).is_some() {
+    let id = new_id(context.game, context.actor, "tree", words.next().unwrap_or_default())?;
+    if entries::definition(context.game, &id).is_some() {
         return Err(format!("There is a {id} already. `@tree open {}` edits it.", id.key()).into());
     }
     let header =
         ["on", "for"].into_iter().zip(words).map(|(key, word)| (key.into(), toml::text(word)));
     let tree = toml::table(header.chain([("do".into(), toml::new(Toml::List(vec![])))]).collect());
-    open(desk, Draft { id, base: None, tree, earlier: vec![] })
+    open(context, Draft { id, base: None, tree, earlier: vec![] })
 }
 
-fn open(desk: &mut Desk, draft: Draft) -> Answer {
-    if let Some(Draft { id, .. }) = Draft::of(desk).ok().filter(|open| !open.is_saved()) {
+fn open(context: &mut ConsoleContext, draft: Draft) -> Answer {
+    if let Some(Draft { id, .. }) = Draft::of(context).ok().filter(|open| !open.is_saved()) {
         return Err(format!(
             "Your draft of {} is not saved. `@tree save`, or `@tree close anyway`.",
             id.key()
         )
         .into());
     }
-    draft.keep(desk, "")?;
-    show::whole(desk.game, &draft.id, &draft.tree)
+    draft.keep(context, "")?;
+    show::whole(context.game, &draft.id, &draft.tree)
 }
 
-fn save(desk: &mut Desk, is_careful: bool) -> Answer {
-    let (mut draft, mut collisions) = (Draft::of(desk)?, Vec::new());
-    let now = entries::definition(desk.game, &draft.id);
+fn save(context: &mut ConsoleContext, is_careful: bool) -> Answer {
+    let (mut draft, mut collisions) = (Draft::of(context)?, Vec::new());
+    let now = entries::definition(context.game, &draft.id);
     let merged =
         entries::merge(draft.base.as_ref(), now.as_ref(), Some(&draft.tree), &mut collisions);
     if is_careful && !collisions.is_empty() {
@@ -193,14 +193,14 @@ fn save(desk: &mut Desk, is_careful: bool) -> Answer {
     }
     draft.tree = merged.unwrap_or(draft.tree);
     draft.base = Some(draft.tree.clone());
-    publish(desk, &draft.id, &draft.tree)?;
-    draft.keep(desk, &format!("The {} is live.", draft.id))
+    publish(context, &draft.id, &draft.tree)?;
+    draft.keep(context, &format!("The {} is live.", draft.id))
 }
 
-fn serve(desk: &mut Desk, action: &str, request: &str) -> Answer {
+fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
     let request: Request =
         serde_json::from_str(request).map_err(|error| format!("The request is wrong: {error}"))?;
-    let id = new_id(desk.game, desk.actor, "tree", &request.key)?;
+    let id = new_id(context.game, context.actor, "tree", &request.key)?;
     let tree = request
         .tree
         .to_node()
@@ -213,31 +213,37 @@ fn serve(desk: &mut Desk, action: &str, request: &str) -> Answer {
                 .with
                 .iter()
                 .filter_map(|(name, value)| Some((name.clone(), toml::from_json(value)?)));
-            return trial::run(desk, &id, &tree, given.collect());
+            return trial::run(context, &id, &tree, given.collect());
         }
-        "save" if request.revision != show::revision(desk.game, &id) => {
+        "save" if request.revision != show::revision(context.game, &id) => {
             return Err(format!("The {id} has changed since that revision.").into());
         }
-        "save" => publish(desk, &id, &tree)?,
+        "save" => publish(context, &id, &tree)?,
         _ => {}
     }
-    show::whole(desk.game, &id, &tree)
+    show::whole(context.game, &id, &tree)
 }
 
-fn publish(desk: &mut Desk, id: &EntryId, tree: &Node) -> Result<(), String> {
-    desk.game.check_may_edit(desk.actor, &id.key())?;
-    show::compiled(desk.game, desk.actor, id, tree)?;
-    if tree.get("on").is_some() && !desk.game.rank(desk.actor).is_admin() {
+fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &Node) -> Result<(), String> {
+    context.game.check_may_edit(context.actor, &id.key())?;
+    show::compiled(context.game, context.actor, id, tree)?;
+    if tree.get("on").is_some() && !context.game.rank(context.actor).is_admin() {
         let bearer = tree.get("for").and_then(Node::as_str);
         let bearer = bearer.ok_or("A builder's tree needs a `for` in the builder's zones. Only an admin's can be for anything.")?;
-        desk.game
-            .check_may_edit(desk.actor, &desk.game.registry.running(&id.pack)?.full_key(bearer))?;
+        context.game.check_may_edit(
+            context.actor,
+            &context.game.registry.running(&id.pack)?.full_key(bearer),
+        )?;
     }
-    install(desk, id, Some(tree.clone()))
+    install(context, id, Some(tree.clone()))
 }
 
 /// Makes a tree live, or takes it out, unless that would break one that calls it.
-pub fn install(desk: &mut Desk, id: &EntryId, tree: Option<Node>) -> Result<(), String> {
-    entries::record(desk.game, desk.actor, id, tree)?;
-    desk.packs.take_edited_trees(desk.game, &id.pack)
+pub fn install(
+    context: &mut ConsoleContext,
+    id: &EntryId,
+    tree: Option<Node>,
+) -> Result<(), String> {
+    entries::record(context.game, context.actor, id, tree)?;
+    context.packs.take_edited_trees(context.game, &id.pack)
 }

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::show::{self, Inspected};
 use crate::{
-    Answer, Desk, Reply,
+    Answer, ConsoleContext, Reply,
     changing::read_value,
     names::exactly,
     poke,
@@ -28,11 +28,17 @@ pub fn typed(args: &str) -> Result<Vec<(String, Node)>, String> {
     words(args).into_iter().map(one).collect()
 }
 
-pub fn run(desk: &mut Desk, id: &EntryId, tree: &Node, given: Vec<(String, Node)>) -> Answer {
-    desk.game.check_may_edit(desk.actor, &id.key())?;
-    let (inspected, actor) = (show::compiled(desk.game, desk.actor, id, tree)?, desk.actor);
+pub fn run(
+    context: &mut ConsoleContext,
+    id: &EntryId,
+    tree: &Node,
+    given: Vec<(String, Node)>,
+) -> Answer {
+    context.game.check_may_edit(context.actor, &id.key())?;
+    let (inspected, actor) =
+        (show::compiled(context.game, context.actor, id, tree)?, context.actor);
     let tree = inspected.checked.tree.as_ref().expect("it has no mistakes");
-    desk.game.pretend(|game| {
+    context.game.dry_run(|game| {
         let variables = variables(game, actor, id, tree, &given)?;
         let mark = game.mark();
         game.set_trial_pack(Some(&id.pack));

@@ -10,7 +10,7 @@ use crate::{
         self, EntryId,
         renames::{due, former_names},
     },
-    statements::{Part, Said},
+    statements::{LastWritten, Part},
     stores::{DECLARED, FORMER_NAMES, LAST_WRITTEN},
 };
 
@@ -52,7 +52,7 @@ fn rename_entity(game: &mut Game, pack: &str, from: &str, to: &str) {
     game.move_record(stores.keys, old.as_bytes(), new.as_bytes());
     game.move_record(LAST_WRITTEN.of(game), old.as_bytes(), new.as_bytes());
     let mut bearers = Vec::from_iter(game.keyed_entity(&new));
-    for world in game.world.entities_with(stores.realm).collect::<Vec<_>>() {
+    for world in game.world.entities_with(stores.world_state).collect::<Vec<_>>() {
         let [old, new] = [&old, &new].map(|key| Game::copy_key(world, key));
         bearers.extend(game.load::<Entity>(stores.copies, &old));
         game.move_record(stores.copies, &old, &new);
@@ -67,7 +67,8 @@ fn rename_component(game: &mut Game, pack: &str, from: &str, to: &str) {
     }
     // Otherwise each entry would seem to say it for the first time, over what play has changed.
     for key in game.keys(LAST_WRITTEN.of(game), "") {
-        let mut said: Said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
+        let mut said: LastWritten =
+            game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
         let Some(digests) = said.remove(&Part::Component(old.clone())) else { continue };
         said.insert(Part::Component(new.clone()), digests);
         game.save(LAST_WRITTEN.of(game), key.as_bytes(), &said);

@@ -11,7 +11,7 @@ use super::{Placed, entity_for, write_placed};
 use crate::{
     entries::{self, EntryId},
     keys::find,
-    statements::{Part, Said, Unresolved},
+    statements::{LastWritten, Part, Unresolved},
     stores::LAST_WRITTEN,
 };
 
@@ -89,13 +89,13 @@ fn leave_where_it_is(game: &mut Game, key: &str, old: Entity, new: Entity) {
         let ty = game.registry.type_named(relation).filter(|ty| ty.is_exclusive());
         ty.is_some_and(|ty| game.world.targets(ty.store, entity).next().is_some())
     };
-    let said: Said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
+    let said: LastWritten = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
     let said = said.into_iter().map(|(part, digests)| match part {
         Part::Link(relation, target) if target == old && is_elsewhere(&relation) => {
             (Part::Link(relation, new), digests)
         }
         part => (part, digests),
     });
-    let said: Said = said.collect();
+    let said: LastWritten = said.collect();
     game.save(LAST_WRITTEN.of(game), key.as_bytes(), &said);
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     apply::is_forgotten,
-    statements::{Digests, Part, Said, bases_in},
+    statements::{Digests, LastWritten, Part, bases_in},
     stores::WITHDRAWN,
 };
 
@@ -22,7 +22,7 @@ use crate::{
 struct Withdrawn {
     since_unix: u64,
     /// What the entry said, and play had taken away.
-    undone: Said,
+    undone: LastWritten,
     /// By the names of the component and of the field.
     values: BTreeMap<(String, String), Kept>,
 }
@@ -88,8 +88,8 @@ impl<'r> Withdrawal<'r> {
         game: &mut Game,
         registry: &'r Registry,
         entity: Entity,
-        before: &mut Said,
-        now: &Said,
+        before: &mut LastWritten,
+        now: &LastWritten,
     ) -> Self {
         let at_risk = [
             of_entry(game, registry, entity, before, now),
@@ -103,12 +103,12 @@ impl<'r> Withdrawal<'r> {
             }
             _ => now.contains_key(part),
         };
-        let undone: Said = (before.iter())
+        let undone: LastWritten = (before.iter())
             .filter(|(part, _)| !has_successor(part) && is_undone(game, registry, entity, part))
             .map(|(part, digests)| (part.clone(), digests.clone()))
             .collect();
         let earlier = edit(game, entity, |record| {
-            let earlier: Said =
+            let earlier: LastWritten =
                 record.undone.extract_if(.., |part, _| has_successor(part)).collect();
             record.undone.extend(undone);
             earlier
@@ -118,7 +118,7 @@ impl<'r> Withdrawal<'r> {
     }
 
     /// Keeps the values that have been taken away, and gives back those that have a place again.
-    pub fn finish(self, game: &mut Game, now: &Said) -> Vec<Changed> {
+    pub fn finish(self, game: &mut Game, now: &LastWritten) -> Vec<Changed> {
         let mut changed = Vec::new();
         if game.world.len(WITHDRAWN.of(game)) > 0 {
             changed = give_back(game, self.registry, self.entity, Some(now));
@@ -180,8 +180,8 @@ fn of_entry<'r>(
     game: &Game,
     registry: &'r Registry,
     entity: Entity,
-    before: &Said,
-    now: &Said,
+    before: &LastWritten,
+    now: &LastWritten,
 ) -> Vec<AtRisk<'r>> {
     let at_risk = |(part, said): (&Part, &Digests)| {
         let (ty, still_said) = (component(registry, part)?, now.get(part));
@@ -201,8 +201,8 @@ fn of_heirs<'r>(
     game: &Game,
     registry: &'r Registry,
     entity: Entity,
-    before: &Said,
-    now: &Said,
+    before: &LastWritten,
+    now: &LastWritten,
 ) -> Vec<AtRisk<'r>> {
     let may_go = |ty: &&LiveType| {
         let part = Part::Component(ty.name.clone());
@@ -242,7 +242,7 @@ fn give_back(
     game: &mut Game,
     registry: &Registry,
     entity: Entity,
-    said: Option<&Said>,
+    said: Option<&LastWritten>,
 ) -> Vec<Changed> {
     let Some(Withdrawn { values, .. }) = game.load(WITHDRAWN.of(game), &key(entity)) else {
         return vec![];

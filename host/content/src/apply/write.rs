@@ -11,7 +11,7 @@ use mudhost_schema::{Field, Invalid, Value};
 
 use super::{Placed, withdrawn::Withdrawal};
 use crate::{
-    statements::{Digests, Mistake, Part, Said, Statement, bases_in},
+    statements::{Digests, LastWritten, Mistake, Part, Statement, bases_in},
     stores::LAST_WRITTEN,
 };
 
@@ -27,9 +27,9 @@ pub fn entry(
     if !game.world.is_alive(entity) {
         return mistakes;
     }
-    let before: Option<Said> = game.load(LAST_WRITTEN.of(game), placed.key.as_bytes());
+    let before: Option<LastWritten> = game.load(LAST_WRITTEN.of(game), placed.key.as_bytes());
     let (is_new, mut before) = (before.is_none(), before.unwrap_or_default());
-    let now: Said = statements
+    let now: LastWritten = statements
         .iter()
         .map(|statement| (statement.part.clone(), statement.digests.clone()))
         .collect();
@@ -56,7 +56,7 @@ pub fn entry(
 }
 
 /// For an entity that is about to get its first bases, which are to fill the rest.
-fn own_what_was_said(game: &mut Game, registry: &Registry, entity: Entity, said: &Said) {
+fn own_what_was_said(game: &mut Game, registry: &Registry, entity: Entity, said: &LastWritten) {
     for (part, digests) in said {
         let owned = match part {
             Part::Component(name) => {
@@ -136,7 +136,7 @@ fn unsay(
     registry: &Registry,
     entity: Entity,
     part: &Part,
-    now: &Said,
+    now: &LastWritten,
 ) -> Result<Vec<Changed>, String> {
     let inherits = game.get_host::<Bases>(entity).is_some();
     let revert = |game: &mut Game, store| {
@@ -185,7 +185,7 @@ fn say(
     game: &mut Game,
     entity: Entity,
     statement: &Statement,
-    before: &Said,
+    before: &LastWritten,
 ) -> Result<Vec<Changed>, Mistake> {
     let nothing = |()| vec![];
     let done = match (&statement.part, statement.ty) {

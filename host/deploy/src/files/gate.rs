@@ -9,12 +9,12 @@ use mudhost_config::{Config, Folder};
 use mudhost_model::short;
 use mudhost_native::kept_path;
 
-use super::{Staged, Survey};
+use super::{FolderScan, Staged};
 
 /// Runs recent play with some libraries. The error is why they must not go live.
 pub type Rehearse = fn(&Folder, &Config, Vec<PathBuf>) -> Result<(), String>;
 
-pub struct Gate {
+pub struct RehearsalGate {
     rehearse: Rehearse,
     folder: Folder,
     pub(super) config: Config,
@@ -25,7 +25,7 @@ pub struct Gate {
     data: Vec<String>,
 }
 
-impl Gate {
+impl RehearsalGate {
     pub fn new(
         folder: Folder,
         config: Config,
@@ -46,15 +46,15 @@ impl Gate {
         self.refusals.clear();
     }
 
-    pub(super) fn filter(&mut self, survey: &mut Survey) {
-        let staged = survey.packs.values().filter_map(|it| it.library.as_ref()?.as_ref().ok());
+    pub(super) fn filter(&mut self, scan: &mut FolderScan) {
+        let staged = scan.packs.values().filter_map(|it| it.library.as_ref()?.as_ref().ok());
         let hashes = staged.map(|staged| staged.hash.clone());
         let mut new: BTreeSet<_> = hashes.filter(|it| !self.admitted.contains(it)).collect();
         // A world that has never run a build has nothing to rehearse with.
         if !self.config.rehearsal.required || self.admitted.is_empty() {
             return self.admitted.extend(new);
         }
-        let data: Vec<_> = survey.packs.values().map(|found| found.content.hash.clone()).collect();
+        let data: Vec<_> = scan.packs.values().map(|found| found.content.hash.clone()).collect();
         if std::mem::replace(&mut self.data, data) != self.data {
             self.forget_refusals();
         }
@@ -69,7 +69,7 @@ impl Gate {
                 self.admitted.extend(set);
             }
         }
-        for library in survey.packs.values_mut().filter_map(|found| found.library.as_mut()) {
+        for library in scan.packs.values_mut().filter_map(|found| found.library.as_mut()) {
             if let Ok(Staged { path, hash }) = &library
                 && let Some(why) =
                     self.refusals.get(&new).filter(|_| new.contains(hash)).or_else(|| {

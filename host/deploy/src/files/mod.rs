@@ -1,7 +1,7 @@
-//! From a game folder's files to a [`Survey`] of what could be loaded, off the world's thread.
+//! From a game folder's files to a [`FolderScan`] of what could be loaded, off the world's thread.
 
 mod gate;
-mod kept;
+mod history;
 mod scanner;
 mod stage;
 mod watcher;
@@ -14,18 +14,18 @@ use std::{
 use mudhost_model::{Content, SourceFile};
 use serde::{Deserialize, Serialize};
 
-pub use gate::{Gate, Rehearse};
-pub use kept::{Keeper, KeptSurvey, Shelf};
+pub use gate::{RehearsalGate, Rehearse};
+pub use history::{HistoryReader, HistoryWriter, StoredScan};
 pub use scanner::Scanner;
 pub use watcher::{Request, watch};
 
 /// What the folder holds for each pack, by name.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Survey {
-    pub packs: BTreeMap<String, Found>,
+pub struct FolderScan {
+    pub packs: BTreeMap<String, PackFiles>,
 }
 
-impl Survey {
+impl FolderScan {
     /// Each as `PACK:PATH`.
     pub fn assets(&self) -> BTreeSet<String> {
         let packs = self.packs.iter();
@@ -37,7 +37,7 @@ impl Survey {
 
 /// Each error names its file.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Found {
+pub struct PackFiles {
     pub library: Option<Result<Staged, String>>,
     pub manifest: Option<Result<SourceFile, String>>,
     /// A bad asset is among its errors.

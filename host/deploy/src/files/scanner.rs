@@ -17,7 +17,7 @@ use mudhost_config::{
 use mudhost_content::folder::{is_toml, pack_home, walk};
 use mudhost_model::{Content, DataFile, SourceFile};
 
-use super::{Found, Staged, Survey, stage::Stage};
+use super::{FolderScan, PackFiles, Staged, stage::Stage};
 
 /// File times are coarse: a file that changed this recently may change again and look the same.
 const CLOCK_GRAIN: Duration = Duration::from_millis(20);
@@ -98,7 +98,7 @@ impl Scanner {
         }
     }
 
-    /// Puts files on the disk before a survey tells of them. Otherwise a power cut could keep the
+    /// Puts files on the disk before a scan tells of them. Otherwise a power cut could keep the
     /// world that a file has changed and lose the file, and the next start would undo the change.
     pub fn syncing(mut self) -> Self {
         self.stage.syncs = true;
@@ -115,7 +115,7 @@ impl Scanner {
         self.stage.keep_only(hashes);
     }
 
-    pub fn scan(&mut self) -> Survey {
+    pub fn scan(&mut self) -> FolderScan {
         self.libraries.turn_over();
         self.libraries
             .last
@@ -123,7 +123,7 @@ impl Scanner {
         self.data.turn_over();
         self.assets.turn_over();
         self.folders = vec![self.folder.packs(), self.folder.manifests()];
-        let mut packs = BTreeMap::<String, Found>::new();
+        let mut packs = BTreeMap::<String, PackFiles>::new();
         let mut misnamed = misnamed::in_packs(&self.folder);
         misnamed.retain(|file| !file.is_spare);
         for (name, paths) in named_files(&self.folder.packs(), "lib", ".so", &misnamed) {
@@ -160,7 +160,7 @@ impl Scanner {
         if self.stage.syncs {
             self.sync_fresh_files();
         }
-        Survey { packs }
+        FolderScan { packs }
     }
 
     /// They are the owner's files, and one that cannot be synced is still good to play with.
@@ -173,7 +173,7 @@ impl Scanner {
     }
 
     /// Fills in what a pack's own folder holds.
-    pub fn read_home(&mut self, name: &str, found: &mut Found) {
+    pub fn read_home(&mut self, name: &str, found: &mut PackFiles) {
         let Some(home) = pack_home(&self.folder, name) else { return };
         found.has_crate = home.join("Cargo.toml").exists();
         let mut files = self.data_files(&home.join("data"));

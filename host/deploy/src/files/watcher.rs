@@ -15,7 +15,7 @@ use mudhost_config::Config;
 use mudhost_platform as platform;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Found, Gate, Scanner, Survey};
+use super::{FolderScan, PackFiles, RehearsalGate, Scanner};
 
 const RESCAN: Duration = Duration::from_secs(1);
 /// Replacing a file often passes through a moment when it is missing or half written. A pack
@@ -27,18 +27,18 @@ pub enum Request {
     /// Read and probe everything again, and report even if nothing changed.
     Rescan,
     Configure(Box<Config>),
-    /// Having seen this many surveys, the world needs only these builds.
+    /// Having seen this many scans, the world needs only these builds.
     Keep {
-        surveys_seen: u64,
+        scans_seen: u64,
         hashes: HashSet<String>,
     },
 }
 
-/// Starts the thread. `report` is given each survey, and whether it answers a [`Request::Rescan`].
+/// Starts the thread. `report` is given each scan, and whether it answers a [`Request::Rescan`].
 pub fn watch(
     scanner: Scanner,
-    gate: Gate,
-    report: impl Fn(Survey, bool) + Send + 'static,
+    gate: RehearsalGate,
+    report: impl Fn(FolderScan, bool) + Send + 'static,
 ) -> std::io::Result<Sender<Request>> {
     let (requests, inbox) = mpsc::channel();
     let hints = requests.clone();
@@ -55,7 +55,7 @@ pub fn watch(
         events: events.ok(),
         watched: HashMap::new(),
         reported: None,
-        surveys_sent: 0,
+        scans_sent: 0,
         last_mention: HashMap::new(),
         in_folder: Vec::new(),
         unsettled: HashMap::new(),
@@ -66,13 +66,13 @@ pub fn watch(
 
 struct Watch {
     scanner: Scanner,
-    gate: Gate,
+    gate: RehearsalGate,
     events: Option<RecommendedWatcher>,
     /// Each folder's inode and birth, to tell when it has been made again.
     watched: HashMap<PathBuf, (u64, Option<std::time::SystemTime>)>,
-    reported: Option<Survey>,
-    surveys_sent: u64,
-    /// The latest survey that named each build. The world may yet load one from any that it
+    reported: Option<FolderScan>,
+    scans_sent: u64,
+    /// The latest scan that named each build. The world may yet load one from any that it
     /// has not seen.
     last_mention: HashMap<String, u64>,
     in_folder: Vec<String>,
@@ -81,30 +81,30 @@ struct Watch {
 }
 
 impl Watch {
-    fn run(mut self, inbox: &Receiver<Request>, report: impl Fn(Survey, bool)) {
-        platform::give_way(5);
+    fn run(mut self, inbox: &Receiver<Request>, report: impl Fn(FolderScan, bool)) {
+        platform::lower_priority(5);
         let mut asked = false;
         loop {
-            let mut survey = self.scanner.scan();
+            let mut scan = self.scanner.scan();
             self.renew_watches();
             // The world never hears of a build that fails its rehearsal, but its copy must stay.
             let staged =
-                survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+                scan.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
             self.in_folder = staged.map(|staged| staged.hash.clone()).collect();
             if asked {
                 self.unsettled.clear();
             } else {
-                self.hold_back_unsettled(&mut survey);
+                self.hold_back_unsettled(&mut scan);
             }
-            self.gate.filter(&mut survey);
-            if asked || self.reported.as_ref() != Some(&survey) {
-                self.surveys_sent += 1;
+            self.gate.filter(&mut scan);
+            if asked || self.reported.as_ref() != Some(&scan) {
+                self.scans_sent += 1;
                 let staged =
-                    survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+                    scan.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
                 self.last_mention
-                    .extend(staged.map(|staged| (staged.hash.clone(), self.surveys_sent)));
-                self.reported = Some(survey.clone());
-                report(survey, asked);
+                    .extend(staged.map(|staged| (staged.hash.clone(), self.scans_sent)));
+                self.reported = Some(scan.clone());
+                report(scan, asked);
             }
             let Some(rescan) = self.wait(inbox) else { return };
             asked = rescan;
@@ -128,8 +128,8 @@ impl Watch {
                     self.scanner.forget();
                     (asked, deadline) = (true, Instant::now());
                 }
-                Ok(Request::Keep { surveys_seen, mut hashes }) => {
-                    self.last_mention.retain(|_, survey| *survey >= surveys_seen);
+                Ok(Request::Keep { scans_seen, mut hashes }) => {
+                    self.last_mention.retain(|_, scan| *scan >= scans_seen);
                     hashes.extend(self.last_mention.keys().chain(&self.in_folder).cloned());
                     self.scanner.keep_only(&hashes);
                 }
@@ -139,19 +139,19 @@ impl Watch {
         }
     }
 
-    fn hold_back_unsettled(&mut self, survey: &mut Survey) {
+    fn hold_back_unsettled(&mut self, scan: &mut FolderScan) {
         let Some(reported) = &self.reported else { return };
-        let names: HashSet<_> = reported.packs.keys().chain(survey.packs.keys()).cloned().collect();
+        let names: HashSet<_> = reported.packs.keys().chain(scan.packs.keys()).cloned().collect();
         let mut unsettled = HashMap::new();
         for name in names {
-            let (before, now) = (reported.packs.get(&name), survey.packs.get(&name));
+            let (before, now) = (reported.packs.get(&name), scan.packs.get(&name));
             let data = now.map(|found| found.content.hash.clone());
             let unchanged = self.unsettled.get(&name).filter(|(_, seen)| *seen == data);
             let since = unchanged.map_or_else(Instant::now, |(since, _)| *since);
             if before != now && looks_unsettled(before, now) && since.elapsed() < GRACE {
                 match before {
-                    Some(before) => survey.packs.insert(name.clone(), before.clone()),
-                    None => survey.packs.remove(&name),
+                    Some(before) => scan.packs.insert(name.clone(), before.clone()),
+                    None => scan.packs.remove(&name),
                 };
                 unsettled.insert(name, (since, data));
             }
@@ -175,7 +175,7 @@ impl Watch {
     }
 }
 
-fn looks_unsettled(before: Option<&Found>, now: Option<&Found>) -> bool {
+fn looks_unsettled(before: Option<&PackFiles>, now: Option<&PackFiles>) -> bool {
     let Some(now) = now else { return true };
     let lost_a_file = before.is_some_and(|before| {
         (before.library.is_some() && now.library.is_none())

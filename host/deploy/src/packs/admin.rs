@@ -91,10 +91,8 @@ impl Packs {
                     "{name} was unloaded by an admin; `@load {name}` brings it back."
                 ));
             }
-            let staged = self
-                .survey
-                .as_ref()
-                .and_then(|survey| survey.packs.get(name)?.library.clone()?.ok());
+            let staged =
+                self.scan.as_ref().and_then(|scan| scan.packs.get(name)?.library.clone()?.ok());
             record::edit(game, name, |record| {
                 record.barred.retain(|(hash, _)| staged.as_ref().is_none_or(|it| it.hash != *hash))
             });
@@ -119,7 +117,7 @@ impl Packs {
 
     fn accept(&mut self, game: &mut Game, name: &str, code: &str) -> Result<String, String> {
         let held = self.troubles.get(name).filter(|it| it.has(Causes::HELD)).map(Trouble::message);
-        let found = self.survey.as_ref().and_then(|survey| survey.packs.get(name));
+        let found = self.scan.as_ref().and_then(|scan| scan.packs.get(name));
         let (held, found) = held.zip(found).ok_or(format!("{name} has no held change."))?;
         if code != content::acceptance_code(&found.content) {
             let why = if code.is_empty() {

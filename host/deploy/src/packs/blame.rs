@@ -1,14 +1,14 @@
 //! What faults and deaths mean for the builds that caused them.
 
 use mudhost_journal::SYNC_FAILED;
-use mudhost_model::{LastWords, OWN_THREAD, Suspect, short};
+use mudhost_model::{CrashContext, OWN_THREAD, Suspect, short};
 use mudhost_platform as platform;
 use mudhost_runtime::Game;
 use mudhost_wire::{Death, InputId};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Changes, Manner, Packs,
+    Change, Changes, Packs, SwapReason,
     record::{self, KeptBuild, PackRecord, push_bounded},
 };
 
@@ -24,7 +24,7 @@ const KILLS_TO_COUNT: u32 = 3;
 const REPORT_INTERVAL: u64 = 10_000_000;
 
 /// Lines that are not to be tried again, each with the cause.
-pub type Condemned = Vec<(InputId, String)>;
+pub type PoisonInputs = Vec<(InputId, String)>;
 
 /// What is remembered from one death to the next, under one gateway.
 #[derive(Default, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ struct Deaths {
 
 impl Packs {
     /// Reports the faults since the last call, and acts on them.
-    pub fn judge_faults(&mut self, game: &mut Game) {
+    pub fn handle_faults(&mut self, game: &mut Game) {
         for fault in std::mem::take(&mut game.faults) {
             let (now, pack, report) = (game.clock.now, &fault.suspect.pack, fault.report());
             self.reported.retain(|_, at| now < *at + REPORT_INTERVAL);
@@ -134,7 +134,10 @@ impl Packs {
             })?;
             changes.insert(
                 name.into(),
-                Change::Run(self.revision_from_build(game, name, build, &record)?, Manner::Kept),
+                Change::Run(
+                    self.revision_from_build(game, name, build, &record)?,
+                    SwapReason::Kept,
+                ),
             );
         }
         self.swap(game, &changes).map_err(|failure| failure.problem.message)?;
@@ -147,13 +150,13 @@ impl Packs {
 
     /// Lays the blame for the last world host's end. No pack code has run yet, and what this
     /// records is stored before any does, so the next start gets further than the last.
-    pub fn judge_death(
+    pub fn blame_last_death(
         &mut self,
         game: &mut Game,
         resumed: bool,
         death: Option<Death>,
-        last: LastWords,
-    ) -> Condemned {
+        last: CrashContext,
+    ) -> PoisonInputs {
         let mut deaths: Deaths = game
             .load(game.stores.meta, b"deaths")
             .filter(|_| resumed || death.is_some())
@@ -246,13 +249,15 @@ impl Packs {
         let record = record::load(game, &culprit.pack);
         let is_thread = culprit.doing == OWN_THREAD;
         let is_current = record.hash() == Some(&culprit.build);
-        if !is_current || record.sentence.is_some() || (is_thread && record.deaths.len() == DEATHS)
+        if !is_current
+            || record.pending_blame.is_some()
+            || (is_thread && record.deaths.len() == DEATHS)
         {
             return record::edit(game, &culprit.pack, |record| {
                 record.bar(&culprit.build, &format!("was stopped: {cause}"));
                 if is_current {
                     record.set_aside |= record.last_good().is_none();
-                    record.sentence = None;
+                    record.pending_blame = None;
                 }
             });
         }
@@ -260,16 +265,17 @@ impl Packs {
         record::edit(game, &culprit.pack.clone(), |record| {
             record.deaths.retain(|at| now < at + DEATH_WINDOW);
             push_bounded(&mut record.deaths, now, DEATHS);
-            record.sentence = (out || record.deaths.len() == DEATHS).then_some(culprit);
+            record.pending_blame = (out || record.deaths.len() == DEATHS).then_some(culprit);
         });
     }
 
-    /// Acts on what [`Packs::judge_death`] decided, now that the builds run and can migrate back.
-    pub fn carry_out_sentences(&mut self, game: &mut Game) {
+    /// Acts on what [`Packs::blame_last_death`] decided, now that the builds run and can migrate back.
+    pub fn apply_blame(&mut self, game: &mut Game) {
         let deaths: Deaths = game.load(game.stores.meta, b"deaths").unwrap_or_default();
         repeated(&deaths.jobs).into_iter().for_each(|(job, cause)| game.give_up_job(job, cause));
         for name in record::names(game) {
-            let Some(culprit) = record::edit(game, &name, |record| record.sentence.take()) else {
+            let Some(culprit) = record::edit(game, &name, |record| record.pending_blame.take())
+            else {
                 continue;
             };
             let record = record::load(game, &name);

@@ -11,7 +11,7 @@ use super::{
     record::{self, PackRecord},
     swap::Failure,
 };
-use crate::files::Found;
+use crate::files::PackFiles;
 
 impl Packs {
     pub fn configure(&mut self, game: &mut Game, config: Rc<Config>) -> Result<(), String> {
@@ -35,7 +35,7 @@ impl Packs {
     /// Lets the builds that lie in `packs/` load: those of these packs, or of all if none is named.
     pub(super) fn release(&mut self, names: &[String]) {
         let released = self.released.get_or_insert_default();
-        for (name, found) in self.survey.iter().flat_map(|survey| &survey.packs) {
+        for (name, found) in self.scan.iter().flat_map(|scan| &scan.packs) {
             if let Some(Ok(staged)) = &found.library
                 && (names.is_empty() || names.contains(name))
             {
@@ -56,7 +56,7 @@ impl Packs {
     pub(super) fn check_released(
         &self,
         name: &str,
-        found: &Found,
+        found: &PackFiles,
         record: &PackRecord,
     ) -> Result<(), Trouble> {
         let Some(Ok(staged)) = &found.library else { return Ok(()) };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mudhost_runtime::Game;
 
-use super::{Causes, Change, Changes, Manner, Packs, linking::new_revision};
+use super::{Causes, Change, Changes, Packs, SwapReason, linking::new_revision};
 
 impl Packs {
     /// Swaps a pack for itself, with its trees as they have been edited.
@@ -12,7 +12,8 @@ impl Packs {
         let old = game.registry.running(name)?.revision.clone();
         let (manifest, library) = (old.manifest.clone(), old.library.clone());
         let new = new_revision(game, manifest, library, None, &old.content_hash, old.going_back);
-        let changes = Changes::from([(name.into(), Change::Run(Arc::new(new), Manner::Edited))]);
+        let changes =
+            Changes::from([(name.into(), Change::Run(Arc::new(new), SwapReason::Edited))]);
         self.swap(game, &changes).map_err(|failure| failure.problem.message)
     }
 

@@ -6,12 +6,12 @@ mod config;
 mod edits;
 mod handler_names;
 mod linking;
-mod memory;
 mod migrate;
 mod reconcile;
 mod record;
 mod report;
 mod revisions;
+mod snapshot;
 mod swap;
 mod trouble;
 
@@ -28,12 +28,12 @@ use mudhost_native::Library;
 use mudhost_runtime::Game;
 use serde::{Deserialize, Serialize};
 
-use crate::files::Survey;
+use crate::files::FolderScan;
 
 pub use admin::PackCommand;
-pub use blame::Condemned;
+pub use blame::PoisonInputs;
 pub use linking::link;
-pub use memory::PacksMemory;
+pub use snapshot::PacksSnapshot;
 pub use trouble::Trouble;
 use trouble::{Causes, Reason};
 
@@ -43,14 +43,14 @@ const ROLLED_BACK: &str = "was rolled back";
 /// What a swap does to one pack.
 #[derive(Clone)]
 enum Change {
-    Run(Arc<Revision>, Manner),
+    Run(Arc<Revision>, SwapReason),
     Remove,
 }
 
 type Changes = BTreeMap<String, Change>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Manner {
+enum SwapReason {
     FromFiles,
     /// Its hooks run even if the build is the same.
     Forced,
@@ -75,7 +75,7 @@ pub struct Packs {
     builds: PathBuf,
     hooks: Hooks,
     /// `None` until the first scan.
-    pub survey: Option<Survey>,
+    pub scan: Option<FolderScan>,
     libraries: HashMap<String, Result<Arc<Library>, String>>,
     /// How many libraries this process has opened.
     pub loads: usize,
@@ -101,7 +101,7 @@ impl Packs {
             config,
             builds,
             hooks,
-            survey: None,
+            scan: None,
             libraries: HashMap::new(),
             loads: 0,
             troubles: BTreeMap::new(),
@@ -114,8 +114,8 @@ impl Packs {
         }
     }
 
-    pub fn set_survey(&mut self, survey: Survey) {
-        self.survey = Some(survey);
+    pub fn set_scan(&mut self, scan: FolderScan) {
+        self.scan = Some(scan);
     }
 
     /// The hashes of the builds that run, or that a rollback or a restart may need.

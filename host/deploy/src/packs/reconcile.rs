@@ -11,7 +11,7 @@ use mudhost_pack_api::{Color, Entity, Text};
 use mudhost_runtime::Game;
 
 use super::{
-    Causes, Change, Changes, Hooks, Manner, Packs, Reason, Trouble, record,
+    Causes, Change, Changes, Hooks, Packs, Reason, SwapReason, Trouble, record,
     revisions::{has_new_data, is_made_of, with_edited_data},
     swap::Failure,
 };
@@ -40,15 +40,15 @@ impl Packs {
         }
     }
 
-    /// Acts on the latest survey. The `forced` packs are loaded again even if nothing changed.
+    /// Acts on the latest scan. The `forced` packs are loaded again even if nothing changed.
     pub fn reconcile(&mut self, game: &mut Game, mut forced: &[String]) {
-        let Some(survey) = self.survey.clone() else { return };
+        let Some(scan) = self.scan.clone() else { return };
         self.release_first_builds(game);
-        let names: BTreeSet<_> = survey.packs.keys().cloned().chain(record::names(game)).collect();
+        let names: BTreeSet<_> = scan.packs.keys().cloned().chain(record::names(game)).collect();
         loop {
             let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
             for name in &names {
-                let (record, found) = (record::load(game, name), survey.packs.get(name));
+                let (record, found) = (record::load(game, name), scan.packs.get(name));
                 let running = game.registry.pack(name).map(|pack| pack.revision.clone());
                 let found = found.filter(|_| !record.held && !self.is_disabled(name));
                 if let (Some(running), Some(found)) = (&running, found)
@@ -59,20 +59,21 @@ impl Packs {
                 }
                 match found.map(|found| self.revision_from_files(game, name, found, &record)) {
                     Some(Ok(revision)) if forced.contains(name) => {
-                        _ = changes.insert(name.clone(), Change::Run(revision, Manner::Forced))
+                        _ = changes.insert(name.clone(), Change::Run(revision, SwapReason::Forced))
                     }
                     Some(Ok(revision))
                         if running
                             .as_ref()
                             .is_some_and(|it| it.identity() == revision.identity()) => {}
                     Some(Ok(revision)) => {
-                        _ = changes.insert(name.clone(), Change::Run(revision, Manner::FromFiles))
+                        _ = changes
+                            .insert(name.clone(), Change::Run(revision, SwapReason::FromFiles))
                     }
                     Some(Err(trouble @ (Trouble::Refused(_) | Trouble::Waiting(_)))) => {
                         let edited = (running.as_ref().zip(found))
                             .and_then(|(old, found)| with_edited_data(game, old, found, &record));
                         changes.extend(
-                            edited.map(|it| (name.clone(), Change::Run(it, Manner::FromFiles))),
+                            edited.map(|it| (name.clone(), Change::Run(it, SwapReason::FromFiles))),
                         );
                         troubles.insert(name.clone(), trouble);
                     }
@@ -92,7 +93,7 @@ impl Packs {
                 }
             }
             for (name, trouble) in &mut troubles {
-                let (running, found) = (game.registry.pack(name), survey.packs.get(name));
+                let (running, found) = (game.registry.pack(name), scan.packs.get(name));
                 if running.zip(found).is_some_and(|(it, found)| has_new_data(&it.revision, found))
                     && !trouble.has(Causes::DATA | Causes::HELD)
                 {
@@ -111,7 +112,7 @@ impl Packs {
         }
         names
             .iter()
-            .for_each(|name| self.announce_trouble(game, name, survey.packs.contains_key(name)));
+            .for_each(|name| self.announce_trouble(game, name, scan.packs.contains_key(name)));
         // Play goes on, so what held a change may not hold it when the same files come again.
         for (_, failed) in self.failed.iter_mut().filter(|it| !self.troubles.contains_key(it.0)) {
             failed.retain(|_, why| !why.causes.contains(Causes::HELD));
@@ -138,7 +139,7 @@ impl Packs {
                 match self.revision_from_build(game, name, build, &record) {
                     Ok(revision) if self.failure(game, &revision, &Changes::new()).is_some() => {}
                     Ok(revision) => {
-                        changes.insert(name.clone(), Change::Run(revision, Manner::Kept));
+                        changes.insert(name.clone(), Change::Run(revision, SwapReason::Kept));
                         break;
                     }
                     Err(reason) => {

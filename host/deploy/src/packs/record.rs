@@ -30,10 +30,10 @@ pub struct PackRecord {
     /// The game times at which the current build ended the world host.
     pub deaths: Vec<u64>,
     /// Deaths have condemned the build, and the next world host to get far enough acts on it.
-    pub sentence: Option<Suspect>,
+    pub pending_blame: Option<Suspect>,
     /// The trouble that admins were last told of.
     pub announced: Option<String>,
-    pub history: Vec<Happening>,
+    pub history: Vec<HistoryLine>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ pub struct Probation {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Happening {
+pub struct HistoryLine {
     pub unix: u64,
     pub what: String,
 }
@@ -89,7 +89,7 @@ impl PackRecord {
         let count =
             if what.lines().next().is_some_and(|first| first.ends_with(':')) { 2 } else { 1 };
         let what = what.lines().take(count).map(str::trim).collect::<Vec<_>>().join(" ");
-        push_bounded(&mut self.history, Happening { unix, what }, HISTORY_KEPT);
+        push_bounded(&mut self.history, HistoryLine { unix, what }, HISTORY_KEPT);
     }
 }
 

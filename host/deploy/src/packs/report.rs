@@ -12,7 +12,7 @@ use super::{Packs, Trouble, record};
 impl Packs {
     /// Running packs in load order, then by name every other that has files or data.
     pub(super) fn all_names(&self, game: &Game) -> Vec<String> {
-        let with_files = self.survey.iter().flat_map(|survey| survey.packs.keys().cloned());
+        let with_files = self.scan.iter().flat_map(|scan| scan.packs.keys().cloned());
         let others: BTreeSet<_> = with_files.chain(record::names(game)).collect();
         let running = game.registry.packs.iter().map(|pack| pack.name().into());
         running
@@ -131,14 +131,14 @@ impl Packs {
 
 pub fn history(game: &Game, name: &str) -> String {
     let record = record::load(game, name);
-    let line = |happening: &record::Happening| {
-        let age = match game.clock.unix.saturating_sub(happening.unix) / 1_000_000 {
+    let line = |entry: &record::HistoryLine| {
+        let age = match game.clock.unix.saturating_sub(entry.unix) / 1_000_000 {
             seconds @ ..120 => format!("{seconds} s"),
             seconds @ ..7200 => format!("{} min", seconds / 60),
             seconds @ ..172_800 => format!("{} h", seconds / 3600),
             seconds => format!("{} days", seconds / 86_400),
         };
-        format!("{age:>8} ago  {}", happening.what)
+        format!("{age:>8} ago  {}", entry.what)
     };
     let mut lines: Vec<_> = record.history.iter().map(line).collect();
     let good = record.previous.iter().rev().filter(|build| !record.is_barred(build));

@@ -15,12 +15,12 @@ use super::{
     linking::new_revision,
     record::{self, KeptBuild, PackRecord},
 };
-use crate::files::{Found, Staged};
+use crate::files::{PackFiles, Staged};
 
 const EMBEDDED: &str = "the manifest inside ";
 
 /// Whether reading these files would only give a revision that is the same again.
-pub(super) fn is_made_of(revision: &Revision, found: &Found, record: &PackRecord) -> bool {
+pub(super) fn is_made_of(revision: &Revision, found: &PackFiles, record: &PackRecord) -> bool {
     let has_library = match (&found.library, revision.hash()) {
         (Some(Ok(staged)), Some(hash)) => staged.hash == hash && record.why_barred(hash).is_none(),
         (library, hash) => library.is_none() && hash.is_none(),
@@ -33,7 +33,7 @@ pub(super) fn is_made_of(revision: &Revision, found: &Found, record: &PackRecord
     has_library && has_manifest && found.content.hash == revision.content_hash
 }
 
-pub(super) fn has_new_data(running: &Revision, found: &Found) -> bool {
+pub(super) fn has_new_data(running: &Revision, found: &PackFiles) -> bool {
     !found.content.is_empty() && found.content.hash != running.content_hash
 }
 
@@ -42,7 +42,7 @@ pub(super) fn has_new_data(running: &Revision, found: &Found) -> bool {
 pub(super) fn with_edited_data(
     game: &Game,
     running: &Revision,
-    found: &Found,
+    found: &PackFiles,
     record: &PackRecord,
 ) -> Option<Arc<Revision>> {
     let same_version = match found.manifest.clone() {
@@ -68,7 +68,7 @@ impl Packs {
         &mut self,
         game: &Game,
         name: &str,
-        found: &Found,
+        found: &PackFiles,
         record: &PackRecord,
     ) -> Result<Arc<Revision>, Trouble> {
         self.check_released(name, found, record)?;
@@ -165,11 +165,7 @@ impl Packs {
         if declared == name {
             return Ok(());
         }
-        let message = if self
-            .survey
-            .as_ref()
-            .is_some_and(|survey| survey.packs.contains_key(declared))
-        {
+        let message = if self.scan.as_ref().is_some_and(|scan| scan.packs.contains_key(declared)) {
             format!(
                 "duplicate name: `{declared}` is the pack in {proper}; name this one `{name}`, or remove it"
             )
@@ -233,9 +229,9 @@ impl Packs {
         opened.clone().map(|library| library.build.clone())
     }
 
-    /// The builds that the next look at the survey would open.
+    /// The builds that the next look at the scan would open.
     pub fn unopened(&self, game: &Game) -> Vec<Unopened> {
-        let found = self.survey.iter().flat_map(|survey| &survey.packs);
+        let found = self.scan.iter().flat_map(|scan| &scan.packs);
         let unopened = found.filter_map(|(name, found)| {
             let hash = &found.library.as_ref()?.as_ref().ok()?.hash;
             let record = (!self.libraries.contains_key(hash)).then(|| record::load(game, name))?;
@@ -255,7 +251,7 @@ impl Packs {
 
     /// Lets go of the libraries that neither run nor lie in `packs/`.
     pub(super) fn forget_retired(&mut self, game: &Game) {
-        let found = self.survey.iter().flat_map(|survey| survey.packs.values());
+        let found = self.scan.iter().flat_map(|scan| scan.packs.values());
         let staged =
             found.filter_map(|found| Some(found.library.as_ref()?.as_ref().ok()?.hash.as_str()));
         let wanted: Vec<_> = staged

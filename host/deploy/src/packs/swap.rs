@@ -11,7 +11,7 @@ use mudhost_runtime::{Game, LoadedRegistry};
 use mudhost_trees::Trees;
 
 use super::{
-    Causes, Change, Changes, Hooks, Manner, Packs, handler_names, migrate,
+    Causes, Change, Changes, Hooks, Packs, SwapReason, handler_names, migrate,
     record::{self, KeptBuild, Probation},
 };
 
@@ -169,7 +169,9 @@ impl Packs {
         for pack in old.packs.iter().rev() {
             let reason = match changes.get(pack.name()) {
                 Some(Change::Remove) => Unload::Remove,
-                Some(Change::Run(revision, manner)) if restarts_code(old, revision, *manner) => {
+                Some(Change::Run(revision, swap_reason))
+                    if restarts_code(old, revision, *swap_reason) =>
+                {
                     Unload::Reload
                 }
                 _ => continue,
@@ -191,8 +193,8 @@ impl Packs {
         game.registry = new.clone();
         let arriving: Vec<_> = (new.packs.iter())
             .filter_map(|pack| match changes.get(pack.name())? {
-                Change::Run(revision, manner) => {
-                    Some((pack, self.load_reason(game, old, revision, *manner)))
+                Change::Run(revision, swap_reason) => {
+                    Some((pack, self.load_reason(game, old, revision, *swap_reason)))
                 }
                 Change::Remove => None,
             })
@@ -237,7 +239,7 @@ impl Packs {
                 done.extend(keys.into_iter().map(|what| (name.into(), what)));
             }
             if revision.content_hash != applied
-                || matches!(changes[name], Change::Run(_, Manner::Edited))
+                || matches!(changes[name], Change::Run(_, SwapReason::Edited))
             {
                 let own = trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
                 lints.extend(own.flat_map(|tree| tree.lints.iter().cloned()));
@@ -267,7 +269,7 @@ impl Packs {
         removal: &mut Removal,
     ) -> Result<(), Failure> {
         for pack in registry.packs.iter().filter(|pack| !rekeyed.contains(&pack.name())) {
-            let found = self.survey.as_ref().and_then(|survey| survey.packs.get(pack.name()));
+            let found = self.scan.as_ref().and_then(|scan| scan.packs.get(pack.name()));
             let content = found
                 .map(|it| &it.content)
                 .filter(|it| !it.is_empty() && it.hash == pack.revision.content_hash);
@@ -294,12 +296,12 @@ impl Packs {
         game: &Game,
         old: &Registry,
         revision: &Revision,
-        manner: Manner,
+        swap_reason: SwapReason,
     ) -> Option<Load> {
         let record = record::load(game, revision.name());
         let resumed = self.hooks == Hooks::Resume && record.hash() == revision.hash();
         match old.pack(revision.name()) {
-            _ if resumed || !restarts_code(old, revision, manner) => None,
+            _ if resumed || !restarts_code(old, revision, swap_reason) => None,
             _ if !record.installed => Some(Load::Install),
             Some(_) => Some(Load::Reload),
             None => Some(Load::Start),
@@ -331,7 +333,7 @@ impl Packs {
         headline: &str,
     ) -> bool {
         let (clock, keep) = (game.clock, self.config.packs.keep_builds as usize);
-        let Change::Run(revision, manner) = change else {
+        let Change::Run(revision, swap_reason) = change else {
             record::edit(game, name, |record| {
                 record.loaded = false;
                 record.note(clock.unix, headline);
@@ -339,16 +341,16 @@ impl Packs {
             return true;
         };
         let is_same_build = record::load(game, name).hash() == revision.hash();
-        if is_same_build && (self.hooks == Hooks::Resume || *manner == Manner::Edited) {
+        if is_same_build && (self.hooks == Hooks::Resume || *swap_reason == SwapReason::Edited) {
             return false;
         }
         let is_own = |key: &String| key.split(':').next() == Some(name);
-        if !is_same_build || *manner == Manner::Forced {
+        if !is_same_build || *swap_reason == SwapReason::Forced {
             game.faults_in_a_row.retain(|key, _| !is_own(key));
             game.retry_timers(&format!("{name}:"));
             game.timings.retain(|key, _| !is_own(key));
         }
-        if *manner != Manner::Kept {
+        if *swap_reason != SwapReason::Kept {
             self.failed.remove(name);
         }
         record::edit(game, name, |record| {
@@ -362,7 +364,7 @@ impl Packs {
                 .filter(|build| !is_same_build && build.hash.is_some());
             let position =
                 record.previous.iter().position(|build| build.hash.as_deref() == revision.hash());
-            if *manner == Manner::Kept {
+            if *swap_reason == SwapReason::Kept {
                 record.previous.truncate(position.unwrap_or(usize::MAX));
             } else {
                 position.map(|position| record.previous.remove(position));
@@ -370,9 +372,9 @@ impl Packs {
                     .into_iter()
                     .for_each(|build| record::push_bounded(&mut record.previous, build, keep));
             }
-            if !is_same_build || *manner == Manner::Forced {
+            if !is_same_build || *swap_reason == SwapReason::Forced {
                 let companions = new_builds.to_vec();
-                record.probation = (*manner != Manner::Kept).then(|| Probation {
+                record.probation = (*swap_reason != SwapReason::Kept).then(|| Probation {
                     since: clock.now,
                     strikes: vec![],
                     excused: paused.iter().filter(|key| is_own(key)).cloned().collect(),
@@ -394,17 +396,17 @@ fn hash_in<'r>(registry: &'r Registry, name: &str) -> Option<&'r str> {
 }
 
 /// False when only the manifest or the data has changed.
-fn restarts_code(old: &Registry, revision: &Revision, manner: Manner) -> bool {
-    manner == Manner::Forced || hash_in(old, revision.name()) != revision.hash()
+fn restarts_code(old: &Registry, revision: &Revision, swap_reason: SwapReason) -> bool {
+    swap_reason == SwapReason::Forced || hash_in(old, revision.name()) != revision.hash()
 }
 
 fn headline(name: &str, change: &Change, old: &Registry) -> String {
-    let Change::Run(revision, manner) = change else { return "unloaded".into() };
-    let verb = match (old.pack(name), manner) {
+    let Change::Run(revision, swap_reason) = change else { return "unloaded".into() };
+    let verb = match (old.pack(name), swap_reason) {
         (None, _) => "loaded",
-        (_, Manner::Kept) => "went back to",
+        (_, SwapReason::Kept) => "went back to",
         _ if hash_in(old, name) != revision.hash() => "swapped to",
-        (_, Manner::Forced) => "reloaded",
+        (_, SwapReason::Forced) => "reloaded",
         _ => "reread its manifest and data for",
     };
     let build = revision.hash().map_or(String::new(), |hash| format!(", build {}", short(hash)));

@@ -77,15 +77,15 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
     // Beside the game where possible, since the system's may forbid running libraries from it.
     let scratch = tempfile::tempdir_in(folder.root()).or_else(|_| tempfile::tempdir())?;
     let builds = scratch.path().join("builds");
-    let survey =
+    let scan =
         Scanner::new(folder.clone(), builds.clone(), Some(mudhost_native::probe_limit(config)))
             .scan();
     let mut errors = Vec::new();
     let configured = config.packs.disabled.iter().map(|name| ("packs.disabled", name));
     for (key, name) in configured.chain(config.packs.settings.keys().map(|name| ("[packs]", name)))
     {
-        if !survey.packs.contains_key(&name.replace('_', "-")) {
-            let hint = spelling::hint(name, survey.packs.keys().map(String::as_str));
+        if !scan.packs.contains_key(&name.replace('_', "-")) {
+            let hint = spelling::hint(name, scan.packs.keys().map(String::as_str));
             errors.push(format!(
                 "{key} in the config names `{name}`, and there is no such pack{hint}"
             ));
@@ -95,9 +95,9 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
     let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
     let mut game = new_game(World::new(), Clock::default(), activity, [0; 32]);
     let mut packs = Packs::new(Rc::new(config.clone()), builds.clone(), Hooks::Skip);
-    game.assets = Some(survey.assets());
+    game.assets = Some(scan.assets());
     packs.restore(&mut game);
-    packs.set_survey(survey.clone());
+    packs.set_scan(scan.clone());
     packs.reconcile(&mut game, &[]);
 
     errors.extend(
@@ -123,7 +123,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
         .collect();
     let mut notes = game.registry.unordered_handlers();
     if with_saved_game {
-        match saved::try_files(folder, config, scratch.path(), &builds, survey) {
+        match saved::try_files(folder, config, scratch.path(), &builds, scan) {
             Ok(tried) => {
                 let refused = tried.troubles.iter().filter(|it| !packs.troubles.contains_key(it.0));
                 errors.extend(refused.map(|(name, it)| {

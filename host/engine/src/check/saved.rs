@@ -3,20 +3,20 @@
 use std::{os::unix::fs::symlink, path::Path, rc::Rc};
 
 use mudhost_config::{Config, Folder};
-use mudhost_deploy::{Hooks, Packs, Survey};
+use mudhost_deploy::{FolderScan, Hooks, Packs};
 use mudhost_journal::Saved;
 use mudhost_native::kept_path;
 use mudhost_platform::activity::Activity;
 
 use crate::new_game;
 
-/// Returns the packs as they are after the swap. `builds` has the survey's libraries.
+/// Returns the packs as they are after the swap. `builds` has the scan's libraries.
 pub fn try_files(
     folder: &Folder,
     config: &Config,
     scratch: &Path,
     builds: &Path,
-    survey: Survey,
+    scan: FolderScan,
 ) -> Result<Packs, String> {
     let mut config = config.clone();
     // A build that waits for `@reload` is tried as if it had come.
@@ -34,11 +34,11 @@ pub fn try_files(
     let kept = std::path::absolute(folder.builds()).map_err(|it| it.to_string())?;
     std::fs::create_dir_all(builds).map_err(|it| it.to_string())?;
     for hash in packs.builds_in_use(&game) {
-        // It fails for a build that the survey has too, which is then there already.
+        // It fails for a build that the scan has too, which is then there already.
         let _ = symlink(kept_path(&kept, &hash), kept_path(builds, &hash));
     }
     packs.restore(&mut game);
-    packs.set_survey(survey);
+    packs.set_scan(scan);
     packs.reconcile(&mut game, &[]);
     Ok(packs)
 }

@@ -13,7 +13,7 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder};
-use mudhost_deploy::{Gate, Rehearse, Request, Scanner, Survey, files};
+use mudhost_deploy::{FolderScan, RehearsalGate, Rehearse, Request, Scanner, files};
 use mudhost_model::JobResult;
 use mudhost_native::Opened;
 use mudhost_platform::{self as platform, activity};
@@ -27,14 +27,14 @@ use crate::{Engine, Setup};
 const LOADS_BEFORE_REPLACEMENT: usize = 400;
 
 /// Between chores, such as the steps of a swap: time for a player who has just been answered to be heard again.
-const BREATH: Duration = Duration::from_micros(200);
+const CHORE_GAP: Duration = Duration::from_micros(200);
 /// Answers that need no journal row go out this often, so that the gateway works on some while the
 /// world makes the next.
 const ANSWERS_AT_ONCE: usize = 6;
 const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
 enum News {
-    Survey(Survey, bool),
+    FolderScan(FolderScan, bool),
     Opened(Vec<Opened>),
     Job(Box<JobResult>),
 }
@@ -53,7 +53,7 @@ pub fn serve(folder: Folder, set_up_logging: fn(&Config), rehearse: Rehearse) ->
     platform::die_with_parent();
     platform::survive_file_size_limit();
     platform::ignore_hangup();
-    platform::before_the_end(activity::note_last_thread);
+    platform::on_process_end(activity::note_last_thread);
     let result = Gateway::greet().and_then(|mut gateway| {
         let start = gateway.wait_for_start()?;
         let config = read_config(&start.config).inspect(set_up_logging);
@@ -83,15 +83,15 @@ struct Host {
     engine: Engine,
     opened: Instant,
     watcher: mpsc::Sender<Request>,
-    surveys_seen: u64,
+    scans_seen: u64,
     next_step: Option<Step>,
-    /// One of the surveys since the last swap answers a rescan.
+    /// One of the scans since the last swap answers a rescan.
     was_asked: bool,
     hang_limit: Duration,
     news: mpsc::Receiver<News>,
     post: Arc<dyn Fn(News) + Send + Sync>,
     /// Readable when there is news.
-    bell: UnixStream,
+    wakeups: UnixStream,
 }
 
 fn unix_time() -> Duration {
@@ -107,17 +107,17 @@ impl Host {
         rehearse: Rehearse,
     ) -> Result<Self, String> {
         let cannot_start = |error: io::Error| format!("cannot start the world host: {error}");
-        let ((bell, rope), (sender, news)) =
+        let ((wakeups, waker), (sender, news)) =
             (UnixStream::pair().map_err(cannot_start)?, mpsc::channel());
-        [&bell, &rope]
+        [&wakeups, &waker]
             .into_iter()
             .try_for_each(|end| end.set_nonblocking(true))
             .map_err(cannot_start)?;
         let post = Arc::new(move |news| {
             let _ = sender.send(news);
-            let _ = (&rope).write(&[0]);
+            let _ = (&waker).write(&[0]);
         });
-        let (post_job, post_survey) = (post.clone(), post.clone());
+        let (post_job, post_scan) = (post.clone(), post.clone());
         let scanner = Scanner::new(
             folder.clone(),
             folder.builds(),
@@ -136,23 +136,23 @@ impl Host {
         let outbox = gateway.outbox.clone();
         (engine.start_syncing(move |row| outbox.release(row))).map_err(cannot_start)?;
         let hang_limit = mudhost_native::probe_limit(&config);
-        let gate = Gate::new(folder, config, engine.builds_in_use(), rehearse);
-        let report = move |survey, asked| post_survey(News::Survey(survey, asked));
+        let gate = RehearsalGate::new(folder, config, engine.builds_in_use(), rehearse);
+        let report = move |scan, asked| post_scan(News::FolderScan(scan, asked));
         let mut host = Self {
             engine,
             opened: Instant::now(),
             watcher: files::watch(scanner, gate, report).map_err(cannot_start)?,
-            surveys_seen: 0,
+            scans_seen: 0,
             next_step: None,
             was_asked: false,
             hang_limit,
             news,
             post,
-            bell,
+            wakeups,
         };
         // The first players should find the packs loaded. Players who are waiting already should
         // not wait for a scan as well.
-        while start.last_row.is_none() && host.surveys_seen == 0 {
+        while start.last_row.is_none() && host.scans_seen == 0 {
             host.engine.activity().enter(Phase::Idle);
             let news = host.news.recv().map_err(|_| "the watcher has stopped")?;
             host.take(news);
@@ -167,17 +167,17 @@ impl Host {
         self.engine.activity().enter(Phase::Host);
         match news {
             News::Job(result) => self.engine.finish_job(*result),
-            News::Survey(survey, asked) => {
-                self.engine.survey(survey);
+            News::FolderScan(scan, asked) => {
+                self.engine.take_scan(scan);
                 self.was_asked |= asked;
-                self.surveys_seen += 1;
+                self.scans_seen += 1;
                 if !matches!(self.next_step, Some(Step::AwaitOpening(_))) {
                     self.next_step = Some(Step::Open);
                 }
             }
             News::Opened(builds) => {
                 builds.into_iter().for_each(|build| self.engine.adopt(build));
-                // A later survey may have brought more.
+                // A later scan may have brought more.
                 self.next_step = Some(Step::Open);
             }
         }
@@ -189,7 +189,8 @@ impl Host {
                 let (builds, post) = (self.engine.unopened(), self.post.clone());
                 let deliver = move |opened| post(News::Opened(opened));
                 let is_opening = !builds.is_empty()
-                    && mudhost_native::open_apart(builds, self.engine.activity(), deliver).is_ok();
+                    && mudhost_native::open_in_thread(builds, self.engine.activity(), deliver)
+                        .is_ok();
                 let awaiting = Step::AwaitOpening(Instant::now() + self.hang_limit);
                 self.next_step = Some(if is_opening { awaiting } else { Step::Swap });
             }
@@ -208,12 +209,12 @@ impl Host {
     fn run(mut self, mut gateway: Gateway, set_up_logging: fn(&Config)) -> io::Result<()> {
         let missed = self.engine.flush().into_iter().map(ToGateway::Batch);
         self.send(&gateway, missed.chain([ToGateway::Ready { row: self.engine.last_row() }]))?;
-        if self.surveys_seen > 0 {
+        if self.scans_seen > 0 {
             self.engine.maintain();
             platform::release_free_memory();
         }
         let mut replace_at = Some(self.engine.libraries_opened() + LOADS_BEFORE_REPLACEMENT);
-        let (mut next_tick, mut surveys_acted_on) = (Instant::now() + self.engine.tick_period(), 0);
+        let (mut next_tick, mut scans_acted_on) = (Instant::now() + self.engine.tick_period(), 0);
         let mut next_readings = Instant::now();
         loop {
             self.engine.set_time(self.opened.elapsed(), unix_time());
@@ -274,10 +275,10 @@ impl Host {
                 let _ = self.watcher.send(Request::Rescan);
             }
             if self.next_step.is_none()
-                && std::mem::replace(&mut surveys_acted_on, self.surveys_seen) != self.surveys_seen
+                && std::mem::replace(&mut scans_acted_on, self.scans_seen) != self.scans_seen
             {
                 let _ = self.watcher.send(Request::Keep {
-                    surveys_seen: self.surveys_seen,
+                    scans_seen: self.scans_seen,
                     hashes: self.engine.builds_in_use(),
                 });
             }
@@ -288,7 +289,7 @@ impl Host {
             }
             let until = match has_chores || matches!(self.next_step, Some(Step::Open | Step::Swap))
             {
-                true => Instant::now() + BREATH,
+                true => Instant::now() + CHORE_GAP,
                 false => next_tick.min(next_readings),
             };
             self.wait(&mut gateway, until)?;
@@ -312,7 +313,7 @@ impl Host {
     fn wait(&mut self, gateway: &mut Gateway, until: Instant) -> io::Result<()> {
         let timeout = until.saturating_duration_since(Instant::now()).try_into().ok();
         let mut sources =
-            [&gateway.socket, &self.bell].map(|source| PollFd::new(source, PollFlags::IN));
+            [&gateway.socket, &self.wakeups].map(|source| PollFd::new(source, PollFlags::IN));
         self.engine.activity().enter(Phase::Idle);
         let result = poll(&mut sources, timeout.as_ref());
         self.engine.activity().enter(Phase::Host);
@@ -323,7 +324,7 @@ impl Host {
         }
         let [has_input, has_news] = sources.map(|source| !source.revents().is_empty());
         if has_news {
-            let _ = self.bell.read(&mut [0; 256]);
+            let _ = self.wakeups.read(&mut [0; 256]);
         }
         if has_input { gateway.read() } else { Ok(()) }
     }

@@ -10,13 +10,17 @@ pub(super) struct Attempt {
     /// What the frame's `created` held at its start.
     created: Vec<Entity>,
     /// The callback had passed a limit before it began.
-    was_doomed: bool,
+    was_aborted: bool,
 }
 
 impl Frame<'_> {
     pub(super) fn open_attempt(&mut self) -> Found {
         let (mark, created) = (self.game.mark(), std::mem::take(&mut self.created));
-        self.attempts.push(Attempt { mark, created, was_doomed: self.game.turn.doomed.is_some() });
+        self.attempts.push(Attempt {
+            mark,
+            created,
+            was_aborted: self.game.turn.abort_reason.is_some(),
+        });
         Ok(true)
     }
 
@@ -35,10 +39,10 @@ impl Frame<'_> {
 
     /// False if it was undone.
     pub(super) fn close_isolated(&mut self, keep: bool, fault: Option<&str>) -> Found {
-        let keep = keep && self.game.turn.doomed.is_none();
-        let was_doomed = self.attempts.last().is_some_and(|attempt| attempt.was_doomed);
+        let keep = keep && self.game.turn.abort_reason.is_none();
+        let was_aborted = self.attempts.last().is_some_and(|attempt| attempt.was_aborted);
         self.close_attempt(keep)?;
-        if let Some(id) = self.caller.callback.filter(|_| !keep && !was_doomed) {
+        if let Some(id) = self.caller.callback.filter(|_| !keep && !was_aborted) {
             self.game.report_part(id, fault);
         }
         Ok(keep)

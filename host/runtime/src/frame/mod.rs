@@ -22,7 +22,7 @@ use mudhost_pack_api::{
 use mudhost_world::Selection;
 
 use self::attempts::Attempt;
-use super::{Changed, Game, pretence::Pretence};
+use super::{Changed, Game, dry_run::DryRun};
 
 const MAX_ROW_BYTES: usize = 1 << 20;
 
@@ -45,7 +45,7 @@ pub struct Frame<'a> {
     created: Vec<Entity>,
     attempts: Vec<Attempt>,
     /// Each open preview, with what `created` held at its start.
-    previews: Vec<(Pretence, Vec<Entity>)>,
+    previews: Vec<(DryRun, Vec<Entity>)>,
     /// The entities of the last query's batch.
     batch: Vec<Selection>,
     /// What writing that batch back has changed. Observers wait until all its components are in.

@@ -15,7 +15,7 @@ use mudhost_world::{Layout, StoreId};
 use super::stock::is_stock;
 use crate::{
     entries::{self, EntryId},
-    statements::{self, Part, Said, Statement},
+    statements::{self, LastWritten, Part, Statement},
     stores::LAST_WRITTEN,
 };
 
@@ -31,7 +31,7 @@ pub(super) struct Comparer<'g> {
 struct Entry<'e> {
     pack: &'e str,
     node: Option<&'e Node>,
-    said: &'e Said,
+    said: &'e LastWritten,
 }
 
 /// Those that have values of a component which neither their entries nor their templates give.
@@ -70,7 +70,7 @@ impl<'g> Comparer<'g> {
         entity: Entity,
         pack: &str,
         node: Option<&Node>,
-        said: &Said,
+        said: &LastWritten,
     ) -> Vec<String> {
         let mut changed = self.differences(entity, Entry { pack, node, said });
         let Bases { templates, kinds, materials, .. } =
@@ -85,7 +85,7 @@ impl<'g> Comparer<'g> {
 
     /// The names of what differs from a thing's templates.
     pub fn of_stock(&self, entity: Entity) -> Vec<String> {
-        self.differences(entity, Entry { pack: "", node: None, said: &Said::new() })
+        self.differences(entity, Entry { pack: "", node: None, said: &LastWritten::new() })
     }
 
     fn differences(&self, entity: Entity, entry: Entry) -> Vec<String> {

@@ -21,7 +21,7 @@ use report::{Reason, Touches};
 
 use crate::{
     entries::{self, EntryId},
-    statements::Said,
+    statements::LastWritten,
     stores::{DECLARED, EDITS, FILED, FORMER_NAMES, LAST_WRITTEN},
 };
 
@@ -66,7 +66,7 @@ struct Leaving {
     name: Name,
     entity: Entity,
     entry: Option<Node>,
-    said: Said,
+    said: LastWritten,
 }
 
 /// The old entries of the keys that some files lack, from before the world forgets them.

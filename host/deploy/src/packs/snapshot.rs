@@ -1,4 +1,4 @@
-//! What the packs' keeper knows that the world does not, so that a replay can start midway.
+//! What the `Packs` knows that the world does not, so that a replay can start midway.
 
 use std::{collections::BTreeMap, io, sync::Arc};
 
@@ -8,14 +8,14 @@ use mudhost_world::Savepoint;
 use serde::{Deserialize, Serialize};
 
 use super::{Hooks, Packs, Reason, Trouble, linking::new_revision, record};
-use crate::files::{Found, Keeper, KeptSurvey, Shelf, Staged, Survey};
+use crate::files::{FolderScan, HistoryReader, HistoryWriter, PackFiles, Staged, StoredScan};
 
 #[derive(Serialize, Deserialize)]
-pub struct PacksMemory {
+pub struct PacksSnapshot {
     hooks: Hooks,
-    survey: Option<KeptSurvey>,
+    scan: Option<StoredScan>,
     /// `None` until the world host has loaded even its own types.
-    running: Option<Vec<KeptRevision>>,
+    running: Option<Vec<StoredRevision>>,
     troubles: BTreeMap<String, Trouble>,
     failed: BTreeMap<String, BTreeMap<[u8; 32], Reason>>,
     reported: BTreeMap<String, u64>,
@@ -23,7 +23,7 @@ pub struct PacksMemory {
 }
 
 #[derive(Serialize, Deserialize)]
-struct KeptRevision {
+struct StoredRevision {
     manifest: SourceFile,
     build: Option<String>,
     data: Option<Vec<String>>,
@@ -32,11 +32,11 @@ struct KeptRevision {
 }
 
 impl Packs {
-    pub fn memorize(&self, game: &Game, keeper: &mut Keeper) -> io::Result<PacksMemory> {
+    pub fn snapshot(&self, game: &Game, writer: &mut HistoryWriter) -> io::Result<PacksSnapshot> {
         // In full, so that a new field cannot be forgotten here.
         let Self {
             hooks,
-            survey,
+            scan,
             troubles,
             failed,
             reported,
@@ -49,20 +49,20 @@ impl Packs {
             effects: _,
             warnings: _,
         } = self;
-        self.builds_in_use(game).iter().try_for_each(|hash| keeper.build(hash))?;
+        self.builds_in_use(game).iter().try_for_each(|hash| writer.build(hash))?;
         let mut running = Vec::new();
         for revision in game.registry.packs.iter().map(|pack| &pack.revision) {
-            running.push(KeptRevision {
+            running.push(StoredRevision {
                 manifest: revision.manifest.source.clone(),
                 build: revision.hash().map(Into::into),
-                data: revision.content.as_ref().map(|it| keeper.content(it)).transpose()?,
+                data: revision.content.as_ref().map(|it| writer.content(it)).transpose()?,
                 content_hash: revision.content_hash.clone(),
                 going_back: revision.going_back,
             });
         }
-        Ok(PacksMemory {
+        Ok(PacksSnapshot {
             hooks: *hooks,
-            survey: survey.as_ref().map(|survey| keeper.survey(survey)).transpose()?,
+            scan: scan.as_ref().map(|scan| writer.scan(scan)).transpose()?,
             running: (!game.registry.types.is_empty()).then_some(running),
             troubles: troubles.clone(),
             failed: failed.clone(),
@@ -72,23 +72,23 @@ impl Packs {
     }
 
     /// Runs no hook, and leaves the world as it is.
-    pub fn recall(
+    pub fn restore_snapshot(
         &mut self,
         game: &mut Game,
-        memory: PacksMemory,
-        shelf: &mut Shelf,
+        memory: PacksSnapshot,
+        history: &mut HistoryReader,
     ) -> Result<(), String> {
-        let PacksMemory { hooks, survey, running, troubles, failed, reported, released } = memory;
+        let PacksSnapshot { hooks, scan, running, troubles, failed, reported, released } = memory;
         (self.hooks, self.troubles, self.failed) = (hooks, troubles, failed);
         (self.reported, self.released) = (reported, released);
-        self.survey = survey.map(|survey| shelf.survey(survey)).transpose()?;
+        self.scan = scan.map(|scan| history.scan(scan)).transpose()?;
         let Some(running) = running else { return Ok(()) };
         let mut revisions = Vec::new();
-        for KeptRevision { manifest, build, data, content_hash, going_back } in running {
+        for StoredRevision { manifest, build, data, content_hash, going_back } in running {
             let manifest = Manifest::parse(manifest)?;
             let library = build.map(|hash| self.open(game, manifest.name(), &hash)).transpose();
             let library = library.map_err(|why| format!("a build of {} {why}", manifest.name()))?;
-            let content = data.map(|names| shelf.content(&names)).transpose()?;
+            let content = data.map(|names| history.content(&names)).transpose()?;
             revisions.push(Arc::new(new_revision(
                 game,
                 manifest,
@@ -108,25 +108,26 @@ impl Packs {
     }
 
     /// The libraries and manifests that a world last ran, each with the hash of its data.
-    pub fn last_run(game: &Game) -> Vec<(String, Found, String)> {
+    pub fn last_run(game: &Game) -> Vec<(String, PackFiles, String)> {
         let loaded = |name: String| {
             let record = record::load(game, &name);
             let build = record.current.filter(|_| record.loaded)?;
             let library = build.hash.map(|hash| Ok(Staged { path: library_path(&name), hash }));
-            let found = Found { library, manifest: Some(Ok(build.manifest)), ..Found::default() };
+            let found =
+                PackFiles { library, manifest: Some(Ok(build.manifest)), ..PackFiles::default() };
             Some((name, found, record.content_hash))
         };
         record::names(game).into_iter().filter_map(loaded).collect()
     }
 
-    /// Swaps in a survey, whatever admins or earlier faults have had against its builds.
-    pub fn impose(&mut self, game: &mut Game, survey: Survey) {
-        for name in survey.packs.keys() {
+    /// Swaps in a scan, whatever admins or earlier faults have had against its builds.
+    pub fn force_packs(&mut self, game: &mut Game, scan: FolderScan) {
+        for name in scan.packs.keys() {
             record::edit(game, name, |it| {
                 (it.held, it.set_aside, it.barred) = (false, false, vec![])
             });
         }
-        self.survey = Some(survey);
+        self.scan = Some(scan);
         self.reconcile(game, &[]);
     }
 }

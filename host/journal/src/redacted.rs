@@ -4,13 +4,13 @@ use mudhost_config::Config;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Disclosed {
+pub struct RedactedConfig {
     pub toml: String,
     /// Each a pack and a key.
     pub withheld: Vec<(String, String)>,
 }
 
-impl Disclosed {
+impl RedactedConfig {
     /// What was withheld is taken from `today`.
     pub fn complete(&self, today: &Config) -> Result<Config, String> {
         let mut config: Config = toml::from_str(&self.toml)

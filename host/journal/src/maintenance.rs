@@ -18,7 +18,7 @@ const TAIL_LIMIT: u64 = 32 << 20;
 const CHECKPOINT_RETRY: Duration = Duration::from_secs(5);
 const DELETION_RETRY: Duration = Duration::from_secs(1);
 
-pub(super) enum Upkeep {
+pub(super) enum Maintenance {
     Checkpoint(u64),
     Expired(Expired),
     RetiredBuilds(history::Tally),
@@ -28,7 +28,7 @@ fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<JoinHandle<T>> {
     let behind_play = || {
-        platform::give_way(10);
+        platform::lower_priority(10);
         work()
     };
     std::thread::Builder::new().name("upkeep".into()).spawn(behind_play).ok()
@@ -39,7 +39,7 @@ impl Journal {
     /// is more to delete.
     pub fn maintain(&mut self, unix: u64) -> bool {
         self.log.maintain(&self.state, &self.database);
-        if let Some(thread) = self.upkeep.take_if(|thread| thread.is_finished()) {
+        if let Some(thread) = self.maintenance.take_if(|thread| thread.is_finished()) {
             self.collect(thread.join().unwrap_or_else(|_| Err("its thread panicked".into())));
         } else if self.can_delete() {
             let failure = self.delete_some().err();
@@ -48,7 +48,7 @@ impl Journal {
             }
             self.delete_at = failure.map(|_| Instant::now() + DELETION_RETRY);
         }
-        self.start_upkeep(unix);
+        self.start_maintenance(unix);
         self.can_delete()
     }
 
@@ -70,8 +70,8 @@ impl Journal {
         Ok(())
     }
 
-    fn start_upkeep(&mut self, unix: u64) {
-        if self.upkeep.is_some() || self.retry_at.is_some_and(|time| Instant::now() < time) {
+    fn start_maintenance(&mut self, unix: u64) {
+        if self.maintenance.is_some() || self.retry_at.is_some_and(|time| Instant::now() < time) {
             return;
         }
         if self.retry_at.take().is_some()
@@ -79,25 +79,26 @@ impl Journal {
         {
             self.tail_cost = 0;
             let state = self.state.clone();
-            let work = move || checkpoint::write(&state).map(Upkeep::Checkpoint);
-            self.upkeep = in_background(work);
+            let work = move || checkpoint::write(&state).map(Maintenance::Checkpoint);
+            self.maintenance = in_background(work);
         } else if let Some(expiry) = self.due_expiry(unix) {
             let (state, records) = (self.state.clone(), self.keep_time > 0);
             let checkpoint_row = self.checkpoint_row;
-            let work = move || expiry.run(&state, checkpoint_row, records).map(Upkeep::Expired);
-            self.upkeep = in_background(work);
+            let work =
+                move || expiry.run(&state, checkpoint_row, records).map(Maintenance::Expired);
+            self.maintenance = in_background(work);
         } else if self.history.take_wish_for_tally() {
             let state = self.state.clone();
-            let work = move || Ok(Upkeep::RetiredBuilds(history::retired_builds(&state)));
-            self.upkeep = in_background(work);
+            let work = move || Ok(Maintenance::RetiredBuilds(history::retired_builds(&state)));
+            self.maintenance = in_background(work);
         }
     }
 
-    fn collect(&mut self, upkeep: Result<Upkeep, String>) {
-        match upkeep {
-            Ok(Upkeep::Checkpoint(row)) => self.checkpoint_row = row,
-            Ok(Upkeep::RetiredBuilds(tally)) => self.history.learn(tally),
-            Ok(Upkeep::Expired(Expired {
+    fn collect(&mut self, maintenance: Result<Maintenance, String>) {
+        match maintenance {
+            Ok(Maintenance::Checkpoint(row)) => self.checkpoint_row = row,
+            Ok(Maintenance::RetiredBuilds(tally)) => self.history.learn(tally),
+            Ok(Maintenance::Expired(Expired {
                 base_row,
                 checkpoint_row,
                 last_row,

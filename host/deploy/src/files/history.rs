@@ -1,4 +1,4 @@
-//! Surveys and data on their way into the history, and back out for a replay.
+//! Scans and data on their way into the history, and back out for a replay.
 
 use std::{
     collections::HashMap,
@@ -13,13 +13,13 @@ use mudhost_native::kept_path;
 use mudhost_platform::activity::Activity;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Found, Staged, Survey};
+use super::{FolderScan, PackFiles, Staged};
 
 #[derive(Serialize, Deserialize)]
-pub struct KeptSurvey(Vec<(String, KeptFound)>);
+pub struct StoredScan(Vec<(String, StoredPackFiles)>);
 
 #[derive(Serialize, Deserialize)]
-struct KeptFound {
+struct StoredPackFiles {
     library: Option<Result<Staged, String>>,
     manifest: Option<Result<SourceFile, String>>,
     data: Vec<String>,
@@ -28,12 +28,12 @@ struct KeptFound {
 }
 
 /// Makes one file of the history, and keeps those that it needs.
-pub struct Keeper<'h> {
+pub struct HistoryWriter<'h> {
     history: &'h mut History,
     needs: Vec<String>,
 }
 
-impl<'h> Keeper<'h> {
+impl<'h> HistoryWriter<'h> {
     pub fn new(history: &'h mut History) -> Self {
         Self { history, needs: Vec::new() }
     }
@@ -53,15 +53,18 @@ impl<'h> Keeper<'h> {
         Ok(names)
     }
 
-    pub fn survey(&mut self, survey: &Survey) -> io::Result<KeptSurvey> {
+    pub fn scan(&mut self, scan: &FolderScan) -> io::Result<StoredScan> {
         let mut packs = Vec::new();
-        for (name, found) in &survey.packs {
-            let Found { library, manifest, content, assets, has_crate } = found.clone();
+        for (name, found) in &scan.packs {
+            let PackFiles { library, manifest, content, assets, has_crate } = found.clone();
             library.iter().flatten().try_for_each(|staged| self.build(&staged.hash))?;
             let data = self.content(&content)?;
-            packs.push((name.clone(), KeptFound { library, manifest, data, assets, has_crate }));
+            packs.push((
+                name.clone(),
+                StoredPackFiles { library, manifest, data, assets, has_crate },
+            ));
         }
-        Ok(KeptSurvey(packs))
+        Ok(StoredScan(packs))
     }
 
     pub fn finish(mut self, value: &impl Serialize) -> io::Result<String> {
@@ -72,7 +75,7 @@ impl<'h> Keeper<'h> {
 }
 
 /// Where a replay gets its files. It only reads `state/`, and loads builds from its own folder.
-pub struct Shelf {
+pub struct HistoryReader {
     state: PathBuf,
     pub builds: PathBuf,
     pub activity: Activity,
@@ -81,7 +84,7 @@ pub struct Shelf {
     data: HashMap<String, Arc<DataFile>>,
 }
 
-impl Shelf {
+impl HistoryReader {
     pub fn new(state: &Path, scratch: &Path) -> Result<Self, String> {
         let builds = scratch.join("builds");
         let (activity, _) = fs::create_dir_all(&builds)
@@ -129,12 +132,12 @@ impl Shelf {
         Ok(Arc::new(Content::new(files)))
     }
 
-    pub fn survey(&mut self, kept: KeptSurvey) -> Result<Survey, String> {
-        let mut survey = Survey::default();
-        for (name, KeptFound { library, manifest, data, assets, has_crate }) in kept.0 {
+    pub fn scan(&mut self, kept: StoredScan) -> Result<FolderScan, String> {
+        let mut scan = FolderScan::default();
+        for (name, StoredPackFiles { library, manifest, data, assets, has_crate }) in kept.0 {
             let content = self.content(&data)?;
-            survey.packs.insert(name, Found { library, manifest, content, assets, has_crate });
+            scan.packs.insert(name, PackFiles { library, manifest, content, assets, has_crate });
         }
-        Ok(survey)
+        Ok(scan)
     }
 }

@@ -9,13 +9,16 @@ use mudhost_pack_api::{
 use mudhost_runtime::{CommandError, Ending, Game, Step, Trace, Traced};
 
 use super::words::{changed_fields, differences_text, row_text};
-use crate::{Answer, Desk, first_word, names::named_one};
+use crate::{Answer, ConsoleContext, first_word, names::named_one};
 
 const MOST_LINES: usize = 200;
 const PRIORITIES: [&str; 5] = ["highest", "high", "normal", "low", "lowest"];
 
 /// Who is to run the line, and the line.
-fn read<'a>(desk: &mut Desk, args: &'a str) -> Result<(Entity, &'a str), CommandError> {
+fn read<'a>(
+    context: &mut ConsoleContext,
+    args: &'a str,
+) -> Result<(Entity, &'a str), CommandError> {
     match first_word(args) {
         ("", _) => Err(CommandError::Misuse),
         ("as", rest) => {
@@ -23,24 +26,26 @@ fn read<'a>(desk: &mut Desk, args: &'a str) -> Result<(Entity, &'a str), Command
             if line.is_empty() {
                 return Err(CommandError::Misuse);
             }
-            let performer = named_one(desk.game, desk.actor, "", who)?;
-            if performer != desk.actor {
-                desk.game.check_may_change(desk.actor, performer)?;
+            let performer = named_one(context.game, context.actor, "", who)?;
+            if performer != context.actor {
+                context.game.check_may_change(context.actor, performer)?;
             }
-            match desk.game.is_template(performer) {
-                true => Err(format!("`{}` is a template.", desk.game.handle_of(performer)).into()),
+            match context.game.is_template(performer) {
+                true => {
+                    Err(format!("`{}` is a template.", context.game.handle_of(performer)).into())
+                }
                 false => Ok((performer, line)),
             }
         }
-        _ => Ok((desk.actor, args)),
+        _ => Ok((context.actor, args)),
     }
 }
 
-pub fn trace(desk: &mut Desk, args: &str) -> Answer {
-    let (performer, line) = read(desk, args)?;
-    desk.game.note_lasting();
-    let (outcome, trace) = desk.game.traced(|game| game.perform(performer, line));
-    if let Err(why) = desk.game.check_may_see_lines(desk.actor) {
+pub fn trace(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (performer, line) = read(context, args)?;
+    context.game.note_lasting();
+    let (outcome, trace) = context.game.traced(|game| game.perform(performer, line));
+    if let Err(why) = context.game.check_may_see_lines(context.actor) {
         return Ok(format!(
             "{why}\n{}",
             ending_text(&outcome.map_err(hidden), "It has run.", "It was")
@@ -50,16 +55,16 @@ pub fn trace(desk: &mut Desk, args: &str) -> Answer {
     let mut lines: Vec<_> = trace
         .entries
         .iter()
-        .map(|it| "  ".repeat(it.depth) + &entry_text(desk.game, desk.actor, it))
+        .map(|it| "  ".repeat(it.depth) + &entry_text(context.game, context.actor, it))
         .collect();
     lines.extend(left_out(&trace));
     lines.push(ending_text(&outcome, "It has run.", "It was"));
     Ok(lines.join("\n").into())
 }
 
-pub fn preview(desk: &mut Desk, args: &str) -> Answer {
-    let ((performer, line), viewer) = (read(desk, args)?, desk.actor);
-    desk.game.pretend(|game| {
+pub fn preview(context: &mut ConsoleContext, args: &str) -> Answer {
+    let ((performer, line), viewer) = (read(context, args)?, context.actor);
+    context.game.dry_run(|game| {
         let (mark, since) = (game.mark(), game.world.savepoint());
         let (outcome, trace) = game.traced(|game| game.perform(performer, line));
         game.check_may_see_lines(viewer)?;

@@ -9,7 +9,7 @@ use mudhost_world::StoreId;
 use serde::{Deserialize, Serialize};
 
 use super::words::row_text;
-use crate::{Answer, Desk, count, names::named_one, values::type_named};
+use crate::{Answer, ConsoleContext, count, names::named_one, values::type_named};
 
 const SHOWN: usize = 10;
 /// Play waits for the search, and this much takes a few hundredths of a second.
@@ -37,25 +37,25 @@ pub enum Lines {
     All,
 }
 
-pub fn why(desk: &mut Desk, args: &str) -> Answer {
+pub fn why(context: &mut ConsoleContext, args: &str) -> Answer {
     let (what, name) = args.rsplit_once(' ').ok_or(CommandError::Misuse)?;
-    let entity = named_one(desk.game, desk.actor, "", what)?;
-    let game = &*desk.game;
+    let entity = named_one(context.game, context.actor, "", what)?;
+    let game = &*context.game;
     let store = match name.strip_prefix("tag=") {
         Some(tag) => game.tag_store(tag).ok_or("Nothing has ever had that tag.")?,
         None => {
             let ty = type_named(&game.registry, name.split('.').next().unwrap_or(name))?;
-            game.check_may_see(desk.actor, ty, Some(entity)).map(|()| ty.store)?
+            game.check_may_see(context.actor, ty, Some(entity)).map(|()| ty.store)?
         }
     };
-    let shown = if game.rank(desk.actor).is_admin() { Lines::All } else { Lines::FirstWords };
-    let found = last_changes(game, desk.journal, store, entity, SHOWN, shown);
+    let shown = if game.rank(context.actor).is_admin() { Lines::All } else { Lines::FirstWords };
+    let found = last_changes(game, context.journal, store, entity, SHOWN, shown);
     let has_private = found.iter().flat_map(|it| &it.0).any(|it| it.is_private);
-    let (changes, is_whole) = desk.game.measure(found)?;
-    if desk.game.measure(has_private) && shown == Lines::All {
-        desk.game.may_see_private(desk.actor, "a line");
+    let (changes, is_whole) = context.game.measure(found)?;
+    if context.game.measure(has_private) && shown == Lines::All {
+        context.game.may_see_private(context.actor, "a line");
     }
-    let game = &*desk.game;
+    let game = &*context.game;
     let line = |Change { cause, value, times, unix_micros, .. }: Change| {
         let seconds = game.clock.unix.saturating_sub(unix_micros) / 1_000_000;
         let times =
@@ -176,7 +176,7 @@ fn cause_text(game: &Game, turn: Option<&Turn>, author: &Author, shown: Lines) -
         Some(
             Cause::Files
             | Cause::Restore
-            | Cause::Sentences
+            | Cause::ApplyBlame
             | Cause::Configure { .. }
             | Cause::Recovery,
         ) => "packs or their data were loaded".into(),

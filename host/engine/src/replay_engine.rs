@@ -3,8 +3,8 @@
 use std::{collections::HashMap, rc::Rc, sync::Arc};
 
 use mudhost_config::Config;
-use mudhost_console::Pace;
-use mudhost_deploy::{Hooks, Packs, Shelf, Survey};
+use mudhost_console::TickControl;
+use mudhost_deploy::{FolderScan, HistoryReader, Hooks, Packs};
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::{Clock, Fault};
 use mudhost_pack_api::Account;
@@ -12,10 +12,10 @@ use mudhost_runtime::{Game, Jobs};
 use mudhost_wire::{Input, Output, SessionId};
 use mudhost_world::World;
 
-use super::{Engine, recording::Memory};
+use super::{Engine, recording::EngineSnapshot};
 use crate::new_game;
 
-pub struct Understudy {
+pub struct ReplayEngine {
     engine: Engine,
     /// For the settings that the journal withholds.
     today: Config,
@@ -23,20 +23,20 @@ pub struct Understudy {
 }
 
 /// How a transaction came out this time.
-pub struct Played {
+pub struct Replayed {
     pub turn: Turn,
     pub outputs: Vec<Output>,
-    /// The callback of each of the turn's legs.
+    /// The callback of each of the turn's pack checksums.
     pub actors: Vec<String>,
 }
 
-impl Understudy {
-    fn new(game: Game, config: Config, today: &Config, shelf: &Shelf) -> Self {
-        let packs = Packs::new(Rc::new(config), shelf.builds.clone(), Hooks::Resume);
+impl ReplayEngine {
+    fn new(game: Game, config: Config, today: &Config, history: &HistoryReader) -> Self {
+        let packs = Packs::new(Rc::new(config), history.builds.clone(), Hooks::Resume);
         let engine = Engine::new(game, packs, Jobs::new(Arc::new(drop)));
-        let mut understudy = Self { engine, today: today.clone(), names: HashMap::new() };
-        understudy.learn_names();
-        understudy
+        let mut replay_engine = Self { engine, today: today.clone(), names: HashMap::new() };
+        replay_engine.learn_names();
+        replay_engine
     }
 
     /// Stands exactly where the engine stood at an anchor.
@@ -44,44 +44,44 @@ impl Understudy {
         world: World,
         clock: Clock,
         anchor: &str,
-        shelf: &mut Shelf,
+        history: &mut HistoryReader,
         today: &Config,
     ) -> Result<Self, String> {
-        let Memory { seed, config, packs, faults_in_a_row, assets, is_in_outage } =
-            shelf.read(anchor)?;
-        let mut game = new_game(world, clock, shelf.activity, seed);
+        let EngineSnapshot { seed, config, packs, faults_in_a_row, assets, is_in_outage } =
+            history.read(anchor)?;
+        let mut game = new_game(world, clock, history.activity, seed);
         (game.faults_in_a_row, game.assets) = (faults_in_a_row.into_iter().collect(), assets);
-        game.witness.is_wanted = true;
-        let mut understudy = Self::new(game, config.complete(today)?, today, shelf);
-        let engine = &mut understudy.engine;
+        game.determinism.is_wanted = true;
+        let mut replay_engine = Self::new(game, config.complete(today)?, today, history);
+        let engine = &mut replay_engine.engine;
         engine.outage = is_in_outage.then(Vec::new);
-        engine.packs.recall(&mut engine.game, packs, shelf)?;
-        Ok(understudy)
+        engine.packs.restore_snapshot(&mut engine.game, packs, history)?;
+        Ok(replay_engine)
     }
 
     /// Loads what a world last ran, as far as that is kept, to be replaced by
-    /// [`Understudy::impose`]. Nothing else then changes its builds.
-    pub fn pinned(world: World, clock: Clock, shelf: &Shelf, today: &Config) -> Self {
+    /// [`ReplayEngine::force_packs`]. Nothing else then changes its builds.
+    pub fn pinned(world: World, clock: Clock, history: &HistoryReader, today: &Config) -> Self {
         let mut config = today.clone();
         (config.packs.auto_reload, config.packs.probation_seconds) = (true, 0.0);
-        let mut understudy =
-            Self::new(new_game(world, clock, shelf.activity, [0; 32]), config, today, shelf);
-        let engine = &mut understudy.engine;
+        let mut replay_engine =
+            Self::new(new_game(world, clock, history.activity, [0; 32]), config, today, history);
+        let engine = &mut replay_engine.engine;
         for (_, found, _) in Packs::last_run(&engine.game) {
-            found.library.iter().flatten().for_each(|it| _ = shelf.fetch_build(&it.hash));
+            found.library.iter().flatten().for_each(|it| _ = history.fetch_build(&it.hash));
         }
         engine.is_pinned = true;
         engine.play(Cause::Restore, Engine::act);
-        understudy.commit();
-        understudy
+        replay_engine.commit();
+        replay_engine
     }
 
     /// Swaps in other packs. Returns the faults that did not stop that, or why it failed.
-    pub fn impose(&mut self, survey: &Survey) -> Result<Vec<Fault>, String> {
-        self.engine.game.assets = Some(survey.assets());
-        let ((), turn) = self
-            .engine
-            .play(Cause::Files, |engine, _| engine.packs.impose(&mut engine.game, survey.clone()));
+    pub fn force_packs(&mut self, scan: &FolderScan) -> Result<Vec<Fault>, String> {
+        self.engine.game.assets = Some(scan.assets());
+        let ((), turn) = self.engine.play(Cause::Files, |engine, _| {
+            engine.packs.force_packs(&mut engine.game, scan.clone())
+        });
         self.commit();
         let troubles = self.engine.packs.troubles.iter();
         let troubles: Vec<_> =
@@ -97,12 +97,12 @@ impl Understudy {
         &self.engine.config
     }
 
-    pub fn survey(&self) -> Option<&Survey> {
-        self.engine.packs.survey.as_ref()
+    pub fn scan(&self) -> Option<&FolderScan> {
+        self.engine.packs.scan.as_ref()
     }
 
-    pub fn set_survey(&mut self, survey: Survey) {
-        self.engine.set_survey(survey);
+    pub fn set_scan(&mut self, scan: FolderScan) {
+        self.engine.set_scan(scan);
     }
 
     pub fn into_world(self) -> World {
@@ -129,7 +129,7 @@ impl Understudy {
     }
 
     /// Runs a transaction as it was recorded, and leaves the batch open.
-    pub fn perform(&mut self, recorded: &Turn) -> Result<Played, String> {
+    pub fn perform(&mut self, recorded: &Turn) -> Result<Replayed, String> {
         let config = recorded.config.as_ref().map(|it| it.complete(&self.today)).transpose()?;
         if let Cause::Configure { accepted: true } = recorded.cause {
             let config = config.unwrap_or_else(|| self.config().clone());
@@ -141,11 +141,11 @@ impl Understudy {
         Ok(self.play(recorded, Engine::act))
     }
 
-    /// As [`Understudy::perform`], when pinned, and commits. `None` for what concerns only the
+    /// As [`ReplayEngine::perform`], when pinned, and commits. `None` for what concerns only the
     /// builds that ran then.
-    pub fn improvise(&mut self, recorded: &Turn) -> Option<Played> {
+    pub fn replay_pinned(&mut self, recorded: &Turn) -> Option<Replayed> {
         let played = match recorded.cause {
-            Cause::Gateway { rescanned: false, condemned: None, .. }
+            Cause::Gateway { rescanned: false, poisoned: None, .. }
             | Cause::Tick { .. }
             | Cause::LinkLost(..) => self.play(recorded, Engine::act),
             Cause::Job(ref result) => {
@@ -158,21 +158,23 @@ impl Understudy {
             }
             Cause::Start { resumed: false, .. } => self.play(recorded, |engine, _| {
                 engine.game.forget_sessions();
-                Pace::forget(&mut engine.game);
+                TickControl::forget(&mut engine.game);
             }),
-            Cause::Sentences => self.play(recorded, |engine, _| engine.game.lose_forgotten_links()),
+            Cause::ApplyBlame => {
+                self.play(recorded, |engine, _| engine.game.lose_forgotten_links())
+            }
             _ => return None,
         };
         self.commit();
         Some(played)
     }
 
-    fn play(&mut self, recorded: &Turn, work: impl FnOnce(&mut Engine, &mut Cause)) -> Played {
+    fn play(&mut self, recorded: &Turn, work: impl FnOnce(&mut Engine, &mut Cause)) -> Replayed {
         let game = self.game();
         let said = game.outputs.len();
         game.clock = Clock { input: recorded.clock.input - 1, ..recorded.clock };
-        game.witness.recalled = recorded.measured.clone().into();
-        game.witness.actors = Some(Vec::new());
+        game.determinism.recorded = recorded.measured.clone().into();
+        game.determinism.actors = Some(Vec::new());
         let ((), turn) = self.engine.play(recorded.cause.clone(), work);
         if let Cause::Gateway { input: Input::Arrive { .. } | Input::Account { .. }, .. } =
             turn.cause
@@ -180,8 +182,8 @@ impl Understudy {
             self.learn_names();
         }
         let game = self.game();
-        let actors = game.witness.actors.take().unwrap_or_default();
-        Played { turn, outputs: game.outputs[said..].to_vec(), actors }
+        let actors = game.determinism.actors.take().unwrap_or_default();
+        Replayed { turn, outputs: game.outputs[said..].to_vec(), actors }
     }
 
     /// Runs every view that a session may see, and returns their faults.

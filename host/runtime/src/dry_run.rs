@@ -9,12 +9,12 @@ use mudhost_wire::Output;
 
 use super::{Game, Mark};
 
-/// How many callbacks a pretence may run where nobody gives a limit.
+/// How many callbacks a dry run may run where nobody gives a limit.
 pub const MOST_STEPS: u32 = 100_000;
 const TOO_LONG: &str = "the preview ran past its limit of steps";
 
-/// What is put back when a pretence ends.
-pub struct Pretence {
+/// What is put back when a dry run ends.
+pub struct DryRun {
     pub mark: Mark,
     clock: Clock,
     faults: usize,
@@ -24,25 +24,25 @@ pub struct Pretence {
     world: Option<Entity>,
     owes_apology: bool,
     has_edited: bool,
-    doomed: Option<String>,
-    /// The steps that an outer pretence has left besides those of this one.
+    abort_reason: Option<String>,
+    /// The steps that an outer dry run has left besides those of this one.
     spare_steps: Option<u32>,
 }
 
 impl Game {
     /// Nothing of `work` remains: no change, no output, and no fault against a build.
-    pub fn pretend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let pretence = self.begin_pretence(MOST_STEPS);
+    pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let dry_run = self.begin_dry_run(MOST_STEPS);
         let result = work(self);
-        self.end_pretence(pretence);
+        self.end_dry_run(dry_run);
         result
     }
 
-    pub(super) fn begin_pretence(&mut self, steps: u32) -> Pretence {
+    pub(super) fn begin_dry_run(&mut self, steps: u32) -> DryRun {
         let outer = self.turn.steps_left;
         let steps = steps.min(outer.unwrap_or(u32::MAX));
         self.turn.steps_left = Some(steps);
-        Pretence {
+        DryRun {
             mark: self.mark(),
             clock: self.clock,
             faults: self.faults.len(),
@@ -52,40 +52,40 @@ impl Game {
             world: self.turn.world,
             owes_apology: self.turn.owes_apology,
             has_edited: self.turn.has_edited,
-            doomed: self.turn.doomed.clone(),
+            abort_reason: self.turn.abort_reason.clone(),
             spare_steps: outer.map(|outer| outer - steps),
         }
     }
 
     /// False if it was cut short by a limit.
-    pub(super) fn end_pretence(&mut self, pretence: Pretence) -> bool {
-        self.roll_back(pretence.mark);
-        self.clock = pretence.clock;
-        self.faults.truncate(pretence.faults);
+    pub(super) fn end_dry_run(&mut self, dry_run: DryRun) -> bool {
+        self.roll_back(dry_run.mark);
+        self.clock = dry_run.clock;
+        self.faults.truncate(dry_run.faults);
         let turn = &mut self.turn;
-        turn.handed_faults.truncate(pretence.handed_faults);
-        turn.uses.truncate(pretence.uses);
-        (turn.output_bytes, turn.world) = (pretence.output_bytes, pretence.world);
-        (turn.owes_apology, turn.has_edited) = (pretence.owes_apology, pretence.has_edited);
-        turn.steps_left = pretence.spare_steps.map(|spare| spare + turn.steps_left.unwrap_or(0));
-        std::mem::replace(&mut turn.doomed, pretence.doomed).is_none()
+        turn.handed_faults.truncate(dry_run.handed_faults);
+        turn.uses.truncate(dry_run.uses);
+        (turn.output_bytes, turn.world) = (dry_run.output_bytes, dry_run.world);
+        (turn.owes_apology, turn.has_edited) = (dry_run.owes_apology, dry_run.has_edited);
+        turn.steps_left = dry_run.spare_steps.map(|spare| spare + turn.steps_left.unwrap_or(0));
+        std::mem::replace(&mut turn.abort_reason, dry_run.abort_reason).is_none()
     }
 
-    pub(super) fn is_pretending(&self) -> bool {
+    pub(super) fn is_dry_run(&self) -> bool {
         self.turn.steps_left.is_some()
     }
 
     /// Counts one callback against any limit.
     pub(super) fn take_step(&mut self) {
         match &mut self.turn.steps_left {
-            Some(0) => _ = self.turn.doomed.get_or_insert_with(|| TOO_LONG.into()),
+            Some(0) => _ = self.turn.abort_reason.get_or_insert_with(|| TOO_LONG.into()),
             Some(left) => *left -= 1,
             None => {}
         }
     }
 
     /// Lets time pass, and runs systems whose own queries find only some entities.
-    pub(super) fn pretend_tick(
+    pub(super) fn dry_run_tick(
         &mut self,
         systems: &[CallbackId],
         entities: &[Entity],
@@ -107,7 +107,7 @@ impl Game {
         outcome
     }
 
-    /// Whether the running callback is a system that [`Game::pretend_tick`] has confined.
+    /// Whether the running callback is a system that [`Game::dry_run_tick`] has confined.
     pub(super) fn is_confined(&self) -> bool {
         self.turn.confined_depth == Some(self.turn.stack.len())
     }

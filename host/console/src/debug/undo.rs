@@ -16,7 +16,7 @@ use super::{
     words::place_text,
 };
 use crate::{
-    Answer, Desk,
+    Answer, ConsoleContext,
     stores::{ALIASES, DRAFTS, SELECTION, UNDO},
 };
 
@@ -157,20 +157,22 @@ fn forget(game: &mut Game, key: &[u8]) -> Option<Undoable> {
     Some(undoable)
 }
 
-pub fn undo(desk: &mut Desk, args: &str) -> Answer {
-    let keys = stack(desk.game, desk.actor);
+pub fn undo(context: &mut ConsoleContext, args: &str) -> Answer {
+    let keys = stack(context.game, context.actor);
     let last = keys.last().ok_or("You have no change to undo.")?;
     if args == "list" {
-        desk.game.note_only_reading();
-        let lines =
-            keys.iter().rev().filter_map(|key| desk.game.load::<Undoable>(UNDO.of(desk.game), key));
+        context.game.note_only_reading();
+        let lines = keys
+            .iter()
+            .rev()
+            .filter_map(|key| context.game.load::<Undoable>(UNDO.of(context.game), key));
         return Ok(lines.map(|it| it.line).collect::<Vec<_>>().join("\n").into());
     }
-    desk.game.note_lasting();
-    let undoable = forget(desk.game, last).ok_or("You have no change to undo.")?;
+    context.game.note_lasting();
+    let undoable = forget(context.game, last).ok_or("You have no change to undo.")?;
     match args {
         "skip" => return Ok(format!("`{}` stays done.", undoable.line).into()),
-        "" => take_back(desk, &undoable).map_err(|why| {
+        "" => take_back(context, &undoable).map_err(|why| {
             format!("`{}` cannot be undone: {why}\n`@undo skip` leaves it, and goes on to the one before.", undoable.line)
         })?,
         _ => return Err(CommandError::Misuse),
@@ -178,22 +180,22 @@ pub fn undo(desk: &mut Desk, args: &str) -> Answer {
     Ok(format!("Undone: {}", undoable.line).into())
 }
 
-fn take_back(desk: &mut Desk, undoable: &Undoable) -> Result<(), String> {
+fn take_back(context: &mut ConsoleContext, undoable: &Undoable) -> Result<(), String> {
     let (differences, rank) = (
         undoable.differences.as_ref().ok_or("too much changed to keep.")?,
-        desk.game.rank(desk.actor),
+        context.game.rank(context.actor),
     );
     if !rank.includes(&undoable.rank) {
         return Err("you have since lost a role or a grant.".into());
     }
     if let Some((store, _)) =
-        undoable.forms.iter().find(|&&(store, then)| form(desk.game, store) != then)
+        undoable.forms.iter().find(|&&(store, then)| form(context.game, store) != then)
     {
-        return Err(format!("{} has since changed its form.", desk.game.world.name(*store)));
+        return Err(format!("{} has since changed its form.", context.game.world.name(*store)));
     }
-    check_untouched(desk, differences)?;
-    let (edited, game) = (edited_entries(desk.game, differences), &mut *desk.game);
-    let doomed: Vec<_> =
+    check_untouched(context, differences)?;
+    let (edited, game) = (edited_entries(context.game, differences), &mut *context.game);
+    let going: Vec<_> =
         differences.created.iter().filter_map(|&it| EntryId::of(game, it)).collect();
     game.destroy_all(differences.created.clone())?;
     for &(entity, uuid) in &differences.destroyed {
@@ -213,11 +215,11 @@ fn take_back(desk: &mut Desk, undoable: &Undoable) -> Result<(), String> {
         outcome?;
     }
     write_back(game, differences, |it| !templates.iter().any(|&template| is_of(it, template)))?;
-    editing::check_unneeded(game, &doomed)?;
+    editing::check_unneeded(game, &going)?;
     game.observe(changed);
     game.note_edit();
     let packs: BTreeSet<_> = edited.iter().filter(|id| id.is_tree()).map(|id| &id.pack).collect();
-    packs.into_iter().try_for_each(|pack| desk.packs.take_edited_trees(desk.game, pack))
+    packs.into_iter().try_for_each(|pack| context.packs.take_edited_trees(context.game, pack))
 }
 
 fn write_back(
@@ -250,8 +252,8 @@ fn write_back(
     Ok(())
 }
 
-fn check_untouched(desk: &mut Desk, differences: &Differences) -> Result<(), String> {
-    let game = &*desk.game;
+fn check_untouched(context: &mut ConsoleContext, differences: &Differences) -> Result<(), String> {
+    let game = &*context.game;
     let is_back = |entity| {
         game.world.is_alive(entity) || differences.destroyed.iter().any(|it| it.0 == entity)
     };
@@ -273,7 +275,7 @@ fn check_untouched(desk: &mut Desk, differences: &Differences) -> Result<(), Str
     let known: BTreeSet<_> = differences.rows.iter().map(|it| (it.store, it.key.clone())).collect();
     let is_foreign = |row: &(StoreId, RowKey)| {
         !known.contains(row)
-            && !entities(&row.1).contains(&desk.actor)
+            && !entities(&row.1).contains(&context.actor)
             && row.0 != game.stores.has_heirs
     };
     touched.extend(
@@ -285,15 +287,15 @@ fn check_untouched(desk: &mut Desk, differences: &Differences) -> Result<(), Str
     let line = |(store, key): &(StoreId, RowKey)| {
         let place = place_text(game, *store, key)?;
         let shown =
-            if game.rank(desk.actor).is_admin() { Lines::NotPrivate } else { Lines::FirstWords };
+            if game.rank(context.actor).is_admin() { Lines::NotPrivate } else { Lines::FirstWords };
         let last = entities(key)
             .first()
-            .and_then(|&it| last_changes(game, desk.journal, *store, it, 1, shown).ok());
+            .and_then(|&it| last_changes(game, context.journal, *store, it, 1, shown).ok());
         let cause = last.and_then(|(changes, _)| Some(format!(" ({})", changes.first()?.cause)));
         Some(format!("\n  {place}{}", cause.unwrap_or_default()))
     };
     let lines: String = touched.iter().filter_map(line).take(MOST_CONFLICTS_SHOWN).collect();
-    let lines = desk.game.measure(lines);
+    let lines = context.game.measure(lines);
     Err(format!(
         "something has since changed{}{lines}",
         if lines.is_empty() { " what it did." } else { ":" }

@@ -3,33 +3,33 @@
 
 use std::collections::VecDeque;
 
-use mudhost_model::{Leg, checksum};
+use mudhost_model::{PackChecksum, checksum};
 use mudhost_world::Savepoint;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Game, Mark};
 
 /// Past this many in one transaction, a difference is laid on all the packs that ran later.
-pub const MAX_LEGS: usize = 256;
+pub const MAX_PACK_CHECKSUMS: usize = 256;
 
 #[derive(Default)]
-pub struct Witness {
+pub struct DeterminismLog {
     pub is_wanted: bool,
     /// For a replay: what the transaction measured when it first ran.
-    pub recalled: VecDeque<Vec<u8>>,
+    pub recorded: VecDeque<Vec<u8>>,
     pub measured: Vec<Vec<u8>>,
-    pub legs: Vec<Leg>,
-    /// For a replay: the key of the callback that acted last in each leg, past the limit too.
+    pub pack_checksums: Vec<PackChecksum>,
+    /// For a replay: the key of the callback that acted last in each checksum, past the limit too.
     pub actors: Option<Vec<String>>,
     is_watching: bool,
     step: u32,
-    /// Of the open leg, if it has done anything.
+    /// Of the open stretch, if it has done anything.
     checksum: Option<crc32fast::Hasher>,
     /// How far the writes and the output have been looked at.
     seen: (Savepoint, usize),
 }
 
-impl Witness {
+impl DeterminismLog {
     pub(super) fn rewind(&mut self, mark: Mark) {
         self.seen = (self.seen.0.min(mark.world), self.seen.1.min(mark.outputs));
     }
@@ -38,33 +38,34 @@ impl Witness {
 impl Game {
     /// Lets a measurement into a transaction. It is recorded, and a replay gets it back.
     pub fn measure<T: Serialize + DeserializeOwned>(&mut self, value: T) -> T {
-        let recalled = self.witness.recalled.pop_front();
-        self.witness.measured.extend(postcard::to_stdvec(&value).ok());
-        recalled.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or(value)
+        let recorded = self.determinism.recorded.pop_front();
+        self.determinism.measured.extend(postcard::to_stdvec(&value).ok());
+        recorded.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or(value)
     }
 
-    /// Views run between transactions, and are none of the witness's business.
+    /// Views run between transactions, and are none of the log's business.
     pub fn watch_packs(&mut self, is_watching: bool) {
-        let witness = &mut self.witness;
-        witness.is_watching = is_watching && witness.is_wanted;
-        (witness.step, witness.checksum) = (0, None);
+        let determinism = &mut self.determinism;
+        determinism.is_watching = is_watching && determinism.is_wanted;
+        (determinism.step, determinism.checksum) = (0, None);
     }
 
     /// Notes that the innermost callback, if any, hands control and these bytes to another.
-    pub(super) fn hand_on(&mut self, to: Option<usize>, passed: &[u8]) {
-        let witness = &mut self.witness;
-        if !witness.is_watching {
+    pub(super) fn pass_control(&mut self, to: Option<usize>, passed: &[u8]) {
+        let determinism = &mut self.determinism;
+        if !determinism.is_watching {
             return;
         }
         let (writes, said) =
-            std::mem::replace(&mut witness.seen, (self.world.savepoint(), self.outputs.len()));
+            std::mem::replace(&mut determinism.seen, (self.world.savepoint(), self.outputs.len()));
         let Some(from) = self.turn.stack.last().and_then(|&id| self.registry.callbacks.get(id))
         else {
-            witness.step += 1;
+            determinism.step += 1;
             return;
         };
-        if witness.legs.len() < MAX_LEGS || witness.actors.is_some() {
-            let mut feed = |bytes: &[u8]| witness.checksum.get_or_insert_default().update(bytes);
+        if determinism.pack_checksums.len() < MAX_PACK_CHECKSUMS || determinism.actors.is_some() {
+            let mut feed =
+                |bytes: &[u8]| determinism.checksum.get_or_insert_default().update(bytes);
             self.world.digest_since(writes, &mut feed);
             if let Some(outputs @ [_, ..]) = self.outputs.get(said..) {
                 feed(&checksum(outputs).to_le_bytes());
@@ -77,12 +78,16 @@ impl Game {
         {
             return;
         }
-        if let Some(checksum) = witness.checksum.take() {
+        if let Some(checksum) = determinism.checksum.take() {
             let [low, high, ..] = checksum.finalize().to_le_bytes();
-            let leg = Leg { step: witness.step, pack: from.pack as u16, checksum: [low, high] };
-            witness.legs.push(leg);
-            witness.actors.iter_mut().for_each(|actors| actors.push(from.key.clone()));
+            let pack_checksum = PackChecksum {
+                step: determinism.step,
+                pack: from.pack as u16,
+                checksum: [low, high],
+            };
+            determinism.pack_checksums.push(pack_checksum);
+            determinism.actors.iter_mut().for_each(|actors| actors.push(from.key.clone()));
         }
-        witness.step += 1;
+        determinism.step += 1;
     }
 }

@@ -7,19 +7,19 @@ use mudhost_runtime::{CommandError, Game};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Answer, Desk, Reply, first_word};
+use super::{Answer, ConsoleContext, Reply, first_word};
 
 const MAX_STEPS: u32 = 100;
 const RATES: RangeInclusive<f64> = 0.01..=1000.0;
 
 /// What `@tick` has changed.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Pace {
+pub struct TickControl {
     pub paused: bool,
     rate: Option<f64>,
 }
 
-impl Pace {
+impl TickControl {
     const RECORD: &[u8] = b"pace";
 
     pub fn of(game: &Game) -> Self {
@@ -35,36 +35,36 @@ impl Pace {
     }
 }
 
-pub fn tick(desk: &mut Desk, args: &str) -> Answer {
-    let (game, config) = (&mut *desk.game, desk.config);
-    let mut pace = Pace::of(game);
+pub fn tick(context: &mut ConsoleContext, args: &str) -> Answer {
+    let (game, config) = (&mut *context.game, context.config);
+    let mut ticking = TickControl::of(game);
     game.note_lasting();
     match first_word(args) {
         ("", _) => game.note_only_reading(),
-        ("pause", "") => pace.paused = true,
-        ("resume", "") => pace.paused = false,
-        ("rate", "default") => pace.rate = None,
+        ("pause", "") => ticking.paused = true,
+        ("resume", "") => ticking.paused = false,
+        ("rate", "default") => ticking.rate = None,
         ("rate", rate) => {
             let rate = rate.parse().ok().filter(|rate| RATES.contains(rate));
-            pace.rate = Some(rate.ok_or("The rate is from 0.01 to 1000 ticks a second.")?);
+            ticking.rate = Some(rate.ok_or("The rate is from 0.01 to 1000 ticks a second.")?);
         }
         ("step", steps) => {
             let steps = if steps.is_empty() { Some(1) } else { steps.parse().ok() };
             let steps = steps.filter(|steps| (1..=MAX_STEPS).contains(steps));
             let linkless_limit = Duration::from_secs_f64(config.game.linkless_seconds);
             for _ in 0..steps.ok_or(format!("A step is from 1 to {MAX_STEPS} ticks."))? {
-                game.step(pace.period(config), linkless_limit);
+                game.step(ticking.period(config), linkless_limit);
             }
-            pace.paused = true;
+            ticking.paused = true;
         }
         _ => return Err(CommandError::Misuse),
     }
-    game.save(game.stores.meta, Pace::RECORD, &pace);
-    let (tick, rate) = (game.clock.tick, pace.rate.unwrap_or(config.game.tick_rate));
-    let state = if pace.paused { "paused" } else { "running" };
+    game.save(game.stores.meta, TickControl::RECORD, &ticking);
+    let (tick, rate) = (game.clock.tick, ticking.rate.unwrap_or(config.game.tick_rate));
+    let state = if ticking.paused { "paused" } else { "running" };
     Ok(Reply {
         text: format!("Tick {tick}, {state}, at {rate} a second."),
-        value: json!({ "tick": tick, "paused": pace.paused, "rate": rate }),
+        value: json!({ "tick": tick, "paused": ticking.paused, "rate": rate }),
     })
 }
 
@@ -80,12 +80,12 @@ struct Times {
     paused: bool,
 }
 
-pub fn systems(desk: &mut Desk, args: &str) -> Answer {
+pub fn systems(context: &mut ConsoleContext, args: &str) -> Answer {
     if !args.is_empty() {
         return Err(CommandError::Misuse);
     }
-    let timings = desk.game.measure(desk.game.timings.clone());
-    let (game, registry) = (&*desk.game, &desk.game.registry);
+    let timings = context.game.measure(context.game.timings.clone());
+    let (game, registry) = (&*context.game, &context.game.registry);
     let times = |key: &str| {
         let timing = timings.get(key).copied().unwrap_or_default();
         let [last, total, longest] =

@@ -7,50 +7,50 @@ use std::{
 };
 
 use mudhost_config::{Folder, text_file};
-use mudhost_deploy::{Found, Packs, Scanner, Shelf, Staged, Survey};
+use mudhost_deploy::{FolderScan, HistoryReader, PackFiles, Packs, Scanner, Staged};
 use mudhost_model::{Manifest, SourceFile, Suspect, library_path, short};
 use mudhost_native::{Library, kept_path};
 use mudhost_platform::activity::Slot;
 use mudhost_runtime::Game;
 
-use super::Studio;
+use super::ReplayContext;
 
-pub fn in_folder(folder: &Folder, disabled: &[String], shelf: &Shelf) -> Survey {
-    let mut survey = Scanner::new(folder.clone(), shelf.builds.clone(), None).scan();
-    survey.packs.retain(|name, found| {
+pub fn in_folder(folder: &Folder, disabled: &[String], history: &HistoryReader) -> FolderScan {
+    let mut scan = Scanner::new(folder.clone(), history.builds.clone(), None).scan();
+    scan.packs.retain(|name, found| {
         let is_unbuilt = found.has_crate && found.library.is_none();
         !is_unbuilt && !disabled.iter().any(|it| it.replace('_', "-") == *name)
     });
-    survey
+    scan
 }
 
 /// What the game runs. Data files that it has refused are left out, and the world's data stands.
-pub fn running(studio: &Studio, game: &Game, shelf: &Shelf) -> Survey {
-    let mut scanner = Scanner::new(studio.folder.clone(), shelf.builds.clone(), None);
-    let mut survey = Survey::default();
+pub fn running(context: &ReplayContext, game: &Game, history: &HistoryReader) -> FolderScan {
+    let mut scanner = Scanner::new(context.folder.clone(), history.builds.clone(), None);
+    let mut scan = FolderScan::default();
     for (name, mut found, content_hash) in Packs::last_run(game) {
         scanner.read_home(&name, &mut found);
         if found.content.hash != content_hash {
             found.content = Arc::default();
         }
-        survey.packs.insert(name, found);
+        scan.packs.insert(name, found);
     }
-    survey
+    scan
 }
 
-/// Puts libraries in a survey, with the data that they would find if they were dropped in.
+/// Puts libraries in a scan, with the data that they would find if they were dropped in.
 /// Returns what to call each.
 pub fn add(
-    studio: &Studio,
-    survey: &mut Survey,
+    context: &ReplayContext,
+    scan: &mut FolderScan,
     libraries: &[PathBuf],
-    shelf: &Shelf,
+    history: &HistoryReader,
 ) -> Result<Vec<String>, String> {
-    let mut scanner = Scanner::new(studio.folder.clone(), shelf.builds.clone(), None);
+    let mut scanner = Scanner::new(context.folder.clone(), history.builds.clone(), None);
     let (mut titles, mut builds) = (Vec::new(), HashMap::new());
     for path in libraries {
         let Staged { hash, path: shown } = scanner.library(path)?;
-        let name = pack_in(&kept_path(&shelf.builds, &hash), &hash, shelf)
+        let name = pack_in(&kept_path(&history.builds, &hash), &hash, history)
             .map_err(|reason| format!("{shown} {reason}"))?;
         if let Some((other, _)) =
             builds.insert(name.clone(), (shown.clone(), hash.clone())).filter(|it| it.1 != hash)
@@ -61,29 +61,29 @@ pub fn add(
         }
         titles.push(format!("{name} (build {})", short(&hash)));
         let library = Some(Ok(Staged { path: library_path(&name), hash }));
-        if survey.packs.get(&name).is_none_or(|running| running.library != library) {
-            let mut found = Found { library, ..Found::default() };
+        if scan.packs.get(&name).is_none_or(|running| running.library != library) {
+            let mut found = PackFiles { library, ..PackFiles::default() };
             scanner.read_home(&name, &mut found);
-            survey.packs.insert(name, found);
+            scan.packs.insert(name, found);
         }
     }
     Ok(titles)
 }
 
-fn pack_in(library: &Path, hash: &str, shelf: &Shelf) -> Result<String, String> {
+fn pack_in(library: &Path, hash: &str, history: &HistoryReader) -> Result<String, String> {
     let suspect =
         Suspect { pack: "the library".into(), doing: "registering".into(), ..Suspect::default() };
-    shelf.activity.set(Slot::Attempt, Some(&suspect.note()));
-    shelf.activity.enter(mudhost_wire::activity::Phase::Pack);
+    history.activity.set(Slot::Attempt, Some(&suspect.note()));
+    history.activity.enter(mudhost_wire::activity::Phase::Pack);
     let library = Library::open(library, hash);
-    shelf.activity.enter(mudhost_wire::activity::Phase::Host);
-    shelf.activity.set(Slot::Attempt, None);
+    history.activity.enter(mudhost_wire::activity::Phase::Host);
+    history.activity.set(Slot::Attempt, None);
     let text = text_file::decode(&library?.build.description.manifest)?;
     Ok(Manifest::parse(SourceFile { path: "has a bad manifest".into(), text })?.name().into())
 }
 
-pub fn fetch(survey: &Survey, shelf: &Shelf) -> Result<(), String> {
+pub fn fetch(scan: &FolderScan, history: &HistoryReader) -> Result<(), String> {
     let mut libraries =
-        survey.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
-    libraries.try_for_each(|staged| shelf.fetch_build(&staged.hash))
+        scan.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+    libraries.try_for_each(|staged| history.fetch_build(&staged.hash))
 }
