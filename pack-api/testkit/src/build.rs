@@ -124,8 +124,9 @@ impl Build {
         let in_game = root.join("packs").join(name);
         let home = if root.join("packs").is_dir() { in_game } else { root.into() };
         let library = if home.join("Cargo.toml").exists() {
-            let _lock = cargo::exclusive();
-            Some(cargo::build(&home, &[])?)
+            // Asking for examples gives the dependencies the features that they have in a test,
+            // so they are not compiled a second time.
+            Some(cargo::build_library(&home, &["--examples"])?)
         } else {
             fs::read(root.join(library_path(name))).ok()
         };

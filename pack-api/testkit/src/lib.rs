@@ -22,6 +22,7 @@ mod build;
 mod cargo;
 mod game;
 mod replay;
+mod rustc;
 mod setup;
 mod signals;
 mod source;

@@ -2,9 +2,15 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
-use crate::{Build, cargo};
+use tempfile::NamedTempFile;
+
+use crate::{
+    Build, cargo,
+    rustc::{self, Externs},
+};
 
 /// A pack written inside a test: an old version to migrate from, or a neighbour to play against.
 ///
@@ -71,7 +77,7 @@ impl Source {
         self
     }
 
-    /// Compiles it with cargo. Panics with the compiler's errors.
+    /// Compiles it. Panics with the compiler's errors.
     pub fn build(&self) -> Build {
         let library = self
             .compile()
@@ -85,56 +91,119 @@ impl Source {
     }
 
     fn compile(&self) -> Result<Vec<u8>, String> {
-        let Self { name, code, version, .. } = self;
+        let Self { name, code, version, cargo_toml, .. } = self;
         let manifest = format!(
             "name = {name:?}\nversion = {version:?}\n\n[dependencies]\n{}\n",
             self.dependencies.join("\n")
         );
-        let crates: String =
-            self.crates.iter().map(|folder| dependency_line(folder)).collect::<Result<_, _>>()?;
-        let id = blake3::hash([&*manifest, code, &crates, &self.cargo_toml].join("\0").as_bytes())
-            .to_hex();
-        let id = &id[..16];
-        // Cargo names a library's file by this alone, and all sources share one target folder.
-        let cargo_toml = format!(
-            "[package]\nname = {name:?}\nversion = \"0.0.0\"\nedition = \"2024\"\n\n\
-             [workspace]\n\n[lib]\nname = \"pack_{id}\"\ncrate-type = [\"cdylib\"]\n\n\
-             [dependencies]\nserde = {{ version = \"1\", features = [\"derive\"] }}\n{crates}\n\
-             [profile.dev]\ndebug = false\nincremental = false\n{}\n",
-            self.cargo_toml
-        );
-        let (_lock, folder) = (cargo::exclusive(), cargo::scratch().join("sources").join(id));
-        let manifest_path = format!("manifests/{name}.toml");
-        // The lock file keeps it to crates that are already downloaded.
-        let lock =
-            cargo::lock_file().and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
-        for (file, text) in [
-            ("Cargo.toml", &cargo_toml),
-            ("Cargo.lock", &lock),
-            ("src/lib.rs", code),
-            (&manifest_path, &manifest),
-        ] {
-            let path = folder.join(file);
-            // Writing the same text again would make cargo build it again.
-            if fs::read_to_string(&path).ok().as_ref() != Some(text) {
-                let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
-                    .and_then(|()| fs::write(&path, text));
-                written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            }
+        let crates: Vec<_> =
+            self.crates.iter().map(|folder| Crate::at(folder)).collect::<Result<_, _>>()?;
+        let tables = dependency_tables(&crates);
+        let id = short_hash(&[&*manifest, code, &tables, cargo_toml].join("\0"));
+        let folder = cargo::scratch().join("sources").join(&id);
+        write(&folder.join("src/lib.rs"), code)?;
+        write(&folder.join(format!("manifests/{name}.toml")), &manifest)?;
+        if cargo_toml.is_empty()
+            && let Some(externs) = compile_dependencies(&crates)?
+        {
+            return rustc::build(&folder, name, &externs);
         }
-        cargo::build(&folder, &["--offline", "--target-dir", "../../target"])
+        // Cargo names a library's file by this alone, and all sources share one target folder.
+        let library = format!("[lib]\nname = \"pack_{id}\"\ncrate-type = [\"cdylib\"]");
+        write_package(&folder, name, &format!("{library}\n\n{tables}{cargo_toml}\n"))?;
+        in_the_tests_target(cargo::build_library, &folder)
     }
 }
 
-fn dependency_line(folder: &Path) -> Result<String, String> {
-    let unreadable =
-        |error: &dyn std::fmt::Display| format!("no crate in {}: {error}", folder.display());
-    let folder = folder.canonicalize().map_err(|error| unreadable(&error))?;
-    let text = fs::read_to_string(folder.join("Cargo.toml")).map_err(|error| unreadable(&error))?;
-    let table: toml::Table = text.parse().map_err(|error| unreadable(&error))?;
-    let name = table
-        .get("package")
-        .and_then(|it| it.get("name"))
-        .ok_or_else(|| unreadable(&"it has no name"))?;
-    Ok(format!("{name} = {{ path = {} }}\n", toml::Value::from(folder.to_string_lossy().as_ref())))
+/// One that a source uses.
+struct Crate {
+    name: String,
+    folder: PathBuf,
+}
+
+impl Crate {
+    fn at(folder: &Path) -> Result<Self, String> {
+        let unreadable =
+            |error: &dyn std::fmt::Display| format!("no crate in {}: {error}", folder.display());
+        let folder = folder.canonicalize().map_err(|error| unreadable(&error))?;
+        let text =
+            fs::read_to_string(folder.join("Cargo.toml")).map_err(|error| unreadable(&error))?;
+        let table: toml::Table = text.parse().map_err(|error| unreadable(&error))?;
+        let name = (table.get("package").and_then(|it| it.get("name")?.as_str()))
+            .ok_or_else(|| unreadable(&"it has no name"))?;
+        Ok(Self { name: name.into(), folder })
+    }
+}
+
+/// The end of a `Cargo.toml`.
+fn dependency_tables(crates: &[Crate]) -> String {
+    let line = |Crate { name, folder }: &Crate| {
+        format!("{name:?} = {{ path = {} }}\n", toml::Value::from(&*folder.to_string_lossy()))
+    };
+    format!(
+        "[dependencies]\nserde = {{ version = \"1\", features = [\"derive\"] }}\n{}\n\
+         [profile.dev]\ndebug = false\nincremental = false\n",
+        crates.iter().map(line).collect::<String>()
+    )
+}
+
+/// Has cargo compile these crates and `serde`, once for all the sources that use them. `None` if
+/// it compiles one in two ways, as for a build script, since only cargo knows which is the pack's.
+fn compile_dependencies(crates: &[Crate]) -> Result<Option<Externs>, String> {
+    static BUILT: Mutex<BTreeMap<String, Option<Externs>>> = Mutex::new(BTreeMap::new());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let tables = dependency_tables(crates);
+    if !built.contains_key(&tables) {
+        let name = format!("dependencies-{}", short_hash(&tables));
+        let folder = cargo::scratch().join("sources").join(&name);
+        write(&folder.join("src/lib.rs"), "")?;
+        write_package(&folder, &name, &tables)?;
+        let messages = in_the_tests_target(cargo::build, &folder)?;
+        let is_wanted = |message: &&serde_json::Value| {
+            let home = message["manifest_path"].as_str().and_then(|it| Path::new(it).parent());
+            message["target"]["name"] == "serde"
+                || crates.iter().any(|it| Some(&*it.folder) == home)
+        };
+        let found: Vec<(String, _)> = (messages.iter().filter(is_wanted))
+            .filter_map(|it| {
+                Some((it["target"]["name"].as_str()?.into(), cargo::file(it, ".rlib")?))
+            })
+            .collect();
+        let (count, externs) = (found.len(), Externs::from_iter(found));
+        let is_whole = count == crates.len() + 1 && externs.len() == count;
+        built.insert(tables.clone(), is_whole.then_some(externs));
+    }
+    Ok(built[&tables].clone())
+}
+
+/// Most of what a source depends on has been compiled there already.
+fn in_the_tests_target<T>(build: fn(&Path, &[&str]) -> T, folder: &Path) -> T {
+    build(folder, &["--offline", "--target-dir", &cargo::target().to_string_lossy()])
+}
+
+fn write_package(folder: &Path, name: &str, tables: &str) -> Result<(), String> {
+    let package = format!("[package]\nname = {name:?}\nversion = \"0.0.0\"\nedition = \"2024\"");
+    write(&folder.join("Cargo.toml"), &format!("{package}\n\n[workspace]\n\n{tables}"))?;
+    // The lock file keeps it to crates that are already downloaded.
+    let lock = cargo::lock_file().and_then(|path| fs::read_to_string(path).ok());
+    write(&folder.join("Cargo.lock"), &lock.unwrap_or_default())
+}
+
+fn write(path: &Path, text: &str) -> Result<(), String> {
+    // Writing the same text again would have it compiled again.
+    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    // In one step, since another test may be compiling the same source.
+    let folder = path.with_file_name("");
+    let write = |file: NamedTempFile| {
+        fs::write(&file, text)?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    (fs::create_dir_all(&folder).and_then(|()| NamedTempFile::new_in(&folder)).and_then(write))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn short_hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..16].into()
 }

@@ -23,7 +23,10 @@ const built = new Map();
 /** Builds a package of this checkout, and returns its binary or library. */
 function build(name) {
   if (!built.has(name)) {
-    const args = ["build", "-q", "-p", name, "--message-format=json-render-diagnostics"];
+    // As in the test kit, so that what it has compiled is used again.
+    const targets = name === "mudhost" ? [] : ["--lib", "--examples"];
+    const args = ["build", "-q", "-p", name, ...targets];
+    args.push("--message-format=json-render-diagnostics");
     const options = { cwd: CHECKOUT, stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 };
     const messages = `${execFileSync("cargo", args, options)}`
       .trim()
