@@ -1,6 +1,7 @@
 //! Lists the sources that `mudhost init` writes, for the binary to embed.
 //!
 //! They are the packs that have a manifest, every crate that those reach by path, and the docs.
+//! Only the packs come with their tests.
 
 use std::{
     collections::BTreeSet,
@@ -26,17 +27,24 @@ fn main() {
     let root = root.canonicalize().unwrap();
     let mut places: BTreeSet<_> = ALWAYS.iter().map(|name| root.join(name)).collect();
     // Not `packs/` itself, where every build of a pack would rebuild the host.
-    let packs = files_in(&root.join("manifests"))
+    let packs: Vec<_> = files_in(&root.join("manifests"))
         .filter_map(|manifest| Some(root.join("packs").join(manifest.file_stem()?)))
-        .filter(|pack| pack.is_dir());
+        .filter(|pack| pack.is_dir())
+        .collect();
     let workspace = read(&root.join("Cargo.toml"));
-    let mut unread: Vec<_> = packs.collect();
-    while let Some(place) = unread.pop() {
-        if places.insert(place.clone()) {
-            for manifest in files_in(&place).filter(|file| file.ends_with("Cargo.toml")) {
-                unread.extend(path_dependencies(&root, &workspace, &manifest));
-            }
+    places.extend(packs.clone());
+    let manifests =
+        packs.iter().flat_map(|pack| files_in(pack)).filter(|it| it.ends_with("Cargo.toml"));
+    let mut unread: Vec<_> = manifests.filter_map(|it| Some(it.parent()?.to_owned())).collect();
+    let (mut crates, in_packs) = (BTreeSet::new(), root.join("packs"));
+    while let Some(folder) = unread.pop() {
+        if crates.insert(folder.clone()) {
+            unread.extend(path_dependencies(&root, &workspace, &folder.join("Cargo.toml")));
         }
+    }
+    for folder in crates {
+        let is_pack = folder.starts_with(&in_packs);
+        places.extend(if is_pack { vec![folder] } else { own_parts(&folder) });
     }
 
     let mut files = BTreeSet::new();
@@ -49,6 +57,13 @@ fn main() {
     });
     let list = PathBuf::from(env::var_os("OUT_DIR").unwrap()).join("sources.rs");
     fs::write(list, format!("&[\n{}]", entries.collect::<String>())).unwrap();
+}
+
+/// What a crate's folder holds, less its tests and any crates inside it.
+fn own_parts(folder: &Path) -> Vec<PathBuf> {
+    let parts = fs::read_dir(folder).unwrap().flatten().map(|entry| entry.path());
+    let is_tests = |part: &Path| part.ends_with("tests") || part.ends_with("benches");
+    parts.filter(|part| !is_tests(part) && !part.join("Cargo.toml").exists()).collect()
 }
 
 fn files_in(place: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -67,7 +82,9 @@ fn path_dependencies(root: &Path, workspace: &Table, manifest: &Path) -> Vec<Pat
         |kind: &str| kind.ends_with("dependencies") && (is_pack || !kind.starts_with("dev"));
     let (folder, manifest) = (manifest.parent().unwrap(), read(manifest));
     let shared = &workspace["workspace"]["dependencies"];
-    (manifest.iter().filter(|(kind, _)| is_needed(kind)))
+    let targets = manifest.get("target").and_then(|it| it.as_table()).into_iter().flatten();
+    let tables = targets.filter_map(|(_, it)| it.as_table()).chain([&manifest]);
+    (tables.flatten().filter(|(kind, _)| is_needed(kind)))
         .filter_map(|(_, dependencies)| dependencies.as_table())
         .flatten()
         .filter_map(|(name, dependency)| match dependency.get("workspace") {

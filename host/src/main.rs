@@ -50,6 +50,12 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     let folder = Folder::new(root.ok_or_else(|| {
         format!("{} is not a folder; give the game's folder with --dir", cli.dir.display())
     })?);
+    if matches!(
+        cli.command,
+        Command::Build { .. } | Command::Dev(_) | Command::New { data: false, .. }
+    ) {
+        stock::supply(folder.root())?;
+    }
     match cli.command {
         Command::Run(settings) => run::run(&folder, &settings)?,
         Command::Dev(settings) => dev::dev(&folder, &settings)?,

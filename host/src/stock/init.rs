@@ -4,9 +4,9 @@ use std::{fs, path::Path};
 
 use mudhost_config::Folder;
 
-use super::{BASE, layout::stock_files};
+use super::{layout::stock_files, supplied};
 use crate::{
-    Result, archive, build,
+    Result, build,
     files::{self, cannot},
     output::say,
 };
@@ -28,9 +28,9 @@ pub fn init(dir: &Path, wants_build: bool) -> Result<()> {
                     install Rust from https://rustup.rs, or use mudhost's archive, which is built"
             .into());
     }
-    let mut stock = stock_files()?;
-    stock.insert(BASE.into(), archive::pack(&stock)?);
-    files::write_all(dir, &stock).inspect_err(|_| {
+    let stock = stock_files()?;
+    let written = files::write_all(dir, &stock).and_then(|()| supplied::save_stock(dir, &stock));
+    written.inspect_err(|_| {
         for top in stock.keys().filter_map(|path| path.split('/').next()).map(|it| dir.join(it)) {
             let _ = fs::remove_file(&top).or_else(|_| fs::remove_dir_all(&top));
         }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{Array, DocumentMut, Item, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, value};
 
 use super::{Lock, SDK};
 use crate::{Result, files::Files};
@@ -16,6 +16,9 @@ const SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs
 pub fn stock_files() -> Result<Files> {
     let mut files: Files =
         SOURCES.iter().map(|&(path, bytes)| (place(path), bytes.into())).collect();
+    for (_, manifest) in files.iter_mut().filter(|(path, _)| sdk_crate(path).is_some()) {
+        *manifest = without_tests(manifest)?;
+    }
     let checkout: DocumentMut = str::from_utf8(&files["Cargo.toml"])?.parse()?;
     let (game, sdk) = (game_workspace(checkout.clone(), &files)?, sdk_workspace(checkout, &files));
     files.extend([
@@ -37,6 +40,18 @@ fn place(path: &str) -> String {
     if is_the_games { path.into() } else { format!("{SDK}/{path}") }
 }
 
+/// The crate's folder within the SDK, if this is its `Cargo.toml`.
+fn sdk_crate(path: &str) -> Option<&str> {
+    path.strip_prefix(SDK)?.strip_prefix('/')?.strip_suffix("/Cargo.toml")
+}
+
+/// A game has neither the tests of the host's crates nor what only those tests depend on.
+fn without_tests(manifest: &[u8]) -> Result<Vec<u8>> {
+    let mut manifest: DocumentMut = str::from_utf8(manifest)?.parse()?;
+    manifest.retain(|key, _| !matches!(key, "dev-dependencies" | "test" | "bench"));
+    Ok(manifest.to_string().into())
+}
+
 fn game_workspace(mut root: DocumentMut, files: &Files) -> Result<DocumentMut> {
     let (mut crates, mut used) = (Vec::new(), BTreeSet::new());
     for (path, bytes) in files {
@@ -49,9 +64,8 @@ fn game_workspace(mut root: DocumentMut, files: &Files) -> Result<DocumentMut> {
             used.extend(names.cloned());
         }
     }
-    keep_members(&mut root, |member| {
-        member.starts_with("packs/") && files.contains_key(&format!("{member}/Cargo.toml"))
-    });
+    let folders = files.keys().filter_map(|path| path.strip_suffix("/Cargo.toml"));
+    set_members(&mut root, folders.filter(|folder| folder.starts_with("packs/")));
     root["workspace"]["exclude"] = value(Array::from_iter([SDK]));
     edit_dependencies(&mut root, |name, path| match path {
         Some(path) => (used.contains(name) || crates.iter().any(|it| it == name))
@@ -67,13 +81,16 @@ fn game_workspace(mut root: DocumentMut, files: &Files) -> Result<DocumentMut> {
             packages.retain(|name, _| name == "*" || reached.contains(name));
         }
     }
+    // A test compiles the engine, which the owner neither edits nor steps through.
+    let quick = InlineTable::from_iter([("debug", false), ("incremental", false)]);
+    root["profile"]["dev"]["package"]["*"] = value(quick);
     Ok(root)
 }
 
 fn sdk_workspace(mut root: DocumentMut, files: &Files) -> DocumentMut {
     let is_carried = |folder: &str| files.contains_key(&format!("{SDK}/{folder}/Cargo.toml"));
     root.retain(|key, _| key == "workspace");
-    keep_members(&mut root, is_carried);
+    set_members(&mut root, files.keys().filter_map(|path| sdk_crate(path)));
     edit_dependencies(&mut root, |_, path| match path {
         Some(path) if path.starts_with("packs/") => Some(format!("../{path}")),
         Some(path) => is_carried(path).then(|| path.into()),
@@ -82,10 +99,12 @@ fn sdk_workspace(mut root: DocumentMut, files: &Files) -> DocumentMut {
     root
 }
 
-fn keep_members(root: &mut DocumentMut, keep: impl Fn(&str) -> bool) {
-    if let Some(members) = root["workspace"]["members"].as_array_mut() {
-        members.retain(|member| member.as_str().is_some_and(&keep));
-    }
+fn set_members<'a>(root: &mut DocumentMut, folders: impl Iterator<Item = &'a str>) {
+    let mut members = Array::from_iter(folders.collect::<BTreeSet<_>>());
+    members.iter_mut().for_each(|member| member.decor_mut().set_prefix("\n    "));
+    members.set_trailing_comma(true);
+    members.set_trailing("\n");
+    root["workspace"]["members"] = value(members);
 }
 
 /// `edit` gets each shared dependency's name and path. It returns `None` to drop the dependency,

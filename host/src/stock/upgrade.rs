@@ -3,11 +3,17 @@
 use std::{collections::BTreeSet, path::Path};
 
 use mudhost_config::Folder;
-use semver::Version;
 
-use super::{BASE, SDK, layout::stock_files, merge::merge, release::Release};
+use super::{
+    SDK,
+    base::{self, BASE},
+    layout::stock_files,
+    merge::merge,
+    release::Release,
+    supplied::{self, is_supplied},
+};
 use crate::{
-    Result, archive, build,
+    Result, build,
     files::{self, Files},
     output::say,
     workspace,
@@ -15,6 +21,7 @@ use crate::{
 
 enum Step {
     Write(&'static str, Vec<u8>),
+    Merge(Vec<u8>),
     Remove,
     /// The owner's file stays, and this goes beside it.
     Conflict(Vec<u8>),
@@ -29,10 +36,10 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
             root.display()
         )
     })?;
-    let base = archive::unpack(&base[..])
-        .map_err(|reason| format!("{BASE} {reason}; restore it from a backup"))?;
-    let mut stock = stock_files()?;
-    check_ready(root, &base, &stock)?;
+    let (mut base, mut stock) = (base::unpack(&base)?, stock_files()?);
+    base::check_not_newer(&base, &stock)?;
+    supplied::complete(root, &mut base)?;
+    check_no_conflict_is_left(root, &base)?;
 
     let hands_off = packs_to_leave(root, &base, &mut stock);
     let paths: BTreeSet<_> = base.keys().chain(stock.keys()).collect();
@@ -44,10 +51,11 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
             steps.extend(plan(path, base.get(path), own, stock.get(path)).map(|it| (path, it)));
         }
     }
-    let mut conflicts = 0;
+    let (mut conflicts, mut renewed) = (0, 0);
     for (path, step) in &steps {
         let what = match step {
             Step::Write(what, bytes) => files::write(&root.join(path), bytes).map(|()| *what)?,
+            Step::Merge(bytes) => files::write(&root.join(path), bytes).map(|()| "merged")?,
             Step::Remove => files::remove(root, path).map(|()| "removed")?,
             Step::Conflict(text) => {
                 conflicts += 1;
@@ -55,15 +63,22 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
             }
             Step::Leave(why) => why,
         };
-        say(format_args!("{path}: {what}"));
+        // There are hundreds of these, and none holds the owner's work.
+        if is_supplied(path) && matches!(step, Step::Write(..) | Step::Remove) {
+            renewed += 1;
+        } else {
+            say(format_args!("{path}: {what}"));
+        }
+    }
+    if renewed > 0 {
+        say(format_args!("{SDK}/ and docs/: renewed {renewed} of the files that mudhost supplies"));
     }
     if !hands_off.is_empty() {
         mend_members(root, &base, &hands_off)?;
     }
     // Last, so that an upgrade that was cut short can be run again.
-    if base != stock {
-        files::write(&root.join(BASE), &archive::pack(&stock)?)?;
-    }
+    let ignored = supplied::save_stock(root, &stock)?;
+    supplied::untrack(root, &ignored);
 
     if conflicts > 0 {
         return Err("each file marked CONFLICT is as you left it, and no program was changed; \
@@ -84,19 +99,7 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
     Ok(())
 }
 
-fn check_ready(root: &Path, base: &Files, stock: &Files) -> Result<()> {
-    let version = |files: &Files| -> Option<Version> {
-        let sdk: toml::Table = toml::from_slice(files.get(&format!("{SDK}/Cargo.toml"))?).ok()?;
-        sdk.get("workspace")?.get("package")?.get("version")?.as_str()?.parse().ok()
-    };
-    if let (Some(game), Some(binary)) = (version(base), version(stock))
-        && game > binary
-    {
-        return Err(format!(
-            "this game has the files of mudhost {game}, and this is {binary}; install a newer one"
-        )
-        .into());
-    }
+fn check_no_conflict_is_left(root: &Path, base: &Files) -> Result<()> {
     // Another upgrade would overwrite the only record of the last one's changes.
     match base.keys().find(|path| files::exists(&root.join(format!("{path}.conflict")))) {
         Some(path) => Err(format!(
@@ -156,7 +159,7 @@ fn plan(
         (_, _, None) => Step::Leave("gone from the stock, but kept for your edits"),
         (_, own, Some(new)) if own == old => Step::Write("updated", new.clone()),
         (_, Some(own), Some(new)) => match merge(path, old.map_or(&[], Vec::as_slice), own, new) {
-            Ok(merged) => Step::Write("merged", merged),
+            Ok(merged) => Step::Merge(merged),
             Err(text) => Step::Conflict(text),
         },
     })

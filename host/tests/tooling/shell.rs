@@ -68,6 +68,12 @@ impl Shell {
         output
     }
 
+    /// Commits the whole folder, to a new repository if it has none.
+    pub fn commit(&self) {
+        self.ok("git init -q; git add -A
+            git -c user.name=Test -c user.email=test@example.invalid commit -q --no-gpg-sign -m Test");
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.dir.join(path).exists()
     }

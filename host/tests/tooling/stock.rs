@@ -5,16 +5,85 @@ use tempfile::TempDir;
 use crate::shell::{Shell, assert_says};
 
 const HELLO: &str = "packs/hello/src/lib.rs";
+const API: &str = ".mudhost/pack-api/src/lib.rs";
+const AS_1_0: &str = r#"sed -i 's/^version = .*/version = "1.0.0"/' .mudhost/Cargo.toml"#;
 const UPGRADE: &str = "mudhost upgrade --no-build";
 
 /// A game from an earlier mudhost, whose stock differed from this one's as `script` makes it.
 fn older_game(script: &str) -> (TempDir, Shell) {
     let (dir, game) = Shell::in_new_game();
     game.ok(&format!(
-        "rm .mudhost/stock.tar.gz\n{script}\nfiles=$(find . -type f -printf '%P\\n')
+        "rm .mudhost/{{stock.tar.gz,supplied*,.gitignore}} docs/.gitignore\n{script}\nfiles=$(find . -type f -printf '%P\\n')
          tar czf .mudhost/stock.tar.gz $files"
     ));
     (dir, game)
+}
+
+fn clone_of(game: &Shell) -> (TempDir, Shell) {
+    let (dir, clone) = Shell::in_empty_folder();
+    clone.ok(&format!("git clone -q {} .", game.dir.display()));
+    (dir, clone)
+}
+
+#[test]
+fn a_repository_tracks_only_the_game_and_a_clone_is_given_the_rest() {
+    let (_dir, game) = Shell::in_new_game();
+    game.ok("echo mine >docs/lore.md; cargo tree --offline");
+    game.commit();
+    assert_eq!(
+        game.ok("git ls-files .mudhost docs"),
+        ".mudhost/LICENSE-APACHE\n.mudhost/LICENSE-MIT\n.mudhost/stock.tar.gz\ndocs/lore.md\n"
+    );
+    let (_dir, clone) = clone_of(&game);
+    // It fails before anything is compiled.
+    let supply = "mudhost build no-such-pack || true";
+    assert_says(&clone.ok(supply), "Wrote the API");
+    clone.ok("cargo tree --offline --locked");
+    clone.ok(&format!("diff -r -x .git . {}", game.dir.display()));
+    assert_eq!(clone.ok("git status --porcelain"), "");
+    assert!(!clone.ok(supply).contains("Wrote the API"));
+
+    // An edit to what mudhost supplies becomes part of the game.
+    clone.ok(&format!("echo '// Mine.' >>{API}; {UPGRADE}"));
+    assert_eq!(
+        clone.ok("git status --porcelain -uall"),
+        format!(" M .mudhost/stock.tar.gz\n?? {API}\n")
+    );
+}
+
+#[test]
+fn a_game_of_1_0_stops_tracking_what_its_owner_has_not_edited() {
+    let (_dir, game) = older_game(&format!("{AS_1_0}; echo '// old' >>{API}"));
+    game.ok(&format!(
+        "sed -i '1i // Mine.' {API}; echo '// Mine.' >.mudhost/pack-api/src/mine.rs
+         echo Mine. >>docs/packs.md; rm docs/fuzzing.md"
+    ));
+    game.commit();
+    let (_dir, friend) = clone_of(&game);
+    assert!(!game.run("mudhost build no-such-pack").1.contains("Wrote the API"));
+    assert_says(&game.ok(UPGRADE), "git: stopped tracking");
+    game.commit();
+    assert_eq!(
+        game.ok("git ls-files .mudhost docs | grep -v LICENSE"),
+        format!("{API}\n.mudhost/pack-api/src/mine.rs\n.mudhost/stock.tar.gz\ndocs/packs.md\n")
+    );
+    assert!(game.read(API).starts_with("// Mine.") && !game.read(API).contains("// old"));
+
+    friend.ok("git pull -q --ff-only; mudhost build no-such-pack || true");
+    friend.ok(&format!("diff -r -x .git . {}", game.dir.display()));
+    assert!(!friend.has("docs/fuzzing.md") && friend.read("docs/packs.md").ends_with("Mine.\n"));
+}
+
+#[test]
+fn a_pulled_upgrade_renews_the_supplied_files_that_are_unedited() {
+    let (_dir, game) = Shell::in_new_game();
+    game.ok(&format!(
+        "echo old | tee {API} docs/gone.md docs/packs.md .mudhost/supplied-for
+         tar czf .mudhost/supplied.tar.gz {API} docs/gone.md docs/packs.md
+         echo mine >docs/packs.md; mudhost new mine"
+    ));
+    assert!(game.read(API).starts_with("//!") && !game.has("docs/gone.md"));
+    assert_eq!(game.read("docs/packs.md"), "mine\n");
 }
 
 #[test]
@@ -110,6 +179,7 @@ fn upgrade_needs_a_game_that_is_not_newer() {
     let (_dir, game) =
         older_game("sed -i 's/^version = .*/version = \"99.0.0\"/' .mudhost/Cargo.toml");
     assert_says(&game.fails(UPGRADE), "install a newer one");
+    assert_says(&game.fails("mudhost build"), "install a newer one");
 }
 
 #[test]
