@@ -50,7 +50,10 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
         sources: Sources::new(folder),
         is_broken: false,
     };
-    builds.rebuild();
+    let builds_first = !builds.sources.are_all_built();
+    if builds_first {
+        builds.rebuild();
+    }
 
     game_started.store(true, SeqCst);
     let result = run::run_then(folder, settings, || {
@@ -59,7 +62,12 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
             let _ = raise(SIGTERM);
         }
         say("Packs are rebuilt whenever their sources are saved.");
-        thread::spawn(move || builds.watch());
+        thread::spawn(move || {
+            if !builds_first {
+                builds.rebuild();
+            }
+            builds.watch();
+        });
     });
     compiler.stop();
     result
@@ -106,13 +114,17 @@ impl Builds {
 
     fn rebuild(&mut self) {
         let start = Instant::now();
-        let built =
-            cargo::compile_with(&self.folder, &[], |it, packs| self.compiler.run(it, packs));
+        let built = cargo::compile_with(&self.folder, &[], |build, packs| {
+            // To turn incremental compilation on for a pack compiles it afresh, so that waits for
+            // its first edit.
+            let edited = packs.iter().copied().filter(|pack| !self.sources.is_unedited(pack));
+            self.compiler.run(build, &edited.collect::<Vec<_>>())
+        });
         if self.compiler.is_stopped() {
             return;
         }
         let installed = built.and_then(|libraries| {
-            libraries.iter().for_each(|library| self.sources.follow(&library.path));
+            libraries.iter().for_each(|library| self.sources.follow(&library.pack, &library.path));
             install(&self.folder, libraries)
         });
         let was_broken = std::mem::replace(&mut self.is_broken, installed.is_err());

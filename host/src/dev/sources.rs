@@ -9,6 +9,7 @@ use std::{
 };
 
 use mudhost_config::Folder;
+use mudhost_engine::library_path;
 use walkdir::{DirEntry, WalkDir};
 
 /// Folders of a crate that do not go into its library. The game reloads `data/` by itself.
@@ -22,22 +23,36 @@ pub struct Sources {
     /// What cargo says that the libraries were made from, which may lie anywhere.
     inputs: BTreeSet<PathBuf>,
     seen: BTreeMap<PathBuf, Stamp>,
+    /// The packs that had a library at the start, each with its inputs as they were first seen.
+    first_seen: BTreeMap<String, Option<Vec<(PathBuf, Stamp)>>>,
 }
 
 impl Sources {
     pub fn new(folder: &Folder) -> Self {
         let (folder, inputs, seen) = (folder.clone(), BTreeSet::new(), BTreeMap::new());
-        let mut sources = Self { folder, inputs, seen };
+        let built = crates(&folder).filter(|pack| has_library(&folder, pack));
+        let first_seen = built.map(|pack| (pack, None)).collect();
+        let mut sources = Self { folder, inputs, seen, first_seen };
         sources.have_changed();
         sources
+    }
+
+    pub fn are_all_built(&self) -> bool {
+        crates(&self.folder).all(|pack| has_library(&self.folder, &pack))
+    }
+
+    /// Whether the pack had a library at the start, and none of its inputs has changed since.
+    pub fn is_unedited(&self, pack: &str) -> bool {
+        self.first_seen.get(pack).is_some_and(|inputs| {
+            inputs.iter().flatten().all(|old| stamp(old.0.clone()).as_ref() == Some(old))
+        })
     }
 
     /// Since the last call.
     pub fn have_changed(&mut self) -> bool {
         let mut paths = vec![self.folder.root().join("Cargo.toml")];
-        let homes = fs::read_dir(self.folder.packs()).into_iter().flatten().flatten();
-        for home in homes.map(|it| it.path()).filter(|it| it.join("Cargo.toml").exists()) {
-            let name = home.file_name().unwrap_or_default().display();
+        for name in crates(&self.folder) {
+            let home = self.folder.packs().join(&name);
             paths.push(self.folder.manifests().join(format!("{name}.toml")));
             let walk = WalkDir::new(&home).into_iter().filter_entry(may_hold_source).flatten();
             paths.extend(walk.map(DirEntry::into_path).filter(|path| is_source(path)));
@@ -47,16 +62,31 @@ impl Sources {
     }
 
     /// Also watches the files that cargo lists beside a library.
-    pub fn follow(&mut self, library: &Path) {
+    pub fn follow(&mut self, pack: &str, library: &Path) {
         let rule = fs::read_to_string(library.with_extension("d")).unwrap_or_default();
         let inputs = rule.split_once(": ").unwrap_or_default().1.replace("\\ ", "\0");
-        for path in inputs.split_whitespace().map(|it| PathBuf::from(it.replace('\0', " "))) {
+        let paths = inputs.split_whitespace().map(|it| PathBuf::from(it.replace('\0', " ")));
+        if let Some(first_seen) = self.first_seen.get_mut(pack) {
+            first_seen.get_or_insert_with(|| paths.clone().filter_map(stamp).collect());
+        }
+        for path in paths {
             // One that is known keeps its stamp, or a save during the build would be missed.
             if self.inputs.insert(path.clone()) && !self.seen.contains_key(&path) {
                 self.seen.extend(stamp(path));
             }
         }
     }
+}
+
+/// The names of the folders in `packs/` that hold a crate.
+fn crates(folder: &Folder) -> impl Iterator<Item = String> + use<> {
+    let homes = fs::read_dir(folder.packs()).into_iter().flatten().flatten();
+    let homes = homes.filter(|home| home.path().join("Cargo.toml").exists());
+    homes.map(|home| home.file_name().to_string_lossy().into_owned())
+}
+
+fn has_library(folder: &Folder, pack: &str) -> bool {
+    folder.root().join(library_path(pack)).exists()
 }
 
 fn may_hold_source(entry: &DirEntry) -> bool {
@@ -86,7 +116,7 @@ mod tests {
         let rule = format!("liba.so: {}/shared\\ api/lib.rs\n", dir.path().display());
         write("target/liba.d", &rule).unwrap();
         let mut sources = Sources::new(&Folder::new(dir.path()));
-        sources.follow(&dir.path().join("target/liba.so"));
+        sources.follow("a", &dir.path().join("target/liba.so"));
         assert!(!sources.have_changed());
         for (path, counts) in [
             ("packs/a/Cargo.toml", true),
@@ -102,5 +132,24 @@ mod tests {
             write(path, "new").unwrap();
             assert_eq!(sources.have_changed(), counts, "{path}");
         }
+    }
+
+    #[test]
+    fn a_built_pack_is_unedited_until_one_of_its_inputs_changes() {
+        let dir = tempfile::tempdir().unwrap();
+        let write = |path: &str, text: &str| files::write(&dir.path().join(path), text.as_bytes());
+        for path in ["packs/a/Cargo.toml", "packs/liba.so", "packs/new/Cargo.toml", "types.rs"] {
+            write(path, "").unwrap();
+        }
+        write("target/liba.d", &format!("liba.so: {}/types.rs\n", dir.path().display())).unwrap();
+        let (mut sources, library) =
+            (Sources::new(&Folder::new(dir.path())), dir.path().join("target/liba.so"));
+        sources.follow("a", &library);
+        assert!(
+            sources.is_unedited("a") && !sources.is_unedited("new") && !sources.are_all_built()
+        );
+        write("types.rs", "edited").unwrap();
+        sources.follow("a", &library);
+        assert!(!sources.is_unedited("a"));
     }
 }
