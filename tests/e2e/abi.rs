@@ -88,7 +88,15 @@ fn an_older_api_with_a_shorter_table_loads_and_works() {
         .replace(");", reply)
         .replace(", ,", ",");
     let methods = format!("}} #[allow(unused)] impl HostHandle {{ {methods}");
-    let edits = [(TABLE, tail, methods.as_str())];
+    let minor: u32 = env!("CARGO_PKG_VERSION_MINOR").parse().unwrap();
+    let version = format!("\nversion = \"1.{}.0\"", minor - 1);
+    let is_older =
+        format!("\nconst _: () = assert!(API_MINOR < {minor});\n\n/// The minor version");
+    let edits = [
+        (TABLE, tail, methods.as_str()),
+        ("Cargo.toml", "\nversion.workspace = true", &version),
+        ("src/abi/mod.rs", "\n/// The minor version", &is_older),
+    ];
     let server = Server::new().with_stock("hello");
     let library = hello_against(&server, "older", &edits);
     let server = server.started();

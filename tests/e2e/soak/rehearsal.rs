@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[test]
-fn ten_minutes_of_fifty_players() {
+fn a_crowds_play_rehearses_and_verifies_without_a_difference() {
     let server = stock_game();
     // A full run has release builds of the packs, beside its binary.
     for name in LIBRARIES.into_iter().filter(|_| is_full()) {

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Signal;
 
-use super::{caravan, dice, is_full, numbers, size, spread};
+use super::{caravan, dice, numbers, size, spread};
 use crate::rig::Server;
 
 const PROMISE: Duration = Duration::from_secs(1);
 const STOCK_AT_ONCE: usize = 2000;
 
 #[test]
-fn play_resumes_after_a_crash_in_a_large_world() {
+fn play_resumes_within_a_second_of_a_crash() {
     let ((entities, crashes), mut dice) = (size((4000, 2), (100_000, 12)), dice());
     let server = Server::new().with(&caravan("0")).started();
     let mut ann = server.create("Ann");
@@ -41,5 +41,5 @@ fn play_resumes_after_a_crash_in_a_large_world() {
     }
     let longest = *pauses.iter().max().unwrap();
     println!("{crashes} crashes with {entities} entities, until play resumed: {}", spread(pauses));
-    assert!(!is_full() || longest < PROMISE, "play must resume within {PROMISE:?}");
+    assert!(longest < PROMISE, "play must resume within {PROMISE:?}");
 }
