@@ -58,7 +58,8 @@ fn stopped_until_mended(misdeed: &str, place: &str, callback: &str) {
     scene.ann.check(place, "Started.");
     scene.wait_for_blame(callback, misdeed);
     if misdeed == "panic" {
-        scene.server.wait_for_log(&format!("{callback} is paused after 3 faults in a row"));
+        let fate = if place == "timer" { "set aside" } else { "paused" };
+        scene.server.wait_for_log(&format!("{callback} is {fate} after 3 faults in a row"));
         scene.ann.check("tally", "1");
     } else {
         scene.server.wait_for_state("mischief", "set-aside");

@@ -147,7 +147,7 @@ fn faults_name_their_line_and_runaways_are_bounded() {
     };
     check("'1 / ($n - 7) > 0'", &faulty("it divides by zero (packs/p/data/a.toml:9)"));
     check(
-        "{ split_up = -1 }",
+        "{ split_up = '$n - 8' }",
         &faulty("invalid p:SplitUp: field `n` must be at least 0, not -1 (packs/p/data/a.toml:9)"),
     );
     let endless = "{ call = 'again' }]\n[tree.again]\ndo = [{ call = 'again' }";
@@ -215,7 +215,7 @@ fn a_tree_runs_for_whatever_has_its_component_tag_or_template() {
     game.check("Ann> poke box\n3\nSome(1)\nAnn> poke pot\nSome(16)\nAnn> poke rock\nSome(7)\nAnn> poke\nSome(7)");
 
     // A declared component takes new fields, and keeps its values while it is left out.
-    game.swap(&library("").data("a.toml", "[entity.box]")).unwrap();
+    game.swap(&library("").data("a.toml", "removed = ['component.Tally']\n[entity.box]")).unwrap();
     game.swap(
         &library("")
             .data("a.toml", &format!("{}{data}", PRELUDE.replace("word = 'hi'", "more = true"))),
