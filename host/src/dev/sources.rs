@@ -9,7 +9,7 @@ use std::{
 };
 
 use mudhost_config::Folder;
-use mudhost_engine::library_path;
+use mudhost_model::library_path;
 use walkdir::{DirEntry, WalkDir};
 
 /// Folders of a crate that do not go into its library. The game reloads `data/` by itself.

@@ -12,6 +12,7 @@ mod events;
 mod faults;
 mod migrations;
 mod neighbours;
+mod planning;
 mod previews;
 mod removal;
 mod renamed_handlers;
