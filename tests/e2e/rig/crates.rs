@@ -4,7 +4,8 @@ use std::{fs, path::Path};
 
 use super::{Ran, Server, checkout};
 
-/// `mudhost build` in a folder. What its crates depend on is compiled once for all tests.
+/// `mudhost build` in a folder. What its crates depend on is compiled once for all tests,
+/// and for the quick walkthrough.
 pub fn build(server: &Server, folder: &Path) -> Ran {
     let mut command = server.command(&["build"]);
     command

@@ -13,6 +13,11 @@ pub fn check(game: &Shell) {
     println!("== mudhost dev");
     game.ok("echo swordfish | mudhost account create Root --role admin --password-stdin");
     let mut server = Server::start(game, "mudhost dev");
+    wait_for("the first build", || server.log().contains("Built"));
+    let log = server.log();
+    let (opening, after) = log.split_once("is running").unwrap();
+    assert!(!opening.contains("Finished") && !log.contains("Compiling"), "after a build:\n{log}");
+    assert_says(after, "Built nothing new");
     assert_says(&game.fails("mudhost dev"), "already runs");
     let mut admin = server.connect();
     admin.send("connect Root swordfish");
@@ -45,9 +50,14 @@ pub fn check(game: &Shell) {
     interrupt_a_build(game, &mut server);
     assert!(!is_alive(&world_host));
     println!("Ctrl-C during the first build");
-    interrupt_a_build(game, &mut Server::spawn(game, "mudhost dev"));
+    // With every pack built, the game opens although this build never ends.
+    interrupt_a_build(game, &mut Server::start(game, "mudhost dev"));
+    game.ok("mv packs/liblatecomer.so aside");
+    let mut unopened = Server::spawn(game, "mudhost dev");
+    interrupt_a_build(game, &mut unopened);
+    assert!(!unopened.log().contains("is running"));
 
-    game.ok("rm packs/latecomer/build.rs");
+    game.ok("rm packs/latecomer/build.rs; mv aside packs/liblatecomer.so");
     let _server = Server::start(game, "mudhost run");
     assert_says(&game.ok("mudhost build"), "candle: live");
     assert_says(&game.ok("mudhost ctl latecomer"), "Uses: 2.");

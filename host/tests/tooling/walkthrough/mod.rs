@@ -10,19 +10,41 @@ mod page;
 mod reader;
 mod repository;
 
-use std::{cell::Cell, env};
+use std::{cell::Cell, env, path::Path};
 
-use self::{reader::Reader, repository::Repository};
+use self::{own_repository::Run, reader::Reader, repository::Repository};
 use crate::shell::{Shell, assert_says};
 
-const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/walkthrough");
+/// The end-to-end tests have compiled the API's dependencies there, as the quick run wants them.
+const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/crates");
 
 /// One test, because its parts would overwrite each other's libraries in the target folder.
 #[test]
 #[ignore = "makes release builds; run scripts/walkthrough"]
 fn from_nothing_to_a_live_pack() {
-    with_cargo();
+    let other_rust = env::var("OTHER_RUST").expect("scripts/walkthrough names another compiler");
+    with_cargo(&other_rust);
     from_an_archive();
+}
+
+#[test]
+#[ignore = "builds a game; run scripts/walkthrough --quick"]
+fn from_the_binary_to_a_live_pack() {
+    let (_dir, mut shell) = Shell::in_empty_folder();
+    shell.env.insert("CARGO_TARGET_DIR", TARGET.into());
+    let mut reader = Reader::new(shell);
+    // Most of what the engine depends on has been compiled for this test.
+    let own_target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap().display();
+    reader.placeholders = vec![
+        ("cargo install --locked --git URL mudhost", "mudhost --version".into()),
+        ("cargo test", format!("CARGO_TARGET_DIR='{own_target}' cargo test")),
+    ];
+    reader.follow(&page::section("README.md", "With cargo"));
+    write_packs(&mut reader);
+    an_untouched_new_pack(&reader);
+    own_repository::check(&reader.shell, Run::Quick);
+    reader.server = None;
+    dev::check(&reader.shell);
 }
 
 /// A shell that has Rust and no mudhost.
@@ -37,7 +59,7 @@ fn newcomer() -> (tempfile::TempDir, Shell) {
     (dir, shell)
 }
 
-fn with_cargo() {
+fn with_cargo(other_rust: &str) {
     println!("== With cargo");
     let (_dir, shell) = newcomer();
     let (mut reader, repository) = (Reader::new(shell), Repository::new());
@@ -46,17 +68,29 @@ fn with_cargo() {
     reader.between_lines = Box::new(move |_| drop(repository.take()));
     reader.follow(&page::section("README.md", "With cargo"));
     write_packs(&mut reader);
+    an_untouched_new_pack(&reader);
+    own_repository::check(&reader.shell, Run::Full { other_rust });
+    reader.server = None;
+    dev::check(&reader.shell);
+    a_fresh_clone(&reader.shell);
+}
 
+fn an_untouched_new_pack(reader: &Reader) {
     println!("== An untouched new pack");
-    let game = reader.shell.clone();
-    let output = game.ok("mudhost new two-words; mudhost build; mudhost ctl two-words");
+    let output = reader.shell.ok("mudhost new two-words; mudhost build; mudhost ctl two-words");
     assert_says(&output, "Hello from two-words. Uses: 1.");
     assert!(!output.contains("warning"), "{output}");
-    assert_says(&game.ok("cargo test -p two-words"), "1 passed");
+    assert_says(&reader.run("cargo test -p two-words", ""), "1 passed");
+}
 
-    own_repository::check(&game);
-    drop(reader);
-    dev::check(&game);
+fn a_fresh_clone(game: &Shell) {
+    println!("== A fresh clone");
+    game.commit();
+    let clone = Shell { dir: game.dir.with_file_name("clone"), ..game.clone() };
+    game.ok("git clone -q . ../clone");
+    assert_says(&clone.ok("CARGO_NET_OFFLINE=true mudhost build"), "candle: installed");
+    clone.ok("mudhost check");
+    assert_eq!(clone.ok("git status --porcelain"), "");
 }
 
 fn from_an_archive() {

@@ -1,11 +1,18 @@
 //! A pack from outside the game's workspace, under other profiles and compilers.
 
-use semver::Version;
+use std::fs;
 
 use super::{TARGET, page, reader::Reader, repository::Repository};
 use crate::shell::{Shell, assert_says};
 
-pub fn check(game: &Shell) {
+pub enum Run<'a> {
+    /// On the versions in the checkout's lock file, which are compiled already.
+    Quick,
+    /// On the newest versions, and also with the compiler and cargo in this folder.
+    Full { other_rust: &'a str },
+}
+
+pub fn check(game: &Shell, run: Run) {
     println!("== A pack in its own repository");
     let (dir, repository) = (tempfile::tempdir().unwrap(), Repository::new());
     let mut reader = Reader::new(Shell { dir: dir.path().into(), ..game.clone() });
@@ -14,35 +21,34 @@ pub fn check(game: &Shell) {
         ("URL", repository.url()),
         ("GAME", game.dir.display().to_string()),
     ];
+    if let Run::Quick = run {
+        let lock = dir.path().join("weather/Cargo.lock");
+        reader.between_lines = Box::new(move |line| {
+            if line.starts_with("cargo new") {
+                fs::write(&lock, page::read("Cargo.lock")).unwrap();
+            }
+        });
+    }
     reader.follow(&page::section("docs/sharing.md", "A pack in its own repository"));
 
-    let pack = reader.shell;
-    let mut builds = vec!["cargo build".to_string()];
-    match another_toolchain(&pack) {
-        Some(toolchain) => builds.push(format!("rustup run {toolchain} cargo build")),
-        None => println!("No other toolchain is installed, so none is tried."),
-    }
-    let mut forecast = "Rain, later.";
-    for build in &builds {
-        println!("$ {build}");
-        pack.edit("src/lib.rs", forecast, build);
-        forecast = build;
-        pack.ok(build);
-        game.ok(r#"cp "$CARGO_TARGET_DIR/debug/libweather.so" packs; mudhost ctl '@load weather'"#);
-        assert_says(&game.ok("mudhost ctl forecast"), &format!("{build}\n"));
+    if let Run::Full { other_rust } = run {
+        let mut pack = reader.shell;
+        let own = build_and_load(game, &pack, "Rain, later.");
+        pack.env.insert("PATH", format!("{other_rust}:{}", pack.env["PATH"]));
+        assert_ne!(build_and_load(game, &pack, &own), own, "{other_rust} has the host's compiler");
     }
 }
 
-/// One whose compiler is another than the host's, and new enough.
-fn another_toolchain(shell: &Shell) -> Option<String> {
-    let own = shell.ok("rustc -V");
-    let oldest = Version::parse(concat!(env!("CARGO_PKG_RUST_VERSION"), ".0")).unwrap();
-    let list = shell.run("rustup toolchain list").1;
-    let mut names = list.lines().filter_map(|line| line.split(' ').next());
-    let is_fit = |name: &&str| {
-        let (_, theirs) = shell.run(&format!("rustup run '{name}' rustc -V"));
-        let version = theirs.split(' ').nth(1).and_then(|it| Version::parse(it).ok());
-        theirs != own && version.is_some_and(|version| version >= oldest)
-    };
-    names.find(is_fit).map(String::from)
+/// Has a debug build forecast its compiler's version in place of `forecast`, and returns that.
+fn build_and_load(game: &Shell, pack: &Shell, forecast: &str) -> String {
+    let compiler = pack.ok("rustc -V").split(' ').take(2).collect::<Vec<_>>().join(" ");
+    println!("$ cargo build    # {compiler}");
+    pack.edit("src/lib.rs", forecast, &compiler);
+    pack.ok("cargo build");
+    // A library names the compiler that made it, whatever the path says.
+    let library = r#""$CARGO_TARGET_DIR/debug/libweather.so""#;
+    pack.ok(&format!("grep -qF '{}' {library}", compiler.replace(' ', " version ")));
+    game.ok(&format!("cp {library} packs; mudhost ctl '@load weather'"));
+    assert_says(&game.ok("mudhost ctl forecast"), &format!("{compiler}\n"));
+    compiler
 }

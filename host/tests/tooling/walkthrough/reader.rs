@@ -67,7 +67,7 @@ impl Reader {
         (self.between_lines)(line);
     }
 
-    fn run(&self, line: &str, then: &str) -> String {
+    pub fn run(&self, line: &str, then: &str) -> String {
         let fill = |line: String, (word, value): &(&str, String)| line.replace(word, value);
         let start = Instant::now();
         let output = self.shell.ok(&(self.placeholders.iter().fold(line.into(), fill) + then));

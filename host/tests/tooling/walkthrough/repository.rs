@@ -16,11 +16,8 @@ impl Repository {
             cd "$FROM"
             git ls-files -z --cached --others --exclude-standard |
                 tar c --null --ignore-failed-read -T - | tar x -C "$TO"
-            cd "$TO"
-            git init -q
-            git add .
-            git -c user.name=Test -c user.email=test@example.invalid commit -q --no-gpg-sign -m Test
         "#);
+        Shell { dir: dir.path().into(), ..shell }.commit();
         Self(dir)
     }
 
