@@ -95,13 +95,10 @@ pub fn copy_with_world(
         database.busy_timeout(Duration::from_secs(5))?;
         let query = "SELECT (SELECT seq FROM sqlite_sequence), count(*) FROM untold";
         let read = |row: &Row| Ok((row.get::<_, Option<i64>>(0)?, row.get::<_, i64>(1)?));
-        let format: i64 = database.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-        // The first two formats note no changes.
-        let progress = || (!matches!(format, 1 | 2)).then(|| database.query_row(query, [], read));
-        let before = progress().transpose()?;
+        let before = database.query_row(query, [], read)?;
         copy_world().map_err(AccountError::Storage)?;
         database.execute("VACUUM INTO ?", [to.join("accounts.db").to_string_lossy()])?;
-        Ok(progress().transpose()? == before)
+        Ok(database.query_row(query, [], read)? == before)
     };
     copy().map_err(|error| error.to_string())
 }

@@ -13,16 +13,17 @@ use crate::{
     role_name, role_named,
 };
 
-/// Each statement leads from one format to the next, starting from an empty database.
-const STEPS: [&str; 3] = [
-    "CREATE TABLE accounts (
+/// The first that was released.
+const FORMAT: i64 = 3;
+const SCHEMA: &str = "
+    CREATE TABLE accounts (
         id BLOB NOT NULL PRIMARY KEY,
         name TEXT NOT NULL UNIQUE COLLATE NOCASE,
         role TEXT NOT NULL,
-        password_hash TEXT NOT NULL
-    ) STRICT",
-    "ALTER TABLE accounts ADD COLUMN settings TEXT NOT NULL DEFAULT '{}'",
-    "CREATE TABLE bans (
+        password_hash TEXT NOT NULL,
+        settings TEXT NOT NULL DEFAULT '{}'
+    ) STRICT;
+    CREATE TABLE bans (
         sort TEXT NOT NULL,
         target TEXT NOT NULL COLLATE NOCASE,
         until INTEGER,
@@ -38,9 +39,7 @@ const STEPS: [&str; 3] = [
     CREATE TRIGGER deleted AFTER DELETE ON accounts BEGIN
         INSERT INTO untold (id) VALUES (old.id);
         DELETE FROM bans WHERE sort = 'account' AND target = old.name;
-    END",
-];
-const FORMAT: i64 = STEPS.len() as i64;
+    END";
 
 pub struct Accounts {
     pub(crate) database: Connection,
@@ -64,8 +63,10 @@ impl Accounts {
             (0, 0) if folder.founded().exists() => {
                 return Err(damaged("it is missing or empty, though this game has had a world"));
             }
-            (0, 0) => {}
-            (1..=FORMAT, 1..) => {
+            (0, 0) => {
+                transaction.execute_batch(&format!("{SCHEMA}; PRAGMA user_version = {FORMAT}"))?
+            }
+            (FORMAT, 1..) => {
                 if number("SELECT quick_check = 'ok' FROM pragma_quick_check")? == 0 {
                     return Err(damaged("it fails SQLite's check"));
                 }
@@ -76,10 +77,8 @@ impl Accounts {
                      run the newer mudhost that wrote it"
                 )));
             }
+            (1.., 1..) => return Err(damaged(format!("no release wrote its format, {format}"))),
             _ => return Err(damaged("it holds no accounts table")),
-        }
-        for (step, reached) in STEPS.iter().zip(1..).skip(format as usize) {
-            transaction.execute_batch(&format!("{step}; PRAGMA user_version = {reached}"))?;
         }
         transaction.commit()?;
         Ok(Self { database, hasher: Hasher::default() })
@@ -169,7 +168,7 @@ impl Accounts {
     }
 
     /// What an account is called by now.
-    pub fn name_of(&self, id: AccountId) -> Result<String, AccountError> {
+    pub(crate) fn name_of(&self, id: AccountId) -> Result<String, AccountError> {
         let query = "SELECT name FROM accounts WHERE id = ?";
         let name = self.database.query_row(query, [id.0.to_be_bytes()], |row| row.get(0));
         name.optional()?.ok_or(AccountError::Refused("The account has been deleted.".into()))
@@ -183,7 +182,7 @@ impl Accounts {
         )
     }
 
-    pub fn set_settings(&self, name: &str, settings: &Settings) -> Result<(), AccountError> {
+    pub(crate) fn set_settings(&self, name: &str, settings: &Settings) -> Result<(), AccountError> {
         let json = serde_json::json!(settings).to_string();
         self.update("UPDATE accounts SET settings = ? WHERE name = ?", &json, name)
     }
@@ -294,7 +293,14 @@ mod tests {
         torn[4096..8192].fill(0);
         accounts.database.execute_batch("PRAGMA user_version = 99").unwrap();
         let newer = fs::read(&path).unwrap();
-        for (bytes, why) in [(newer, "format 99"), (torn, "damaged"), (vec![7; 5000], "damaged")] {
+        accounts.database.execute_batch("PRAGMA user_version = 2").unwrap();
+        let unreleased = fs::read(&path).unwrap();
+        for (bytes, why) in [
+            (newer, "format 99"),
+            (unreleased, "its format, 2"),
+            (torn, "damaged"),
+            (vec![7; 5000], "damaged"),
+        ] {
             fs::write(&path, &bytes).unwrap();
             let error = Accounts::open(&folder).err().unwrap().to_string();
             assert!(error.contains(why), "{error}");
@@ -303,13 +309,11 @@ mod tests {
     }
 
     #[test]
-    fn an_older_database_keeps_its_accounts() {
-        let (_dir, folder, accounts) = open();
-        let ann = accounts.create("Ann", "sesame12", Role::Player).unwrap();
-        let back = "DROP TRIGGER changed; DROP TRIGGER deleted; DROP TABLE bans; DROP TABLE untold;
-                    ALTER TABLE accounts DROP COLUMN settings; PRAGMA user_version = 1";
-        accounts.database.execute_batch(back).unwrap();
-        assert_eq!(Accounts::open(&folder).unwrap().verify("Ann", "sesame12"), Ok(Some(ann)));
+    fn a_new_database_has_the_format_and_the_columns_of_1_0() {
+        let (_dir, _, accounts) = open();
+        let query = "SELECT user_version, group_concat(name) FROM pragma_user_version, pragma_table_info('accounts')";
+        let found = accounts.database.query_row(query, [], |row| Ok((row.get(0)?, row.get(1)?)));
+        assert_eq!(found, Ok((3, "id,name,role,password_hash,settings".to_string())));
     }
 
     #[test]
