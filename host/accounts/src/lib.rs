@@ -3,6 +3,7 @@
 mod bans;
 mod changes;
 mod hasher;
+mod requests;
 mod rules;
 mod store;
 
@@ -10,11 +11,13 @@ pub use bans::Ban;
 pub use changes::{OutboxEntry, copy_with_world};
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
+pub use requests::{AccountReply, AccountRequest};
 use rules::normalise_password;
 pub use rules::{check_name, check_password};
+use serde::{Deserialize, Serialize};
 pub use store::Accounts;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     pub id: AccountId,
     /// In the letter case that it was created with.
@@ -23,7 +26,7 @@ pub struct Account {
     pub settings: Settings,
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum AccountError {
     /// The request was wrong, in words for whoever made it.
     #[error("{0}")]

@@ -4,6 +4,7 @@ use std::{io, pin::pin, rc::Rc, time::Duration};
 
 use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder, misnamed, state};
+use mudhost_session::Event;
 use rustix::process::Signal;
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -13,7 +14,6 @@ use tokio::{
 };
 
 use crate::{
-    account_worker::AccountWorker,
     control::{self, Addresses},
     gateway::Gateway,
     net::{self, Certificate, Port},
@@ -96,7 +96,7 @@ async fn serve(
     let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
     accounts.erase_deleted();
     let has_admin = accounts.has_admin().map_err(|error| error.to_string())?;
-    let gateway = Gateway::new(config, AccountWorker::start(accounts).map_err(cannot_start)?);
+    let gateway = Gateway::start(config, accounts).map_err(cannot_start)?;
     spawn_local(control::Server::bind(folder)?.serve(gateway.clone(), addresses));
 
     let (first_ready, ready) = oneshot::channel();
@@ -132,7 +132,7 @@ async fn serve(
 
     tracing::info!("shutting down");
     listeners.shutdown().await;
-    gateway.tell_everybody("The game is shutting down.");
+    gateway.handle(Event::Broadcast("The game is shutting down."));
     stop.send_replace(true);
     let result = tokio::select! {
         result = &mut world => result,

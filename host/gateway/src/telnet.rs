@@ -7,22 +7,19 @@ use std::{
     pin::Pin,
     rc::Rc,
     task::{Context, Poll, ready},
-    time::Duration,
 };
 
-use mudhost_terminal::{TelnetEvent, Terminal, telnet::mssp};
+use mudhost_session::{Event, Socket, TOO_MANY_CONNECTIONS};
 use tokio::{
     io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::TcpStream,
     task::{spawn_local, yield_now},
-    time::{Instant, MissedTickBehavior, interval_at, timeout},
+    time::timeout,
 };
 
 use crate::{
-    connection::Connection,
-    gateway::{Gateway, Seat, TOO_MANY_CONNECTIONS},
-    net::{HANDSHAKE_LIMIT, LINGER, Port, Stream, period, proxy},
-    play,
+    gateway::{Gateway, SocketHandle},
+    net::{HANDSHAKE_LIMIT, LINGER, Port, Stream, proxy},
 };
 
 /// `web` is where packs' assets are, unless the config gives a public address.
@@ -32,13 +29,14 @@ pub async fn serve(gateway: Rc<Gateway>, port: Port, web: SocketAddr) {
         let (stream, peer) = port.accept(&gateway).await;
         let origin = gateway.config().net.web_origins.first().cloned();
         let origin = origin.or((!web.ip().is_unspecified()).then(|| format!("http://{web}")));
-        let assets = origin.map(|it| format!("{}/assets/", it.trim_end_matches('/')).into());
+        let assets = origin.map(|it| format!("{}/assets/", it.trim_end_matches('/')));
         let (gateway, port) = (gateway.clone(), port.clone());
         spawn_local(async move {
-            if let Some((stream, peer, seat)) = Box::pin(admit(&gateway, &port, stream, peer)).await
-            {
-                let terminal = Terminal::open(&gateway.config(), assets);
-                attend(&gateway, stream, terminal, peer, seat).await;
+            // Boxed, so that its memory is given back once the client is in.
+            if let Some(mut client) = Box::pin(admit(gateway, &port, stream, peer)).await {
+                let SocketHandle { gateway, id, .. } = &client.socket;
+                gateway.handle(Event::TelnetReady { socket: *id, assets });
+                client.run().await;
             }
         });
     }
@@ -46,11 +44,11 @@ pub async fn serve(gateway: Rc<Gateway>, port: Port, web: SocketAddr) {
 
 /// Finds out who the client is, counts it, and starts TLS.
 async fn admit(
-    gateway: &Rc<Gateway>,
+    gateway: Rc<Gateway>,
     port: &Port,
     mut stream: TcpStream,
     mut peer: IpAddr,
-) -> Option<(Box<dyn Stream>, IpAddr, Seat)> {
+) -> Option<TelnetSocket> {
     if gateway.config().net.telnet_proxies.contains(peer) {
         let header = timeout(HANDSHAKE_LIMIT, proxy::read_header(&mut stream)).await;
         let header = header.unwrap_or_else(|_| Err("none came".into()));
@@ -59,13 +57,14 @@ async fn admit(
         };
         peer = header.inspect_err(complain).ok()?.unwrap_or(peer);
     }
-    let Some(seat) = gateway.seat(peer) else {
+    let socket = SocketHandle::open(gateway, Event::TelnetAccepted { peer });
+    if socket.is_closing().is_none() {
         if port.certificate.is_none() {
             refuse(stream);
         }
         return None;
-    };
-    Some((port.open(stream, peer).await?, peer, seat))
+    }
+    Some(TelnetSocket { stream: port.open(stream, peer).await?, socket })
 }
 
 /// Does not wait for the client, so that a flood of refusals holds no descriptors.
@@ -77,143 +76,71 @@ fn refuse(stream: TcpStream) {
     }
 }
 
-async fn attend(
-    gateway: &Gateway,
+struct TelnetSocket {
+    socket: SocketHandle,
     stream: Box<dyn Stream>,
-    terminal: Terminal,
-    peer: IpAddr,
-    seat: Seat,
-) {
-    let (session, connection) = gateway.open_connection();
-    connection.set_capabilities(terminal.capabilities());
-    let (out, sent, broken) = (Vec::new(), 0, false);
-    let mut socket =
-        Socket { gateway, connection: &connection, stream, terminal, out, sent, broken };
-    let stalled = tokio::select! {
-        biased;
-        () = play::converse(gateway, session, &connection, peer) => false,
-        () = socket.pump_until_stalled() => true,
-    };
-    if stalled {
-        tracing::info!("dropped {peer}: its unread output is over limits.output_bytes");
-        connection.cut();
-    }
-    gateway.switchboard.borrow_mut().leave(session);
-    drop(seat);
-    connection.close();
-    if !stalled {
-        let _ = Box::pin(timeout(LINGER, socket.finish())).await;
-    }
-    gateway.forget_connection(session);
 }
 
-struct Socket<'a> {
-    gateway: &'a Gateway,
-    connection: &'a Connection,
-    stream: Box<dyn Stream>,
-    terminal: Terminal,
-    out: Vec<u8>,
-    /// How much of `out` has been written.
-    sent: usize,
-    /// A write failed. Output is thrown away while the lines already sent are run.
-    broken: bool,
-}
-
-impl Socket<'_> {
-    async fn pump_until_stalled(&mut self) {
-        let (config, connection) = (self.gateway.config(), self.connection);
-        let limit = config.limits.output_bytes as usize;
-        let quiet = period(config.net.keepalive_seconds);
-        let gap = quiet.unwrap_or_default().max(Duration::from_millis(10));
-        let mut keep_alives = interval_at(Instant::now() + gap, gap);
-        keep_alives.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        loop {
-            self.terminal.show(connection.take_output());
-            self.collect();
-            let pump = poll_fn(|context| {
-                if self.poll_write(context).is_pending()
-                    && self.out.len() - self.sent > limit + connection.surplus_bytes()
-                {
-                    return Poll::Ready(true);
+impl TelnetSocket {
+    async fn run(&mut self) {
+        let Self { socket, stream } = self;
+        while socket.is_closing() == Some(false) {
+            socket.gateway.handle(Event::Render(socket.id));
+            let exchange = poll_fn(|context| {
+                if poll_write(socket, stream, context).is_pending() {
+                    socket.gateway.handle(Event::WriteBlocked(socket.id));
                 }
-                self.poll_read(context).map(|()| false)
+                poll_read(socket, stream, context)
             });
             tokio::select! {
                 biased;
                 // A flood gets one read to a turn.
-                stalled = pump => if stalled { return } else { yield_now().await },
-                () = connection.changed() => {}
-                _ = keep_alives.tick(), if quiet.is_some() => self.terminal.keep_alive(),
+                () = exchange => yield_now().await,
+                () = socket.woken() => {}
             }
         }
+        if socket.is_closing() == Some(true) {
+            let _ = Box::pin(timeout(LINGER, self.hang_up())).await;
+        }
     }
 
-    fn collect(&mut self) {
-        let bytes = self.terminal.take_output();
-        if self.out.is_empty() { self.out = bytes } else { self.out.extend(bytes) }
-    }
-
-    /// Ready once everything is written.
-    fn poll_write(&mut self, context: &mut Context) -> Poll<()> {
-        while self.sent < self.out.len() && !self.broken {
-            match Pin::new(&mut self.stream).poll_write(context, &self.out[self.sent..]) {
-                Poll::Ready(Ok(count @ 1..)) => self.sent += count,
-                Poll::Ready(_) => {
-                    self.broken = true;
-                    self.connection.cut();
-                }
-                Poll::Pending => {
-                    if self.sent > self.out.len() / 2 {
-                        self.out.drain(..std::mem::take(&mut self.sent));
-                    }
-                    return Poll::Pending;
-                }
-            }
-        }
-        // An idle connection keeps no buffer.
-        (self.out, self.sent) = (Vec::new(), 0);
-        // TLS has a buffer of its own.
-        Pin::new(&mut self.stream).poll_flush(context).map(drop)
-    }
-
-    fn poll_read(&mut self, context: &mut Context) -> Poll<()> {
-        if !self.connection.wants_input() {
-            return Poll::Pending;
-        }
-        // On the stack, so that no connection owns a read buffer.
-        let mut space = [MaybeUninit::uninit(); 2048];
-        let mut buffer = ReadBuf::uninit(&mut space);
-        let read = ready!(Pin::new(&mut self.stream).poll_read(context, &mut buffer));
-        // Many clients close TLS without saying so.
-        if read.is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof) {
-            self.connection.cut();
-        }
-        if buffer.filled().is_empty() {
-            self.connection.end_input();
-        }
-        for heard in self.terminal.receive(buffer.filled()) {
-            match heard {
-                TelnetEvent::Input(typed) => self.connection.push_line(typed),
-                TelnetEvent::Views(wanted) => self.connection.want(wanted),
-                TelnetEvent::StatusRequest => {
-                    let (config, started) = (self.gateway.config(), self.gateway.started);
-                    let players = self.gateway.switchboard.borrow().players();
-                    self.terminal
-                        .send_raw(|out| mssp::report(&config.game.name, players, started, out))
-                }
-            }
-        }
-        self.connection.set_capabilities(self.terminal.capabilities());
-        Poll::Ready(())
-    }
-
-    async fn finish(&mut self) -> io::Result<u64> {
-        self.terminal.show(self.connection.take_output());
-        self.terminal.stop_compressing();
-        self.collect();
-        poll_fn(|context| self.poll_write(context)).await;
+    async fn hang_up(&mut self) -> io::Result<u64> {
+        poll_fn(|context| poll_write(&self.socket, &mut self.stream, context)).await;
         self.stream.shutdown().await?;
         // Closing with unread input sends a reset, which can destroy the output before it.
         io::copy(&mut self.stream, &mut io::sink()).await
     }
+}
+
+/// Ready once everything is written.
+fn poll_write(handle: &SocketHandle, stream: &mut Box<dyn Stream>, cx: &mut Context) -> Poll<()> {
+    let (gateway, socket) = (&handle.gateway, handle.id);
+    loop {
+        let written = match gateway.sessions().socket(socket).map(Socket::unsent) {
+            // TLS has a buffer of its own.
+            None | Some([]) => return Pin::new(stream).poll_flush(cx).map(drop),
+            Some(unsent) => ready!(Pin::new(&mut *stream).poll_write(cx, unsent)),
+        };
+        gateway.handle(match written {
+            Ok(bytes @ 1..) => Event::Sent { socket, bytes },
+            _ => Event::WriteFailed(socket),
+        });
+    }
+}
+
+fn poll_read(handle: &SocketHandle, stream: &mut Box<dyn Stream>, cx: &mut Context) -> Poll<()> {
+    if !handle.wants_input() {
+        return Poll::Pending;
+    }
+    // On the stack, so that no connection owns a read buffer.
+    let mut space = [MaybeUninit::uninit(); 2048];
+    let mut buffer = ReadBuf::uninit(&mut space);
+    let read = ready!(Pin::new(stream).poll_read(cx, &mut buffer));
+    // Many clients close TLS without saying so.
+    let was_reset = read.is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof);
+    handle.gateway.handle(match buffer.filled() {
+        [] => Event::ReadEnded { socket: handle.id, was_reset },
+        bytes => Event::Received { socket: handle.id, bytes },
+    });
+    Poll::Ready(())
 }

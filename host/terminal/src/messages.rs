@@ -1,14 +1,13 @@
 //! What comes from a client and what goes to it, whatever its protocol.
 
-use std::rc::Rc;
-
 use mudhost_text::{Text, is_printable};
 use mudhost_wire::{PreferencesCommand, Update};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::settings::{Prompt, Settings};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ClientInput {
     /// Holds only printable characters.
     Line(String),
@@ -43,7 +42,7 @@ impl ClientInput {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum ClientOutput {
     /// Whole lines.
     Text(Text),
@@ -56,10 +55,10 @@ pub enum ClientOutput {
     /// So many of the client's lines and actions have been answered before the next prompt.
     LinesAnswered(u64),
     Update(Update),
-    Settings(Rc<ActiveSettings>),
+    Settings(ActiveSettings),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ActiveSettings {
     pub settings: Settings,
     /// The player's own, or the game's.

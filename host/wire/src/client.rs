@@ -52,13 +52,13 @@ pub enum ToClient {
     Event { name: String, data: Value },
     Pong,
     Unknown,
-    Close { code: Closing, reason: String },
+    Close { code: CloseCode, reason: String },
 }
 
 /// Why the server closes a socket.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Closing {
+pub enum CloseCode {
     Ended,
     /// The session goes on, on another socket.
     Moved,

@@ -1,12 +1,13 @@
 //! The gateway's copy of one session's views, and what each kind of client is told of a change.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{Catalogue, Update, Wanted, client::ToClient};
 
 type Object = Map<String, Value>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mirror {
     /// `None` before the first snapshot.
     catalogue: Option<Catalogue>,

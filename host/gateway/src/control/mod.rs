@@ -9,6 +9,7 @@ use std::{fs::File, io, net::SocketAddr, path::PathBuf};
 
 pub use client::{ControlError, run_line, status};
 use mudhost_config::Folder;
+pub use mudhost_session::Answer;
 use mudhost_wire::PackStatus;
 use serde::{Deserialize, Serialize};
 pub(crate) use server::Server;
@@ -40,14 +41,6 @@ pub struct Addresses {
     pub tls_web: Option<SocketAddr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metrics: Option<SocketAddr>,
-}
-
-/// The outcome of an admin line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
-    pub ok: bool,
-    /// Whole lines, each with its line break.
-    pub text: String,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use std::{
 
 use mudhost_config::Folder;
 use mudhost_text::is_printable;
+use mudhost_wire::Input;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{UnixListener, UnixStream},
@@ -48,7 +49,7 @@ impl Server {
         loop {
             match self.listener.accept().await {
                 Ok((stream, _)) if stream.peer_cred().is_ok_and(|peer| peer.uid() == owner) => {
-                    spawn_local(attend(gateway.clone(), stream, addresses));
+                    spawn_local(answer_request(gateway.clone(), stream, addresses));
                 }
                 Ok(_) => tracing::warn!("refused a control connection from another user"),
                 Err(error) => {
@@ -66,7 +67,7 @@ impl Drop for Server {
     }
 }
 
-async fn attend(
+async fn answer_request(
     gateway: Rc<Gateway>,
     mut stream: UnixStream,
     addresses: Addresses,
@@ -84,11 +85,11 @@ async fn attend(
 }
 
 async fn status(gateway: &Gateway, addresses: Addresses) -> Result<Status, String> {
-    let asked = gateway.switchboard.borrow_mut().status();
+    let asked = gateway.ask_status();
     let Ok(Ok((world_pid, world))) = timeout(STATUS_PATIENCE, asked).await else {
         return Err("the world host is starting or busy; try again, or see the game's log".into());
     };
-    let players = gateway.switchboard.borrow().players();
+    let players = gateway.sessions().players();
     Ok(Status { addresses, tick: world.tick, world_pid, players, packs: world.packs })
 }
 
@@ -100,7 +101,7 @@ async fn run_line(gateway: &Gateway, line: &str) -> Result<Answer, String> {
     if !line.chars().all(is_printable) {
         return Err("give one line at a time, without control characters".into());
     }
-    let asked = gateway.switchboard.borrow_mut().console(line);
+    let asked = gateway.ask_world(Input::Console { line });
     let mut answer = asked.await.map_err(|_| "the game stopped before it answered")?;
     answer.text.retain(|letter| letter == '\n' || is_printable(letter));
     Ok(answer)

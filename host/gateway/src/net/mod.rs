@@ -11,6 +11,8 @@ use std::{
 };
 
 use mudhost_config::Config;
+pub use mudhost_session::HANDSHAKE_LIMIT;
+use mudhost_session::period;
 use rustix::net::sockopt;
 pub use tls::Certificate;
 use tokio::{
@@ -21,8 +23,6 @@ use tokio::{
 
 use crate::gateway::Gateway;
 
-/// For each step before a client can be talked to: a PROXY header, TLS, a request, a `hello`.
-pub const HANDSHAKE_LIMIT: Duration = Duration::from_secs(15);
 /// How long a closing connection has to take its last output.
 pub const LINGER: Duration = Duration::from_secs(2);
 
@@ -87,11 +87,6 @@ impl Port {
         }
         None
     }
-}
-
-/// `None` if `seconds` is 0, which turns a limit off.
-pub fn period(seconds: f64) -> Option<Duration> {
-    (seconds > 0.0).then(|| Duration::from_secs_f64(seconds))
 }
 
 fn tune(stream: &TcpStream, config: &Config) -> io::Result<()> {

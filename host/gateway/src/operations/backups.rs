@@ -10,10 +10,10 @@ use std::{
 };
 
 use mudhost_config::durable;
+use mudhost_session::period;
 use tokio::{process::Command, time::sleep};
 
 use super::{Operations, POLL};
-use crate::net::period;
 
 const PREFIX: &str = "backup-";
 const SUFFIX: &str = ".tar.gz";

@@ -10,6 +10,7 @@ use std::{path::PathBuf, rc::Rc, time::Duration};
 pub use metrics::{Meter, serve as serve_metrics};
 use mudhost_config::{Config, Flag, Folder};
 use mudhost_text::is_printable;
+use mudhost_wire::Input;
 use tokio::{signal::unix::Signal, sync::Mutex, task::JoinSet, time::sleep};
 
 use self::reload::LastRead;
@@ -33,7 +34,7 @@ pub struct Operations {
     /// Runs `mudhost backup`.
     binary: PathBuf,
     /// Each is held while one of its sort is under way.
-    telling: Mutex<()>,
+    syncing_accounts: Mutex<()>,
     configuring: Mutex<LastRead>,
     backing_up: Mutex<()>,
 }
@@ -47,19 +48,26 @@ impl Operations {
         binary: PathBuf,
         hangup: Signal,
     ) -> JoinSet<()> {
-        let [telling, backing_up] = Default::default();
+        let [syncing_accounts, backing_up] = Default::default();
         let configuring = Mutex::new(LastRead::at_start(&folder));
-        let operations =
-            Rc::new(Self { gateway, folder, reloading, binary, telling, configuring, backing_up });
+        let operations = Rc::new(Self {
+            gateway,
+            folder,
+            reloading,
+            binary,
+            syncing_accounts,
+            configuring,
+            backing_up,
+        });
         let mut tasks = JoinSet::new();
         tasks.spawn_local(operations.clone().take_orders());
         tasks.spawn_local(operations.clone().watch_config());
         tasks.spawn_local(operations.clone().reload_on_hangup(hangup));
         tasks.spawn_local(operations.clone().keep_schedule());
-        // For what `mudhost account` changes, and what a crash or a full disk left untold.
+        // For what `mudhost account` changes, and what a crash or a full disk left in the outbox.
         tasks.spawn_local(async move {
             loop {
-                let _ = operations.tell_world().await;
+                let _ = operations.sync_accounts().await;
                 sleep(POLL).await;
             }
         });
@@ -68,6 +76,6 @@ impl Operations {
 
     fn tell_admins(&self, words: &str) {
         let words = words.replace(|letter| !is_printable(letter), " ");
-        drop(self.gateway.switchboard.borrow_mut().console(format!("@notice {words}")));
+        drop(self.gateway.ask_world(Input::Console { line: format!("@notice {words}") }));
     }
 }

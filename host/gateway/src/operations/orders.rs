@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use mudhost_accounts::{Account, AccountError, Accounts, Ban, role_name};
+use mudhost_session::Event;
 use mudhost_wire::{
     AccountId, BanSort, CONSOLE_NAME, Input, InputId, Order, RECENT_LOG, Role, Task,
 };
@@ -28,17 +29,14 @@ impl Reply {
 
 impl Operations {
     pub(super) async fn take_orders(self: Rc<Self>) {
-        let bell = self.gateway.switchboard.borrow().order_bell.clone();
         loop {
-            for (input, order) in self.gateway.switchboard.borrow_mut().take_orders() {
-                spawn_local(self.clone().obey(input, order));
-            }
-            bell.notified().await;
+            let (input, order) = self.gateway.next_order().await;
+            spawn_local(self.clone().run_order(input, order));
         }
     }
 
     /// The answer goes straight to whoever asked, and so a new password is in no journal.
-    async fn obey(self: Rc<Self>, input: InputId, order: Order) {
+    async fn run_order(self: Rc<Self>, input: InputId, order: Order) {
         let (ticket, wants_json) = (order.ticket, order.wants_json);
         let result = self.carry_out(order).await;
         let ok = result.is_ok();
@@ -51,7 +49,7 @@ impl Operations {
             (Ok(Reply { text, .. }), _) => json!({ "ok": ok, "text": text }).to_string(),
             (Err(error), _) => json!({ "ok": ok, "error": error }).to_string(),
         };
-        self.gateway.switchboard.borrow_mut().answer_order(input, ok, &words);
+        self.gateway.handle(Event::OrderDone { input, ok, words: &words });
     }
 
     async fn carry_out(&self, Order { by, by_admin, task, .. }: Order) -> Result<Reply, String> {
@@ -134,7 +132,7 @@ impl Operations {
     }
 
     fn users(&self) -> Reply {
-        let users = self.gateway.switchboard.borrow().users();
+        let users = self.gateway.sessions().users();
         let rows = users.into_iter().map(|(Account { name, role, .. }, address)| {
             let role = role_name(role);
             let value = json!({ "name": name, "role": role, "address": address });
@@ -163,8 +161,8 @@ impl Operations {
 
     /// Puts out the players that a new ban holds against.
     async fn enforce(&self, ban: Ban) -> String {
-        let mut users = self.gateway.switchboard.borrow().users();
-        users.extend(self.gateway.switchboard.borrow().tool_users());
+        let mut users = self.gateway.sessions().users();
+        users.extend(self.gateway.sessions().tool_users());
         users.retain(|(it, address)| ban.holds_against(&it.name, it.role, Some(*address)));
         users.sort_by_key(|(it, _)| it.name.to_ascii_lowercase());
         users.dedup_by_key(|(it, _)| it.id);
@@ -178,8 +176,9 @@ impl Operations {
 
     /// Whether there was anybody to put out.
     async fn expel(&self, account: AccountId, words: &str) -> bool {
-        let has_tool = self.gateway.switchboard.borrow().tool_users().any(|it| it.0.id == account);
-        let session = self.gateway.switchboard.borrow_mut().hang_up(account, words);
+        let has_tool = self.gateway.sessions().tool_users().any(|it| it.0.id == account);
+        let session = self.gateway.sessions().session_of(account);
+        self.gateway.handle(Event::Disconnect { account, words });
         self.ask_world(Input::Expel { account, session }).await || session.is_some() || has_tool
     }
 
@@ -190,22 +189,21 @@ impl Operations {
         job: impl FnOnce(&Accounts) -> Result<(), AccountError> + Send + 'static,
     ) -> Result<String, String> {
         self.accounts(job).await?;
-        Ok(match self.tell_world().await {
+        Ok(match self.sync_accounts().await {
             Ok(()) => done,
             Err(why) => format!("{done} The character will follow when it can: {why}"),
         })
     }
 
-    pub(super) async fn tell_world(&self) -> Result<(), String> {
-        let _alone = self.telling.lock().await;
+    pub(super) async fn sync_accounts(&self) -> Result<(), String> {
+        let _alone = self.syncing_accounts.lock().await;
         // One at a time, as an account may change again while the world is asked.
         while let Some(entry) = self.accounts(Accounts::outbox).await?.into_iter().next() {
             let (serial, account, now) = (entry.serial, entry.account, entry.now);
-            let switchboard = || self.gateway.switchboard.borrow_mut();
-            match &now {
-                Some((name, role)) => switchboard().update_account(account, name, *role),
-                None => _ = switchboard().hang_up(account, "Your character has been deleted."),
-            }
+            self.gateway.handle(match now {
+                Some((ref name, role)) => Event::AccountChanged { account, name, role },
+                None => Event::Disconnect { account, words: "Your character has been deleted." },
+            });
             if !self.ask_world(Input::Account { account, now }).await {
                 return Err("the world cannot save just now.".into());
             }
@@ -215,8 +213,7 @@ impl Operations {
     }
 
     async fn ask_world(&self, input: Input) -> bool {
-        let answer = self.gateway.switchboard.borrow_mut().ask(input);
-        answer.await.is_ok_and(|answer| answer.ok)
+        self.gateway.ask_world(input).await.is_ok_and(|answer| answer.ok)
     }
 
     async fn accounts<T: Send + 'static>(

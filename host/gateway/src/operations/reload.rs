@@ -108,8 +108,7 @@ impl Operations {
         let mut news = Vec::new();
         if !changed.is_empty() {
             let text = toml::to_string(&live).map_err(|error| error.to_string())?;
-            let verdict = self.gateway.switchboard.borrow_mut().configure(text);
-            verdict.await.map_err(|_| "the game is stopping")??;
+            self.gateway.configure_world(text).await.map_err(|_| "the game is stopping")??;
             (self.reloading.on_config)(&live);
             self.gateway.reconfigure(live);
             news.push(format!("The config has changed: {}.", changed.join(", ")));

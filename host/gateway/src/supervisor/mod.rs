@@ -1,7 +1,7 @@
 //! Keeps a world host running, through crashes, hangs and upgrades.
 
 mod binary;
-mod shift;
+mod run;
 mod socket;
 mod watchdog;
 mod world_host;
@@ -9,6 +9,7 @@ mod world_host;
 use std::{path::PathBuf, rc::Rc, time::Duration};
 
 use mudhost_config::Folder;
+use mudhost_session::Event;
 use mudhost_wire::Death;
 use tokio::{
     sync::{oneshot, watch},
@@ -16,7 +17,7 @@ use tokio::{
     time::sleep,
 };
 
-use self::{binary::Binary, shift::Shift, world_host::WorldHost};
+use self::{binary::Binary, run::WorldHostRun, world_host::WorldHost};
 use crate::gateway::Gateway;
 
 /// A world host that served this long was not part of a crash loop.
@@ -35,7 +36,7 @@ pub struct Supervisor {
     last_row: Option<u64>,
     death: Option<Death>,
     deaths_in_a_row: u32,
-    audition: Option<JoinHandle<Result<Successor, String>>>,
+    upgrade_probe: Option<JoinHandle<Result<Successor, String>>>,
     successor: Option<Successor>,
     first_ready: Option<oneshot::Sender<()>>,
     stop: watch::Receiver<bool>,
@@ -57,7 +58,7 @@ impl Supervisor {
             last_row: None,
             death: None,
             deaths_in_a_row: 0,
-            audition: None,
+            upgrade_probe: None,
             successor: None,
             first_ready: Some(first_ready),
             stop,
@@ -86,7 +87,7 @@ impl Supervisor {
             };
             let config = toml::to_string(&*self.gateway.config())
                 .map_err(|error| format!("cannot pass the config to the world host: {error}"))?;
-            let end = Shift::new(&mut self, host, upgrade).run(config).await;
+            let end = WorldHostRun::new(&mut self, host, upgrade).run(config).await;
             self.gateway.meter.borrow_mut().world_deaths += u64::from(!end.was_stopped);
             self.death = (!end.was_stopped).then_some(end.death);
             if end.served.is_some_and(|served| served >= STABLE) {
@@ -134,7 +135,7 @@ impl Supervisor {
         let path = self.binary.path.display();
         let words = format!("Cannot restart from {path}: {why}. The old binary goes on.");
         tracing::error!("{words}");
-        self.gateway.switchboard.borrow_mut().answer_restarts(false, &words);
+        self.gateway.handle(Event::RestartDone { ok: false, words: &words });
     }
 }
 

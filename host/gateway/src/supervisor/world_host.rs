@@ -22,7 +22,7 @@ use super::{binary::Binary, socket};
 const GREETING_LIMIT: Duration = Duration::from_secs(5);
 const KEPT_BYTES: usize = 1 << 20;
 
-pub enum Event {
+pub enum HostEvent {
     Message(ToGateway),
     /// It closed its socket, and so should be about to exit.
     Silent,
@@ -109,12 +109,12 @@ impl WorldHost {
     }
 
     /// Reads and writes at once, so neither process can block the other. Safe to cancel.
-    pub async fn next(&mut self) -> Event {
+    pub async fn next(&mut self) -> HostEvent {
         loop {
             match decode(&self.incoming[self.decoded..]) {
                 Ok(Some((message, length))) => {
                     self.decoded += length;
-                    return Event::Message(message);
+                    return HostEvent::Message(message);
                 }
                 Ok(None) => drop(self.incoming.drain(..std::mem::take(&mut self.decoded))),
                 Err(error) => {
@@ -125,7 +125,7 @@ impl WorldHost {
                 }
             }
             if let Some(death) = self.death {
-                return Event::Ended(death);
+                return HostEvent::Ended(death);
             }
             if self.incoming.is_empty() {
                 self.incoming.shrink_to(KEPT_BYTES);
@@ -139,7 +139,7 @@ impl WorldHost {
                 read = self.reader.read(&mut self.incoming), if !self.is_silent => {
                     if !matches!(read, Ok(1..)) {
                         self.is_silent = true;
-                        return Event::Silent;
+                        return HostEvent::Silent;
                     }
                 }
                 status = self.child.wait() => {

@@ -34,7 +34,7 @@ fn the_owner_gets_status_and_runs_lines() {
             });
             assert_eq!(game.message().await, ToWorld::Status);
             let status = WorldStatus { tick: 7, packs: Vec::new() };
-            game.gateway.switchboard.borrow_mut().deliver_status(42, status);
+            game.gateway.deliver_status(42, status);
             let (input, line) = game.input().await;
             assert_eq!(line, Input::Console { line: "@x".into() });
             let text = "No.".into();

@@ -54,7 +54,7 @@ fn a_client_that_stops_reading_is_dropped_and_slows_nobody() {
         async |mut game| {
             let (_deaf, deaf_session) = game.enter("create Ann sesame12").await;
             let (mut bob, bob_session) = game.enter("create Bob sesame12").await;
-            while game.gateway.switchboard.borrow().players() == 2 {
+            while game.gateway.sessions().players() == 2 {
                 game.deliver([
                     Output::Text { session: deaf_session, text: "noise ".repeat(20_000).into() },
                     Output::Text { session: bob_session, text: "Tick.".into() },
@@ -103,7 +103,7 @@ fn text_for_others_delays_its_sender_and_drops_no_listener() {
             while !heard.ends_with(b"A room.\r\n> \xff\xf9") {
                 assert!(bob.0.read_buf(&mut heard).await.unwrap() > 0, "Bob was dropped");
             }
-            assert_eq!(game.gateway.switchboard.borrow().waiting_inputs(), 0);
+            assert_eq!(game.gateway.sessions().waiting_inputs(), 0);
         },
     );
 }

@@ -103,7 +103,8 @@ fn a_crawler_gets_the_name_the_players_and_the_start() {
             while !report.ends_with(&[IAC, SE]) {
                 report.push(crawler.0.read_u8().await.unwrap());
             }
-            let start = game.gateway.started.duration_since(std::time::UNIX_EPOCH).unwrap();
+            let start =
+                game.gateway.sessions().started().duration_since(std::time::UNIX_EPOCH).unwrap();
             let facts = format!(
                 "\x01NAME\x02The Keep\x01PLAYERS\x021\x01UPTIME\x02{}\x01",
                 start.as_secs()

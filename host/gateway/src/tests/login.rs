@@ -79,7 +79,7 @@ fn a_second_login_takes_over() {
             // The world hears of no lost link in between.
             new.send("look").await;
             game.expect_line("look").await;
-            assert_eq!(game.gateway.switchboard.borrow().players(), 1);
+            assert_eq!(game.gateway.sessions().players(), 1);
         },
     );
 }

@@ -1,8 +1,8 @@
 //! The gateway over real loopback sockets. There is no world host: each test takes the inputs
-//! from the switchboard and says what the answers are.
+//! from the gateway and says what the answers are.
 
+mod account_commands;
 mod control;
-mod errands;
 mod limits;
 mod links;
 mod login;
@@ -13,6 +13,7 @@ use std::{net::SocketAddr, rc::Rc, time::Duration};
 
 use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder};
+use mudhost_session::Event;
 use mudhost_terminal::telnet::codes::*;
 use mudhost_wire::{Input, InputId, Output, SessionId, ToWorld, decode};
 use tokio::{
@@ -21,7 +22,7 @@ use tokio::{
     task::{LocalSet, spawn_local},
 };
 
-use crate::{account_worker::AccountWorker, gateway::Gateway, net::Port, telnet};
+use crate::{gateway::Gateway, net::Port, telnet};
 
 fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     let dir = tempfile::tempdir().unwrap();
@@ -30,11 +31,10 @@ fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     std::fs::create_dir(folder.root()).unwrap();
     let mut config = Config::default();
     configure(&mut config);
-    let gateway =
-        Gateway::new(config, AccountWorker::start(Accounts::open(&folder).unwrap()).unwrap());
-    gateway.switchboard.borrow_mut().resume(1);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     LocalSet::new().block_on(&runtime, async {
+        let gateway = Gateway::start(config, Accounts::open(&folder).unwrap()).unwrap();
+        gateway.resume_world();
         let bind = |_| Port::bind("", ([127, 0, 0, 1], 0).into(), None).unwrap();
         let [telnet_port, web_port] = [(); 2].map(bind);
         let (address, web) = (telnet_port.address, web_port.address);
@@ -77,14 +77,13 @@ impl Game {
     }
 
     async fn message(&mut self) -> ToWorld {
-        let bell = self.gateway.switchboard.borrow().bell.clone();
         loop {
-            self.frames.extend(self.gateway.switchboard.borrow_mut().take_outgoing());
+            self.frames.extend(self.gateway.take_frames());
             if let Some((message, length)) = decode(&self.frames).unwrap() {
                 self.frames.drain(..length);
                 return message;
             }
-            bell.notified().await;
+            self.gateway.frames_ready().await;
         }
     }
 
@@ -103,7 +102,7 @@ impl Game {
     }
 
     fn deliver(&self, outputs: impl Into<Vec<Output>>) {
-        self.gateway.switchboard.borrow_mut().deliver(outputs.into());
+        self.gateway.handle(Event::WorldOutput(outputs.into()));
     }
 
     fn answer(&self, input: InputId, session: SessionId, words: &str) {

@@ -43,7 +43,7 @@ fn a_batch_ends_in_one_prompt_and_close_in_none() {
             assert_eq!(ann.reply().await, "hp> ");
             game.deliver([text("Bye."), Output::Close { session }]);
             assert_eq!(ann.reply().await, "\r\nBye.\r\n<closed>");
-            assert_eq!(game.gateway.switchboard.borrow_mut().take_outgoing(), b"");
+            assert_eq!(game.gateway.take_frames(), b"");
         },
     );
 }
@@ -64,13 +64,13 @@ fn a_new_world_host_gets_exactly_the_unanswered_lines() {
             let input = game.expect_line("@restart").await;
             game.deliver([Output::Restart { input }]);
 
-            game.gateway.switchboard.borrow_mut().suspend();
+            game.gateway.suspend_world();
             game.answer(answered, ann_session, "Late.");
-            game.gateway.switchboard.borrow_mut().resume(2);
+            game.gateway.resume_world();
             assert_eq!(game.expect_line("unanswered").await, unanswered);
             assert_eq!(game.frames, b"");
             assert_eq!(ann.reply().await, "Late.\r\n> ");
-            game.gateway.switchboard.borrow_mut().answer_restarts(true, "Restarted.");
+            game.gateway.handle(Event::RestartDone { ok: true, words: "Restarted." });
             assert_eq!(cyd.reply().await, "Restarted.\r\n> ");
         },
     );

@@ -169,7 +169,7 @@ fn the_world_hears_of_a_long_absence_and_of_the_return() {
             let (input, Input::LinkLost { account, .. }) = game.input().await else { panic!() };
             let missed = Output::Missed { account, text: "Bob waves.".into() };
             game.deliver([Output::Answer { input, ok: true }, missed]);
-            assert_eq!(game.gateway.switchboard.borrow().players(), 0);
+            assert_eq!(game.gateway.sessions().players(), 0);
 
             let mut ann = Browser::open(&game, &token, 3).await;
             assert_eq!(ann.last("text").await, text(4, "Bob waves."));
@@ -265,7 +265,7 @@ fn a_browser_that_stops_reading_is_dropped_and_can_resume() {
         |config| config.limits.output_bytes = 65_536,
         async |mut game| {
             let (deaf, session) = Browser::enter(&mut game, "create Ann sesame12").await;
-            while game.gateway.switchboard.borrow().players() == 1 {
+            while game.gateway.sessions().players() == 1 {
                 game.deliver([Output::Text { session, text: "noise ".repeat(5_000).into() }]);
                 tokio::time::sleep(Duration::from_millis(1)).await;
             }
@@ -336,10 +336,8 @@ fn a_session_that_staff_have_ended_cannot_be_resumed() {
             let token = ann.welcome["token"].clone();
             drop(ann);
             let (_, Input::LinkLost { account, .. }) = game.input().await else { panic!() };
-            assert_eq!(
-                game.gateway.switchboard.borrow_mut().hang_up(account, "Out."),
-                Some(session)
-            );
+            assert_eq!(game.gateway.sessions().session_of(account), Some(session));
+            game.gateway.handle(Event::Disconnect { account, words: "Out." });
             assert_eq!(Browser::open(&game, &token, 0).await.welcome["resumed"], false);
         },
     );

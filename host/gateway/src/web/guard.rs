@@ -8,7 +8,7 @@ use axum::{
 };
 use mudhost_config::Net;
 
-use super::Visitor;
+use super::RequestSource;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     media-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; \
@@ -26,7 +26,7 @@ pub async fn add_policies(mut response: Response) -> Response {
 }
 
 /// Whether a request is from one of the game's own pages, or from no page at all.
-pub(super) fn is_own_origin(headers: &HeaderMap, visitor: Visitor, net: &Net) -> bool {
+pub(super) fn is_own_origin(headers: &HeaderMap, source: RequestSource, net: &Net) -> bool {
     let Some(origin) = headers.get(ORIGIN) else { return true };
     let origin = origin.to_str().unwrap_or_default();
     if net.web_origins.iter().any(|it| it.trim_end_matches('/').eq_ignore_ascii_case(origin)) {
@@ -38,19 +38,19 @@ pub(super) fn is_own_origin(headers: &HeaderMap, visitor: Visitor, net: &Net) ->
     let name = host.host().trim_matches(['[', ']']);
     let is_unowned =
         name == "localhost" || name.ends_with(".localhost") || name.parse::<IpAddr>().is_ok();
-    let is_public = !visitor.is_local || net.web_proxies.contains(visitor.peer);
-    let is_rebound = !(is_unowned || is_public || visitor.is_encrypted);
-    let is_as_safe = scheme == "https" || (scheme == "http" && !visitor.is_encrypted);
+    let is_public = !source.is_local || net.web_proxies.contains(source.peer);
+    let is_rebound = !(is_unowned || is_public || source.is_encrypted);
+    let is_as_safe = scheme == "https" || (scheme == "http" && !source.is_encrypted);
     host == site && is_as_safe && !is_rebound
 }
 
 /// The nearest address in `X-Forwarded-For` that is not a known proxy's. Those before it are
 /// whatever the client chose to send.
-pub(super) fn client_address(headers: &HeaderMap, visitor: Visitor, net: &Net) -> IpAddr {
+pub(super) fn client_address(headers: &HeaderMap, source: RequestSource, net: &Net) -> IpAddr {
     let lists = headers.get_all("x-forwarded-for").iter();
     let mut hops = lists.flat_map(|list| list.to_str().unwrap_or_default().split(',')).rev();
     let parse = |hop: &str| hop.parse().ok().or_else(|| Some(hop.parse::<SocketAddr>().ok()?.ip()));
-    let mut address = visitor.peer;
+    let mut address = source.peer;
     while net.web_proxies.contains(address)
         && let Some(next) = hops.next().and_then(|hop| parse(hop.trim()))
     {
@@ -65,8 +65,8 @@ mod tests {
 
     use super::*;
 
-    fn visitor(peer: &str, is_local: bool, is_encrypted: bool) -> Visitor {
-        Visitor { peer: peer.parse().unwrap(), is_local, is_encrypted }
+    fn source(peer: &str, is_local: bool, is_encrypted: bool) -> RequestSource {
+        RequestSource { peer: peer.parse().unwrap(), is_local, is_encrypted }
     }
 
     fn net() -> Net {
@@ -77,9 +77,9 @@ mod tests {
 
     #[test]
     fn only_the_games_own_pages_pass() {
-        let (local, public) = (visitor("::1", true, false), visitor("192.0.2.1", false, false));
-        let (secure, proxy) = (visitor("192.0.2.1", false, true), visitor("10.0.0.1", true, false));
-        for (visitor, host, origin, passes) in [
+        let (local, public) = (source("::1", true, false), source("192.0.2.1", false, false));
+        let (secure, proxy) = (source("192.0.2.1", false, true), source("10.0.0.1", true, false));
+        for (source, host, origin, passes) in [
             (local, "localhost:8080", "http://localhost:8080", true),
             (local, "[::1]:8080", "http://[::1]:8080", true),
             (local, "localhost:8080", "http://localhost:8081", false),
@@ -94,7 +94,7 @@ mod tests {
         ] {
             let pairs = [(HOST, host.parse().unwrap()), (ORIGIN, origin.parse().unwrap())];
             let headers = HeaderMap::from_iter(pairs);
-            assert_eq!(is_own_origin(&headers, visitor, &net()), passes, "{origin} at {host}");
+            assert_eq!(is_own_origin(&headers, source, &net()), passes, "{origin} at {host}");
         }
     }
 
@@ -107,7 +107,7 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             headers.insert("x-forwarded-for", forwarded.parse().unwrap());
-            let found = client_address(&headers, visitor(peer, false, false), &net());
+            let found = client_address(&headers, source(peer, false, false), &net());
             assert_eq!(found.to_string(), client);
         }
     }

@@ -6,10 +6,7 @@
 mod assets;
 mod client;
 mod guard;
-mod link;
-mod session;
 mod socket;
-mod tool;
 
 use std::{cell::RefCell, net::IpAddr, rc::Rc, sync::Arc};
 
@@ -20,7 +17,7 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use mudhost_config::{Config, Folder, Limits};
-pub use session::Tokens;
+use mudhost_session::AddressLimits;
 use tokio::{
     sync::{mpsc, watch},
     task::spawn_local,
@@ -28,7 +25,6 @@ use tokio::{
 
 use crate::{
     gateway::Gateway,
-    limits::Addresses,
     net::{HANDSHAKE_LIMIT, Port},
 };
 
@@ -58,7 +54,7 @@ impl Site {
 
 /// The connection that a request came by, as an `Extension`.
 #[derive(Clone, Copy)]
-struct Visitor {
+struct RequestSource {
     peer: IpAddr,
     is_encrypted: bool,
     /// The port can be reached from this machine alone.
@@ -74,11 +70,11 @@ fn routes() -> Router<Arc<Site>> {
 }
 
 pub async fn serve(gateway: Rc<Gateway>, port: Port, folder: Folder) {
-    let (configs, port) = (gateway.configs.subscribe(), Rc::new(port));
+    let (configs, port) = (gateway.watch_config(), Rc::new(port));
     let (jobs, mut waiting) = mpsc::unbounded_channel::<Job>();
     let site = Site { configs, assets: assets::Shelf::new(folder.packs()), jobs };
     let routes = routes().with_state(Arc::new(site));
-    let addresses = Rc::new(RefCell::new(Addresses::new(&Limits::default())));
+    let addresses = Rc::new(RefCell::new(AddressLimits::new(&Limits::default())));
     loop {
         let (stream, peer) = tokio::select! {
             accepted = port.accept(&gateway) => accepted,
@@ -100,8 +96,8 @@ pub async fn serve(gateway: Rc<Gateway>, port: Port, folder: Folder) {
             if let Some(stream) = port.open(stream, peer).await {
                 let is_encrypted = port.certificate.is_some();
                 let is_local = port.address.ip().is_loopback();
-                let visitor = Extension(Visitor { peer, is_encrypted, is_local });
-                let service = Router::new().fallback_service(routes).layer(visitor);
+                let source = Extension(RequestSource { peer, is_encrypted, is_local });
+                let service = Router::new().fallback_service(routes).layer(source);
                 let connection = http1::Builder::new()
                     .timer(TokioTimer::new())
                     .header_read_timeout(HANDSHAKE_LIMIT)

@@ -1,26 +1,36 @@
-//! `/ws`, from the upgrade to the `hello` that starts or resumes a session.
+//! `/ws`: the upgrade, and then frames in and out, without ever waiting for the client.
 
-use std::{net::IpAddr, rc::Rc, sync::Arc};
+use std::{
+    error::Error,
+    future::poll_fn,
+    net::IpAddr,
+    rc::Rc,
+    sync::Arc,
+    task::{Context, Poll, ready},
+};
 
 use axum::{
     Extension, Router,
-    extract::{State, WebSocketUpgrade, ws::WebSocket},
+    extract::{
+        State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
     http::{HeaderMap, StatusCode, header::ORIGIN},
     response::{IntoResponse, Response},
     routing::get,
 };
-use mudhost_wire::client::{Closing, FromClient, VERSION};
-use tokio::{task::spawn_local, time::timeout};
-
-use super::{
-    Site, Visitor, guard,
-    link::{Link, MAX_FRAME_BYTES, Trouble},
-    session,
+use futures_util::{SinkExt, StreamExt};
+use mudhost_session::{Event, MAX_FRAME_BYTES, MAX_SURPLUS_BYTES};
+use tokio::{
+    task::{spawn_local, yield_now},
+    time::timeout,
 };
+use uuid::Uuid;
+
+use super::{RequestSource, Site, guard};
 use crate::{
-    gateway::{Gateway, TOO_MANY_CONNECTIONS},
-    limits::MAX_SURPLUS_BYTES,
-    net::HANDSHAKE_LIMIT,
+    gateway::{Gateway, SocketHandle},
+    net::LINGER,
 };
 
 pub fn routes() -> Router<Arc<Site>> {
@@ -29,12 +39,12 @@ pub fn routes() -> Router<Arc<Site>> {
 
 async fn upgrade(
     State(site): State<Arc<Site>>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(source): Extension<RequestSource>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let peer = guard::client_address(&headers, visitor, &site.config().net);
-    if !guard::is_own_origin(&headers, visitor, &site.config().net) {
+    let peer = guard::client_address(&headers, source, &site.config().net);
+    if !guard::is_own_origin(&headers, source, &site.config().net) {
         let origin = &headers[ORIGIN];
         tracing::debug!("refused {peer}: its page, {origin:?}, is not in net.web_origins");
         let why = "This page is not the game's own. Its owner can list it in `net.web_origins`.\n";
@@ -49,29 +59,94 @@ async fn upgrade(
         // Bounds the pongs of a client that pings and never reads. A frame of ours may be larger
         // than `output_bytes`, which counts only what waits behind one.
         .max_write_buffer_size(2 * most_waiting + (1 << 20))
-        .on_upgrade(async move |socket| {
-            site.on_gateway(move |gateway| _ = spawn_local(greet(gateway.clone(), socket, peer)));
+        .on_upgrade(async move |stream| {
+            site.on_gateway(move |gateway| _ = spawn_local(run(gateway.clone(), stream, peer)));
         })
 }
 
-async fn greet(gateway: Rc<Gateway>, socket: WebSocket, peer: IpAddr) {
-    let seat = gateway.seat(peer);
-    let is_seated = seat.is_some();
-    let mut link = Link::new(socket, seat, gateway.config().limits.output_bytes as usize);
-    if !is_seated {
-        return link.close(Closing::Busy, TOO_MANY_CONNECTIONS).await;
+async fn run(gateway: Rc<Gateway>, mut stream: WebSocket, peer: IpAddr) {
+    let token = [Uuid::new_v4(), Uuid::new_v4()].map(|half| half.simple().to_string()).concat();
+    let socket = SocketHandle::open(gateway, Event::WebSocketOpened { peer, token });
+    while socket.is_closing() == Some(false) {
+        socket.gateway.handle(Event::Render(socket.id));
+        let exchange = poll_fn(|context| {
+            if poll_write(&socket, &mut stream, context)?.is_pending() {
+                socket.gateway.handle(Event::WriteBlocked(socket.id));
+            }
+            poll_read(&socket, &mut stream, context)
+        });
+        tokio::select! {
+            biased;
+            read = exchange => match read {
+                // A flood gets one message to a turn.
+                Ok(()) => yield_now().await,
+                Err(_) => return,
+            },
+            () = socket.woken() => {}
+        }
     }
-    let why = match timeout(HANDSHAKE_LIMIT, link.next(true, 0)).await {
-        Ok(Ok(FromClient::Hello { version: VERSION, token, seen, tool })) => {
-            return session::join(gateway, link, peer, token, seen, tool);
+    if socket.is_closing() == Some(true) {
+        let _ = Box::pin(timeout(LINGER, hang_up(&socket, &mut stream))).await;
+    }
+}
+
+async fn hang_up(socket: &SocketHandle, stream: &mut WebSocket) -> Result<(), axum::Error> {
+    poll_fn(|context| poll_write(socket, stream, context)).await?;
+    stream.send(Message::Close(None)).await?;
+    // Closing with unread input sends a reset, which can destroy the output before it.
+    while stream.next().await.transpose()?.is_some() {}
+    Ok(())
+}
+
+/// Ready once everything is written. A frame is taken only when the one before it has gone.
+fn poll_write(
+    handle: &SocketHandle,
+    stream: &mut WebSocket,
+    context: &mut Context,
+) -> Poll<Result<(), axum::Error>> {
+    let (gateway, id) = (&handle.gateway, handle.id);
+    loop {
+        ready!(stream.poll_flush_unpin(context))?;
+        let (message, sent) = match gateway.sessions().socket(id).map(|it| (it.unsent(), it)) {
+            Some((frame @ [_, ..], _)) => {
+                let text = str::from_utf8(frame).map_err(axum::Error::new)?;
+                (Message::text(text), Event::Sent { socket: id, bytes: frame.len() })
+            }
+            Some((_, socket)) if socket.owes_ping() => {
+                (Message::Ping(Default::default()), Event::PingSent(id))
+            }
+            _ => return Poll::Ready(Ok(())),
+        };
+        stream.start_send_unpin(message)?;
+        gateway.handle(sent);
+    }
+}
+
+/// An error is the end of the socket.
+fn poll_read(
+    handle: &SocketHandle,
+    stream: &mut WebSocket,
+    context: &mut Context,
+) -> Poll<Result<(), axum::Error>> {
+    if !handle.wants_input() {
+        return Poll::Pending;
+    }
+    let (gateway, socket) = (&handle.gateway, handle.id);
+    let refuse = |reason| gateway.handle(Event::BadFrame { socket, reason });
+    match ready!(stream.poll_next_unpin(context)) {
+        Some(Ok(Message::Text(json))) => gateway.handle(Event::Frame { socket, json: &json }),
+        Some(Ok(Message::Binary(_))) => refuse("Frames must be text.".into()),
+        // The next read sends any reply that is due.
+        Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_))) => {}
+        Some(Err(error)) if is_too_large(&error) => {
+            refuse(format!("A frame holds at most {MAX_FRAME_BYTES} bytes."));
         }
-        Ok(Ok(FromClient::Hello { version, .. })) => {
-            let why = format!("This game speaks version {VERSION} of the protocol, not {version}.");
-            return link.close(Closing::Version, &why).await;
-        }
-        Ok(Ok(_)) | Err(_) => "The first message must be `hello`.".into(),
-        Ok(Err(Trouble::Misspoke(why))) => why,
-        Ok(Err(Trouble::Gone | Trouble::Stalled)) => return,
-    };
-    link.close(Closing::Protocol, &why).await;
+        Some(Err(error)) => return Poll::Ready(Err(error)),
+        None => return Poll::Ready(Err(axum::Error::new(tungstenite::Error::ConnectionClosed))),
+    }
+    Poll::Ready(Ok(()))
+}
+
+fn is_too_large(error: &axum::Error) -> bool {
+    matches!(error.source().and_then(|it| it.downcast_ref()), Some(tungstenite::Error::Capacity(_)))
 }

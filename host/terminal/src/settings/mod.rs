@@ -33,7 +33,7 @@ pub enum Colors {
 }
 
 /// What a client gets where its player has made no choice.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Capabilities {
     pub color: Colors,
     /// `None` for a client that wraps by itself.

@@ -2,15 +2,16 @@
 
 use mudhost_text::Text;
 use mudhost_wire::Mirror;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// A value is cut here, so that no view makes a prompt of pages.
 const MAX_VALUE_LETTERS: usize = 80;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prompt(Vec<Piece>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Piece {
     Words(String),
     Path(String),

@@ -1,6 +1,7 @@
 //! What a client says of itself: its window (NAWS), its kind (TTYPE, MTTS) and its letters (CHARSET).
 
 use mudhost_config::Net;
+use serde::{Deserialize, Serialize};
 
 use super::codes::*;
 use crate::{
@@ -21,6 +22,7 @@ const MTTS_256: u32 = 8;
 const MTTS_SCREEN_READER: u32 = 64;
 const MTTS_TRUE_COLOR: u32 = 256;
 
+#[derive(Serialize, Deserialize)]
 pub struct ClientInfo {
     /// As the config has them.
     allows_color: bool,
@@ -70,7 +72,7 @@ impl ClientInfo {
         }
     }
 
-    pub fn hear_window(&mut self, size: &[u8]) {
+    pub fn receive_window(&mut self, size: &[u8]) {
         if let &[a, b, c, d] = size {
             self.window = [[a, b], [c, d]].map(u16::from_be_bytes);
         }
@@ -84,7 +86,7 @@ impl ClientInfo {
         }
     }
 
-    pub fn hear_type(&mut self, answer: &[u8], out: &mut Vec<u8>) {
+    pub fn receive_type(&mut self, answer: &[u8], out: &mut Vec<u8>) {
         let [IS, name @ ..] = answer else { return };
         let name = String::from_utf8_lossy(&name[..name.len().min(40)]).to_ascii_uppercase();
         if let Some(bits) = name.strip_prefix("MTTS ") {
@@ -108,7 +110,7 @@ impl ClientInfo {
         subnegotiate(CHARSET, &[&[REQUEST], &b";UTF-8;US-ASCII"[..]].concat(), out);
     }
 
-    pub fn hear_charset(&mut self, message: &[u8], out: &mut Vec<u8>) {
+    pub fn receive_charset(&mut self, message: &[u8], out: &mut Vec<u8>) {
         let is = |name: &[u8], names: [&str; 2]| {
             names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
         };

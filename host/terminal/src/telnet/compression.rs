@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use adler2::Adler32;
 use flate2::{Compress, Compression, FlushCompress};
+use serde::{Deserialize, Serialize};
 
 const HISTORY_BYTES: usize = 4096;
 /// Deflate with a window of 32 KiB, at the default level.
@@ -17,15 +18,17 @@ thread_local! {
     static DEFLATE: RefCell<Compress> = RefCell::new(Compress::new(Compression::new(4), false));
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Compressor {
     history: Vec<u8>,
-    checksum: Adler32,
+    /// Adler-32, of all that the stream has held.
+    checksum: u32,
 }
 
 impl Compressor {
     pub fn start(out: &mut Vec<u8>) -> Self {
         out.extend(HEADER);
-        Self { history: Vec::new(), checksum: Adler32::new() }
+        Self { history: Vec::new(), checksum: Adler32::new().checksum() }
     }
 
     /// The client can read all of `bytes` from what this appends.
@@ -41,7 +44,9 @@ impl Compressor {
             out.reserve(bytes.len() + bytes.len() / 4 + 64);
             let _ = deflate.compress_vec(bytes, out, FlushCompress::Sync);
         });
-        self.checksum.write_slice(bytes);
+        let mut checksum = Adler32::from_checksum(self.checksum);
+        checksum.write_slice(bytes);
+        self.checksum = checksum.checksum();
         let newest = &bytes[bytes.len().saturating_sub(HISTORY_BYTES)..];
         self.history.drain(..(self.history.len() + newest.len()).saturating_sub(HISTORY_BYTES));
         self.history.extend(newest);
@@ -49,7 +54,7 @@ impl Compressor {
 
     pub fn finish(self, out: &mut Vec<u8>) {
         out.extend(EMPTY_FINAL_BLOCK);
-        out.extend(self.checksum.checksum().to_be_bytes());
+        out.extend(self.checksum.to_be_bytes());
     }
 }
 

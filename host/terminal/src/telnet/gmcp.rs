@@ -18,7 +18,7 @@ struct Action {
 }
 
 /// Changes `wanted`, answers, or returns an action. Other packages are ignored, as is the custom.
-pub fn hear(
+pub fn receive(
     message: &[u8],
     wanted: &mut Wanted,
     max_bytes: usize,

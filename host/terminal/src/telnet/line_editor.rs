@@ -1,12 +1,13 @@
 //! Makes lines out of keystrokes.
 
 use mudhost_text::is_printable;
+use serde::{Deserialize, Serialize};
 
 use crate::messages::ClientInput;
 
 const ESCAPE: u8 = 0x1b;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum After {
     Letter,
     Return,
@@ -15,6 +16,7 @@ enum After {
     Sequence,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct LineEditor {
     line: Vec<u8>,
     max_bytes: usize,

@@ -2,9 +2,11 @@
 //!
 //! It differs in queueing no request behind an unanswered one, as some clients never answer.
 
+use serde::{Deserialize, Serialize};
+
 use super::codes::*;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum State {
     No,
     WantYes,
@@ -13,6 +15,7 @@ enum State {
 }
 
 /// One option, on one side of the connection.
+#[derive(Serialize, Deserialize)]
 struct TelnetOption {
     option: u8,
     /// The verbs that we send to turn it on and off.
@@ -42,7 +45,7 @@ impl TelnetOption {
         out.extend([IAC, verb, self.option]);
     }
 
-    fn hear(&mut self, yes: bool, out: &mut Vec<u8>) {
+    fn receive(&mut self, yes: bool, out: &mut Vec<u8>) {
         let (state, reply) = match (self.state, yes) {
             (State::No, true) if self.wanted => (State::Yes, Some(self.on)),
             (State::No, true) | (State::Yes, false) => (State::No, Some(self.off)),
@@ -56,6 +59,7 @@ impl TelnetOption {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Options([TelnetOption; 9]);
 
 impl Options {
@@ -78,7 +82,7 @@ impl Options {
     }
 
     /// Says whether the option is on, if this has changed it.
-    pub fn hear(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) -> Option<bool> {
+    pub fn receive(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) -> Option<bool> {
         // Asked after every Ctrl-C, and the client shows nothing until it is answered.
         if (verb, option) == (DO, TIMING_MARK) {
             out.extend([IAC, WILL, TIMING_MARK]);
@@ -92,7 +96,7 @@ impl Options {
         let known = self.0.iter_mut().find(|it| (it.option, it.on) == (option, unknown.on));
         let switch = known.unwrap_or(&mut unknown);
         let was_on = switch.state == State::Yes;
-        switch.hear(matches!(verb, DO | WILL), out);
+        switch.receive(matches!(verb, DO | WILL), out);
         Some(switch.state == State::Yes).filter(|&is_on| is_on != was_on)
     }
 

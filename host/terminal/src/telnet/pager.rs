@@ -1,10 +1,12 @@
 //! Holds back the part of an answer that is below the window.
 
+use serde::{Deserialize, Serialize};
+
 /// A lower window would be mostly prompt.
 const MIN_HEIGHT: usize = 5;
 
 /// Whole rows, each with its line break. Every row closes its own colours.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Pager(Vec<u8>);
 
 impl Pager {

@@ -1,5 +1,7 @@
 //! Separates telnet commands from data, a byte at a time, so input may be cut anywhere.
 
+use serde::{Deserialize, Serialize};
+
 use super::codes::*;
 
 /// A longer subnegotiation is read to its end and dropped.
@@ -16,7 +18,7 @@ pub enum Event {
     Subnegotiation(Vec<u8>),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 enum State {
     #[default]
     Data,
@@ -26,7 +28,7 @@ enum State {
     SubCommand,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Parser {
     state: State,
     sub: Vec<u8>,

@@ -1,10 +1,11 @@
 //! One telnet client as a state machine: bytes become lines, and output becomes bytes.
 
-use std::{mem::take, rc::Rc};
+use std::mem::take;
 
 use mudhost_config::Config;
 use mudhost_text::Text;
 use mudhost_wire::{Mirror, Wanted};
+use serde::{Deserialize, Serialize};
 
 use super::{
     client_info::ClientInfo,
@@ -30,6 +31,7 @@ pub enum TelnetEvent {
     StatusRequest,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Terminal {
     parser: Parser,
     editor: LineEditor,
@@ -40,8 +42,8 @@ pub struct Terminal {
     wanted: Wanted,
     mirror: Mirror,
     /// The address of packs' assets, if a player can reach it.
-    assets: Option<Rc<str>>,
-    chosen: Rc<ActiveSettings>,
+    assets: Option<String>,
+    active: ActiveSettings,
     pager: Pager,
     /// The last prompt, which the pager's stands in for. `None` is the usual one.
     prompt: Option<Text>,
@@ -56,7 +58,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn open(config: &Config, assets: Option<Rc<str>>) -> Self {
+    pub fn open(config: &Config, assets: Option<String>) -> Self {
         let mut out = Vec::new();
         Self {
             parser: Parser::default(),
@@ -67,7 +69,7 @@ impl Terminal {
             wanted: Wanted::default(),
             mirror: Mirror::default(),
             assets,
-            chosen: Rc::default(),
+            active: ActiveSettings::default(),
             pager: Pager::default(),
             prompt: None,
             at_prompt: false,
@@ -83,8 +85,9 @@ impl Terminal {
         self.client_info.capabilities()
     }
 
-    fn shown(&self) -> Capabilities {
-        self.capabilities().with(&self.chosen.settings)
+    /// With the player's settings.
+    fn effective(&self) -> Capabilities {
+        self.capabilities().with(&self.active.settings)
     }
 
     /// The bytes to send.
@@ -110,8 +113,8 @@ impl Terminal {
         }
     }
 
-    pub fn send_raw(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        write(&mut self.out);
+    pub fn send_raw(&mut self, bytes: &[u8]) {
+        self.out.extend(bytes);
     }
 
     /// Keeps proxies from closing a quiet connection.
@@ -125,32 +128,40 @@ impl Terminal {
 /// Input.
 impl Terminal {
     pub fn receive(&mut self, bytes: &[u8]) -> Vec<TelnetEvent> {
-        let mut heard = Vec::new();
+        let mut events = Vec::new();
         for &byte in bytes {
-            heard.extend(self.parser.push(byte).and_then(|event| self.hear(event)));
+            events.extend(self.parser.push(byte).and_then(|event| self.handle(event)));
         }
-        heard
+        events
     }
 
-    fn hear(&mut self, event: Event) -> Option<TelnetEvent> {
+    fn handle(&mut self, event: Event) -> Option<TelnetEvent> {
         match event {
-            Event::Data(byte) => return self.editor.push(byte).and_then(|it| self.hear_line(it)),
+            Event::Data(byte) => {
+                return self.editor.push(byte).and_then(|it| self.receive_line(it));
+            }
             Event::Command(ERASE_LETTER) => self.editor.erase_letter(),
             Event::Command(ERASE_LINE | INTERRUPT) => self.editor.erase_line(),
             Event::Command(_) => {}
             Event::Negotiation { verb, option } => {
                 self.speaks_telnet = true;
-                let is_on = self.options.hear(verb, option, &mut self.out)?;
+                let is_on = self.options.receive(verb, option, &mut self.out)?;
                 return self.switch(verb, option, is_on);
             }
             Event::Subnegotiation(sub) => match &sub[..] {
-                [NAWS, size @ ..] => self.client_info.hear_window(size),
-                [TERMINAL_TYPE, answer @ ..] => self.client_info.hear_type(answer, &mut self.out),
-                [CHARSET, message @ ..] => self.client_info.hear_charset(message, &mut self.out),
+                [NAWS, size @ ..] => self.client_info.receive_window(size),
+                [TERMINAL_TYPE, answer @ ..] => {
+                    self.client_info.receive_type(answer, &mut self.out)
+                }
+                [CHARSET, message @ ..] => self.client_info.receive_charset(message, &mut self.out),
                 [GMCP, message @ ..] if self.options.is_agreed(GMCP) => {
                     let before = self.wanted.clone();
-                    let action =
-                        gmcp::hear(message, &mut self.wanted, self.max_line_bytes, &mut self.out);
+                    let action = gmcp::receive(
+                        message,
+                        &mut self.wanted,
+                        self.max_line_bytes,
+                        &mut self.out,
+                    );
                     let wants =
                         (self.wanted != before).then(|| TelnetEvent::Views(self.wanted.clone()));
                     return action.map(TelnetEvent::Input).or(wants);
@@ -161,7 +172,7 @@ impl Terminal {
         None
     }
 
-    fn hear_line(&mut self, typed: ClientInput) -> Option<TelnetEvent> {
+    fn receive_line(&mut self, typed: ClientInput) -> Option<TelnetEvent> {
         // The client echoed the line's end, unless it was told not to.
         self.at_prompt &= self.options.is_typing_hidden();
         if !self.pager.is_open() {
@@ -169,7 +180,7 @@ impl Terminal {
         }
         match &typed {
             ClientInput::Line(line) if line.trim().is_empty() => {
-                self.pager.turn(self.shown().height, &mut self.out);
+                self.pager.turn(self.effective().height, &mut self.out);
             }
             ClientInput::Line(line) if line.trim().eq_ignore_ascii_case("q") => self.pager.close(),
             // The rest may hold what somebody said, so only `q` drops it.
@@ -209,10 +220,10 @@ impl Terminal {
     pub fn show(&mut self, batch: Vec<ClientOutput>) {
         // Gathered until it is known whether they are an answer, which alone is paged.
         let mut rows = Vec::new();
-        for shown in batch {
-            match shown {
+        for output in batch {
+            match output {
                 ClientOutput::Text(text) => {
-                    let screen = Screen::from(self.shown());
+                    let screen = Screen::from(self.effective());
                     let is_only_art = screen.spoken && !text.is_empty() && text.spoken().is_empty();
                     if !is_only_art {
                         self.leave_prompt();
@@ -221,7 +232,7 @@ impl Terminal {
                     }
                 }
                 ClientOutput::Answered => {
-                    self.pager.open(take(&mut rows), self.shown().height, &mut self.out);
+                    self.pager.open(take(&mut rows), self.effective().height, &mut self.out);
                 }
                 ClientOutput::Prompt(prompt) => {
                     self.out.append(&mut rows);
@@ -238,7 +249,7 @@ impl Terminal {
                         subnegotiate(GMCP, message.as_bytes(), &mut self.out);
                     }
                 }
-                ClientOutput::Settings(chosen) => self.chosen = chosen,
+                ClientOutput::Settings(active) => self.active = active,
                 ClientOutput::LinesAnswered(_) => {}
             }
         }
@@ -247,11 +258,11 @@ impl Terminal {
 
     fn write_prompt(&mut self) {
         self.leave_prompt();
-        let screen = Screen::from(self.shown());
+        let screen = Screen::from(self.effective());
         let prompt = match &self.prompt {
             _ if self.pager.is_open() => &self.pager.prompt().into(),
             Some(prompt) => prompt,
-            None => &self.chosen.prompt.fill(&self.mirror),
+            None => &self.active.prompt.fill(&self.mirror),
         };
         screen.render(prompt, &mut self.out);
         self.out.extend(self.options.prompt_end());

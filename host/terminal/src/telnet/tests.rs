@@ -1,6 +1,6 @@
 //! A terminal by itself: bytes in, bytes out.
 
-use std::{io::Read, rc::Rc};
+use std::io::Read;
 
 use mudhost_config::Config;
 use mudhost_text::Text;
@@ -21,7 +21,7 @@ fn open() -> Terminal {
     config.limits.line_bytes = 16;
     let mut terminal = Terminal::open(&config, Some("http://game/assets/".into()));
     let chosen = ActiveSettings { prompt: Prompt::parse("> "), ..ActiveSettings::default() };
-    show(&mut terminal, ClientOutput::Settings(Rc::new(chosen)));
+    show(&mut terminal, ClientOutput::Settings(chosen));
     terminal
 }
 

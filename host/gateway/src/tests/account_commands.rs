@@ -14,7 +14,7 @@ impl Game {
         self.deliver([Output::Preferences { input, command, args: args.trim().into() }]);
     }
 
-    async fn errand(&mut self, client: &mut Client, line: &str) -> String {
+    async fn account_command(&mut self, client: &mut Client, line: &str) -> String {
         self.hand_back(client, line).await;
         client.reply().await
     }
@@ -44,7 +44,7 @@ fn settings_apply_at_once_and_stay_with_the_account() {
                 ("settings screen-reader on", "screenreader: on\r\n> "),
                 ("settings w 20", "width: 20\r\n> "),
             ] {
-                let reply = game.errand(&mut ann, line).await;
+                let reply = game.account_command(&mut ann, line).await;
                 assert!(reply.starts_with(start), "{line}: {reply}");
             }
             let text = mudhost_text::Text::new().styled(mudhost_text::Color::Red, "The café is ");
@@ -78,8 +78,8 @@ fn a_prompt_waits_for_the_views_that_it_shows() {
             game.answer(id, session, "Hello.");
             // The world host dies before it has seen the watch.
             game.message().await;
-            game.gateway.switchboard.borrow_mut().suspend();
-            game.gateway.switchboard.borrow_mut().resume(2);
+            game.gateway.suspend_world();
+            game.gateway.resume_world();
             game.expect_watch_of_vitals().await;
             assert_eq!(ann.reply().await, "Hello.\r\n7hp> ");
 
@@ -97,11 +97,11 @@ fn a_password_is_changed_in_hiding_and_unheard_by_the_world() {
             let (mut ann, session) = game.enter("create Ann sesame12").await;
             let asked = "An empty line cancels.\r\n<hide>Current password: ";
             for (answer, why) in [("", ""), ("guess", "That is not your password. ")] {
-                assert_eq!(game.errand(&mut ann, "password").await, asked);
+                assert_eq!(game.account_command(&mut ann, "password").await, asked);
                 let refusal = format!("<show>\r\n{why}Your password is unchanged.\r\n> ");
                 assert_eq!(ann.ask(answer).await, refusal);
             }
-            assert_eq!(game.errand(&mut ann, "password").await, asked);
+            assert_eq!(game.account_command(&mut ann, "password").await, asked);
             game.deliver([Output::Text { session, text: "Bob waves.".into() }]);
             assert_eq!(ann.reply().await, "\r\nBob waves.\r\nCurrent password: ");
             for (line, reply) in [

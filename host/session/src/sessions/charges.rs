@@ -4,14 +4,15 @@
 //! costs further turns of `limits.commands_per_second`, by the most that it sent to any one other
 //! player. The size of the audience costs nothing, as each listener has a connection of their own.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foldhash::HashMap;
 use mudhost_text::Text;
-use mudhost_wire::{AccountId, Input, Output, SessionId, ToWorld, Update};
+use mudhost_wire::{AccountId, Input, Output, SessionId, Update};
+use serde::{Deserialize, Serialize};
 
-use super::Switchboard;
-use crate::limits::BYTES_PER_TURN;
+use super::Sessions;
+use crate::{limits::BYTES_PER_TURN, time::Uptime};
 
 /// About what a client is sent around each message.
 const FRAMING_BYTES: usize = 64;
@@ -22,34 +23,32 @@ const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const NOTICEABLE_WAIT: Duration = Duration::from_secs(2);
 
 /// Until when each account pays. It outlasts the session, so logging in again saves nothing.
-#[derive(Default)]
-pub struct Debts(HashMap<AccountId, Instant>);
+#[derive(Default, Serialize, Deserialize)]
+pub struct Debts(HashMap<AccountId, Uptime>);
 
 impl Debts {
-    pub fn next_turn(&self, account: AccountId) -> Option<Instant> {
+    pub fn next_turn(&self, account: AccountId) -> Option<Uptime> {
         self.0.get(&account)?.checked_sub(BURST)
     }
 
     /// Returns how long the account's next line has to wait.
-    fn add(&mut self, account: AccountId, cost: Duration, now: Instant) -> Duration {
+    fn add(&mut self, account: AccountId, cost: Duration, now: Uptime) -> Duration {
         self.0.retain(|_, until| *until > now);
         let until = self.0.entry(account).or_insert(now);
         *until = (*until + cost).min(now + BURST + LONGEST_WAIT);
-        until.saturating_duration_since(now + BURST)
+        until.saturating_sub(now + BURST)
     }
 }
 
-impl Switchboard {
+impl Sessions {
     /// What each line that these outputs answer costs its sender. The world puts a line's output
     /// just before its answer, and that of a tick in a batch of its own.
-    pub(super) fn assess(&self, outputs: &[Output], now: Instant) -> Vec<(AccountId, Duration)> {
+    pub(super) fn assess(&mut self, outputs: &[Output]) -> Vec<(AccountId, Duration)> {
         let turns = outputs.split_inclusive(|output| matches!(output, Output::Answer { .. }));
         let assess = |turn: &[Output]| {
             let (Output::Answer { input, .. }, said) = turn.split_last()? else { return None };
-            let ToWorld::Input(
-                _,
-                Input::Line { session, account, .. } | Input::Action { session, account, .. },
-            ) = self.unanswered.get(input)?
+            let (Input::Line { session, account, .. } | Input::Action { session, account, .. }) =
+                self.inputs.unanswered.get(input)?
             else {
                 return None;
             };
@@ -59,21 +58,23 @@ impl Switchboard {
             }
             let costs = heard.into_iter().filter_map(|(listener, bytes)| {
                 let surplus = bytes.checked_sub(BYTES_PER_TURN)?;
-                Some(self.sessions.get(&listener)?.connection.take_surplus(surplus, now))
+                Some(self.connections.player_mut(listener)?.1.add_surplus(surplus, self.now))
             });
             Some((*account, costs.max().filter(|cost| !cost.is_zero())?))
         };
         turns.filter_map(assess).collect()
     }
 
-    pub(super) fn charge(&mut self, account: AccountId, cost: Duration, now: Instant) {
-        let wait = self.debts.add(account, cost, now);
-        let Some(session) = self.playing.get(&account).and_then(|id| self.sessions.get(id)) else {
+    pub(super) fn charge(&mut self, account: AccountId, cost: Duration) {
+        let wait = self.debts.add(account, cost, self.now);
+        let Some((_, queues)) =
+            self.session_of(account).and_then(|id| self.connections.player_mut(id))
+        else {
             return;
         };
-        session.connection.postpone_lines(self.debts.next_turn(account));
+        queues.postponed_until = self.debts.next_turn(account);
         if wait >= NOTICEABLE_WAIT {
-            session.connection.say(format!(
+            queues.say(format!(
                 "That sent others a lot of text, so your next command waits {} seconds.",
                 wait.as_secs_f64().round()
             ));

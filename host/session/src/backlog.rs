@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use mudhost_text::Text;
+use serde::{Deserialize, Serialize};
 
 /// What an entry costs besides its words, so that empty ones count too.
 const OVERHEAD: usize = size_of::<Text>();
 
+#[derive(Serialize, Deserialize)]
 pub struct Backlog {
     texts: VecDeque<Text>,
     bytes: usize,

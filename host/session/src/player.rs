@@ -1,21 +1,23 @@
-//! One logged-in connection, as the switchboard keeps it.
+//! A connection that has logged in to play.
 
-use std::{net::IpAddr, rc::Rc};
+use std::mem::take;
 
 use mudhost_accounts::Account;
 use mudhost_text::Text;
 use mudhost_wire::{Input, SessionId, ToWorld, Wanted, Watch};
+use serde::{Deserialize, Serialize};
 
-use super::News;
-use crate::{backlog::Backlog, connection::Connection};
+use crate::{backlog::Backlog, dialogue::AccountCommand, queues::ClientQueues};
 
-pub struct Session {
+#[derive(Serialize, Deserialize)]
+pub struct Player {
     pub account: Account,
-    /// Where it logged in from.
-    pub peer: IpAddr,
-    pub connection: Rc<Connection>,
     /// The world's open question.
     pub prompt: Option<Text>,
+    /// `settings` or `password`, while one is under way.
+    pub account_command: Option<AccountCommand>,
+    /// What `!` repeats.
+    pub last_command: Option<String>,
     /// It has an unanswered input.
     pub busy: bool,
     /// Its client left while it was busy, and the world is told after the answer.
@@ -33,18 +35,13 @@ pub struct Session {
     pub unconfirmed: Backlog,
 }
 
-impl Session {
-    pub fn new(
-        account: Account,
-        peer: IpAddr,
-        connection: Rc<Connection>,
-        missed_bytes: usize,
-    ) -> Self {
+impl Player {
+    pub fn new(account: Account, missed_bytes: usize) -> Self {
         Self {
             account,
-            peer,
-            connection,
             prompt: None,
+            account_command: None,
+            last_command: None,
             busy: false,
             lost: false,
             away: false,
@@ -57,31 +54,34 @@ impl Session {
     }
 
     /// Keeps back its next line until the world has answered.
-    pub fn take_turn(&mut self) {
-        self.busy = true;
-        self.connection.hold(true);
+    pub fn take_turn(&mut self, queues: &mut ClientQueues) {
+        (self.busy, queues.is_held) = (true, true);
         self.unconfirmed.clear();
     }
 
-    pub fn prepare_for_output(&self, news: &News) {
-        if self.busy { self.connection.stop_deferring() } else { news.queue(&self.connection) }
-    }
-
-    pub fn tell(&mut self, text: Text) {
+    pub fn tell(&mut self, queues: &mut ClientQueues, text: Text) {
         if !self.busy || self.lost {
             self.unconfirmed.push(text.clone());
         }
-        self.connection.say(text);
+        queues.say(text);
     }
 
-    /// Shows the prompt that is owed, once it can be filled in.
-    pub fn settle(&mut self) {
+    /// Answers a line without the world.
+    pub fn answer(&mut self, queues: &mut ClientQueues, text: impl Into<Text>) {
+        self.unconfirmed.clear();
+        queues.say(text);
+        self.owed_prompt = true;
+        self.show_owed_prompt(queues);
+    }
+
+    /// Does nothing until the prompt can be filled in.
+    pub fn show_owed_prompt(&mut self, queues: &mut ClientQueues) {
         if self.awaits_snapshot {
             return;
         }
-        self.connection.hold(self.busy);
-        if std::mem::take(&mut self.owed_prompt) {
-            self.connection.prompt(self.prompt.clone(), std::mem::take(&mut self.answered));
+        queues.is_held = self.busy;
+        if take(&mut self.owed_prompt) {
+            queues.prompt(self.prompt.clone(), take(&mut self.answered));
         }
     }
 

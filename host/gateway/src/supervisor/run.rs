@@ -1,7 +1,8 @@
-//! One world host's time on duty, from `Start` until it is gone.
+//! One world host's run, from `Start` until it is gone.
 
 use std::time::{Duration, Instant};
 
+use mudhost_session::Event;
 use mudhost_wire::{Death, Start, ToGateway, ToWorld};
 use tokio::{
     task::{JoinHandle, spawn_local},
@@ -12,13 +13,13 @@ use super::{
     Successor, Supervisor,
     binary::Binary,
     watchdog::Watchdog,
-    world_host::{Event, WorldHost},
+    world_host::{HostEvent, WorldHost},
 };
 
 /// How long a world host may live on after it has failed or closed its socket.
 const EXIT_LIMIT: Duration = Duration::from_secs(2);
 
-pub struct End {
+pub struct RunOutcome {
     pub death: Death,
     pub was_stopped: bool,
     /// How long it was ready, if it ever was.
@@ -27,7 +28,7 @@ pub struct End {
     pub failure: Option<String>,
 }
 
-pub struct Shift<'a> {
+pub struct WorldHostRun<'a> {
     supervisor: &'a mut Supervisor,
     host: WorldHost,
     /// The binary that is adopted if this world host gets ready.
@@ -40,7 +41,7 @@ pub struct Shift<'a> {
     failure: Option<String>,
 }
 
-impl<'a> Shift<'a> {
+impl<'a> WorldHostRun<'a> {
     pub fn new(supervisor: &'a mut Supervisor, host: WorldHost, upgrade: Option<Binary>) -> Self {
         let limit = Duration::from_secs_f64(supervisor.gateway.config().limits.hang_seconds);
         Self {
@@ -55,28 +56,25 @@ impl<'a> Shift<'a> {
         }
     }
 
-    pub async fn run(mut self, config: String) -> End {
+    pub async fn run(mut self, config: String) -> RunOutcome {
         let Supervisor { gateway, last_row, death, .. } = &*self.supervisor;
         let start = Start { config, last_row: *last_row, death: *death };
         self.host.send(&ToWorld::Start(start));
         let gateway = gateway.clone();
-        let bell = gateway.switchboard.borrow().bell.clone();
         let mut stop = self.supervisor.stop.clone();
         let mut checks = interval(self.watchdog.interval());
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let death = loop {
             let is_serving = self.ready_at.is_some() && !self.is_stopping;
-            if is_serving && gateway.switchboard.borrow().restart_wanted() {
-                self.begin_audition();
+            if is_serving && gateway.sessions().restart_wanted() {
+                self.probe_upgrade();
             }
             tokio::select! {
                 biased;
                 _ = stop.changed(), if !self.is_stopping => self.stop(),
                 _ = checks.tick() => self.check(),
-                () = bell.notified() => {
-                    self.host.send_frames(&gateway.switchboard.borrow_mut().take_outgoing());
-                }
-                found = verdict(&mut self.supervisor.audition), if is_serving => match found {
+                () = gateway.frames_ready() => self.host.send_frames(&gateway.take_frames()),
+                found = probe_result(&mut self.supervisor.upgrade_probe), if is_serving => match found {
                     Ok(successor) => {
                         self.supervisor.successor = Some(successor);
                         self.stop();
@@ -86,32 +84,30 @@ impl<'a> Shift<'a> {
                 event = self.host.next() => match event {
                     // Its exit can take a second, as the kernel frees every retired library's
                     // file. Dropping it kills it, and its successor need not wait for the rest.
-                    Event::Message(ToGateway::Stopped) if self.is_stopping && !*stop.borrow() => {
+                    HostEvent::Message(ToGateway::Stopped) if self.is_stopping && !*stop.borrow() => {
                         break Death::Exit(0);
                     }
-                    Event::Message(message) => self.hear(message),
-                    Event::Silent => self.expect_exit(EXIT_LIMIT),
-                    Event::Ended(death) => break death,
+                    HostEvent::Message(message) => self.receive(message),
+                    HostEvent::Silent => self.expect_exit(EXIT_LIMIT),
+                    HostEvent::Ended(death) => break death,
                 },
             }
         };
-        gateway.switchboard.borrow_mut().suspend();
+        gateway.suspend_world();
         let served = self.ready_at.map(|at| at.elapsed());
-        End { death, was_stopped: self.is_stopping, served, failure: self.failure }
+        RunOutcome { death, was_stopped: self.is_stopping, served, failure: self.failure }
     }
 
-    fn hear(&mut self, message: ToGateway) {
-        let switchboard = &self.supervisor.gateway.switchboard;
+    fn receive(&mut self, message: ToGateway) {
+        let gateway = &self.supervisor.gateway;
         match message {
             ToGateway::Batch(batch) => {
                 if self.supervisor.last_row.is_some() && batch.row.is_some() {
                     self.supervisor.last_row = batch.row;
                 }
-                switchboard.borrow_mut().deliver(batch.outputs);
+                gateway.handle(Event::WorldOutput(batch.outputs));
             }
-            ToGateway::Status(status) => {
-                switchboard.borrow_mut().deliver_status(self.host.pid, status);
-            }
+            ToGateway::Status(status) => gateway.deliver_status(self.host.pid, status),
             ToGateway::Ready { row } => self.ready(row),
             ToGateway::Failed(why) => {
                 self.failure = Some(why);
@@ -121,7 +117,7 @@ impl<'a> Shift<'a> {
             ToGateway::Replace if self.ready_at.is_none() => {}
             ToGateway::Replace => self.stop(),
             ToGateway::Stopped => {}
-            ToGateway::Configured(verdict) => switchboard.borrow_mut().deliver_verdict(verdict),
+            ToGateway::Configured(result) => gateway.deliver_config_result(result),
             ToGateway::Readings(readings) => {
                 self.supervisor.gateway.meter.borrow_mut().record(readings)
             }
@@ -134,12 +130,11 @@ impl<'a> Shift<'a> {
         if self.ready_at.replace(Instant::now()).is_some() || self.is_stopping {
             return;
         }
-        let mut switchboard = supervisor.gateway.switchboard.borrow_mut();
-        switchboard.resume(self.host.pid);
+        supervisor.gateway.resume_world();
         if let Some(binary) = self.upgrade.take() {
             let words = format!("The world host restarted from {}.", binary.path.display());
             tracing::info!("{words}");
-            switchboard.answer_restarts(true, &words);
+            supervisor.gateway.handle(Event::RestartDone { ok: true, words: &words });
             supervisor.binary = binary;
         }
         if let Some(first_ready) = supervisor.first_ready.take() {
@@ -149,9 +144,9 @@ impl<'a> Shift<'a> {
     }
 
     /// Tries the binary that is installed now, while this world host goes on serving.
-    fn begin_audition(&mut self) {
-        let Supervisor { audition, binary, folder, .. } = &mut *self.supervisor;
-        audition.get_or_insert_with(|| {
+    fn probe_upgrade(&mut self) {
+        let Supervisor { upgrade_probe, binary, folder, .. } = &mut *self.supervisor;
+        upgrade_probe.get_or_insert_with(|| {
             let (path, folder) = (binary.path.clone(), folder.clone());
             spawn_local(async move {
                 let binary = Binary::open(path).map_err(|error| error.to_string())?;
@@ -163,7 +158,7 @@ impl<'a> Shift<'a> {
 
     fn stop(&mut self) {
         if !std::mem::replace(&mut self.is_stopping, true) {
-            self.host.send_frames(&self.supervisor.gateway.switchboard.borrow_mut().suspend());
+            self.host.send_frames(&self.supervisor.gateway.suspend_world());
             self.host.send(&ToWorld::Stop);
             self.deadline = Some(Instant::now() + self.watchdog.host_limit());
         }
@@ -183,12 +178,12 @@ impl<'a> Shift<'a> {
     }
 }
 
-/// Waits for ever while there is no audition. Safe to cancel.
-async fn verdict(
-    audition: &mut Option<JoinHandle<Result<Successor, String>>>,
+/// Waits for ever while no upgrade is being probed. Safe to cancel.
+async fn probe_result(
+    upgrade_probe: &mut Option<JoinHandle<Result<Successor, String>>>,
 ) -> Result<Successor, String> {
-    let Some(task) = audition else { return std::future::pending().await };
-    let verdict = task.await.unwrap_or_else(|error| Err(error.to_string()));
-    *audition = None;
-    verdict
+    let Some(task) = upgrade_probe else { return std::future::pending().await };
+    let result = task.await.unwrap_or_else(|error| Err(error.to_string()));
+    *upgrade_probe = None;
+    result
 }

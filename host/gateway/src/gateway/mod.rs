@@ -1,0 +1,184 @@
+//! Drives the sessions' state machine: gives it events and the time, and carries out its effects.
+//!
+//! Sockets, the supervisor and staff's operations all use this, and it knows none of them.
+
+mod account_worker;
+mod socket;
+mod world;
+
+use std::{
+    cell::{Ref, RefCell},
+    io,
+    rc::Rc,
+    sync::Arc,
+    time::{Instant, SystemTime},
+};
+
+pub use account_worker::AccountWorker;
+use foldhash::HashMap;
+use mudhost_accounts::Accounts;
+use mudhost_config::Config;
+use mudhost_session::{Effect, Event, Sessions, SocketId, Uptime};
+pub use socket::SocketHandle;
+use tokio::{
+    sync::{Notify, watch},
+    task::{spawn_local, yield_now},
+    time::timeout_at,
+};
+
+use self::{account_worker::SessionRequests, world::WorldLink};
+use crate::operations::Meter;
+
+pub struct Gateway {
+    pub accounts: AccountWorker,
+    configs: watch::Sender<Arc<Config>>,
+    /// The zero of [`Uptime`].
+    epoch: Instant,
+    pub started: SystemTime,
+    pub meter: RefCell<Meter>,
+    pub switchboard: RefCell<State>,
+    wakeups: Wakeups,
+}
+
+/// Besides `sessions`, this is only what waits on them, which a new process would make anew.
+pub struct State {
+    sessions: Sessions,
+    sockets: HashMap<SocketId, Rc<Notify>>,
+    account_requests: SessionRequests,
+    world: WorldLink,
+    /// When the timers' task wakes by itself.
+    next_wakeup: Option<Uptime>,
+}
+
+impl std::ops::Deref for State {
+    type Target = Sessions;
+
+    fn deref(&self) -> &Sessions {
+        &self.sessions
+    }
+}
+
+#[derive(Default)]
+struct Wakeups {
+    earlier_deadline: Notify,
+    output_deferred: Notify,
+    frames_for_world: Notify,
+    new_order: Notify,
+    socket_gone: Notify,
+}
+
+impl Gateway {
+    /// Call it inside a `LocalSet`, on which it starts its tasks.
+    pub fn start(config: Config, accounts: Accounts) -> io::Result<Rc<Self>> {
+        let (account_requests, mut replies) = SessionRequests::new();
+        let started = SystemTime::now();
+        let gateway = Rc::new(Self {
+            accounts: AccountWorker::start(accounts)?,
+            epoch: Instant::now(),
+            started,
+            meter: RefCell::default(),
+            switchboard: RefCell::new(State {
+                sessions: Sessions::new(config.clone(), started),
+                sockets: HashMap::default(),
+                account_requests,
+                world: WorldLink::default(),
+                next_wakeup: None,
+            }),
+            configs: watch::Sender::new(config.into()),
+            wakeups: Wakeups::default(),
+        });
+        spawn_local(gateway.clone().run_timers());
+        spawn_local(gateway.clone().release_deferred_output());
+        let this = gateway.clone();
+        spawn_local(async move {
+            while let Some((session, reply)) = replies.recv().await {
+                this.switchboard.borrow_mut().account_requests.forget(session);
+                this.handle(Event::AccountsAnswered { session, reply });
+            }
+        });
+        Ok(gateway)
+    }
+
+    pub fn handle(&self, event: Event) {
+        let State { sessions, sockets, account_requests, world, next_wakeup } =
+            &mut *self.switchboard.borrow_mut();
+        for effect in sessions.handle(self.epoch.elapsed(), event) {
+            match effect {
+                Effect::Wake(socket) => _ = sockets.get(&socket).inspect(|it| it.notify_one()),
+                Effect::OutputDeferred => self.wakeups.output_deferred.notify_one(),
+                Effect::SendToWorld(message) => world.send(&message, &self.wakeups),
+                Effect::Answered(input, answer) => world.deliver_answer(input, answer),
+                Effect::Order(input, order) => world.queue_order(input, order, &self.wakeups),
+                Effect::AskAccounts(session, request) => {
+                    account_requests.submit(&self.accounts, session, request);
+                }
+                Effect::CancelAccountRequest(session) => account_requests.forget(session),
+            }
+        }
+        let (counters, meter) = (sessions.counters(), &mut *self.meter.borrow_mut());
+        (meter.logins, meter.failed_logins, meter.lines) =
+            (counters.logins, counters.failed_logins, counters.lines);
+        if let Some(deadline) = sessions.next_deadline()
+            && next_wakeup.is_none_or(|at| deadline < at)
+        {
+            *next_wakeup = Some(deadline);
+            self.wakeups.earlier_deadline.notify_one();
+        }
+    }
+
+    /// Let go of it before any event or wait.
+    pub fn sessions(&self) -> Ref<'_, Sessions> {
+        Ref::map(self.switchboard.borrow(), |state| &state.sessions)
+    }
+
+    pub fn connection_count(&self) -> usize {
+        self.sessions().connection_count()
+    }
+
+    /// The one in force. Ask again after any wait.
+    pub fn config(&self) -> Arc<Config> {
+        self.configs.borrow().clone()
+    }
+
+    /// The config in force, for code that must be `Send`.
+    pub fn watch_config(&self) -> watch::Receiver<Arc<Config>> {
+        self.configs.subscribe()
+    }
+
+    pub fn reconfigure(&self, config: Config) {
+        self.handle(Event::ConfigChanged(&config));
+        self.configs.send_replace(config.into());
+    }
+
+    /// Closes every connection, and waits while they take their last output.
+    pub async fn close_connections(&self) {
+        self.handle(Event::CloseAll);
+        while self.sessions().has_sockets() {
+            self.wakeups.socket_gone.notified().await;
+        }
+    }
+
+    async fn run_timers(self: Rc<Self>) {
+        loop {
+            self.handle(Event::TimePassed);
+            let deadline = self.sessions().next_deadline();
+            self.switchboard.borrow_mut().next_wakeup = deadline;
+            let earlier = self.wakeups.earlier_deadline.notified();
+            match deadline {
+                Some(deadline) => _ = timeout_at((self.epoch + deadline).into(), earlier).await,
+                None => earlier.await,
+            }
+        }
+    }
+
+    async fn release_deferred_output(self: Rc<Self>) {
+        loop {
+            self.wakeups.output_deferred.notified().await;
+            self.handle(Event::ReleaseDeferred);
+            while self.sessions().has_deferred() {
+                yield_now().await;
+                self.handle(Event::ReleaseDeferred);
+            }
+        }
+    }
+}

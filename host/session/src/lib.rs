@@ -1,0 +1,28 @@
+//! Every client's state, from its first byte to its last, as one state machine.
+//!
+//! [`Sessions::handle`] takes an [`Event`] and returns [`Effect`]s. It does no I/O and reads no
+//! clock and no entropy, so between any two events the value can be serialised, and another process
+//! can go on from it. The format must describe itself, as JSON does.
+//!
+//! The value holds session tokens and passwords that are being typed. Never write it to a disk.
+
+mod backlog;
+mod connection;
+mod dialogue;
+mod event;
+mod limits;
+mod player;
+mod queues;
+mod sessions;
+mod socket;
+#[cfg(test)]
+mod tests;
+mod time;
+mod timers;
+mod web_client;
+
+pub use event::{Answer, Effect, Event};
+pub use limits::{AddressLimits, MAX_SURPLUS_BYTES};
+pub use sessions::{Counters, HANDSHAKE_LIMIT, MAX_FRAME_BYTES, Sessions, TOO_MANY_CONNECTIONS};
+pub use socket::{Socket, SocketId};
+pub use time::{Uptime, period};
