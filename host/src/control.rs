@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mudhost_config::Folder;
-use mudhost_gateway::control::{self, Addresses, Status};
+use mudhost_gateway::control::{self, ListenAddresses, Status};
 
 use crate::{Result, output::say};
 
@@ -14,7 +14,7 @@ pub fn status(folder: &Folder, json: bool) -> Result<()> {
         return Ok(());
     }
     let Status { addresses, tick, world_pid, players, packs } = status;
-    let Addresses { telnet, web, tls_telnet, tls_web, metrics } = addresses;
+    let ListenAddresses { telnet, web, tls_telnet, tls_web, metrics } = addresses;
     say(format_args!("telnet     {telnet}\nweb        {web}"));
     for (name, address) in [("tls telnet", tls_telnet), ("tls web", tls_web), ("metrics", metrics)]
     {

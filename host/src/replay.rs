@@ -94,7 +94,7 @@ fn write_moment(
     let write = || -> Result<()> {
         let copy = Folder::new(into.canonicalize()?);
         state::prepare(&copy)?;
-        Accounts::open(&copy)?.enrol_without_passwords(folder)?;
+        Accounts::open(&copy)?.copy_without_passwords(folder)?;
         run(folder, config, Errand::Moment { tick, into: copy.root().into() }, private, "Replaying")
     };
     write().inspect_err(|_| _ = fs::remove_dir_all(into))?;

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use mudhost_config::Folder;
-use mudhost_gateway::{Opened, Reloading, control::Addresses};
+use mudhost_gateway::{OpenGame, ReloadOptions, control::ListenAddresses};
 
 use crate::{Result, cli::Settings, logging, output::say};
 
@@ -16,15 +16,15 @@ pub fn run_then(folder: &Folder, settings: &Settings, on_open: impl FnOnce()) ->
     let config = settings.load(folder)?;
     let _flush = logging::init_queued(&config)?;
     let name = config.game.name.clone();
-    let reloading = Reloading { flags: settings.flags(), on_config: logging::set_level };
+    let reloading = ReloadOptions { flags: settings.flags(), on_config: logging::set_level };
     Ok(mudhost_gateway::run(folder, config, reloading, |opened| {
         announce(&name, opened);
         on_open();
     })?)
 }
 
-fn announce(name: &str, opened: Opened) {
-    let Addresses { telnet, web, tls_telnet, tls_web, metrics } = opened.addresses;
+fn announce(name: &str, opened: OpenGame) {
+    let ListenAddresses { telnet, web, tls_telnet, tls_web, metrics } = opened.addresses;
     let (telnet, web) = (reachable(telnet), reachable(web));
     say(format_args!("{name} is running. Ctrl-C stops it."));
     say(format_args!("  Play: telnet {} {}", telnet.ip(), telnet.port()));

@@ -1,7 +1,7 @@
 //! Changes to an account that its character must follow.
 //!
-//! Triggers note each in an outbox, the table `untold`, where it stays until the world has stored it. So the
-//! two agree after any crash, and whichever process made the change.
+//! Triggers note each in an outbox, the table `untold`, where it stays until the world has stored
+//! it. So the two agree after any crash, and whichever process made the change.
 
 use std::{path::Path, time::Duration};
 
@@ -87,7 +87,7 @@ pub fn copy_with_world(
     to: &Path,
     copy_world: impl FnOnce() -> Result<(), String>,
 ) -> Result<bool, String> {
-    state::check_whole(folder)?;
+    state::check_no_partial_restore(folder)?;
     let copy = || -> Result<bool, AccountError> {
         // Not `Accounts::open`, which would upgrade the file under a running, older gateway.
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;

@@ -50,7 +50,7 @@ impl Accounts {
     /// Creates the database if there is none. A newer or damaged one is refused untouched.
     pub fn open(folder: &Folder) -> Result<Self, AccountError> {
         state::prepare(folder).map_err(AccountError::Storage)?;
-        state::check_whole(folder).map_err(AccountError::Storage)?;
+        state::check_no_partial_restore(folder).map_err(AccountError::Storage)?;
         let mut database = Connection::open(folder.state().join("accounts.db"))?;
         database.busy_timeout(Duration::from_secs(5))?;
         // A commit is the deletion of the rollback journal, which `FULL` does not sync.
@@ -121,7 +121,7 @@ impl Accounts {
     }
 
     /// Copies another game's accounts, each with a password that nobody knows.
-    pub fn enrol_without_passwords(&self, other: &Folder) -> Result<(), AccountError> {
+    pub fn copy_without_passwords(&self, other: &Folder) -> Result<(), AccountError> {
         let path = other.state().join("accounts.db");
         if !path.exists() {
             return Ok(());

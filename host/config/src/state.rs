@@ -22,7 +22,7 @@ pub fn prepare(folder: &Folder) -> Result<(), String> {
 }
 
 /// Fails while the folder may hold a part of one game and a part of another.
-pub fn check_whole(folder: &Folder) -> Result<(), String> {
+pub fn check_no_partial_restore(folder: &Folder) -> Result<(), String> {
     if !folder.restoring().exists() {
         return Ok(());
     }
@@ -32,7 +32,7 @@ pub fn check_whole(folder: &Folder) -> Result<(), String> {
 }
 
 /// Root can write there, and would leave files that the owner cannot.
-pub fn is_anothers(folder: &Folder) -> bool {
+pub fn has_other_owner(folder: &Folder) -> bool {
     fs::metadata(folder.state()).is_ok_and(|it| it.uid() != rustix::process::geteuid().as_raw())
 }
 

@@ -1,6 +1,6 @@
 // Joins the link to the parts of the page.
 
-import { Atlas } from "./atlas.js";
+import { RoomMap } from "./room-map.js";
 import { CommandLine } from "./command-line.js";
 import { byId, catchStrayKeys } from "./dom.js";
 import { setUpHotkeys } from "./hotkeys.js";
@@ -29,7 +29,7 @@ const STATES = {
 
 /** @type {{session?: Session, recent: Entry[]}} */
 const earlier = load("sessionStorage", "session", { recent: [] });
-const atlas = new Atlas();
+const roomMap = new RoomMap();
 const scrollback = new Scrollback(earlier.recent);
 const link = new Link(earlier.session, {
   hear,
@@ -51,7 +51,7 @@ function hear(messages) {
     switch (message.type) {
       case "welcome":
         document.title = byId("game", HTMLElement).textContent = message.game;
-        atlas.open(message.game);
+        roomMap.open(message.game);
         scrollback.startSpeaking();
         if (!message.resumed) leaveGame();
         keepSession();
@@ -66,11 +66,11 @@ function hear(messages) {
         ({ catalogue, views } = message);
         commandLine.isPlaying = true;
         byId("open-tools", HTMLElement).hidden = !catalogue.commands.includes("@json");
-        showViews(catalogue, views, atlas);
+        showViews(catalogue, views, roomMap);
         break;
       case "delta":
         views = mergePatch(views, message.views);
-        showViews(catalogue, views, atlas);
+        showViews(catalogue, views, roomMap);
         break;
       case "event":
         if (message.name === "sound") play(message.data);
@@ -86,13 +86,13 @@ function hear(messages) {
 function leaveGame() {
   commandLine.endSession();
   views = {};
-  showViews(catalogue, views, atlas);
+  showViews(catalogue, views, roomMap);
 }
 
 /** The text goes with the session's count of it, so that a reload neither repeats nor skips any. */
 function keepSession() {
   save("sessionStorage", "session", { session: link.session, recent: scrollback.recent });
-  atlas.save();
+  roomMap.save();
 }
 
 /** @param {State} state */
@@ -149,8 +149,8 @@ catchStrayKeys(byId("command", HTMLInputElement));
 addEventListener("pagehide", keepSession);
 document.addEventListener("visibilitychange", keepSession);
 byId("forget-map", HTMLElement).addEventListener("click", () => {
-  atlas.forget();
-  showViews(catalogue, views, atlas);
+  roomMap.forget();
+  showViews(catalogue, views, roomMap);
   report("The map is forgotten.");
 });
 

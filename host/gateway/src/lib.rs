@@ -22,5 +22,5 @@ mod telnet;
 mod tests;
 mod web;
 
-pub use operations::Reloading;
-pub use run::{Opened, check, run};
+pub use operations::ReloadOptions;
+pub use run::{OpenGame, check, run};

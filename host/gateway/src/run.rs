@@ -14,10 +14,10 @@ use tokio::{
 };
 
 use crate::{
-    control::{self, Addresses},
+    control::{self, ListenAddresses},
     gateway::Gateway,
     net::{self, Certificate, Port},
-    operations::{self, Operations, Reloading},
+    operations::{self, Operations, ReloadOptions},
     platform,
     supervisor::Supervisor,
     telnet, web,
@@ -25,8 +25,8 @@ use crate::{
 
 /// A game that has begun to accept players.
 #[derive(Clone, Copy, Debug)]
-pub struct Opened {
-    pub addresses: Addresses,
+pub struct OpenGame {
+    pub addresses: ListenAddresses,
     pub has_admin: bool,
 }
 
@@ -46,8 +46,8 @@ fn warnings(folder: &Folder, config: &Config) -> Vec<String> {
 pub fn run(
     folder: &Folder,
     config: Config,
-    reloading: Reloading,
-    on_open: impl FnOnce(Opened),
+    reloading: ReloadOptions,
+    on_open: impl FnOnce(OpenGame),
 ) -> Result<(), String> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(cannot_start)?;
@@ -64,8 +64,8 @@ pub fn run(
 async fn serve(
     folder: &Folder,
     config: Config,
-    reloading: Reloading,
-    on_open: impl FnOnce(Opened),
+    reloading: ReloadOptions,
+    on_open: impl FnOnce(OpenGame),
 ) -> Result<(), String> {
     let mut terminate = signal(SignalKind::terminate()).map_err(cannot_start)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_start)?;
@@ -91,7 +91,7 @@ async fn serve(
     let (telnet, web) = (telnet_port.address, web_port.address);
     let [tls_telnet, tls_web, metrics] = [&tls_telnet_port, &tls_web_port, &metrics_port]
         .map(|port| port.as_ref().map(|port| port.address));
-    let addresses = Addresses { telnet, web, tls_telnet, tls_web, metrics };
+    let addresses = ListenAddresses { telnet, web, tls_telnet, tls_web, metrics };
     warnings(folder, &config).iter().for_each(|warning| tracing::warn!("{warning}"));
     let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
     accounts.erase_deleted();
@@ -119,7 +119,7 @@ async fn serve(
             }
             let operations =
                 Operations::start(gateway.clone(), folder.clone(), reloading, binary, hangup);
-            on_open(Opened { addresses, has_admin });
+            on_open(OpenGame { addresses, has_admin });
             operations.join_all().await;
         }
         std::future::pending().await

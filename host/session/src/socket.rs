@@ -1,9 +1,14 @@
 //! What is known of one socket, and the bytes that it has yet to take.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, time::Duration};
 
+use mudhost_config::Config;
 use mudhost_wire::{SessionId, client::ToClient};
 use serde::{Deserialize, Serialize};
+
+use crate::time::period;
+
+const SHORTEST_KEEP_ALIVE: Duration = Duration::from_millis(10);
 
 /// Never used twice. A web session has several sockets in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,8 +31,9 @@ pub struct Socket {
     pub(crate) state: SocketState,
     /// It counts against `limits.connections_per_address`.
     pub(crate) is_counted: bool,
-    /// `limits.output_bytes`, as it was when the socket opened.
+    /// These two are as the config had them when the socket opened.
     pub(crate) max_unsent: usize,
+    pub(crate) keep_alive: Option<Duration>,
     pub(crate) owes_ping: bool,
     out: Vec<u8>,
     /// How much of `out` has been written.
@@ -52,12 +58,13 @@ impl Socket {
         self.owes_ping
     }
 
-    pub(crate) fn new(peer: IpAddr, state: SocketState, max_unsent: usize) -> Self {
+    pub(crate) fn new(peer: IpAddr, state: SocketState, config: &Config) -> Self {
         Self {
             peer,
             state,
             is_counted: false,
-            max_unsent,
+            max_unsent: config.limits.output_bytes as usize,
+            keep_alive: period(config.net.keepalive_seconds).map(|it| it.max(SHORTEST_KEEP_ALIVE)),
             owes_ping: false,
             out: Vec::new(),
             sent: 0,

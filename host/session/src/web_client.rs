@@ -2,7 +2,7 @@
 
 use mudhost_terminal::{Capabilities, ClientOutput, Prompt, spans};
 use mudhost_text::Text;
-use mudhost_wire::{Mirror, client::ToClient};
+use mudhost_wire::{ViewCache, client::ToClient};
 use serde::{Deserialize, Serialize};
 
 use crate::{backlog::Backlog, socket::Socket, time::Uptime};
@@ -18,7 +18,7 @@ pub struct WebClient {
     /// The `id` of the last line or action that has had its whole answer.
     answered: u64,
     texts: Backlog,
-    mirror: Mirror,
+    view_cache: ViewCache,
     capabilities: Capabilities,
     usual_prompt: Prompt,
     prompt: Option<Text>,
@@ -33,7 +33,7 @@ impl WebClient {
             received: 0,
             answered: 0,
             texts: Backlog::new(missed_bytes),
-            mirror: Mirror::default(),
+            view_cache: ViewCache::default(),
             capabilities: Capabilities::BROWSER,
             usual_prompt: Prompt::default(),
             prompt: None,
@@ -59,7 +59,7 @@ impl WebClient {
                 }
                 ClientOutput::Hide(hidden) => self.hidden = hidden,
                 ClientOutput::Update(update) => {
-                    let message = self.mirror.apply(&update);
+                    let message = self.view_cache.apply(&update);
                     if let Some(socket) = &mut socket {
                         socket.push_message(&message);
                     }
@@ -79,7 +79,7 @@ impl WebClient {
         for (seq, text) in self.texts.texts().filter(|(seq, _)| *seq > seen) {
             socket.push_message(&self.text_message(seq, text));
         }
-        if let Some(snapshot) = self.mirror.snapshot() {
+        if let Some(snapshot) = self.view_cache.snapshot() {
             socket.push_message(&snapshot);
         }
         socket.push_message(&self.prompt_message());
@@ -90,7 +90,8 @@ impl WebClient {
     }
 
     fn prompt_message(&self) -> ToClient {
-        let prompt = self.prompt.clone().unwrap_or_else(|| self.usual_prompt.fill(&self.mirror));
+        let prompt =
+            self.prompt.clone().unwrap_or_else(|| self.usual_prompt.fill(&self.view_cache));
         let Self { hidden, answered, .. } = *self;
         ToClient::Prompt { spans: spans(&prompt, self.capabilities), hidden, answered }
     }

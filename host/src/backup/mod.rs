@@ -33,7 +33,7 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
         let stage = Stage::take(folder)?;
         gather::gather(folder, &stage.root).map(|()| stage)
     };
-    let count = match (!state::is_anothers(folder)).then(in_state) {
+    let count = match (!state::has_other_owner(folder)).then(in_state) {
         Some(Ok(stage)) => archive::write(&stage.root, file, force)?,
         // A game's disk that is full or read-only is when a backup is wanted most.
         _ => {

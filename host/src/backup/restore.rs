@@ -33,7 +33,7 @@ const SAVED: [&str; 10] = [
 const MOST_NAMED: usize = 10;
 
 pub fn restore(folder: &Folder, file: &Path, force: bool, state_only: bool) -> Result<()> {
-    if state::is_anothers(folder) {
+    if state::has_other_owner(folder) {
         let state = folder.state();
         let why = "belongs to another user, whose game could not write to your files";
         return Err(format!("{} {why}; restore as that user", state.display()).into());

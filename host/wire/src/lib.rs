@@ -17,14 +17,14 @@ pub mod activity;
 pub mod client;
 mod frame;
 mod message;
-mod mirror;
 mod order;
 mod readings;
 mod signals;
+mod view_cache;
 
 pub use frame::{GREETING_LEN, MAX_FRAME, PROTOCOL, check_greeting, decode, encode, greeting};
 pub use message::*;
-pub use mirror::{Mirror, PLAY_SOUND};
 pub use order::*;
 pub use readings::*;
 pub use signals::*;
+pub use view_cache::{PLAY_SOUND, ViewCache};

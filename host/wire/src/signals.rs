@@ -49,7 +49,7 @@ impl Wanted {
     }
 }
 
-/// Give these to the session's [`Mirror`](crate::Mirror). None calls for a new prompt.
+/// Give these to the session's [`ViewCache`](crate::ViewCache). None calls for a new prompt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
     /// Replaces all that went before. `views` are the wanted ones that are visible, by name.

@@ -10,7 +10,7 @@ use mudhost_config::Folder;
 use mudhost_engine::{Engine, JobResult, Scanner, Unexported};
 use mudhost_pack_api::{Component, Entity, EventType, Outcome, Role, World};
 use mudhost_wire::{
-    self as wire, AccountId, Input, InputId, Mirror, Output, PackStatus, SessionId, Wanted,
+    self as wire, AccountId, Input, InputId, Output, PackStatus, SessionId, ViewCache, Wanted,
 };
 
 use crate::{Build, Setup, cargo, signals};
@@ -27,7 +27,7 @@ pub(crate) struct Client {
     unread: Vec<String>,
     prompt: Option<String>,
     pub wanted: Wanted,
-    pub mirror: Mirror,
+    pub mirror: ViewCache,
     pub messages: Vec<serde_json::Value>,
 }
 
@@ -156,7 +156,7 @@ impl Game {
             unread: vec![],
             prompt: None,
             wanted: Wanted::default(),
-            mirror: Mirror::default(),
+            mirror: ViewCache::default(),
             messages: vec![],
         };
         self.clients.insert(player, client);

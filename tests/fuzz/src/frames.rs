@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use mudhost_terminal::{ClientInput, TelnetEvent, telnet::codes::*};
 use mudhost_wire::{
-    MAX_FRAME, Mirror, Output, ToGateway, ToWorld, Update, Wanted, check_greeting,
+    MAX_FRAME, Output, ToGateway, ToWorld, Update, ViewCache, Wanted, check_greeting,
     client::{FromClient, ToClient},
     decode, encode, greeting,
 };
@@ -61,8 +61,8 @@ fn check_frame<T: Serialize + DeserializeOwned + PartialEq + Debug>(bytes: &[u8]
 
 /// A client that applies what it is sent has the gateway's views.
 fn check_updates(outputs: &[Output]) {
-    let (mut mirror, mut client) = (Mirror::default(), Value::Null);
-    mirror.apply(&Update::Snapshot { catalogue: <_>::default(), views: Vec::new() });
+    let (mut view_cache, mut client) = (ViewCache::default(), Value::Null);
+    view_cache.apply(&Update::Snapshot { catalogue: <_>::default(), views: Vec::new() });
     for output in outputs.iter().take(32) {
         let Output::Update { update, .. } = output else { continue };
         // The world host names a view once in an update.
@@ -71,13 +71,13 @@ fn check_updates(outputs: &[Output]) {
         {
             return;
         }
-        match mirror.apply(update) {
+        match view_cache.apply(update) {
             ToClient::Snapshot { views, .. } => client = views.into(),
             ToClient::Delta { views } => patch(&mut client, views.into()),
             _ => continue,
         }
-        mirror.gmcp(update, &Wanted::everything(), Some("/assets/"));
-        let Some(ToClient::Snapshot { views, .. }) = mirror.snapshot() else { unreachable!() };
+        view_cache.gmcp(update, &Wanted::everything(), Some("/assets/"));
+        let Some(ToClient::Snapshot { views, .. }) = view_cache.snapshot() else { unreachable!() };
         // Nor does it send a null, which a patch cannot say.
         if views.values().any(has_null) {
             return;

@@ -4,7 +4,7 @@
 
 use mudhost_terminal::{Capabilities, Colors, Prompt, Screen, spans};
 use mudhost_text::{Color, Part, Style, Text};
-use mudhost_wire::{Mirror, Update, client::Span};
+use mudhost_wire::{Update, ViewCache, client::Span};
 use unicode_width::UnicodeWidthChar;
 
 use crate::{
@@ -121,10 +121,10 @@ fn check_prompt(source: &str) {
     let (template, json) = source.split_once('\n').unwrap_or((source, ""));
     // A template is typed, and so no longer than a line.
     let template = &template[..template.floor_char_boundary(200)];
-    let mut mirror = Mirror::default();
-    mirror.apply(&Update::Views(vec![("v".into(), Some(json.into()))]));
+    let mut view_cache = ViewCache::default();
+    view_cache.apply(&Update::Views(vec![("v".into(), Some(json.into()))]));
     let prompt = Prompt::parse(template);
-    let shown = prompt.fill(&mirror);
+    let shown = prompt.fill(&view_cache);
     assert_one_line(shown.as_encoded());
     if prompt.views().next().is_none() {
         assert_eq!(shown, template.into());

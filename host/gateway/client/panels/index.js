@@ -7,7 +7,7 @@ import { fields } from "./plain.js";
 import { STOCK, bar, exits, gauges } from "./stock.js";
 
 /**
- * @import {Atlas} from "../atlas.js"
+ * @import {RoomMap} from "../room-map.js"
  * @import {Child} from "../dom.js"
  * @import {Catalogue, Views} from "../protocol.js"
  */
@@ -15,9 +15,9 @@ import { STOCK, bar, exits, gauges } from "./stock.js";
 /**
  * @param {Catalogue} catalogue
  * @param {Views} views
- * @param {Atlas} atlas
+ * @param {RoomMap} roomMap
  */
-export function showViews(catalogue, views, atlas) {
+export function showViews(catalogue, views, roomMap) {
   /** @type {Record<"vitals" | "exits" | "place" | "character", Child[]>} */
   const areas = { vitals: [], exits: [], place: [], character: [] };
   for (const { name, title, fields: names } of catalogue.views) {
@@ -30,8 +30,8 @@ export function showViews(catalogue, views, atlas) {
     } else if (name === "room") {
       if (catalogue.actions.some((action) => action.name === "go")) areas.exits = exits(view);
       if (view.num !== undefined) {
-        atlas.visit(view);
-        areas.place.push(panel("the map", "Map", drawMap(atlas, `${view.num}`)));
+        roomMap.visit(view);
+        areas.place.push(panel("the map", "Map", drawMap(roomMap, `${view.num}`)));
       }
     }
     const others = fields(

@@ -1,8 +1,8 @@
-import { STEPS } from "../atlas.js";
+import { STEPS } from "../room-map.js";
 import { shape } from "../dom.js";
 import { calling } from "./parts.js";
 
-/** @import {Atlas, Spot} from "../atlas.js" */
+/** @import {RoomMap, MapCell} from "../room-map.js" */
 
 /** From one room's middle to the next, and a room's side. */
 const PITCH = 40;
@@ -19,11 +19,11 @@ const TINTS = Object.entries({
 });
 
 /**
- * @param {Atlas} atlas
+ * @param {RoomMap} roomMap
  * @param {string} num The player's room.
  */
-export function drawMap(atlas, num) {
-  const spots = atlas.around(num, MOST_REACH);
+export function drawMap(roomMap, num) {
+  const spots = roomMap.around(num, MOST_REACH);
   const all = [...spots.values()];
   const reach = Math.max(LEAST_REACH, ...all.flatMap(({ x, y }) => [x, -x, y, -y]));
   const half = (reach + 0.6) * PITCH;
@@ -42,8 +42,8 @@ export function drawMap(atlas, num) {
 }
 
 /**
- * @param {Spot} from
- * @param {Map<string, Spot>} spots
+ * @param {MapCell} from
+ * @param {Map<string, MapCell>} spots
  */
 function drawExits({ x, y, room }, spots) {
   return [...STEPS].flatMap(([way, [east, south]]) => {
@@ -61,7 +61,7 @@ function drawExits({ x, y, room }, spots) {
 }
 
 /**
- * @param {Spot} spot
+ * @param {MapCell} spot
  * @param {boolean} isHere
  */
 function drawRoom({ num, x, y, room, way }, isHere) {

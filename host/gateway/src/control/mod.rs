@@ -22,7 +22,7 @@ const SOCKET: &str = "control.sock";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     #[serde(flatten)]
-    pub addresses: Addresses,
+    pub addresses: ListenAddresses,
     pub tick: u64,
     pub world_pid: u32,
     /// Connections that are logged in.
@@ -32,7 +32,7 @@ pub struct Status {
 
 /// Where the game listens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Addresses {
+pub struct ListenAddresses {
     pub telnet: SocketAddr,
     pub web: SocketAddr,
     #[serde(skip_serializing_if = "Option::is_none")]

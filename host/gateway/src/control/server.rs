@@ -19,7 +19,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Addresses, Answer, Request, SOCKET, Status, socket_path};
+use super::{Answer, ListenAddresses, Request, SOCKET, Status, socket_path};
 use crate::gateway::Gateway;
 
 const MAX_REQUEST: u64 = 1 << 20;
@@ -44,7 +44,7 @@ impl Server {
         bind().map_err(|error| format!("cannot create state/{SOCKET}: {error}"))
     }
 
-    pub async fn serve(self, gateway: Rc<Gateway>, addresses: Addresses) {
+    pub async fn serve(self, gateway: Rc<Gateway>, addresses: ListenAddresses) {
         let owner = rustix::process::geteuid().as_raw();
         loop {
             match self.listener.accept().await {
@@ -70,7 +70,7 @@ impl Drop for Server {
 async fn answer_request(
     gateway: Rc<Gateway>,
     mut stream: UnixStream,
-    addresses: Addresses,
+    addresses: ListenAddresses,
 ) -> io::Result<()> {
     let mut request = String::new();
     BufReader::new((&mut stream).take(MAX_REQUEST)).read_line(&mut request).await?;
@@ -84,7 +84,7 @@ async fn answer_request(
     stream.write_all((reply? + "\n").as_bytes()).await
 }
 
-async fn status(gateway: &Gateway, addresses: Addresses) -> Result<Status, String> {
+async fn status(gateway: &Gateway, addresses: ListenAddresses) -> Result<Status, String> {
     let asked = gateway.ask_status();
     let Ok(Ok((world_pid, world))) = timeout(STATUS_PATIENCE, asked).await else {
         return Err("the world host is starting or busy; try again, or see the game's log".into());

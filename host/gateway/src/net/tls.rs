@@ -20,12 +20,12 @@ use tokio_rustls::{
 };
 
 /// For each file: its inode, its length, and when it last changed.
-type Stamp = [Option<(u64, u64, i64, i64)>; 2];
+type FileVersions = [Option<(u64, u64, i64, i64)>; 2];
 
 pub struct Certificate {
     /// The chain and the key.
     files: [PathBuf; 2],
-    stamp: Cell<Stamp>,
+    stamp: Cell<FileVersions>,
     acceptor: RefCell<TlsAcceptor>,
 }
 
@@ -65,7 +65,7 @@ impl Certificate {
     }
 }
 
-fn stamp(files: &[PathBuf; 2]) -> Stamp {
+fn stamp(files: &[PathBuf; 2]) -> FileVersions {
     files.each_ref().map(|file| {
         file.metadata().ok().map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()))
     })

@@ -20,7 +20,7 @@ use crate::gateway::Gateway;
 const POLL: Duration = Duration::from_millis(500);
 
 /// What the gateway needs in order to read its config again.
-pub struct Reloading {
+pub struct ReloadOptions {
     /// As the game was started with.
     pub flags: Vec<Flag>,
     /// Called with each config that comes into force.
@@ -30,7 +30,7 @@ pub struct Reloading {
 pub struct Operations {
     gateway: Rc<Gateway>,
     folder: Folder,
-    reloading: Reloading,
+    reloading: ReloadOptions,
     /// Runs `mudhost backup`.
     binary: PathBuf,
     /// Each is held while one of its sort is under way.
@@ -44,7 +44,7 @@ impl Operations {
     pub fn start(
         gateway: Rc<Gateway>,
         folder: Folder,
-        reloading: Reloading,
+        reloading: ReloadOptions,
         binary: PathBuf,
         hangup: Signal,
     ) -> JoinSet<()> {

@@ -22,7 +22,7 @@ pub(super) struct LastRead {
 
 impl LastRead {
     pub(super) fn at_start(folder: &Folder) -> Self {
-        Self { files: None, in_use: with_text(&look(folder)) }
+        Self { files: None, in_use: with_text(&read_files(folder)) }
     }
 
     /// The name of a file whose settings would give way to the defaults, which might open a
@@ -36,7 +36,7 @@ fn with_text(files: &Files) -> [bool; 2] {
     files.each_ref().map(|file| file.as_ref().is_some_and(|bytes| !bytes.is_empty()))
 }
 
-fn look(folder: &Folder) -> Files {
+fn read_files(folder: &Folder) -> Files {
     let paths = CONFIG_FILES.map(|name| folder.root().join(name));
     // Reading a named pipe would wait for ever.
     paths.map(|path| path.is_file().then(|| fs::read(path).ok()).flatten())
@@ -44,12 +44,12 @@ fn look(folder: &Folder) -> Files {
 
 impl Operations {
     pub(super) async fn watch_config(self: Rc<Self>) {
-        let mut seen = look(&self.folder);
+        let mut seen = read_files(&self.folder);
         loop {
             sleep(POLL).await;
             let mut last = self.configuring.lock().await;
             // A file that is being written may be valid and still lack half its keys.
-            let is_steady = std::mem::replace(&mut seen, look(&self.folder)) == seen;
+            let is_steady = std::mem::replace(&mut seen, read_files(&self.folder)) == seen;
             if !is_steady || last.files.as_ref() == Some(&seen) {
                 continue;
             }
@@ -61,7 +61,8 @@ impl Operations {
     pub(super) async fn reload_on_hangup(self: Rc<Self>, mut hangup: Signal) {
         while hangup.recv().await.is_some() {
             tracing::info!("reading the config again, on SIGHUP");
-            self.reload_unasked(&mut *self.configuring.lock().await, look(&self.folder)).await;
+            self.reload_unasked(&mut *self.configuring.lock().await, read_files(&self.folder))
+                .await;
         }
     }
 
@@ -86,12 +87,12 @@ impl Operations {
 
     /// All the keys that can change take effect, or none does.
     async fn reload(&self, last: &mut LastRead) -> Result<String, String> {
-        let files = look(&self.folder);
+        let files = read_files(&self.folder);
         let result = self.try_reload().await;
         if result.is_ok() {
             last.in_use = with_text(&files);
         }
-        last.files = (look(&self.folder) == files).then_some(files);
+        last.files = (read_files(&self.folder) == files).then_some(files);
         match &result {
             Ok(news) if news == UNCHANGED => {}
             Ok(news) => tracing::info!("{news}"),

@@ -18,7 +18,7 @@ fn the_owner_gets_status_and_runs_lines() {
             );
             spawn_local(Server::bind(&folder).unwrap().serve(
                 game.gateway.clone(),
-                control::Addresses {
+                control::ListenAddresses {
                     telnet: address,
                     web: address,
                     tls_telnet: None,

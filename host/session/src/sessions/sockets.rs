@@ -26,7 +26,6 @@ use crate::{
 /// For each step before a client can be talked to: a PROXY header, TLS, a request, a `hello`.
 pub const HANDSHAKE_LIMIT: Duration = Duration::from_secs(15);
 pub const TOO_MANY_CONNECTIONS: &str = "Too many connections from your address. Try again later.";
-const SHORTEST_KEEP_ALIVE: Duration = Duration::from_millis(10);
 
 impl Sessions {
     pub fn next_socket_id(&self) -> SocketId {
@@ -57,7 +56,7 @@ impl Sessions {
     pub(super) fn add_socket(&mut self, peer: IpAddr, state: SocketState) -> (SocketId, bool) {
         let id = self.next_socket_id();
         self.last_socket = id.0;
-        let mut socket = Socket::new(peer, state, self.config.limits.output_bytes as usize);
+        let mut socket = Socket::new(peer, state, &self.config);
         let is_allowed = self.addresses.connect(peer);
         if !is_allowed {
             tracing::debug!("refused {peer}: over limits.connections_per_address");
@@ -163,8 +162,8 @@ impl Sessions {
     }
 
     fn schedule_keep_alive(&mut self, socket: SocketId) {
-        if let Some(quiet) = period(self.config.net.keepalive_seconds) {
-            self.timers.set(Timer::KeepAlive(socket), self.now + quiet.max(SHORTEST_KEEP_ALIVE));
+        if let Some(quiet) = self.socket(socket).and_then(|it| it.keep_alive) {
+            self.timers.set(Timer::KeepAlive(socket), self.now + quiet);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The ordinary prompt: words, and placeholders such as `{vitals.hp}`.
 
 use mudhost_text::Text;
-use mudhost_wire::Mirror;
+use mudhost_wire::ViewCache;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -45,11 +45,11 @@ impl Prompt {
         })
     }
 
-    pub fn fill(&self, mirror: &Mirror) -> Text {
+    pub fn fill(&self, view_cache: &ViewCache) -> Text {
         self.0.iter().fold(Text::new(), |text, piece| match piece {
             Piece::Words(words) => text.plain(words),
             Piece::Path(path) => {
-                let words = mirror.get(path).map_or("?".into(), spell).replace('\n', " ");
+                let words = view_cache.get(path).map_or("?".into(), spell).replace('\n', " ");
                 text.plain(words.chars().take(MAX_VALUE_LETTERS).collect::<String>())
             }
         })
@@ -80,15 +80,15 @@ mod tests {
     fn placeholders_take_their_values_and_other_braces_stay() {
         let json = r#"{"hp":20.0,"mana":1.26,"name":"a\n\u001bb","exits":{"e":1,"n":2}}"#;
         let (catalogue, views) = (Catalogue::default(), vec![("me".into(), json.into())]);
-        let mut mirror = Mirror::default();
-        mirror.apply(&Update::Snapshot { catalogue, views });
+        let mut view_cache = ViewCache::default();
+        view_cache.apply(&Update::Snapshot { catalogue, views });
         for (template, shown) in [
             ("{me.hp}/{me.mana}> ", "20/1.3> "),
             ("{me.name} [{me.exits}]", "a b [e n]"),
             ("{you.hp} {me.nothing}", "? ?"),
             ("{{me.hp}} {} {a b} {", "{20} {} {a b} {"),
         ] {
-            assert_eq!(Prompt::parse(template).fill(&mirror).to_string(), shown);
+            assert_eq!(Prompt::parse(template).fill(&view_cache).to_string(), shown);
         }
         assert!(Prompt::parse("{me.hp} {x y} {room}").views().eq(["me", "room"]));
     }

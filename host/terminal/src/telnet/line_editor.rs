@@ -8,7 +8,7 @@ use crate::messages::ClientInput;
 const ESCAPE: u8 = 0x1b;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-enum After {
+enum LastKey {
     Letter,
     Return,
     Escape,
@@ -21,27 +21,27 @@ pub struct LineEditor {
     line: Vec<u8>,
     max_bytes: usize,
     too_long: bool,
-    after: After,
+    last_key: LastKey,
 }
 
 impl LineEditor {
     pub fn new(max_bytes: usize) -> Self {
-        Self { line: Vec::new(), max_bytes, too_long: false, after: After::Letter }
+        Self { line: Vec::new(), max_bytes, too_long: false, last_key: LastKey::Letter }
     }
 
     pub fn push(&mut self, byte: u8) -> Option<ClientInput> {
-        match (std::mem::replace(&mut self.after, After::Letter), byte) {
-            (After::Return, b'\n') => {}
+        match (std::mem::replace(&mut self.last_key, LastKey::Letter), byte) {
+            (LastKey::Return, b'\n') => {}
             (_, b'\n') => return Some(self.finish()),
             (_, b'\r') => {
-                self.after = After::Return;
+                self.last_key = LastKey::Return;
                 return Some(self.finish());
             }
-            (_, ESCAPE) => self.after = After::Escape,
-            (After::Escape, b'[' | b'O') | (After::Sequence, b' '..=b'?') => {
-                self.after = After::Sequence;
+            (_, ESCAPE) => self.last_key = LastKey::Escape,
+            (LastKey::Escape, b'[' | b'O') | (LastKey::Sequence, b' '..=b'?') => {
+                self.last_key = LastKey::Sequence;
             }
-            (After::Sequence, b'@'..=b'~') => {}
+            (LastKey::Sequence, b'@'..=b'~') => {}
             (_, 0x08 | 0x7f) => self.erase_letter(),
             (_, b'\t') => self.insert(b' '),
             (_, ..b' ') => {}

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use mudhost_config::Config;
 use mudhost_text::Text;
-use mudhost_wire::{Mirror, Wanted};
+use mudhost_wire::{ViewCache, Wanted};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -40,7 +40,7 @@ pub struct Terminal {
     max_line_bytes: usize,
     /// By GMCP.
     wanted: Wanted,
-    mirror: Mirror,
+    view_cache: ViewCache,
     /// The address of packs' assets, if a player can reach it.
     assets: Option<String>,
     active: ActiveSettings,
@@ -67,7 +67,7 @@ impl Terminal {
             client_info: ClientInfo::new(&config.net),
             max_line_bytes: config.limits.line_bytes as usize,
             wanted: Wanted::default(),
-            mirror: Mirror::default(),
+            view_cache: ViewCache::default(),
             assets,
             active: ActiveSettings::default(),
             pager: Pager::default(),
@@ -244,8 +244,10 @@ impl Terminal {
                     self.options.hide_typing(hidden, &mut self.out);
                 }
                 ClientOutput::Update(update) => {
-                    self.mirror.apply(&update);
-                    for message in self.mirror.gmcp(&update, &self.wanted, self.assets.as_deref()) {
+                    self.view_cache.apply(&update);
+                    for message in
+                        self.view_cache.gmcp(&update, &self.wanted, self.assets.as_deref())
+                    {
                         subnegotiate(GMCP, message.as_bytes(), &mut self.out);
                     }
                 }
@@ -262,7 +264,7 @@ impl Terminal {
         let prompt = match &self.prompt {
             _ if self.pager.is_open() => &self.pager.prompt().into(),
             Some(prompt) => prompt,
-            None => &self.active.prompt.fill(&self.mirror),
+            None => &self.active.prompt.fill(&self.view_cache),
         };
         screen.render(prompt, &mut self.out);
         self.out.extend(self.options.prompt_end());

@@ -4,7 +4,7 @@ import { byId, element } from "../../dom.js";
 import { converse, count } from "../parts.js";
 import { Choices } from "./choices.js";
 
-/** @import {Draft, Entry, Where} from "./draft.js" */
+/** @import {Draft, Entry, InsertPosition} from "./draft.js" */
 
 const dialog = byId("catalogue", HTMLDialogElement);
 const [search, where] = [byId("node-search", HTMLInputElement), byId("where", HTMLSelectElement)];
@@ -13,7 +13,7 @@ const choices = new Choices(search, byId("node-list", HTMLElement), () => insert
 
 /**
  * @param {Draft} draft
- * @returns {Promise<{name: string, where: Where} | undefined>}
+ * @returns {Promise<{name: string, where: InsertPosition} | undefined>}
  */
 export async function chooseNode(draft) {
   const { name } = draft.place().item;
@@ -25,7 +25,7 @@ export async function chooseNode(draft) {
   list(draft.catalogue);
   const isChosen = (await converse(dialog)) === "insert";
   if (!isChosen || !choices.active) return undefined;
-  return { name: choices.active.value, where: /** @type {Where} */ (where.value) };
+  return { name: choices.active.value, where: /** @type {InsertPosition} */ (where.value) };
 }
 
 /** @param {Entry[]} catalogue */

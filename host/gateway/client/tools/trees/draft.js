@@ -6,7 +6,7 @@ import { isObject } from "../../protocol.js";
  * @typedef {{name: string, type: string, required?: boolean, doc: string}} Port
  * @typedef {{name: string, pack: string, doc: string, inputs: Port[], outputs: Port[]}} Entry
  * @typedef {{name: string, type: string}} Variable
- * @typedef {object} Shown A tree as `@json @tree` gives it.
+ * @typedef {object} TreeReply A tree as `@json @tree` gives it.
  * @property {string} key
  * @property {string | null} revision
  * @property {Record<string, unknown>} tree
@@ -20,9 +20,9 @@ import { isObject } from "../../protocol.js";
  * @property {Record<string, unknown>} values A node's ports and refusal, or the tree's own keys.
  * @property {Item[]} [children]
  * @typedef {{item: Item, parent?: Item, path: string}} Place
- * @typedef {"before" | "after" | "inside"} Where
- * @typedef {{root: Item, selected: number}} Moment
- * @typedef {Moment & {key: string, revision: string | null, saved: string}} Kept
+ * @typedef {"before" | "after" | "inside"} InsertPosition
+ * @typedef {{root: Item, selected: number}} UndoStep
+ * @typedef {UndoStep & {key: string, revision: string | null, saved: string}} StoredDraft
  */
 
 const MAX_UNDO = 200;
@@ -97,16 +97,16 @@ function ordered(values, first) {
 }
 
 export class Draft {
-  /** @type {Moment[]} */
+  /** @type {UndoStep[]} */
   #earlier = [];
-  /** @type {Moment[]} */
+  /** @type {UndoStep[]} */
   #later = [];
   /** The field that is being typed in, whose letters are undone together. */
   #typing = "";
 
   /**
    * @param {Entry[]} catalogue
-   * @param {Kept} kept
+   * @param {StoredDraft} kept
    */
   constructor(catalogue, { key, revision, saved, root, selected }) {
     this.catalogue = catalogue;
@@ -121,7 +121,7 @@ export class Draft {
 
   /**
    * @param {Entry[]} catalogue
-   * @param {Shown} shown
+   * @param {TreeReply} shown
    */
   static of(catalogue, { key, revision, tree, nodes }) {
     const values = Object.fromEntries(Object.entries(tree).filter(([name]) => name !== "do"));
@@ -139,7 +139,7 @@ export class Draft {
     return draft;
   }
 
-  /** @returns {Kept} */
+  /** @returns {StoredDraft} */
   get kept() {
     const { key, revision, saved, root, selected } = this;
     return { key, revision, saved, root, selected };
@@ -225,7 +225,7 @@ export class Draft {
     else values[name] = value;
   }
 
-  /** @returns {Where[]} Where a node can go, from the selected one. The likeliest is first. */
+  /** @returns {InsertPosition[]} Where a node can go, from the selected one. The likeliest is first. */
   openings() {
     const { item } = this.place();
     if (item.kind !== "node") return ["inside"];
@@ -235,7 +235,7 @@ export class Draft {
 
   /**
    * @param {Item} node
-   * @param {Where} where
+   * @param {InsertPosition} where
    */
   insert(node, where) {
     this.#remember();
@@ -263,7 +263,7 @@ export class Draft {
     const outer = parent.kind === "branch" ? this.place(parent.id).parent : parent;
     const branches = parent.kind === "branch" ? (outer?.children ?? []) : [];
     const [above, next] = [list[at - 1], branches[branches.indexOf(parent) + 1]];
-    /** @type {Record<typeof way, [Where, Item | undefined][]>} */
+    /** @type {Record<typeof way, [InsertPosition, Item | undefined][]>} */
     const choices = {
       up: [
         ["before", above],
@@ -290,7 +290,7 @@ export class Draft {
 
   /**
    * @param {Item} node
-   * @param {Where} where
+   * @param {InsertPosition} where
    * @param {Item} beside
    */
   #put(node, where, beside) {

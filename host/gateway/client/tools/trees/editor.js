@@ -11,9 +11,9 @@ import { askFor, forgetTrial, given, resultsOf, showTrial } from "./trial.js";
 /**
  * @import {Session} from "../session.js"
  * @import {Choice} from "./choices.js"
- * @import {Draft, Item, Port, Shown, Variable} from "./draft.js"
+ * @import {Draft, Item, Port, TreeReply, Variable} from "./draft.js"
  * @import {Notes, TreeView} from "./view.js"
- * @typedef {object} Surroundings
+ * @typedef {object} EditorContext
  * @property {Session} session
  * @property {TreeView} view
  * @property {(port: Port) => Choice[]} values
@@ -37,7 +37,7 @@ export class Editor {
 
   /**
    * @param {Draft} draft
-   * @param {Surroundings} around
+   * @param {EditorContext} around
    */
   constructor(draft, around) {
     this.draft = draft;
@@ -167,11 +167,11 @@ export class Editor {
     });
   }
 
-  /** @returns {Promise<Shown>} */
+  /** @returns {Promise<TreeReply>} */
   async #check() {
     clearTimeout(this.#timer);
     const [{ key, tree }, changes] = [this.draft, this.#changes];
-    /** @type {Shown} */
+    /** @type {TreeReply} */
     const shown = await this.#around.session.ask("@tree check", { key, tree });
     if (changes !== this.#changes || !this.#around.isOpen(this)) return shown;
     const ids = new Map(this.draft.places().map(({ path, item }) => [path, item.id]));

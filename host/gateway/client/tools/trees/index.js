@@ -11,7 +11,7 @@ import { TreeView } from "./view.js";
 /**
  * @import {Session} from "../session.js"
  * @import {Choice} from "./choices.js"
- * @import {Entry, Kept, Port} from "./draft.js"
+ * @import {Entry, StoredDraft, Port} from "./draft.js"
  */
 
 /** @param {Session} session */
@@ -121,7 +121,7 @@ export function setUpTrees(session) {
         session.ask("@tree events"),
         listTrees(),
       ]);
-      const kept = load("sessionStorage", "draft", /** @type {Kept | null} */ (null));
+      const kept = load("sessionStorage", "draft", /** @type {StoredDraft | null} */ (null));
       if (editor) editor.draft.catalogue = catalogue;
       else if (kept) edit(new Draft(catalogue, kept));
     },

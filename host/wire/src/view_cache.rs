@@ -8,13 +8,13 @@ use crate::{Catalogue, Update, Wanted, client::ToClient};
 type Object = Map<String, Value>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Mirror {
+pub struct ViewCache {
     /// `None` before the first snapshot.
     catalogue: Option<Catalogue>,
     views: Object,
 }
 
-impl Mirror {
+impl ViewCache {
     /// Takes in an update, and returns it as a WebSocket client gets it.
     pub fn apply(&mut self, update: &Update) -> ToClient {
         match update {
@@ -107,15 +107,15 @@ mod tests {
     use super::*;
     use crate::ViewEntry;
 
-    fn mirror() -> Mirror {
+    fn cache() -> ViewCache {
         let (name, gmcp) = ("room".into(), "Room.Info".into());
         let entry = ViewEntry { name, title: "Room".into(), gmcp, fields: vec![] };
-        let mut mirror = Mirror::default();
-        mirror.apply(&Update::Snapshot {
+        let mut cache = ViewCache::default();
+        cache.apply(&Update::Snapshot {
             catalogue: Catalogue { views: vec![entry], ..Catalogue::default() },
             views: vec![("room".into(), r#"{"num":1,"area":"a","exits":{"n":2,"s":3}}"#.into())],
         });
-        mirror
+        cache
     }
 
     fn room(value: Option<&str>) -> Update {
@@ -124,29 +124,29 @@ mod tests {
 
     #[test]
     fn a_delta_holds_only_what_changed() {
-        let mut mirror = mirror();
-        let delta = mirror.apply(&room(Some(r#"{"num":2,"area":"a","exits":{"s":3,"e":4}}"#)));
+        let mut cache = cache();
+        let delta = cache.apply(&room(Some(r#"{"num":2,"area":"a","exits":{"s":3,"e":4}}"#)));
         let patch = json!({ "room": { "num": 2, "exits": { "n": null, "e": 4 } } });
         assert_eq!(json!(delta), json!({ "type": "delta", "views": patch }));
-        assert_eq!(mirror.get("room.exits.e"), Some(&json!(4)));
-        assert_eq!(json!(mirror.apply(&room(None)))["views"], json!({ "room": null }));
-        assert_eq!(mirror.get("room"), None);
+        assert_eq!(cache.get("room.exits.e"), Some(&json!(4)));
+        assert_eq!(json!(cache.apply(&room(None)))["views"], json!({ "room": null }));
+        assert_eq!(cache.get("room"), None);
     }
 
     #[test]
     fn gmcp_gets_whole_views_of_the_modules_that_it_supports() {
         let supports = |module: &str| Wanted { modules: vec![module.into()], ..Wanted::default() };
         let update = room(Some(r#"{"num":2}"#));
-        assert_eq!(mirror().gmcp(&update, &supports("room"), None), [r#"Room.Info {"num":2}"#]);
-        assert_eq!(mirror().gmcp(&room(None), &supports("Room.Info"), None), ["Room.Info {}"]);
-        assert!(mirror().gmcp(&update, &supports("Roo"), None).is_empty());
+        assert_eq!(cache().gmcp(&update, &supports("room"), None), [r#"Room.Info {"num":2}"#]);
+        assert_eq!(cache().gmcp(&room(None), &supports("Room.Info"), None), ["Room.Info {}"]);
+        assert!(cache().gmcp(&update, &supports("Roo"), None).is_empty());
     }
 
     #[test]
     fn a_sound_is_client_media() {
         let data = r#"{"asset":"inn:bells/low.ogg","volume":80}"#.into();
         let sound = Update::Signal { name: "sound".into(), gmcp: PLAY_SOUND.into(), data };
-        let sent = mirror().gmcp(&sound, &Wanted::everything(), Some("https://game/assets/"));
+        let sent = cache().gmcp(&sound, &Wanted::everything(), Some("https://game/assets/"));
         assert_eq!(
             parse(sent[0].strip_prefix("Client.Media.Play ").unwrap()),
             json!({ "name": "inn/bells/low.ogg", "type": "sound", "volume": 80, "url": "https://game/assets/" })

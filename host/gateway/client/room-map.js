@@ -6,7 +6,7 @@ import { load, save } from "./storage.js";
 /**
  * @typedef {{name: string, environment: string, exits: Record<string, unknown>,
  *   doors: Record<string, string>}} Room
- * @typedef {{num: string, x: number, y: number, room?: Room, way?: string}} Spot One without a
+ * @typedef {{num: string, x: number, y: number, room?: Room, way?: string}} MapCell One without a
  *   room is unexplored. `way` is the exit that leads there from the player's room.
  */
 
@@ -24,7 +24,7 @@ export const STEPS = new Map([
   ["northwest", [-1, -1]],
 ]);
 
-export class Atlas {
+export class RoomMap {
   /** @type {Map<string, Room>} The one seen longest ago first. */
   #rooms = new Map();
   #key = "";
@@ -60,7 +60,7 @@ export class Atlas {
    * @param {number} reach
    */
   around(num, reach) {
-    /** @type {Map<string, Spot>} */
+    /** @type {Map<string, MapCell>} */
     const spots = new Map([[num, { num, x: 0, y: 0, room: this.#rooms.get(num) }]]);
     const taken = new Set(["0,0"]);
     for (const from of spots.values()) {
