@@ -33,6 +33,9 @@ use crate::{
     net::LINGER,
 };
 
+/// Each ping queues a pong. With this many unsent, the socket is not read until they have gone.
+const MAX_UNSENT_PONGS: u32 = 1024;
+
 pub fn routes() -> Router<Arc<Site>> {
     Router::new().route("/ws", get(upgrade))
 }
@@ -56,8 +59,7 @@ async fn upgrade(
         .max_message_size(MAX_FRAME_BYTES)
         .read_buffer_size(1024)
         .write_buffer_size(0)
-        // Bounds the pongs of a client that pings and never reads. A frame of ours may be larger
-        // than `output_bytes`, which counts only what waits behind one.
+        // A frame of ours may be larger than `output_bytes`, which counts only what waits behind one.
         .max_write_buffer_size(2 * most_waiting + (1 << 20))
         .on_upgrade(async move |stream| {
             site.on_gateway(move |gateway| _ = spawn_local(run(gateway.clone(), stream, peer)));
@@ -67,13 +69,15 @@ async fn upgrade(
 async fn run(gateway: Rc<Gateway>, mut stream: WebSocket, peer: IpAddr) {
     let token = [Uuid::new_v4(), Uuid::new_v4()].map(|half| half.simple().to_string()).concat();
     let socket = SocketHandle::open(gateway, Event::WebSocketOpened { peer, token });
+    let mut unsent_pongs = 0;
     while socket.is_closing() == Some(false) {
         socket.gateway.handle(Event::Render(socket.id));
         let exchange = poll_fn(|context| {
-            if poll_write(&socket, &mut stream, context)?.is_pending() {
-                socket.gateway.handle(Event::WriteBlocked(socket.id));
+            match poll_write(&socket, &mut stream, context)? {
+                Poll::Ready(()) => unsent_pongs = 0,
+                Poll::Pending => socket.gateway.handle(Event::WriteBlocked(socket.id)),
             }
-            poll_read(&socket, &mut stream, context)
+            poll_read(&socket, &mut stream, &mut unsent_pongs, context)
         });
         tokio::select! {
             biased;
@@ -126,9 +130,10 @@ fn poll_write(
 fn poll_read(
     handle: &SocketHandle,
     stream: &mut WebSocket,
+    unsent_pongs: &mut u32,
     context: &mut Context,
 ) -> Poll<Result<(), axum::Error>> {
-    if !handle.wants_input() {
+    if !handle.wants_input() || *unsent_pongs >= MAX_UNSENT_PONGS {
         return Poll::Pending;
     }
     let (gateway, socket) = (&handle.gateway, handle.id);
@@ -136,8 +141,9 @@ fn poll_read(
     match ready!(stream.poll_next_unpin(context)) {
         Some(Ok(Message::Text(json))) => gateway.handle(Event::Frame { socket, json: &json }),
         Some(Ok(Message::Binary(_))) => refuse("Frames must be text.".into()),
+        Some(Ok(Message::Ping(_))) => *unsent_pongs += 1,
         // The next read sends any reply that is due.
-        Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_))) => {}
+        Some(Ok(Message::Pong(_) | Message::Close(_))) => {}
         Some(Err(error)) if is_too_large(&error) => {
             refuse(format!("A frame holds at most {MAX_FRAME_BYTES} bytes."));
         }

@@ -225,7 +225,7 @@ export class Draft {
     else values[name] = value;
   }
 
-  /** @returns {InsertPosition[]} Where a node can go, from the selected one. The likeliest is first. */
+  /** @returns {InsertPosition[]} Where a node can go from the selected one, likeliest first. */
   openings() {
     const { item } = this.place();
     if (item.kind !== "node") return ["inside"];
