@@ -13,7 +13,7 @@ use mudhost_engine::Engine;
 use mudhost_model::JobResult;
 use mudhost_pack_api::{Component, Entity, EventType, Outcome, Role, World};
 use mudhost_wire::{
-    self as wire, AccountId, Input, InputId, Mirror, Output, PackStatus, SessionId, Wanted,
+    self as wire, AccountId, Input, InputId, Output, PackStatus, SessionId, ViewCache, Wanted,
 };
 
 use crate::{Build, Setup, cargo, signals};
@@ -30,7 +30,7 @@ pub(crate) struct Client {
     unread: Vec<String>,
     prompt: Option<String>,
     pub wanted: Wanted,
-    pub mirror: Mirror,
+    pub mirror: ViewCache,
     pub messages: Vec<serde_json::Value>,
 }
 
@@ -159,7 +159,7 @@ impl Game {
             unread: vec![],
             prompt: None,
             wanted: Wanted::default(),
-            mirror: Mirror::default(),
+            mirror: ViewCache::default(),
             messages: vec![],
         };
         self.clients.insert(player, client);

@@ -9,6 +9,7 @@ use std::{fs::File, io, net::SocketAddr, path::PathBuf};
 
 pub use client::{ControlError, run_line, status};
 use mudhost_config::Folder;
+pub use mudhost_session::Answer;
 use mudhost_wire::PackStatus;
 use serde::{Deserialize, Serialize};
 pub(crate) use server::Server;
@@ -21,7 +22,7 @@ const SOCKET: &str = "control.sock";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     #[serde(flatten)]
-    pub addresses: Addresses,
+    pub addresses: ListenAddresses,
     pub tick: u64,
     pub world_pid: u32,
     /// Connections that are logged in.
@@ -31,7 +32,7 @@ pub struct Status {
 
 /// Where the game listens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Addresses {
+pub struct ListenAddresses {
     pub telnet: SocketAddr,
     pub web: SocketAddr,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,14 +41,6 @@ pub struct Addresses {
     pub tls_web: Option<SocketAddr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metrics: Option<SocketAddr>,
-}
-
-/// The outcome of an admin line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
-    pub ok: bool,
-    /// Whole lines, each with its line break.
-    pub text: String,
 }
 
 #[derive(Serialize, Deserialize)]
