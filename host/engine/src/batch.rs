@@ -19,7 +19,7 @@ const NOT_SAVED: &str = "The game cannot save just now, so that did not happen. 
 
 impl Engine {
     /// Moves the open batch's output to `ready`, or rolls the batch back and says why.
-    pub(super) fn store_batch(&mut self) -> Result<(), String> {
+    pub(crate) fn store_batch(&mut self) -> Result<(), String> {
         let (changes, outputs) =
             (self.game.world.changes(), std::mem::take(&mut self.game.outputs));
         let (open, news) = (std::mem::take(&mut self.open), std::mem::take(&mut self.packs.news));
@@ -54,7 +54,7 @@ impl Engine {
 
     /// Adds the changed views to the last batch. They run after it is stored, so that they show
     /// only what will last, and so that one which crashes is not taken for a player's line.
-    pub(super) fn refresh_views(&mut self) {
+    pub(crate) fn refresh_views(&mut self) {
         // The end of an outage opens a batch.
         if self.game.world.savepoint() != Savepoint::START {
             return;
@@ -76,7 +76,7 @@ impl Engine {
     }
 
     /// Stores the inputs that have been waiting for a change to ride on.
-    pub(super) fn store_entries(&mut self) -> bool {
+    pub(crate) fn store_entries(&mut self) -> bool {
         if self.entries.is_empty() {
             return false;
         }

@@ -10,7 +10,7 @@ use crate::Engine;
 
 impl Engine {
     /// Returns the input's answer, or `None` if it must wait for a rescan.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &mut self,
         id: InputId,
         input: &Input,

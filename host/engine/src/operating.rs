@@ -17,7 +17,7 @@ impl Engine {
         })
     }
 
-    pub(super) fn take_config(&mut self, config: Config) -> Result<(), String> {
+    pub(crate) fn take_config(&mut self, config: Config) -> Result<(), String> {
         let config = Rc::new(config);
         self.packs.configure(&mut self.game, config.clone()).map(|()| self.config = config)
     }

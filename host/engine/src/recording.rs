@@ -37,7 +37,7 @@ pub struct EngineSnapshot {
 }
 
 impl Engine {
-    pub(super) fn start_recording(&mut self, mut journal: Journal) {
+    pub(crate) fn start_recording(&mut self, mut journal: Journal) {
         self.game.determinism.is_wanted = journal.history().is_some();
         self.journal = Some(journal);
         self.note_gap();
@@ -45,12 +45,12 @@ impl Engine {
         self.anchor();
     }
 
-    pub(super) fn note_gap(&mut self) {
+    pub(crate) fn note_gap(&mut self) {
         self.entries.push(Entry::Gap);
         self.recorder.anchored_in = None;
     }
 
-    pub(super) fn anchor_if_due(&mut self) {
+    pub(crate) fn anchor_if_due(&mut self) {
         let stretch = self.journal.as_ref().map(|journal| journal.stretch(self.game.clock.unix));
         let is_between_batches =
             self.game.world.savepoint() == Savepoint::START && self.game.outputs.is_empty();
@@ -83,7 +83,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn record_scan(&mut self, scan: &FolderScan) {
+    pub(crate) fn record_scan(&mut self, scan: &FolderScan) {
         let Some(history) = self.journal.as_mut().and_then(Journal::history) else { return };
         let mut writer = HistoryWriter::new(history);
         match writer.scan(scan).and_then(|kept| writer.finish(&kept)) {
@@ -96,7 +96,7 @@ impl Engine {
     }
 
     /// `replaced` is the registry that the turn has swapped out, if any.
-    pub(super) fn record_turn(&mut self, mut turn: Turn, replaced: Option<&Rc<LoadedRegistry>>) {
+    pub(crate) fn record_turn(&mut self, mut turn: Turn, replaced: Option<&Rc<LoadedRegistry>>) {
         // Only afterwards is it known which settings a new build has, and which are secret.
         let has_settings = !self.config.packs.settings.is_empty();
         if replaced.is_some() && has_settings || matches!(turn.cause, Cause::Configure { .. }) {

@@ -13,12 +13,12 @@ use super::{BATCH_OUTPUT_BYTES, Engine};
 const FAULTS_RECORDED: usize = 8;
 
 impl Engine {
-    pub(super) fn take(&mut self, cause: Cause) {
+    pub(crate) fn take(&mut self, cause: Cause) {
         self.turn(cause, Self::act);
     }
 
     /// Does the work of one input, and records it as `work` leaves it.
-    pub(super) fn turn<T>(
+    pub(crate) fn turn<T>(
         &mut self,
         cause: Cause,
         work: impl FnOnce(&mut Self, &mut Cause) -> T,
@@ -56,7 +56,7 @@ impl Engine {
     }
 
     /// Runs one transaction, and deals with the faults that it caused.
-    pub(super) fn play<T>(
+    pub(crate) fn play<T>(
         &mut self,
         mut cause: Cause,
         work: impl FnOnce(&mut Self, &mut Cause) -> T,
@@ -84,7 +84,7 @@ impl Engine {
         (result, Turn { clock, cause, config: None, measured, pack_checksums, faults, flags })
     }
 
-    pub(super) fn act(&mut self, cause: &mut Cause) {
+    pub(crate) fn act(&mut self, cause: &mut Cause) {
         let (game, packs) = (&mut self.game, &mut self.packs);
         match cause {
             Cause::Gateway { id, input, rescanned, poisoned } => {

@@ -28,9 +28,9 @@ const MAGIC: &[u8; 8] = b"mudworld";
 pub struct Saved {
     pub world: World,
     pub clock: Clock,
-    pub(super) row: u64,
-    pub(super) checkpoint_row: u64,
-    pub(super) tail_cost: u64,
+    pub(crate) row: u64,
+    pub(crate) checkpoint_row: u64,
+    pub(crate) tail_cost: u64,
 }
 
 impl Saved {
@@ -56,7 +56,7 @@ impl Saved {
     }
 
     /// A new world, if there is no such file.
-    pub(super) fn from_file(state: &Path, file: &str) -> Result<Self, String> {
+    pub(crate) fn from_file(state: &Path, file: &str) -> Result<Self, String> {
         match fs::read(state.join(file)) {
             Ok(bytes) => Self::from_checkpoint(&bytes),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
@@ -64,7 +64,7 @@ impl Saved {
         }
     }
 
-    pub(super) fn write(self, state: &Path, files: &[&str]) -> Result<(), String> {
+    pub(crate) fn write(self, state: &Path, files: &[&str]) -> Result<(), String> {
         let Self { world, clock, row, .. } = self;
         let snapshot = world.snapshot();
         drop(world);
@@ -92,7 +92,7 @@ impl Saved {
 
 /// Makes a new checkpoint from the old one and the journal, and returns its row. It never looks
 /// at the live world, so play does not pause, and memory that a pack has damaged stays out of it.
-pub(super) fn write(state: &Path) -> Result<u64, String> {
+pub(crate) fn write(state: &Path) -> Result<u64, String> {
     let saved = Saved::read(state, false)?;
     let row = saved.row;
     saved.write(state, &[FILE]).map(|()| row)

@@ -24,7 +24,7 @@ const MAX_RETIRED_BYTES: u64 = 1 << 30;
 pub struct History {
     state: PathBuf,
     /// The row that will store the inputs now being recorded.
-    pub(super) row: u64,
+    pub(crate) row: u64,
     /// The last row in which this process has named each file.
     named: HashMap<String, u64>,
     /// Files to delete, unless they are named again first.
@@ -34,7 +34,7 @@ pub struct History {
     /// The retired builds at the last count, and every build since, which may have retired another.
     retired: Option<Tally>,
     wants_tally: bool,
-    pub(super) has_too_many_builds: bool,
+    pub(crate) has_too_many_builds: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,7 +54,7 @@ impl Tally {
 }
 
 impl History {
-    pub(super) fn new(state: &Path, row: u64) -> Self {
+    pub(crate) fn new(state: &Path, row: u64) -> Self {
         Self { state: state.into(), row, ..Self::default() }
     }
 
@@ -104,38 +104,38 @@ impl History {
         Ok(name)
     }
 
-    pub(super) fn take_unsynced(&mut self) -> Vec<PathBuf> {
+    pub(crate) fn take_unsynced(&mut self) -> Vec<PathBuf> {
         std::mem::take(&mut self.unsynced).into_iter().collect()
     }
 
-    pub(super) fn take_wish_for_tally(&mut self) -> bool {
+    pub(crate) fn take_wish_for_tally(&mut self) -> bool {
         !self.has_unwanted() && std::mem::take(&mut self.wants_tally)
     }
 
-    pub(super) fn learn(&mut self, tally: Tally) {
+    pub(crate) fn learn(&mut self, tally: Tally) {
         (self.retired, self.has_too_many_builds) = (Some(tally), tally.is_too_many());
     }
 
     /// `names` are the files that no row up to `last_row` needs.
-    pub(super) fn condemn(&mut self, mut names: Vec<String>, last_row: u64) {
+    pub(crate) fn condemn(&mut self, mut names: Vec<String>, last_row: u64) {
         names.retain(|name| self.named.get(name).is_none_or(|&row| row <= last_row));
         names.iter().for_each(|name| _ = self.named.remove(name));
         self.unwanted = names;
     }
 
-    pub(super) fn has_unwanted(&self) -> bool {
+    pub(crate) fn has_unwanted(&self) -> bool {
         !self.unwanted.is_empty()
     }
 
     /// A file that cannot be deleted is found again at the next expiry. To keep it on the list
     /// would hold up that expiry.
-    pub(super) fn delete_one(&mut self) -> Result<(), String> {
+    pub(crate) fn delete_one(&mut self) -> Result<(), String> {
         let name = self.unwanted.pop().filter(|name| !self.named.contains_key(name));
         name.map_or(Ok(()), |name| delete(&self.state.join(FOLDER).join(name)))
     }
 }
 
-pub(super) fn delete(path: &Path) -> Result<(), String> {
+pub(crate) fn delete(path: &Path) -> Result<(), String> {
     match fs::remove_file(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             Err(format!("cannot delete {}: {error}", path.display()))
@@ -149,12 +149,12 @@ fn files(state: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 }
 
 /// Of every file but the base.
-pub(super) fn names(state: &Path) -> impl Iterator<Item = String> {
+pub(crate) fn names(state: &Path) -> impl Iterator<Item = String> {
     let files = files(state).filter(|file| file.path() != state.join(BASE));
     files.map(|file| file.file_name().to_string_lossy().into_owned())
 }
 
-pub(super) fn retired_builds(state: &Path) -> Tally {
+pub(crate) fn retired_builds(state: &Path) -> Tally {
     let builds = files(state).filter(|it| it.file_name().to_string_lossy().ends_with(".so"));
     let retired = builds.filter_map(|it| it.metadata().ok()).filter(|it| it.nlink() == 1);
     retired.fold(Tally::default(), |tally, it| tally.with(it.len()))

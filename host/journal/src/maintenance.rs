@@ -18,7 +18,7 @@ const TAIL_LIMIT: u64 = 32 << 20;
 const CHECKPOINT_RETRY: Duration = Duration::from_secs(5);
 const DELETION_RETRY: Duration = Duration::from_secs(1);
 
-pub(super) enum Maintenance {
+pub(crate) enum Maintenance {
     Checkpoint(u64),
     Expired(Expired),
     RetiredBuilds(history::Tally),

@@ -67,7 +67,7 @@ pub fn apply(world: &mut World, changes: Changes) -> Result<(), String> {
 }
 
 /// The oldest world from which the journal leads to the present.
-pub(super) fn beginning(state: &Path, database: &Database) -> Result<Saved, String> {
+pub(crate) fn beginning(state: &Path, database: &Database) -> Result<Saved, String> {
     let (first, last) = database.span()?;
     match Saved::from_file(state, history::BASE) {
         Ok(base) if (first.saturating_sub(1)..=last).contains(&base.row) => Ok(base),

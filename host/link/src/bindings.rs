@@ -63,7 +63,7 @@ impl Binding {
     }
 
     /// For a tree, which always sees the stored shape.
-    pub(super) fn direct(index: usize, ty: &LiveType) -> Self {
+    pub(crate) fn direct(index: usize, ty: &LiveType) -> Self {
         Self { ty: index, store: ty.store, width: ty.record.fixed_size(), projections: None }
     }
 
@@ -104,7 +104,7 @@ impl Binding {
 
 impl Registry {
     /// `alike` has the same types and packs as this.
-    pub(super) fn bind_types(&mut self, alike: Option<&Registry>) -> Result<(), Problem> {
+    pub(crate) fn bind_types(&mut self, alike: Option<&Registry>) -> Result<(), Problem> {
         for index in 0..self.packs.len() {
             let pack = &self.packs[index];
             let views = &pack.revision.description().types;

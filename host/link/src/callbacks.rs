@@ -59,7 +59,7 @@ pub enum Bearers {
 
 impl Registry {
     /// For the pack that is to come next.
-    pub(super) fn add_callbacks(
+    pub(crate) fn add_callbacks(
         &mut self,
         revision: &Arc<Revision>,
         running: &Registry,
@@ -98,7 +98,7 @@ impl Registry {
     }
 
     /// One that has an event becomes a handler of it. `same` has the same ones.
-    pub(super) fn add_data_callbacks<'c>(
+    pub(crate) fn add_data_callbacks<'c>(
         &mut self,
         callbacks: impl Iterator<Item = DataCallback<'c>>,
         same: Option<&Registry>,
@@ -133,7 +133,7 @@ impl Registry {
         }
     }
 
-    pub(super) fn replace_code(&mut self, pack: usize, revision: &Arc<Revision>) {
+    pub(crate) fn replace_code(&mut self, pack: usize, revision: &Arc<Revision>) {
         self.packs[pack].revision = revision.clone();
         let from_data = self.library_callbacks..self.callbacks.len();
         let own = from_data.filter(|&id| self.callbacks[id].pack == pack);

@@ -29,7 +29,7 @@ pub struct Offers {
 }
 
 impl Registry {
-    pub(super) fn gather_offers(&mut self) -> Result<(), Problem> {
+    pub(crate) fn gather_offers(&mut self) -> Result<(), Problem> {
         for id in 0..self.callbacks.len() {
             let blame = |problem| {
                 let message = format!("{}: {problem}", self.declaration(id).place);

@@ -78,7 +78,7 @@ pub struct Commands {
 }
 
 impl Commands {
-    pub(super) fn new(registry: &Registry, staff: &[StaffCommand]) -> Result<Self, Problem> {
+    pub(crate) fn new(registry: &Registry, staff: &[StaffCommand]) -> Result<Self, Problem> {
         let mut commands = Self::default();
         // Words that no later command may take: the chain that has each, and its pack.
         let mut fixed = HashMap::default();

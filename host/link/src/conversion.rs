@@ -71,7 +71,7 @@ fn names(record: &Record) -> BTreeSet<String> {
 }
 
 /// Records an owned type. Returns its stored shape, and the work for its rows if there is any.
-pub(super) fn plan(
+pub(crate) fn plan(
     stored: &mut Stored,
     running: Option<&Revision>,
     revision: &Revision,
@@ -192,7 +192,7 @@ fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, 
 }
 
 /// Deals with the stored types that a build does not have.
-pub(super) fn plan_dropped(
+pub(crate) fn plan_dropped(
     stored: &mut Stored,
     revision: &Arc<Revision>,
     owned: &[&TypeDeclaration],
@@ -240,7 +240,7 @@ pub(super) fn plan_dropped(
 }
 
 /// A stored type as its last owner might have declared it.
-pub(super) fn stored_declaration(stored: &Stored, full_name: &str) -> Option<TypeDeclaration> {
+pub(crate) fn stored_declaration(stored: &Stored, full_name: &str) -> Option<TypeDeclaration> {
     let (StoredType { version, kind, record, .. }, (pack, name)) =
         (stored.types.load(full_name)?, full_name.split_once(':')?);
     Some(TypeDeclaration {

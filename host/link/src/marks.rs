@@ -16,7 +16,7 @@ fn key(ty: &LiveType) -> String {
 
 impl Registry {
     /// Saves the marks of running packs' types, and gives the other types those that were saved.
-    pub(super) fn keep_marks(&mut self, stored: &mut Stored) {
+    pub(crate) fn keep_marks(&mut self, stored: &mut Stored) {
         for ty in &self.types {
             let key = key(ty);
             if ty.marks.is_empty() {

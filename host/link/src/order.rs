@@ -41,7 +41,7 @@ pub fn sort(count: usize, edges: &[(usize, usize)]) -> Result<Vec<usize>, Vec<us
 
 impl Registry {
     /// Gives each type its callbacks, and orders them and the systems.
-    pub(super) fn order_callbacks(&mut self) -> Result<(), Problem> {
+    pub(crate) fn order_callbacks(&mut self) -> Result<(), Problem> {
         let (mut systems, mut handlers) = (Vec::new(), vec![Vec::new(); self.types.len()]);
         for id in 0..self.callbacks.len() {
             match (&self.declaration(id).purpose, self.subject(id).map(|binding| binding.ty)) {
@@ -163,7 +163,7 @@ impl Registry {
         Ok(found)
     }
 
-    pub(super) fn describe(&self, id: CallbackId) -> String {
+    pub(crate) fn describe(&self, id: CallbackId) -> String {
         let declaration = self.declaration(id);
         format!("{} ({})", self.callbacks[id].key.replacen(':', "'s ", 1), declaration.place)
     }

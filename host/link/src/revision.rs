@@ -74,7 +74,7 @@ impl Revision {
     }
 
     /// Whether their trees come out the same among the same types and packs.
-    pub(super) fn has_trees_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_trees_of(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
             || self.content == other.content && self.declared.trees == other.declared.trees
     }

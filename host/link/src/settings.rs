@@ -8,7 +8,7 @@ use mudhost_schema::Schema;
 use super::{LiveType, Problem, Registry};
 
 impl Registry {
-    pub(super) fn read_settings(&mut self, config: &Config) -> Result<(), Problem> {
+    pub(crate) fn read_settings(&mut self, config: &Config) -> Result<(), Problem> {
         let nothing = toml::Table::new();
         for pack in self.packs.iter().map(|pack| pack.name()) {
             let written =

@@ -13,7 +13,7 @@ use super::{CallbackId, Conversion, Problem, Registry, Revision, Stored, convers
 
 #[derive(Clone)]
 pub struct LiveType {
-    pub(super) definition: Arc<Definition>,
+    pub(crate) definition: Arc<Definition>,
     /// An event's handlers or the observers of a component or relation, in running order.
     pub handlers: Vec<CallbackId>,
     /// The callback of a timer, question, function or job.
@@ -196,7 +196,7 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
 }
 
 impl Registry {
-    pub(super) fn define_types(
+    pub(crate) fn define_types(
         &mut self,
         stored: &mut Stored,
         running: &Registry,

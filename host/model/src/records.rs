@@ -28,7 +28,7 @@ pub struct Author {
     pub footprint: Footprint,
 }
 
-/// What one pack did from getting control until another did: its writes, its output, and what it
+/// Of what one pack did from getting control until another did: its writes, its output, and what it
 /// passed on. Up to the first checksum that differs, every pack was given the same in both runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PackChecksum {

@@ -9,12 +9,12 @@ use mudhost_wire::{Input, Output};
 use super::ReplayContext;
 
 impl ReplayContext<'_> {
-    pub(super) fn hides(&self, turn: &Turn) -> bool {
+    pub(crate) fn hides(&self, turn: &Turn) -> bool {
         turn.flags.private && !self.shows_private
     }
 
     /// Hides a transaction that was private as it was recorded, or as it came out. Says if it did.
-    pub(super) fn hide_if_private(&self, recorded: &mut Turn, played: &mut Replayed) -> bool {
+    pub(crate) fn hide_if_private(&self, recorded: &mut Turn, played: &mut Replayed) -> bool {
         let is_hidden = self.hides(recorded) || self.hides(&played.turn);
         if is_hidden {
             hide_turn(recorded);
@@ -25,7 +25,7 @@ impl ReplayContext<'_> {
     }
 
     /// For a world that is to be written out. Returns a line on what it left out, if anything.
-    pub(super) fn strip(&self, game: &mut Game) -> String {
+    pub(crate) fn strip(&self, game: &mut Game) -> String {
         let removed = if self.shows_private {
             vec![]
         } else {

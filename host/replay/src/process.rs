@@ -30,7 +30,7 @@ const STALE: Duration = Duration::from_secs(3600);
 const POLL: Duration = Duration::from_millis(10);
 
 /// In `state/`, which is private, and from where libraries are known to run.
-pub(super) fn scratch(folder: &Folder) -> Result<TempDir, String> {
+pub(crate) fn scratch(folder: &Folder) -> Result<TempDir, String> {
     if !folder.state().exists() {
         return Err(format!("no game has run in {}", folder.root().display()));
     }

@@ -64,7 +64,7 @@ impl Game {
     }
 
     /// Lifts the mutes and freezes whose term is over.
-    pub(super) fn end_restraints(&mut self) {
+    pub(crate) fn end_restraints(&mut self) {
         let (now, stores) = (self.clock.unix / 1_000_000, self.stores);
         let is_over = |until: Option<u64>| until.is_some_and(|until| now >= until);
         let muted = self.world.entities_with(stores.muted).filter_map(|player| {

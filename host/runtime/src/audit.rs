@@ -33,7 +33,7 @@ pub struct Audited {
 
 impl Game {
     /// The note waits outside the world until the line has ended, so no rollback can lose it.
-    pub fn note_use(&mut self, actor: Entity, sort: Use, line: &str) {
+    pub(crate) fn note_use(&mut self, actor: Entity, sort: Use, line: &str) {
         let name = self.audited_name(actor);
         let mut chars = line.trim().chars();
         let mut line: String = chars.by_ref().take(MAX_LINE_CHARS).collect();
@@ -41,7 +41,7 @@ impl Game {
         self.turn.uses.push((name, sort, line));
     }
 
-    pub(super) fn audited_name(&self, actor: Entity) -> String {
+    pub(crate) fn audited_name(&self, actor: Entity) -> String {
         match self.get_host::<Account>(actor) {
             Some(account) => account.name,
             None if actor == self.operator => mudhost_wire::CONSOLE_NAME.into(),

@@ -1,7 +1,7 @@
 //! Who may do what. Every command and every edit is let through here, or not at all.
 //!
 //! Only a line that is run as it was typed carries its actor's role and grants. Builders write
-//! trees, and trees can perform and rewrite anybody's lines, so those lines are a player's.
+//! behaviour, which can perform and rewrite anybody's lines, so those lines are a player's.
 
 use mudhost_model::{Grants, Rank};
 use mudhost_pack_api::{Bases, Entity, Key, Role};

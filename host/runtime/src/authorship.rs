@@ -10,7 +10,7 @@ use mudhost_world::Savepoint;
 use super::{Game, LoadedRegistry};
 
 /// The writes since the span before.
-pub(super) struct Span {
+pub(crate) struct Span {
     end: Savepoint,
     input: u64,
     callback: Option<(Rc<LoadedRegistry>, CallbackId)>,
@@ -19,7 +19,7 @@ pub(super) struct Span {
 impl Game {
     /// Credits the writes so far to whatever is running. A function's go to its caller, which is
     /// what chose to make them.
-    pub(super) fn close_span(&mut self) {
+    pub(crate) fn close_span(&mut self) {
         let end = self.world.savepoint();
         if end > self.spans.last().map_or(Savepoint::START, |span| span.end) && !self.is_dry_run() {
             let registry = &self.registry;
@@ -35,7 +35,7 @@ impl Game {
         }
     }
 
-    pub(super) fn forget_spans_after(&mut self, end: Savepoint) {
+    pub(crate) fn forget_spans_after(&mut self, end: Savepoint) {
         let kept = self.spans.partition_point(|span| span.end < end);
         self.spans.truncate(kept + 1);
         self.spans.iter_mut().skip(kept).for_each(|span| span.end = end);

@@ -33,7 +33,7 @@ pub struct HandlerRun {
 type Deadlines = BTreeMap<String, u64>;
 
 impl Game {
-    pub(super) fn attach(&mut self, key: &str, holder: Entity, attachment: &Attachment) {
+    pub(crate) fn attach(&mut self, key: &str, holder: Entity, attachment: &Attachment) {
         let store = self.world.define(key, Layout::Column { width: None });
         if attachment.until > self.clock.now {
             self.save_on(store, holder, attachment);
@@ -50,7 +50,7 @@ impl Game {
     }
 
     /// The runs of one handler that an event calls for.
-    pub(super) fn runs(
+    pub(crate) fn runs(
         &mut self,
         registry: &Registry,
         id: CallbackId,
@@ -121,7 +121,7 @@ impl Game {
     }
 
     /// Whether an entity bears a handler, or has one attached, for an event.
-    pub(super) fn handles(&self, registry: &Registry, ty: &LiveType, entity: Entity) -> bool {
+    pub(crate) fn handles(&self, registry: &Registry, ty: &LiveType, entity: Entity) -> bool {
         ty.handlers.iter().map(|&id| &registry.callbacks[id]).any(|callback| {
             match &callback.trigger {
                 Some(trigger) => trigger.bearers.as_ref().is_some_and(|it| self.bears(entity, it)),
@@ -206,7 +206,7 @@ impl Game {
         self.save_on(self.stores.systems, world, &held);
     }
 
-    pub(super) fn runs_system(&self, world: Entity, registry: &Registry, id: CallbackId) -> bool {
+    pub(crate) fn runs_system(&self, world: Entity, registry: &Registry, id: CallbackId) -> bool {
         let (callback, held) =
             (&registry.callbacks[id], self.load_on::<Deadlines>(self.stores.systems, world));
         let chosen =

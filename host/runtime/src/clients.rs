@@ -45,7 +45,7 @@ impl Game {
         json.filter(|_| outcome.is_ok())
     }
 
-    pub(super) fn signal(&mut self, player: Entity, ty: &LiveType, row: &[u8]) -> Outcome {
+    pub(crate) fn signal(&mut self, player: Entity, ty: &LiveType, row: &[u8]) -> Outcome {
         let (Kind::Signal { gmcp }, Some(session)) = (&ty.kind, self.session(player)) else {
             return Ok(());
         };
@@ -65,7 +65,7 @@ impl Game {
     /// Gives a sound's asset its pack. One that is missing is no reason to undo what made it.
     fn locate_sound(&mut self, row: &[u8]) -> Vec<u8> {
         let (mut sound, registry) = (decode::<Sound>(row), self.registry.clone());
-        // A node plays the sounds of the tree that uses it.
+        // A function plays the sounds of the interpreted callback that calls it.
         let author = match self.turn.stack[..] {
             [.., caller, node]
                 if registry.callbacks[caller].interpreter.is_some()

@@ -40,7 +40,7 @@ fn audited_line<'l>(command: &Command, line: &'l str) -> Cow<'l, str> {
 }
 
 impl Game {
-    /// Makes the line's actor the one who hears refusals and, for the console, output.
+    /// Makes the line's actor the one who hears refusals and, for the operator, output.
     pub fn attend(&mut self, line: Line) {
         (self.turn.actor, self.turn.world) = (Some(line.actor), Some(self.world_of(line.actor)));
         if line.actor == self.operator {
@@ -242,7 +242,7 @@ impl Game {
         Ok(None)
     }
 
-    /// The console is told the cause too: it does not hear what admins in the game do.
+    /// The operator is told the cause too: it does not hear what admins in the game do.
     pub fn apologize(&mut self, actor: Entity, cause: &str) {
         self.tell(actor, APOLOGY);
         if actor == self.operator {
@@ -281,7 +281,7 @@ impl Game {
     }
 
     /// Returns the question's row, if one was open.
-    pub fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
+    pub(crate) fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
         let (name, _) = self.open_question(player)?;
         self.world.remove(self.stores.asked, player);
         if let Some(session) = self.session(player) {
@@ -296,7 +296,7 @@ impl Game {
         Some(row)
     }
 
-    pub(super) fn show_prompt(&mut self, player: Entity) {
+    pub(crate) fn show_prompt(&mut self, player: Entity) {
         if let (Some(session), Some((_, prompt))) =
             (self.session(player), self.open_question(player))
         {

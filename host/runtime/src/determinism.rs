@@ -30,7 +30,7 @@ pub struct DeterminismLog {
 }
 
 impl DeterminismLog {
-    pub(super) fn rewind(&mut self, mark: Mark) {
+    pub(crate) fn rewind(&mut self, mark: Mark) {
         self.seen = (self.seen.0.min(mark.world), self.seen.1.min(mark.outputs));
     }
 }
@@ -51,7 +51,7 @@ impl Game {
     }
 
     /// Notes that the innermost callback, if any, hands control and these bytes to another.
-    pub(super) fn pass_control(&mut self, to: Option<usize>, passed: &[u8]) {
+    pub(crate) fn pass_control(&mut self, to: Option<usize>, passed: &[u8]) {
         let determinism = &mut self.determinism;
         if !determinism.is_watching {
             return;

@@ -38,7 +38,7 @@ impl Game {
         result
     }
 
-    pub(super) fn begin_dry_run(&mut self, steps: u32) -> DryRun {
+    pub(crate) fn begin_dry_run(&mut self, steps: u32) -> DryRun {
         let outer = self.turn.steps_left;
         let steps = steps.min(outer.unwrap_or(u32::MAX));
         self.turn.steps_left = Some(steps);
@@ -58,7 +58,7 @@ impl Game {
     }
 
     /// False if it was cut short by a limit.
-    pub(super) fn end_dry_run(&mut self, dry_run: DryRun) -> bool {
+    pub(crate) fn end_dry_run(&mut self, dry_run: DryRun) -> bool {
         self.roll_back(dry_run.mark);
         self.clock = dry_run.clock;
         self.faults.truncate(dry_run.faults);
@@ -71,12 +71,12 @@ impl Game {
         std::mem::replace(&mut turn.abort_reason, dry_run.abort_reason).is_none()
     }
 
-    pub(super) fn is_dry_run(&self) -> bool {
+    pub(crate) fn is_dry_run(&self) -> bool {
         self.turn.steps_left.is_some()
     }
 
     /// Counts one callback against any limit.
-    pub(super) fn take_step(&mut self) {
+    pub(crate) fn take_step(&mut self) {
         match &mut self.turn.steps_left {
             Some(0) => _ = self.turn.abort_reason.get_or_insert_with(|| TOO_LONG.into()),
             Some(left) => *left -= 1,
@@ -85,7 +85,7 @@ impl Game {
     }
 
     /// Lets time pass, and runs systems whose own queries find only some entities.
-    pub(super) fn dry_run_tick(
+    pub(crate) fn dry_run_tick(
         &mut self,
         systems: &[CallbackId],
         entities: &[Entity],
@@ -108,7 +108,7 @@ impl Game {
     }
 
     /// Whether the running callback is a system that [`Game::dry_run_tick`] has confined.
-    pub(super) fn is_confined(&self) -> bool {
+    pub(crate) fn is_confined(&self) -> bool {
         self.turn.confined_depth == Some(self.turn.stack.len())
     }
 
@@ -130,7 +130,7 @@ impl Game {
         told.map(|(to, text)| (to, text.to_string())).collect()
     }
 
-    pub(super) fn told_to_since(&self, listener: Entity, mark: Mark) -> Vec<&Text> {
+    pub(crate) fn told_to_since(&self, listener: Entity, mark: Mark) -> Vec<&Text> {
         let (session, account) = (self.session(listener), self.linkless_account(listener));
         let told = self.outputs[mark.outputs..].iter().filter_map(|output| match output {
             Output::Text { session: to, text } if Some(*to) == session => Some(text),

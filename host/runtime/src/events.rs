@@ -26,7 +26,7 @@ impl Game {
     }
 
     /// Runs an event's handlers, which may alter `payload`. False if it was cancelled.
-    pub(super) fn dispatch(
+    pub(crate) fn dispatch(
         &mut self,
         registry: &Registry,
         ty: &LiveType,
@@ -117,7 +117,7 @@ impl Game {
         outcome
     }
 
-    pub(super) fn is_subscribed(&self, registry: &Registry, id: CallbackId) -> bool {
+    pub(crate) fn is_subscribed(&self, registry: &Registry, id: CallbackId) -> bool {
         let callback = &registry.callbacks[id];
         self.load(self.stores.subscriptions, callback.key.as_bytes())
             .unwrap_or(callback.subscribed_by_default)

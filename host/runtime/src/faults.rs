@@ -19,7 +19,7 @@ impl Game {
             && self.world.record(self.stores.paused, key.as_bytes()).is_some()
     }
 
-    pub(super) fn is_paused_in(&self, key: &str, world: Entity) -> bool {
+    pub(crate) fn is_paused_in(&self, key: &str, world: Entity) -> bool {
         self.world.len(self.stores.paused) > 0
             && (self.is_paused(key) || self.is_paused(&in_world(key, world)))
     }
@@ -51,7 +51,7 @@ impl Game {
         keys
     }
 
-    pub(super) fn forget_faults_in(&mut self, world: Entity) {
+    pub(crate) fn forget_faults_in(&mut self, world: Entity) {
         let suffix = in_world("", world);
         self.faults_in_a_row.retain(|key, _| !key.ends_with(&suffix));
         for key in self.keys(self.stores.paused, "").iter().filter(|key| key.ends_with(&suffix)) {
@@ -70,7 +70,7 @@ impl Game {
 
     /// Counts a system's runs in one tick, each a world and whether it faulted there. Unless it
     /// faults in the main world and every other, each world answers for itself.
-    pub(super) fn count_runs(&mut self, key: &str, runs: &[(Entity, bool)]) {
+    pub(crate) fn count_runs(&mut self, key: &str, runs: &[(Entity, bool)]) {
         let faults = runs.iter().filter(|(_, faulted)| *faulted).count();
         if faults == 0 && self.faults_in_a_row.is_empty() {
             return;

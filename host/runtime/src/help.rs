@@ -9,7 +9,7 @@ use super::Game;
 const NAME: Color = Color::Cyan;
 
 impl Game {
-    pub(super) fn help(&mut self, player: Entity, topic: &str) -> Outcome {
+    pub(crate) fn help(&mut self, player: Entity, topic: &str) -> Outcome {
         let (registry, rank) = (self.registry.clone(), &self.rank(player));
         let (commands, topic) = (&registry.commands, topic.to_lowercase());
         let (topic, is_search) = match topic.split_once(' ') {

@@ -71,7 +71,7 @@ impl Game {
     }
 
     /// As [`Game::reshape`], for a change to these bases.
-    pub(super) fn rebase(
+    pub(crate) fn rebase(
         &mut self,
         root: Entity,
         bases: &[Entity],
@@ -180,7 +180,7 @@ impl Game {
     }
 
     /// Leaves the heirs of a template that is about to be destroyed as they are.
-    pub(super) fn orphan_heirs(&mut self, template: Entity) {
+    pub(crate) fn orphan_heirs(&mut self, template: Entity) {
         let registry = self.registry.clone();
         let traits = self.traits(&registry, None);
         let mut heirs = self.heirs(template);

@@ -241,7 +241,7 @@ impl Game {
         self.outputs.push(output);
     }
 
-    /// As [`Game::tell`], for a pack or a tree, which may never stop.
+    /// As [`Game::tell`], for pack code, which may never stop.
     pub fn tell_within_limit(&mut self, entity: Entity, text: Text) -> Outcome {
         self.check_room_for(text.as_encoded().len()).map(|()| self.tell(entity, text))
     }
@@ -257,7 +257,7 @@ impl Game {
     }
 
     /// The clock, for whatever a view may come to depend on.
-    pub fn read_clock(&self) -> Clock {
+    pub(crate) fn read_clock(&self) -> Clock {
         self.world.note(|| Place::Outside);
         self.clock
     }

@@ -12,7 +12,7 @@ impl Game {
     }
 
     /// An entity's direct bases, strongest first.
-    pub(super) fn bases(&self, entity: Entity) -> Vec<Entity> {
+    pub(crate) fn bases(&self, entity: Entity) -> Vec<Entity> {
         let Some(Bases { templates, kinds, materials, .. }) = self.get_host(entity) else {
             return vec![];
         };
@@ -73,7 +73,7 @@ impl Game {
     }
 
     /// Remembers an answer that depends only on an entity's bases, which most instances share.
-    pub(super) fn by_bases<'g, T: Copy + 'g>(
+    pub(crate) fn by_bases<'g, T: Copy + 'g>(
         &'g self,
         answer: impl Fn(Entity) -> T + 'g,
     ) -> impl FnMut(Entity) -> T + 'g {

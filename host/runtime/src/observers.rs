@@ -49,7 +49,7 @@ impl Game {
     }
 
     /// Writes a column, and returns what that changed in the entity's heirs.
-    pub(super) fn write(
+    pub(crate) fn write(
         &mut self,
         store: StoreId,
         entity: Entity,
@@ -67,7 +67,7 @@ impl Game {
     }
 
     /// What writing these rows will change; `None` if nothing, or if nobody is observing.
-    pub(super) fn about_to_change<'r>(
+    pub(crate) fn about_to_change<'r>(
         &self,
         ty: &LiveType,
         rows: impl IntoIterator<Item = (Entity, Option<&'r [u8]>)>,
@@ -181,7 +181,7 @@ impl Game {
     }
 
     /// As [`Game::observe`], leaving out what an earlier observer has destroyed.
-    pub(super) fn observe_living(&mut self, changes: Vec<Changed>) {
+    pub(crate) fn observe_living(&mut self, changes: Vec<Changed>) {
         for (index, mut changed) in changes.into_iter().enumerate() {
             if let (1.., Changed::Rows(_, encoded)) = (index, &mut changed) {
                 let all = std::mem::take(encoded);

@@ -45,7 +45,7 @@ impl Game {
 
     /// For what an alias has made of a line. It keeps only the command, so that the typed line,
     /// which is recorded with only its first word, comes to the same in a replay.
-    pub(super) fn cut_expanded(&mut self, actor: Entity, line: &mut String) {
+    pub(crate) fn cut_expanded(&mut self, actor: Entity, line: &mut String) {
         if self.words_before_password(actor, line).is_some() {
             *line = cut_after(1, line);
             self.turn.privacy.has_password = true;

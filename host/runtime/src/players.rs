@@ -23,7 +23,7 @@ impl Game {
         self.load(self.stores.characters, &account.0.to_be_bytes())
     }
 
-    pub(super) fn linkless_account(&self, player: Entity) -> Option<AccountId> {
+    pub(crate) fn linkless_account(&self, player: Entity) -> Option<AccountId> {
         self.world.get(self.stores.linkless, player)?;
         self.load_on(self.stores.account_id, player)
     }
@@ -85,7 +85,7 @@ impl Game {
         forgotten.into_iter().for_each(|player| self.lose_link(player));
     }
 
-    pub(super) fn quit(&mut self, player: Entity, session: SessionId) {
+    pub(crate) fn quit(&mut self, player: Entity, session: SessionId) {
         self.leave_play(player, Departure::Quit);
         self.tell(player, "Goodbye.");
         self.world.remove(self.stores.session, player);
@@ -93,7 +93,7 @@ impl Game {
     }
 
     /// Takes out of play whoever has been without a link for `patience` microseconds.
-    pub(super) fn time_out_linkless(&mut self, patience: u64) {
+    pub(crate) fn time_out_linkless(&mut self, patience: u64) {
         let is_overdue = |&player: &Entity| {
             let since =
                 self.world.get(self.stores.linkless, player).map_or(0, |row| key_part(row, 0));
@@ -109,7 +109,7 @@ impl Game {
         }
     }
 
-    pub(super) fn announce_for(
+    pub(crate) fn announce_for(
         &mut self,
         player: Entity,
         event: &impl mudhost_pack_api::EventType,
@@ -117,7 +117,7 @@ impl Game {
         self.within(self.world_of(player), |game| game.announce(event));
     }
 
-    pub(super) fn leave_play(&mut self, player: Entity, departure: Departure) {
+    pub(crate) fn leave_play(&mut self, player: Entity, departure: Departure) {
         self.world.remove(self.stores.in_play, player);
         self.close_question(player);
         self.announce_for(player, &PlayerDisconnected::new(player, departure));

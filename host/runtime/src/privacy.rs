@@ -27,7 +27,7 @@ pub struct Privacy {
 }
 
 impl Privacy {
-    pub(super) fn take_looks(&mut self) -> Option<(Entity, Vec<String>)> {
+    pub(crate) fn take_looks(&mut self) -> Option<(Entity, Vec<String>)> {
         self.looks.take().inspect(|_| self.is_private = true)
     }
 }

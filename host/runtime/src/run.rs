@@ -27,7 +27,7 @@ impl Game {
     }
 
     /// As [`Game::run`]. A result that fails `check` is the callback's fault.
-    pub(super) fn run_checked(
+    pub(crate) fn run_checked(
         &mut self,
         id: CallbackId,
         input: &[u8],
@@ -119,7 +119,7 @@ impl Game {
     }
 
     /// Runs callbacks whose faults the running one is not given, and so cannot pass on.
-    pub(super) fn withholding_faults<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn withholding_faults<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let handed = self.turn.handed_faults.len();
         let result = work(self);
         self.turn.handed_faults.truncate(handed);
@@ -136,7 +136,7 @@ impl Game {
     }
 
     /// Reports the fault of a part of a callback that is to go on, or the limit that the part passed.
-    pub(super) fn report_part(&mut self, id: CallbackId, fault: Option<&str>) {
+    pub(crate) fn report_part(&mut self, id: CallbackId, fault: Option<&str>) {
         // Deeper down, every turn of a runaway chain could start it afresh.
         if self.turn.abort_reason.is_some() && (self.turn.stack.len() > 1 || self.is_dry_run()) {
             return;
@@ -208,7 +208,7 @@ impl Game {
         }
     }
 
-    pub(super) fn check_not_aborted(&self) -> Outcome {
+    pub(crate) fn check_not_aborted(&self) -> Outcome {
         self.turn.abort_reason.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
     }
 }

@@ -59,7 +59,7 @@ pub struct Stores {
 }
 
 impl Stores {
-    pub(super) fn define(world: &mut World) -> Self {
+    pub(crate) fn define(world: &mut World) -> Self {
         fn component<C: Component>(world: &mut World) -> StoreId {
             world.define(&C::info().full_name(), Layout::Column { width: C::FIXED_SIZE })
         }
@@ -199,18 +199,18 @@ impl Game {
     }
 
     /// Orders timers, queued events and jobs.
-    pub(super) fn next_serial(&mut self) -> u64 {
+    pub(crate) fn next_serial(&mut self) -> u64 {
         let serial = self.last_serial() + 1;
         self.save(self.stores.meta, b"serial", &serial);
         serial
     }
 
-    pub(super) fn last_serial(&self) -> u64 {
+    pub(crate) fn last_serial(&self) -> u64 {
         self.load(self.stores.meta, b"serial").unwrap_or(0)
     }
 }
 
 /// One of the numbers in a key.
-pub(super) fn key_part(key: &[u8], part: usize) -> u64 {
+pub(crate) fn key_part(key: &[u8], part: usize) -> u64 {
     key.as_chunks().0.get(part).copied().map_or(0, u64::from_be_bytes)
 }

@@ -112,7 +112,7 @@ impl Game {
     }
 
     /// The same for several types, merged in order.
-    pub(super) fn due_of<'r>(
+    pub(crate) fn due_of<'r>(
         &mut self,
         types: impl Iterator<Item = &'r LiveType>,
         last_serial: u64,
@@ -180,6 +180,6 @@ impl Game {
     }
 }
 
-pub(super) fn world_in(key: &[u8]) -> Entity {
+pub(crate) fn world_in(key: &[u8]) -> Entity {
     Entity::from_bits(key_part(key, part::WORLD))
 }

@@ -31,7 +31,7 @@ fn timer_types<'r>(registry: &'r Registry, prefix: &str) -> Vec<(&'r LiveType, &
 }
 
 impl Game {
-    pub(super) fn fire_timers(&mut self, registry: &Registry, last_serial: u64) {
+    pub(crate) fn fire_timers(&mut self, registry: &Registry, last_serial: u64) {
         let mut types = timer_types(registry, "");
         types.retain(|(_, callback)| !self.is_paused(callback));
         for (key, ty) in self.due_of(types.into_iter().map(|(ty, _)| ty), last_serial) {
@@ -65,7 +65,7 @@ impl Game {
         self.world.put_record(store, &[&SET_ASIDE, key].concat(), &row);
     }
 
-    pub(super) fn cancel_timer(&mut self, store: StoreId, due: u64, serial: u64) -> bool {
+    pub(crate) fn cancel_timer(&mut self, store: StoreId, due: u64, serial: u64) -> bool {
         let id = [due.to_be_bytes(), serial.to_be_bytes()].concat();
         let find = |prefix: &[u8]| Some(self.world.records(store, prefix).next()?.0.to_vec());
         let key = find(&id).or_else(|| find(&[&SET_ASIDE, &id[..]].concat()));
@@ -73,7 +73,7 @@ impl Game {
     }
 
     /// How many timers are set aside, for each callback that has some and starts with `prefix`.
-    pub(super) fn timers_set_aside(&self, prefix: &str) -> Vec<(String, usize)> {
+    pub(crate) fn timers_set_aside(&self, prefix: &str) -> Vec<(String, usize)> {
         let count = |ty: &LiveType| self.world.records(ty.store, &SET_ASIDE).count();
         (timer_types(&self.registry, prefix).into_iter())
             .map(|(ty, callback)| (callback.into(), count(ty)))

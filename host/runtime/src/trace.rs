@@ -51,19 +51,19 @@ impl Trace {
         Some(self.entries.len() - 1)
     }
 
-    pub(super) fn open_event(&mut self, ty: &str, row: &[u8]) {
+    pub(crate) fn open_event(&mut self, ty: &str, row: &[u8]) {
         self.open(Step::Event(ty.into(), row.into()));
     }
 
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.depth -= 1;
     }
 
-    pub(super) fn open_callback(&mut self, id: CallbackId) -> Option<usize> {
+    pub(crate) fn open_callback(&mut self, id: CallbackId) -> Option<usize> {
         self.open(Step::Callback { id, ending: Ending::Done, altered: None })
     }
 
-    pub(super) fn close_callback(
+    pub(crate) fn close_callback(
         &mut self,
         entry: Option<usize>,
         outcome: &Found,
@@ -86,7 +86,7 @@ impl Trace {
     }
 
     /// For the handler that has just ended.
-    pub(super) fn note_alteration(&mut self, ty: &str, before: &[u8], after: &[u8]) {
+    pub(crate) fn note_alteration(&mut self, ty: &str, before: &[u8], after: &[u8]) {
         let entry = self.last_ended.and_then(|index| self.entries.get_mut(index));
         if let Some(Traced { step: Step::Callback { altered, .. }, .. }) = entry {
             *altered = Some((ty.into(), before.into(), after.into()));

@@ -50,7 +50,7 @@ impl Game {
         self.world.get(self.stores.world_state, entity).is_some()
     }
 
-    pub(super) fn check_world(&self, world: Entity) -> Result<(), String> {
+    pub(crate) fn check_world(&self, world: Entity) -> Result<(), String> {
         if self.is_world(world) {
             Ok(())
         } else {
@@ -62,7 +62,7 @@ impl Game {
         self.load_on(self.stores.world_state, world).unwrap_or_default()
     }
 
-    pub(super) fn is_running(&self, world: Entity) -> bool {
+    pub(crate) fn is_running(&self, world: Entity) -> bool {
         self.is_world(world) && !self.world_state(world).paused
     }
 
@@ -95,7 +95,7 @@ impl Game {
     }
 
     /// Narrows a filter to the ordinary entities of one world, or of all.
-    pub(super) fn confine(&self, filter: &mut Filter, world: Option<Entity>) {
+    pub(crate) fn confine(&self, filter: &mut Filter, world: Option<Entity>) {
         let hidden = [self.stores.template, self.stores.world_state];
         filter.without.extend(hidden.into_iter().filter(|&store| self.world.len(store) > 0));
         match world.map(|world| self.world_state(world).members) {
@@ -126,7 +126,7 @@ impl Game {
     }
 
     /// All that an entity is inside or part of, however indirectly.
-    pub(super) fn surroundings(&self, entity: Entity) -> HashSet<Entity> {
+    pub(crate) fn surroundings(&self, entity: Entity) -> HashSet<Entity> {
         let (mut all, mut waiting) = (HashSet::new(), vec![entity]);
         while let Some(inner) = waiting.pop() {
             waiting.extend(
@@ -144,7 +144,7 @@ impl Game {
     }
 
     /// Puts an entity and its contents in a world, and leaves its links alone.
-    pub(super) fn carry_to(&mut self, entity: Entity, world: Entity) {
+    pub(crate) fn carry_to(&mut self, entity: Entity, world: Entity) {
         if self.world_of(entity) == world || self.is_world(entity) || self.is_template(entity) {
             return;
         }
@@ -196,7 +196,7 @@ impl Game {
     }
 
     /// Returns the new entities, the world first.
-    pub(super) fn clone_world(
+    pub(crate) fn clone_world(
         &mut self,
         model: Entity,
         maker: &str,
@@ -298,7 +298,7 @@ impl Game {
     }
 
     /// Destroys a world's natives, and takes whoever is left to the main world.
-    pub(super) fn empty_world(&mut self, world: Entity) -> Result<(), String> {
+    pub(crate) fn empty_world(&mut self, world: Entity) -> Result<(), String> {
         self.within(world, |game| game.announce(&WorldDestroyed::new(world)));
         // Handlers that rescue a character should look for a place in the main world.
         self.within(self.main, |game| game.destroy_all(game.natives(world)))?;

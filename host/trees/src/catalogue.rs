@@ -57,7 +57,7 @@ pub fn catalogue(registry: &Registry) -> Vec<NodeEntry> {
     builtins.chain(of_packs).collect()
 }
 
-pub(super) fn pack_nodes(registry: &Registry) -> impl Iterator<Item = (usize, &LiveType)> {
+pub(crate) fn pack_nodes(registry: &Registry) -> impl Iterator<Item = (usize, &LiveType)> {
     registry
         .types
         .iter()
@@ -65,7 +65,7 @@ pub(super) fn pack_nodes(registry: &Registry) -> impl Iterator<Item = (usize, &L
         .filter(|(_, ty)| matches!(ty.kind, Kind::Function { node: true, .. }))
 }
 
-pub(super) fn outputs(ty: &LiveType) -> Vec<(String, Schema)> {
+pub(crate) fn outputs(ty: &LiveType) -> Vec<(String, Schema)> {
     match &ty.kind {
         Kind::Function { returns: Schema::Struct(record), .. } => {
             record.fields.iter().map(|it| (it.name.clone(), it.schema.clone())).collect()

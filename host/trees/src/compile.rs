@@ -16,7 +16,7 @@ use super::{
     types::{self, WHOLE},
 };
 
-pub(super) struct Compiler<'a> {
+pub(crate) struct Compiler<'a> {
     registry: &'a Registry,
     trees: &'a Trees,
     pack: &'a RunningPack,

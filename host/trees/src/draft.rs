@@ -23,7 +23,7 @@ pub struct Checked {
 }
 
 /// The line in a place, if that is in a draft.
-pub(super) fn line_in(place: &str) -> Option<usize> {
+pub(crate) fn line_in(place: &str) -> Option<usize> {
     place.strip_prefix(PATH)?.strip_prefix(':')?.parse().ok()
 }
 

@@ -24,7 +24,7 @@ pub fn text(value: &Value) -> &str {
 
 impl Expression {
     /// Something missing, such as a component, is a failure and not a fault.
-    pub(super) fn evaluate(&self, game: &Game, variables: &[Value]) -> Result<Value, Halt> {
+    pub(crate) fn evaluate(&self, game: &Game, variables: &[Value]) -> Result<Value, Halt> {
         let value = |inner: &Self| inner.evaluate(game, variables);
         Ok(match self {
             Self::Constant(constant) => constant.clone(),

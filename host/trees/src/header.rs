@@ -64,7 +64,7 @@ fn check_unique(trees: &Trees, pack: &RunningPack, written: &WrittenTree) -> Res
     Err((written.node.line, format!("the tree `{name}` is already defined at {place}")))
 }
 
-pub(super) fn read(
+pub(crate) fn read(
     registry: &Registry,
     pack: &RunningPack,
     written: &WrittenTree,

@@ -7,6 +7,7 @@ mod edits;
 mod handler_names;
 mod linking;
 mod migrate;
+mod outcome;
 mod reconcile;
 mod record;
 mod report;

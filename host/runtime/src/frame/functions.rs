@@ -407,7 +407,7 @@ impl Host for Frame<'_> {
     }
 
     fn console(&mut self, actor: u64, request: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
-        self.serve_console(actor, &request, out)
+        self.serve_staff_request(actor, &request, out)
     }
 
     fn clock(&mut self, out: &mut Vec<u8>) -> Found {

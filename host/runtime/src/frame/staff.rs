@@ -8,7 +8,12 @@ use mudhost_pack_api::{
 use super::Frame;
 
 impl Frame<'_> {
-    pub(super) fn serve_console(&mut self, actor: u64, request: &[u8], out: &mut Vec<u8>) -> Found {
+    pub(super) fn serve_staff_request(
+        &mut self,
+        actor: u64,
+        request: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Found {
         let (game, actor) = (&mut *self.game, Entity::from_bits(actor));
         let (mark, created) = (game.mark(), self.created.len());
         let outcome =

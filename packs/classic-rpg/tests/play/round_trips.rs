@@ -120,7 +120,8 @@ fn a_deleted_zone_takes_its_stock() {
     let all_names = |game: &mut Game| {
         let mut names = Vec::new();
         game.world(|world| {
-            Ok(world.query::<&Description>().for_each(|_, it| names.push(it.name.clone())))
+            world.query::<&Description>().for_each(|_, it| names.push(it.name.clone()));
+            Ok(())
         });
         names.sort();
         names
