@@ -146,7 +146,7 @@ impl FakeServer {
             "ask" => vec![ask(Some("Sure? "))],
             "quit" => vec![tell("Bye.".into()), Output::Close { session }],
             "shout" => {
-                let words = "Ho! ".repeat(1000) + "That was a shout.";
+                let words = "Ho! ".repeat(2000) + "That was a shout.";
                 let hear = |(&account, link): (_, &Option<_>)| match *link {
                     Some(session) => Output::Text { session, text: words.as_str().into() },
                     None => Output::Missed { account, text: "You missed a shout.".into() },
