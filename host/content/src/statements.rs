@@ -118,7 +118,7 @@ impl<'a> Statement<'a> {
         for (field, value) in fields.zip(&mut self.values) {
             let Some(value) = value else { continue };
             let mut hasher = blake3::Hasher::new();
-            self.fields.get(&field.name).unwrap_or(&self.fields).hash(&mut hasher);
+            self.fields.get(&field.name).unwrap_or(&self.fields).digest(&mut hasher);
             value.for_each_entity(&mut |entity| match real(entity) {
                 // The same key may have come to mean another entity.
                 Some(real) => {

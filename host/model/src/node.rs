@@ -45,11 +45,11 @@ impl Node {
     }
 
     /// The same for the same value, wherever it stands, and for `5` as for `5.0`.
-    pub fn hash(&self, hasher: &mut blake3::Hasher) {
+    pub fn digest(&self, hasher: &mut blake3::Hasher) {
         match &self.value {
-            Toml::List(items) => items.iter().for_each(|item| item.hash(hasher)),
+            Toml::List(items) => items.iter().for_each(|item| item.digest(hasher)),
             Toml::Table(entries) => {
-                entries.iter().for_each(|(key, node)| node.hash(hasher.update(key.as_bytes())))
+                entries.iter().for_each(|(key, node)| node.digest(hasher.update(key.as_bytes())))
             }
             Toml::Float(number) if number.fract() == 0.0 => {
                 _ = postcard::to_io(&Toml::Int(*number as i128), &mut *hasher)
