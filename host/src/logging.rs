@@ -3,13 +3,14 @@
 use std::{
     env,
     io::{self, IsTerminal, Write},
-    sync::{Arc, OnceLock, mpsc},
+    sync::{OnceLock, mpsc},
     thread,
     time::Duration,
 };
 
 use mudhost_config::{Config, LogFormat};
 use mudhost_wire::RECENT_LOG;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
     Registry,
     filter::LevelFilter,
@@ -40,18 +41,11 @@ fn level(config: &Config) -> LevelFilter {
 }
 
 /// For the gateway: a log that nobody reads loses lines instead of stopping the game.
-pub fn init_queued(config: &Config) -> io::Result<Flush> {
-    let (queue, lines) = mpsc::sync_channel::<Vec<u8>>(QUEUED_LINES);
-    let (done, flushed) = mpsc::channel::<()>();
-    thread::Builder::new().name("log".into()).spawn(move || {
-        for line in lines.iter().take_while(|line| !line.is_empty()) {
-            let _ = io::stderr().write_all(&line);
-        }
-        drop(done);
-    })?;
-    let queue = Arc::new(Queue(queue));
-    install(config, queue.clone());
-    Ok(Flush { queue, flushed })
+pub fn init_queued(config: &Config) -> Flush {
+    let builder = NonBlockingBuilder::default().lossy(true).buffered_lines_limit(QUEUED_LINES);
+    let (queue, guard) = builder.thread_name("log").finish(io::stderr());
+    install(config, queue);
+    Flush(Some(guard))
 }
 
 fn install(config: &Config, writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static) {
@@ -82,29 +76,14 @@ impl Write for Recent {
     }
 }
 
-/// An empty line ends the queue.
-struct Queue(mpsc::SyncSender<Vec<u8>>);
-
-impl Write for &Queue {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let _ = self.0.try_send(line.into());
-        Ok(line.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// When dropped, gives the queued lines a moment to be written.
-pub struct Flush {
-    queue: Arc<Queue>,
-    flushed: mpsc::Receiver<()>,
-}
+pub struct Flush(Option<WorkerGuard>);
 
 impl Drop for Flush {
     fn drop(&mut self) {
-        let _ = self.queue.0.try_send(Vec::new());
-        let _ = self.flushed.recv_timeout(Duration::from_secs(1));
+        // The guard reports a full queue on standard output, which may be the same unread pipe.
+        let (guard, (done, flushed)) = (self.0.take(), mpsc::channel::<()>());
+        let _ = thread::Builder::new().spawn(move || drop((guard, done)));
+        let _ = flushed.recv_timeout(Duration::from_secs(1));
     }
 }

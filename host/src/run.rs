@@ -14,7 +14,7 @@ pub fn run(folder: &Folder, settings: &Settings) -> Result<()> {
 /// `on_open` runs once the game accepts players.
 pub fn run_then(folder: &Folder, settings: &Settings, on_open: impl FnOnce()) -> Result<()> {
     let config = settings.load(folder)?;
-    let _flush = logging::init_queued(&config)?;
+    let _flush = logging::init_queued(&config);
     let name = config.game.name.clone();
     let reloading = ReloadOptions { flags: settings.flags(), on_config: logging::set_level };
     Ok(mudhost_gateway::run(folder, config, reloading, |opened| {

@@ -2,6 +2,8 @@
 
 use std::{fs, io::Read, path::Path};
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 16 << 20;
 
@@ -23,19 +25,39 @@ pub fn read(path: &Path) -> Result<String, String> {
 
 /// As [`read`], for bytes at hand.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0, ..] | [_, 0, ..] => {
-            return Err("looks like UTF-16 without a byte-order mark; save it as UTF-8".into());
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if let [0, ..] | [_, 0, ..] = bytes {
+        return Err("looks like UTF-16 without a byte-order mark; save it as UTF-8".into());
+    }
+    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+    else {
+        if encoding != UTF_8 {
+            return Err("is damaged UTF-16; save it as UTF-8".into());
         }
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let before = &bytes[..error.utf8_error().valid_up_to()];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            format!("is not UTF-8 at line {line} (Latin-1 or Windows-1252?); save it as UTF-8")
-        })?,
+        let before = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        return Err(format!(
+            "is not UTF-8 at line {line} (Latin-1 or Windows-1252?); save it as UTF-8"
+        ));
     };
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The reverse of [`decode`]: `text` with the encoding and the line ends that `old` has.
+pub fn encode_like(old: &[u8], mut text: String) -> Vec<u8> {
+    if old.contains(&b'\r') {
+        text = text.replace('\n', "\r\n");
+    }
+    let Some((encoding, _)) = Encoding::for_bom(old) else { return text.into() };
+    text.insert(0, '\u{feff}');
+    // `encoding_rs` reads UTF-16, but does not write it.
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.into()
+    }
 }
 
 /// The line, counted from 1, on which a byte of `text` stands.
@@ -65,12 +87,6 @@ pub fn explain(text: &str, error: &toml::de::Error) -> String {
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "is damaged UTF-16; save it as UTF-8".into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,6 +99,9 @@ mod tests {
         for bytes in [&little, &big, "\u{feff}a = \"é\"\r\n".as_bytes(), "a = \"é\"\r".as_bytes()]
         {
             assert_eq!(decode(bytes).unwrap(), "a = \"é\"\n");
+        }
+        for bytes in [&little, &big, "\u{feff}é\r\n".as_bytes(), "é\n".as_bytes()] {
+            assert_eq!(encode_like(bytes, decode(bytes).unwrap()), bytes);
         }
     }
 
@@ -109,5 +128,8 @@ mod tests {
     fn other_encodings_are_refused_by_name() {
         assert!(decode(b"a = 1\nb = \"\xe9\"").unwrap_err().contains("line 2 (Latin-1"));
         assert!(decode(b"a\0=\0").unwrap_err().contains("UTF-16"));
+        for cut_short in [&b"\xff\xfea\0b"[..], b"\xfe\xff\xd8\x00"] {
+            assert!(decode(cut_short).unwrap_err().contains("damaged UTF-16"));
+        }
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     control::{self, ListenAddresses},
     gateway::Gateway,
     net::{self, Certificate, Port},
-    operations::{self, Operations, ReloadOptions},
+    operations::{Operations, ReloadOptions},
     platform,
     supervisor::Supervisor,
     telnet, web,
@@ -107,7 +107,7 @@ async fn serve(
     let mut listeners = JoinSet::new();
     // From the start, so that `/health` can say that the world is not ready.
     if let Some(port) = metrics_port {
-        listeners.spawn_local(operations::serve_metrics(gateway.clone(), port));
+        listeners.spawn_local(web::serve_metrics(gateway.clone(), port, folder.clone()));
     }
     let open = async {
         if ready.await.is_ok() {

@@ -2,15 +2,13 @@
 
 use std::{
     collections::BTreeMap,
-    env,
-    ffi::OsStr,
-    fs, io,
+    env, fs, io,
     path::{self, Path, PathBuf},
     process::{Command, Stdio},
 };
 
+use cargo_metadata::{CrateType, Message, Metadata, MetadataCommand, Package, Target};
 use mudhost_config::Folder;
-use serde::Deserialize;
 
 use super::same_name;
 use crate::Result;
@@ -24,56 +22,23 @@ pub struct Library {
     pub path: PathBuf,
 }
 
-#[derive(Deserialize)]
-struct Workspace {
-    workspace_root: PathBuf,
-    packages: Vec<Package>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Package {
-    id: String,
-    name: String,
-    manifest_path: PathBuf,
-    targets: Vec<Target>,
-}
-
-#[derive(Clone, Deserialize)]
-struct Target {
-    crate_types: Vec<String>,
-}
-
-/// Cargo's `compiler-artifact` message.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    target: Target,
-    filenames: Vec<PathBuf>,
-}
-
-impl Target {
-    fn is_cdylib(&self) -> bool {
-        self.crate_types.iter().any(|kind| kind == "cdylib")
-    }
-}
-
 /// Builds the named packs, or all of them, in release. Cargo's own output goes to standard error.
 pub fn compile(folder: &Folder, names: &[String]) -> Result<Vec<Library>> {
     compile_with(folder, names, |mut cargo, _| {
-        output(cargo.arg("--message-format=json-render-diagnostics"))?.ok_or_else(|| {
-            "the build failed, so nothing was installed; cargo's errors are above".into()
-        })
+        let json = output(cargo.arg("--message-format=json-render-diagnostics"))?
+            .ok_or("the build failed, so nothing was installed; cargo's errors are above")?;
+        Ok(Message::parse_stream(json.as_bytes()).collect::<io::Result<_>>()?)
     })
 }
 
 /// `run` gets a `cargo build` for each workspace, with the names of its packages, and returns
-/// cargo's JSON messages.
+/// cargo's messages.
 pub fn compile_with(
     folder: &Folder,
     names: &[String],
-    run: impl Fn(Command, &[&str]) -> Result<String>,
+    run: impl Fn(Command, &[&str]) -> Result<Vec<Message>>,
 ) -> Result<Vec<Library>> {
-    let mut workspaces: Vec<Workspace> = Vec::new();
+    let mut workspaces: Vec<Metadata> = Vec::new();
     let mut plan: BTreeMap<PathBuf, Vec<(String, Package)>> = BTreeMap::new();
     for (pack, manifest) in select(folder, names)? {
         if locate(&workspaces, &manifest).is_none() {
@@ -82,7 +47,7 @@ pub fn compile_with(
         let shown = format!("packs/{pack}/Cargo.toml");
         let (root, package) = locate(&workspaces, &manifest)
             .ok_or_else(|| format!("{shown} has no [package]; it must be the pack's own crate"))?;
-        if !package.targets.iter().any(Target::is_cdylib) {
+        if !package.targets.iter().any(is_cdylib) {
             return Err(format!(
                 "{shown} builds no library to load; add `crate-type = [\"cdylib\"]` under [lib]"
             )
@@ -94,7 +59,7 @@ pub fn compile_with(
     for (root, packs) in plan {
         let mut build = cargo(&root);
         build.args(["build", "--release", "--lib"]);
-        build.args(packs.iter().flat_map(|(_, package)| ["--package", &package.id]));
+        build.args(packs.iter().flat_map(|(_, package)| ["--package", &package.id.repr]));
         let names: Vec<_> = packs.iter().map(|(_, package)| package.name.as_str()).collect();
         libraries.extend(find_libraries(&run(build, &names)?, packs)?);
     }
@@ -121,38 +86,44 @@ fn select(folder: &Folder, names: &[String]) -> Result<BTreeMap<String, PathBuf>
     Ok(crates)
 }
 
-fn locate<'a>(workspaces: &'a [Workspace], manifest: &Path) -> Option<(&'a Path, &'a Package)> {
+fn locate<'a>(workspaces: &'a [Metadata], manifest: &Path) -> Option<(&'a Path, &'a Package)> {
     workspaces.iter().find_map(|workspace| {
         let package = workspace.packages.iter().find(|package| {
             package.manifest_path.canonicalize().is_ok_and(|path| path == manifest)
         })?;
-        Some((workspace.workspace_root.as_path(), package))
+        Some((workspace.workspace_root.as_std_path(), package))
     })
 }
 
-fn describe(manifest: &Path) -> Result<Workspace> {
+fn describe(manifest: &Path) -> Result<Metadata> {
     let dir = manifest.parent().unwrap_or(manifest);
     let json = output(cargo(dir).args(["metadata", "--no-deps", "--format-version=1"]))?
         .ok_or_else(|| format!("cargo cannot read {}; its reason is above", manifest.display()))?;
-    serde_json::from_str(&json)
+    MetadataCommand::parse(json)
         .map_err(|error| format!("cannot read cargo's answer: {error}").into())
 }
 
-fn find_libraries(messages: &str, packs: Vec<(String, Package)>) -> Result<Vec<Library>> {
-    let artifacts: Vec<Artifact> =
-        messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+fn is_cdylib(target: &Target) -> bool {
+    target.crate_types.contains(&CrateType::CDyLib)
+}
+
+fn find_libraries(messages: &[Message], packs: Vec<(String, Package)>) -> Result<Vec<Library>> {
     let library = |(pack, Package { id, .. })| {
-        let path = artifacts
+        let path = messages
             .iter()
-            .filter(|artifact| artifact.package_id == id && artifact.target.is_cdylib())
+            .filter_map(|message| match message {
+                Message::CompilerArtifact(artifact) => Some(artifact),
+                _ => None,
+            })
+            .filter(|artifact| artifact.package_id == id && is_cdylib(&artifact.target))
             .flat_map(|artifact| &artifact.filenames)
-            .find(|file| file.extension() == Some(OsStr::new(env::consts::DLL_EXTENSION)))
+            .find(|file| file.extension() == Some(env::consts::DLL_EXTENSION))
             .ok_or_else(|| {
                 format!(
                     "cargo made no shared library for {pack}; build it for this machine's target"
                 )
             })?;
-        Ok(Library { pack, path: path.clone() })
+        Ok(Library { pack, path: path.into() })
     };
     packs.into_iter().map(library).collect()
 }

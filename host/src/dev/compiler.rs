@@ -2,14 +2,17 @@
 
 use std::{
     env,
-    io::{self, BufRead, BufReader, IsTerminal, Write},
+    io::{self, BufReader, IsTerminal, Write},
     os::unix::process::CommandExt,
     process::{Command, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use cargo_metadata::{
+    CompilerMessage, Message,
+    diagnostic::{Diagnostic, DiagnosticLevel},
+};
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde::Deserialize;
 
 use crate::{Result, build::cargo::cannot_run};
 
@@ -23,30 +26,9 @@ struct State {
     is_stopped: bool,
 }
 
-/// Cargo's `compiler-message`.
-#[derive(Deserialize)]
-struct Message {
-    message: Diagnostic,
-}
-
-#[derive(Deserialize)]
-struct Diagnostic {
-    level: String,
-    message: String,
-    rendered: String,
-    spans: Vec<Span>,
-}
-
-#[derive(Deserialize)]
-struct Span {
-    file_name: String,
-    line_start: usize,
-    is_primary: bool,
-}
-
 impl Compiler {
     /// Finishes and runs a `cargo build` of these packages, and returns its messages.
-    pub fn run(&self, mut cargo: Command, packages: &[&str]) -> Result<String> {
+    pub fn run(&self, mut cargo: Command, packages: &[&str]) -> Result<Vec<Message>> {
         // Still the release profile: dependencies are shared with `mudhost build`, and what is
         // left in `packs/` afterwards is fit to run a game on.
         for package in packages {
@@ -66,15 +48,16 @@ impl Compiler {
             child
         };
 
-        let (mut messages, mut first_error) = (String::new(), None);
-        let output = child.stdout.take().into_iter().flat_map(|it| BufReader::new(it).lines());
-        for line in output.map_while(io::Result::ok) {
-            match serde_json::from_str(&line) {
-                Ok(Message { message }) => {
-                    let _ = io::stderr().write_all(message.rendered.as_bytes());
-                    first_error = first_error.or_else(|| message.error_line());
+        let (mut messages, mut first_error) = (Vec::new(), None);
+        let output = child.stdout.take().map(BufReader::new);
+        for message in output.into_iter().flat_map(Message::parse_stream).map_while(io::Result::ok)
+        {
+            match message {
+                Message::CompilerMessage(CompilerMessage { message, .. }) => {
+                    let _ = write!(io::stderr(), "{message}");
+                    first_error = first_error.or_else(|| error_line(&message));
                 }
-                Err(_) => messages.extend([&line, "\n"]),
+                other => messages.push(other),
             }
         }
         // Before the wait, after which the id could be another process's.
@@ -103,10 +86,9 @@ impl Compiler {
     }
 }
 
-impl Diagnostic {
-    fn error_line(&self) -> Option<String> {
-        let span = self.spans.iter().find(|span| span.is_primary);
-        let place = span.map(|span| format!("{}:{}: ", span.file_name, span.line_start));
-        self.level.starts_with("error").then(|| place.unwrap_or_default() + &self.message)
-    }
+fn error_line(diagnostic: &Diagnostic) -> Option<String> {
+    let span = diagnostic.spans.iter().find(|span| span.is_primary);
+    let place = span.map(|span| format!("{}:{}: ", span.file_name, span.line_start));
+    matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
+        .then(|| place.unwrap_or_default() + &diagnostic.message)
 }

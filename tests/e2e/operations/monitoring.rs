@@ -1,5 +1,5 @@
 use std::{
-    io::{Write, read_to_string},
+    io::{self, BufRead, BufReader, Write, read_to_string},
     net::TcpStream,
 };
 
@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 
 use super::try_login;
-use crate::rig::{Server, assert_has, fixtures::census, wait_for, wait_until};
+use crate::rig::{PATIENCE, Process, Server, assert_has, fixtures::census, wait_for, wait_until};
 
 fn get(address: &str, path: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
@@ -65,4 +65,25 @@ fn both_processes_log_one_json_object_a_line() {
         let event = events.iter().find(has_part).expect(part);
         assert!(event["timestamp"].is_string() && event["level"].is_string());
     }
+}
+
+#[test]
+fn a_log_that_nobody_reads_holds_up_neither_the_gateway_nor_its_exit() {
+    let server = Server::new().set("log.level", "debug").set("limits.connections_per_address", "1");
+    let (reader, writer) = io::pipe().unwrap();
+    let mut command = server.command(&["run"]);
+    let mut gateway = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    drop(command);
+    let mut lines = BufReader::new(reader).lines().map(Result::unwrap);
+    let web = lines.find_map(|it| Some(it.strip_prefix("  Web:  http://")?.replace('/', "")));
+    let connect = || TcpStream::connect(web.as_ref().unwrap()).unwrap();
+    let _allowed = [(); 6].map(|()| connect());
+    // Each refusal is a line, and together they overfill the pipe and the queue.
+    let are_refused = (0..5_000).all(|_| {
+        let stream = connect();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        read_to_string(stream).is_ok_and(|said| said.is_empty())
+    });
+    Process(gateway.id()).signal(if are_refused { Signal::TERM } else { Signal::KILL });
+    assert!(wait_for("the gateway to end", || gateway.try_wait().unwrap()).success());
 }

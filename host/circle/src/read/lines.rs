@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
 use crate::{
     Error,
     world::{Vnum, bit},
@@ -137,22 +139,23 @@ pub fn dice(word: &str) -> Option<f64> {
     Some(if sides < 1.0 { bonus } else { count * (sides + 1.0) / 2.0 + bonus })
 }
 
-/// UTF-8 where a line is that, and otherwise Latin-1, with the punctuation that Windows adds.
+/// UTF-8 where a line is that, and otherwise Windows-1252, which has all of Latin-1's letters.
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-        match str::from_utf8(line) {
-            Ok(line) => text.push_str(line),
-            Err(_) => text.extend(line.iter().map(|&byte| match byte {
-                0x85 => '…',
-                0x91 | 0x92 => '\'',
-                0x93 | 0x94 => '"',
-                0x96 | 0x97 => '-',
-                _ => char::from(byte),
-            })),
-        }
+        let encoding = if str::from_utf8(line).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        text += &encoding.decode_without_bom_handling(line).0;
     }
     // Only a file with no other line ends means a line's end by a lone CR.
     text.replace('\r', if text.contains('\n') { "" } else { "\n" })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_line_has_its_own_encoding() {
+        let bytes = b"\xef\xbb\xbfcaf\xc3\xa9\r\n\x93caf\xe9\x94 \x805\x85\r\n";
+        assert_eq!(super::decode(bytes), "café\n“café” €5…\n");
+    }
 }

@@ -120,7 +120,7 @@ pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
         }
         for (path, file) in files {
             if let Some(text) = finish(file)? {
-                let bytes = encode_like(&fs::read(&path).unwrap_or_default(), text);
+                let bytes = text_file::encode_like(&fs::read(&path).unwrap_or_default(), text);
                 export.files.push((path, bytes));
             }
         }
@@ -184,19 +184,5 @@ fn finish(file: DataFile) -> Result<Option<String>, String> {
         Ok(Some(written.source.text))
     } else {
         Err(format!("{} is laid out in a way that cannot be rewritten", written.source.path))
-    }
-}
-
-/// With the encoding and the line ends that the file had.
-fn encode_like(old: &[u8], mut text: String) -> Vec<u8> {
-    if old.contains(&b'\r') {
-        text = text.replace('\n', "\r\n");
-    }
-    let units = || [0xfeff].into_iter().chain(text.encode_utf16());
-    match old {
-        [0xff, 0xfe, ..] => units().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => units().flat_map(u16::to_be_bytes).collect(),
-        [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
-        _ => text.into(),
     }
 }

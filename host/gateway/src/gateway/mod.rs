@@ -3,6 +3,7 @@
 //! Sockets, the supervisor and staff's operations all use this, and it knows none of them.
 
 mod account_worker;
+mod meter;
 mod socket;
 mod world;
 
@@ -26,8 +27,7 @@ use tokio::{
     time::timeout_at,
 };
 
-use self::{account_worker::SessionRequests, world::WorldLink};
-use crate::operations::Meter;
+use self::{account_worker::SessionRequests, meter::Meter, world::WorldLink};
 
 pub struct Gateway {
     pub accounts: AccountWorker,

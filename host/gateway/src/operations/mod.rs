@@ -1,13 +1,11 @@
-//! Running a public game: staff's orders, the live config, scheduled backups and metrics.
+//! Running a public game: staff's orders, the live config and scheduled backups.
 
 mod backups;
-mod metrics;
 mod orders;
 mod reload;
 
 use std::{path::PathBuf, rc::Rc, time::Duration};
 
-pub use metrics::{Meter, serve as serve_metrics};
 use mudhost_config::{Config, Flag, Folder};
 use mudhost_text::is_printable;
 use mudhost_wire::Input;

@@ -328,6 +328,51 @@ fn assets_are_served_as_they_are_now_and_nothing_else_is() {
 }
 
 #[test]
+fn one_range_of_an_unchanged_file_is_served_and_any_other_gets_the_whole() {
+    check(
+        |_| {},
+        async |game| {
+            let assets = game.folder.packs().join("inn/assets");
+            std::fs::create_dir_all(&assets).unwrap();
+            for (content, range, status, body) in [
+                ("soup", "2-", "206", "up"),
+                ("soup", "3-99", "206", "p"),
+                ("soup", "-3", "206", "oup"),
+                ("soup", "4-", "200", "soup"),
+                ("soup", "2-1", "200", "soup"),
+                ("soup", "0-0,2-2", "200", "soup"),
+                ("soup", "0-1\r\nIf-Range: \"old\"", "200", "soup"),
+                ("", "0-", "200", ""),
+            ] {
+                std::fs::write(assets.join("menu.txt"), content).unwrap();
+                let asked = format!("Range: bytes={range}\r\n");
+                let response = get(&game, "/assets/inn/menu.txt", &asked).await;
+                let (head, found) = response.split_once("\r\n\r\n").unwrap();
+                assert_eq!((&head[9..12], found), (status, body), "{range}");
+            }
+        },
+    );
+}
+
+#[test]
+fn the_clients_files_have_their_media_types() {
+    check(
+        |_| {},
+        async |game| {
+            for (path, media_type) in [
+                ("/", "text/html; charset=utf-8"),
+                ("/tools/", "text/html; charset=utf-8"),
+                ("/main.js", "text/javascript; charset=utf-8"),
+                ("/styles/theme.css", "text/css; charset=utf-8"),
+                ("/icon.svg", "image/svg+xml"),
+            ] {
+                assert_eq!(header(&get(&game, path, "").await, "content-type"), Some(media_type));
+            }
+        },
+    );
+}
+
+#[test]
 fn a_session_that_staff_have_ended_cannot_be_resumed() {
     check(
         |_| {},

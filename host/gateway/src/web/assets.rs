@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hasher},
-    ops::Range,
+    num::NonZero,
     path::PathBuf,
     sync::{Arc, Weak},
 };
@@ -16,6 +16,8 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use headers::{ETag, HeaderMapExt, IfNoneMatch, IfRange};
+use http_range_header::parse_range_header_with_max_ranges;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::Site;
@@ -80,30 +82,32 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 /// A browser must ask again each time, so a changed file shows at once.
 pub fn respond(request: &HeaderMap, media_type: &str, tag: u64, bytes: Bytes) -> Response {
     let tag = format!("\"{tag:016x}\"");
-    let asked = |name| request.get(name).and_then(|value| value.to_str().ok());
+    let etag: ETag = tag.parse().expect("hex digits in quotes are a tag");
     let headers = [
         (CONTENT_TYPE, media_type),
         (CACHE_CONTROL, "no-cache"),
         (ACCEPT_RANGES, "bytes"),
         (ETAG, &tag),
     ];
-    if asked(IF_NONE_MATCH).is_some_and(|tags| tags.contains(&tag)) {
+    if request.typed_get::<IfNoneMatch>().is_some_and(|it| !it.precondition_passes(&etag)) {
         return (StatusCode::NOT_MODIFIED, headers).into_response();
     }
-    let wanted = asked(RANGE).filter(|_| asked(IF_RANGE).is_none_or(|old| old == tag));
-    match wanted.and_then(|wanted| range(wanted, bytes.len())) {
-        Some(part) => {
-            let place = format!("bytes {}-{}/{}", part.start, part.end - 1, bytes.len());
-            (StatusCode::PARTIAL_CONTENT, headers, [(CONTENT_RANGE, place)], bytes.slice(part))
-                .into_response()
+    let has_changed =
+        request.typed_get::<IfRange>().is_some_and(|it| it.is_modified(Some(&etag), None));
+    match range(request, bytes.len()).filter(|_| !has_changed) {
+        Some((first, last)) => {
+            let place = [(CONTENT_RANGE, format!("bytes {first}-{last}/{}", bytes.len()))];
+            (StatusCode::PARTIAL_CONTENT, headers, place, bytes.slice(first..=last)).into_response()
         }
         None => (headers, bytes).into_response(),
     }
 }
 
-/// Safari plays no sound without ranges. Any but one plain range gets the whole file.
-fn range(header: &str, length: usize) -> Option<Range<usize>> {
-    let (first, last) = header.strip_prefix("bytes=")?.split_once('-')?;
-    let end = if last.is_empty() { length } else { last.parse::<usize>().ok()?.saturating_add(1) };
-    Some(first.parse().ok()?..end.min(length)).filter(|range| !range.is_empty())
+/// The first and last byte that are asked for. Safari plays no sound without ranges. Any request but
+/// for one range within the file gets the whole file.
+fn range(request: &HeaderMap, length: usize) -> Option<(usize, usize)> {
+    let header = request.get(RANGE)?.to_str().ok()?;
+    let asked = parse_range_header_with_max_ranges(header, NonZero::<usize>::MIN).ok()?;
+    let (first, last) = asked.validate(length as u64).ok()?.pop()?.into_inner();
+    Some((first as usize, last as usize))
 }

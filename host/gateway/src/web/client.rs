@@ -2,22 +2,32 @@
 
 use std::sync::Arc;
 
-use axum::{Router, http::HeaderMap, response::Redirect, routing::get};
+use axum::{Router, body::Bytes, http::HeaderMap, response::Redirect, routing::get};
+use rust_embed::Embed;
 
 use super::{
     Site,
     assets::{fingerprint, respond},
 };
 
-/// Each file's path under `client/`, its media type and its content.
-const FILES: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/client.rs"));
+#[derive(Embed)]
+#[folder = "client"]
+struct Client;
 
 pub fn routes() -> Router<Arc<Site>> {
     // Relative, as a proxy may serve the game under a path.
     let folders = Router::new().route("/tools", get(async || Redirect::permanent("tools/")));
-    FILES.iter().fold(folders, |router, &(path, media_type, bytes)| {
-        let tag = fingerprint(bytes);
-        let file = async move |request: HeaderMap| respond(&request, media_type, tag, bytes.into());
-        router.route(&format!("/{}", path.strip_suffix("index.html").unwrap_or(path)), get(file))
+    // Editors leave hidden files and backups beside the source.
+    let paths = Client::iter()
+        .filter(|path| !path.split('/').any(|it| it.starts_with(['.', '#']) || it.ends_with('~')));
+    let files = paths.filter_map(|path| Some((Client::get(&path)?, path)));
+    files.fold(folders, |router, (file, path)| {
+        let media_type = match file.metadata.mimetype() {
+            text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
+            other => other.into(),
+        };
+        let (tag, bytes) = (fingerprint(&file.data), Bytes::from_owner(file.data));
+        let file = async move |request: HeaderMap| respond(&request, &media_type, tag, bytes);
+        router.route(&format!("/{}", path.strip_suffix("index.html").unwrap_or(&path)), get(file))
     })
 }

@@ -1,4 +1,5 @@
-//! The web port: the client's files, packs' assets, and the WebSocket.
+//! The web port: the client's files, packs' assets, and the WebSocket. The metrics port is the
+//! same server with other routes.
 //!
 //! Handlers must be `Send`, and the gateway is not, so they reach it by [`Site::on_gateway`].
 //! Each feature has a module with a `routes` function, which [`routes`] merges.
@@ -6,6 +7,7 @@
 mod assets;
 mod client;
 mod guard;
+mod metrics;
 mod socket;
 
 use std::{cell::RefCell, net::IpAddr, rc::Rc, sync::Arc};
@@ -70,10 +72,18 @@ fn routes() -> Router<Arc<Site>> {
 }
 
 pub async fn serve(gateway: Rc<Gateway>, port: Port, folder: Folder) {
+    serve_routes(gateway, port, folder, routes()).await;
+}
+
+pub async fn serve_metrics(gateway: Rc<Gateway>, port: Port, folder: Folder) {
+    serve_routes(gateway, port, folder, metrics::routes()).await;
+}
+
+async fn serve_routes(gateway: Rc<Gateway>, port: Port, folder: Folder, routes: Router<Arc<Site>>) {
     let (configs, port) = (gateway.watch_config(), Rc::new(port));
     let (jobs, mut waiting) = mpsc::unbounded_channel::<Job>();
     let site = Site { configs, assets: assets::Shelf::new(folder.packs()), jobs };
-    let routes = routes().with_state(Arc::new(site));
+    let routes = routes.with_state(Arc::new(site));
     let addresses = Rc::new(RefCell::new(AddressLimits::new(&Limits::default())));
     loop {
         let (stream, peer) = tokio::select! {
@@ -88,7 +98,7 @@ pub async fn serve(gateway: Rc<Gateway>, port: Port, folder: Folder) {
             config.limits.connections_per_address.saturating_mul(REQUESTS_PER_CONNECTION);
         addresses.borrow_mut().set_limits(&Limits { connections_per_address, ..Limits::default() });
         if !config.net.web_proxies.contains(peer) && !addresses.borrow_mut().connect(peer) {
-            tracing::debug!("refused {peer}: too many connections to the web port");
+            tracing::debug!("refused {peer}: too many connections to {}", port.address);
             continue;
         }
         let (port, routes, addresses) = (port.clone(), routes.clone(), addresses.clone());

@@ -1,5 +1,6 @@
 //! Makes lines out of keystrokes.
 
+use encoding_rs::mem::decode_latin1;
 use mudhost_text::is_printable;
 use serde::{Deserialize, Serialize};
 
@@ -82,11 +83,13 @@ impl LineEditor {
     }
 }
 
-/// Bytes that are not UTF-8 are read as Latin-1.
+/// Bytes that are not UTF-8 are read as Latin-1. Windows-1252 would make letters of bytes that are
+/// dropped here, and saved passwords that were typed with them would stop matching.
 fn decode(bytes: &[u8]) -> String {
     let mut line = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
-        let letters = chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()));
+        let latin1 = decode_latin1(chunk.invalid());
+        let letters = chunk.valid().chars().chain(latin1.chars());
         line.extend(letters.filter(|&letter| is_printable(letter)));
     }
     line

@@ -59,6 +59,7 @@ const LINES: &[(&[u8], &str)] = &[
     ("né日\x08\x7fo\n".as_bytes(), "no"),
     (b"\x08caf\xe9\xe9\x08\n", "café"),
     (b"\xff\xff\n", "ÿ"),
+    (b"\x80\xa35\n", "£5"),
     (b"\x1b[Al\x1bOBo\x1b[1;5Co\x04k\x1b\n", "look"),
     ("a\tb\u{9b}\u{202e}\x07\n".as_bytes(), "a b"),
     (b"oops\xff\xf4\xff\xfd\x06ok\n", "ok"),
