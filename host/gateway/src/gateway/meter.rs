@@ -1,4 +1,4 @@
-//! The figures behind the metrics.
+//! The figures behind the metrics, besides those that the sessions count.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -20,9 +20,6 @@ pub struct Meter {
     pub pack_times: BTreeMap<String, Duration>,
     pub faults: u64,
     pub world_deaths: u64,
-    pub logins: u64,
-    pub failed_logins: u64,
-    pub lines: u64,
     pub failed_backups: u64,
     pub last_backup: Option<SystemTime>,
 }

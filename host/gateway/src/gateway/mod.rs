@@ -31,31 +31,22 @@ use self::{account_worker::SessionRequests, meter::Meter, world::WorldLink};
 
 pub struct Gateway {
     pub accounts: AccountWorker,
+    pub meter: RefCell<Meter>,
     configs: watch::Sender<Arc<Config>>,
     /// The zero of [`Uptime`].
     epoch: Instant,
-    pub started: SystemTime,
-    pub meter: RefCell<Meter>,
-    pub switchboard: RefCell<State>,
+    state: RefCell<State>,
     wakeups: Wakeups,
 }
 
 /// Besides `sessions`, this is only what waits on them, which a new process would make anew.
-pub struct State {
+struct State {
     sessions: Sessions,
     sockets: HashMap<SocketId, Rc<Notify>>,
     account_requests: SessionRequests,
     world: WorldLink,
     /// When the timers' task wakes by itself.
     next_wakeup: Option<Uptime>,
-}
-
-impl std::ops::Deref for State {
-    type Target = Sessions;
-
-    fn deref(&self) -> &Sessions {
-        &self.sessions
-    }
 }
 
 #[derive(Default)]
@@ -71,14 +62,12 @@ impl Gateway {
     /// Call it inside a `LocalSet`, on which it starts its tasks.
     pub fn start(config: Config, accounts: Accounts) -> io::Result<Rc<Self>> {
         let (account_requests, mut replies) = SessionRequests::new();
-        let started = SystemTime::now();
         let gateway = Rc::new(Self {
             accounts: AccountWorker::start(accounts)?,
             epoch: Instant::now(),
-            started,
             meter: RefCell::default(),
-            switchboard: RefCell::new(State {
-                sessions: Sessions::new(config.clone(), started),
+            state: RefCell::new(State {
+                sessions: Sessions::new(config.clone(), SystemTime::now()),
                 sockets: HashMap::default(),
                 account_requests,
                 world: WorldLink::default(),
@@ -92,7 +81,7 @@ impl Gateway {
         let this = gateway.clone();
         spawn_local(async move {
             while let Some((session, reply)) = replies.recv().await {
-                this.switchboard.borrow_mut().account_requests.forget(session);
+                this.state.borrow_mut().account_requests.forget(session);
                 this.handle(Event::AccountsAnswered { session, reply });
             }
         });
@@ -101,7 +90,7 @@ impl Gateway {
 
     pub fn handle(&self, event: Event) {
         let State { sessions, sockets, account_requests, world, next_wakeup } =
-            &mut *self.switchboard.borrow_mut();
+            &mut *self.state.borrow_mut();
         for effect in sessions.handle(self.epoch.elapsed(), event) {
             match effect {
                 Effect::Wake(socket) => _ = sockets.get(&socket).inspect(|it| it.notify_one()),
@@ -115,9 +104,6 @@ impl Gateway {
                 Effect::CancelAccountRequest(session) => account_requests.forget(session),
             }
         }
-        let (counters, meter) = (sessions.counters(), &mut *self.meter.borrow_mut());
-        (meter.logins, meter.failed_logins, meter.lines) =
-            (counters.logins, counters.failed_logins, counters.lines);
         if let Some(deadline) = sessions.next_deadline()
             && next_wakeup.is_none_or(|at| deadline < at)
         {
@@ -128,11 +114,7 @@ impl Gateway {
 
     /// Let go of it before any event or wait.
     pub fn sessions(&self) -> Ref<'_, Sessions> {
-        Ref::map(self.switchboard.borrow(), |state| &state.sessions)
-    }
-
-    pub fn connection_count(&self) -> usize {
-        self.sessions().connection_count()
+        Ref::map(self.state.borrow(), |state| &state.sessions)
     }
 
     /// The one in force. Ask again after any wait.
@@ -162,7 +144,7 @@ impl Gateway {
         loop {
             self.handle(Event::TimePassed);
             let deadline = self.sessions().next_deadline();
-            self.switchboard.borrow_mut().next_wakeup = deadline;
+            self.state.borrow_mut().next_wakeup = deadline;
             let earlier = self.wakeups.earlier_deadline.notified();
             match deadline {
                 Some(deadline) => _ = timeout_at((self.epoch + deadline).into(), earlier).await,

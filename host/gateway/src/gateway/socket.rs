@@ -18,7 +18,7 @@ impl SocketHandle {
     /// `accepted` is an event that makes a socket.
     pub fn open(gateway: Rc<Gateway>, accepted: Event) -> Self {
         let (id, wakeup) = (gateway.sessions().next_socket_id(), Rc::new(Notify::new()));
-        gateway.switchboard.borrow_mut().sockets.insert(id, wakeup.clone());
+        gateway.state.borrow_mut().sockets.insert(id, wakeup.clone());
         gateway.handle(accepted);
         Self { gateway, id, wakeup }
     }
@@ -40,7 +40,7 @@ impl SocketHandle {
 
 impl Drop for SocketHandle {
     fn drop(&mut self) {
-        self.gateway.switchboard.borrow_mut().sockets.remove(&self.id);
+        self.gateway.state.borrow_mut().sockets.remove(&self.id);
         self.gateway.handle(Event::Closed(self.id));
         self.gateway.wakeups.socket_gone.notify_one();
     }

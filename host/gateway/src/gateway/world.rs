@@ -41,14 +41,14 @@ impl Gateway {
     /// For an input that no session waits for.
     pub fn ask_world(&self, input: Input) -> oneshot::Receiver<Answer> {
         let (id, (reply, answer)) = (self.sessions().next_input_id(), oneshot::channel());
-        self.switchboard.borrow_mut().world.answers.insert(id, reply);
+        self.state.borrow_mut().world.answers.insert(id, reply);
         self.handle(Event::Request(input));
         answer
     }
 
     /// Asks for the world host's pid and status.
     pub fn ask_status(&self) -> oneshot::Receiver<(u32, WorldStatus)> {
-        let State { sessions, world, .. } = &mut *self.switchboard.borrow_mut();
+        let State { sessions, world, .. } = &mut *self.state.borrow_mut();
         if sessions.has_world() {
             world.send(&ToWorld::Status, &self.wakeups);
         } else {
@@ -61,7 +61,7 @@ impl Gateway {
 
     /// One at a time.
     pub fn configure_world(&self, config: String) -> oneshot::Receiver<Result<(), String>> {
-        let State { sessions, world, .. } = &mut *self.switchboard.borrow_mut();
+        let State { sessions, world, .. } = &mut *self.state.borrow_mut();
         let (message, (reply, result)) = (ToWorld::Configure(config), oneshot::channel());
         if sessions.has_world() {
             world.send(&message, &self.wakeups);
@@ -73,7 +73,7 @@ impl Gateway {
     /// The next staff command that the world has allowed.
     pub async fn next_order(&self) -> (InputId, Order) {
         loop {
-            if let Some(order) = self.switchboard.borrow_mut().world.orders.pop_front() {
+            if let Some(order) = self.state.borrow_mut().world.orders.pop_front() {
                 return order;
             }
             self.wakeups.new_order.notified().await;
@@ -86,7 +86,7 @@ impl Gateway {
     /// A world host is ready: it gets everything that is still unanswered, in order.
     pub fn resume_world(&self) {
         self.handle(Event::WorldReady);
-        let world = &mut self.switchboard.borrow_mut().world;
+        let world = &mut self.state.borrow_mut().world;
         world.status_requests.retain(|request| !request.is_closed());
         let statuses = world.status_requests.iter().map(|_| &ToWorld::Status);
         for message in world.config_request.iter().map(|(message, _)| message).chain(statuses) {
@@ -107,17 +107,17 @@ impl Gateway {
     }
 
     pub fn take_frames(&self) -> Vec<u8> {
-        take(&mut self.switchboard.borrow_mut().world.outgoing)
+        take(&mut self.state.borrow_mut().world.outgoing)
     }
 
     pub fn deliver_status(&self, world_pid: u32, status: WorldStatus) {
-        if let Some(reply) = self.switchboard.borrow_mut().world.status_requests.pop_front() {
+        if let Some(reply) = self.state.borrow_mut().world.status_requests.pop_front() {
             let _ = reply.send((world_pid, status));
         }
     }
 
     pub fn deliver_config_result(&self, result: Result<(), String>) {
-        if let Some((_, reply)) = self.switchboard.borrow_mut().world.config_request.take() {
+        if let Some((_, reply)) = self.state.borrow_mut().world.config_request.take() {
             let _ = reply.send(result);
         }
     }

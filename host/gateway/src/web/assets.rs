@@ -20,15 +20,15 @@ use headers::{ETag, HeaderMapExt, IfNoneMatch, IfRange};
 use http_range_header::parse_range_header_with_max_ranges;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
-use super::Site;
+use super::WebState;
 
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<WebState>> {
     Router::new().route("/assets/{pack}/{*path}", get(asset))
 }
 
 /// Reads one file at a time, afresh for each request. Responses with the same content share it, so
 /// any number of slow readers cost one copy.
-pub struct Shelf {
+pub struct AssetReader {
     packs: PathBuf,
     in_flight: Arc<Mutex<HashMap<u64, Weak<Vec<u8>>>>>,
 }
@@ -41,7 +41,7 @@ impl AsRef<[u8]> for Shared {
     }
 }
 
-impl Shelf {
+impl AssetReader {
     pub fn new(packs: PathBuf) -> Self {
         Self { packs, in_flight: Arc::default() }
     }
@@ -63,7 +63,7 @@ impl Shelf {
 }
 
 async fn asset(
-    State(site): State<Arc<Site>>,
+    State(site): State<Arc<WebState>>,
     Path((pack, path)): Path<(String, String)>,
     request: HeaderMap,
 ) -> Response {

@@ -6,7 +6,7 @@ use axum::{Router, body::Bytes, http::HeaderMap, response::Redirect, routing::ge
 use rust_embed::Embed;
 
 use super::{
-    Site,
+    WebState,
     assets::{fingerprint, respond},
 };
 
@@ -14,7 +14,7 @@ use super::{
 #[folder = "client"]
 struct Client;
 
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<WebState>> {
     // Relative, as a proxy may serve the game under a path.
     let folders = Router::new().route("/tools", get(async || Redirect::permanent("tools/")));
     // Editors leave hidden files and backups beside the source.

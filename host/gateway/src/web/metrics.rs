@@ -16,14 +16,14 @@ use axum::{
 use prometheus::{Counter, CounterVec, Gauge, Opts, Registry, TextEncoder};
 use tokio::sync::oneshot;
 
-use super::Site;
+use super::WebState;
 use crate::gateway::Gateway;
 
 const MEDIA_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 /// A world host that has sent no readings for this long is stuck or gone.
 const SILENCE: Duration = Duration::from_secs(5);
 
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<WebState>> {
     let unknown = async || (StatusCode::NOT_FOUND, "This port has GET /metrics and GET /health.\n");
     Router::new()
         .route("/metrics", get(async |State(site)| answer(site, metrics).await))
@@ -32,14 +32,14 @@ pub fn routes() -> Router<Arc<Site>> {
         .fallback(unknown)
 }
 
-async fn answer(site: Arc<Site>, respond: fn(&Gateway) -> Response) -> Response {
+async fn answer(site: Arc<WebState>, respond: fn(&Gateway) -> Response) -> Response {
     let (reply, response) = oneshot::channel();
     site.on_gateway(move |gateway| drop(reply.send(respond(gateway))));
     response.await.unwrap_or_else(|_| StatusCode::SERVICE_UNAVAILABLE.into_response())
 }
 
 fn health(gateway: &Gateway) -> Response {
-    match ailment(gateway) {
+    match health_problem(gateway) {
         None => "ok\n".into_response(),
         Some(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")).into_response(),
     }
@@ -53,9 +53,9 @@ fn metrics(gateway: &Gateway) -> Response {
 }
 
 /// Why a player's line would not be run and saved just now.
-fn ailment(gateway: &Gateway) -> Option<&'static str> {
+fn health_problem(gateway: &Gateway) -> Option<&'static str> {
     let meter = gateway.meter.borrow();
-    if !gateway.switchboard.borrow().has_world() {
+    if !gateway.sessions().has_world() {
         Some("the world host is starting")
     } else if meter.heard_at.is_none_or(|at| at.elapsed() > SILENCE) {
         Some("the world host is not answering")
@@ -67,20 +67,20 @@ fn ailment(gateway: &Gateway) -> Option<&'static str> {
 
 /// The figures as they are now.
 fn collect(gateway: &Gateway) -> prometheus::Result<Registry> {
-    let (meter, switchboard) = (gateway.meter.borrow(), gateway.switchboard.borrow());
+    let (meter, sessions) = (gateway.meter.borrow(), gateway.sessions());
     let last = meter.recent.back().map(|(_, it)| it.clone()).unwrap_or_default();
     let longest = meter.recent.iter().rev().take(60).map(|(_, it)| it.longest_tick).max();
     let unix = |time: SystemTime| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
     #[rustfmt::skip]
     let plain = [
-        ("healthy", f64::from(ailment(gateway).is_none()), "1 while /health says ok."),
-        ("start_time_seconds", unix(gateway.started), "When the gateway started."),
-        ("connections", gateway.connection_count() as f64, "Clients, logged in or not."),
-        ("players", switchboard.players() as f64, "Clients that are logged in."),
-        ("waiting_inputs", switchboard.waiting_inputs() as f64, "Inputs that the world has yet to answer."),
-        ("logins_total", meter.logins as f64, "Logins."),
-        ("failed_logins_total", meter.failed_logins as f64, "Logins refused for a password or a ban."),
-        ("lines_total", meter.lines as f64, "Lines and actions from players."),
+        ("healthy", f64::from(health_problem(gateway).is_none()), "1 while /health says ok."),
+        ("start_time_seconds", unix(sessions.started()), "When the gateway started."),
+        ("connections", sessions.connection_count() as f64, "Clients, logged in or not."),
+        ("players", sessions.players() as f64, "Clients that are logged in."),
+        ("waiting_inputs", sessions.waiting_inputs() as f64, "Inputs that the world has yet to answer."),
+        ("logins_total", sessions.counters().logins as f64, "Logins."),
+        ("failed_logins_total", sessions.counters().failed_logins as f64, "Logins refused for a password or a ban."),
+        ("lines_total", sessions.counters().lines as f64, "Lines and actions from players."),
         ("ticks_total", meter.ticks as f64, "Ticks."),
         ("tick_seconds_total", meter.tick_time.as_secs_f64(), "Time in ticks."),
         ("longest_tick_seconds", longest.unwrap_or_default().as_secs_f64(), "The longest tick of the last minute."),

@@ -1,7 +1,7 @@
 //! The web port: the client's files, packs' assets, and the WebSocket. The metrics port is the
 //! same server with other routes.
 //!
-//! Handlers must be `Send`, and the gateway is not, so they reach it by [`Site::on_gateway`].
+//! Handlers must be `Send`, and the gateway is not, so they reach it by [`WebState::on_gateway`].
 //! Each feature has a module with a `routes` function, which [`routes`] merges.
 
 mod assets;
@@ -38,13 +38,13 @@ const MAX_HEAD_BYTES: usize = 32 << 10;
 type Job = Box<dyn FnOnce(&Rc<Gateway>) + Send>;
 
 /// What every handler can ask for, as axum's `State`.
-pub struct Site {
+pub struct WebState {
     configs: watch::Receiver<Arc<Config>>,
-    assets: assets::Shelf,
+    assets: assets::AssetReader,
     jobs: mpsc::UnboundedSender<Job>,
 }
 
-impl Site {
+impl WebState {
     fn config(&self) -> Arc<Config> {
         self.configs.borrow().clone()
     }
@@ -63,7 +63,7 @@ struct RequestSource {
     is_local: bool,
 }
 
-fn routes() -> Router<Arc<Site>> {
+fn routes() -> Router<Arc<WebState>> {
     Router::new()
         .merge(client::routes())
         .merge(assets::routes())
@@ -79,10 +79,15 @@ pub async fn serve_metrics(gateway: Rc<Gateway>, port: Port, folder: Folder) {
     serve_routes(gateway, port, folder, metrics::routes()).await;
 }
 
-async fn serve_routes(gateway: Rc<Gateway>, port: Port, folder: Folder, routes: Router<Arc<Site>>) {
+async fn serve_routes(
+    gateway: Rc<Gateway>,
+    port: Port,
+    folder: Folder,
+    routes: Router<Arc<WebState>>,
+) {
     let (configs, port) = (gateway.watch_config(), Rc::new(port));
     let (jobs, mut waiting) = mpsc::unbounded_channel::<Job>();
-    let site = Site { configs, assets: assets::Shelf::new(folder.packs()), jobs };
+    let site = WebState { configs, assets: assets::AssetReader::new(folder.packs()), jobs };
     let routes = routes.with_state(Arc::new(site));
     let addresses = Rc::new(RefCell::new(AddressLimits::new(&Limits::default())));
     loop {

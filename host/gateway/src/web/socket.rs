@@ -27,7 +27,7 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::{RequestSource, Site, guard};
+use super::{RequestSource, WebState, guard};
 use crate::{
     gateway::{Gateway, SocketHandle},
     net::LINGER,
@@ -36,12 +36,12 @@ use crate::{
 /// Each ping queues a pong. With this many unsent, the socket is not read until they have gone.
 const MAX_UNSENT_PONGS: u32 = 1024;
 
-pub fn routes() -> Router<Arc<Site>> {
+pub fn routes() -> Router<Arc<WebState>> {
     Router::new().route("/ws", get(upgrade))
 }
 
 async fn upgrade(
-    State(site): State<Arc<Site>>,
+    State(site): State<Arc<WebState>>,
     Extension(source): Extension<RequestSource>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
