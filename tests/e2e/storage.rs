@@ -39,7 +39,7 @@ fn a_full_disk_acknowledges_nothing_and_play_resumes() {
     server.connect("Cat").check("drink", "3");
     assert_eq!(server.world_host(), world_host);
 
-    server.stop_with(Signal::KILL);
+    server.kill();
     server.start();
     assert_eq!(server.ctl("drinks"), "3");
 }
@@ -52,7 +52,7 @@ fn a_row_that_was_half_written_is_not_there_after_a_kill() {
     let written = fs::metadata(server.path(LOG)).unwrap().len();
     server.world_host().limit_file_size(Some(written + 20_000));
     ann.check("scrawl", NOT_SAVED);
-    server.stop_with(Signal::KILL);
+    server.kill();
     server.start();
     assert_eq!(server.ctl("drinks"), "1");
 }
@@ -88,7 +88,11 @@ fn saved_game(stop: Signal) -> Server {
     server = server.set("journal.keep_megabytes", "64").started();
     server.ctl("drink");
     server.ctl("drink");
-    server.stop_with(stop);
+    if stop == Signal::KILL {
+        server.kill()
+    } else {
+        server.stop()
+    }
     server
 }
 
@@ -163,7 +167,7 @@ fn the_journal_is_trimmed_to_its_setting() {
     let mut ann = server.create("Ann");
     (1..=400).for_each(|drinks| ann.check("scrawl", &drinks.to_string()));
     wait_until("20 MB to be trimmed to 1", || ask_journal(&server, "sum(length(body))") <= 1 << 20);
-    server.stop_with(Signal::KILL);
+    server.kill();
     server.start();
     assert_eq!(server.ctl("drinks"), "400");
 }
@@ -240,7 +244,7 @@ fn a_log_that_has_lost_rows_is_reported_and_not_taken_for_its_end() {
     let kept = fs::metadata(server.path(LOG)).unwrap().len() as usize;
     ann.check("drink", "23");
     ann.check("drink", "24");
-    server.stop_with(Signal::KILL);
+    server.kill();
     let lost = "state/journal.db has lost rows";
     assert_refused_untouched(&server, || edit(&server, LOG, |it| it.truncate(kept)), lost);
     let flip = || edit(&server, LOG, |bytes| bytes[kept + 100] ^= 1);
@@ -280,13 +284,13 @@ fn the_journal_may_be_a_symbolic_link() {
         assert!(!server.log().contains("a checkpoint failed"));
         ask_journal(&server, "min(number)") > 1
     });
-    server.stop_with(Signal::KILL);
+    server.kill();
     server.start();
     assert_eq!(server.ctl("drinks"), "20");
 
     server.run(&["backup", "backup"]).succeeds();
     server.ctl("drink");
-    server.stop_with(Signal::KILL);
+    server.kill();
     server.run(&["restore", "backup", "--force"]).succeeds();
     assert!(server.path(JOURNAL).is_symlink());
     server.start();

@@ -14,7 +14,10 @@ fn quiet_game(server: Server) -> (Server, Disk, [Player; 3]) {
     let (mut server, mut disk) = Disk::under(server.set("game.tick_rate", "0.01"));
     let players = disk.during(|| {
         server.start();
-        ["Ann", "Bob", "Cat"].map(|name| server.create(name))
+        let mut players = ["Ann", "Bob", "Cat"].map(|name| server.create(name));
+        // An answer waits for all earlier rows, so no sync of a login's is left to come.
+        players.iter_mut().for_each(|player| drop(player.ask("nothing")));
+        players
     });
     (server, disk, players)
 }

@@ -3,6 +3,7 @@
 use std::{
     io::{BufReader, ErrorKind, Read, Write},
     net::TcpStream,
+    time::Instant,
 };
 
 use super::PATIENCE;
@@ -45,8 +46,10 @@ impl Player {
     /// The lines before the next prompt, or `None` if the connection closes first.
     #[track_caller]
     pub fn try_next(&mut self) -> Option<String> {
-        let mut bytes = Vec::new();
+        let (mut bytes, start) = (Vec::new(), Instant::now());
         let closed = loop {
+            // Keep-alives would put the socket's own time limit off for ever.
+            assert!(start.elapsed() < PATIENCE, "no prompt after {}", bytes.escape_ascii());
             match self.byte(&bytes) {
                 None => break true,
                 Some(IAC) => match self.byte(&bytes) {

@@ -130,6 +130,16 @@ impl Server {
         self.gateway.take().unwrap().wait().unwrap()
     }
 
+    /// Kills both processes, so that neither can tidy up when it sees the other go.
+    pub fn kill(&mut self) {
+        self.gateway().signal(Signal::STOP);
+        for child in self.gateway().children() {
+            child.signal(Signal::KILL);
+            wait_until("the world host to end", || !child.is_alive());
+        }
+        self.stop_with(Signal::KILL);
+    }
+
     pub fn stop(&mut self) {
         assert!(self.stop_with(Signal::TERM).success());
     }
