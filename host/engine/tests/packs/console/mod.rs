@@ -2,9 +2,9 @@
 
 mod authority;
 mod building;
-mod hindsight;
 mod privacy;
 mod things;
+mod trace_and_undo;
 mod trees;
 
 use std::fs;
