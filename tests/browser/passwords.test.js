@@ -76,6 +76,16 @@ test("a password on the line of its command, or pasted after it", async () => {
   assert.deepEqual([history[0], history.at(-1)], ["say pass it on", "count"]);
 });
 
+test("a password that is typed alone in play is not stored", async () => {
+  const page = await rig.play("Fay");
+  for (const line of ["swordfish", "correct horse", "sa done"]) await type(page, line);
+  await type(page, "say end");
+  await see(page, '"end"');
+  const stored = await page.evaluate(() => localStorage["mudhost.history"]);
+  assert.match(stored, /sa done/);
+  assert.doesNotMatch(stored, /swordfish|horse/);
+});
+
 test("a password that is typed while the link drops", async (t) => {
   await rig.play("Cal");
   const cable = await Cable.to(rig.game.port);

@@ -22,6 +22,8 @@ export class CommandLine {
   #prompt = byId("prompt", HTMLElement);
   /** @type {string[]} */
   #history = load("localStorage", "history", []).filter((it) => withoutPassword(it) === it);
+  /** @type {Set<string>} Lines of the history that name no command, and so may be passwords. */
+  #unrecognised = new Set();
   /** @type {{lines: string[], at: number} | undefined} What Up and Down are going through. */
   #recall;
   /** @type {string[] | undefined} The lines that further Tabs give. */
@@ -162,6 +164,9 @@ export class CommandLine {
     this.#expectsPassword ||= isAboutPassword(line, commands);
     if (secret || !line.trim()) return;
     this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
+    const word = line.trim().split(/\s/)[0].toLowerCase();
+    if (!this.#vocabulary.words(true).some((it) => it.toLowerCase().startsWith(word)))
+      this.#unrecognised.add(line);
     if (sent) this.#unanswered.push({ line, sent, replaceEcho: (shown) => echo(question + shown) });
   }
 
@@ -185,7 +190,7 @@ export class CommandLine {
   /** A line is stored only once its answer has shown that it was no password. */
   #saveHistory() {
     const unsure = new Set(this.#unanswered.map(({ line }) => line));
-    const sure = this.#history.filter((line) => !unsure.has(line));
+    const sure = this.#history.filter((line) => !unsure.has(line) && !this.#unrecognised.has(line));
     save("localStorage", "history", sure);
   }
 
