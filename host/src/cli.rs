@@ -57,6 +57,12 @@ pub enum Command {
         #[arg(value_name = "NAME")]
         names: Vec<String>,
     },
+    /// Put a whole release live in one transaction, or change nothing
+    ///
+    /// It builds the source, checks it against the saved world, rehearses it on recent play and
+    /// prints a plan. Then it swaps in the libraries, manifests, data and assets together, and
+    /// writes them to this folder. The game may be running or stopped.
+    Deploy(crate::deploy::Arguments),
     /// Validate config, manifests, libraries and data, without running the game
     Check(Settings),
     /// List the nodes that execution trees can use, with their ports

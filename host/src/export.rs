@@ -1,12 +1,14 @@
 //! `mudhost export`.
 
 use std::{
+    path::Path,
     thread::sleep,
     time::{Duration, Instant},
 };
 
 use mudhost_config::Folder;
 use mudhost_content::Unexported;
+use mudhost_deploy::releases::EXPORTED;
 use mudhost_gateway::control::{self, ControlError};
 
 use crate::{Result, files, output::say};
@@ -23,11 +25,16 @@ pub fn waiting(folder: &Folder) -> Result<(Vec<Unexported>, bool)> {
 }
 
 pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
+    let whole_release = crate::deploy::hold_whole_release(folder)?;
     let (edits, is_running) = waiting(folder)?;
     let export = mudhost_content::export(folder, &edits)?;
     if !dry_run {
-        export.files.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+        for (path, bytes) in &export.files {
+            note_for_deploy(folder, path)?;
+            files::write(path, bytes)?;
+        }
     }
+    drop(whole_release);
     export.changes.iter().for_each(say);
     if export.changes.is_empty() {
         say("The files have every edit.");
@@ -42,6 +49,17 @@ pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
         sleep(Duration::from_millis(100));
     }
     Ok(())
+}
+
+/// Keeps a file as it was before its first export, so that a deploy can tell what builders have
+/// changed in it.
+fn note_for_deploy(folder: &Folder, path: &Path) -> Result<()> {
+    let record = folder.root().join(EXPORTED).join(folder.show(path));
+    if record.exists() {
+        Ok(())
+    } else {
+        files::write(&record, &files::read(path)?.unwrap_or_default())
+    }
 }
 
 fn unexported(folder: &Folder) -> Result<Vec<Unexported>> {

@@ -8,6 +8,7 @@ mod catalogue;
 mod check;
 mod cli;
 mod control;
+mod deploy;
 mod dev;
 mod export;
 mod files;
@@ -73,6 +74,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             output::say(String::from_utf8(script)?.trim_end());
         }
         Command::Build { names } => build::build(&folder, &names)?,
+        Command::Deploy(arguments) => deploy::deploy(&folder, &arguments)?,
         Command::Nodes { json } => catalogue::nodes(&folder, json)?,
         Command::Schema => catalogue::schema(&folder)?,
         Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),

@@ -10,7 +10,7 @@ use std::{
 use clap::Args;
 use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder, state};
-use mudhost_replay::{ReplayRequest, replay_in_child};
+use mudhost_replay::{ReplayRequest, Report, replay_in_child};
 
 use crate::{
     Result,
@@ -121,6 +121,21 @@ fn run(
     private: bool,
     doing: &str,
 ) -> Result<()> {
+    let report = run_in_child(folder, config, request, private, doing)?;
+    if !report.text.is_empty() {
+        say(report.text);
+    }
+    report.failure.map_or(Ok(()), |why| Err(why.into()))
+}
+
+/// Shows its progress on standard error.
+pub fn run_in_child(
+    folder: &Folder,
+    config: &Config,
+    request: ReplayRequest,
+    private: bool,
+    doing: &str,
+) -> Result<Report> {
     let (is_terminal, mut shown_at) = (io::stderr().is_terminal(), Instant::now());
     let show = |percent| {
         if is_terminal {
@@ -134,9 +149,5 @@ fn run(
     if is_terminal {
         let _ = write!(io::stderr(), "\r\x1b[K");
     }
-    let report = report?;
-    if !report.text.is_empty() {
-        say(report.text);
-    }
-    report.failure.map_or(Ok(()), |why| Err(why.into()))
+    Ok(report?)
 }

@@ -12,6 +12,7 @@ mod clients;
 mod command_line;
 mod compatibility;
 mod delivery;
+mod deploying;
 mod designing;
 mod operations;
 mod play;

@@ -47,6 +47,11 @@ impl Folder {
         self.state().join("builds")
     }
 
+    /// What `mudhost deploy` has put live, and the way back.
+    pub fn releases(&self) -> PathBuf {
+        self.state().join("releases")
+    }
+
     /// A path as messages show it: from the game folder, where it is inside.
     pub fn show(&self, path: &Path) -> String {
         path.strip_prefix(&self.0).unwrap_or(path).display().to_string()

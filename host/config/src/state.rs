@@ -51,6 +51,19 @@ pub fn lock(folder: &Folder) -> Result<File, String> {
     }
 }
 
+/// Held from before a release is swapped in until the folder has all of its files. It waits for
+/// those who hold [`share_files`].
+pub fn lock_files(folder: &Folder) -> Result<File, String> {
+    let locked = File::open(folder.state()).and_then(|state| state.lock().map(|()| state));
+    locked.map_err(|error| format!("cannot lock {}: {error}", folder.state().display()))
+}
+
+/// Waits for a release that is going live, and keeps the next one waiting. `None` if no game has
+/// run here.
+pub fn share_files(folder: &Folder) -> Option<File> {
+    File::open(folder.state()).ok().filter(|state| state.lock_shared().is_ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,10 +2,14 @@
 
 pub mod files;
 mod packs;
+pub mod releases;
 pub mod stores;
 
 pub use files::{
     FolderScan, HistoryReader, HistoryWriter, PackFiles, RehearsalGate, Rehearse, Request, Scanner,
     Staged,
 };
-pub use packs::{Hooks, PackCommand, Packs, PacksSnapshot, PoisonInputs, link};
+pub use packs::{
+    DeployError, Hooks, Leniency, PackCommand, Packs, PacksSnapshot, PoisonInputs, ReleasePlan,
+    counted, link,
+};

@@ -86,7 +86,8 @@ impl Engine {
             game.apologize(line.actor, cause);
             return answer(false);
         }
-        self.run_line(line, rescanned)
+        let deployed = rescanned.then(|| self.run_deploy_order(line)).flatten();
+        deployed.or_else(|| self.run_line(line, rescanned))
     }
 
     fn run_line(&mut self, line: Line, rescanned: bool) -> Option<Output> {

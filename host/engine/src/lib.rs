@@ -5,6 +5,7 @@
 
 mod batch;
 mod check;
+mod deploying;
 mod input;
 mod inspect;
 mod operating;
@@ -37,6 +38,7 @@ use mudhost_world::{Savepoint, World};
 
 pub use self::{
     check::{CheckReport, CheckedPack, check, check_with_saved_game},
+    deploying::{DeployOrder, complete_deploy, deploy_stopped, is_deploy_cut_short},
     redaction::redact,
     replay_engine::{ReplayEngine, Replayed},
     saved::unexported_edits,
@@ -86,6 +88,7 @@ pub struct Engine {
     /// `@` lines that need a fresh look at the folder: before it has been asked for, and after.
     want_rescan: Vec<(InputId, Input)>,
     await_rescan: Vec<(InputId, Input)>,
+    deploys: deploying::Deploys,
     poisoned: PoisonInputs,
     /// While the journal cannot be written: the dropped links that are still to be recorded.
     outage: Option<Vec<Input>>,
@@ -170,6 +173,7 @@ impl Engine {
             open_output_bytes: 0,
             want_rescan: Vec::new(),
             await_rescan: Vec::new(),
+            deploys: Default::default(),
             poisoned: Vec::new(),
             outage: None,
             running: Duration::ZERO,
@@ -188,7 +192,9 @@ impl Engine {
     }
 
     pub fn input(&mut self, id: InputId, input: Input) {
-        self.run_input(id, input, false);
+        if let Some(input) = self.deploys.set_aside(id, input) {
+            self.run_input(id, input, false);
+        }
     }
 
     pub fn watch(&mut self, watch: Watch) {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, rc::Rc, sync::Arc};
 
 use mudhost_config::Config;
 use mudhost_console::TickControl;
-use mudhost_deploy::{FolderScan, HistoryReader, Hooks, Packs};
+use mudhost_deploy::{DeployError, FolderScan, HistoryReader, Hooks, Leniency, Packs, ReleasePlan};
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::{Clock, Fault};
 use mudhost_pack_api::Account;
@@ -87,6 +87,20 @@ impl ReplayEngine {
         let troubles: Vec<_> =
             troubles.map(|(name, it)| format!("{name}: {}", it.message())).collect();
         if troubles.is_empty() { Ok(turn.faults) } else { Err(troubles.join("\n")) }
+    }
+
+    /// Swaps in a release as the game would. Also returns the faults that did not stop that.
+    pub fn deploy(
+        &mut self,
+        scan: &FolderScan,
+        leniency: Leniency,
+    ) -> Result<(ReleasePlan, Vec<Fault>), DeployError> {
+        self.engine.set_scan(scan.clone());
+        let (plan, turn) = self.engine.play(Cause::Files, |engine, _| {
+            engine.packs.deploy_with_plan(&mut engine.game, leniency)
+        });
+        self.commit();
+        Ok((plan?, turn.faults))
     }
 
     pub fn game(&mut self) -> &mut Game {

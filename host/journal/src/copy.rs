@@ -1,6 +1,10 @@
 //! Copies of the saved world, for backups.
 
-use std::{fs, io::ErrorKind, path::Path};
+use std::{
+    fs,
+    io::{self, ErrorKind},
+    path::Path,
+};
 
 use mudhost_config::{Folder, durable};
 
@@ -30,7 +34,7 @@ pub fn copy_world(folder: &Folder, to: &Path) -> Result<(), String> {
     }
     // So that the copy has no row that the game could still lose. A disk that cannot sync is
     // no reason to go without a backup.
-    let _ = log_file::path(state).and_then(|log| durable::sync(&log));
+    let _ = sync_saved(state);
     // A file that goes meanwhile has expired. None ever changes, so a link is as good as a copy.
     for file in fs::read_dir(state.join(history::FOLDER)).into_iter().flatten().flatten() {
         let (folder, name) = (to.join(history::FOLDER), file.file_name());
@@ -46,6 +50,15 @@ pub fn copy_world(folder: &Folder, to: &Path) -> Result<(), String> {
         }
     }
     check_world(to)
+}
+
+/// Makes every row that a game has stored outlast a power cut, from any thread or process.
+pub fn sync_saved(state: &Path) -> io::Result<()> {
+    match durable::sync(&log_file::path(state)?) {
+        // A game that has closed its journal has no log.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        synced => synced,
+    }
 }
 
 /// Whether a game could start from the world in this folder. The error names the file.

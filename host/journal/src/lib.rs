@@ -35,7 +35,7 @@ use place::PathCheck;
 use syncer::Syncer;
 
 pub use checkpoint::Saved;
-pub use copy::{check_world, copy_world};
+pub use copy::{check_world, copy_world, sync_saved};
 pub use history::History;
 pub use log_file::SYNC_FAILED;
 pub use past::{Past, apply};

@@ -11,6 +11,7 @@ use super::{
     history,
 };
 
+#[derive(Default)]
 pub struct Past {
     /// The world before the first of the rows.
     base: Changes,

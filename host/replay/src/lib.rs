@@ -8,6 +8,7 @@ mod pack_sets;
 mod privacy;
 mod process;
 mod rehearsal;
+mod release;
 mod rerun;
 mod transcript;
 mod verify;
@@ -52,6 +53,12 @@ pub enum ReplayRequest {
     },
     Rehearse {
         libraries: Vec<PathBuf>,
+    },
+    /// The plan of a deploy, for the files in this folder.
+    Release {
+        staged: PathBuf,
+        accepts_losses: bool,
+        rehearses: bool,
     },
 }
 
@@ -98,14 +105,13 @@ fn run(
     scratch: &Path,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Report, String> {
-    let context = ReplayContext {
-        folder,
-        today,
-        past: Past::read(&folder.state())?,
-        scratch,
-        shows_private,
-        progress,
+    // A game's first release comes before its first start.
+    let is_new = !folder.founded().exists() && !folder.state().join("journal.db").exists();
+    let past = match request {
+        ReplayRequest::Release { .. } if is_new => Past::default(),
+        _ => Past::read(&folder.state())?,
     };
+    let context = ReplayContext { folder, today, past, scratch, shows_private, progress };
     match request {
         ReplayRequest::Outline => fault::outline(&context).map(Into::into),
         ReplayRequest::Verify => verify::verify(&context),
@@ -123,6 +129,9 @@ fn run(
             fault::save(&context, number, &file).map(Into::into)
         }
         ReplayRequest::Rehearse { libraries } => rehearsal::rehearse(&context, &libraries),
+        ReplayRequest::Release { staged, accepts_losses, rehearses } => {
+            release::try_release(&context, &staged, accepts_losses, rehearses)
+        }
     }
 }
 

@@ -105,18 +105,19 @@ struct RehearsalRun {
 }
 
 impl RehearsalRun {
-    /// Also returns the faults of the swap.
+    fn new(replay_engine: ReplayEngine) -> Self {
+        Self { replay_engine, views_shown_at: HashMap::new(), times: BTreeMap::new() }
+    }
+
     fn open(
         context: &ReplayContext,
         row: usize,
-        scan: &FolderScan,
-        history: &HistoryReader,
-    ) -> Result<(Self, Vec<Fault>), String> {
-        let (world, clock) = context.past.world_before(row)?;
-        let mut replay_engine = ReplayEngine::pinned(world, clock, history, context.today);
-        let faults =
-            pack_sets::fetch(scan, history).and_then(|()| replay_engine.force_packs(scan))?;
-        Ok((Self { replay_engine, views_shown_at: HashMap::new(), times: BTreeMap::new() }, faults))
+        (scan, history): (&FolderScan, &HistoryReader),
+        swap_in: SwapIn,
+    ) -> Result<Self, String> {
+        let mut replay_engine = pinned(context, row, history)?;
+        pack_sets::fetch(scan, history)?;
+        swap_in(&mut replay_engine, scan).map(|_| Self::new(replay_engine))
     }
 
     fn play(&mut self, turn: &Turn) -> Option<InputResult> {
@@ -252,80 +253,135 @@ impl Findings {
 }
 
 pub fn rehearse(context: &ReplayContext, libraries: &[PathBuf]) -> Result<Report, String> {
-    let (history, mut control) =
-        (context.history(HISTORY_FOLDERS[0])?, context.history(HISTORY_FOLDERS[1])?);
-    control.needs_copies = true;
-    let (past, mut findings) = (&context.past, Findings::default());
-    let (world, clock) = past.world_before(past.row_count())?;
-    let mut present = ReplayEngine::pinned(world, clock, &control, context.today);
-    let running = pack_sets::running(context, present.game(), &control);
-    let mut candidate = running.clone();
-    let titles = pack_sets::add(context, &mut candidate, libraries, &history)?.join(", ");
-
-    let mut text = format!("Rehearsal of {titles}");
-    let (mut trial, faults) =
-        match RehearsalRun::open(context, past.row_count(), &candidate, &history) {
-            Ok(opened) => opened,
-            Err(why) => {
-                text += "\nA copy of the world does not take it.";
-                return Ok(Report { text, failure: Some(why) });
-            }
-        };
-    findings.note_faults(&[], &faults, || "the swap".into());
-    let faults = trial.try_out();
-    if !faults.is_empty() {
-        let mut present = RehearsalRun {
-            replay_engine: present,
-            views_shown_at: HashMap::new(),
-            times: BTreeMap::new(),
-        };
-        findings
-            .note_faults(&present.try_out(), &faults, || "the first moments after the swap".into());
-    }
-    drop(trial);
-    text += "\nA copy of the world takes it, with its migrations, data and hooks.";
-
-    // Today's builds may not fit an earlier world, as after a rollback. Then only the play since
-    // the last swap is of use.
-    let Window { from, since_swap, until } = Window::of(context)?;
-    let mut compare = |from| {
-        compare(context, from..until, [(&running, &control), (&candidate, &history)], &mut findings)
+    let rehearsal = Rehearsal::begin(context)?;
+    let mut candidate = rehearsal.running.clone();
+    let titles = pack_sets::add(context, &mut candidate, libraries, &rehearsal.history)?.join(", ");
+    let (heading, mut trial) = (format!("Rehearsal of {titles}"), rehearsal.copy_of_the_world()?);
+    let fetched = pack_sets::fetch(&candidate, &rehearsal.history);
+    let faults = match fetched.and_then(|()| trial.force_packs(&candidate)) {
+        Ok(faults) => faults,
+        Err(why) => {
+            let text = heading + "\nA copy of the world does not take it.";
+            return Ok(Report { text, failure: Some(why) });
+        }
     };
-    let (seconds, misfit) = match compare(from) {
-        Ok(seconds) => (seconds, None),
-        Err(why) => (compare(since_swap.max(from))?, Some(why)),
-    };
-    if misfit.is_some() {
-        text += "\nThe play from before the last swap was not run. The world as it was then does \
-                 not take today's builds and data.";
-    }
-    let Findings { faults, old_faults, differences, inputs, skipped, players, slower } = findings;
-    if inputs == 0 {
-        let play = if misfit.is_some() { "later play" } else { "play" };
-        let _ = write!(text, "\nThe journal holds no {play} to run through it.");
-    } else {
-        let (inputs, players) = (count(inputs, "input"), count(players.len(), "player"));
-        let length = humantime::format_duration(Duration::from_secs(seconds));
-        let _ = write!(
-            text,
-            "\nRan {length} of play: {inputs}, {players}. Skipped, as they do not apply any more: {skipped}."
-        );
-    }
-    text += &faults.list("Faults");
-    text += &old_faults.list("Faults that the running builds have too");
-    if !slower.is_empty() {
-        let _ = write!(text, "\nSlower systems, by the median of their runs:{}", slower.concat());
-    }
-    if inputs > 0 {
-        text += &differences.list();
-    }
+    let Rehearsed { text, fault, misfit } =
+        rehearsal.run(&candidate, trial, &faults, ReplayEngine::force_packs)?;
     let not_run = |why| {
         format!(
             "the play from before the last swap could not be run: {why}\nA smaller \
              rehearsal.minutes leaves that play out, and 0 leaves out all play"
         )
     };
-    Ok(Report { text, failure: faults.first().or(misfit.map(not_run)) })
+    Ok(Report { text: heading + &text, failure: fault.or(misfit.map(not_run)) })
+}
+
+/// How a set of packs is put into a world. Returns the faults that did not stop that.
+type SwapIn = fn(&mut ReplayEngine, &FolderScan) -> Result<Vec<Fault>, String>;
+
+pub struct Rehearsal<'c> {
+    context: &'c ReplayContext<'c>,
+    /// Of the candidates.
+    pub history: HistoryReader,
+    control: HistoryReader,
+    running: FolderScan,
+    present: ReplayEngine,
+}
+
+pub struct Rehearsed {
+    /// Each of its lines comes after a line break.
+    pub text: String,
+    pub fault: Option<String>,
+    /// Why the play from before the last swap could not be run.
+    pub misfit: Option<String>,
+}
+
+impl<'c> Rehearsal<'c> {
+    pub fn begin(context: &'c ReplayContext) -> Result<Self, String> {
+        let (history, mut control) =
+            (context.history(HISTORY_FOLDERS[0])?, context.history(HISTORY_FOLDERS[1])?);
+        control.needs_copies = true;
+        let mut present = pinned(context, context.past.row_count(), &control)?;
+        let running = pack_sets::running(context, present.game(), &control);
+        Ok(Self { context, history, control, running, present })
+    }
+
+    /// The present world, for the candidates to be swapped into.
+    pub fn copy_of_the_world(&self) -> Result<ReplayEngine, String> {
+        pinned(self.context, self.context.past.row_count(), &self.history)
+    }
+
+    /// `trial` is the copy of the world that has taken the candidates, with these faults.
+    pub fn run(
+        self,
+        candidate: &FolderScan,
+        trial: ReplayEngine,
+        faults: &[Fault],
+        swap_in: SwapIn,
+    ) -> Result<Rehearsed, String> {
+        let Self { context, history, control, running, present } = self;
+        let (mut findings, mut text) = (Findings::default(), String::new());
+        findings.note_faults(&[], faults, || "the swap".into());
+        let faults = RehearsalRun::new(trial).try_out();
+        if !faults.is_empty() {
+            let known = RehearsalRun::new(present).try_out();
+            findings.note_faults(&known, &faults, || "the first moments after the swap".into());
+        }
+        text += "\nA copy of the world takes it, with its migrations, data and hooks.";
+
+        // Today's builds may not fit an earlier world, as after a rollback. Then only the play since
+        // the last swap is of use.
+        let Window { from, since_swap, until } = Window::of(context)?;
+        let mut compare = |from| {
+            compare(
+                context,
+                from..until,
+                [(&running, &control), (candidate, &history)],
+                swap_in,
+                &mut findings,
+            )
+        };
+        let (seconds, misfit) = match compare(from) {
+            Ok(seconds) => (seconds, None),
+            Err(why) => (compare(since_swap.max(from))?, Some(why)),
+        };
+        if misfit.is_some() {
+            text += "\nThe play from before the last swap was not run. The world as it was then does \
+                 not take today's builds and data.";
+        }
+        let Findings { faults, old_faults, differences, inputs, skipped, players, slower } =
+            findings;
+        if inputs == 0 {
+            let play = if misfit.is_some() { "later play" } else { "play" };
+            let _ = write!(text, "\nThe journal holds no {play} to run through it.");
+        } else {
+            let (inputs, players) = (count(inputs, "input"), count(players.len(), "player"));
+            let length = humantime::format_duration(Duration::from_secs(seconds));
+            let _ = write!(
+                text,
+                "\nRan {length} of play: {inputs}, {players}. Skipped, as they do not apply any more: {skipped}."
+            );
+        }
+        text += &faults.list("Faults");
+        text += &old_faults.list("Faults that the running builds have too");
+        if !slower.is_empty() {
+            let _ =
+                write!(text, "\nSlower systems, by the median of their runs:{}", slower.concat());
+        }
+        if inputs > 0 {
+            text += &differences.list();
+        }
+        Ok(Rehearsed { text, fault: faults.first(), misfit })
+    }
+}
+
+fn pinned(
+    context: &ReplayContext,
+    row: usize,
+    history: &HistoryReader,
+) -> Result<ReplayEngine, String> {
+    let (world, clock) = context.past.world_before(row)?;
+    Ok(ReplayEngine::pinned(world, clock, history, context.today))
 }
 
 /// Rows of the journal.
@@ -389,6 +445,7 @@ fn compare(
     context: &ReplayContext,
     rows: std::ops::Range<usize>,
     [before, after]: [(&FolderScan, &HistoryReader); 2],
+    swap_in: SwapIn,
     findings: &mut Findings,
 ) -> Result<u64, String> {
     if rows.is_empty() {
@@ -399,8 +456,7 @@ fn compare(
         let control_rows = rows.clone();
         let control =
             std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
-                let (mut run, _) =
-                    RehearsalRun::open(context, control_rows.start, before.0, before.1)?;
+                let mut run = RehearsalRun::open(context, control_rows.start, before, swap_in)?;
                 let mut results = turns_in(context, control_rows)
                     .filter_map(|(_, turn)| run.play(&turn))
                     .peekable();
@@ -412,7 +468,7 @@ fn compare(
                 Ok::<_, String>(run.times)
             });
         let control = control.map_err(|error| format!("cannot start a thread: {error}"))?;
-        let (mut run, _) = RehearsalRun::open(context, rows.start, after.0, after.1)?;
+        let mut run = RehearsalRun::open(context, rows.start, after, swap_in)?;
         let (mut results, mut span) = (results.into_iter().flatten(), None);
         for (row, mut turn) in turns_in(context, rows.clone()) {
             (context.progress)((row - rows.start) as f64 / rows.len() as f64);

@@ -41,6 +41,11 @@ impl Game {
         self.turn.uses.push((name, sort, line));
     }
 
+    /// For a line that the engine runs itself, and that is in no table of commands.
+    pub fn note_staff_change(&mut self, actor: Entity, line: &str) {
+        self.note_use(actor, Use::Changing, line);
+    }
+
     pub(crate) fn audited_name(&self, actor: Entity) -> String {
         match self.get_host::<Account>(actor) {
             Some(account) => account.name,

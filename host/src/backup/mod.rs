@@ -29,12 +29,17 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
     if files::exists(file) && !force {
         return Err(format!("{} exists; name another file, or add --force", file.display()).into());
     }
+    // So that the world and the files are of one release.
+    let whole_release = crate::deploy::hold_whole_release(folder)?;
     let in_state = || -> Result<Stage> {
         let stage = Stage::take(folder)?;
         gather::gather(folder, &stage.root).map(|()| stage)
     };
     let count = match (!state::has_other_owner(folder)).then(in_state) {
-        Some(Ok(stage)) => archive::write(&stage.root, file, force)?,
+        Some(Ok(stage)) => {
+            drop(whole_release);
+            archive::write(&stage.root, file, force)?
+        }
         // A game's disk that is full or read-only is when a backup is wanted most.
         _ => {
             let beside = std::path::absolute(file)?.with_file_name("");
@@ -42,6 +47,7 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
             private.prefix(&prefix).permissions(Permissions::from_mode(0o700));
             let stage = private.tempdir_in(&beside).map_err(cannot("write in", &beside))?;
             gather::gather(folder, stage.path())?;
+            drop(whole_release);
             archive::write(stage.path(), file, force)?
         }
     };

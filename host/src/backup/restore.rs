@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// They go together: a log or a checkpoint that stayed behind would be applied to the wrong world.
-const SAVED: [&str; 10] = [
+const SAVED: [&str; 12] = [
     "state/founded",
     "state/accounts.db",
     "state/accounts.db-journal",
@@ -29,6 +29,8 @@ const SAVED: [&str; 10] = [
     "state/journal.mark",
     "state/checkpoint",
     "state/history/base",
+    "state/releases/current.json",
+    "state/releases/pending.json",
 ];
 const MOST_NAMED: usize = 10;
 

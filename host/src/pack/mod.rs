@@ -11,6 +11,8 @@ use mudhost_model::{is_pack_name, library_path};
 
 use crate::{Result, cli::PackCommand, files};
 
+pub use contents::receipt_path;
+
 pub fn run(folder: &Folder, command: PackCommand) -> Result<()> {
     let config = Config::load(folder, &[])?;
     match command {

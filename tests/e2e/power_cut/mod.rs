@@ -1,6 +1,7 @@
 //! Power cuts, slow syncs and failed ones, on a disk that the test stands in for.
 
 mod commands;
+mod deploy;
 mod disk;
 mod image;
 mod play;

@@ -7,7 +7,12 @@ use super::{Ran, Server, checkout};
 /// `mudhost build` in a folder. What its crates depend on is compiled once for all tests,
 /// and for the quick walkthrough.
 pub fn build(server: &Server, folder: &Path) -> Ran {
-    let mut command = server.command(&["build"]);
+    run(server, folder, &["build"])
+}
+
+/// As [`build`], for any command that compiles.
+pub fn run(server: &Server, folder: &Path, arguments: &[&str]) -> Ran {
+    let mut command = server.command(arguments);
     command
         .current_dir(folder)
         .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"))

@@ -16,7 +16,7 @@ pub type Rehearse = fn(&Folder, &Config, Vec<PathBuf>) -> Result<(), String>;
 
 pub struct RehearsalGate {
     rehearse: Rehearse,
-    folder: Folder,
+    pub(super) folder: Folder,
     pub(super) config: Config,
     /// The builds that have run, or passed.
     admitted: HashSet<String>,
@@ -44,6 +44,11 @@ impl RehearsalGate {
 
     pub(super) fn forget_refusals(&mut self) {
         self.refusals.clear();
+    }
+
+    /// For the builds of a release, which `mudhost deploy` has rehearsed.
+    pub(super) fn admit(&mut self, hashes: &[String]) {
+        self.admitted.extend(hashes.iter().cloned());
     }
 
     pub(super) fn filter(&mut self, scan: &mut FolderScan) {

@@ -2,6 +2,7 @@
 
 mod gate;
 mod history;
+mod release;
 mod scanner;
 mod stage;
 mod watcher;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use gate::{RehearsalGate, Rehearse};
 pub use history::{HistoryReader, HistoryWriter, StoredScan};
+pub use release::{Offer, complete_release, read_release};
 pub use scanner::Scanner;
 pub use watcher::{Request, watch};
 

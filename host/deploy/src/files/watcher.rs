@@ -15,7 +15,8 @@ use mudhost_config::Config;
 use mudhost_platform as platform;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{FolderScan, PackFiles, RehearsalGate, Scanner};
+use super::{FolderScan, Offer, PackFiles, RehearsalGate, Scanner, complete_release, read_release};
+use crate::releases::Releases;
 
 const RESCAN: Duration = Duration::from_secs(1);
 /// Replacing a file often passes through a moment when it is missing or half written. A pack
@@ -27,6 +28,8 @@ pub enum Request {
     /// Read and probe everything again, and report even if nothing changed.
     Rescan,
     Configure(Box<Config>),
+    /// Offer the pending release with this id to the world. That counts as a scan.
+    Deploy(String, Offer),
     /// Having seen this many scans, the world needs only these builds.
     Keep {
         scans_seen: u64,
@@ -35,9 +38,11 @@ pub enum Request {
 }
 
 /// Starts the thread. `report` is given each scan, and whether it answers a [`Request::Rescan`].
+/// `release` is the id of the last one that the world has taken.
 pub fn watch(
     scanner: Scanner,
     gate: RehearsalGate,
+    release: Option<String>,
     report: impl Fn(FolderScan, bool) + Send + 'static,
 ) -> std::io::Result<Sender<Request>> {
     let (requests, inbox) = mpsc::channel();
@@ -59,6 +64,8 @@ pub fn watch(
         last_mention: HashMap::new(),
         in_folder: Vec::new(),
         unsettled: HashMap::new(),
+        unwritten: release,
+        write_error: None,
     };
     std::thread::Builder::new().name("watcher".into()).spawn(move || watch.run(&inbox, report))?;
     Ok(requests)
@@ -78,6 +85,9 @@ struct Watch {
     in_folder: Vec<String>,
     /// Since when each pack's files have looked missing or broken, with the data that it has now.
     unsettled: HashMap<String, (Instant, Option<String>)>,
+    /// A release that the world has taken, until the folder is known to have all of it.
+    unwritten: Option<String>,
+    write_error: Option<String>,
 }
 
 impl Watch {
@@ -85,6 +95,15 @@ impl Watch {
         platform::lower_priority(5);
         let mut asked = false;
         loop {
+            // A half-written folder is never scanned.
+            while !self.write_release() {
+                if let Some(scan) = self.reported.clone().filter(|_| asked) {
+                    self.scans_sent += 1;
+                    report(scan, true);
+                }
+                let Some(rescan) = self.wait(inbox) else { return };
+                asked = rescan;
+            }
             let mut scan = self.scanner.scan();
             self.renew_watches();
             // The world never hears of a build that fails its rehearsal, but its copy must stay.
@@ -111,6 +130,49 @@ impl Watch {
         }
     }
 
+    /// Says whether the folder has all of the world's release.
+    fn write_release(&mut self) -> bool {
+        let Some(id) = &self.unwritten else { return true };
+        let error = complete_release(&self.gate.folder, id).err();
+        match &error {
+            None => self.unwritten = None,
+            Some(_) if error == self.write_error => {}
+            Some(error) => tracing::error!(
+                "release {id} runs, but the folder lacks a part of it, and is not watched until \
+                 that is mended: {error}"
+            ),
+        }
+        self.write_error = error;
+        self.unwritten.is_none()
+    }
+
+    /// `None` if the world host is ending.
+    fn deploy(&mut self, id: String, offer: Offer) -> Option<()> {
+        self.scans_sent += 1;
+        let read = match self.write_error.clone() {
+            Some(error) => Err(format!("the last release is not in the folder yet: {error}")),
+            None => read_release(&self.gate.folder, &self.gate.config, &id),
+        };
+        let (scan, _lock) = match read {
+            Ok(read) => read,
+            Err(error) => return offer(Err(error)).map(drop),
+        };
+        let releases = Releases::of(&self.gate.folder);
+        if !offer(Ok(scan.clone()))? {
+            // It is of no more use, and does no harm if it stays.
+            let _ = releases.discard();
+            return Some(());
+        }
+        let staged = scan.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
+        self.in_folder = staged.map(|staged| staged.hash.clone()).collect();
+        self.gate.admit(&self.in_folder);
+        self.reported = Some(scan);
+        self.unsettled.clear();
+        // A failure is tried again, and reported then.
+        self.unwritten = releases.complete(Some(&id)).is_err().then_some(id);
+        Some(())
+    }
+
     /// Waits until a scan is due, and says whether it was asked for.
     fn wait(&mut self, inbox: &Receiver<Request>) -> Option<bool> {
         let settling = self.unsettled.values().map(|(since, _)| *since + GRACE);
@@ -128,6 +190,7 @@ impl Watch {
                     self.scanner.forget();
                     (asked, deadline) = (true, Instant::now());
                 }
+                Ok(Request::Deploy(id, offer)) => return self.deploy(id, offer).map(|()| asked),
                 Ok(Request::Keep { scans_seen, mut hashes }) => {
                     self.last_mention.retain(|_, scan| *scan >= scans_seen);
                     hashes.extend(self.last_mention.keys().chain(&self.in_folder).cloned());

@@ -14,7 +14,7 @@ impl Packs {
         let new = new_revision(game, manifest, library, None, &old.content_hash, old.going_back);
         let changes =
             Changes::from([(name.into(), Change::Run(Arc::new(new), SwapReason::Edited))]);
-        self.swap(game, &changes).map_err(|failure| failure.problem.message)
+        self.swap(game, &changes).map(drop).map_err(|failure| failure.problem.message)
     }
 
     /// Tries again the files that were refused over an edit, since another may have mended that.

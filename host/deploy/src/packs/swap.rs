@@ -40,7 +40,16 @@ impl Failure {
     }
 }
 
+/// What a swap has done that cannot be seen from the packs' files, by pack.
+#[derive(Default)]
+pub struct Consequences {
+    pub migrations: Vec<(String, String)>,
+    /// What it has taken from play.
+    pub losses: Vec<(String, String)>,
+}
+
 struct Switched {
+    consequences: Consequences,
     /// What it did to stored data, by pack.
     done: Vec<(String, String)>,
     /// About the data that it read.
@@ -48,7 +57,11 @@ struct Switched {
 }
 
 impl Packs {
-    pub(super) fn swap(&mut self, game: &mut Game, changes: &Changes) -> Result<(), Failure> {
+    pub(super) fn swap(
+        &mut self,
+        game: &mut Game,
+        changes: &Changes,
+    ) -> Result<Consequences, Failure> {
         let (mark, old, faults, started) =
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
         let known = lints::of_settings(game);
@@ -58,12 +71,12 @@ impl Packs {
                 Err(Failure::of_run(Problem { involved: vec![], message, is_wait: false }))
             });
         game.activity.set(Slot::Attempt, None);
-        let Ok(Switched { done, mut warnings }) = result else {
+        let Ok(Switched { consequences, done, mut warnings }) = result else {
             game.roll_back(mark);
             game.registry = old;
             // The failure itself reports them.
             game.faults.truncate(faults);
-            return result.map(drop);
+            return result.map(|it| it.consequences);
         };
         let new = game.registry.clone();
         let new_builds: Vec<_> = changes
@@ -103,7 +116,7 @@ impl Packs {
             .iter()
             .filter(|warning| !old.warnings.contains(warning))
             .for_each(|it| game.notify_admins(it));
-        Ok(())
+        Ok(consequences)
     }
 
     fn switch(
@@ -207,7 +220,8 @@ impl Packs {
                 game.remove_keys(game.stores.paused, &prefix);
             }
         }
-        let mut done = migrate::put_rows(game, taken).map_err(Failure::of_run)?;
+        let migrations = migrate::put_rows(game, taken).map_err(Failure::of_run)?;
+        let mut done = migrations.clone();
 
         let mut rekeyed: Vec<_> = renamed.iter().map(|(name, _)| name.as_str()).collect();
         done.extend(renamed.iter().cloned());
@@ -256,8 +270,9 @@ impl Packs {
             }
             RemovalError::Failed(problem) => Failure::of_run(problem),
         })?;
-        done.extend(losses);
-        Ok(Switched { done, warnings: lints::warnings(game, &lints) })
+        done.extend(losses.iter().cloned());
+        let consequences = Consequences { migrations, losses };
+        Ok(Switched { consequences, done, warnings: lints::warnings(game, &lints) })
     }
 
     /// Reads again the data of the packs that may refer to entities which have come or gone.

@@ -35,8 +35,15 @@ const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
 enum News {
     FolderScan(FolderScan, bool),
+    Release(OfferedRelease),
     Opened(Vec<Opened>),
     Job(Box<JobResult>),
+}
+
+struct OfferedRelease {
+    scan: Result<FolderScan, String>,
+    /// For whether the world has taken it. The watcher does nothing until then.
+    verdict: mpsc::Sender<bool>,
 }
 
 /// A swap is made in steps, and players are answered between them.
@@ -87,6 +94,7 @@ struct Host {
     next_step: Option<Step>,
     /// One of the scans since the last swap answers a rescan.
     was_asked: bool,
+    release: Option<OfferedRelease>,
     hang_limit: Duration,
     news: mpsc::Receiver<News>,
     post: Arc<dyn Fn(News) + Send + Sync>,
@@ -136,15 +144,22 @@ impl Host {
         let outbox = gateway.outbox.clone();
         (engine.start_syncing(move |row| outbox.release(row))).map_err(cannot_start)?;
         let hang_limit = mudhost_native::probe_limit(&config);
+        let release = engine.release();
+        // Otherwise the first scan would never come, and nobody would be told why.
+        if let Some(id) = release.as_ref().filter(|_| start.last_row.is_none()) {
+            files::complete_release(&folder, id)
+                .map_err(|error| format!("cannot finish the deploy of release {id}: {error}"))?;
+        }
         let gate = RehearsalGate::new(folder, config, engine.builds_in_use(), rehearse);
         let report = move |scan, asked| post_scan(News::FolderScan(scan, asked));
         let mut host = Self {
             engine,
             opened: Instant::now(),
-            watcher: files::watch(scanner, gate, report).map_err(cannot_start)?,
+            watcher: files::watch(scanner, gate, release, report).map_err(cannot_start)?,
             scans_seen: 0,
             next_step: None,
             was_asked: false,
+            release: None,
             hang_limit,
             news,
             post,
@@ -170,10 +185,11 @@ impl Host {
             News::FolderScan(scan, asked) => {
                 self.engine.take_scan(scan);
                 self.was_asked |= asked;
-                self.scans_seen += 1;
-                if !matches!(self.next_step, Some(Step::AwaitOpening(_))) {
-                    self.next_step = Some(Step::Open);
-                }
+                self.begin_swap();
+            }
+            News::Release(release) => {
+                self.release = Some(release);
+                self.begin_swap();
             }
             News::Opened(builds) => {
                 builds.into_iter().for_each(|build| self.engine.adopt(build));
@@ -183,10 +199,33 @@ impl Host {
         }
     }
 
+    fn begin_swap(&mut self) {
+        self.scans_seen += 1;
+        if !matches!(self.next_step, Some(Step::AwaitOpening(_))) {
+            self.next_step = Some(Step::Open);
+        }
+    }
+
+    fn ask_for_release(&mut self) {
+        let Some(id) = self.engine.take_release_request() else { return };
+        let post = self.post.clone();
+        let offer = move |scan| {
+            let (verdict, answer) = mpsc::channel();
+            post(News::Release(OfferedRelease { scan, verdict }));
+            answer.recv().ok()
+        };
+        let _ = self.watcher.send(Request::Deploy(id, Box::new(offer)));
+    }
+
     fn step(&mut self) {
         match self.next_step.take() {
             Some(Step::Open) => {
-                let (builds, post) = (self.engine.unopened(), self.post.clone());
+                let (mut builds, post) = (self.engine.unopened(), self.post.clone());
+                if let Some(Ok(scan)) =
+                    self.release.as_ref().map(|it| &it.scan).filter(|_| builds.is_empty())
+                {
+                    builds = self.engine.unopened_in_release(scan);
+                }
                 let deliver = move |opened| post(News::Opened(opened));
                 let is_opening = !builds.is_empty()
                     && mudhost_native::open_in_thread(builds, self.engine.activity(), deliver)
@@ -203,7 +242,13 @@ impl Host {
     }
 
     fn swap(&mut self) {
-        self.engine.swap(std::mem::take(&mut self.was_asked));
+        let was_asked = std::mem::take(&mut self.was_asked);
+        let Some(OfferedRelease { scan, verdict }) = self.release.take() else {
+            return self.engine.swap(was_asked);
+        };
+        let _ = verdict.send(self.engine.deploy(scan));
+        // Second, since this lets go of the builds that the latest scan does not have.
+        self.engine.swap(was_asked);
     }
 
     fn run(mut self, mut gateway: Gateway, set_up_logging: fn(&Config)) -> io::Result<()> {
@@ -274,6 +319,7 @@ impl Host {
             if self.engine.take_rescan_request() {
                 let _ = self.watcher.send(Request::Rescan);
             }
+            self.ask_for_release();
             if self.next_step.is_none()
                 && std::mem::replace(&mut scans_acted_on, self.scans_seen) != self.scans_seen
             {
