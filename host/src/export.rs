@@ -25,7 +25,7 @@ pub fn waiting(folder: &Folder) -> Result<(Vec<Unexported>, bool)> {
 }
 
 pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
-    let whole_release = crate::deploy::hold_whole_release(folder)?;
+    let whole_release = crate::whole_release::hold(folder)?;
     let (edits, is_running) = waiting(folder)?;
     let export = mudhost_content::export(folder, &edits)?;
     if !dry_run {

@@ -20,6 +20,7 @@ mod pack;
 mod replay;
 mod run;
 mod stock;
+mod whole_release;
 mod workspace;
 
 use std::process::ExitCode;

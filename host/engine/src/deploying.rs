@@ -13,7 +13,7 @@ use mudhost_wire::{Input, InputId, Output};
 
 use crate::{Engine, Setup, saved::read_game};
 
-/// No pack's command can take this word from the host, nor the host from a player.
+/// It is no `@` command, so it takes no word from a game.
 const PREFIX: &str = "mudhost deploy ";
 const ACCEPT_LOSSES: &str = "--accept-losses ";
 /// Among the world's own records: the id of the release that it has last taken.

@@ -30,7 +30,7 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
         return Err(format!("{} exists; name another file, or add --force", file.display()).into());
     }
     // So that the world and the files are of one release.
-    let whole_release = crate::deploy::hold_whole_release(folder)?;
+    let whole_release = crate::whole_release::hold(folder)?;
     let in_state = || -> Result<Stage> {
         let stage = Stage::take(folder)?;
         gather::gather(folder, &stage.root).map(|()| stage)

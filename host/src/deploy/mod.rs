@@ -192,19 +192,3 @@ fn new_id() -> String {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     blake3::hash(format!("{now:?} {}", std::process::id()).as_bytes()).to_hex()[..12].into()
 }
-
-/// For a command that reads the world and the folder's files together. Until the result is dropped,
-/// they are of the same release.
-pub fn hold_whole_release(folder: &Folder) -> Result<Option<File>> {
-    loop {
-        let lock = state::share_files(folder);
-        if !mudhost_engine::is_deploy_cut_short(folder)? {
-            return Ok(lock);
-        }
-        drop(lock);
-        if state::has_other_owner(folder) {
-            return Err("a deploy was cut short here; start the game, which finishes it".into());
-        }
-        mudhost_engine::complete_deploy(folder, false)?;
-    }
-}

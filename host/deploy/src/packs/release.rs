@@ -80,7 +80,10 @@ impl Packs {
                 Ok(consequences) => break consequences,
                 Err(failure) => failure,
             };
-            let message = format!("{}: {}", problem.involved.join(", "), problem.message);
+            let message = match &problem.involved[..] {
+                [] => problem.message,
+                packs => format!("{}: {}", packs.join(", "), problem.message),
+            };
             if !causes.contains(Causes::HELD) {
                 return Err(DeployError::Refused(message));
             }
