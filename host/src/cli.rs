@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{
-    Args, Parser, Subcommand,
+    Args, Parser, Subcommand, ValueHint,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use mudhost_accounts::role_named;
@@ -62,7 +62,7 @@ pub enum Command {
     /// It builds the source, checks it against the saved world, rehearses it on recent play and
     /// prints a plan. Then it swaps in the libraries, manifests, data and assets together, and
     /// writes them to this folder. The game may be running or stopped.
-    Deploy(crate::deploy::Arguments),
+    Deploy(DeployArguments),
     /// Validate config, manifests, libraries and data, without running the game
     Check(Settings),
     /// List the nodes that execution trees can use, with their ports
@@ -213,6 +213,27 @@ pub enum AccountCommand {
         #[command(flatten)]
         password: PasswordSource,
     },
+}
+
+#[derive(Args)]
+pub struct DeployArguments {
+    /// Another game folder, or a git ref of this one, such as origin/main
+    #[arg(required_unless_present = "undo", value_hint = ValueHint::DirPath)]
+    pub source: Option<String>,
+    /// Return to the release before, with the world as it is now
+    #[arg(long, conflicts_with = "source")]
+    pub undo: bool,
+    /// Build, check, rehearse and print the plan, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Go on even if entries that play has touched are removed
+    #[arg(long)]
+    pub accept_losses: bool,
+    /// Replace files here that have exported or uncommitted changes which the release lacks
+    #[arg(long)]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub settings: Settings,
 }
 
 #[derive(Args)]

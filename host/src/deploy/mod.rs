@@ -12,7 +12,6 @@ use std::{
     time::SystemTime,
 };
 
-use clap::{Args, ValueHint};
 use mudhost_config::{Config, Folder, state};
 use mudhost_deploy::{
     counted,
@@ -21,31 +20,10 @@ use mudhost_deploy::{
 use mudhost_replay::ReplayRequest;
 
 use self::git::Repository;
-use crate::{Result, cli::Settings, files::cannot, output::say, replay};
+use crate::{Result, cli::DeployArguments, files::cannot, output::say, replay};
 
 /// So that compiling, checking and rehearsing leave the processor to the game.
 const NICENESS: i32 = 5;
-
-#[derive(Args)]
-pub struct Arguments {
-    /// Another game folder, or a git ref of this one, such as origin/main
-    #[arg(required_unless_present = "undo", value_hint = ValueHint::DirPath)]
-    source: Option<String>,
-    /// Return to the release before, with the world as it is now
-    #[arg(long, conflicts_with = "source")]
-    undo: bool,
-    /// Build, check, rehearse and print the plan, and change nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Go on even if entries that play has touched are removed
-    #[arg(long)]
-    accept_losses: bool,
-    /// Replace files here that have exported or uncommitted changes which the release lacks
-    #[arg(long)]
-    overwrite: bool,
-    #[command(flatten)]
-    settings: Settings,
-}
 
 /// A release that has yet to be tried.
 struct Proposal {
@@ -57,7 +35,7 @@ struct Proposal {
     notes: Vec<String>,
 }
 
-pub fn deploy(folder: &Folder, arguments: &Arguments) -> Result<()> {
+pub fn deploy(folder: &Folder, arguments: &DeployArguments) -> Result<()> {
     if state::has_other_owner(folder) {
         let state = folder.state();
         return Err(
@@ -92,7 +70,7 @@ fn propose_and_deploy(
     folder: &Folder,
     config: &Config,
     releases: &Releases,
-    arguments: &Arguments,
+    arguments: &DeployArguments,
 ) -> Result<()> {
     let refused = |why: &dyn std::fmt::Display| format!("nothing was deployed: {why}");
     let proposal = match &arguments.source {
@@ -132,7 +110,7 @@ fn try_out(
     config: &Config,
     releases: &Releases,
     Proposal { release, conflicts, notes, .. }: &Proposal,
-    arguments: &Arguments,
+    arguments: &DeployArguments,
 ) -> Result<bool> {
     say(format_args!("Plan for {}", release.source));
     let staged = releases.stage(&release.files)?;

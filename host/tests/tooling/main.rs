@@ -16,5 +16,7 @@ fn completions_know_the_commands() {
     let ask = "source <(mudhost completions bash); COMP_WORDS=(mudhost pack bu); COMP_CWORD=2; \
                _mudhost mudhost bu pack; echo ${COMPREPLY[@]}";
     assert_eq!(shell.ok(ask).trim(), "bundle");
+    let ask = ask.replace("pack bu)", "deploy --un)").replace("bu pack", "--un deploy");
+    assert_eq!(shell.ok(&ask).trim(), "--undo");
     assert!(shell.fails("mudhost completions sh").contains("zsh"));
 }
