@@ -9,6 +9,7 @@ mod own_repository;
 mod page;
 mod reader;
 mod repository;
+mod team;
 
 use std::{cell::Cell, env, path::Path};
 
