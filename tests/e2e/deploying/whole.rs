@@ -6,6 +6,7 @@ use super::{SIGNS, deploy, files, signs, town, words};
 use crate::rig::{
     Server, assert_has,
     fixtures::{curios, mischief, mischief_v2, tavern},
+    wait_until,
 };
 
 #[test]
@@ -108,4 +109,34 @@ fn a_release_without_a_packs_data_removes_its_entries() {
     assert_has(&deploy(&live, &source, &[]).succeeds(), "removed  2: tavern:gate");
     live.run(&["ctl", "@examine gate"]).fails();
     assert!(!live.path("packs/tavern").exists());
+
+    live.ctl("@load curios");
+    live.create("Ann").check("pocket spoon", "Pocketed.");
+    let plan = deploy(&live, &Server::new().with(&tavern("")), &["--dry-run"]).succeeds();
+    assert_has(&plan, "the use of curios:Pockets, which 1 character has");
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_not_read_until_it_is_whole() {
+    let mut live = town(&[("gate", "Old")]).with(&mischief("")).started();
+    let source = town(&[("gate", "New")]).with(&mischief("new"));
+    // In the way of the data file, which is written after the library.
+    let obstacle = live.path("packs/town/data/.deploy.tmp");
+    fs::create_dir(&obstacle).unwrap();
+    assert_has(&deploy(&live, &source, &[]).fails(), "is live, but this folder lacks a part of it");
+    live.wait_for_log("is not watched until that is mended");
+    assert_ne!(files(&live), files(&source));
+    assert_eq!(live.ctl("@reload"), "Every pack is up to date.");
+    assert_eq!((live.ctl("mark"), words(&live, "gate")), ("new".into(), "New".into()));
+    live.stop();
+    assert_has(&live.refusal_to_start(), "cannot finish the deploy");
+
+    fs::remove_dir(&obstacle).unwrap();
+    live.start();
+    assert_eq!(files(&live), files(&source));
+    fs::create_dir(&obstacle).unwrap();
+    live.run(&["deploy", "--undo"]).fails();
+    fs::remove_dir(&obstacle).unwrap();
+    wait_until("the game to finish it", || !live.path("state/releases/pending.json").exists());
+    assert_eq!(fs::read_to_string(live.path(SIGNS)).unwrap(), signs(&[("gate", "Old")]));
 }

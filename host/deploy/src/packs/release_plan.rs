@@ -11,7 +11,7 @@ use mudhost_content::{
 };
 use mudhost_link::{Registry, Revision};
 use mudhost_model::{Content, Node, data::intent::listed, nodes, short};
-use mudhost_pack_api::abi::description::Purpose;
+use mudhost_pack_api::abi::description::{Kind, Purpose};
 use mudhost_runtime::Game;
 
 use super::{DeployError, Leniency, Packs, outcome::differences, record};
@@ -62,6 +62,7 @@ impl Packs {
         plan.losses = losses.map(|(pack, what)| format!("{pack}: {what}")).collect();
         let lost: Vec<_> = commands(&old).difference(&commands(&game.registry)).copied().collect();
         plan.losses.extend((!lost.is_empty()).then(|| format!("commands: {}", lost.join(", "))));
+        plan.losses.extend(unused_components(game, &old));
         plan.edits = entries::edits(game, "").iter().map(|(id, _)| id.to_string()).collect();
         Ok(plan)
     }
@@ -108,6 +109,22 @@ fn compare_packs(old: &Registry, new: &Registry) -> Vec<String> {
 fn commands(registry: &Registry) -> BTreeSet<&str> {
     let callbacks = registry.packs.iter().flat_map(|it| &it.revision.description().callbacks);
     callbacks.filter(|it| matches!(it.purpose, Purpose::Command)).map(|it| &*it.name).collect()
+}
+
+/// What characters have of the packs that have been removed.
+fn unused_components(game: &Game, old: &Registry) -> Vec<String> {
+    let is_removed = |pack: &str| old.pack(pack).is_some() && game.registry.pack(pack).is_none();
+    let types = old.types.iter().filter(|ty| ty.kind == Kind::Component && is_removed(ty.owner()));
+    let lines = types.filter_map(|ty| {
+        let is_character = |&entity: &_| game.world.get(game.stores.account, entity).is_some();
+        let who = match game.world.entities_with(ty.store).filter(is_character).count() {
+            0 => return None,
+            1 => "1 character has".into(),
+            count => format!("{count} characters have"),
+        };
+        Some(format!("the use of {}, which {who}", ty.name))
+    });
+    lines.collect()
 }
 
 impl EntryChanges {
