@@ -25,6 +25,7 @@ use serde::{Serialize, de::DeserializeOwned};
 /// | `not_empty`, `min_len = N`, `max_len = N` | Bounds of a string's or collection's length. |
 /// | `has = Room` | The entities or keys that data files, trees and the config put here should have that component. On an event, a tree `for` something without it can never run. The game warns of a breach, and `mudhost check` fails. |
 /// | `asset` | Likewise, the text should be the path of a file in `assets/`. |
+/// | `one_of("quest.stages.name", "done")` | Likewise, in a node: the text should be `done`, or the `name` of one of the `stages` in the component that the field `quest` `has`. |
 /// | `secret` | A setting whose value never appears in a message. |
 ///
 /// | `#[data(...)]` on a type | Meaning |

@@ -83,7 +83,9 @@ test("a password that is typed alone in play is not stored", async () => {
   await see(page, '"end"');
   const stored = await page.evaluate(() => localStorage["mudhost.history"]);
   assert.match(stored, /sa done/);
-  assert.doesNotMatch(stored, /swordfish|horse/);
+  const [, , ...kept] = JSON.parse(await exposed(page));
+  assert.match(JSON.stringify(kept[1]), /say end/);
+  assert.doesNotMatch(JSON.stringify(kept), /swordfish|correct|horse/);
 });
 
 test("a password that is typed while the link drops", async (t) => {

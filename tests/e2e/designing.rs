@@ -150,6 +150,35 @@ fn check_tries_the_files_on_the_saved_game_running_or_not() {
     let refusal = server.run(&["check"]).fails();
     assert_has(&refusal, "mischief: the saved game would not take it");
     assert_has(&refusal, "the migration of `mischief:Tally` failed");
+    server.deliver(&fixtures::mischief_v2("hang migration"));
+    let refusal = server.set("limits.hang_seconds", "1").run(&["check"]).fails();
+    assert_has(&refusal, "mischief: ");
+    assert_has(&refusal, "ran for longer than limits.hang_seconds");
+}
+
+#[test]
+fn a_misspelt_stage_of_a_quest_fails_check() {
+    let server = Server::new().with_stock("stdlib").with_stock("classic-rpg");
+    server.write(
+        "manifests/slips.toml",
+        "name = 'slips'\nversion = '1.0.0'\ndependencies = { stdlib = '1', classic-rpg = '1' }",
+    );
+    let check = |node: &str, stage: &str| {
+        let data = format!(
+            "[entity.errand]\nQuest.stages = [{{ name = 'fetch', task = 'Fetch it.' }}]
+            [tree.a]\non = 'PlayerConnected'
+            do = {{ {node} = {{ player = '$player', quest = 'errand', stage = '{stage}' }} }}"
+        );
+        server.write("packs/slips/data/a.toml", data);
+        server.run(&["check"])
+    };
+    for node in ["at_stage", "advance_quest"] {
+        let refusal = check(node, "fecth").fails();
+        assert_has(&refusal, "a.toml:5: ");
+        assert_has(&refusal, "is `fecth`, and `slips:errand` has only `fetch`");
+    }
+    check("advance_quest", "fetch").succeeds();
+    check("at_stage", "done").succeeds();
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod json_schema;
 mod keys;
 pub mod lints;
 pub mod plan;
+pub mod privacy;
 mod statements;
 pub mod stores;
 

@@ -8,7 +8,7 @@ use mudhost_link::{Claim, Lint, LiveType, RunningPack, lints::of_name};
 use mudhost_model::spelling;
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
-use mudhost_schema::{Rule, Value};
+use mudhost_schema::{Rule, Schema, Value};
 
 use crate::statements::{Part, Statement};
 
@@ -85,6 +85,13 @@ fn problem(game: &Game, claim: &Claim) -> Option<String> {
             let lacks = game.world.get(ty.store, living(key)?).is_none();
             lacks.then(|| format!("`{field}` names `{key}`, which is no `{}`", ty.short_name()))
         }
+        Claim::OneOf { field, name, key, component, list, item } => {
+            let names =
+                listed(game, living(key)?, game.registry.type_named(component)?, list, item)?;
+            let has = names.join("`, `");
+            (!names.contains(name))
+                .then(|| format!("`{field}` is `{name}`, and `{key}` has only `{has}`"))
+        }
         Claim::Bears { event, key, component } => {
             let ty = game.registry.type_named(component)?;
             let name = ty.short_name();
@@ -93,6 +100,24 @@ fn problem(game: &Game, claim: &Claim) -> Option<String> {
             })
         }
     }
+}
+
+/// The text in one field of each item of a list in an entity's component.
+fn listed(game: &Game, of: Entity, ty: &LiveType, list: &str, item: &str) -> Option<Vec<String>> {
+    let (at, values) = (ty.record.position(list)?, ty.record.decode(game.row(ty.store, of)?).ok()?);
+    let (Schema::List(items), Value::List(values)) = (&ty.record.fields[at].schema, &values[at])
+    else {
+        return None;
+    };
+    let Schema::Struct(record) = &**items else { return None };
+    let name = |value: &Value| match value {
+        Value::List(fields) => match fields.get(record.position(item)?)? {
+            Value::String(name) => Some(name.clone()),
+            _ => None,
+        },
+        _ => None,
+    };
+    values.iter().map(name).collect()
 }
 
 /// A template without the component may be one that play adds to things which have it, as a curse

@@ -25,7 +25,8 @@ impl Engine {
         let (open, news) = (std::mem::take(&mut self.open), std::mem::take(&mut self.packs.news));
         self.open_output_bytes = 0;
         let authors = self.game.take_authors();
-        let batch = if changes.is_empty() {
+        let charges = self.game.take_charges();
+        let mut batch = if changes.is_empty() {
             if !outputs.is_empty() {
                 self.entries.push(Entry::Unchanged { output: checksum(&outputs) });
             }
@@ -34,6 +35,7 @@ impl Engine {
             self.append(changes, outputs, authors)
                 .inspect_err(|error| self.undo_batch(open, error))?
         };
+        batch.outputs.extend(charges);
         self.watchers.note_writes(&self.game.world);
         self.game.world.commit();
         if !Rc::ptr_eq(&self.stored_registry, &self.game.registry) {

@@ -221,6 +221,7 @@ impl ReplayEngine {
         engine.game.take_authors();
         engine.game.world.commit();
         engine.game.outputs.clear();
+        engine.game.take_charges();
         engine.open.clear();
         engine.want_rescan.clear();
         engine.packs.news.clear();

@@ -8,7 +8,7 @@ import { load, save } from "./storage.js";
 /**
  * @import {Link, Waiting} from "./link.js"
  * @import {Span} from "./protocol.js"
- * @import {Scrollback} from "./scrollback.js"
+ * @import {Entry, Scrollback} from "./scrollback.js"
  * @typedef {object} Vocabulary
  * @property {(isFirstWord: boolean) => string[]} words What a word may be completed to, best first.
  * @property {() => string[]} commands
@@ -185,6 +185,18 @@ export class CommandLine {
       this.#history = this.#history.filter((it) => it !== line);
     }
     this.#unanswered = this.#unanswered.filter(({ sent }) => !sent.secret);
+  }
+
+  /**
+   * Whether text is the echo of a line that names no command, or the game's answer that quotes it.
+   * @param {Entry} entry
+   */
+  mayShowPassword({ kind, spans }) {
+    const text = plain(spans).toLowerCase();
+    return [...this.#unrecognised].some((line) => {
+      const typed = line.trim().toLowerCase();
+      return text.includes(kind === "echo" ? typed : `\`${typed.split(/\s/)[0]}\``);
+    });
   }
 
   /** A line is stored only once its answer has shown that it was no password. */

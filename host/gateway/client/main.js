@@ -91,7 +91,8 @@ function leaveGame() {
 
 /** The text goes with the session's count of it, so that a reload neither repeats nor skips any. */
 function keepSession() {
-  save("sessionStorage", "session", { session: link.session, recent: scrollback.recent });
+  const recent = scrollback.recent.filter((entry) => !commandLine.mayShowPassword(entry));
+  save("sessionStorage", "session", { session: link.session, recent });
   roomMap.save();
 }
 

@@ -30,17 +30,57 @@ pub enum Claim {
         component: String,
     },
     Asset(String),
+    /// What a field says must be the `item` field of something in a list on an entity.
+    OneOf {
+        field: String,
+        name: String,
+        key: String,
+        component: String,
+        list: String,
+        item: String,
+    },
+}
+
+fn full_key(name: &str, pack: &str) -> String {
+    if name.contains(':') { name.into() } else { format!("{pack}:{name}") }
 }
 
 /// What a type's owner expects of a key, or of the path of an asset, that `pack` put in a field.
 pub fn of_name(ty: &LiveType, field: &str, name: &str, pack: &str) -> Vec<Claim> {
-    let key = if name.contains(':') { name.into() } else { format!("{pack}:{name}") };
+    let key = full_key(name, pack);
     let claim = |expected: &Expected| match expected {
         Expected::Has(component) => {
             let field = format!("{}.{field}", ty.short_name());
-            Claim::Has { field, key: key.clone(), component: component.clone() }
+            Some(Claim::Has { field, key: key.clone(), component: component.clone() })
         }
-        Expected::Asset => Claim::Asset(key.clone()),
+        Expected::Asset => Some(Claim::Asset(key.clone())),
+        Expected::OneOf { .. } => None,
     };
-    ty.expected(field).filter(|_| !name.is_empty()).map(claim).collect()
+    ty.expected(field).filter(|_| !name.is_empty()).filter_map(claim).collect()
+}
+
+/// What a node's owner expects of a field, given the others. `name_in` is what `pack` put in one.
+pub fn of_choice<'n>(
+    ty: &LiveType,
+    field: &str,
+    name_in: impl Fn(&str) -> Option<&'n String>,
+    pack: &str,
+) -> Option<Claim> {
+    let (path, others) = ty.expected(field).find_map(|expected| match expected {
+        Expected::OneOf { path, others } => Some((path, others)),
+        _ => None,
+    })?;
+    let [holder, list, item] = path.split('.').collect::<Vec<_>>()[..] else { return None };
+    let component = ty.expected(holder).find_map(|expected| match expected {
+        Expected::Has(component) => Some(component.clone()),
+        _ => None,
+    })?;
+    Some(Claim::OneOf {
+        field: format!("{}.{field}", ty.snake_name),
+        name: name_in(field).filter(|name| !others.contains(name))?.clone(),
+        key: full_key(name_in(holder)?, pack),
+        component,
+        list: list.into(),
+        item: item.into(),
+    })
 }

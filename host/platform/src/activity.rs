@@ -122,6 +122,19 @@ impl Activity {
         words[PHASE].store(phase as u64, Relaxed);
     }
 
+    /// For another thread: the pulse and the callback, while pack code is running.
+    pub fn pack_at_work(&self) -> Option<(u64, Suspect)> {
+        let words = self.0;
+        let suspect = |slot: Slot| {
+            let note = words[slot.start()..][..SLOT_WORDS].iter().map(|word| word.load(Relaxed));
+            let bytes: Vec<_> = note.flat_map(u64::to_ne_bytes).collect();
+            postcard::from_bytes(&bytes).ok().filter(|it: &Suspect| !it.pack.is_empty())
+        };
+        let suspect = suspect(Slot::Callback).or_else(|| suspect(Slot::Attempt));
+        let suspect = suspect.filter(|_| words[PHASE].load(Relaxed) == Phase::Pack as u64)?;
+        Some((words[BEAT].load(Relaxed), suspect))
+    }
+
     pub fn set_input(&self, input: Option<InputId>) {
         self.0[INPUT].store(input.map_or(0, |input| input.0), Relaxed);
     }

@@ -74,8 +74,9 @@ fn write_files(
         let surveyed = replay_engine.scan().and_then(|it| it.packs.get(name)).map(|it| &it.content);
         let mut contents = revision.content.iter().chain(surveyed);
         let files = contents.find(|it| it.hash == revision.content_hash).map(|it| &it.files);
-        for source in files.into_iter().flatten().flat_map(|file| &file.source) {
-            put(&source.path, source.text.as_bytes())?;
+        let sources = files.into_iter().flatten().flat_map(|file| &file.source);
+        for source in sources.cloned().collect::<Vec<_>>() {
+            put(&source.path, context.strip_file(replay_engine.game(), &source.text)?.as_bytes())?;
         }
         // Assets do not bear on the world, so the history has only their names.
         let assets = pack_home(context.folder, name).map(|home| home.join("assets"));

@@ -1,5 +1,7 @@
 //! Keeps private lines and values out of a replay's results, unless `--private` asks for them.
 
+use std::io;
+
 use mudhost_engine::Replayed;
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::{Fault, PRIVATE};
@@ -24,11 +26,22 @@ impl ReplayContext<'_> {
         is_hidden
     }
 
+    /// A data file as it is to be written beside such a world.
+    pub(crate) fn strip_file(&self, game: &Game, text: &str) -> io::Result<String> {
+        match self.shows_private {
+            true => Ok(text.into()),
+            false => {
+                mudhost_content::privacy::remove_from_file(game, text).map_err(io::Error::other)
+            }
+        }
+    }
+
     /// For a world that is to be written out. Returns a line on what it left out, if anything.
     pub(crate) fn strip(&self, game: &mut Game) -> String {
         let removed = if self.shows_private {
             vec![]
         } else {
+            mudhost_content::privacy::remove_from_entries(game);
             game.remove_private_values(&[
                 mudhost_console::stores::UNDO,
                 mudhost_content::stores::WITHDRAWN,

@@ -206,6 +206,22 @@ impl Game {
         self.save_on(self.stores.systems, world, &held);
     }
 
+    /// For each world that has chosen whether a system runs: the system's key, and until when it is
+    /// held.
+    pub fn system_choices(&self) -> impl Iterator<Item = (String, u64)> {
+        let worlds = self.world.entities_with(self.stores.systems);
+        worlds.filter_map(|world| self.load_on::<Deadlines>(self.stores.systems, world)).flatten()
+    }
+
+    pub fn forget_system_choices(&mut self, key: &str) {
+        for world in self.world.entities_with(self.stores.systems).collect::<Vec<_>>() {
+            let mut held: Deadlines = self.load_on(self.stores.systems, world).unwrap_or_default();
+            if held.remove(key).is_some() {
+                self.save_on(self.stores.systems, world, &held);
+            }
+        }
+    }
+
     pub(crate) fn runs_system(&self, world: Entity, registry: &Registry, id: CallbackId) -> bool {
         let (callback, held) =
             (&registry.callbacks[id], self.load_on::<Deadlines>(self.stores.systems, world));

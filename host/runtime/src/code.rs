@@ -8,7 +8,7 @@ use mudhost_pack_api::{
     abi::{Found, Host},
 };
 
-use crate::{DelayedCall, Frame, Game};
+use crate::{DelayedCall, Frame};
 
 /// A pack's library, or an interpreter of what packs' data defines. It holds no state. `index` is
 /// always the one that the callback has in the registry.
@@ -27,8 +27,15 @@ pub trait PackCode: Any + Send + Sync {
         Err(Stop::Fault("this kind of code has no jobs".into()))
     }
 
-    /// Makes a call that has come due, if it is one of this code's.
-    fn run_delayed(&self, _game: &mut Game, _call: &DelayedCall) {}
+    /// The callback of a call that was put off, if it is one of this code's. With it comes its input,
+    /// unless it no longer takes those arguments.
+    fn bind_delayed(
+        &self,
+        _registry: &Registry,
+        _call: &DelayedCall,
+    ) -> Option<(CallbackId, Option<Vec<u8>>)> {
+        None
+    }
 }
 
 /// A registry with the code behind its callbacks.

@@ -137,6 +137,10 @@ impl Game {
         if !self.world.is_alive(actor) {
             return Err(Stop::Fault(format!("entity {actor} does not exist")));
         }
+        self.charged_to_actor(actor, |game| game.perform_as(actor, line))
+    }
+
+    fn perform_as(&mut self, actor: Entity, line: &str) -> Outcome {
         let (outer, mark) = (self.turn.actor.replace(actor), self.mark());
         let line = Text::from(line).to_string().replace('\n', " ");
         let typed = LineTyped::new(actor, line.trim().into(), true);

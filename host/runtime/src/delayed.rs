@@ -1,9 +1,16 @@
 //! Calls that interpreted code has put off. They name their callee, so they outlast a swap.
 
+use std::collections::BTreeMap;
+
+use mudhost_link::CallbackId;
+use mudhost_pack_api::Stop;
 use mudhost_schema::{Record, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Game, LoadedRegistry, timers::SET_ASIDE};
+
+/// All packs share one store, which a broken tree must not fill.
+const MAX_SET_ASIDE: usize = 10_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct DelayedCall {
@@ -36,15 +43,63 @@ impl Game {
         }
     }
 
-    /// It waits while its pack is absent.
+    /// It waits while its pack is absent. One that faults is tried again, and set aside, as a timer is.
     pub(crate) fn run_delayed(&mut self, key: &[u8]) {
-        let registry = self.registry.clone();
+        let (registry, later) = (self.registry.clone(), self.stores.later);
         let is_running = |call: &DelayedCall| {
             call.callee.split(':').next().and_then(|it| registry.pack(it)).is_some()
         };
-        if let Some(call) = self.load(self.stores.later, key).filter(is_running) {
-            self.world.remove_record(self.stores.later, key);
-            registry.interpreters.iter().for_each(|code| code.run_delayed(self, &call));
+        let Some(call) = self.load(later, key).filter(is_running) else { return };
+        let row = self.world.record(later, key).unwrap_or_default().to_vec();
+        self.world.remove_record(later, key);
+        let Some((id, input)) = bind(&registry, &call) else {
+            let callee = &call.callee;
+            return self
+                .notify_admins(&format!("a delayed call was dropped, as `{callee}` is gone"));
+        };
+        let has_faulted = input.is_none_or(|input| {
+            matches!(self.run(id, &input, &mut Vec::new()), Err(Stop::Fault(_)))
+        });
+        if !has_faulted || self.try_again(later, key, &row) {
+            return;
         }
+        let callback = &registry.callbacks[id].key;
+        match self.world.records(later, &SET_ASIDE).count() {
+            0 => self.notify_admins(&format!(
+                "a delayed call of {callback} is set aside until its pack changes or @resume, as \
+                 it faults or its params have changed"
+            )),
+            MAX_SET_ASIDE.. => {
+                return self.notify_admins(&format!(
+                    "a delayed call of {callback} was dropped, as {MAX_SET_ASIDE} are set aside"
+                ));
+            }
+            _ => {}
+        }
+        self.set_aside(later, key, &row);
     }
+
+    /// How many calls are set aside, for each callback that has some and starts with `prefix`.
+    pub(crate) fn delayed_calls_set_aside(&self, prefix: &str) -> BTreeMap<String, usize> {
+        let mut counts = BTreeMap::new();
+        for (_, row) in self.world.records(self.stores.later, &SET_ASIDE) {
+            let bound = postcard::from_bytes(row).ok().and_then(|it| bind(&self.registry, &it));
+            let key = bound.map(|(id, _)| &self.registry.callbacks[id].key);
+            if let Some(key) = key.filter(|key| key.starts_with(prefix)) {
+                *counts.entry(key.clone()).or_default() += 1;
+            }
+        }
+        counts
+    }
+
+    /// Lets the calls that were set aside run again, if their callee starts with `prefix`.
+    pub fn retry_delayed_calls(&mut self, prefix: &str) {
+        self.bring_back(self.stores.later, |row| {
+            postcard::from_bytes(row).is_ok_and(|it: DelayedCall| it.callee.starts_with(prefix))
+        });
+    }
+}
+
+fn bind(registry: &LoadedRegistry, call: &DelayedCall) -> Option<(CallbackId, Option<Vec<u8>>)> {
+    registry.interpreters.iter().find_map(|code| code.bind_delayed(registry, call))
 }

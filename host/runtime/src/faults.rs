@@ -34,7 +34,10 @@ impl Game {
                 format!("for {count} of its timers, after {FAULTS_IN_A_ROW} faults in a row each"),
             )
         });
-        keys.map(|key| (key.clone(), reason(&key))).chain(timers).collect()
+        let calls = self.delayed_calls_set_aside(prefix).into_iter().map(|(key, count)| {
+            (key, format!("for {count} of its delayed calls, which fault or have other params"))
+        });
+        keys.map(|key| (key.clone(), reason(&key))).chain(timers).chain(calls).collect()
     }
 
     /// The keys of the callbacks that are paused, even in part.
@@ -48,6 +51,7 @@ impl Game {
         let keys = self.pauses(prefix).into_iter().map(|(key, _)| key).collect();
         self.remove_keys(self.stores.paused, prefix);
         self.retry_timers(prefix);
+        self.retry_delayed_calls(prefix);
         keys
     }
 

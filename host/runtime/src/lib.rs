@@ -6,6 +6,7 @@ mod audit;
 mod authority;
 mod authorship;
 mod behaviour;
+mod charges;
 mod clients;
 mod code;
 mod commands;
@@ -44,7 +45,7 @@ use mudhost_link::CallbackId;
 use mudhost_model::{Clock, Fault};
 use mudhost_pack_api::{Entity, Outcome, Text};
 use mudhost_platform::activity::Activity;
-use mudhost_wire::{InputId, Order, Output, Readings};
+use mudhost_wire::{AccountId, InputId, Order, Output, Readings};
 use mudhost_world::{Place, Savepoint, World};
 use stores::Stores;
 use tick::Timing;
@@ -96,6 +97,7 @@ pub struct Game {
     pub determinism: DeterminismLog,
     pub seed: [u8; 32],
     turn: InputState,
+    charges: charges::Charges,
     /// Who made the open batch's writes.
     spans: Vec<authorship::Span>,
 }
@@ -105,6 +107,8 @@ pub struct Game {
 struct InputState {
     /// Who hears refusals.
     actor: Option<Entity>,
+    /// Whose earlier line caused what is running.
+    payer: Option<AccountId>,
     /// The current world; `None` for the main one.
     world: Option<Entity>,
     answered_apart: Option<(InputId, Entity)>,
@@ -179,6 +183,7 @@ impl Game {
             determinism: DeterminismLog::default(),
             seed,
             turn: InputState::default(),
+            charges: Default::default(),
             spans: Vec::new(),
         };
         let origin = game.load(stores.meta, b"origin");
@@ -207,6 +212,7 @@ impl Game {
         self.world.roll_back(mark.world);
         self.forget_spans_after(mark.world);
         self.outputs.truncate(mark.outputs);
+        self.charges.forget_after(mark.outputs);
         self.determinism.rewind(mark);
         self.recorded_events.iter_mut().for_each(|events| events.truncate(mark.events));
     }

@@ -6,7 +6,7 @@ use mudhost_link::LiveType;
 use mudhost_model::{Node, PRIVATE, nodes};
 use mudhost_pack_api::Entity;
 
-use super::{Game, NamedStore};
+use super::{Game, NamedStore, audit::Use};
 
 /// Named in one line of the audit log.
 const MAX_LOOKS: usize = 50;
@@ -101,6 +101,11 @@ impl Game {
         let copies: Vec<_> = with_copies.iter().map(|store| store.of(self)).collect();
         for store in types.iter().map(|ty| ty.store).chain(copies) {
             self.world.reset(store, self.world.layout(store));
+        }
+        // Such a line may hold the value that it set.
+        let looks = self.world.records(self.stores.audit, &[Use::Private as u8]);
+        for key in looks.map(|(key, _)| key.to_vec()).collect::<Vec<_>>() {
+            self.world.remove_record(self.stores.audit, &key);
         }
         types.iter().map(|ty| ty.name.clone()).collect()
     }

@@ -47,7 +47,8 @@ impl Game {
         self.fire_timers(&registry, last_serial);
         for key in self.due(self.stores.later, last_serial) {
             if self.is_world(world_in(&key)) {
-                self.within(world_in(&key), |game| game.run_delayed(&key));
+                let run = |game: &mut Self| game.charged_as(&key, |game| game.run_delayed(&key));
+                self.within(world_in(&key), run);
             }
         }
         self.time_out_linkless(linkless_limit.as_micros() as u64);
@@ -66,6 +67,7 @@ impl Game {
     /// The key for something that waits until `due` in the current world, and its serial.
     pub fn waiting_key(&mut self, due: u64, ends: &[Entity]) -> (Vec<u8>, u64) {
         let serial = self.next_serial();
+        self.note_payer(serial);
         let entities =
             [self.current_world()].into_iter().chain(ends.iter().copied()).map(Entity::to_bits);
         ([due, serial].into_iter().chain(entities).flat_map(u64::to_be_bytes).collect(), serial)
@@ -137,19 +139,20 @@ impl Game {
             let ends =
                 [part::SENDER, part::RECIPIENT].map(|part| Entity::from_bits(key_part(&key, part)));
             // There is no sender left to hear of a refusal or a cancellation.
-            let _ = match ty.provider.and_then(|id| Some((id, registry.subject(id)?))) {
-                Some((id, binding)) if self.world.is_alive(ends[1]) => {
-                    self.within(self.world_of(ends[1]), |game| {
+            let provider = ty.provider.and_then(|id| Some((id, registry.subject(id)?)));
+            let _ = self.charged_as(&key, |game| match provider {
+                Some((id, binding)) if game.world.is_alive(ends[1]) => {
+                    game.within(game.world_of(ends[1]), |game| {
                         let mut input = postcard::to_stdvec(&ends)?;
                         binding.to_pack(&payload, &mut input)?;
                         game.run(id, &input, &mut Vec::new())
                     })
                 }
                 None => {
-                    self.within(world_in(&key), |game| game.dispatch(registry, ty, &mut payload))
+                    game.within(world_in(&key), |game| game.dispatch(registry, ty, &mut payload))
                 }
-                _ => continue,
-            };
+                _ => Ok(false),
+            });
         }
     }
 

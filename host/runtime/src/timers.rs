@@ -15,7 +15,7 @@ use super::{
 };
 
 /// A due time and a serial that no timer has.
-const SET_ASIDE: [u8; 16] = [u8::MAX; 16];
+pub(crate) const SET_ASIDE: [u8; 16] = [u8::MAX; 16];
 
 /// The key that a timer had before it first faulted.
 fn without_faults(key: &[u8]) -> &[u8] {
@@ -36,7 +36,7 @@ impl Game {
         types.retain(|(_, callback)| !self.is_paused(callback));
         for (key, ty) in self.due_of(types.into_iter().map(|(ty, _)| ty), last_serial) {
             if let Some(id) = ty.provider.filter(|_| self.is_world(world_in(&key))) {
-                self.fire_timer(registry, ty.store, id, &key);
+                self.charged_as(&key, |game| game.fire_timer(registry, ty.store, id, &key));
             }
         }
     }
@@ -50,9 +50,8 @@ impl Game {
             self.within(world_in(key), |game| game.run(id, &input, &mut Vec::new()))
         });
         let Err(Stop::Fault(_)) = outcome else { return };
-        let (faults, key) = (key_part(key, part::FAULTS) + 1, without_faults(key));
-        if faults < FAULTS_IN_A_ROW.into() {
-            return self.world.put_record(store, &[key, &faults.to_be_bytes()].concat(), &row);
+        if self.try_again(store, key, &row) {
+            return;
         }
         // A broken build may fail for every timer, and `@packs` has the count.
         if self.world.records(store, &SET_ASIDE).next().is_none() {
@@ -62,7 +61,31 @@ impl Game {
                 registry.callbacks[id].key
             ));
         }
-        self.world.put_record(store, &[&SET_ASIDE, key].concat(), &row);
+        self.set_aside(store, key, &row);
+    }
+
+    /// Puts back what has just faulted, for the next tick. False if it has faulted too often.
+    pub(crate) fn try_again(&mut self, store: StoreId, key: &[u8], row: &[u8]) -> bool {
+        let faults = key_part(key, part::FAULTS) + 1;
+        let has_tries = faults < FAULTS_IN_A_ROW.into();
+        if has_tries {
+            let key = [without_faults(key), &faults.to_be_bytes()].concat();
+            self.world.put_record(store, &key, row);
+        }
+        has_tries
+    }
+
+    pub(crate) fn set_aside(&mut self, store: StoreId, key: &[u8], row: &[u8]) {
+        self.world.put_record(store, &[&SET_ASIDE, without_faults(key)].concat(), row);
+    }
+
+    pub(crate) fn bring_back(&mut self, store: StoreId, is_wanted: impl Fn(&[u8]) -> bool) {
+        let rows = self.world.records(store, &SET_ASIDE).filter(|(_, row)| is_wanted(row));
+        let rows: Vec<_> = rows.map(|(key, row)| (key.to_vec(), row.to_vec())).collect();
+        for (key, row) in rows {
+            self.world.remove_record(store, &key);
+            self.world.put_record(store, &key[SET_ASIDE.len()..], &row);
+        }
     }
 
     pub(crate) fn cancel_timer(&mut self, store: StoreId, due: u64, serial: u64) -> bool {
@@ -84,12 +107,7 @@ impl Game {
     /// Lets the timers that were set aside fire again, if their type starts with `prefix`.
     pub fn retry_timers(&mut self, prefix: &str) {
         for (ty, _) in timer_types(&self.registry.clone(), prefix) {
-            let rows = self.world.records(ty.store, &SET_ASIDE);
-            let rows: Vec<_> = rows.map(|(key, row)| (key.to_vec(), row.to_vec())).collect();
-            for (key, row) in rows {
-                self.world.remove_record(ty.store, &key);
-                self.world.put_record(ty.store, &key[SET_ASIDE.len()..], &row);
-            }
+            self.bring_back(ty.store, |_| true);
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use mudhost_link::DataCallback;
+use mudhost_link::{CallbackId, Registry};
 use mudhost_pack_api::{Stop, abi::Found};
 use mudhost_platform::containment;
-use mudhost_runtime::{DelayedCall, Frame, Game, LoadedRegistry, PackCode};
+use mudhost_runtime::{DelayedCall, Frame, LoadedRegistry, PackCode};
 use mudhost_schema::Encoding;
 
 use crate::{Trees, run::run, types};
@@ -36,31 +37,23 @@ impl PackCode for Trees {
             .unwrap_or_else(|message| Err(Stop::Fault(message)))
     }
 
-    fn run_delayed(&self, game: &mut Game, DelayedCall { callee: name, shape, row }: &DelayedCall) {
+    fn bind_delayed(
+        &self,
+        registry: &Registry,
+        DelayedCall { callee, shape, row }: &DelayedCall,
+    ) -> Option<(CallbackId, Option<Vec<u8>>)> {
+        let (index, tree) = self.named(callee)?;
         // The tree may have been edited since, so its parameters are matched by name.
-        let call = self.named(name).filter(|(_, tree)| tree.trigger.is_none()).and_then(
-            |(index, tree)| {
-                let (values, mut input) = (shape.decode(row).ok()?, Vec::new());
-                for (parameter, schema) in &tree.parameters {
-                    let given = shape
-                        .position(parameter)
-                        .filter(|&at| types::fits(&shape.fields[at].schema, schema))?;
-                    Encoding::Postcard
-                        .write(
-                            schema,
-                            &types::convert(values[given].clone(), schema).ok()?,
-                            &mut input,
-                        )
-                        .ok()?;
-                }
-                Some((game.registry.data_callback(index), input))
-            },
-        );
-        match call {
-        Some((id, input)) => _ = game.run(id, &input, &mut Vec::new()),
-        None => game.notify_admins(&format!(
-            "a delayed call of the tree `{name}` was dropped: the tree is gone, or has new params"
-        )),
-    }
+        let input = || {
+            let (values, mut input) = (shape.decode(row).ok()?, Vec::new());
+            for (parameter, schema) in &tree.parameters {
+                let fits = |&at: &usize| types::fits(&shape.fields[at].schema, schema);
+                let given = values[shape.position(parameter).filter(fits)?].clone();
+                let value = types::convert(given, schema).ok()?;
+                Encoding::Postcard.write(schema, &value, &mut input).ok()?;
+            }
+            Some(input)
+        };
+        Some((registry.data_callback(index), input().filter(|_| tree.trigger.is_none())))
     }
 }

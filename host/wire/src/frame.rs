@@ -5,7 +5,7 @@ use std::io;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Raised whenever a message changes shape.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 pub const GREETING_LEN: usize = 12;
 /// Far above the output of any batch, which the engine bounds.
 pub const MAX_FRAME: usize = 256 << 20;

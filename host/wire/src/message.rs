@@ -136,6 +136,8 @@ pub enum Output {
     Forget { account: AccountId },
     /// The gateway carries it out, and answers the input itself.
     Order { input: InputId, order: Order },
+    /// An earlier line of this account's caused those of the batch's outputs. It is never stored.
+    Charge { account: AccountId, outputs: std::ops::Range<usize> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, Expr, Fields, LitStr, Member, Token, Type, spanned::Spanned};
+use syn::{Attribute, Expr, Fields, LitStr, Member, Token, Type, parse::Parse, spanned::Spanned};
 
 pub struct Field {
     pub member: Member,
@@ -79,12 +79,31 @@ impl Field {
                         let component: Type = meta.value()?.parse()?;
                         expectations.push(quote!((#own_name, #private::has::<#component>())));
                     }
+                    "one_of" => {
+                        let list;
+                        syn::parenthesized!(list in meta.input);
+                        let mut words = list.parse_terminated(<LitStr as Parse>::parse, Token![,])?.into_iter();
+                        let is_path = |path: &LitStr| {
+                            matches!(path.value().split('.').collect::<Vec<_>>()[..], [field, _, _]
+                                if siblings.iter().any(|sibling| name(sibling) == field))
+                        };
+                        let Some(path) = words.next().filter(is_path) else {
+                            return Err(meta.error(
+                                "start with another field, its component's list and the items' \
+                                 field, as in `one_of(\"quest.stages.name\")`",
+                            ));
+                        };
+                        expectations.push(quote!((#own_name, #private::Expected::OneOf {
+                            path: #path.into(),
+                            others: ::std::vec![#(#words.into()),*],
+                        })));
+                    }
                     "asset" => expectations.push(quote!((#own_name, #private::Expected::Asset))),
                     "secret" => rules.push(quote!(#private::Rule::Secret)),
                     _ => {
                         return Err(meta.error(
                             "a field takes `default`, `min`, `max`, `at_most`, `follows`, `not_empty`, \
-                             `min_len`, `max_len`, `has`, `asset` and `secret`",
+                             `min_len`, `max_len`, `has`, `one_of`, `asset` and `secret`",
                         ));
                     }
                 }

@@ -79,6 +79,9 @@ pub enum Expected {
     Has(String),
     /// The path of an asset.
     Asset,
+    /// In a node: one of `others`, or of the names in a list on the entity in another field. `path`
+    /// is that field, the list in the component that it `has`, and the items' field, with dots.
+    OneOf { path: String, others: Vec<String> },
 }
 
 /// What the owner of a type says about its values.

@@ -419,6 +419,7 @@ impl Game {
                 | Output::Preferences { .. }
                 | Output::Order { .. }
                 | Output::Missed { .. }
+                | Output::Charge { .. }
                 | Output::Forget { .. } => {}
             }
         }

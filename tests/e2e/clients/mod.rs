@@ -1,6 +1,7 @@
 //! Real clients, TLS, and clients that misbehave.
 
 mod abuse;
+mod floods;
 mod programs;
 mod tls;
 mod window;

@@ -112,6 +112,35 @@ fn a_replay_shows_mail_and_tells_only_when_asked() {
 }
 
 #[test]
+fn a_copy_of_the_world_has_no_private_value_from_files_or_edits() {
+    let server = Server::new().with_stock("stdlib");
+    server.write("manifests/bank.toml", "name = 'bank'\nversion = '1.0.0'");
+    server.write(
+        "packs/bank/data/a.toml",
+        "[component.Combination]\n_private = true\nword = ''\n[component.Plate]\nword = ''\n\
+        [entity.safe]\nPlate.word = 'brass'\nCombination.word = 'moonlight'\n\
+        [entity.vault]\nPlate.word = 'iron'\n",
+    );
+    let server = server.started();
+    server.ctl("@set bank:vault Combination.word starlight");
+    server.ctl("@set bank:vault Plate.word steel");
+    let tick = (server.status()["tick"].as_u64().unwrap() + 1).to_string();
+    server.ctl("@tick step");
+    let copy = Server::new();
+    let into = copy.path("then");
+    server.run(&["replay", "--tick", &tick, "--into", into.to_str().unwrap()]).succeeds();
+    for part in ["state", "packs", "manifests", "mudhost.toml"] {
+        fs::rename(into.join(part), copy.path(part)).unwrap();
+    }
+    assert!(!state_holds(&copy, "moonlight") && !state_holds(&copy, "starlight"));
+    let file = fs::read_to_string(copy.path("packs/bank/data/a.toml")).unwrap();
+    assert!(file.contains("brass") && !file.contains("moonlight"), "{file}");
+    let copy = copy.set("net.color", "false").started();
+    assert_eq!(copy.pack("bank")["state"], "active");
+    assert_has(&copy.ctl("@examine bank:vault"), "steel");
+}
+
+#[test]
 fn a_private_lines_fault_and_differences_are_shown_only_when_asked() {
     let (server, mut ann, _bob) = shop(Server::new());
     ann.check("confess moonlight", "You confess moonlight.");

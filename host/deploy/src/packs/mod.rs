@@ -2,9 +2,9 @@
 
 mod admin;
 mod blame;
+mod callback_names;
 mod config;
 mod edits;
-mod handler_names;
 mod linking;
 mod migrate;
 mod outcome;

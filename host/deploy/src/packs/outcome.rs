@@ -32,6 +32,9 @@ impl Packs {
             return true;
         };
         let is_same_build = record::load(game, name).hash() == revision.hash();
+        if !is_same_build || self.hooks != Hooks::Resume || *swap_reason == SwapReason::Edited {
+            game.retry_delayed_calls(&format!("{name}:"));
+        }
         if is_same_build && (self.hooks == Hooks::Resume || *swap_reason == SwapReason::Edited) {
             return false;
         }

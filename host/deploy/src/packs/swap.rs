@@ -10,7 +10,7 @@ use mudhost_runtime::{Game, LoadedRegistry};
 use mudhost_trees::Trees;
 
 use super::{
-    Causes, Change, Changes, Hooks, Packs, SwapReason, handler_names, migrate,
+    Causes, Change, Changes, Hooks, Packs, SwapReason, callback_names, migrate,
     outcome::{differences, hash_in, headline},
     record,
 };
@@ -197,11 +197,13 @@ impl Packs {
                 &reason,
             );
         }
-        for pack in new.packs.iter().filter(|pack| changes.contains_key(pack.name())) {
-            let running = old.pack(pack.name()).map(|it| &*it.revision);
-            handler_names::check(game, running, &pack.revision)
-                .map_err(|message| Failure::of_run(Problem::of(pack.name(), message)))?;
-        }
+        let check_names = |game: &mut Game, check: callback_names::Check| {
+            new.packs.iter().filter(|pack| changes.contains_key(pack.name())).try_for_each(|pack| {
+                check(game, old.pack(pack.name()).map(|it| &*it.revision), &pack.revision)
+                    .map_err(|message| Failure::of_run(Problem::of(pack.name(), message)))
+            })
+        };
+        check_names(game, callback_names::check_handlers)?;
         let taken = migrate::take_rows(game, conversions).map_err(Failure::of_run)?;
         game.registry = new.clone();
         let arriving: Vec<_> = (new.packs.iter())
@@ -271,6 +273,7 @@ impl Packs {
             RemovalError::Failed(problem) => Failure::of_run(problem),
         })?;
         done.extend(losses.iter().cloned());
+        check_names(game, callback_names::check_systems)?;
         let consequences = Consequences { migrations, losses };
         Ok(Switched { consequences, done, warnings: lints::warnings(game, &lints) })
     }

@@ -1,8 +1,9 @@
 //! `mudhost check`: loads a folder's packs and data into a scratch world, without their hooks.
 
+mod hangs;
 mod saved;
 
-use std::{collections::BTreeSet, fmt, rc::Rc};
+use std::{collections::BTreeSet, fmt, path::Path, rc::Rc, time::Duration};
 
 use mudhost_config::{Config, Folder};
 use mudhost_content as content;
@@ -76,7 +77,27 @@ fn report(loaded: std::io::Result<CheckReport>) -> CheckReport {
 fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Result<CheckReport> {
     // Beside the game where possible, since the system's may forbid running libraries from it.
     let scratch = tempfile::tempdir_in(folder.root()).or_else(|_| tempfile::tempdir())?;
-    let builds = scratch.path().join("builds");
+    let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
+    let limit = Duration::from_secs_f64(config.limits.hang_seconds);
+    let (folder, config, path) = (folder.clone(), config.clone(), scratch.path().to_owned());
+    let work = move || load_in(&path, activity, &folder, &config, with_saved_game);
+    Ok(hangs::watch(activity, limit, work)?.unwrap_or_else(|hung| CheckReport {
+        errors: vec![format!(
+            "{}: {} ran for longer than limits.hang_seconds",
+            hung.pack, hung.doing
+        )],
+        ..CheckReport::default()
+    }))
+}
+
+fn load_in(
+    scratch: &Path,
+    activity: Activity,
+    folder: &Folder,
+    config: &Config,
+    with_saved_game: bool,
+) -> CheckReport {
+    let builds = scratch.join("builds");
     let scan =
         Scanner::new(folder.clone(), builds.clone(), Some(mudhost_native::probe_limit(config)))
             .scan();
@@ -92,7 +113,6 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
         }
     }
 
-    let (activity, _) = Activity::take_over(&scratch.path().join("activity"))?;
     let mut game = new_game(World::new(), Clock::default(), activity, [0; 32]);
     let mut packs = Packs::new(Rc::new(config.clone()), builds.clone(), Hooks::Skip);
     game.assets = Some(scan.assets());
@@ -123,7 +143,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
         .collect();
     let mut notes = game.registry.unordered_handlers();
     if with_saved_game {
-        match saved::try_files(folder, config, scratch.path(), &builds, scan) {
+        match saved::try_files(folder, config, activity, &builds, scan) {
             Ok(tried) => {
                 let refused = tried.troubles.iter().filter(|it| !packs.troubles.contains_key(it.0));
                 errors.extend(refused.map(|(name, it)| {
@@ -140,7 +160,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
         }
     }
     let (warnings, packs) = (packs.warnings, game.registry.packs.iter().map(describe).collect());
-    Ok(CheckReport {
+    CheckReport {
         packs,
         host_commands,
         errors,
@@ -148,7 +168,7 @@ fn load(folder: &Folder, config: &Config, with_saved_game: bool) -> std::io::Res
         notes,
         nodes: trees::catalogue(&game.registry),
         schema: content::json_schema(&game.registry),
-    })
+    }
 }
 
 fn words(pack: &RunningPack) -> Vec<String> {

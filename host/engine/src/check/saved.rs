@@ -14,7 +14,7 @@ use crate::new_game;
 pub fn try_files(
     folder: &Folder,
     config: &Config,
-    scratch: &Path,
+    activity: Activity,
     builds: &Path,
     scan: FolderScan,
 ) -> Result<Packs, String> {
@@ -28,8 +28,6 @@ pub fn try_files(
     if saved.world.entity_count() == 0 {
         return Ok(packs);
     }
-    let (activity, _) =
-        Activity::take_over(&scratch.join("saved-activity")).map_err(|it| it.to_string())?;
     let mut game = new_game(saved.world, saved.clock, activity, [0; 32]);
     let kept = std::path::absolute(folder.builds()).map_err(|it| it.to_string())?;
     std::fs::create_dir_all(builds).map_err(|it| it.to_string())?;

@@ -15,7 +15,7 @@ mod neighbours;
 mod planning;
 mod previews;
 mod removal;
-mod renamed_handlers;
+mod renamed_callbacks;
 mod slow_work;
 mod swaps;
 mod templates;

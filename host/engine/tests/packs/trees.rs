@@ -247,6 +247,31 @@ fn a_delayed_call_reaches_the_tree_as_it_is_then() {
 }
 
 #[test]
+fn a_delayed_call_that_cannot_run_waits_until_its_tree_is_mended() {
+    let build = |parameter: &str, by: u32| {
+        with_tree(&format!(
+            "{{ after = {{ seconds = 2, tree = 'later', with = {{ {parameter} = '$who' }} }} }}]
+            [tree.later]\nparams = {{ {parameter} = 'entity' }}
+            do = [{{ split_up = {{ n = 4, by = {by} }} }}, {{ tell = {{ to = '${parameter}', text = 'at last' }} }}"
+        ))
+    };
+    for broken in [build("to", 0), build("whom", 2)] {
+        let mut game = started(&build("to", 2));
+        let ann = game.join("Ann");
+        game.run(ann, "poke");
+        game.swap(&broken).unwrap();
+        game.tick_after(Duration::from_secs(3));
+        game.ticks(5);
+        game.restart_world();
+        assert_has(game.admin("@packs").unwrap(), &["p:tree later is paused for 1 of its delayed"]);
+        assert_eq!(game.read(ann), "");
+        game.swap(&build("to", 2)).unwrap();
+        game.ticks(3);
+        assert_eq!(game.read(ann), "at last");
+    }
+}
+
+#[test]
 fn a_build_waits_for_the_trees_that_need_its_old_nodes() {
     let user = |nodes: &str| {
         Build::from_manifest("q", "name = 'q'\nversion = '1.0.0'\ndependencies.p = '1'")

@@ -148,7 +148,7 @@ impl Jobs {
         match event {
             Ok((ty, mut payload)) => {
                 _ = game.within(world.unwrap_or(game.main), |game| {
-                    game.dispatch(&registry, ty, &mut payload)
+                    game.charged_as(&key, |game| game.dispatch(&registry, ty, &mut payload))
                 })
             }
             Err(reason) => {

@@ -4,7 +4,7 @@
 //! costs further turns of `limits.commands_per_second`, by the most that it sent to any one other
 //! player. The size of the audience costs nothing, as each listener has a connection of their own.
 
-use std::time::Duration;
+use std::{mem::replace, time::Duration};
 
 use foldhash::HashMap;
 use mudhost_text::Text;
@@ -41,28 +41,43 @@ impl Debts {
 }
 
 impl Sessions {
-    /// What each line that these outputs answer costs its sender. The world puts a line's output
-    /// just before its answer, and that of a tick in a batch of its own.
+    /// What these outputs cost the senders of the lines that caused them. The world puts a line's
+    /// output just before its answer. A tick's is in a batch of its own, with its charges.
     pub(super) fn assess(&mut self, outputs: &[Output]) -> Vec<(AccountId, Duration)> {
-        let turns = outputs.split_inclusive(|output| matches!(output, Output::Answer { .. }));
-        let assess = |turn: &[Output]| {
-            let (Output::Answer { input, .. }, said) = turn.split_last()? else { return None };
-            let (Input::Line { session, account, .. } | Input::Action { session, account, .. }) =
-                self.inputs.unanswered.get(input)?
-            else {
-                return None;
+        let (mut costs, mut start) = (Vec::new(), 0);
+        for (at, output) in outputs.iter().enumerate() {
+            let (account, said) = match output {
+                Output::Answer { input, .. } => {
+                    let said = replace(&mut start, at + 1)..at;
+                    match self.inputs.unanswered.get(input) {
+                        Some(Input::Line { account, .. } | Input::Action { account, .. }) => {
+                            (*account, said)
+                        }
+                        _ => continue,
+                    }
+                }
+                Output::Charge { account, outputs } => (*account, outputs.clone()),
+                _ => continue,
             };
-            let mut heard = HashMap::<SessionId, usize>::default();
-            for (listener, bytes) in said.iter().filter_map(size).filter(|it| it.0 != *session) {
-                *heard.entry(listener).or_default() += bytes + FRAMING_BYTES;
+            let cost = self.cost(account, outputs.get(said).unwrap_or_default());
+            costs.extend(cost.map(|cost| (account, cost)));
+        }
+        costs
+    }
+
+    fn cost(&mut self, sender: AccountId, said: &[Output]) -> Option<Duration> {
+        let own = self.session_of(sender);
+        let mut heard = HashMap::<SessionId, usize>::default();
+        for output in said.iter().filter(|it| listener(it) != own) {
+            if let Some(listener) = listener(output) {
+                *heard.entry(listener).or_default() += size(output) + FRAMING_BYTES;
             }
-            let costs = heard.into_iter().filter_map(|(listener, bytes)| {
-                let surplus = bytes.checked_sub(BYTES_PER_TURN)?;
-                Some(self.connections.player_mut(listener)?.1.add_surplus(surplus, self.now))
-            });
-            Some((*account, costs.max().filter(|cost| !cost.is_zero())?))
-        };
-        turns.filter_map(assess).collect()
+        }
+        let costs = heard.into_iter().filter_map(|(listener, bytes)| {
+            let surplus = bytes.checked_sub(BYTES_PER_TURN)?;
+            Some(self.connections.player_mut(listener)?.1.add_surplus(surplus, self.now))
+        });
+        costs.max().filter(|cost| !cost.is_zero())
     }
 
     pub(super) fn charge(&mut self, account: AccountId, cost: Duration) {
@@ -82,13 +97,19 @@ impl Sessions {
     }
 }
 
-fn size(output: &Output) -> Option<(SessionId, usize)> {
+fn listener(output: &Output) -> Option<SessionId> {
     match output {
-        Output::Text { session, text } => Some((*session, spelled_size(text))),
-        Output::Update { session, update: Update::Signal { data, .. } } => {
-            Some((*session, data.len()))
-        }
+        Output::Text { session, .. }
+        | Output::Update { session, update: Update::Signal { .. } } => Some(*session),
         _ => None,
+    }
+}
+
+fn size(output: &Output) -> usize {
+    match output {
+        Output::Text { text, .. } => spelled_size(text),
+        Output::Update { update: Update::Signal { data, .. }, .. } => data.len(),
+        _ => 0,
     }
 }
 

@@ -149,6 +149,7 @@ impl Sessions {
                 self.effects.push(Effect::Order(input, order));
                 None
             }
+            Output::Charge { .. } => None,
             Output::Restart { input } => {
                 self.inputs.restarts.push(self.inputs.unanswered.remove_entry(&input)?);
                 None

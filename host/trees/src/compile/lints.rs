@@ -15,6 +15,16 @@ fn constant(expression: &Expression) -> Option<&Value> {
     }
 }
 
+/// A key, or a constant text.
+fn name(input: &Expression) -> Option<&String> {
+    match (input, constant(input)) {
+        (Expression::Key(key), _) => Some(key),
+        (Expression::Convert(inner, _), _) if let Expression::Key(key) = &**inner => Some(key),
+        (_, Some(Value::String(text))) => Some(text),
+        _ => None,
+    }
+}
+
 impl Compiler<'_> {
     fn lint(&mut self, line: usize, claims: impl IntoIterator<Item = Claim>) {
         let place = format!("{}:{line}", self.path);
@@ -41,20 +51,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn lint_pack_node(&mut self, ty: &LiveType, line: usize, inputs: &[Expression]) {
+        let name_in = |field: &str| name(inputs.get(ty.record.position(field)?)?);
         for (field, input) in ty.record.fields.iter().zip(inputs) {
-            let name = match (input, constant(input)) {
-                (Expression::Key(key), _) => Some(key),
-                (Expression::Convert(inner, _), _) if let Expression::Key(key) = &**inner => {
-                    Some(key)
-                }
-                (_, Some(Value::String(text))) => Some(text),
-                _ => None,
-            };
+            let name = name(input);
             let pack = self.pack.name();
             self.lint(
                 line,
                 name.into_iter().flat_map(|it| lints::of_name(ty, &field.name, it, pack)),
             );
+            self.lint(line, lints::of_choice(ty, &field.name, name_in, pack));
             // Alone, so without the rules that need another field.
             let mut field = field.clone();
             field.rules.retain(|rule| !matches!(rule, Rule::AtMost(_)));

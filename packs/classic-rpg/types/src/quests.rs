@@ -59,6 +59,7 @@ pub struct AtStage {
     #[data(has = Quest)]
     pub quest: Entity,
     /// The stage's name, or `done`.
+    #[data(one_of("quest.stages.name", "done"))]
     pub stage: String,
 }
 
@@ -71,6 +72,7 @@ pub struct AdvanceQuest {
     #[data(has = Quest)]
     pub quest: Entity,
     /// The stage's name.
+    #[data(one_of("quest.stages.name"))]
     pub stage: String,
     /// Counts this many at once. What is left over is lost.
     #[data(default = 1, min = 1)]

@@ -1,4 +1,4 @@
-//! Attachments and subscriptions are saved under a handler's name.
+//! Attachments, subscriptions and a world's choice of systems are saved under a callback's name.
 
 use mudhost_testkit::Build;
 
@@ -64,4 +64,48 @@ fn a_handler_may_go_when_nothing_holds_it_or_it_is_retired() {
     game.swap(&careless()).unwrap();
     game.ticks(1);
     assert_eq!(game.read(ann), "");
+}
+
+fn with_systems(manual: &str, automatic: &str, more: &str) -> Build {
+    let register = format!(
+        r#"pack.system("{manual}", |world, _| say(world, "hum")).manual();
+        pack.system("{automatic}", |world, _| say(world, "tock"));
+        pack.command("add", |world, call| world.add_system(&call.args));
+        pack.command("remove", |world, call| world.remove_system(&call.args)); {more}"#
+    );
+    pack("p", "", &register)
+}
+
+#[test]
+fn a_build_that_would_orphan_a_worlds_choice_of_system_is_refused() {
+    let (first, renamed) = (with_systems("hum", "tock", ""), with_systems("drone", "tick", ""));
+    for (line, undo, loss) in [
+        ("add hum", "remove hum", "the system `hum` is gone, but a world has added it"),
+        ("remove tock", "add tock", "the system `tock` is gone, but a world has stopped it"),
+    ] {
+        let mut game = game(&[&first]);
+        let ann = game.join("Ann");
+        game.run(ann, line);
+        assert_has(game.swap(&renamed).unwrap_err(), &[loss, "pack.retire("]);
+        game.run(ann, undo);
+        game.admin("@reload p").unwrap();
+        assert_eq!(game.packs()[0].build, Some(renamed.hash()));
+    }
+
+    let mut game = game(&[&first]);
+    let ann = game.join("Ann");
+    game.run(ann, "add hum");
+    game.swap(&with_systems("drone", "tock", r#"pack.retire("hum");"#)).unwrap();
+    game.swap(&first).unwrap();
+    game.ticks(1);
+    assert_eq!(game.read(ann), "tock");
+}
+
+#[test]
+fn a_system_may_be_renamed_together_with_the_data_that_adds_it() {
+    let build = |manual, automatic| {
+        with_systems(manual, automatic, "")
+            .data("a.toml", &format!("[world.cave]\nsystems = ['{manual}']"))
+    };
+    game(&[&build("hum", "tock")]).swap(&build("drone", "tick")).unwrap();
 }

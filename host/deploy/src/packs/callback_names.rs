@@ -1,5 +1,7 @@
-//! Attachments and subscriptions are saved under a handler's name. A build in which that name
-//! means nothing, or perhaps another handler, is refused.
+//! Attachments and subscriptions are saved under a handler's name, and a world's choice of systems
+//! under theirs. A build in which such a name means nothing, or perhaps another handler, is refused.
+
+use std::collections::BTreeSet;
 
 use mudhost_link::Revision;
 use mudhost_pack_api::abi::description::{
@@ -10,15 +12,16 @@ use mudhost_world::Layout;
 
 use super::record;
 
+/// It is given the running build, if there is one, and then the new one.
+pub(super) type Check = fn(&mut Game, Option<&Revision>, &Revision) -> Result<(), String>;
+
 /// Checks a build that is about to replace `running`, and forgets the handlers that it retires.
-pub(super) fn check(
+pub(super) fn check_handlers(
     game: &mut Game,
     running: Option<&Revision>,
     new: &Revision,
 ) -> Result<(), String> {
-    // After a rollback they wait for the newer build, as its types do.
-    if new.going_back || new.hash().is_none() || new.hash() == record::load(game, new.name()).hash()
-    {
+    if !is_new_build(game, new) {
         return Ok(());
     }
     let prefix = format!("{}:handler ", new.name());
@@ -55,6 +58,50 @@ pub(super) fn check(
     if errors.is_empty() { Ok(()) } else { Err(errors.join("\n")) }
 }
 
+/// The same for systems. Call it once the build's data is in, since a world's entry may have gone
+/// over to the new name.
+pub(super) fn check_systems(
+    game: &mut Game,
+    running: Option<&Revision>,
+    new: &Revision,
+) -> Result<(), String> {
+    if !is_new_build(game, new) {
+        return Ok(());
+    }
+    let prefix = format!("{}:system ", new.name());
+    let mut errors = BTreeSet::new();
+    for (key, until) in game.system_choices().collect::<Vec<_>>() {
+        let name = key.strip_prefix(&prefix);
+        let Some(name) = name.filter(|name| system(new, name).is_none()) else { continue };
+        if new.description().claims.contains(&Claim::Retires { name: name.into() }) {
+            game.forget_system_choices(&key);
+            continue;
+        }
+        let choice = match running.map(|it| system(it, name).map(is_manual)) {
+            Some(Some(true)) if until != u64::MAX => "added",
+            Some(Some(false)) if until > game.clock.now => "stopped",
+            // With no build to ask, only a world that said it should run is sure to miss it.
+            None if until == 0 => "added",
+            _ => continue,
+        };
+        errors.insert(format!(
+            "the system `{name}` is gone, but a world has {choice} it. Give it back its name, or \
+             add `pack.retire(\"{name}\");` to forget what the worlds chose"
+        ));
+    }
+    if errors.is_empty() { Ok(()) } else { Err(Vec::from_iter(errors).join("\n")) }
+}
+
+/// After a rollback, what is saved waits for the newer build, as its types do.
+fn is_new_build(game: &Game, new: &Revision) -> bool {
+    !new.going_back && new.hash().is_some() && new.hash() != record::load(game, new.name()).hash()
+}
+
+fn system<'r>(revision: &'r Revision, name: &str) -> Option<&'r CallbackDeclaration> {
+    let mut callbacks = revision.description().callbacks.iter();
+    callbacks.find(|it| matches!(it.purpose, Purpose::System) && it.name == name)
+}
+
 fn saved_keys(game: &Game, prefix: &str) -> Vec<String> {
     let stores = game.world.store_ids().map(|store| game.world.name(store));
     let attached = stores.filter(|name| name.starts_with(prefix)).map(String::from);
@@ -80,8 +127,8 @@ fn handler<'d>(description: &'d Description, name: &str) -> Option<&'d CallbackD
     description.callbacks.iter().find(|it| it.purpose.is_handler() && it.name == name)
 }
 
-fn is_manual(handler: &CallbackDeclaration) -> bool {
-    handler.options.contains(&Setting::Manual)
+fn is_manual(callback: &CallbackDeclaration) -> bool {
+    callback.options.contains(&Setting::Manual)
 }
 
 /// For a closure that has been given no name: its subject's name, which it bears with a number.
