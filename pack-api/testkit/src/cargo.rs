@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-use serde_json::Value;
+use cargo_metadata::{Artifact, Message};
 
 /// The folder of the crate whose tests are running.
 pub fn crate_under_test() -> PathBuf {
@@ -51,8 +51,8 @@ fn exclusive() -> File {
     lock
 }
 
-/// Builds a crate and returns cargo's messages, or else the compiler's complaints.
-pub fn build(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<Value>, String> {
+/// Builds a crate and returns what cargo has made, or else the compiler's complaints.
+pub fn build(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<Artifact>, String> {
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--lib", "--quiet", "--message-format=json-render-diagnostics"])
         // An optimised test or benchmark gets optimised packs.
@@ -64,23 +64,23 @@ pub fn build(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<Value>, Stri
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into_owned());
     }
-    let lines = output.stdout.split(|&byte| byte == b'\n');
-    Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    let made = Message::parse_stream(&output.stdout[..]).filter_map(|message| match message {
+        Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
+        _ => None,
+    });
+    Ok(made.collect())
 }
 
-/// The file with this ending, if the message says that cargo has made one.
-pub fn file(message: &Value, ending: &str) -> Option<PathBuf> {
-    let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
-    files.find(|file| file.ends_with(ending)).map(PathBuf::from)
+pub fn file(artifact: &Artifact, extension: &str) -> Option<PathBuf> {
+    artifact.filenames.iter().find(|file| file.extension() == Some(extension)).map(Into::into)
 }
 
 /// Builds a pack's crate and returns its library, or else the compiler's complaints.
 pub fn build_library(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
     let _lock = exclusive();
-    let library = build(crate_folder, arguments)?.iter().rev().find_map(|message| {
-        message["target"]["kind"].as_array()?.iter().find(|kind| *kind == "cdylib")?;
-        file(message, ".so")
-    });
+    let made = build(crate_folder, arguments)?;
+    let library =
+        made.iter().filter(|it| it.target.is_cdylib()).rev().find_map(|it| file(it, "so"));
     let library = library.ok_or(
         "it made no library; put `crate-type = [\"cdylib\"]` under [lib] in its Cargo.toml",
     )?;

@@ -5,6 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+use cargo_metadata::Artifact;
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -158,16 +159,13 @@ fn compile_dependencies(crates: &[Crate]) -> Result<Option<Externs>, String> {
         let folder = cargo::scratch().join("sources").join(&name);
         write(&folder.join("src/lib.rs"), "")?;
         write_package(&folder, &name, &tables)?;
-        let messages = in_the_tests_target(cargo::build, &folder)?;
-        let is_wanted = |message: &&serde_json::Value| {
-            let home = message["manifest_path"].as_str().and_then(|it| Path::new(it).parent());
-            message["target"]["name"] == "serde"
-                || crates.iter().any(|it| Some(&*it.folder) == home)
+        let made = in_the_tests_target(cargo::build, &folder)?;
+        let is_wanted = |artifact: &&Artifact| {
+            let home = artifact.manifest_path.as_std_path().parent();
+            artifact.target.name == "serde" || crates.iter().any(|it| Some(&*it.folder) == home)
         };
-        let found: Vec<(String, _)> = (messages.iter().filter(is_wanted))
-            .filter_map(|it| {
-                Some((it["target"]["name"].as_str()?.into(), cargo::file(it, ".rlib")?))
-            })
+        let found: Vec<_> = (made.iter().filter(is_wanted))
+            .filter_map(|it| Some((it.target.name.clone(), cargo::file(it, "rlib")?)))
             .collect();
         let (count, externs) = (found.len(), Externs::from_iter(found));
         let is_whole = count == crates.len() + 1 && externs.len() == count;
