@@ -131,7 +131,7 @@ fn component(
     // A field that nobody says has its default, in the base that brought the component.
     let bringer = lineage.iter().rfind(|&&base| game.world.get(ty.store, base).is_some());
     let handle = |base: Option<&Entity>| base.map(|&base| game.handle_of(base));
-    if values.is_empty() {
+    if ty.declared_fields == 0 {
         return vec![Fact {
             path: name.into(),
             value: Some(nodes::table(vec![])),
@@ -149,7 +149,7 @@ fn component(
             from: handle(sayer.filter(|_| is_inherited)),
         }
     };
-    ty.record.fields.iter().enumerate().map(fact).collect()
+    ty.record.fields.iter().take(ty.declared_fields).enumerate().map(fact).collect()
 }
 
 /// For each relation, the first things that link to the entity, and how many more do.

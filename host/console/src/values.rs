@@ -98,7 +98,9 @@ pub fn type_label<'t>(registry: &Registry, ty: &'t LiveType) -> &'t str {
 
 /// The type of what a path leads to within a component.
 pub fn schema_at(ty: &LiveType, path: &[&str]) -> Result<Schema, String> {
-    let mut schema = bare(Schema::Struct(ty.record.clone()));
+    let mut declared = ty.record.clone();
+    declared.fields.truncate(ty.declared_fields);
+    let mut schema = bare(Schema::Struct(declared));
     for (depth, &key) in path.iter().enumerate() {
         let so_far = [&[ty.short_name()], &path[..depth]].concat().join(".");
         schema = bare(match schema {

@@ -35,6 +35,8 @@ pub struct Definition {
     pub kind: Kind,
     /// The stored shape: the owner's fields, and any that only a newer build knew.
     pub record: Record,
+    /// How many of those are the owner's. They come first.
+    pub declared_fields: usize,
     pub validator: Validator,
     pub store: StoreId,
     docs: Vec<(String, String)>,
@@ -79,6 +81,7 @@ impl Definition {
             snake_name: heck::ToSnakeCase::to_snake_case(declaration.name.as_str()),
             version: declaration.version,
             kind: declaration.kind.clone(),
+            declared_fields: declaration.record.fields.len(),
             validator: Validator::new(&record),
             record,
             store,

@@ -166,3 +166,21 @@ fn an_edit_of_one_file_is_still_checked_against_the_others() {
     let refusal = game.swap(&cart("# Gone.")).unwrap_err();
     assert_has(refusal, &["lamp.toml:3: `On`: there is no entity `cart`"]);
 }
+
+#[test]
+fn a_dropped_field_is_kept_out_of_the_consoles_reach_until_it_returns() {
+    let build = |fields: &str| {
+        Build::from_manifest("d", "name = 'd'\nversion = '1.0.0'").data(
+            "a.toml",
+            &format!("[component.Lamp]\n{fields}\nlit = false\n[template.lamp]\nLamp = {{}}"),
+        )
+    };
+    let mut game = game(&[&build("oil = 1")]);
+    game.admin("@spawn d:lamp").unwrap();
+    game.admin("@set it Lamp.oil 42").unwrap();
+    game.swap(&build("")).unwrap();
+    assert!(!game.admin("@examine it").unwrap().contains("oil"));
+    assert_has(game.admin("@set it Lamp.oil 7").unwrap_err(), &["no field `oil`"]);
+    game.swap(&build("oil = 1")).unwrap();
+    assert_has(game.admin("@examine it").unwrap(), &["Lamp.oil", "42"]);
+}
