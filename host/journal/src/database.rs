@@ -1,6 +1,10 @@
 //! The journal's SQLite file.
+//!
+//! A large row has only its first part in the table `journal`, and the rest in `parts`. Deleting
+//! overwrites what it deletes, and so it can be done a part at a time.
 
 use std::{
+    borrow::Cow,
     fmt::Display,
     path::{Path, PathBuf},
 };
@@ -14,9 +18,11 @@ pub const FILE: &str = "journal.db";
 const APPLICATION_ID: u32 = 0x6d75_646a;
 /// A write waits for the log to be emptied if that has fallen this far behind: 64 MB.
 const MOST_LOG_PAGES: u32 = 16_000;
-/// How much one trim deletes, which bounds its pause.
+/// The most that one trim deletes.
 const TRIM_ROWS: u32 = 128;
-const TRIM_BYTES: u64 = 256 << 10;
+pub const PART_BYTES: usize = 64 << 10;
+/// The id of a part is its row's number, followed by this many bits for its place in the row.
+const PART_BITS: u32 = 16;
 
 pub struct Database(Connection);
 
@@ -104,17 +110,21 @@ impl Database {
         // A commit does not wait for the disk. The syncer does, for many commits at once.
         connection.pragma_update(None, "synchronous", "NORMAL")?;
         let format: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        let parts = "CREATE TABLE IF NOT EXISTS parts (id INTEGER PRIMARY KEY, body BLOB NOT NULL)";
         if format == 0 {
             connection.execute_batch(&format!(
                 "BEGIN;
                  CREATE TABLE journal (number INTEGER PRIMARY KEY, crc INTEGER NOT NULL, body BLOB NOT NULL);
+                 {parts};
                  PRAGMA application_id = {APPLICATION_ID};
                  PRAGMA user_version = {FORMAT};
                  COMMIT;"
             ))?;
         } else if format < FORMAT {
             // Its rows read as they are, but an older mudhost would take new ones for damage.
-            connection.pragma_update(None, "user_version", FORMAT)?;
+            connection.execute_batch(&format!(
+                "BEGIN; {parts}; PRAGMA user_version = {FORMAT}; COMMIT;"
+            ))?;
         }
         Ok(Self(connection))
     }
@@ -143,8 +153,36 @@ impl Database {
     }
 
     pub fn append(&self, number: u64, body: &[u8]) -> rusqlite::Result<()> {
+        let (first, rest) = body.split_at(body.len().min(PART_BYTES));
+        let together = (!rest.is_empty()).then(|| self.0.unchecked_transaction()).transpose()?;
         let mut insert = self.0.prepare_cached("INSERT INTO journal VALUES (?, ?, ?)")?;
-        insert.execute(params![number as i64, crc32fast::hash(body), body]).map(drop)
+        insert.execute(params![number as i64, crc32fast::hash(body), first])?;
+        for (part, id) in rest.chunks(PART_BYTES).zip(first_part(number)..) {
+            self.0.prepare_cached("INSERT INTO parts VALUES (?, ?)")?.execute(params![id, part])?;
+        }
+        together.map_or(Ok(()), |transaction| transaction.commit())
+    }
+
+    /// A row from its first part. `None` if it has more than `limit` bytes.
+    fn whole<'b>(
+        &self,
+        number: u64,
+        first: &'b [u8],
+        limit: u64,
+    ) -> rusqlite::Result<Option<Cow<'b, [u8]>>> {
+        let mut body = Cow::Borrowed(first);
+        // An older journal has each row in one piece, and no such table.
+        if first.len() == PART_BYTES && self.0.table_exists(None, "parts")? {
+            let query = "SELECT body FROM parts WHERE id >= ? AND id < ? ORDER BY id";
+            let mut select = self.0.prepare_cached(query)?;
+            let mut parts = select.query([first_part(number), first_part(number + 1)])?;
+            while body.len() as u64 <= limit
+                && let Some(part) = parts.next()?
+            {
+                body.to_mut().extend_from_slice(part.get_ref(0)?.as_blob()?);
+            }
+        }
+        Ok((body.len() as u64 <= limit).then_some(body))
     }
 
     /// Visits the rows after `last`, each with its number and size. A gap is damage.
@@ -174,11 +212,13 @@ impl Database {
                 let detail = format!("row {last} is neither in it nor in state/checkpoint");
                 return Err(damaged(FILE, detail));
             }
-            let body = row.get_ref(2).ok().and_then(|value| value.as_blob().ok());
+            let first = row.get_ref(2).ok().and_then(|value| value.as_blob().ok());
+            let body =
+                first.map_or(Ok(None), |it| self.whole(last, it, u64::MAX)).map_err(unusable)?;
             let whole = body.filter(|body| row.get::<_, u32>(1) == Ok(crc32fast::hash(body)));
             let body =
                 whole.ok_or_else(|| damaged(FILE, format!("row {last} fails its checksum")))?;
-            if !visit(last, body)? {
+            if !visit(last, &body)? {
                 break;
             }
         }
@@ -190,13 +230,13 @@ impl Database {
         mut bytes: u64,
         mut visit: impl FnMut(Row) -> bool,
     ) -> rusqlite::Result<()> {
-        let mut select = self.0.prepare("SELECT body FROM journal ORDER BY number DESC")?;
+        let mut select = self.0.prepare("SELECT body, number FROM journal ORDER BY number DESC")?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()? {
-            let body = row.get_ref(0)?.as_blob()?;
-            let Some(left) = bytes.checked_sub(body.len() as u64) else { break };
-            bytes = left;
-            if !postcard::from_bytes(body).is_ok_and(&mut visit) {
+            let (first, number) = (row.get_ref(0)?.as_blob()?, row.get::<_, i64>(1)?);
+            let Some(body) = self.whole(number as u64, first, bytes)? else { break };
+            bytes -= body.len() as u64;
+            if !postcard::from_bytes(&body).is_ok_and(&mut visit) {
                 break;
             }
         }
@@ -214,18 +254,37 @@ impl Database {
     }
 
     pub fn stored_bytes(&self) -> rusqlite::Result<u64> {
-        let query = "SELECT coalesce(sum(length(body)), 0) FROM journal";
-        self.0.query_row(query, [], |row| row.get::<_, i64>(0)).map(|bytes| bytes as u64)
+        let in_table = |table| {
+            let query = format!("SELECT coalesce(sum(length(body)), 0) FROM {table}");
+            self.0.query_row(&query, [], |row| row.get::<_, i64>(0))
+        };
+        Ok((in_table("journal")? + in_table("parts")?) as u64)
     }
 
-    /// Deletes some of the oldest rows before `limit`, and returns their size.
-    pub fn trim_before(&self, limit: u64) -> rusqlite::Result<u64> {
-        let query =
-            "SELECT number, length(body) FROM journal WHERE number < ? ORDER BY number LIMIT ?";
-        let mut select = self.0.prepare_cached(query)?;
-        let mut rows = select.query(params![limit as i64, TRIM_ROWS])?;
+    /// Whether a trim has yet to delete parts of the rows before this one.
+    pub fn has_parts_before(&self, number: u64) -> rusqlite::Result<bool> {
+        self.0.prepare("SELECT 1 FROM parts WHERE id < ?")?.exists([first_part(number)])
+    }
+
+    /// Deletes about `bytes` of the oldest rows before `limit`, and returns how many it did.
+    pub fn trim_before(&self, limit: u64, bytes: u64) -> rusqlite::Result<u64> {
+        // A row's parts go after the row, so that none is ever read without them.
+        let query = "SELECT coalesce(min(number), 0) FROM journal";
+        let oldest: i64 = self.0.prepare_cached(query)?.query_row([], |row| row.get(0))?;
+        match self.trim(("parts", "id"), first_part(oldest as u64), bytes)? {
+            0 => self.trim(("journal", "number"), limit as i64, bytes),
+            freed => Ok(freed),
+        }
+    }
+
+    fn trim(&self, (table, key): (&str, &str), limit: i64, bytes: u64) -> rusqlite::Result<u64> {
+        let query = format!(
+            "SELECT {key}, length(body) FROM {table} WHERE {key} < ? ORDER BY {key} LIMIT ?"
+        );
+        let mut select = self.0.prepare_cached(&query)?;
+        let mut rows = select.query(params![limit, TRIM_ROWS])?;
         let (mut through, mut freed) = (None, 0);
-        while freed < TRIM_BYTES
+        while freed < bytes
             && let Some(row) = rows.next()?
         {
             through = Some(row.get::<_, i64>(0)?);
@@ -233,8 +292,46 @@ impl Database {
         }
         drop(rows);
         if let Some(through) = through {
-            self.0.prepare_cached("DELETE FROM journal WHERE number <= ?")?.execute([through])?;
+            let delete = format!("DELETE FROM {table} WHERE {key} <= ?");
+            self.0.prepare_cached(&delete)?.execute([through])?;
         }
         Ok(freed)
+    }
+}
+
+fn first_part(number: u64) -> i64 {
+    (number << PART_BITS) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_row_reads_whole_and_is_deleted_a_part_at_a_time() {
+        let state = tempfile::tempdir().unwrap();
+        let database = Database::open(state.path()).unwrap();
+        let body = |length: usize| (0..length).map(|at| (at % 251) as u8).collect::<Vec<_>>();
+        let bodies = [10 * PART_BYTES + 7, 9, PART_BYTES, 2 * PART_BYTES].map(body);
+        (1..).zip(&bodies).for_each(|(number, body)| database.append(number, body).unwrap());
+        let total = database.stored_bytes().unwrap();
+        assert_eq!(total, bodies.concat().len() as u64);
+
+        let mut freed = 0;
+        loop {
+            let (before_oldest, mut read) = (database.span().unwrap().0 - 1, Vec::new());
+            let keep = |_, body: &[u8]| Ok(!read.push_mut(body.to_vec()).is_empty());
+            database.read_bodies_after(before_oldest, keep).unwrap();
+            assert!(read == bodies[before_oldest as usize..], "what is left is whole");
+            match database.trim_before(4, PART_BYTES as u64).unwrap() {
+                0 => break,
+                step => {
+                    assert!(step < 2 * PART_BYTES as u64, "{step} bytes went at once");
+                    freed += step;
+                }
+            }
+        }
+        assert_eq!((total - freed, database.span().unwrap()), (bodies[3].len() as u64, (4, 4)));
+        assert!(!database.has_parts_before(4).unwrap() && database.has_parts_before(5).unwrap());
     }
 }

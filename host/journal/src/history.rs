@@ -3,13 +3,15 @@
 //! Every file but a build is postcard: the names of the files that it needs, and then its value.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     fs,
     io::{self, Write},
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
 };
 
+use mudhost_config::durable;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub const FOLDER: &str = "history";
@@ -31,10 +33,31 @@ pub struct History {
     unwanted: Vec<String>,
     /// The files that this process has begun to name, until the syncer takes them.
     unsynced: BTreeSet<PathBuf>,
+    /// The files that a [`Stager`] has written, until they are named.
+    staged: Arc<Mutex<HashSet<String>>>,
     /// The retired builds at the last count, and every build since, which may have retired another.
     retired: Option<Tally>,
     wants_tally: bool,
     pub(crate) has_too_many_builds: bool,
+}
+
+/// Writes files on another thread before a row names them, so that play waits neither for the
+/// writing nor for the disk.
+#[derive(Clone)]
+pub struct Stager {
+    folder: PathBuf,
+    staged: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Stager {
+    /// For [`History::keep_as`], which writes the file itself if this has failed.
+    pub fn stage(&self, hash: String, value: &impl Serialize) {
+        let path = self.folder.join(&hash);
+        let written = fs::create_dir_all(&self.folder).and_then(|()| write_alone(&path, value));
+        if written.and_then(|()| durable::sync(&path)).is_ok() {
+            self.staged.lock().unwrap_or_else(PoisonError::into_inner).insert(hash);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -66,10 +89,18 @@ impl History {
 
     /// As [`History::keep`], for a value that has a hash and needs nothing.
     pub fn keep_as(&mut self, hash: String, value: &impl Serialize) -> io::Result<String> {
-        self.keep_file(hash, |path| {
-            let needs = Vec::<String>::new();
-            write(path, &postcard::to_stdvec(&(needs, value)).map_err(io::Error::other)?)
-        })
+        let is_staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner).remove(&hash);
+        let folder = self.state.join(FOLDER);
+        // An expiry may have deleted it since.
+        if is_staged && folder.join(&hash).exists() {
+            self.named.insert(hash.clone(), self.row);
+            self.unsynced.insert(folder);
+        }
+        self.keep_file(hash, |path| write_alone(path, value))
+    }
+
+    pub fn stager(&self) -> Stager {
+        Stager { folder: self.state.join(FOLDER), staged: self.staged.clone() }
     }
 
     pub fn keep_build(&mut self, hash: &str) -> io::Result<String> {
@@ -158,6 +189,11 @@ pub(crate) fn retired_builds(state: &Path) -> Tally {
     let builds = files(state).filter(|it| it.file_name().to_string_lossy().ends_with(".so"));
     let retired = builds.filter_map(|it| it.metadata().ok()).filter(|it| it.nlink() == 1);
     retired.fold(Tally::default(), |tally, it| tally.with(it.len()))
+}
+
+fn write_alone(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let needs = Vec::<String>::new();
+    write(path, &postcard::to_stdvec(&(needs, value)).map_err(io::Error::other)?)
 }
 
 /// A file of that name is not trusted: a power cut may have kept its name and lost its contents.

@@ -43,7 +43,7 @@ pub use redacted::RedactedConfig;
 pub use row::{Cause, Entry, Flags, Row, Turn};
 
 /// The version of the journal, of the checkpoint and of the host's own records in the world.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// Applying a row costs about as much as applying this many more bytes.
 const ROW_COST: u64 = 1024;
@@ -125,9 +125,11 @@ impl Journal {
             oldest = postcard::from_bytes::<Clock>(body).ok().map(|clock| clock.unix);
             Ok(false)
         });
+        let is_mid_trim = database.has_parts_before(base_row).map_err(database::unusable)?;
         let journal = Self {
             state: state.into(),
             stored_bytes: database.stored_bytes().map_err(database::unusable)?,
+            trim_before: is_mid_trim.then_some(base_row),
             syncer: None,
             log: Log::default(),
             database,
@@ -140,7 +142,6 @@ impl Journal {
             tail_cost: saved.tail_cost,
             keep_time: (settings.keep_hours * 3.6e9) as u64,
             history: History::new(state, saved.row + 1),
-            trim_before: None,
             delete_at: None,
             base_row,
             oldest,

@@ -9,12 +9,15 @@ use mudhost_platform as platform;
 
 use super::{
     Journal, LEAST_KEPT, MINUTE, checkpoint,
+    database::PART_BYTES,
     expiry::{Expired, Expiry},
     history,
 };
 
 /// A tail of this cost takes about a quarter of a second to apply.
 const TAIL_LIMIT: u64 = 32 << 20;
+/// Deleting takes larger steps once the journal is this far past its size.
+const BEHIND_BYTES: u64 = 256 << 20;
 const CHECKPOINT_RETRY: Duration = Duration::from_secs(5);
 const DELETION_RETRY: Duration = Duration::from_secs(1);
 
@@ -63,7 +66,9 @@ impl Journal {
 
     fn delete_some(&mut self) -> Result<(), String> {
         let Some(limit) = self.trim_before else { return self.history.delete_one() };
-        let freed = self.database.trim_before(limit).map_err(|error| error.to_string())?;
+        let behind = self.stored_bytes.saturating_sub(self.keep_bytes.saturating_add(BEHIND_BYTES));
+        let step = PART_BYTES as u64 + behind / 8;
+        let freed = self.database.trim_before(limit, step).map_err(|error| error.to_string())?;
         self.stored_bytes = self.stored_bytes.saturating_sub(freed);
         self.trim_before = (freed > 0).then_some(limit);
         self.log.note_write(freed);
