@@ -7,6 +7,8 @@
 //! What an entity has changed itself is not tracked as it writes, which would slow every write.
 //! It is found by comparison just before a base changes, and noted then in a mask.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use mudhost_link::{LiveType, Registry};
 use mudhost_pack_api::{
@@ -16,7 +18,7 @@ use mudhost_pack_api::{
 use mudhost_schema::{Record, Value};
 use mudhost_world::{Layout, StoreId};
 
-use super::{Changed, Game};
+use super::{Changed, Classes, Game, Heirs};
 
 /// The entity has the component whether or not a base does.
 const ADDED: u64 = 1 << 63;
@@ -38,6 +40,24 @@ struct Inheritable<'r> {
 
 /// What one list of bases gives, for each trait.
 type Inherited = Vec<Option<Vec<u8>>>;
+
+/// What a family has from its bases, of one trait.
+#[derive(PartialEq)]
+struct Given {
+    inherited: Option<Vec<u8>>,
+    /// What an empty row is read as.
+    shared: Option<Vec<u8>>,
+}
+
+/// What a change in its bases does to a class of heirs. Each part is `None` if it stays the same.
+struct Outcome {
+    stored: Option<Row>,
+    mask: Option<u64>,
+    /// As they are read, before and after.
+    rows: Option<(Row, Row)>,
+}
+
+type Row = Option<Vec<u8>>;
 
 fn differences(record: &Record, row: &[u8], other: impl FnOnce() -> Vec<Option<Value>>) -> u64 {
     let values = record.decode(row).unwrap_or_default().into_iter().zip(other()).enumerate();
@@ -94,34 +114,92 @@ impl Game {
         traits: Vec<Inheritable>,
         change: impl FnOnce(&mut Self),
     ) -> Vec<Changed> {
-        let family: Vec<_> = [root].into_iter().chain(self.heirs(root)).collect();
-        let mut before = Vec::new();
-        self.for_each_trait(&family, &traits, |game, entity, it, inherited| {
-            game.pin(entity, it, inherited);
-            if it.ty.is_some_and(|ty| !ty.handlers.is_empty()) && !game.is_template(entity) {
-                before.push((it.store, entity, game.row(it.store, entity).map(<[u8]>::to_vec)));
-            }
-        });
+        let Heirs { templates, families } = self.heirs_by_family(root);
+        let ancestors: Vec<_> = [root].into_iter().chain(templates).collect();
+        self.for_each_trait(&ancestors, &traits, Self::pin);
+        let is_observed = |it: &Inheritable| it.ty.is_some_and(|ty| !ty.handlers.is_empty());
+        let watched = traits.iter().filter(|it| is_observed(it) && !self.is_template(root));
+        let mut own: Vec<_> =
+            watched.map(|it| (it.store, self.row(it.store, root).map(<[u8]>::to_vec))).collect();
+        let before: Vec<_> = families.iter().map(|family| self.given(family[0], &traits)).collect();
         change(self);
-        self.for_each_trait(&family, &traits, |game, entity, it, inherited| match store {
+        self.for_each_trait(&ancestors, &traits, |game, entity, it, inherited| match store {
             Some(_) if entity == root => game.pin(entity, it, inherited),
             _ => game.refresh(entity, it, inherited),
         });
-        before.sort_by_key(|&(store, entity, _)| (store, entity));
-        let observed = before.chunk_by(|a, b| a.0 == b.0).filter_map(|olds| {
-            let mut encoded = Vec::new();
-            for (store, entity, old) in olds
-                .iter()
-                .filter(|(store, entity, old)| old.as_deref() != self.row(*store, *entity))
-            {
-                rows::put_change(
-                    &mut encoded,
-                    (*entity, old.as_deref(), self.row(*store, *entity)),
-                );
+        let mut observed = BTreeMap::<StoreId, Vec<u8>>::new();
+        own.retain(|(store, old)| old.as_deref() != self.row(*store, root));
+        for (store, old) in own {
+            let change = (root, old.as_deref(), self.row(store, root));
+            rows::put_change(observed.entry(store).or_default(), change);
+        }
+        for (family, before) in families.iter().zip(before) {
+            let now = self.given(family[0], &traits);
+            for ((&it, before), now) in traits.iter().zip(before).zip(now) {
+                if before != now {
+                    let encoded = is_observed(&it).then(|| observed.entry(it.store).or_default());
+                    self.pass_on(family, it, (before, now), encoded);
+                }
             }
-            (!encoded.is_empty()).then_some(Changed::Rows(olds[0].0, encoded))
-        });
-        observed.collect()
+        }
+        observed.retain(|_, encoded| !encoded.is_empty());
+        observed.into_iter().map(|(store, encoded)| Changed::Rows(store, encoded)).collect()
+    }
+
+    fn given(&self, entity: Entity, traits: &[Inheritable]) -> Vec<Given> {
+        let bases = self.bases(entity);
+        let given = |&it: &Inheritable| Given {
+            inherited: self.inherited(entity, &bases, it),
+            shared: bases.iter().find_map(|&base| self.world.get(it.store, base)).map(Into::into),
+        };
+        traits.iter().map(given).collect()
+    }
+
+    /// Carries a change in what its bases give to a family, and adds it to `observed`.
+    fn pass_on(
+        &mut self,
+        family: &[Entity],
+        it: Inheritable,
+        (before, now): (Given, Given),
+        observed: Option<&mut Vec<u8>>,
+    ) {
+        let Classes { firsts, of_members } = self.classes(family, it.store);
+        let owned = |row: Option<&[u8]>| row.map(<[u8]>::to_vec);
+        let outcome = |&first: &Entity| {
+            let (old_stored, old_mask) =
+                (owned(self.world.get(it.store, first)), self.mask(it.store, first));
+            let is_shared = old_stored.as_ref().is_some_and(Vec::is_empty);
+            let old = before.shared.clone().filter(|_| is_shared).or(old_stored.clone());
+            let pinned = self.pinned(first, it, old.as_deref(), before.inherited.as_deref());
+            pinned.inspect(|&mask| self.set_mask(it.store, first, mask));
+            self.refresh(first, it, now.inherited.as_deref());
+            let (stored, mask) =
+                (owned(self.world.get(it.store, first)), self.mask(it.store, first));
+            let new = owned(self.row(it.store, first));
+            Outcome {
+                stored: (stored != old_stored).then_some(stored),
+                mask: (mask != old_mask).then_some(mask),
+                rows: (old != new).then_some((old, new)),
+            }
+        };
+        let outcomes: Vec<_> = firsts.iter().map(outcome).collect();
+        let members =
+            || family.iter().zip(&of_members).map(|(&it, &class)| (it, &outcomes[class as usize]));
+        let written =
+            members().filter_map(|(member, it)| Some((member, it.stored.as_ref()?.as_deref()?)));
+        self.world.set_many(it.store, written);
+        for (member, outcome) in members() {
+            if let Some(None) = outcome.stored {
+                self.world.remove(it.store, member);
+            }
+            outcome.mask.inspect(|&mask| self.set_mask(it.store, member, mask));
+        }
+        let Some(encoded) = observed else { return };
+        for (member, outcome) in members() {
+            if let Some((old, new)) = &outcome.rows {
+                rows::put_change(encoded, (member, old.as_deref(), new.as_deref()));
+            }
+        }
     }
 
     /// Makes a template's instance out of a new entity.
@@ -278,14 +356,26 @@ impl Game {
 
     /// Notes in the mask whatever the entity has that it did not inherit.
     fn pin(&mut self, entity: Entity, it: Inheritable, inherited: Option<&[u8]>) {
-        let row = self.row(it.store, entity);
+        if let Some(mask) = self.pinned(entity, it, self.row(it.store, entity), inherited) {
+            self.set_mask(it.store, entity, mask);
+        }
+    }
+
+    /// The mask for an entity with this row, unless it needs no other than it has.
+    fn pinned(
+        &self,
+        entity: Entity,
+        it: Inheritable,
+        row: Option<&[u8]>,
+        inherited: Option<&[u8]>,
+    ) -> Option<u64> {
         if row.is_none() && inherited.is_none()
             || row == inherited && self.mask(it.store, entity) & REMOVED == 0
         {
-            return;
+            return None;
         }
         let old = self.mask(it.store, entity) & !REMOVED;
-        let mask = match (row, inherited, it.ty.map(|ty| &ty.record)) {
+        Some(match (row, inherited, it.ty.map(|ty| &ty.record)) {
             (None, ..) => REMOVED,
             (Some(_), inherited, None) => old | if inherited.is_none() { ADDED } else { 0 },
             (Some(_), None, _) if old & ADDED == 0 && !self.is_template(entity) => ADDED | FIELDS,
@@ -300,8 +390,7 @@ impl Game {
                     record.decode(base).unwrap_or_default().into_iter().map(Some).collect()
                 })
             }
-        };
-        self.set_mask(it.store, entity, mask);
+        })
     }
 
     /// Writes what the entity inherits now, under what its mask says is its own.
@@ -336,7 +425,7 @@ impl Game {
         self.world.set(store, entity, if shared { &[] } else { row });
     }
 
-    fn mask_store(&self, store: StoreId) -> Option<StoreId> {
+    pub(crate) fn mask_store(&self, store: StoreId) -> Option<StoreId> {
         self.world.store(&[self.world.name(store), " own"].concat())
     }
 

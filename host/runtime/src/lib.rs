@@ -17,6 +17,7 @@ mod entities;
 mod events;
 mod faults;
 mod frame;
+mod heirs;
 mod help;
 mod inheritance;
 mod jobs;
@@ -36,6 +37,7 @@ mod trace;
 mod worlds;
 
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     rc::Rc,
 };
@@ -56,6 +58,7 @@ pub use commands::{Line, Typed};
 pub use delayed::DelayedCall;
 pub use determinism::MAX_PACK_CHECKSUMS;
 pub use frame::Frame;
+pub use heirs::{Classes, Heirs};
 pub use inheritance::field_bit;
 pub use jobs::Jobs;
 pub use observers::Changed;
@@ -98,6 +101,7 @@ pub struct Game {
     pub seed: [u8; 32],
     turn: InputState,
     charges: charges::Charges,
+    heir_index: RefCell<heirs::HeirIndex>,
     /// Who made the open batch's writes.
     spans: Vec<authorship::Span>,
 }
@@ -184,6 +188,7 @@ impl Game {
             seed,
             turn: InputState::default(),
             charges: Default::default(),
+            heir_index: RefCell::default(),
             spans: Vec::new(),
         };
         let origin = game.load(stores.meta, b"origin");

@@ -57,21 +57,6 @@ impl Game {
         materials.any(|own| own == material || self.is_a(own, material))
     }
 
-    /// Everything that inherits from a template, each after its own bases.
-    pub fn heirs(&self, template: Entity) -> Vec<Entity> {
-        if self.world.get(self.stores.has_heirs, template).is_none() {
-            return vec![];
-        }
-        let mut depth = self.by_bases(|entity| {
-            Some(self.lineage(entity)).filter(|it| it.contains(&template)).map(|it| it.len())
-        });
-        let candidates = self.world.entities_with(self.stores.bases);
-        let mut heirs: Vec<_> =
-            candidates.filter_map(|entity| Some((depth(entity)?, entity))).collect();
-        heirs.sort();
-        heirs.into_iter().map(|(_, entity)| entity).collect()
-    }
-
     /// Remembers an answer that depends only on an entity's bases, which most instances share.
     pub(crate) fn by_bases<'g, T: Copy + 'g>(
         &'g self,

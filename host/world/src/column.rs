@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::{cell::RefCell, collections::BTreeSet};
 
 use crate::page::{PAGE, Page, Width, slots};
 
@@ -14,6 +14,8 @@ pub(crate) struct Column {
     /// The numbers of the pages in use, so that a small column is quick to walk in a large world.
     pub occupied: BTreeSet<u32>,
     pub len: usize,
+    /// The pages that have been edited since somebody last asked; `None` if nobody has.
+    pub edited: RefCell<Option<BTreeSet<u32>>>,
 }
 
 impl Column {
@@ -52,6 +54,9 @@ impl Column {
     /// Changes a page, and keeps the count and the set of pages true.
     #[inline]
     pub fn edit(&mut self, number: u32, change: impl FnOnce(&mut Page)) {
+        if let Some(edited) = self.edited.get_mut() {
+            edited.insert(number);
+        }
         let shelf = number as usize / SHELF;
         if self.shelves.len() <= shelf {
             self.shelves.resize_with(shelf + 1, || None);

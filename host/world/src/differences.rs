@@ -95,15 +95,25 @@ impl World {
 
     /// `None` if a store was emptied, as by a migration.
     pub fn differences(&self, since: Savepoint) -> Option<Differences> {
+        self.differences_where(since, |_| true)
+    }
+
+    /// As [`World::differences`], less the rows in columns of entities whose index fails a test.
+    pub fn differences_where(
+        &self,
+        since: Savepoint,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<Differences> {
         let (mut rows, mut others) = (BTreeMap::new(), BTreeMap::new());
         for undo in &self.undo[since.0..] {
             match undo {
+                Undo::Row(id, index, _) if *id > HELD && !is_wanted(*index) => {}
                 Undo::Row(id, index, old) => {
                     _ = rows.entry((*id, *index)).or_insert(old.as_deref())
                 }
                 Undo::Page(id, number, old) => {
                     let width = self.column_width(*id).filter(|&width| old.is_sound(width))?;
-                    for slot in 0..PAGE {
+                    for slot in (0..PAGE).filter(|slot| is_wanted(number * PAGE + slot)) {
                         rows.entry((*id, number * PAGE + slot)).or_insert(old.get(slot, width));
                     }
                 }

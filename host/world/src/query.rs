@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::{
     Entity, Place, StoreId, World,
     entities::LIVING,
@@ -68,6 +70,21 @@ impl World {
     /// Those of a selection that are alive.
     pub fn view(&self, Selection { number, mask }: Selection) -> PageView<'_> {
         PageView { world: self, number, mask: mask & self.column(LIVING).mask(number) }
+    }
+
+    /// Those on one page that have a row in a column.
+    pub fn page(&self, column: StoreId, number: u32) -> PageView<'_> {
+        self.note(|| Place::Store(column));
+        PageView { world: self, number, mask: self.column(column).mask(number) }
+    }
+
+    /// The pages of a column of variable size that have changed since the last call, by a write or
+    /// by a rollback. One caller can keep an index with it, and starts that by asking for `all`.
+    pub fn take_edited_pages(&self, column: StoreId, all: bool) -> BTreeSet<u32> {
+        self.note(|| Place::Store(column));
+        let column = self.column(column);
+        let edited = column.edited.replace(Some(BTreeSet::new()));
+        edited.filter(|_| !all).unwrap_or_else(|| column.occupied.clone())
     }
 
     /// Every entity that has a row in a column.

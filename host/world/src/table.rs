@@ -34,6 +34,14 @@ impl World {
         range.map(|(key, row)| (&**key, &**row))
     }
 
+    /// The first key that is not before `start`.
+    pub fn key_from(&self, table: StoreId, start: &[u8]) -> Option<&[u8]> {
+        self.note(|| Place::Store(table));
+        let mut rest =
+            self.table(table).range::<[u8], _>((Bound::Included(start), Bound::Unbounded));
+        rest.next().map(|(key, _)| &**key)
+    }
+
     pub fn put_record(&mut self, table: StoreId, key: &[u8], row: &[u8]) {
         self.write_record(table, key, Some(row));
     }
