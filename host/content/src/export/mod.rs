@@ -1,8 +1,13 @@
 //! Works out what data files must hold for a game's edits to be in them.
 
+mod layout;
 mod rewrite;
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::PathBuf,
+};
 
 use mudhost_config::{Folder, text_file};
 use mudhost_model::{Node, SourceFile, nodes};
@@ -111,10 +116,10 @@ pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
             let empty = SourceFile { path: folder.show(&spare), text: String::new() };
             files.insert(spare.clone(), read(empty)?);
         }
+        let holders = holders(&files, edits);
         for edit in edits {
-            let holder = files.iter().find(|(_, file)| file.entry(&edit.id).is_some());
-            let path = holder.map_or(&spare, |(path, _)| path).clone();
-            let file = files.get_mut(&path).expect("both are among the files");
+            let path = holders.get(&edit.id).unwrap_or(&spare);
+            let file = files.get_mut(path).expect("both are among the files");
             collisions.extend(edit.collisions.iter().cloned());
             export.changes.extend(change(file, edit, &mut collisions)?);
         }
@@ -133,6 +138,24 @@ pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
          `@edits keep KEY` or `@edits drop KEY`.",
         collisions.join("\n")
     ))
+}
+
+/// The first file that has each edit's entry, if any has.
+fn holders<'e>(
+    files: &BTreeMap<PathBuf, DataFile>,
+    edits: &'e [Unexported],
+) -> HashMap<&'e EntryId, PathBuf> {
+    let ids = edits.iter().map(|Unexported { id, .. }| ((&id.section, &id.name), id));
+    let (wanted, mut holders) = (ids.collect::<HashMap<_, _>>(), HashMap::new());
+    for (path, file) in files {
+        for (section, members) in file.sections.entries() {
+            for &id in members.entries().iter().filter_map(|(name, _)| wanted.get(&(section, name)))
+            {
+                holders.entry(id).or_insert_with(|| path.clone());
+            }
+        }
+    }
+    holders
 }
 
 fn read(source: SourceFile) -> Result<DataFile, String> {
@@ -169,7 +192,7 @@ fn change(
 /// The text of a changed file, once it is known to read back as it should.
 fn finish(file: DataFile) -> Result<Option<String>, String> {
     let Some(document) = file.document else { return Ok(None) };
-    let text = match document.to_string() {
+    let text = match layout::restore(&file.source.text, &document.to_string()) {
         // A file of no bytes is taken for a failed save.
         text if text.trim().is_empty() => "# Every entry here was deleted in the game.\n".into(),
         text => text.trim_start_matches('\n').to_string(),

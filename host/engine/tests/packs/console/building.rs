@@ -102,6 +102,18 @@ fn an_export_keeps_comments_order_and_spelling() {
 }
 
 #[test]
+fn an_export_moves_and_respells_no_line_that_nobody_edited() {
+    let written = "[entity.a]\nLife.now = 1\nLook.name = 'a'\n\n# Sturdy.\n\"Life\" . max = 2 # Very.\n\n\
+        [entity.b]\nLife.now = 1\nPlace = { exits.up = 'a', exits.down = 'a' }\nLook.name = 'b'\nLife.max = 2\n\n\
+        [entity.c]\nLook.name = '''\n[c] = {\n'''\nGold = 1\nLook.long = 'c'";
+    let mut game = game(&[&rules(), &town().data("built.toml", written)]);
+    admin(&mut game, "@set b Life.max 3\n@set b Look.long Tall.\n@create town:d");
+    game.export().unwrap();
+    let expected = written.replace("'b'\nLife.max = 2", "'b'\nLook.long = \"Tall.\"\nLife.max = 3");
+    assert_eq!(file(&game, "built.toml"), expected + "\n\n[entity.d]\n");
+}
+
+#[test]
 fn an_export_copes_with_every_way_of_writing_an_entry() {
     for written in [
         "[entity.a.Look]\nname = 'a'\n[entity.b]",
