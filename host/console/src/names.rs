@@ -1,6 +1,7 @@
 //! How staff name entities, and what each of them has selected.
 
-use mudhost_content::entries::EntryId;
+use mudhost_content::{entries::EntryId, nearest_key};
+use mudhost_link::RunningPack;
 use mudhost_model::spelling;
 use mudhost_pack_api::{Account, Entity, NameAsked, Uuid};
 use mudhost_runtime::Game;
@@ -103,12 +104,13 @@ fn only(game: &Game, name: &str, found: Vec<Entity>) -> Result<Entity, String> {
             "Play has destroyed `{key}`. `@remake {key}` makes it again, and `@destroy {key}` deletes its entry."
         )),
         [] => {
-            let keys = game.keys(game.stores.keys, "");
-            let like_name = keys.iter().filter_map(|key| match name.contains(':') {
-                true => Some(key.as_str()),
-                false => key.split(':').nth(1),
-            });
-            let near = spelling::nearest(name, like_name.filter(|key| *key != name));
+            let near = match name.contains(':') {
+                true => nearest_key(game, "", name),
+                false => {
+                    let in_pack = |pack: &RunningPack| nearest_key(game, &pack.full_key(""), name);
+                    spelling::nearest(name, game.registry.packs.iter().filter_map(in_pack))
+                }
+            };
             let hint = near.map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default();
             Err(format!("Nothing is called `{shown}`.{hint}"))
         }

@@ -1,6 +1,6 @@
 //! An edit in the game: it changes an entry, and then the entity through the same code as a file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use mudhost_model::Node;
 use mudhost_pack_api::Entity;
@@ -8,9 +8,10 @@ use mudhost_runtime::Game;
 use mudhost_trees::Trees;
 
 use crate::{
-    apply::{check_afresh, first_mention, remove, write_one},
+    applied,
+    apply::{Rewritten, check_afresh, first_mention, remove, write_one},
     entries::{EntryId, definition, record},
-    stores::{EDITS, FILED},
+    stores::EDITS,
 };
 
 /// Makes or changes an entry and its entity. The caller rolls back after an error, and announces
@@ -23,9 +24,11 @@ pub fn redefine(
     created: &mut Vec<Entity>,
 ) -> Result<Entity, String> {
     record(game, actor, id, Some(node.clone()))?;
+    let template = Rewritten::begin(game, &id.key());
     let (entity, changed) = write_one(game, id, node, created)?;
     // The files must load into an empty world too, where nothing is left over from before.
-    for member in [entity].into_iter().chain(game.heirs(entity)) {
+    let heirs = template.map_or(vec![], |it| it.telling_heirs(game));
+    for member in [entity].into_iter().chain(heirs) {
         if let Some(id) = EntryId::of(game, member)
             && let Some(node) = definition(game, &id)
         {
@@ -50,7 +53,7 @@ pub fn undefine(game: &mut Game, actor: Entity, ids: &[EntryId]) -> Result<(), S
 /// Refuses if any entry or tree names one of these.
 pub fn check_unneeded(game: &mut Game, ids: &[EntryId]) -> Result<(), String> {
     let (trees, keys) =
-        (Trees::of(&game.registry), ids.iter().map(EntryId::key).collect::<Vec<_>>());
+        (Trees::of(&game.registry), ids.iter().map(EntryId::key).collect::<HashSet<_>>());
     let in_use = |key: &str, user: String| Err(format!("`{key}` is needed by the {user}."));
     for tree in trees.iter() {
         if let Some(mention) = tree.keys.iter().find(|it| keys.contains(&it.key)) {
@@ -66,9 +69,12 @@ pub fn users<'g>(game: &'g Game, ids: &'g [EntryId]) -> impl Iterator<Item = (St
     let packs =
         game.registry.packs.iter().filter(|pack| ids.iter().any(|id| pack.reaches(&id.pack)));
     let entries = packs.flat_map(|pack| {
-        let tables = [FILED.of(game), EDITS.of(game)];
-        let records = tables.into_iter().flat_map(|table| game.keys(table, &pack.full_key("")));
-        records.filter_map(move |record| Some((pack, EntryId::from_record(record.as_bytes())?)))
+        let (files, edits) =
+            (applied(game, pack.name()), game.keys(EDITS.of(game), &pack.full_key("")));
+        let mentions = ids.iter().flat_map(|id| files.mentioning(&id.name));
+        let filed = mentions.map(|it| EntryId::of_entry(pack.name(), files.at(it).1));
+        let edited = edits.iter().filter_map(|record| EntryId::from_record(record.as_bytes()));
+        filed.chain(edited).collect::<BTreeSet<_>>().into_iter().map(move |id| (pack, id))
     });
     entries.filter_map(move |(pack, id)| {
         let node = definition(game, &id).filter(|_| !id.is_tree())?;

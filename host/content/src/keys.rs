@@ -1,58 +1,79 @@
 //! Which entity a key in a pack's data means.
 
+use std::collections::BTreeSet;
+
 use mudhost_link::RunningPack;
 use mudhost_model::spelling;
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
 use mudhost_trees::Mention;
 
-use crate::plan::Defined;
-
+/// `gone` is as for [`look_up`].
 pub fn check_mention(
     game: &Game,
     pack: &RunningPack,
-    defined: Option<&Defined>,
+    gone: Option<&BTreeSet<String>>,
     mention: &Mention,
 ) -> Result<(), String> {
     let Mention { key, place, is_template } = mention;
-    match find(game, pack, defined, key) {
-        Err(problem) => Err(format!("{place}: {problem}")),
-        Ok(entity) if *is_template && !game.is_template(entity) => {
+    match look_up(game, pack, gone, key) {
+        None => Err(format!("{place}: {}", explain(game, pack, key))),
+        Some(entity) if *is_template && !game.is_template(entity) => {
             Err(format!("{place}: `{key}` is not a template"))
         }
-        Ok(_) => Ok(()),
+        Some(_) => Ok(()),
     }
 }
 
-/// Without `defined`, every key that the world knows counts.
-pub fn find(
+fn split<'k>(pack: &'k RunningPack, key: &'k str) -> (&'k str, &'k str) {
+    key.split_once(':').unwrap_or((pack.name(), key))
+}
+
+/// `gone` has the pack's own names that the world is about to lose.
+pub fn look_up(
     game: &Game,
     pack: &RunningPack,
-    defined: Option<&Defined>,
+    gone: Option<&BTreeSet<String>>,
     key: &str,
-) -> Result<Entity, String> {
-    let (owner, name) = key.split_once(':').unwrap_or((pack.name(), key));
+) -> Option<Entity> {
+    let (owner, name) = split(pack, key);
+    let is_gone = owner == pack.name() && gone.is_some_and(|it| it.contains(name));
+    (pack.reaches(owner) && !is_gone).then(|| game.keyed_entity(&format!("{owner}:{name}")))?
+}
+
+/// Why a key means nothing.
+pub fn explain(game: &Game, pack: &RunningPack, key: &str) -> String {
+    let (owner, name) = split(pack, key);
+    explain_with(game, pack, key, || nearest_key(game, &format!("{owner}:"), name))
+}
+
+/// As [`explain`], where `nearest` finds a like name in the key's pack.
+pub fn explain_with<'n>(
+    game: &Game,
+    pack: &RunningPack,
+    key: &str,
+    nearest: impl FnOnce() -> Option<&'n str>,
+) -> String {
+    let (owner, name) = split(pack, key);
     if !pack.reaches(owner) {
-        return Err(format!(
+        return format!(
             "`{key}` is in another pack; add `{owner}` to the [dependencies] of this one"
-        ));
+        );
     }
-    let known = owner != pack.name() || defined.is_none_or(|it| it.contains_key(name));
-    game.keyed_entity(&format!("{owner}:{name}")).filter(|_| known).ok_or_else(|| {
-        let prefix = format!("{owner}:");
-        let keys = game.world.records(game.stores.keys, prefix.as_bytes());
-        let names = keys.filter_map(|(key, _)| str::from_utf8(&key[prefix.len()..]).ok());
-        let elsewhere =
-            game.registry.packs.iter().map(|other| other.full_key(name)).find(|other| {
-                other != &pack.full_key(name) && other != key && game.keyed_entity(other).is_some()
-            });
-        if let Some(other) = elsewhere {
-            return format!("there is no entity `{key}`; did you mean `{other}`?");
-        }
-        let shown = if owner == pack.name() { name } else { key };
-        format!(
-            "there is no entity `{shown}`{}",
-            spelling::hint(name, names.filter(|&other| other != name))
-        )
+    let elsewhere = game.registry.packs.iter().map(|other| other.full_key(name)).find(|other| {
+        other != &pack.full_key(name) && other != key && game.keyed_entity(other).is_some()
+    });
+    if let Some(other) = elsewhere {
+        return format!("there is no entity `{key}`; did you mean `{other}`?");
+    }
+    let shown = if owner == pack.name() { name } else { key };
+    format!("there is no entity `{shown}`{}", spelling::suggest(nearest()))
+}
+
+/// Among the keys that start with `prefix`: the rest of the one whose rest is most like `word`.
+pub fn nearest_key<'g>(game: &'g Game, prefix: &str, word: &str) -> Option<&'g str> {
+    spelling::nearest_sorted(word, |start| {
+        let key = game.world.key_from(game.stores.keys, &[prefix.as_bytes(), start].concat())?;
+        str::from_utf8(key).ok()?.strip_prefix(prefix)
     })
 }

@@ -1,5 +1,6 @@
 //! Packs' data in the world: planning it, applying it, editing it in the game, and exporting that.
 
+mod applied;
 mod apply;
 pub mod editing;
 pub mod entries;
@@ -13,11 +14,12 @@ pub mod privacy;
 mod statements;
 pub mod stores;
 
+pub use applied::applied;
 pub use apply::{
-    Hold, Mistakes, Removal, RemovalError, accept, acceptance_code, apply, changed_files, purge,
+    Applied, Hold, Mistakes, Removal, RemovalError, accept, acceptance_code, apply, purge, relink,
     remake, rename,
 };
 pub use export::{Export, Unexported, export};
 pub use json_schema::json_schema;
-pub use keys::check_mention;
+pub use keys::{check_mention, nearest_key};
 pub use statements::BASES;

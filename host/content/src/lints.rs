@@ -10,11 +10,14 @@ use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
 use mudhost_schema::{Rule, Schema, Value};
 
-use crate::statements::{Part, Statement};
+use crate::{
+    keys::nearest_key,
+    statements::{Part, Statement},
+};
 
 /// What the type's owner expects of the things that a statement names.
 pub(crate) fn of_statement(game: &Game, statement: &Statement, pack: &RunningPack) -> Vec<Claim> {
-    let Some(ty) = statement.ty else { return vec![] };
+    let Some(ty) = statement.ty(&game.registry) else { return vec![] };
     let target =
         if let Part::Link(_, target) = statement.part { Some(Value::Entity(target)) } else { None };
     let fields = ty.record.fields.iter().map(|it| it.name.as_str()).zip(&statement.values);
@@ -76,8 +79,7 @@ fn problem(game: &Game, claim: &Claim) -> Option<String> {
             Some(format!("there is no asset `{path}`{hint}"))
         }
         Claim::Has { field, key, .. } if game.keyed_entity(key).is_none() => {
-            let keys = game.keys(game.stores.keys, "");
-            let hint = spelling::hint(key, keys.iter().map(String::as_str));
+            let hint = spelling::suggest(nearest_key(game, "", key));
             Some(format!("`{field}` names `{key}`, and no data file has that key{hint}"))
         }
         Claim::Has { field, key, component } => {

@@ -12,6 +12,7 @@ use mudhost_pack_api::{
     abi::description::{Kind, Purpose},
 };
 use mudhost_schema::{Field, Rule, Value};
+use mudhost_world::StoreId;
 use serde::{Deserialize, Serialize};
 
 /// In the order of the fields of `Bases`.
@@ -40,21 +41,24 @@ pub fn bases_in(said: &LastWritten) -> Option<&[Vec<Entity>; 3]> {
     said.keys().find_map(|part| if let Part::Bases(lists) = part { Some(lists) } else { None })
 }
 
-pub struct Statement<'a> {
+pub struct Statement {
     pub part: Part,
-    pub node: &'a Node,
-    pub ty: Option<&'a LiveType>,
-    /// As written, with those that follow others.
-    fields: Cow<'a, Node>,
+    pub line: usize,
+    /// That of its type.
+    store: Option<StoreId>,
     /// For each field of the type, if it was written.
     pub values: Vec<Option<Value>>,
-    /// Empty until its keys have been resolved.
+    /// The line of each of those.
+    lines: Vec<usize>,
+    /// The written fields that name entities, by their places, each with the start of its digest.
+    with_keys: Vec<(usize, Vec<u8>)>,
+    /// Those that name entities are lacking until its keys have been resolved.
     pub digests: Digests,
 }
 
 /// An entry that has been read and checked without a world. Its entities are only places in `keys`.
-pub struct Unresolved<'a> {
-    statements: Vec<Statement<'a>>,
+pub struct Unresolved {
+    statements: Vec<Statement>,
     keys: Vec<KeyUse>,
     mistakes: Vec<Mistake>,
 }
@@ -62,8 +66,8 @@ pub struct Unresolved<'a> {
 /// A line and a message.
 pub type Mistake = (usize, String);
 
-impl<'a> Unresolved<'a> {
-    pub fn read(registry: &'a Registry, pack: &RunningPack, entry: &'a Entry) -> Self {
+impl Unresolved {
+    pub fn read(registry: &Registry, pack: &RunningPack, entry: &Entry) -> Self {
         let mut reader = Reader::noting_keys();
         let statements = read(&mut reader, registry, pack, entry);
         let mistakes = reader.mistakes.into_iter().map(|it| (it.line, it.message)).collect();
@@ -74,38 +78,64 @@ impl<'a> Unresolved<'a> {
         self.keys.iter().map(|it| it.key.as_str())
     }
 
+    /// Apart from any in its keys.
+    pub fn mistake_count(&self) -> usize {
+        self.mistakes.len()
+    }
+
+    /// What each key means, and all the mistakes.
+    pub fn look_up<T>(
+        &self,
+        find: impl Fn(&str) -> Result<T, String>,
+    ) -> (Vec<Option<T>>, Vec<Mistake>) {
+        let mut mistakes = self.mistakes.clone();
+        let meaning = |KeyUse { key, line, path }: &KeyUse| {
+            find(key).map_err(|problem| mistakes.push((*line, format!("`{path}`: {problem}")))).ok()
+        };
+        (self.keys.iter().map(meaning).collect(), mistakes)
+    }
+
     /// The statements in the order in which they are written, less any that names nothing.
     pub fn resolve(
         self,
+        registry: &Registry,
         find: impl Fn(&str) -> Result<Entity, String>,
-    ) -> (Vec<Statement<'a>>, Vec<Mistake>) {
-        let Self { statements, keys, mut mistakes } = self;
-        let entity = |KeyUse { key, line, path }| {
-            find(&key)
-                .inspect_err(|problem| mistakes.push((line, format!("`{path}`: {problem}"))))
-                .ok()
-        };
-        let entities: Vec<_> = keys.into_iter().map(entity).collect();
+    ) -> (Vec<Statement>, Vec<Mistake>) {
+        let (entities, mistakes) = self.look_up(find);
         let mut statements: Vec<_> =
-            statements.into_iter().filter_map(|it| it.resolve(&entities)).collect();
+            self.statements.into_iter().filter_map(|it| it.resolve(registry, &entities)).collect();
         statements.sort_by(|a, b| a.part.cmp(&b.part));
         (statements, mistakes)
     }
 }
 
-impl<'a> Statement<'a> {
-    fn plain(part: Part, node: &'a Node) -> Self {
+fn digest(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
+}
+
+impl Statement {
+    fn plain(part: Part, node: &Node) -> Self {
         Self {
             part,
-            node,
-            ty: None,
-            fields: Cow::Borrowed(node),
+            line: node.line,
+            store: None,
             values: vec![],
+            lines: vec![],
+            with_keys: vec![],
             digests: Digests::new(),
         }
     }
 
-    fn resolve(mut self, entities: &[Option<Entity>]) -> Option<Self> {
+    /// The registry must have the same types as the one that it was read with.
+    pub fn ty<'r>(&self, registry: &'r Registry) -> Option<&'r LiveType> {
+        registry.type_stored_in(self.store?)
+    }
+
+    pub fn line_of(&self, ty: &LiveType, field: &str) -> usize {
+        ty.record.position(field).map_or(self.line, |at| self.lines[at])
+    }
+
+    fn resolve(mut self, registry: &Registry, entities: &[Option<Entity>]) -> Option<Self> {
         let real = |stand_in: &Entity| entities[stand_in.index() as usize];
         match &mut self.part {
             Part::Bases(lists) => {
@@ -114,21 +144,18 @@ impl<'a> Statement<'a> {
             Part::World(entity) | Part::Link(_, entity) => *entity = real(entity)?,
             _ => {}
         }
-        let (fields, mut is_whole) = (self.ty.iter().flat_map(|ty| &ty.record.fields), true);
-        for (field, value) in fields.zip(&mut self.values) {
-            let Some(value) = value else { continue };
-            let mut hasher = blake3::Hasher::new();
-            self.fields.get(&field.name).unwrap_or(&self.fields).digest(&mut hasher);
-            value.for_each_entity(&mut |entity| match real(entity) {
+        let mut is_whole = true;
+        for (field, mut bytes) in std::mem::take(&mut self.with_keys) {
+            self.values[field].as_mut()?.for_each_entity(&mut |entity| match real(entity) {
                 // The same key may have come to mean another entity.
                 Some(real) => {
                     *entity = real;
-                    hasher.update(&real.to_bits().to_le_bytes());
+                    bytes.extend(real.to_bits().to_le_bytes());
                 }
                 None => is_whole = false,
             });
-            let digest = u64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0]);
-            self.digests.insert(field.name.clone(), digest);
+            let name = self.ty(registry)?.record.fields[field].name.clone();
+            self.digests.insert(name, digest(&bytes));
         }
         is_whole.then_some(self)
     }
@@ -142,12 +169,12 @@ impl<'a> Statement<'a> {
     }
 }
 
-fn read<'a>(
+fn read(
     reader: &mut Reader,
-    registry: &'a Registry,
+    registry: &Registry,
     pack: &RunningPack,
-    entry: &'a Entry,
-) -> Vec<Statement<'a>> {
+    entry: &Entry,
+) -> Vec<Statement> {
     let mut statements = Vec::new();
     let lists =
         BASES.map(|name| entry.node.get(name).map_or(vec![], |list| entities(reader, list, name)));
@@ -201,14 +228,14 @@ fn entities(reader: &mut Reader, list: &Node, name: &str) -> Vec<Entity> {
     words(reader, list, name).into_iter().filter_map(|key| reader.entity(key, list, name)).collect()
 }
 
-fn read_typed<'a>(
+fn read_typed(
     reader: &mut Reader,
-    registry: &'a Registry,
+    registry: &Registry,
     pack: &RunningPack,
     sort: Sort,
     name: &str,
-    node: &'a Node,
-) -> Vec<Statement<'a>> {
+    node: &Node,
+) -> Vec<Statement> {
     let attachable = |ty: &LiveType| {
         matches!(ty.kind, Kind::Relation { .. })
             || ty.kind == Kind::Component && ty.owner() != "host"
@@ -257,12 +284,7 @@ fn read_typed<'a>(
 }
 
 /// A link is its target's key, or a table of `target` and the link's own fields.
-pub fn read_link<'a>(
-    reader: &mut Reader,
-    ty: &'a LiveType,
-    name: &str,
-    node: &'a Node,
-) -> Option<Statement<'a>> {
+pub fn read_link(reader: &mut Reader, ty: &LiveType, name: &str, node: &Node) -> Option<Statement> {
     let Some(key) = node.get("target").unwrap_or(node).as_str() else {
         return reader.mistake(
             node,
@@ -281,17 +303,28 @@ pub fn read_link<'a>(
     )
 }
 
-pub fn read_row<'a>(
+pub fn read_row(
     reader: &mut Reader,
-    ty: &'a LiveType,
+    ty: &LiveType,
     name: &str,
-    node: &'a Node,
-    fields: Cow<'a, Node>,
+    node: &Node,
+    fields: Cow<Node>,
     part: Part,
-) -> Option<Statement<'a>> {
+) -> Option<Statement> {
     let fields = with_followers(ty, &fields).map_or(fields, Cow::Owned);
-    let values = reader.fields(&ty.record, &fields, name)?;
-    Some(Statement { part, node, ty: Some(ty), fields, values, digests: Digests::new() })
+    let mut values = reader.fields(&ty.record, &fields, name)?;
+    let mut statement = Statement { store: Some(ty.store), ..Statement::plain(part, node) };
+    for (at, (field, value)) in ty.record.fields.iter().zip(&mut values).enumerate() {
+        statement.lines.push(node.get(&field.name).unwrap_or(node).line);
+        let (Some(value), mut bytes, mut has_keys) = (value, Vec::new(), false) else { continue };
+        fields.get(&field.name).unwrap_or(&fields).put_canonical(&mut bytes);
+        value.for_each_entity(&mut |_| has_keys = true);
+        match has_keys {
+            true => statement.with_keys.push((at, bytes)),
+            false => _ = statement.digests.insert(field.name.clone(), digest(&bytes)),
+        }
+    }
+    Some(Statement { values, ..statement })
 }
 
 /// The fields, if some that they leave out follow one that they give.

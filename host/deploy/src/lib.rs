@@ -10,6 +10,6 @@ pub use files::{
     Staged,
 };
 pub use packs::{
-    DeployError, Hooks, Leniency, PackCommand, Packs, PacksSnapshot, PoisonInputs, ReleasePlan,
-    counted, link,
+    DeployError, Hooks, Leniency, PackCommand, Packs, PacksSnapshot, PoisonInputs, Preparation,
+    Prepared, ReleasePlan, counted, link,
 };

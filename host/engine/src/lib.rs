@@ -9,6 +9,7 @@ mod deploying;
 mod input;
 mod inspect;
 mod operating;
+mod preparing;
 mod recording;
 mod redaction;
 mod replay_engine;
@@ -246,6 +247,7 @@ impl Engine {
                 .for_each(|(id, input)| self.run_input(id, input, true));
         }
         self.take(Cause::Files);
+        self.packs.forget_prepared();
     }
 
     fn set_scan(&mut self, scan: FolderScan) {
@@ -274,7 +276,9 @@ impl Engine {
     /// Frees what a swap has replaced, and looks after the journal's size. For after output has
     /// been sent. True if it has more to do.
     pub fn maintain(&mut self) -> bool {
-        self.retired_registry = None;
+        // Its data and trees can be large.
+        let retired = self.retired_registry.take().and_then(Rc::into_inner);
+        retired.map(|it| platform::drop_elsewhere((it.linked, it.interpreters)));
         self.journal.as_mut().is_some_and(|journal| journal.maintain(self.game.clock.unix))
     }
 

@@ -1,5 +1,7 @@
 //! Finds types and callbacks by the names that packs and data files use.
 
+use std::{collections::BTreeSet, sync::Arc};
+
 use foldhash::HashMap;
 use mudhost_model::spelling;
 use mudhost_pack_api::abi::description::{Kind, Purpose};
@@ -46,6 +48,25 @@ impl Registry {
             index
         });
         index.get(short_name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The short names that may mean something else to a pack's data here than in `before`. `None`
+    /// if any name may.
+    pub fn changed_type_names(
+        &self,
+        before: &Self,
+        pack: &RunningPack,
+    ) -> Option<BTreeSet<String>> {
+        before.pack(pack.name()).filter(|old| old.reach == pack.reach)?;
+        let only_in = |one: &Self, other: &Self| -> Vec<String> {
+            let is_shared = |ty: &&LiveType| {
+                other
+                    .type_named(&ty.name)
+                    .is_some_and(|it| Arc::ptr_eq(&it.definition, &ty.definition))
+            };
+            one.types.iter().filter(|ty| !is_shared(ty)).map(|ty| ty.short_name().into()).collect()
+        };
+        Some(only_in(self, before).into_iter().chain(only_in(before, self)).collect())
     }
 
     pub fn find_component(&self, pack: &RunningPack, name: &str) -> Result<usize, String> {

@@ -1,6 +1,6 @@
 //! The inputs of linking.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mudhost_model::{Content, Declared, Manifest, Note, PRIVATE_KEY, Suspect};
 use mudhost_pack_api::abi::description::{Claim, Description, Mark};
@@ -21,6 +21,9 @@ pub struct Revision {
     /// `None` for a kept build, which runs on the data that the world already has.
     pub content: Option<Arc<Content>>,
     pub content_hash: String,
+    /// The entries that `content_hash` stands for, once they are known. Only speed depends on when
+    /// that is.
+    pub applied: OnceLock<Arc<Content>>,
     /// Whether the build has run before the current one.
     pub going_back: bool,
     /// With the trees as they have been edited in the game.
@@ -52,7 +55,17 @@ impl Revision {
             }
             description
         });
-        Self { manifest, library, content, content_hash, going_back, declared, description }
+        let applied = content.clone().map_or_else(OnceLock::new, OnceLock::from);
+        Self {
+            manifest,
+            library,
+            content,
+            content_hash,
+            applied,
+            going_back,
+            declared,
+            description,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -86,6 +99,13 @@ impl Revision {
             && self.manifest.source == other.manifest.source
             && self.declared.components == other.declared.components
             && self.has_trees_of(other)
+    }
+
+    /// Whether either can stand for the other.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+            && self.going_back == other.going_back
+            && self.is_linked_like(other)
     }
 
     /// Equal for revisions made of the same files.

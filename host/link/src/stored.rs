@@ -6,9 +6,12 @@ use foldhash::HashMap;
 use mudhost_world::{Layout, StoreId, World};
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::Registry;
+
 /// Starts the keys of types' marks, in the table of single values.
 pub(crate) const MARKS: &str = "marks ";
 
+#[derive(Clone)]
 pub struct Stored {
     pub(crate) types: Table,
     pub(crate) marks: Table,
@@ -25,6 +28,7 @@ pub(crate) struct Store {
     pub rows: usize,
 }
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct Table {
     id: StoreId,
     records: BTreeMap<String, Vec<u8>>,
@@ -55,6 +59,15 @@ impl Stored {
             count: world.store_ids().count(),
             defined: Vec::new(),
         }
+    }
+
+    /// Whether `linked`, which was made from this, would have come out the same from a later copy.
+    pub fn links_like(&self, later: &Self, linked: &Registry) -> bool {
+        // Rows are counted only in the types that no pack is to own.
+        let rows = |stored: &Self, name| stored.store(name).map(|store| store.rows);
+        let mut unowned = self.types.keys().filter(|name| linked.type_named(name).is_none());
+        (&self.types, &self.marks, self.count) == (&later.types, &later.marks, later.count)
+            && unowned.all(|name| rows(self, name) == rows(later, name))
     }
 
     pub(crate) fn store(&self, name: &str) -> Option<Store> {

@@ -44,19 +44,21 @@ impl Node {
         if let Toml::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
-    /// The same for the same value, wherever it stands, and for `5` as for `5.0`.
-    pub fn digest(&self, hasher: &mut blake3::Hasher) {
+    /// Appends bytes for a digest. They are the same for the same value, wherever it stands, and
+    /// for `5` as for `5.0`.
+    pub fn put_canonical(&self, out: &mut Vec<u8>) {
         match &self.value {
-            Toml::List(items) => items.iter().for_each(|item| item.digest(hasher)),
-            Toml::Table(entries) => {
-                entries.iter().for_each(|(key, node)| node.digest(hasher.update(key.as_bytes())))
-            }
+            Toml::List(items) => items.iter().for_each(|item| item.put_canonical(out)),
+            Toml::Table(entries) => entries.iter().for_each(|(key, node)| {
+                out.extend(key.as_bytes());
+                node.put_canonical(out)
+            }),
             Toml::Float(number) if number.fract() == 0.0 => {
-                _ = postcard::to_io(&Toml::Int(*number as i128), &mut *hasher)
+                _ = postcard::to_io(&Toml::Int(*number as i128), &mut *out)
             }
-            plain => _ = postcard::to_io(plain, &mut *hasher),
+            plain => _ = postcard::to_io(plain, &mut *out),
         }
-        hasher.update(&[0xff]);
+        out.push(0xff);
     }
 }
 

@@ -30,10 +30,28 @@ pub fn same(a: Option<&Node>, b: Option<&Node>) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(Some(a), Some(b)))
         }
         (Toml::Table(entries), Toml::Table(others)) => {
+            // A file's section can have thousands of members, mostly in the same order.
+            let mut pairs = entries.iter().zip(others);
             entries.len() == others.len()
-                && entries.iter().all(|(key, node)| same(Some(node), b.get(key)))
+                && pairs.all(|((key, node), (other_key, other))| {
+                    same(Some(node), if key == other_key { Some(other) } else { b.get(key) })
+                })
         }
         _ => false,
+    }
+}
+
+/// Whether two values are written the same, on whatever lines.
+pub fn identical(a: &Node, b: &Node) -> bool {
+    match (&a.value, &b.value) {
+        (Toml::List(a), Toml::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| identical(a, b))
+        }
+        (Toml::Table(a), Toml::Table(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && identical(&a.1, &b.1))
+        }
+        (Toml::Float(a), Toml::Float(b)) => a.total_cmp(b).is_eq(),
+        (a, b) => a == b,
     }
 }
 

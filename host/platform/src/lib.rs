@@ -3,6 +3,8 @@
 
 pub mod activity;
 pub mod containment;
+mod disposal;
 mod linux;
 
+pub use disposal::drop_elsewhere;
 pub use linux::*;

@@ -338,6 +338,9 @@ impl Game {
     pub fn rescan(&mut self) {
         let survey = self.scanner.scan();
         self.engine().take_scan(survey);
+        if let Some(prepared) = self.engine().preparation(None).and_then(|it| it.run()) {
+            self.engine().adopt_prepared(prepared);
+        }
         self.engine().swap(true);
         self.deliver();
     }

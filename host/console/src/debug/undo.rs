@@ -1,7 +1,7 @@
 //! `@undo`. A staff line's differences are kept in the world, and written back if nothing has
 //! touched them since.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_content::{editing, entries::EntryId, stores::EDITS};
 use mudhost_deploy::stores::PACKS;
@@ -66,7 +66,11 @@ pub fn remember_for_undo(
     since: Savepoint,
     moves_actor: bool,
 ) {
-    let Some(mut differences) = game.world.differences(since) else { return };
+    let is_template = |index| game.world.entity_at(index).is_some_and(|it| game.is_template(it));
+    let Some(of_templates) = game.world.differences_where(since, is_template) else { return };
+    let heirs = inheritors(game, &of_templates);
+    let is_own = |index: u32| heirs.get(index as usize) != Some(&true);
+    let Some(mut differences) = game.world.differences_where(since, is_own) else { return };
     let stores = &game.stores;
     let bookkeeping = [
         stores.meta,
@@ -79,16 +83,11 @@ pub fn remember_for_undo(
         stores.has_heirs,
         PACKS.of(game),
     ];
-    let heirs = inheritors(game, &differences);
     differences.rows.retain(|it| {
         let is_question =
             game.registry.type_stored_in(it.store).is_some_and(|ty| ty.kind == Kind::Question);
         let owner = entities(&it.key).first().copied();
-        let is_inherited = matches!(it.key, RowKey::Entity(entity) if heirs.contains(&entity));
-        !(bookkeeping.contains(&it.store)
-            || is_question
-            || is_inherited
-            || moves_actor && owner == Some(actor))
+        !(bookkeeping.contains(&it.store) || is_question || moves_actor && owner == Some(actor))
     });
     if differences == Differences::default() {
         return;
@@ -123,18 +122,27 @@ fn changed_templates(game: &Game, differences: &Differences) -> BTreeSet<Entity>
         RowKey::Entity(entity) => Some(entity),
         _ => None,
     });
-    rows.filter(|it| game.is_template(*it) && !differences.created.contains(it)).collect()
+    let mut templates: BTreeSet<_> = rows.filter(|&it| game.is_template(it)).collect();
+    differences.created.iter().for_each(|it| _ = templates.remove(it));
+    templates
 }
 
-/// What changed only by inheritance. It will change back the same way, whatever play does meanwhile.
-fn inheritors(game: &Game, differences: &Differences) -> BTreeSet<Entity> {
-    let edited: BTreeSet<_> = edited_entries(game, differences)
-        .iter()
-        .filter_map(|id| game.keyed_entity(&id.key()))
-        .collect();
-    let heirs =
-        changed_templates(game, differences).into_iter().flat_map(|template| game.heirs(template));
-    heirs.filter(|it| !edited.contains(it) && !differences.created.contains(it)).collect()
+/// By index, whether a thing changed only by inheritance. It will change back the same way,
+/// whatever play does meanwhile.
+fn inheritors(game: &Game, differences: &Differences) -> Vec<bool> {
+    let mut inherits = Vec::new();
+    let mut note = |entity: Entity, flag| {
+        let index = entity.index() as usize;
+        inherits.resize(inherits.len().max(index + 1), false);
+        inherits[index] = flag;
+    };
+    for template in changed_templates(game, differences) {
+        game.heirs(template).into_iter().for_each(|heir| note(heir, true));
+    }
+    let edited = edited_entries(game, differences);
+    let edited = edited.iter().filter_map(|id| game.keyed_entity(&id.key()));
+    edited.chain(differences.created.iter().copied()).for_each(|entity| note(entity, false));
+    inherits
 }
 
 fn edited_entries(game: &Game, differences: &Differences) -> Vec<EntryId> {
@@ -204,17 +212,19 @@ fn take_back(context: &mut ConsoleContext, undoable: &Undoable) -> Result<(), St
             .then_some(())
             .ok_or(format!("{entity} cannot be brought back."))?;
     }
-    let templates: Vec<_> = changed_templates(game, differences).into_iter().collect();
-    let is_of = |it: &Difference, template| it.key == RowKey::Entity(template);
-    let mut changed = Vec::new();
-    for &template in &templates {
+    let templates = changed_templates(game, differences).into_iter();
+    let mut of_templates: BTreeMap<_, _> =
+        templates.map(|it| (RowKey::Entity(it), (it, vec![]))).collect();
+    let (mut others, mut changed) = (Vec::new(), Vec::new());
+    for row in &differences.rows {
+        of_templates.get_mut(&row.key).map_or(&mut others, |it| &mut it.1).push(row);
+    }
+    for (template, rows) in of_templates.into_values() {
         let mut outcome = Ok(());
-        changed.extend(game.reshape(template, None, |game| {
-            outcome = write_back(game, differences, |it| is_of(it, template))
-        }));
+        changed.extend(game.reshape(template, None, |game| outcome = write_back(game, rows)));
         outcome?;
     }
-    write_back(game, differences, |it| !templates.iter().any(|&template| is_of(it, template)))?;
+    write_back(game, others)?;
     editing::check_unneeded(game, &going)?;
     game.observe(changed);
     game.note_edit();
@@ -222,14 +232,9 @@ fn take_back(context: &mut ConsoleContext, undoable: &Undoable) -> Result<(), St
     packs.into_iter().try_for_each(|pack| context.packs.take_edited_trees(context.game, pack))
 }
 
-fn write_back(
-    game: &mut Game,
-    differences: &Differences,
-    is_wanted: impl Fn(&Difference) -> bool,
-) -> Result<(), String> {
+fn write_back(game: &mut Game, rows: Vec<&Difference>) -> Result<(), String> {
     // Links go before others come, as something may be in only one place.
-    let (removals, others): (Vec<_>, Vec<_>) =
-        differences.rows.iter().filter(|it| is_wanted(it)).partition(|it| it.old.is_none());
+    let (removals, others): (Vec<_>, Vec<_>) = rows.into_iter().partition(|it| it.old.is_none());
     for Difference { store, key, old, .. } in removals.into_iter().chain(others) {
         let (world, mut fits) = (&mut game.world, true);
         match (key, old) {
@@ -254,9 +259,8 @@ fn write_back(
 
 fn check_untouched(context: &mut ConsoleContext, differences: &Differences) -> Result<(), String> {
     let game = &*context.game;
-    let is_back = |entity| {
-        game.world.is_alive(entity) || differences.destroyed.iter().any(|it| it.0 == entity)
-    };
+    let destroyed: BTreeSet<_> = differences.destroyed.iter().map(|it| it.0).collect();
+    let is_back = |entity| game.world.is_alive(entity) || destroyed.contains(&entity);
     let mentioned: BTreeSet<_> = differences
         .rows
         .iter()

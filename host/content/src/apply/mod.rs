@@ -1,38 +1,38 @@
 //! Brings a pack's data files into the world.
 
-mod narrow;
+mod errors;
+mod heirs;
 mod removal;
 pub mod rename;
 mod single;
 mod withdrawn;
 mod write;
 
-pub use narrow::changed_files;
+pub use errors::Mistakes;
+pub use heirs::Rewritten;
 pub use removal::{Hold, Removal, RemovalError, accept, acceptance_code, purge, remove};
 pub use single::{check_afresh, first_mention, remake, write_one};
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use mudhost_link::{Lint, Registry, RunningPack};
-use mudhost_model::{
-    Content,
-    data::{Entry, Sort},
-};
+use mudhost_model::data::Sort;
 use mudhost_pack_api::{Bases, Entity, EntityCreated, Key, Template};
-use mudhost_runtime::{Changed, Game, LoadedRegistry};
+use mudhost_runtime::{Changed, Game};
 use mudhost_trees::Trees;
 
-use self::removal::Returning;
+use self::{errors::Errors, removal::Returning};
 use crate::{
-    entries::{self, EntryId, sort_of},
-    keys::{check_mention, find},
+    entries::{self, sort_of},
+    keys::{check_mention, explain, look_up},
     lints,
-    plan::{Edited, Plan, Planned, plan},
+    plan::{Plan, Planned},
     statements::{Mistake, Statement},
     stores::DECLARED,
 };
-
-const MAX_ERRORS_SHOWN: usize = 50;
 
 /// How long the world remembers what the files have ceased to say, in case it returns.
 const REMEMBERED: Duration = Duration::from_hours(30 * 24);
@@ -41,133 +41,146 @@ pub(crate) fn is_forgotten(game: &Game, since_unix: u64) -> bool {
     Duration::from_micros(game.clock.unix.saturating_sub(since_unix)) > REMEMBERED
 }
 
-/// Why a pack's data does not go in.
-pub struct Mistakes {
-    /// One to a line.
-    pub text: String,
-    /// Whether another edit in the game might mend them.
-    pub are_in_edits: bool,
-}
-
 /// An entry with its entity.
-struct Placed<'c> {
-    pub entry: &'c Entry,
-    pub path: &'c str,
+struct Placed {
+    pub sort: Sort,
+    pub line: usize,
     pub key: String,
     pub entity: Entity,
     /// And not from an edit in the game, which says outright what it means.
     pub is_from_files: bool,
 }
 
-/// The entities that one reading of the files has made or brought back.
+/// What one reading of the files has done, and has yet to tell the packs.
 #[derive(Default)]
-struct Arrivals {
+struct Progress {
+    /// The keys that are new.
+    made: Vec<String>,
     created: Vec<Entity>,
     returning: Returning,
+    changed: Vec<Changed>,
 }
 
-/// Says which keys are new or gone, if any. Reports every mistake at once, those in trees too, and the
-/// caller then rolls back. With `only`, from [`changed_files`], it reads no other file.
-/// What is gone is left to `removal`.
+/// The keys that have come and gone.
+pub struct Applied {
+    pub made: Vec<String>,
+    pub destroyed: Vec<String>,
+}
+
+impl Applied {
+    /// For admins.
+    pub fn summary(&self) -> impl Iterator<Item = String> {
+        summary("made", &self.made).into_iter().chain(summary("destroyed", &self.destroyed))
+    }
+}
+
+/// Carries out a plan that was made for the game's registry, and uses up its writes. Reports every
+/// mistake at once, those in trees too, and the caller then rolls back. What is gone is left to
+/// `removal`.
 pub fn apply(
     game: &mut Game,
-    registry: &LoadedRegistry,
     pack: &RunningPack,
-    whole: &Content,
-    only: Option<&Content>,
+    plan: &mut Plan,
     removal: &mut Removal,
     lints: &mut Vec<Lint>,
-) -> Result<Vec<String>, Mistakes> {
-    let (prefix, content) = (pack.full_key(""), only.unwrap_or(whole));
-    let known = match only {
-        Some(part) => known_keys(game, pack, part),
-        None => game.keys(game.stores.keys, &prefix),
-    };
-    let mut errors: Vec<_> = content.files.iter().flat_map(|file| file.errors.clone()).collect();
-    // What a file that does not parse defines would be reported as missing everywhere else.
-    if !errors.is_empty() {
-        return Err(report(errors));
-    }
-    errors.extend(whole.contradictions());
-    let old_entries = only.is_none().then(|| removal.begin(game, registry, pack, whole));
-    let (mut arrivals, mut changed) = (Arrivals::default(), Vec::new());
-    let edited = meet_edits(game, pack.name(), content, only.is_none());
-    let Plan { entries, mut defined, writes, errors: found } =
-        plan(registry, pack, content, &edited);
-    errors.extend(found);
-    let entries = place_entries(game, pack, content, entries, &mut arrivals, &mut errors);
-    defined.retain(|_, index| entries[*index].is_some());
-    let all_defined = only.is_none().then_some(&defined);
-    for (index, unresolved) in writes {
-        let Some(placed) = &entries[index] else { continue };
-        let resolved = unresolved.resolve(|key| find(game, pack, all_defined, key));
-        for statement in &resolved.0 {
-            let place = || format!("{}:{}", placed.path, statement.node.line);
-            let claims = lints::of_statement(game, statement, pack).into_iter();
-            lints.extend(claims.map(|claim| Lint { place: place(), claim }));
-        }
-        let mistakes = write_placed(game, registry, placed, resolved, &mut changed).into_iter();
-        errors.extend(mistakes.map(|(line, message)| format!("{}:{line}: {message}", placed.path)));
-    }
-    let (trees, own) =
-        (Trees::of(registry), registry.packs.iter().position(|it| it.name() == pack.name()));
-    errors.extend(own.into_iter().flat_map(|own| trees.mistakes(own)).cloned());
-    let undefined: Vec<_> =
-        known.iter().filter(|key| !defined.contains_key(&key[prefix.len()..])).collect();
-    if let (Some(blank), Some(key)) =
-        (content.files.iter().find(|file| file.bytes == 0), undefined.first())
-    {
-        errors.push(format!(
+) -> Result<Applied, Mistakes> {
+    let mut errors = Errors::before_writing(game, pack, plan)?;
+    let gone = plan.gone.iter().map(|name| pack.full_key(name));
+    let destroyed: Vec<_> = gone.filter(|key| game.keyed_entity(key).is_some()).collect();
+    let old_entries = removal.begin(game, pack, plan);
+    entries::meet_files(game, &plan.filed, &plan.merged);
+    let mut progress = write_all(game, pack, plan, &mut errors, lints);
+    let blank = plan.basis.content.files.iter().find(|file| file.bytes == 0);
+    if let Some((blank, key)) = blank.zip(destroyed.first()) {
+        errors.add(|| format!(
             "{}:1: the file is empty, and `{key}` would be destroyed; if that is meant, delete the file or put a comment in it",
             blank.path
         ));
     }
+    errors.check()?;
+    game.world.put_record(DECLARED.of(game), pack.name().as_bytes(), &plan.declared);
+    let made = std::mem::take(&mut progress.made);
+    progress.announce(game);
+    removal.take(game, &destroyed, old_entries);
+    removal::forget_old(game);
+    withdrawn::forget_old(game);
+    Ok(Applied { made, destroyed })
+}
+
+/// As [`apply`], for a pack whose files are the same, after other packs' keys have come or gone.
+pub fn relink(game: &mut Game, pack: &RunningPack, plan: &mut Plan) -> Result<(), Mistakes> {
+    let mut errors = Errors::before_writing(game, pack, plan)?;
+    let progress = write_all(game, pack, plan, &mut errors, &mut Vec::new());
+    errors.check().map(|()| progress.announce(game))
+}
+
+impl Progress {
+    fn announce(mut self, game: &mut Game) {
+        self.changed.extend(self.returning.relink(game));
+        self.created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
+        game.observe(self.changed);
+    }
+}
+
+/// Writes the entries, and checks what inherits from them and the pack's trees.
+fn write_all(
+    game: &mut Game,
+    pack: &RunningPack,
+    plan: &mut Plan,
+    errors: &mut Errors,
+    lints: &mut Vec<Lint>,
+) -> Progress {
+    let (registry, mut progress, mut templates) =
+        (game.registry.clone(), Progress::default(), vec![]);
+    let placed = place_entries(game, pack, plan, &mut progress, errors);
+    for (at, read) in std::mem::take(&mut plan.writes) {
+        let (Some(placed), path) = (&placed[at], &plan.entries[at].path) else { continue };
+        let why_not =
+            |key: &str| if errors.is_full() { String::new() } else { explain(game, pack, key) };
+        let find =
+            |key: &str| look_up(game, pack, Some(&plan.gone), key).ok_or_else(|| why_not(key));
+        let resolved = read.resolve(&registry, find);
+        for statement in &resolved.0 {
+            let place = || format!("{path}:{}", statement.line);
+            let claims = lints::of_statement(game, statement, pack).into_iter();
+            lints.extend(claims.map(|claim| Lint { place: place(), claim }));
+        }
+        if placed.sort == Sort::Template {
+            templates.extend(Rewritten::begin(game, &placed.key));
+        }
+        errors.add_in(path, write_placed(game, &registry, placed, resolved, &mut progress.changed));
+    }
+    if !plan.is_whole && !templates.is_empty() {
+        let written = placed.iter().flatten().map(|it| it.entity).collect();
+        check_heirs(game, pack, plan, &templates, written, errors);
+    }
+    let (trees, own) =
+        (Trees::of(&registry), registry.packs.iter().position(|it| it.name() == pack.name()));
+    own.iter().flat_map(|&own| trees.mistakes(own)).for_each(|it| errors.add(|| it.clone()));
     let mentions = trees.iter().filter(|tree| Some(tree.pack) == own).flat_map(|tree| &tree.keys);
-    errors.extend(mentions.filter_map(|it| check_mention(game, pack, all_defined, it).err()));
-    if !errors.is_empty() {
-        return Err(report(errors));
-    }
-    game.save(DECLARED.of(game), pack.name().as_bytes(), &whole.declared(pack.name()));
-    changed.extend(arrivals.returning.relink(game));
-    arrivals.created.into_iter().for_each(|entity| game.announce(&EntityCreated::new(entity)));
-    game.observe(changed);
-    if let Some(old_entries) = old_entries {
-        removal.take(game, &undefined, old_entries);
-        removal::forget_old(game);
-        withdrawn::forget_old(game);
-    }
-    let new = entries
-        .iter()
-        .flatten()
-        .map(|placed| &placed.key)
-        .filter(|key| known.binary_search(key).is_err());
-    Ok(summary("made", new.collect()).into_iter().chain(summary("destroyed", undefined)).collect())
+    let mistaken = mentions.filter_map(|it| check_mention(game, pack, Some(&plan.gone), it).err());
+    mistaken.for_each(|error| errors.add(|| error));
+    progress
 }
 
-/// Those of some files' keys that the world has, in order.
-fn known_keys(game: &Game, pack: &RunningPack, part: &Content) -> Vec<String> {
-    let keys = part.files.iter().flat_map(|file| &file.entries).map(|it| pack.full_key(&it.name));
-    let mut keys: Vec<_> = keys.filter(|key| game.keyed_entity(key).is_some()).collect();
-    keys.sort();
-    keys
-}
-
-fn meet_edits(game: &mut Game, pack: &str, content: &Content, is_whole: bool) -> Edited {
-    let written = content.files.iter().flat_map(|file| {
-        let entries =
-            file.entries.iter().map(|entry| (EntryId::of_entry(pack, entry), &entry.node));
-        let trees = file.trees.iter().map(|it| (EntryId::new(pack, "tree", &it.name), &it.node));
-        entries.chain(trees).map(|(id, node)| (id, (file.path.as_str(), node)))
-    });
-    let written = written.collect();
-    if !is_whole {
-        entries::remember_files(game, &written);
-        return Edited::new();
+/// `checked` has the entities that need no further look.
+fn check_heirs(
+    game: &Game,
+    pack: &RunningPack,
+    plan: &Plan,
+    templates: &[Rewritten],
+    mut checked: HashSet<Entity>,
+    errors: &mut Errors,
+) {
+    let own = pack.full_key("");
+    let heirs =
+        templates.iter().flat_map(|it| it.incomplete_heirs(game, &game.registry, &plan.types));
+    for (heir, problems) in heirs.filter(|(heir, _)| checked.insert(*heir)) {
+        let entry = game.own_key(heir).and_then(|key| plan.entry(key.strip_prefix(&own)?));
+        if let Some(Planned { path, line, .. }) = entry {
+            errors.add_in(&path, problems.into_iter().map(|problem| (line, problem)).collect());
+        }
     }
-    let edited = entries::meet_files(game, pack, &written).into_iter();
-    (edited.filter(|(id, _)| !id.is_tree()))
-        .map(|(id, live)| (id.clone(), live.map(|(place, node)| (place, id.entry(node)))))
-        .collect()
 }
 
 /// Returns the entry's mistakes, by line.
@@ -187,7 +200,7 @@ fn write_placed(
     mistakes
 }
 
-fn summary(verb: &str, keys: Vec<&String>) -> Option<String> {
+fn summary(verb: &str, keys: &[String]) -> Option<String> {
     let names: Vec<_> =
         keys.iter().take(5).map(|key| key.split_once(':').map_or("", |it| it.1)).collect();
     match keys.len() - names.len() {
@@ -197,45 +210,32 @@ fn summary(verb: &str, keys: Vec<&String>) -> Option<String> {
     }
 }
 
-fn report(mut errors: Vec<String>) -> Mistakes {
-    if errors.len() > MAX_ERRORS_SHOWN {
-        let more = errors.drain(MAX_ERRORS_SHOWN..).count();
-        errors.push(format!("and {more} more"));
-    }
-    // What an edit in the game says stands on no line.
-    let text = errors.join("\n").replace(".toml:0:", ".toml:");
-    Mistakes { are_in_edits: entries::names_an_edit(&text), text }
-}
-
 /// Gives each entry an entity, so that entries can refer to each other in any order.
-fn place_entries<'c>(
+fn place_entries(
     game: &mut Game,
     pack: &RunningPack,
-    content: &Content,
-    entries: Vec<Planned<'c>>,
-    arrivals: &mut Arrivals,
-    errors: &mut Vec<String>,
-) -> Vec<Option<Placed<'c>>> {
+    plan: &Plan,
+    progress: &mut Progress,
+    errors: &mut Errors,
+) -> Vec<Option<Placed>> {
     let mut former_keys = HashMap::<_, Vec<_>>::new();
-    content
-        .renames()
+    (plan.basis.content.renames())
         .for_each(|it| former_keys.entry(&it.to).or_default().push(pack.full_key(&it.from)));
-    let place = |planned @ Planned { entry, path }: Planned<'c>| {
-        let key = pack.full_key(&entry.name);
-        let keys = [&key].into_iter().chain(former_keys.get(&entry.name).into_iter().flatten());
-        let returned = game
-            .keyed_entity(&key)
-            .is_none()
-            .then(|| arrivals.returning.bring_back(game, keys, entry.sort));
+    let place = |&Planned { sort, ref name, ref path, line }: &Planned| {
+        let key = pack.full_key(name);
+        let keys = [&key].into_iter().chain(former_keys.get(name).into_iter().flatten());
+        let returned = game.keyed_entity(&key).is_none().then(|| {
+            progress.made.push(key.clone());
+            progress.returning.bring_back(game, keys, sort)
+        });
         let entity = match returned.flatten() {
-            Some(entity) => give_key(game, entity, &key, entry.sort, &mut arrivals.created),
-            None => entity_for(game, &key, entry.sort, &mut arrivals.created),
+            Some(entity) => give_key(game, entity, &key, sort, &mut progress.created),
+            None => entity_for(game, &key, sort, &mut progress.created),
         };
-        let entity =
-            entity.inspect_err(|problem| errors.push(format!("{}: {problem}", planned.place())));
-        Some(Placed { entry, path, key, entity: entity.ok()?, is_from_files: true })
+        let entity = entity.map_err(|problem| errors.add_in(path, vec![(line, problem)])).ok()?;
+        Some(Placed { sort, line, key, entity, is_from_files: true })
     };
-    entries.into_iter().map(place).collect()
+    plan.entries.iter().map(place).collect()
 }
 
 fn entity_for(

@@ -1,25 +1,25 @@
 //! Moves what the world has under an old key to the entry that has taken its place.
 
 use mudhost_link::is_data_component;
-use mudhost_model::{Content, Toml};
+use mudhost_model::Toml;
 use mudhost_pack_api::{Entity, Key};
 use mudhost_runtime::Game;
 
 use crate::{
-    entries::{
-        self, EntryId,
-        renames::{due, former_names},
-    },
+    entries::{self, EntryId, renames::former_names},
     statements::{LastWritten, Part},
     stores::{DECLARED, FORMER_NAMES, LAST_WRITTEN},
 };
 
-/// Carries out those that are [`due`], and returns them. It comes before the new registry is
+/// Carries out those that are [due](entries::renames::due). It comes before the new registry is
 /// built, which would take a renamed component for a new one.
-pub fn apply(game: &mut Game, pack: &str, content: &Content) -> Vec<(String, String)> {
-    let (renames, mut declared) = (due(game, pack, content), entries::declared(game, pack));
+pub fn apply(game: &mut Game, pack: &str, renames: &[(String, String)]) {
+    if renames.is_empty() {
+        return;
+    }
+    let mut declared = entries::declared(game, pack);
     let full = |name: &str| format!("{pack}:{name}");
-    for (from, to) in &renames {
+    for (from, to) in renames {
         match from.split_once('.').zip(to.split_once('.')) {
             Some((("tree", from), (_, to))) => {
                 declared.trees.retain(|it| it.name != from);
@@ -38,10 +38,7 @@ pub fn apply(game: &mut Game, pack: &str, content: &Content) -> Vec<(String, Str
         game.world.remove_record(FORMER_NAMES.of(game), full(from).as_bytes());
         game.save(FORMER_NAMES.of(game), full(to).as_bytes(), &former);
     }
-    if !renames.is_empty() {
-        game.save(DECLARED.of(game), pack.as_bytes(), &declared);
-    }
-    renames
+    game.save(DECLARED.of(game), pack.as_bytes(), &declared);
 }
 
 fn rename_entity(game: &mut Game, pack: &str, from: &str, to: &str) {

@@ -10,7 +10,7 @@ use mudhost_runtime::{Changed, Game};
 use super::{Placed, entity_for, write_placed};
 use crate::{
     entries::{self, EntryId},
-    keys::find,
+    keys::{explain, look_up},
     statements::{LastWritten, Part, Unresolved},
     stores::LAST_WRITTEN,
 };
@@ -25,9 +25,9 @@ pub fn write_one(
     let (registry, key, entry) = (game.registry.clone(), id.key(), id.entry(node));
     let pack = registry.running(&id.pack)?;
     let (entity, mut changed) = (entity_for(game, &key, entry.sort, created)?, Vec::new());
-    let placed = Placed { entry: &entry, path: "", key, entity, is_from_files: false };
-    let resolved =
-        Unresolved::read(&registry, pack, &entry).resolve(|key| find(game, pack, None, key));
+    let placed = Placed { sort: entry.sort, line: 0, key, entity, is_from_files: false };
+    let find = |key: &str| look_up(game, pack, None, key).ok_or_else(|| explain(game, pack, key));
+    let resolved = Unresolved::read(&registry, pack, &entry).resolve(&registry, find);
     let mistakes = write_placed(game, &registry, &placed, resolved, &mut changed);
     if mistakes.is_empty() {
         return Ok((entity, changed));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use mudhost_link::{LiveType, Registry};
 use mudhost_pack_api::{Entity, abi::description::Kind};
-use mudhost_runtime::{Changed, Game, field_bit};
+use mudhost_runtime::{Changed, Classes, Game, field_bit};
 use mudhost_schema::{Encoding, Field, Value};
 use serde::{Deserialize, Serialize};
 
@@ -122,7 +122,7 @@ impl<'r> Withdrawal<'r> {
         let mut changed = Vec::new();
         if game.world.len(WITHDRAWN.of(game)) > 0 {
             changed = give_back(game, self.registry, self.entity, Some(now));
-            for heir in game.heirs(self.entity) {
+            for heir in heirs_with_records(game, self.entity) {
                 changed.extend(give_back(game, self.registry, heir, None));
             }
         }
@@ -140,6 +140,17 @@ impl<'r> Withdrawal<'r> {
         }
         changed
     }
+}
+
+/// By a look at the heirs or at the records, whichever are fewer.
+fn heirs_with_records(game: &Game, template: Entity) -> Vec<Entity> {
+    let (mut heirs, table) = (game.heirs(template), WITHDRAWN.of(game));
+    if heirs.len() > game.world.len(table) {
+        let keys = game.world.records(table, &[]).filter_map(|(key, _)| key.try_into().ok());
+        heirs = keys.map(|key| Entity::from_bits(u64::from_be_bytes(key))).collect();
+        heirs.retain(|&it| game.lineage(it).contains(&template));
+    }
+    heirs
 }
 
 fn is_undone(game: &Game, registry: &Registry, entity: Entity, part: &Part) -> bool {
@@ -213,25 +224,32 @@ fn of_heirs<'r>(
             && (before.contains_key(&part) || bases_in(before) != bases_in(now))
     };
     let types: Vec<_> = registry.types.iter().filter(may_go).collect();
-    let family = match game.is_template(entity) {
+    let families = match game.is_template(entity) {
         _ if types.is_empty() => vec![],
-        true => game.heirs(entity),
-        false => vec![entity],
+        true => game.heirs_by_family(entity).families,
+        false => vec![vec![entity]],
     };
     let mut all = Vec::new();
-    for member in family.into_iter().filter(|&it| !game.is_template(it)) {
+    for family in families {
         let is_inherited = |ty: &&&LiveType| {
-            member != entity || !before.contains_key(&Part::Component(ty.name.clone()))
+            family != [entity] || !before.contains_key(&Part::Component(ty.name.clone()))
         };
         for &ty in types.iter().filter(is_inherited) {
-            let own = fields(game, ty, member).into_iter().filter(|it| it.2);
-            let values: Vec<_> = own.map(|(field, value, _)| (field, value)).collect();
-            all.extend((!values.is_empty()).then_some(AtRisk {
-                entity: member,
-                ty,
-                values,
-                said: None,
-            }));
+            let Classes { firsts, of_members } = game.classes(&family, ty.store);
+            let own_values = |&first: &Entity| -> Vec<_> {
+                let own = fields(game, ty, first).into_iter().filter(|it| it.2);
+                own.map(|(field, value, _)| (field, value)).collect()
+            };
+            let of_classes: Vec<_> = firsts.iter().map(own_values).collect();
+            for (&entity, class) in family.iter().zip(of_members) {
+                let values = of_classes[class as usize].clone();
+                all.extend((!values.is_empty()).then_some(AtRisk {
+                    entity,
+                    ty,
+                    values,
+                    said: None,
+                }));
+            }
         }
     }
     all

@@ -38,14 +38,14 @@ pub fn entry(
     for part in before.keys().filter(|part| !now.contains_key(part)) {
         match unsay(game, registry, entity, part, &now) {
             Ok(more) => changed.extend(more),
-            Err(problem) => mistakes.push((placed.entry.node.line, problem)),
+            Err(problem) => mistakes.push((placed.line, problem)),
         }
     }
     if bases_in(&now).is_some() && game.get_host::<Bases>(entity).is_none() {
         own_what_was_said(game, registry, entity, &before);
     }
     for statement in statements.iter().filter(|it| before.get(&it.part) != Some(&it.digests)) {
-        match say(game, entity, statement, &before) {
+        match say(game, registry, entity, statement, &before) {
             Ok(more) => changed.extend(more),
             Err(mistake) => mistakes.push(mistake),
         }
@@ -78,36 +78,32 @@ fn bits(ty: &LiveType, digests: &Digests) -> u64 {
 
 /// A template may leave fields for its heirs to fill, but an entity must end up whole.
 pub fn check_complete(game: &Game, registry: &Registry, placed: &Placed) -> Vec<Mistake> {
-    let has_bases =
-        placed.entry.sort == Sort::Entity && game.get_host::<Bases>(placed.entity).is_some();
+    let has_bases = placed.sort == Sort::Entity && game.get_host::<Bases>(placed.entity).is_some();
     let components = registry
         .types
         .iter()
         .filter(|ty| has_bases && ty.kind == Kind::Component && ty.owner() != "host");
-    let problem = |ty: &LiveType| {
-        let (row, said) =
-            (game.row(ty.store, placed.entity)?, game.said_fields(ty.store, placed.entity));
-        // One that play has added is none of the files' business.
-        let values = ty.record.decode(row).ok().filter(|_| said != 0)?;
-        // A template keeps a value that it has ceased to say, which a new world would not have.
-        let inherited =
-            game.inherited_row(ty, placed.entity).and_then(|it| ty.record.decode(&it).ok());
-        let is_blank = |(index, field): &(usize, &Field)| {
-            field.default.is_none()
-                && said & field_bit(*index) == 0
-                && (values[*index] == field.default_or_zero()
-                    || inherited.as_ref().is_some_and(|it| it[*index] == values[*index]))
-        };
-        match ty.record.fields.iter().enumerate().find(is_blank) {
-            Some((_, field)) => Some(missing(ty, field)),
-            None => ty
-                .validator
-                .check(row)
-                .err()
-                .map(|invalid| format!("`{}`: {invalid}", ty.short_name())),
-        }
+    let problems = components.filter_map(|ty| incompleteness(game, ty, placed.entity));
+    problems.map(|problem| (placed.line, problem)).collect()
+}
+
+/// What one component of an heir lacks, or which rule it breaks.
+pub fn incompleteness(game: &Game, ty: &LiveType, entity: Entity) -> Option<String> {
+    let (row, said) = (game.row(ty.store, entity)?, game.said_fields(ty.store, entity));
+    // One that play has added is none of the files' business.
+    let values = ty.record.decode(row).ok().filter(|_| said != 0)?;
+    // A template keeps a value that it has ceased to say, which a new world would not have.
+    let inherited = game.inherited_row(ty, entity).and_then(|it| ty.record.decode(&it).ok());
+    let is_blank = |(index, field): &(usize, &Field)| {
+        field.default.is_none()
+            && said & field_bit(*index) == 0
+            && (values[*index] == field.default_or_zero()
+                || inherited.as_ref().is_some_and(|it| it[*index] == values[*index]))
     };
-    components.filter_map(problem).map(|problem| (placed.entry.node.line, problem)).collect()
+    match ty.record.fields.iter().enumerate().find(is_blank) {
+        Some((_, field)) => Some(missing(ty, field)),
+        None => ty.validator.check(row).err().map(|it| format!("`{}`: {it}", ty.short_name())),
+    }
 }
 
 fn missing(ty: &LiveType, field: &Field) -> String {
@@ -183,12 +179,13 @@ fn unsay(
 
 fn say(
     game: &mut Game,
+    registry: &Registry,
     entity: Entity,
     statement: &Statement,
     before: &LastWritten,
 ) -> Result<Vec<Changed>, Mistake> {
     let nothing = |()| vec![];
-    let done = match (&statement.part, statement.ty) {
+    let done = match (&statement.part, statement.ty(registry)) {
         (Part::Bases(new), _) => {
             replace_bases(game, entity, bases_in(before).unwrap_or(&Default::default()), new)
         }
@@ -221,7 +218,7 @@ fn say(
         }
         _ => Ok(vec![]),
     };
-    done.map_err(|problem| (statement.node.line, problem))
+    done.map_err(|problem| (statement.line, problem))
 }
 
 fn say_component(
@@ -264,17 +261,17 @@ fn new_row(
     live: Option<&[u8]>,
     heir: Option<Heir>,
 ) -> Result<Vec<u8>, Mistake> {
-    let (fields, node) = (&ty.record.fields, statement.node);
+    let (fields, line) = (&ty.record.fields, statement.line);
     let unfilled = fields
         .iter()
         .zip(&statement.values)
         .find(|(field, value)| value.is_none() && field.default.is_none());
     if let (Some((field, _)), None) = (unfilled, &heir) {
-        return Err((node.line, missing(ty, field)));
+        return Err((line, missing(ty, field)));
     }
     let as_written = statement.over(ty, heir.as_ref().and_then(|heir| heir.inherited.as_deref()));
     let encode =
-        |values: &[Value]| ty.record.encode(values).map_err(|error| (node.line, error.to_string()));
+        |values: &[Value]| ty.record.encode(values).map_err(|error| (line, error.to_string()));
     let row = encode(&as_written)?;
     let is_left_to_heirs = |invalid: &Invalid| {
         heir.as_ref().is_some_and(|it| it.is_template)
@@ -284,7 +281,7 @@ fn new_row(
         ty.validator.check(&row).err().filter(|invalid| !is_left_to_heirs(invalid))
     {
         return Err((
-            node.get(top_field(&invalid)).unwrap_or(node).line,
+            statement.line_of(ty, top_field(&invalid)),
             format!("`{}`: {invalid}", ty.short_name()),
         ));
     }

@@ -1,20 +1,25 @@
 //! What becomes of edits when a pack's files are read.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use mudhost_model::{Content, Node, WrittenTree, nodes};
 use mudhost_pack_api::{Color, Entity, Text};
 use mudhost_runtime::Game;
 
 use super::{
-    EDITED, EntryId, NEW_ENTRIES, describe_collisions, edits, filed, merge, renames, store,
+    EDITED, Edit, EntryId, NEW_ENTRIES, describe_collisions, edit, edits, filed, merge, renames,
+    store,
 };
 use crate::stores::FILED;
 
 const ADVICE: &str = "The game goes by the edit until `@edits keep KEY` or `@edits drop KEY`.";
 
-/// Each entry of a pack's files, with its file.
-pub type Written<'c> = BTreeMap<EntryId, (&'c str, &'c Node)>;
+/// An edit, joined with a change to its file.
+pub struct Merged {
+    pub id: EntryId,
+    pub live: Option<Node>,
+    pub collisions: Vec<Vec<String>>,
+}
 
 fn home(id: &EntryId, path: Option<&str>) -> String {
     path.map_or_else(|| format!("packs/{}/data/{NEW_ENTRIES}", id.pack), Into::into)
@@ -25,48 +30,31 @@ fn shown(id: &EntryId, path: &str) -> String {
     format!("`{}` {EDITED}, {path}", id.key())
 }
 
-pub fn remember_files(game: &mut Game, written: &Written) {
-    for (id, &(path, node)) in written {
-        game.save(FILED.of(game), &id.record(), &(path, nodes::unlined(node.clone())));
-    }
+/// As messages show it. `path` is that of its file, if it has one.
+pub fn edited_place(id: &EntryId, path: Option<&str>) -> String {
+    shown(id, &home(id, path))
 }
 
-/// Remembers what the files say, and merges that into the edits. Returns each entry that differs
-/// from the files, with its place, or `None` for one that is deleted.
-pub fn meet_files(
-    game: &mut Game,
-    pack: &str,
-    written: &Written,
-) -> BTreeMap<EntryId, Option<(String, Node)>> {
-    let prefix = format!("{pack}:");
-    let bases: Vec<_> = (edits(game, &prefix).into_iter())
-        .map(|(id, edit)| (filed(game, &id).map(|(_, node)| node), id, edit))
-        .collect();
-    for record in game.keys(FILED.of(game), &prefix) {
-        if EntryId::from_record(record.as_bytes()).is_none_or(|id| !written.contains_key(&id)) {
-            game.world.remove_record(FILED.of(game), record.as_bytes());
+/// Remembers what the files now say, and what that makes of the edits.
+pub fn meet_files(game: &mut Game, records: &[(EntryId, Option<Vec<u8>>)], merged: &[Merged]) {
+    let table = FILED.of(game);
+    for (id, record) in records {
+        match record {
+            Some(record) => game.world.put_record(table, &id.record(), record),
+            None => _ = game.world.remove_record(table, &id.record()),
         }
     }
-    remember_files(game, written);
-    let mut differing = BTreeMap::new();
-    for (base, id, mut edit) in bases {
-        let ((path, file), mut collisions) = (written.get(&id).copied().unzip(), Vec::new());
-        let live = merge(base.as_ref(), file, edit.live.as_ref(), &mut collisions);
-        edit.live = live.clone().map(nodes::unlined);
+    for Merged { id, live, collisions } in merged {
+        let mut edit = Edit { live: live.clone(), ..edit(game, id).unwrap_or_default() };
         edit.collisions.retain(|known| !collisions.contains(known));
         edit.collisions.extend(collisions.iter().cloned());
         if !collisions.is_empty() {
-            let news = collision_news(&describe_collisions(game, &id, &edit));
+            let news = collision_news(&describe_collisions(game, id, &edit));
             game.notify_admins(&news);
             tell_builders(game, &edit.authors, &news);
         }
-        store(game, &id, edit);
-        if !nodes::same(file, live.as_ref()) {
-            let place = shown(&id, &home(&id, path));
-            differing.insert(id, live.map(|node| (place, node)));
-        }
+        store(game, id, edit);
     }
-    differing
 }
 
 /// A pack's trees with its edits, in the order that they will have once they are exported.
@@ -122,6 +110,9 @@ pub fn remind(game: &mut Game, player: Entity) {
 
 /// Tells builders of files that are refused over an edit of theirs.
 pub fn tell_of_refusal(game: &mut Game, message: &str) {
+    if !super::names_an_edit(message) {
+        return;
+    }
     let mut authors = Vec::new();
     for (id, edit) in edits(game, "") {
         authors.extend(edit.authors.into_iter().filter(|_| message.contains(&shown(&id, ""))));

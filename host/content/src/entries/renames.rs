@@ -23,7 +23,7 @@ pub fn due(game: &Game, pack: &str, content: &Content) -> Vec<(String, String)> 
     if renames.is_empty() {
         return renames;
     }
-    let (places, declared) = (content.places(), declared(game, pack));
+    let declared = declared(game, pack);
     let trees = declared.trees.iter().map(|it| listed("tree", &it.name));
     let components = declared.components.iter().map(|it| listed("component", &it.name));
     let declared: BTreeSet<_> = trees.chain(components).collect();
@@ -32,12 +32,10 @@ pub fn due(game: &Game, pack: &str, content: &Content) -> Vec<(String, String)> 
     };
     let mut taken = BTreeSet::new();
     renames.retain(|(from, to)| {
-        let is_due = exists(from) && !places.contains_key(from);
-        let is_wanted = !exists(to) && places.contains_key(to);
+        let is_due = exists(from) && content.place_of(from).is_none();
+        let is_wanted = is_due && !exists(to) && content.place_of(to).is_some();
         let is_first = !taken.contains(from) && !taken.contains(to);
-        (is_due && is_wanted && is_first)
-            .then(|| taken.extend([from.clone(), to.clone()]))
-            .is_some()
+        (is_wanted && is_first).then(|| taken.extend([from.clone(), to.clone()])).is_some()
     });
     renames
 }

@@ -1,13 +1,16 @@
 //! Scans and data on their way into the history, and back out for a replay.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use mudhost_journal::{History, history};
+use mudhost_journal::{
+    History,
+    history::{self, Stager},
+};
 use mudhost_model::{Content, DataFile, SourceFile, short};
 use mudhost_native::kept_path;
 use mudhost_platform::activity::Activity;
@@ -25,6 +28,31 @@ struct StoredPackFiles {
     data: Vec<String>,
     assets: Vec<String>,
     has_crate: bool,
+}
+
+/// Writes new data files into the history on the thread that has read them.
+pub struct DataStager {
+    /// `None` if play is not recorded.
+    stager: Option<Stager>,
+    /// Those of the last scan.
+    hashes: HashSet<blake3::Hash>,
+}
+
+impl DataStager {
+    pub fn new(history: Option<&History>) -> Self {
+        Self { stager: history.map(History::stager), hashes: HashSet::new() }
+    }
+
+    pub fn stage(&mut self, scan: &FolderScan) {
+        let Some(stager) = &self.stager else { return };
+        let known = std::mem::take(&mut self.hashes);
+        for file in scan.packs.values().flat_map(|found| &found.content.files) {
+            self.hashes.insert(file.hash);
+            if !known.contains(&file.hash) {
+                stager.stage(file.hash.to_string(), &file.source);
+            }
+        }
+    }
 }
 
 /// Makes one file of the history, and keeps those that it needs.

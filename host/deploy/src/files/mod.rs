@@ -16,7 +16,7 @@ use mudhost_model::{Content, SourceFile};
 use serde::{Deserialize, Serialize};
 
 pub use gate::{RehearsalGate, Rehearse};
-pub use history::{HistoryReader, HistoryWriter, StoredScan};
+pub use history::{DataStager, HistoryReader, HistoryWriter, StoredScan};
 pub use release::{Offer, complete_release, read_release};
 pub use scanner::Scanner;
 pub use watcher::{Request, watch};

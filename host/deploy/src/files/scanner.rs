@@ -80,6 +80,8 @@ pub struct Scanner {
     libraries: Memo<Result<String, String>>,
     data: Memo<Arc<DataFile>>,
     assets: Memo<()>,
+    /// Each pack's data, which is kept for its index.
+    contents: HashMap<String, Arc<Content>>,
     /// The folders that the last scan read.
     pub(super) folders: Vec<PathBuf>,
 }
@@ -94,6 +96,7 @@ impl Scanner {
             libraries: Memo::default(),
             data: Memo::default(),
             assets: Memo::default(),
+            contents: HashMap::new(),
             folders: vec![],
         }
     }
@@ -157,6 +160,7 @@ impl Scanner {
             files.push(Arc::new(DataFile::unreadable(error)));
             found.content = Arc::new(Content::new(files));
         }
+        self.contents.retain(|name, _| packs.contains_key(name));
         if self.stage.syncs {
             self.sync_fresh_files();
         }
@@ -183,7 +187,12 @@ impl Scanner {
                 Err(error) => files.push(Arc::new(DataFile::unreadable(error))),
             }
         }
-        found.content = Arc::new(Content::new(files));
+        let (content, known) = (Content::new(files), self.contents.entry(name.into()).or_default());
+        if **known != content {
+            content.build_index();
+            *known = Arc::new(content);
+        }
+        found.content = known.clone();
         self.folders.push(home);
     }
 

@@ -11,7 +11,7 @@ use mudhost_model::{Content, Manifest};
 use mudhost_runtime::{Game, LoadedRegistry, PackCode};
 use mudhost_trees::Trees;
 
-use super::Packs;
+use super::{Change, Changes, Packs};
 
 /// Without `content`, it runs on what the world has kept, whose hash is `kept_hash`.
 pub(super) fn new_revision(
@@ -28,7 +28,28 @@ pub(super) fn new_revision(
     };
     declared.trees =
         entries::with_edited_trees(game, manifest.name(), declared.trees, content.as_deref());
-    Revision::new(manifest, library, content, (hash, declared), going_back)
+    let revision = Revision::new(manifest, library, content, (hash, declared), going_back);
+    let running = game.registry.pack(revision.name()).map(|pack| &pack.revision);
+    if let Some(applied) = running
+        .filter(|it| it.content_hash == revision.content_hash)
+        .and_then(|it| it.applied.get())
+    {
+        revision.applied.get_or_init(|| applied.clone());
+    }
+    revision
+}
+
+/// Those that would run after some changes.
+pub(super) fn revisions_after(running: &Registry, changes: &Changes) -> Vec<Arc<Revision>> {
+    let staying = running.packs.iter().filter(|pack| !changes.contains_key(pack.name()));
+    staying.map(|pack| pack.revision.clone()).chain(coming(changes)).collect()
+}
+
+pub(super) fn coming(changes: &Changes) -> impl Iterator<Item = Arc<Revision>> {
+    changes.values().filter_map(|change| match change {
+        Change::Run(revision, _) => Some(revision.clone()),
+        Change::Remove => None,
+    })
 }
 
 /// Links packs and compiles their trees. It needs no world, so it can run on any thread.
@@ -49,16 +70,17 @@ pub fn link(
 
 impl Packs {
     /// Records the revisions' types in the world, so the caller rolls back unless it goes on to
-    /// swap. Also returns what must then happen to stored rows.
+    /// swap. Also returns what must then happen to stored rows. They may be `linked` already.
     pub(super) fn link_and_load(
         &self,
         game: &mut Game,
         revisions: Vec<Arc<Revision>>,
+        linked: Option<(Plan, Arc<Trees>)>,
     ) -> Result<(Rc<LoadedRegistry>, Vec<Conversion>), Problem> {
         let (running, trees) = (game.registry.clone(), Trees::of(&game.registry));
-        let (Plan { registry, writes, conversions }, trees) = match running.with_code_of(&revisions)
-        {
-            Some(registry) => {
+        let (Plan { registry, writes, conversions }, trees) = match linked {
+            Some(linked) => linked,
+            None if let Some(registry) = running.with_code_of(&revisions) => {
                 (Plan { registry, writes: Writes::default(), conversions: vec![] }, trees)
             }
             None => {

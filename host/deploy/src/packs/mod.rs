@@ -4,10 +4,12 @@ mod admin;
 mod blame;
 mod callback_names;
 mod config;
+mod data;
 mod edits;
 mod linking;
 mod migrate;
 mod outcome;
+mod prepare;
 mod reconcile;
 mod record;
 mod release;
@@ -36,6 +38,7 @@ use crate::files::FolderScan;
 pub use admin::PackCommand;
 pub use blame::PoisonInputs;
 pub use linking::link;
+pub use prepare::{Preparation, Prepared};
 pub use release::{DeployError, Leniency};
 pub use release_plan::{ReleasePlan, counted};
 pub use snapshot::PacksSnapshot;
@@ -98,6 +101,7 @@ pub struct Packs {
     pub warnings: Vec<String>,
     /// For each pack, the build that `@reload` last let in. `None` until the first scan.
     released: Option<BTreeMap<String, String>>,
+    preparing: Option<prepare::Preparing>,
 }
 
 impl Packs {
@@ -116,11 +120,12 @@ impl Packs {
             effects: Vec::new(),
             warnings: Vec::new(),
             released: None,
+            preparing: None,
         }
     }
 
     pub fn set_scan(&mut self, scan: FolderScan) {
-        self.scan = Some(scan);
+        self.scan.replace(scan).map(mudhost_platform::drop_elsewhere);
     }
 
     /// The hashes of the builds that run, or that a rollback or a restart may need.

@@ -15,7 +15,7 @@ use super::{
     revisions::{has_new_data, is_made_of, with_edited_data},
     swap::Failure,
 };
-use crate::stores::PACKS;
+use crate::{files::FolderScan, stores::PACKS};
 
 impl Packs {
     /// Loads the builds that ran when the world was last saved, whatever is in `packs/` now.
@@ -44,47 +44,9 @@ impl Packs {
     pub fn reconcile(&mut self, game: &mut Game, mut forced: &[String]) {
         let Some(scan) = self.scan.clone() else { return };
         self.release_first_builds(game);
-        let names: BTreeSet<_> = scan.packs.keys().cloned().chain(record::names(game)).collect();
+        let names = known_packs(game, &scan);
         loop {
-            let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
-            for name in &names {
-                let (record, found) = (record::load(game, name), scan.packs.get(name));
-                let running = game.registry.pack(name).map(|pack| pack.revision.clone());
-                let found = found.filter(|_| !record.held && !self.is_disabled(name));
-                if let (Some(running), Some(found)) = (&running, found)
-                    && !forced.contains(name)
-                    && is_made_of(running, found, &record)
-                {
-                    continue;
-                }
-                match found.map(|found| self.revision_from_files(game, name, found, &record)) {
-                    Some(Ok(revision)) if forced.contains(name) => {
-                        _ = changes.insert(name.clone(), Change::Run(revision, SwapReason::Forced))
-                    }
-                    Some(Ok(revision))
-                        if running
-                            .as_ref()
-                            .is_some_and(|it| it.identity() == revision.identity()) => {}
-                    Some(Ok(revision)) => {
-                        _ = changes
-                            .insert(name.clone(), Change::Run(revision, SwapReason::FromFiles))
-                    }
-                    Some(Err(trouble @ (Trouble::Refused(_) | Trouble::Waiting(_)))) => {
-                        let edited = (running.as_ref().zip(found))
-                            .and_then(|(old, found)| with_edited_data(game, old, found, &record));
-                        changes.extend(
-                            edited.map(|it| (name.clone(), Change::Run(it, SwapReason::FromFiles))),
-                        );
-                        troubles.insert(name.clone(), trouble);
-                    }
-                    unbuilt => {
-                        troubles.extend(
-                            unbuilt.and_then(Result::err).map(|trouble| (name.clone(), trouble)),
-                        );
-                        changes.extend(running.map(|_| (name.clone(), Change::Remove)));
-                    }
-                }
-            }
+            let (changes, mut troubles) = self.wanted(game, &scan, forced);
             for (name, trouble) in self.settle(game, changes) {
                 match troubles.get_mut(&name) {
                     // With no library it was to be unloaded, and that is what has been refused.
@@ -118,6 +80,58 @@ impl Packs {
             failed.retain(|_, why| !why.causes.contains(Causes::HELD));
         }
         self.forget_retired(game);
+    }
+
+    /// The changes that a scan asks for, and the troubles that need no swap to find.
+    pub(super) fn wanted(
+        &mut self,
+        game: &Game,
+        scan: &FolderScan,
+        forced: &[String],
+    ) -> (Changes, BTreeMap<String, Trouble>) {
+        let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
+        for name in &known_packs(game, scan) {
+            let (record, found) = (record::load(game, name), scan.packs.get(name));
+            let running = game.registry.pack(name).map(|pack| pack.revision.clone());
+            let found = found.filter(|_| !record.held && !self.is_disabled(name));
+            // A kept build runs without its files, and the next change is compared with them.
+            if let (Some(running), Some(found)) = (&running, found)
+                && found.content.hash == running.content_hash
+            {
+                running.applied.get_or_init(|| found.content.clone());
+            }
+            if let (Some(running), Some(found)) = (&running, found)
+                && !forced.contains(name)
+                && is_made_of(running, found, &record)
+            {
+                continue;
+            }
+            match found.map(|found| self.revision_from_files(game, name, found, &record)) {
+                Some(Ok(revision)) if forced.contains(name) => {
+                    _ = changes.insert(name.clone(), Change::Run(revision, SwapReason::Forced))
+                }
+                Some(Ok(revision))
+                    if running.as_ref().is_some_and(|it| it.identity() == revision.identity()) => {}
+                Some(Ok(revision)) => {
+                    _ = changes.insert(name.clone(), Change::Run(revision, SwapReason::FromFiles))
+                }
+                Some(Err(trouble @ (Trouble::Refused(_) | Trouble::Waiting(_)))) => {
+                    let edited = (running.as_ref().zip(found))
+                        .and_then(|(old, found)| with_edited_data(game, old, found, &record));
+                    changes.extend(
+                        edited.map(|it| (name.clone(), Change::Run(it, SwapReason::FromFiles))),
+                    );
+                    troubles.insert(name.clone(), trouble);
+                }
+                unbuilt => {
+                    troubles.extend(
+                        unbuilt.and_then(Result::err).map(|trouble| (name.clone(), trouble)),
+                    );
+                    changes.extend(running.map(|_| (name.clone(), Change::Remove)));
+                }
+            }
+        }
+        (changes, troubles)
     }
 
     /// Gives each of these packs that is not running its newest kept build that has not failed.
@@ -214,7 +228,12 @@ impl Packs {
         rejected
     }
 
-    fn failure(&self, game: &Game, revision: &Arc<Revision>, proposed: &Changes) -> Option<Reason> {
+    pub(super) fn failure(
+        &self,
+        game: &Game,
+        revision: &Arc<Revision>,
+        proposed: &Changes,
+    ) -> Option<Reason> {
         self.failed.get(revision.name())?.get(&attempt_key(game, revision, proposed)).cloned()
     }
 
@@ -265,6 +284,10 @@ impl Packs {
             mudhost_content::entries::tell_of_refusal(game, message);
         }
     }
+}
+
+fn known_packs(game: &Game, scan: &FolderScan) -> BTreeSet<String> {
+    scan.packs.keys().cloned().chain(record::names(game)).collect()
 }
 
 fn explain(change: &Change, others: &str, problem: &Problem, causes: Causes) -> Trouble {

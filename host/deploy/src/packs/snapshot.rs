@@ -48,6 +48,7 @@ impl Packs {
             news: _,
             effects: _,
             warnings: _,
+            preparing: _,
         } = self;
         self.builds_in_use(game).iter().try_for_each(|hash| writer.build(hash))?;
         let mut running = Vec::new();
@@ -99,7 +100,7 @@ impl Packs {
             )));
         }
         let (registry, _) = self
-            .link_and_load(game, revisions)
+            .link_and_load(game, revisions, None)
             .map_err(|problem| format!("{}: {}", problem.involved.join(", "), problem.message))?;
         game.take_authors();
         game.world.roll_back(Savepoint::START);

@@ -2,15 +2,18 @@
 
 use std::time::Instant;
 
-use mudhost_content::{self as content, Hold, Mistakes, Removal, RemovalError, entries, lints};
+use mudhost_content::{Hold, Mistakes, RemovalError, entries, lints};
 use mudhost_link::{Problem, Registry, Revision, RunningPack};
 use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
 use mudhost_platform::{activity::Slot, containment};
-use mudhost_runtime::{Game, LoadedRegistry};
+use mudhost_runtime::Game;
 use mudhost_trees::Trees;
 
 use super::{
-    Causes, Change, Changes, Hooks, Packs, SwapReason, callback_names, migrate,
+    Causes, Change, Changes, Hooks, Packs, SwapReason, callback_names,
+    data::DataSwap,
+    linking::{coming, revisions_after},
+    migrate,
     outcome::{differences, hash_in, headline},
     record,
 };
@@ -125,39 +128,15 @@ impl Packs {
         old: &Registry,
         changes: &Changes,
     ) -> Result<Switched, Failure> {
-        let staying = old
-            .packs
-            .iter()
-            .filter(|pack| !changes.contains_key(pack.name()))
-            .map(|pack| pack.revision.clone());
-        let coming = changes.values().filter_map(|change| match change {
-            Change::Run(revision, _) => Some(revision.clone()),
-            Change::Remove => None,
-        });
-        let (mut removal, mut renamed) = (Removal::default(), Vec::new());
-        for revision in coming.clone() {
-            let name = revision.name();
-            let applied = record::load(game, name).content_hash;
-            if let Some(content) = revision.content.as_ref().filter(|it| it.hash != applied) {
-                let renames = content::rename::apply(game, name, content);
-                removal.note_renames(game, name, &renames);
-                renamed.extend(
-                    renames
-                        .into_iter()
-                        .map(|(from, to)| (name.to_string(), format!("renamed {from} to {to}"))),
-                );
-            }
-        }
+        let (mut data, revisions) =
+            (DataSwap::begin(game, coming(changes)), revisions_after(old, changes));
+        let (linked, plans) = self.take_prepared(game, &revisions).unzip();
+        data.plans = plans.unwrap_or_default();
         let (new, conversions) =
-            self.link_and_load(game, staying.chain(coming).collect()).map_err(Failure::of_plan)?;
+            self.link_and_load(game, revisions, linked).map_err(Failure::of_plan)?;
         let trees = Trees::of(&new);
-        for pack in
-            new.packs.iter().filter(|it| !conversions.is_empty() && changes.contains_key(it.name()))
-        {
-            pack.revision
-                .content
-                .iter()
-                .for_each(|it| removal.note_before_migrations(game, pack.name(), it));
+        if !conversions.is_empty() {
+            data.note_before_migrations(game, old, &new);
         }
         // Mistakes in new data are reported below, together with those in its entities.
         let has_new_data = |pack: &RunningPack| {
@@ -223,90 +202,39 @@ impl Packs {
             }
         }
         let migrations = migrate::put_rows(game, taken).map_err(Failure::of_run)?;
-        let mut done = migrations.clone();
 
-        let mut rekeyed: Vec<_> = renamed.iter().map(|(name, _)| name.as_str()).collect();
-        done.extend(renamed.iter().cloned());
-        let mut lints = Vec::new();
         for (pack, reason) in arriving {
             let (name, revision) = (pack.name(), &pack.revision);
             let failed = |message| Failure::of_run(Problem::of(name, message));
             game.activity.set(Slot::Attempt, Some(&revision.note("loading")));
             let applied = record::load(game, name).content_hash;
-            if let Some(content) =
-                revision.content.as_ref().filter(|content| content.hash != applied)
-            {
-                let only = (old.pack(name).and_then(|it| it.revision.content.as_ref()))
-                    .filter(|before| before.hash == applied && new.is_linked_like(old))
-                    .and_then(|before| content::changed_files(game, pack, before, content));
-                let keys = content::apply(
-                    game,
-                    &new,
-                    pack,
-                    content,
-                    only.as_ref(),
-                    &mut removal,
-                    &mut lints,
-                )
-                .map_err(|it| {
-                    failed(format!("its data has mistakes:\n{}", it.text)).in_data(&it)
-                })?;
-                rekeyed.extend(keys.first().map(|_| name));
-                done.extend(keys.into_iter().map(|what| (name.into(), what)));
-            }
+            data.apply(game, old, pack).map_err(|it| {
+                failed(format!("its data has mistakes:\n{}", it.text)).in_data(&it)
+            })?;
             if revision.content_hash != applied
                 || matches!(changes[name], Change::Run(_, SwapReason::Edited))
             {
                 let own = trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
-                lints.extend(own.flat_map(|tree| tree.lints.iter().cloned()));
+                data.lints.extend(own.flat_map(|tree| tree.lints.iter().cloned()));
             }
             if let Some(reason) = reason {
                 self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)
                     .map_err(|error| failed(format!("its load hook failed: {error}")))?;
             }
         }
-        self.relink_data(game, &new, &rekeyed, &mut removal)?;
+        data.relink(game, old, self.scan.as_ref())
+            .map_err(|(problem, mistakes)| Failure::of_plan(problem).in_data(&mistakes))?;
+        let DataSwap { removal, lints, done, .. } = data;
         let losses = removal.finish(game).map_err(|error| match error {
             RemovalError::Held(Hold { pack, explanation }) => {
                 Failure { causes: Causes::HELD, ..Failure::of_run(Problem::of(&pack, explanation)) }
             }
             RemovalError::Failed(problem) => Failure::of_run(problem),
         })?;
-        done.extend(losses.iter().cloned());
         check_names(game, callback_names::check_systems)?;
+        let done = [&migrations[..], &done, &losses].concat();
         let consequences = Consequences { migrations, losses };
         Ok(Switched { consequences, done, warnings: lints::warnings(game, &lints) })
-    }
-
-    /// Reads again the data of the packs that may refer to entities which have come or gone.
-    fn relink_data(
-        &self,
-        game: &mut Game,
-        registry: &LoadedRegistry,
-        rekeyed: &[&str],
-        removal: &mut Removal,
-    ) -> Result<(), Failure> {
-        for pack in registry.packs.iter().filter(|pack| !rekeyed.contains(&pack.name())) {
-            let found = self.scan.as_ref().and_then(|scan| scan.packs.get(pack.name()));
-            let content = found
-                .map(|it| &it.content)
-                .filter(|it| !it.is_empty() && it.hash == pack.revision.content_hash);
-            if let (Some(cause), Some(content)) =
-                (rekeyed.iter().find(|name| pack.reaches(name)), content)
-            {
-                content::apply(game, registry, pack, content, None, removal, &mut Vec::new())
-                    .map_err(|mistakes| {
-                        let message = format!(
-                            "the data of {} would have mistakes:\n{}",
-                            pack.name(),
-                            mistakes.text
-                        );
-                        Failure::of_plan(Problem::between(cause, pack.name(), message))
-                            .in_data(&mistakes)
-                    })?;
-            }
-        }
-        Ok(())
     }
 
     fn load_reason(

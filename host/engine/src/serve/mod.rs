@@ -8,15 +8,19 @@ use std::{
     io::{self, Read, Write},
     os::unix::net::UnixStream,
     process::ExitCode,
-    sync::{Arc, mpsc},
+    sync::{Arc, Mutex, mpsc},
+    thread,
     time::{Duration, Instant, SystemTime},
 };
 
 use mudhost_config::{Config, Folder};
-use mudhost_deploy::{FolderScan, RehearsalGate, Rehearse, Request, Scanner, files};
+use mudhost_deploy::{
+    FolderScan, Preparation, Prepared, RehearsalGate, Rehearse, Request, Scanner,
+    files::{self, DataStager},
+};
 use mudhost_model::JobResult;
 use mudhost_native::Opened;
-use mudhost_platform::{self as platform, activity};
+use mudhost_platform::{self as platform, activity, containment};
 use mudhost_wire::{Start, ToGateway, ToWorld, activity::Phase};
 use rustix::event::{PollFd, PollFlags, poll};
 
@@ -31,12 +35,17 @@ const CHORE_GAP: Duration = Duration::from_micros(200);
 /// Answers that need no journal row go out this often, so that the gateway works on some while the
 /// world makes the next.
 const ANSWERS_AT_ONCE: usize = 6;
+/// Files that never stop changing are swapped in after this many preparations all the same.
+const MOST_PREPARATIONS: u32 = 4;
+/// As much as the world's thread has, which does the same work in a replay.
+const PREPARATION_STACK: usize = 8 << 20;
 const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
 enum News {
     FolderScan(FolderScan, bool),
     Release(OfferedRelease),
     Opened(Vec<Opened>),
+    Prepared(Option<Box<Prepared>>),
     Job(Box<JobResult>),
 }
 
@@ -51,6 +60,8 @@ enum Step {
     Open,
     /// If the builds are not open by then, the world's thread waits for them, and is taken for hung.
     AwaitOpening(Instant),
+    /// With the number of the scan that is being prepared.
+    AwaitPreparing(u64),
     Swap,
 }
 
@@ -95,6 +106,9 @@ struct Host {
     /// One of the scans since the last swap answers a rescan.
     was_asked: bool,
     release: Option<OfferedRelease>,
+    /// Since the last swap.
+    preparations: u32,
+    stager: Arc<Mutex<DataStager>>,
     hang_limit: Duration,
     news: mpsc::Receiver<News>,
     post: Arc<dyn Fn(News) + Send + Sync>,
@@ -151,7 +165,12 @@ impl Host {
                 .map_err(|error| format!("cannot finish the deploy of release {id}: {error}"))?;
         }
         let gate = RehearsalGate::new(folder, config, engine.builds_in_use(), rehearse);
-        let report = move |scan, asked| post_scan(News::FolderScan(scan, asked));
+        let stager = Arc::new(Mutex::new(engine.data_stager()));
+        let watchers_stager = stager.clone();
+        let report = move |scan, asked| {
+            watchers_stager.lock().iter_mut().for_each(|stager| stager.stage(&scan));
+            post_scan(News::FolderScan(scan, asked))
+        };
         let mut host = Self {
             engine,
             opened: Instant::now(),
@@ -160,6 +179,8 @@ impl Host {
             next_step: None,
             was_asked: false,
             release: None,
+            preparations: 0,
+            stager,
             hang_limit,
             news,
             post,
@@ -194,22 +215,32 @@ impl Host {
             News::Opened(builds) => {
                 builds.into_iter().for_each(|build| self.engine.adopt(build));
                 // A later scan may have brought more.
-                self.next_step = Some(Step::Open);
+                if !matches!(self.next_step, Some(Step::AwaitPreparing(_))) {
+                    self.next_step = Some(Step::Open);
+                }
+            }
+            News::Prepared(prepared) => {
+                prepared.into_iter().for_each(|it| self.engine.adopt_prepared(*it));
+                let is_latest = matches!(self.next_step, Some(Step::AwaitPreparing(scan)) if scan == self.scans_seen);
+                self.next_step = Some(if is_latest { Step::Swap } else { Step::Open });
             }
         }
     }
 
     fn begin_swap(&mut self) {
         self.scans_seen += 1;
-        if !matches!(self.next_step, Some(Step::AwaitOpening(_))) {
+        if !matches!(self.next_step, Some(Step::AwaitOpening(_) | Step::AwaitPreparing(_))) {
             self.next_step = Some(Step::Open);
         }
     }
 
     fn ask_for_release(&mut self) {
         let Some(id) = self.engine.take_release_request() else { return };
-        let post = self.post.clone();
-        let offer = move |scan| {
+        let (post, stager) = (self.post.clone(), self.stager.clone());
+        let offer = move |scan: Result<FolderScan, String>| {
+            if let (Ok(scan), Ok(mut stager)) = (&scan, stager.lock()) {
+                stager.stage(scan);
+            }
             let (verdict, answer) = mpsc::channel();
             post(News::Release(OfferedRelease { scan, verdict }));
             answer.recv().ok()
@@ -231,17 +262,44 @@ impl Host {
                     && mudhost_native::open_in_thread(builds, self.engine.activity(), deliver)
                         .is_ok();
                 let awaiting = Step::AwaitOpening(Instant::now() + self.hang_limit);
-                self.next_step = Some(if is_opening { awaiting } else { Step::Swap });
+                self.next_step = Some(if is_opening { awaiting } else { self.prepare() });
             }
             Some(Step::AwaitOpening(limit)) if Instant::now() < limit => {
                 self.next_step = Some(Step::AwaitOpening(limit));
             }
+            Some(waiting @ Step::AwaitPreparing(_)) => self.next_step = Some(waiting),
             Some(_) => self.swap(),
             None => {}
         }
     }
 
+    /// Hands the linking and planning, if there is any, to another thread.
+    fn prepare(&mut self) -> Step {
+        self.preparations += 1;
+        if self.preparations > MOST_PREPARATIONS {
+            return Step::Swap;
+        }
+        let release = self.release.as_ref().and_then(|it| it.scan.as_ref().ok());
+        // The swap meets any panic again, and reports it.
+        let preparation = containment::contain(|| self.engine.preparation(release)).ok().flatten();
+        let start = |preparation: Preparation| {
+            let post = self.post.clone();
+            let work = move || {
+                platform::lower_priority(5);
+                let prepared = containment::contain(|| preparation.run()).ok().flatten();
+                post(News::Prepared(prepared.map(Box::new)))
+            };
+            thread::Builder::new()
+                .name("planner".into())
+                .stack_size(PREPARATION_STACK)
+                .spawn(work)
+                .ok()
+        };
+        preparation.and_then(start).map_or(Step::Swap, |_| Step::AwaitPreparing(self.scans_seen))
+    }
+
     fn swap(&mut self) {
+        self.preparations = 0;
         let was_asked = std::mem::take(&mut self.was_asked);
         let Some(OfferedRelease { scan, verdict }) = self.release.take() else {
             return self.engine.swap(was_asked);

@@ -177,6 +177,15 @@ fn inheritance_outlives_a_migration_and_a_deleted_template() {
 }
 
 #[test]
+fn a_changed_template_is_checked_against_heirs_in_other_files() {
+    let heirs = |data: &str| with(data).data("b.toml", "[entity.far]\ntemplates = ['quick']");
+    let mut game = game(&[&heirs(DATA)]);
+    let refusal = game.swap(&heirs(&DATA.replace("name = 'thing', ", ""))).unwrap_err();
+    assert_has(refusal, &["b.toml:1: `Label` needs a value for `name`"]);
+    assert_has(game.admin("@unset base Label.name").unwrap_err(), &["That would spoil"]);
+}
+
+#[test]
 fn mistakes_in_inheritance_are_named() {
     let mut game = game(&[&with(DATA)]);
     let data = "[template.a]\ntemplates = ['b']\n[template.b]\nis_a = 'a'\n[template.part]\nLabel.note = 'x'\n\

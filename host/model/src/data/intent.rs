@@ -63,13 +63,6 @@ impl Intent {
         }
         Ok(())
     }
-
-    /// Whether both say the same, on whatever lines.
-    pub fn is_like(&self, other: &Self) -> bool {
-        (self.renames.iter().map(|it| (&it.from, &it.to)))
-            .eq(other.renames.iter().map(|it| (&it.from, &it.to)))
-            && self.removed.iter().map(|it| &it.1).eq(other.removed.iter().map(|it| &it.1))
-    }
 }
 
 fn checked<'n>(item: &Node, keyword: &str, name: Option<&'n str>) -> Result<&'n str, Mistake> {
@@ -94,29 +87,30 @@ impl Content {
         self.files.iter().flat_map(|file| &file.intent.removed).map(|(_, name)| name.as_str())
     }
 
-    /// All that it defines, each with its file and line.
-    pub fn places(&self) -> HashMap<String, (&str, usize)> {
-        let mut places = HashMap::new();
-        for file in &self.files {
-            let entries = file.entries.iter().map(|it| (it.name.clone(), it.node.line));
-            let trees = file.trees.iter().map(|it| (listed("tree", &it.name), it.node.line));
-            let components =
-                file.components.iter().map(|(line, it)| (listed("component", &it.name), *line));
-            let all = entries.chain(trees).chain(components);
-            places.extend(all.map(|(name, line)| (name, (file.path.as_str(), line))));
-        }
-        places
+    /// The file and the line of what it defines under a name, as [`listed`] gives that.
+    pub fn place_of(&self, name: &str) -> Option<(&str, usize)> {
+        let Some((section, name)) = name.split_once('.') else {
+            let (path, entry) = self.at(self.named(name).next()?);
+            return Some((path, entry.node.line));
+        };
+        self.files.iter().find_map(|file| {
+            let line = match section {
+                "tree" => file.trees.iter().find(|it| it.name == name)?.node.line,
+                _ => file.components.iter().find(|it| it.1.name == name)?.0,
+            };
+            Some((file.path.as_str(), line))
+        })
     }
 
     /// A key that is gone has one fate, and is not also in use.
     pub fn contradictions(&self) -> Vec<String> {
-        let (mut places, mut claimed, mut errors) = (None, HashMap::new(), Vec::new());
+        let (mut claimed, mut errors) = (HashMap::new(), Vec::new());
         for file in &self.files {
             let renamed = file.intent.renames.iter().map(|it| (it.line, &it.from, RENAMED_FROM));
             let removed = file.intent.removed.iter().map(|(line, name)| (*line, name, REMOVED));
             for (line, name, keyword) in renamed.chain(removed) {
                 let place = format!("{}:{line}", file.path);
-                if let Some((path, line)) = places.get_or_insert_with(|| self.places()).get(name) {
+                if let Some((path, line)) = self.place_of(name) {
                     errors.push(format!(
                         "{place}: `{keyword}` names `{name}`, which is still defined at {path}:{line}; delete one of the two"
                     ));

@@ -1,10 +1,12 @@
 //! What a pack defines in `data/**/*.toml`: entities, templates, worlds, components and trees.
 
 mod components;
+mod index;
 pub mod intent;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use index::Location;
 use intent::{Intent, REMOVED};
 use mudhost_pack_api::abi::description::TypeDeclaration;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,7 @@ pub struct Content {
     pub files: Vec<Arc<DataFile>>,
     /// Empty when there are no files.
     pub hash: String,
+    index: OnceLock<index::Index>,
 }
 
 impl PartialEq for Content {
@@ -60,15 +63,11 @@ impl Content {
         files.iter().for_each(|file| _ = hasher.update(file.hash.as_bytes()));
         let hash =
             if files.is_empty() { String::new() } else { hasher.finalize().to_hex().to_string() };
-        Self { files, hash }
+        Self { files, hash, index: OnceLock::new() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
-    }
-
-    pub fn defines(&self, name: &str) -> bool {
-        self.files.iter().flat_map(|file| &file.entries).any(|entry| entry.name == name)
     }
 
     pub fn bytes(&self) -> usize {

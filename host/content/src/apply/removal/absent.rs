@@ -79,10 +79,11 @@ pub fn forget_pack(game: &mut Game, pack: &str) {
 }
 
 pub fn forget_old(game: &mut Game) {
-    for key in game.keys(ABSENT.of(game), "") {
-        let absent = game.load::<Absent>(ABSENT.of(game), key.as_bytes());
-        absent.filter(|it| is_forgotten(game, it.since_unix)).and_then(|_| take(game, &key));
-    }
+    let is_old =
+        |row| postcard::take_from_bytes(row).is_ok_and(|(since, _)| is_forgotten(game, since));
+    let old = game.world.records(ABSENT.of(game), &[]).filter(|(_, row)| is_old(row));
+    let keys: Vec<_> = old.map(|(key, _)| String::from_utf8_lossy(key).into_owned()).collect();
+    keys.iter().for_each(|key| _ = take(game, key));
 }
 
 /// The links of the entries that one reading of the files has brought back.

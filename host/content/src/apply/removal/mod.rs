@@ -8,19 +8,21 @@ mod absent;
 mod changes;
 mod references;
 mod report;
+mod sieve;
 mod stock;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mudhost_link::{Problem, RunningPack};
-use mudhost_model::{Content, Node, data::intent::listed};
+use mudhost_model::{Declared, Node, data::intent::listed};
 use mudhost_pack_api::Entity;
-use mudhost_runtime::{Game, LoadedRegistry};
+use mudhost_runtime::Game;
 use mudhost_trees::Trees;
 use report::{Reason, Touches};
 
 use crate::{
     entries::{self, EntryId},
+    plan::Plan,
     statements::LastWritten,
     stores::{DECLARED, EDITS, FILED, FORMER_NAMES, LAST_WRITTEN},
 };
@@ -80,9 +82,9 @@ impl Removal {
     }
 
     /// A migration can make a thing differ from its old entry, and that is not play's doing.
-    pub fn note_before_migrations(&mut self, game: &Game, pack: &str, content: &Content) {
+    pub fn note_before_migrations(&mut self, game: &Game, pack: &str, plan: &Plan) {
         let comparer = changes::Comparer::new(game, &self.former_keys);
-        for (key, entity, entry) in old_entries(game, pack, content) {
+        for (key, entity, entry) in old_entries(game, pack, plan) {
             let said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
             self.changed_before
                 .insert(entity, comparer.of_entry(entity, pack, entry.as_ref(), &said));
@@ -90,14 +92,12 @@ impl Removal {
     }
 
     /// Looks at what a pack had, before its new files are written.
-    pub(super) fn begin(
-        &mut self,
-        game: &mut Game,
-        registry: &LoadedRegistry,
-        pack: &RunningPack,
-        content: &Content,
-    ) -> OldEntries {
-        let before = entries::declared(game, pack.name());
+    pub(super) fn begin(&mut self, game: &mut Game, pack: &RunningPack, plan: &Plan) -> OldEntries {
+        let (registry, content) = (&game.registry.clone(), &plan.basis.content);
+        let before = match game.world.record(DECLARED.of(game), pack.name().as_bytes()) {
+            Some(same) if same == plan.declared => Declared::default(),
+            _ => entries::declared(game, pack.name()),
+        };
         let name = |listed: String| (pack.name().to_string(), listed);
         let mut missing = Vec::new();
         for component in before.components.iter().map(|it| &it.name) {
@@ -117,7 +117,7 @@ impl Removal {
             }
         }
         let mut entries = HashMap::new();
-        for (key, _, entry) in old_entries(game, pack.name(), content) {
+        for (key, _, entry) in old_entries(game, pack.name(), plan) {
             missing.push(key[pack.name().len() + 1..].into());
             entries.extend(entry.map(|it| (key, it)));
         }
@@ -130,8 +130,8 @@ impl Removal {
     }
 
     /// Takes the keys away at once, so that any data that still names one is found to be wrong.
-    pub(super) fn take(&mut self, game: &mut Game, keys: &[&String], mut old: OldEntries) {
-        for &key in keys {
+    pub(super) fn take(&mut self, game: &mut Game, keys: &[String], mut old: OldEntries) {
+        for key in keys {
             let said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
             if let Some(((pack, name), entity)) = key.split_once(':').zip(take_key(game, key)) {
                 let (name, entry) = ((pack.into(), name.into()), old.0.remove(key));
@@ -191,15 +191,13 @@ impl Removal {
 }
 
 /// The keys of a pack that some files lack, each with its entity and what its entry was.
-fn old_entries(game: &Game, pack: &str, content: &Content) -> Vec<(String, Entity, Option<Node>)> {
-    let (prefix, places) = (format!("{pack}:"), content.places());
-    let mut keys = game.keys(game.stores.keys, &prefix);
-    keys.retain(|key| !places.contains_key(&key[prefix.len()..]));
+fn old_entries(game: &Game, pack: &str, plan: &Plan) -> Vec<(String, Entity, Option<Node>)> {
+    let keys = plan.gone.iter().map(|name| format!("{pack}:{name}"));
     let with_entry = |key: String| {
         let entity = game.keyed_entity(&key)?;
         Some((key, entity, EntryId::of(game, entity).and_then(|id| entries::definition(game, &id))))
     };
-    keys.into_iter().filter_map(with_entry).collect()
+    keys.filter_map(with_entry).collect()
 }
 
 fn take_key(game: &mut Game, key: &str) -> Option<Entity> {

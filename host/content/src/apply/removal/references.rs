@@ -8,7 +8,7 @@ use mudhost_runtime::Game;
 use mudhost_schema::{Record, Schema};
 use mudhost_world::RowKey;
 
-use super::{Name, Reason, Touches, stock::is_stock};
+use super::{Name, Reason, Touches, sieve::Sieve, stock::is_stock};
 
 /// `going` has each entity with the entry that takes it, and `trees` each tree's key likewise.
 pub(super) fn find(
@@ -24,8 +24,12 @@ pub(super) fn find(
     let counts = |ty: &&LiveType| {
         !ty.is_incidental() && !matches!(ty.kind, Kind::Event { .. } | Kind::Message)
     };
-    for ty in game.registry.stored_types().filter(counts).filter(|_| !going.is_empty()) {
-        in_rows(game, ty, going, touches);
+    let has_templates = going.keys().any(|&it| game.is_template(it));
+    let may_refer =
+        |ty: &&LiveType| !going.is_empty() && (has_templates || ty.store != game.stores.bases);
+    let sieve = Sieve::new(going.keys().copied());
+    for ty in game.registry.stored_types().filter(counts).filter(may_refer) {
+        in_rows(game, ty, (going, &sieve), touches);
     }
     for (_, call) in game.delayed_calls() {
         let arguments = entities_in(&call.shape, &call.row).into_iter();
@@ -50,13 +54,15 @@ pub(super) fn find(
     }
 }
 
-fn in_rows(game: &Game, ty: &LiveType, going: &HashMap<Entity, &Name>, touches: &mut Touches) {
+fn in_rows(
+    game: &Game,
+    ty: &LiveType,
+    (going, sieve): (&HashMap<Entity, &Name>, &Sieve),
+    touches: &mut Touches,
+) {
     let has_entities = can_hold_entities(&ty.record);
-    if !has_entities && !matches!(ty.kind, Kind::Relation { .. }) {
-        return;
-    }
     let contains = matches!(ty.kind, Kind::Relation { containment: true, .. });
-    game.world.for_each_row(ty.store, |key, row| {
+    let mut visit = |key: RowKey, in_fields: Vec<Entity>| {
         let (holder, target) = match key {
             RowKey::Entity(entity) => (Some(entity), None),
             RowKey::Link { source, target } => (Some(source), Some(target)),
@@ -65,7 +71,6 @@ fn in_rows(game: &Game, ty: &LiveType, going: &HashMap<Entity, &Name>, touches: 
         if holder.is_some_and(|it| going.contains_key(&it)) {
             return;
         }
-        let in_fields = if has_entities { entities_in(&ty.record, row) } else { vec![] };
         for entity in target.into_iter().chain(in_fields) {
             let Some(name) = going.get(&entity) else { continue };
             let reason = match holder {
@@ -79,7 +84,21 @@ fn in_rows(game: &Game, ty: &LiveType, going: &HashMap<Entity, &Name>, touches: 
             };
             touches.add(name, reason, holder);
         }
-    });
+    };
+    if matches!(ty.kind, Kind::Relation { .. }) {
+        for &target in going.keys() {
+            let sources = game.world.sources(ty.store, target);
+            sources.for_each(|source| visit(RowKey::Link { source, target }, vec![]));
+        }
+    }
+    if has_entities {
+        let is_fixed = ty.record.fixed_size().is_some();
+        game.world.for_each_row(ty.store, |key, row| {
+            if sieve.may_name_one(row, is_fixed) {
+                visit(key, entities_in(&ty.record, row));
+            }
+        });
+    }
 }
 
 pub(super) fn entities_in(record: &Record, row: &[u8]) -> Vec<Entity> {

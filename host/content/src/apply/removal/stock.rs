@@ -8,7 +8,7 @@ use mudhost_pack_api::{Entity, abi::description::Mark};
 use mudhost_runtime::Game;
 use mudhost_world::RowKey;
 
-use super::references::entities_in;
+use super::{references::entities_in, sieve::Sieve};
 
 fn relations(game: &Game) -> impl Iterator<Item = &LiveType> {
     game.registry.types.iter().filter(|ty| ty.marks.contains(&Mark::Stock))
@@ -25,11 +25,16 @@ pub(super) fn is_stock(game: &Game, entity: Entity) -> bool {
 pub(super) fn of(game: &Game, mut origins: Vec<Entity>) -> Vec<(Entity, Entity)> {
     let mut by_template = HashMap::<Entity, Vec<Entity>>::new();
     if origins.iter().any(|&it| game.is_template(it)) {
+        let sieve = Sieve::new(origins.iter().copied());
         for ty in relations(game) {
+            let is_fixed = ty.record.fixed_size().is_some();
             game.world.for_each_row(ty.store, |key, row| {
-                let RowKey::Link { source, .. } = key else { return };
-                for template in entities_in(&ty.record, row) {
-                    by_template.entry(template).or_default().push(source);
+                if let RowKey::Link { source, .. } = key
+                    && sieve.may_name_one(row, is_fixed)
+                {
+                    for template in entities_in(&ty.record, row) {
+                        by_template.entry(template).or_default().push(source);
+                    }
                 }
             });
         }
