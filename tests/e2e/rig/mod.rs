@@ -1,11 +1,14 @@
 //! What the tests play with: a server, its players and its packs.
 
+mod browser;
+mod client;
 pub mod crates;
 pub mod fixtures;
 mod player;
 mod process;
 mod program;
 mod server;
+mod transport;
 
 use std::{
     path::Path,
@@ -13,10 +16,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use browser::Browser;
+pub use client::{Client, ClientKind};
 pub use player::Player;
 pub use process::Process;
 pub use program::{Ran, binary};
 pub use server::Server;
+pub use transport::Transport;
 
 /// How long anything may take on a machine that is busy with other work.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,12 +1,14 @@
 //! A telnet client that reads from prompt to prompt.
 
 use std::{
-    io::{BufReader, ErrorKind, Read, Write},
-    net::TcpStream,
+    collections::VecDeque,
+    io::{self, BufRead, BufReader, ErrorKind, Read, Write},
     time::Instant,
 };
 
-use super::PATIENCE;
+use flate2::write::ZlibDecoder;
+
+use super::{PATIENCE, Transport};
 
 const IAC: u8 = 255;
 const GO_AHEAD: u8 = 249;
@@ -14,7 +16,9 @@ const GO_AHEAD: u8 = 249;
 const VERBS: std::ops::RangeInclusive<u8> = 251..=254;
 
 pub struct Player {
-    stream: BufReader<TcpStream>,
+    stream: BufReader<Transport>,
+    /// Once MCCP2 has started.
+    inflater: Option<ZlibDecoder<VecDeque<u8>>>,
     /// The last prompt; or once the connection has closed, the words that came after it.
     pub prompt: String,
 }
@@ -22,13 +26,26 @@ pub struct Player {
 impl Player {
     /// Stops at the first prompt of the login.
     pub fn connect(address: &str) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.set_nodelay(true).unwrap();
-        let mut player = Self { stream: BufReader::new(stream), prompt: String::new() };
+        Self::over(Transport::plain(address))
+    }
+
+    /// Stops at the first prompt of the login.
+    pub fn over(transport: Transport) -> Self {
+        let stream = BufReader::new(transport);
+        let mut player = Self { stream, inflater: None, prompt: String::new() };
         player.set_width(1000);
         player.next();
         player
+    }
+
+    /// Agrees to MCCP2. What comes before it starts is dropped.
+    pub fn compressed(mut self) -> Self {
+        self.send_bytes(&[IAC, 253, 86]);
+        let mut bytes = Vec::new();
+        while !bytes.ends_with(&[IAC, 250, 86, IAC, 240]) {
+            bytes.push(self.byte(&bytes).expect("disconnected"));
+        }
+        Self { inflater: Some(ZlibDecoder::new(VecDeque::new())), ..self }
     }
 
     /// The height stays unknown, so nothing is paged.
@@ -40,7 +57,11 @@ impl Player {
 
     /// A closed connection shows at the next read.
     pub fn send(&mut self, line: &str) {
-        let _ = self.stream.get_mut().write_all(format!("{line}\r\n").as_bytes());
+        self.send_bytes(format!("{line}\r\n").as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        let _ = self.stream.get_mut().write_all(bytes);
     }
 
     /// The lines before the next prompt, or `None` if the connection closes first.
@@ -96,7 +117,7 @@ impl Player {
 
     /// Whether nothing has arrived that is still unread.
     pub fn is_silent(&mut self) -> bool {
-        let socket = self.stream.get_ref();
+        let socket = self.stream.get_ref().socket();
         socket.set_nonblocking(true).unwrap();
         let is_empty = socket.peek(&mut [0]).is_err_and(|it| it.kind() == ErrorKind::WouldBlock);
         socket.set_nonblocking(false).unwrap();
@@ -125,13 +146,28 @@ impl Player {
 
     #[track_caller]
     fn byte(&mut self, so_far: &[u8]) -> Option<u8> {
-        let mut byte = [0];
-        match self.stream.read_exact(&mut byte) {
-            Ok(()) => Some(byte[0]),
+        match self.read_byte() {
+            Ok(byte) => Some(byte),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 panic!("no prompt came after {:?}", String::from_utf8_lossy(so_far))
             }
             Err(_) => None,
         }
+    }
+
+    fn read_byte(&mut self) -> io::Result<u8> {
+        let mut byte = [0];
+        match &mut self.inflater {
+            None => self.stream.read_exact(&mut byte)?,
+            Some(inflater) => {
+                while inflater.get_ref().is_empty() && !self.stream.fill_buf()?.is_empty() {
+                    let taken = inflater.write(self.stream.buffer()).expect("a broken stream");
+                    inflater.flush().expect("a broken stream");
+                    self.stream.consume(taken);
+                }
+                inflater.get_mut().read_exact(&mut byte)?;
+            }
+        }
+        Ok(byte[0])
     }
 }

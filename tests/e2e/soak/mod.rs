@@ -1,5 +1,7 @@
 //! The promise under load. `cargo test` runs these short; `scripts/soak` runs them at full size.
 
+mod busy;
+mod handovers;
 mod kills;
 mod rehearsal;
 mod resume;
