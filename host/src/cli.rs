@@ -146,6 +146,9 @@ pub enum Command {
     /// The child process of `run`, which holds the world
     #[command(hide = true)]
     WorldHost,
+    /// The child of `run` in which TLS ends
+    #[command(hide = true)]
+    TlsRelay,
     /// Tries out a library in a process of its own
     #[command(hide = true)]
     Probe {

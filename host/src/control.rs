@@ -15,9 +15,13 @@ pub fn status(folder: &Folder, json: bool) -> Result<()> {
     }
     let Status { addresses, tick, world_pid, players, packs } = status;
     let ListenAddresses { telnet, web, tls_telnet, tls_web, metrics } = addresses;
-    say(format_args!("telnet     {telnet}\nweb        {web}"));
-    for (name, address) in [("tls telnet", tls_telnet), ("tls web", tls_web), ("metrics", metrics)]
-    {
+    for (name, address) in [
+        ("telnet", telnet),
+        ("web", web),
+        ("tls telnet", tls_telnet),
+        ("tls web", tls_web),
+        ("metrics", metrics),
+    ] {
         address.inspect(|address| say(format_args!("{name:10} {address}")));
     }
     say(format_args!("players    {players}\ntick       {tick}\nworld pid  {world_pid}"));

@@ -55,7 +55,8 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     if matches!(
         cli.command,
         Command::Build { .. } | Command::Dev(_) | Command::New { data: false, .. }
-    ) {
+    ) && !mudhost_gateway::is_taking_over()
+    {
         stock::supply(folder.root())?;
     }
     match cli.command {
@@ -102,6 +103,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
                 mudhost_replay::rehearse_in_child,
             ));
         }
+        Command::TlsRelay => mudhost_gateway::run_tls_relay()?,
         Command::Probe { library, parent } => {
             return Ok(mudhost_native::probe::probe(&library, parent));
         }

@@ -13,22 +13,24 @@ pub fn run(folder: &Folder, settings: &Settings) -> Result<()> {
 
 /// `on_open` runs once the game accepts players.
 pub fn run_then(folder: &Folder, settings: &Settings, on_open: impl FnOnce()) -> Result<()> {
-    let config = settings.load(folder)?;
-    let _flush = logging::init_queued(&config);
-    let name = config.game.name.clone();
+    let mut flush = None;
+    let start_logging = |config: &_| flush = Some(logging::init_queued(config));
     let reloading = ReloadOptions { flags: settings.flags(), on_config: logging::set_level };
-    Ok(mudhost_gateway::run(folder, config, reloading, |opened| {
-        announce(&name, opened);
+    Ok(mudhost_gateway::run(folder, reloading, start_logging, |opened| {
+        announce(opened);
         on_open();
     })?)
 }
 
-fn announce(name: &str, opened: OpenGame) {
+fn announce(opened: OpenGame) {
     let ListenAddresses { telnet, web, tls_telnet, tls_web, metrics } = opened.addresses;
-    let (telnet, web) = (reachable(telnet), reachable(web));
-    say(format_args!("{name} is running. Ctrl-C stops it."));
-    say(format_args!("  Play: telnet {} {}", telnet.ip(), telnet.port()));
-    say(format_args!("  Web:  http://{web}/"));
+    say(format_args!("{} is running. Ctrl-C stops it.", opened.name));
+    if let Some(address) = telnet.map(reachable) {
+        say(format_args!("  Play: telnet {} {}", address.ip(), address.port()));
+    }
+    if let Some(address) = web {
+        say(format_args!("  Web:  http://{}/", reachable(address)));
+    }
     if let Some(address) = tls_telnet {
         say(format_args!("  TLS:  telnets://{}", reachable(address)));
     }

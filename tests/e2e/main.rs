@@ -14,6 +14,7 @@ mod compatibility;
 mod delivery;
 mod deploying;
 mod designing;
+mod handover;
 mod operations;
 mod play;
 mod power_cut;

@@ -7,8 +7,9 @@ use std::{
 
 use rustix::process::Signal;
 
+use crate::handover::install;
 use crate::rig::{
-    APOLOGY, Player, Ran, Server, assert_has, binary,
+    APOLOGY, Player, Server, assert_has, binary,
     fixtures::{mischief, tavern},
     wait_for, wait_until,
 };
@@ -97,14 +98,6 @@ fn a_login_during_a_restart_waits_for_the_world() {
     ann.hears("You are carrying:\n  a brass lantern");
 }
 
-/// Another process writes the file: one that this process had open could not be executed while
-/// any other test was between its fork and its exec.
-fn install(server: &Server, source: &std::path::Path) {
-    let mut command = Command::new("install");
-    Ran::of(command.arg(source).arg(server.path("next"))).succeeds();
-    fs::rename(server.path("next"), server.path("mudhost")).unwrap();
-}
-
 #[test]
 fn restart_moves_to_a_new_binary_only_if_that_works() {
     let mut server = Server::new().with(&tavern(""));
@@ -119,8 +112,7 @@ fn restart_moves_to_a_new_binary_only_if_that_works() {
         ("\x7fELF junk", "Cannot restart"),
         ("#!/bin/sh\nexit 1", "ended without answering"),
         ("#!/bin/sh\nprintf 'mudhost\\0\\143\\0\\0\\0' >&0", "speaks protocol 99"),
-        // It greets as the real one does, and so fails only once the old one has stopped.
-        (&format!("#!/bin/sh\nprintf '{}' >&0; exit 3", greeting()), "exited with status 3"),
+        ("#!/bin/sh\nprintf 'mudhost\\0\\1\\0\\0\\0' >&0; exit 3", "exited with status 3"),
     ];
     for (drinks, (program, reason)) in (1..).zip(bad) {
         server.write("program", program);
@@ -140,19 +132,6 @@ fn restart_moves_to_a_new_binary_only_if_that_works() {
     assert_eq!(running(), server.path("mudhost").canonicalize().unwrap());
     ann.check("drink", "6");
     ann.check("loads", "1");
-}
-
-/// What a real world host says first, in the escapes of `printf`.
-fn greeting() -> String {
-    use std::{io::Read, os::fd::OwnedFd, os::unix::net::UnixStream};
-    let (mut ours, theirs) = UnixStream::pair().unwrap();
-    let server = Server::new();
-    let mut child = server.command(&["world-host"]).stdin(OwnedFd::from(theirs)).spawn().unwrap();
-    let mut bytes = [0; 12];
-    ours.read_exact(&mut bytes).unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    bytes.map(|byte| format!("\\{byte:03o}")).concat()
 }
 
 #[test]

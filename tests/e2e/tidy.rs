@@ -91,7 +91,12 @@ fn unsafe_code_is_allowed_only_at_the_boundary() {
         .collect();
     assert_eq!(
         allowing,
-        ["host/native/src/library.rs", "host/platform/src/linux.rs", "pack-api/src/abi/mod.rs"]
+        [
+            "host/gateway/src/platform.rs",
+            "host/native/src/library.rs",
+            "host/platform/src/linux.rs",
+            "pack-api/src/abi/mod.rs"
+        ]
     );
 }
 

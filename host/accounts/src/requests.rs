@@ -4,11 +4,12 @@ use std::net::IpAddr;
 
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, BanSort, Role};
+use serde::{Deserialize, Serialize};
 
 use crate::{Account, AccountError, Accounts, Ban};
 
 /// After the login an account goes by its id, as it may be renamed and its name taken by another.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AccountRequest {
     Exists {
         name: String,

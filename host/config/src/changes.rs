@@ -7,10 +7,11 @@ use toml::{Table, Value};
 use crate::Config;
 
 impl Config {
-    /// This config, except that the keys which are read only at start are as in `running`.
+    /// This config, except that the keys which are read only at a start or a `@restart` are as in `running`.
     pub fn without_restart(&self, running: &Self) -> Self {
         let mut live = self.clone();
-        (live.net.telnet, live.net.web) = (running.net.telnet, running.net.web);
+        live.net.telnet = running.net.telnet.clone();
+        live.net.web = running.net.web.clone();
         live.net.metrics = running.net.metrics.clone();
         live.tls = running.tls.clone();
         live.journal = running.journal.clone();

@@ -1,9 +1,6 @@
 //! Every config key, with its default.
 
-use std::{
-    collections::BTreeMap,
-    net::{IpAddr, SocketAddr},
-};
+use std::{collections::BTreeMap, net::IpAddr};
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -57,8 +54,10 @@ impl Default for Game {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Net {
-    pub telnet: SocketAddr,
-    pub web: SocketAddr,
+    /// The address for plain telnet; empty for none.
+    pub telnet: String,
+    /// The address for HTTP; empty for none.
+    pub web: String,
     /// The address for `/metrics` and `/health`; empty for none.
     pub metrics: String,
     /// Whether telnet clients are sent colour, unless the player chooses.
@@ -78,8 +77,8 @@ pub struct Net {
 impl Default for Net {
     fn default() -> Self {
         Self {
-            telnet: ([127, 0, 0, 1], 4000).into(),
-            web: ([127, 0, 0, 1], 8080).into(),
+            telnet: "127.0.0.1:4000".into(),
+            web: "127.0.0.1:8080".into(),
             metrics: String::new(),
             color: true,
             ascii: false,

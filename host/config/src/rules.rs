@@ -12,7 +12,6 @@ pub enum Rule {
     Number(f64, f64),
     Whole(i64, i64),
     OneOf(&'static [&'static str]),
-    Address,
     AddressOrNone,
     Networks,
     Origins,
@@ -28,8 +27,9 @@ impl Rule {
         match (key, default) {
             ("game.name" | "game.prompt" | "backup.folder", _) => Self::Title,
             ("game.tick_rate", _) => Self::Number(0.01, 1000.0),
-            ("net.telnet" | "net.web", _) => Self::Address,
-            ("tls.telnet" | "tls.web" | "net.metrics", _) => Self::AddressOrNone,
+            ("net.telnet" | "net.web" | "tls.telnet" | "tls.web" | "net.metrics", _) => {
+                Self::AddressOrNone
+            }
             ("net.keepalive_seconds", _) => Self::Number(0.0, 7200.0),
             ("net.telnet_proxies" | "net.web_proxies", _) => Self::Networks,
             ("net.web_origins", _) => Self::Origins,
@@ -70,9 +70,7 @@ impl Rule {
                 let items = trimmed.split(',').map(str::trim).filter(|item| !item.is_empty());
                 Some(Value::Array(items.map(Value::from).collect()))
             }
-            Self::OneOf(_) | Self::Address | Self::AddressOrNone | Self::Title | Self::Words => {
-                None
-            }
+            Self::OneOf(_) | Self::AddressOrNone | Self::Title | Self::Words => None,
         };
         typed.unwrap_or_else(|| text.into())
     }
@@ -83,9 +81,8 @@ impl Rule {
             (Self::Number(..), Value::Integer(whole)) => self.allows(&Value::Float(*whole as f64)),
             (Self::Whole(min, max), Value::Integer(whole)) => (min..=max).contains(&whole),
             (Self::OneOf(choices), Value::String(word)) => choices.contains(&word.as_str()),
-            (Self::Address, Value::String(address)) => address.parse::<SocketAddr>().is_ok(),
             (Self::AddressOrNone, Value::String(address)) => {
-                address.is_empty() || Self::Address.allows(value)
+                address.is_empty() || address.parse::<SocketAddr>().is_ok()
             }
             (Self::Networks, Value::Array(items)) => {
                 items.iter().all(|item| item.as_str().and_then(Networks::parse).is_some())
@@ -108,8 +105,8 @@ impl Rule {
             Self::Number(min, max) => format!("a number from {min} to {max}"),
             Self::Whole(min, max) => format!("a whole number from {min} to {max}"),
             Self::OneOf(choices) => format!("one of \"{}\"", choices.join("\", \"")),
-            Self::Address | Self::AddressOrNone => {
-                "an IP address and a port, such as \"127.0.0.1:4000\"".into()
+            Self::AddressOrNone => {
+                "an IP address and a port, such as \"127.0.0.1:4000\", or \"\" for none".into()
             }
             Self::Networks => {
                 "a list of addresses or ranges, such as [\"::1\", \"10.0.0.0/8\"]".into()

@@ -136,6 +136,9 @@ export class Link {
         if (message.seq > session.seen + 1) this.#listener.notice("Some text was too old to keep.");
         session.seen = message.seq;
         break;
+      case "outdated":
+        this.#listener.notice("This page has a newer version. Reload it when you like.");
+        break;
       case "close":
         this.#hangUp();
         // The line that ends a session, such as `quit`, gets no prompt.

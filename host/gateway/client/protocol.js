@@ -20,6 +20,7 @@ export const VERSION = 1;
  *   | {type: "delta", views: Views}
  *   | {type: "event", name: string, data: any}
  *   | {type: "pong"}
+ *   | {type: "outdated"}
  *   | {type: "close", code: string, reason: string}} Message
  */
 

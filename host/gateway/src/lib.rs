@@ -8,19 +8,26 @@
 //! supervisor ──────────┘
 //! ```
 //!
-//! A socket's task only moves bytes. All that is known of its client is in `Sessions`.
+//! A socket's task only moves bytes. All that is known of its client is kept outside the task, so
+//! `handover` can pass it to a new binary between any two polls.
 
+mod binary;
 pub mod control;
 mod gateway;
+mod handover;
 mod net;
 mod operations;
 mod platform;
 mod run;
+mod service;
 mod supervisor;
+mod systemd;
 mod telnet;
 #[cfg(test)]
 mod tests;
 mod web;
 
+pub use handover::is_taking_over;
+pub use net::relay::run as run_tls_relay;
 pub use operations::ReloadOptions;
 pub use run::{OpenGame, check, run};

@@ -1,31 +1,37 @@
-//! Start-up and shut-down.
+//! Start-up, handovers and shut-down.
 
-use std::{io, pin::pin, rc::Rc, time::Duration};
+use std::{
+    fs::File,
+    io,
+    os::fd::AsRawFd,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    rc::Rc,
+    time::Duration,
+};
 
-use mudhost_accounts::Accounts;
 use mudhost_config::{Config, Folder, misnamed, state};
 use mudhost_session::Event;
-use rustix::process::Signal;
 use tokio::{
-    signal::unix::{SignalKind, signal},
-    sync::{oneshot, watch},
-    task::{JoinSet, LocalSet, spawn_local},
+    signal::unix::{Signal, SignalKind, signal},
+    task::{JoinSet, LocalSet, yield_now},
     time::timeout,
 };
 
 use crate::{
-    control::{self, ListenAddresses},
-    gateway::Gateway,
-    net::{self, Certificate, Port},
+    control,
+    handover::{self, Launch, Predecessor, Restarter, Takeover},
+    net::{self, Certificate, ListenAddresses, PortKind},
     operations::{Operations, ReloadOptions},
     platform,
-    supervisor::Supervisor,
-    telnet, web,
+    service::{Service, cannot_start},
+    supervisor::{Progress, Supervision, Wish},
+    systemd,
 };
 
 /// A game that has begun to accept players.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct OpenGame {
+    pub name: String,
     pub addresses: ListenAddresses,
     pub has_admin: bool,
 }
@@ -42,109 +48,205 @@ fn warnings(folder: &Folder, config: &Config) -> Vec<String> {
 
 /// Runs the game until SIGTERM or SIGINT. The error is one line for the game's owner.
 ///
-/// Call it on the main thread of a binary whose `world-host` subcommand is the world host.
+/// Call it on the main thread of a binary with the subcommands `world-host` and `tls-relay`.
+/// `@restart` runs the new binary with the same arguments, and they must lead here again.
 pub fn run(
     folder: &Folder,
-    config: Config,
     reloading: ReloadOptions,
+    start_logging: impl FnOnce(&Config),
     on_open: impl FnOnce(OpenGame),
 ) -> Result<(), String> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(cannot_start)?;
-    // Caught, this signal turns a write past the file-size limit into an ordinary error.
-    let too_big = SignalKind::from_raw(Signal::XFSZ.as_raw());
-    let _caught = runtime.block_on(async { signal(too_big) }).map_err(cannot_start)?;
-    platform::raise_descriptor_limit();
-    // Declared before the tasks, so it outlives the control socket, whose file they remove.
-    let _lock = state::lock(folder)?;
-    let tasks = LocalSet::new();
-    tasks.block_on(&runtime, serve(folder, config, reloading, on_open))
+    let mut predecessor = match Launch::of_this_process() {
+        None => None,
+        Some(Launch::Trial) => return handover::answer_trial(folder, &reloading.flags),
+        Some(Launch::Takeover { snapshot, failure, .. }) => {
+            Some(Predecessor::adopt(snapshot, failure)?)
+        }
+    };
+    let run = || run_gateway(folder, &mut predecessor, reloading, start_logging, on_open);
+    // The predecessor is still there if the takeover has not been completed.
+    match (catch_unwind(AssertUnwindSafe(run)), predecessor) {
+        (Ok(Err(why)), Some(predecessor)) => Err(predecessor.give_back(why)),
+        (Err(_), Some(predecessor)) => {
+            Err(predecessor.give_back("it panicked; see the log".into()))
+        }
+        (outcome, _) => outcome.unwrap_or_else(|panic| resume_unwind(panic)),
+    }
 }
 
-async fn serve(
+fn run_gateway(
     folder: &Folder,
-    config: Config,
+    predecessor: &mut Option<Predecessor>,
     reloading: ReloadOptions,
+    start_logging: impl FnOnce(&Config),
     on_open: impl FnOnce(OpenGame),
 ) -> Result<(), String> {
-    let mut terminate = signal(SignalKind::terminate()).map_err(cannot_start)?;
-    let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_start)?;
-    let hangup = signal(SignalKind::hangup()).map_err(cannot_start)?;
-    let mut signalled = async || {
+    let snapshot = predecessor.as_ref().map(Predecessor::read_snapshot).transpose()?;
+    let config = match (&*predecessor, &snapshot) {
+        (Some(it), Some(snapshot)) if it.failure.is_some() => snapshot.old_config()?,
+        _ => Config::load(folder, &reloading.flags)?,
+    };
+    start_logging(&config);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(cannot_start)?;
+    let (signals, hangup) = runtime.block_on(async { catch_signals() }).map_err(cannot_start)?;
+    platform::raise_descriptor_limit();
+    // Declared before the tasks, so it outlives the control socket, whose file they remove.
+    let lock = predecessor.as_ref().map_or_else(|| state::lock(folder), Predecessor::lock)?;
+    LocalSet::new().block_on(&runtime, async {
+        let warnings = warnings(folder, &config);
+        let (service, takeover) = match predecessor.as_ref().zip(snapshot) {
+            Some((predecessor, snapshot)) => Takeover::begin(folder, config, predecessor, snapshot)
+                .map(|(service, takeover)| (service, Some(takeover)))?,
+            None => (Service::start(folder, config)?, None),
+        };
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        let world = match &takeover {
+            Some(takeover) => service.start_world(takeover.progress(), takeover.can_be_undone()),
+            None => service.start_world(Progress::default(), false),
+        };
+        let mut game = Game { service, world, signals, listeners: JoinSet::new() };
+        if let Some(control) = game.open(takeover, predecessor).await? {
+            let Service { gateway, binary, ports, has_admin, .. } = &game.service;
+            let (operations, _tasks) = Operations::start(
+                gateway.clone(),
+                folder.clone(),
+                reloading,
+                binary.path.clone(),
+                hangup,
+            );
+            let name = gateway.config().game.name.clone();
+            on_open(OpenGame { name, addresses: ports.addresses(), has_admin: *has_admin });
+            game.serve(&lock, &control, &operations).await?;
+            return game.shut_down().await;
+        }
+        game.shut_down().await
+    })
+}
+
+struct StopSignals([Signal; 2]);
+
+impl StopSignals {
+    async fn next(&mut self) {
+        let [terminate, interrupt] = &mut self.0;
         tokio::select! {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
-    };
-
-    let certificate = Certificate::load(folder, &config.tls)?.map(Rc::new);
-    let bind_tls = |key, address: &str| {
-        address.parse().ok().map(|at| Port::bind(key, at, certificate.clone())).transpose()
-    };
-    let telnet_port = Port::bind("net.telnet", config.net.telnet, None)?;
-    let web_port = Port::bind("net.web", config.net.web, None)?;
-    let tls_telnet_port = bind_tls("tls.telnet", &config.tls.telnet)?;
-    let tls_web_port = bind_tls("tls.web", &config.tls.web)?;
-    let metrics_port =
-        config.net.metrics.parse().ok().map(|at| Port::bind("net.metrics", at, None));
-    let metrics_port = metrics_port.transpose()?;
-    let (telnet, web) = (telnet_port.address, web_port.address);
-    let [tls_telnet, tls_web, metrics] = [&tls_telnet_port, &tls_web_port, &metrics_port]
-        .map(|port| port.as_ref().map(|port| port.address));
-    let addresses = ListenAddresses { telnet, web, tls_telnet, tls_web, metrics };
-    warnings(folder, &config).iter().for_each(|warning| tracing::warn!("{warning}"));
-    let accounts = Accounts::open(folder).map_err(|error| error.to_string())?;
-    accounts.erase_deleted();
-    let has_admin = accounts.has_admin().map_err(|error| error.to_string())?;
-    let gateway = Gateway::start(config, accounts).map_err(cannot_start)?;
-    spawn_local(control::Server::bind(folder)?.serve(gateway.clone(), addresses));
-
-    let (first_ready, ready) = oneshot::channel();
-    let (stop, stopping) = watch::channel(false);
-    let supervisor = Supervisor::new(gateway.clone(), folder.clone(), first_ready, stopping)?;
-    let binary = supervisor.binary_path();
-    let mut world = pin!(supervisor.run());
-    let mut listeners = JoinSet::new();
-    // From the start, so that `/health` can say that the world is not ready.
-    if let Some(port) = metrics_port {
-        listeners.spawn_local(web::serve_metrics(gateway.clone(), port, folder.clone()));
     }
-    let open = async {
-        if ready.await.is_ok() {
-            for port in [Some(telnet_port), tls_telnet_port].into_iter().flatten() {
-                listeners.spawn_local(telnet::serve(gateway.clone(), port, web));
-            }
-            for port in [Some(web_port), tls_web_port].into_iter().flatten() {
-                listeners.spawn_local(web::serve(gateway.clone(), port, folder.clone()));
-            }
-            let operations =
-                Operations::start(gateway.clone(), folder.clone(), reloading, binary, hangup);
-            on_open(OpenGame { addresses, has_admin });
-            operations.join_all().await;
-        }
-        std::future::pending().await
-    };
-    tokio::select! {
-        result = &mut world => return result,
-        () = open => {}
-        () = signalled() => {}
-    }
-
-    tracing::info!("shutting down");
-    listeners.shutdown().await;
-    gateway.handle(Event::Broadcast("The game is shutting down."));
-    stop.send_replace(true);
-    let result = tokio::select! {
-        result = &mut world => result,
-        () = signalled() => {
-            tracing::warn!("signalled again, so not waiting for the world host");
-            Ok(())
-        }
-    };
-    let _ = timeout(Duration::from_secs(1), gateway.close_connections()).await;
-    result
 }
 
-fn cannot_start(error: io::Error) -> String {
-    format!("cannot start the gateway: {error}")
+/// Also returns SIGHUP.
+fn catch_signals() -> io::Result<(StopSignals, Signal)> {
+    // Caught, this signal turns a write past the file-size limit into an ordinary error.
+    let _caught = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+    let stops = StopSignals([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]);
+    let hangup = signal(SignalKind::hangup())?;
+    platform::defer_signals(false);
+    Ok((stops, hangup))
+}
+
+struct Game {
+    service: Service,
+    world: Supervision,
+    signals: StopSignals,
+    listeners: JoinSet<()>,
+}
+
+impl Game {
+    /// Waits for the world, and lets players in. `None` if a signal came first.
+    async fn open(
+        &mut self,
+        takeover: Option<Takeover>,
+        predecessor: &mut Option<Predecessor>,
+    ) -> Result<Option<Rc<control::Server>>, String> {
+        // From the start, so that `/health` can say that the world is not ready.
+        let is_fresh = takeover.is_none();
+        let is_early = |kind| is_fresh && kind == PortKind::Metrics;
+        self.service.listen(&mut self.listeners, is_early);
+        let (control, is_stopped) = match takeover {
+            None => {
+                let Service { gateway, folder, ports, .. } = &self.service;
+                let listener = control::Server::bind(folder)?;
+                let control =
+                    control::Server::start(gateway.clone(), folder, listener, ports.addresses());
+                (control, !self.wait_for_world().await?)
+            }
+            Some(takeover) => {
+                let is_stopped = takeover.can_be_undone() && !self.wait_for_world().await?;
+                let predecessor = predecessor.take().expect("a takeover has a predecessor");
+                (takeover.complete(&self.service, predecessor), is_stopped)
+            }
+        };
+        if is_stopped {
+            return Ok(None);
+        }
+        self.service.listen(&mut self.listeners, |kind| !is_early(kind));
+        Ok(Some(control))
+    }
+
+    /// False if a signal came first.
+    async fn wait_for_world(&mut self) -> Result<bool, String> {
+        tokio::select! {
+            biased;
+            () = self.signals.next() => Ok(false),
+            ready = self.world.ready() => ready.map(|()| true),
+        }
+    }
+
+    /// Returns on a signal. After a handover it does not return.
+    async fn serve(
+        &mut self,
+        lock: &File,
+        control: &control::Server,
+        operations: &Operations,
+    ) -> Result<(), String> {
+        let Self { service, world, signals, .. } = self;
+        let restarter = Restarter { service, control, operations, lock: lock.as_raw_fd() };
+        loop {
+            systemd::ready();
+            let successor = tokio::select! {
+                biased;
+                () = signals.next() => return Ok(()),
+                ended = world.ended() => return ended.map(drop),
+                successor = restarter.next_successor() => successor,
+            };
+            systemd::reloading();
+            world.ask(Wish::Replace);
+            let stop_world = async {
+                let progress = world.ended().await?;
+                platform::defer_signals(true);
+                // A signal that has come already would be lost with this binary.
+                yield_now().await;
+                control.settle().await;
+                Ok::<_, String>(progress)
+            };
+            let stopped = tokio::select! {
+                biased;
+                () = signals.next() => None,
+                progress = stop_world => Some(progress?),
+            };
+            stopped.inspect(|&progress| restarter.hand_over(successor, progress));
+            platform::defer_signals(false);
+            let Some(progress) = stopped else { return Ok(()) };
+            *world = service.start_world(progress, false);
+        }
+    }
+
+    async fn shut_down(&mut self) -> Result<(), String> {
+        tracing::info!("shutting down");
+        systemd::stopping();
+        self.listeners.shutdown().await;
+        self.service.gateway.handle(Event::Broadcast("The game is shutting down."));
+        self.world.ask(Wish::Stop);
+        let result = tokio::select! {
+            ended = self.world.ended() => ended.map(drop),
+            () = self.signals.next() => {
+                tracing::warn!("signalled again, so not waiting for the world host");
+                Ok(())
+            }
+        };
+        let _ = timeout(Duration::from_secs(1), self.service.gateway.close_connections()).await;
+        result
+    }
 }

@@ -3,7 +3,6 @@
 use std::{
     future::poll_fn,
     mem::MaybeUninit,
-    net::{IpAddr, SocketAddr},
     pin::Pin,
     rc::Rc,
     task::{Context, Poll, ready},
@@ -18,53 +17,63 @@ use tokio::{
 };
 
 use crate::{
-    gateway::{Gateway, SocketHandle},
-    net::{HANDSHAKE_LIMIT, LINGER, Port, Stream, proxy},
+    gateway::{Gateway, Pass, SocketHandle, Waiting},
+    net::{Arrival, HANDSHAKE_LIMIT, LINGER, ListenAddresses, Port, Stream, proxy},
 };
 
-/// `web` is where packs' assets are, unless the config gives a public address.
-pub async fn serve(gateway: Rc<Gateway>, port: Port, web: SocketAddr) {
-    let port = Rc::new(port);
+pub async fn serve(gateway: Rc<Gateway>, port: Rc<Port>, addresses: ListenAddresses) {
     loop {
-        let (stream, peer) = port.accept(&gateway).await;
-        let origin = gateway.config().net.web_origins.first().cloned();
-        let origin = origin.or((!web.ip().is_unspecified()).then(|| format!("http://{web}")));
-        let assets = origin.map(|it| format!("{}/assets/", it.trim_end_matches('/')));
-        let (gateway, port) = (gateway.clone(), port.clone());
-        spawn_local(async move {
-            // Boxed, so that its memory is given back once the client is in.
-            if let Some(mut client) = Box::pin(admit(gateway, &port, stream, peer)).await {
-                let SocketHandle { gateway, id, .. } = &client.socket;
-                gateway.handle(Event::TelnetReady { socket: *id, assets });
-                client.run().await;
-            }
-        });
+        let waiting =
+            Waiting::new(gateway.clone(), port.kind, port.accept(|| gateway.config()).await);
+        spawn_local(admit(gateway.clone(), port.clone(), waiting, addresses));
     }
 }
 
 /// Finds out who the client is, counts it, and starts TLS.
 async fn admit(
     gateway: Rc<Gateway>,
-    port: &Port,
-    mut stream: TcpStream,
-    mut peer: IpAddr,
-) -> Option<TelnetSocket> {
-    if gateway.config().net.telnet_proxies.contains(peer) {
-        let header = timeout(HANDSHAKE_LIMIT, proxy::read_header(&mut stream)).await;
-        let header = header.unwrap_or_else(|_| Err("none came".into()));
-        let complain = |why: &String| {
-            tracing::info!("refused {peer}, of net.telnet_proxies, for its PROXY header: {why}");
-        };
-        peer = header.inspect_err(complain).ok()?.unwrap_or(peer);
-    }
-    let socket = SocketHandle::open(gateway, Event::TelnetAccepted { peer });
+    port: Rc<Port>,
+    waiting: Waiting,
+    addresses: ListenAddresses,
+) -> Option<()> {
+    let (arrival, _pass) = match gateway.config().net.telnet_proxies.contains(waiting.arrival.peer)
+    {
+        true => read_proxy_header(waiting).await?,
+        false => waiting.proceed().await,
+    };
+    let socket = SocketHandle::open(gateway.clone(), Event::TelnetAccepted { peer: arrival.peer });
     if socket.is_closing().is_none() {
-        if port.certificate.is_none() {
+        if let (Stream::Direct(stream), false) = (arrival.stream, port.kind.has_tls()) {
             refuse(stream);
         }
         return None;
     }
-    Some(TelnetSocket { stream: port.open(stream, peer).await?, socket })
+    let Arrival { stream, .. } = port.decrypt(arrival).await?;
+    let assets = addresses.assets_url(&gateway.config());
+    gateway.handle(Event::TelnetReady { socket: socket.id, assets });
+    resume(socket, stream);
+    Some(())
+}
+
+async fn read_proxy_header(waiting: Waiting) -> Option<(Arrival, Pass)> {
+    let proxy = waiting.arrival.peer;
+    let read = async {
+        let (mut arrival, pass) = waiting.proceed_when_heard().await.ok_or("none came")?;
+        arrival.peer = proxy::read_header(&mut arrival.stream).await?.unwrap_or(proxy);
+        Ok((arrival, pass))
+    };
+    let complain = |why: &String| {
+        tracing::info!("refused {proxy}, of net.telnet_proxies, for its PROXY header: {why}");
+    };
+    let read = timeout(HANDSHAKE_LIMIT, read).await.unwrap_or_else(|_| Err("none came".into()));
+    read.inspect_err(complain).ok()
+}
+
+/// Starts the task of a socket that the sessions know.
+pub fn resume(socket: SocketHandle, stream: Stream) {
+    socket.attach(&stream, None);
+    let mut client = TelnetSocket { socket, stream };
+    spawn_local(async move { client.run().await });
 }
 
 /// Does not wait for the client, so that a flood of refusals holds no descriptors.
@@ -78,7 +87,7 @@ fn refuse(stream: TcpStream) {
 
 struct TelnetSocket {
     socket: SocketHandle,
-    stream: Box<dyn Stream>,
+    stream: Stream,
 }
 
 impl TelnetSocket {
@@ -113,12 +122,11 @@ impl TelnetSocket {
 }
 
 /// Ready once everything is written.
-fn poll_write(handle: &SocketHandle, stream: &mut Box<dyn Stream>, cx: &mut Context) -> Poll<()> {
+fn poll_write(handle: &SocketHandle, stream: &mut Stream, cx: &mut Context) -> Poll<()> {
     let (gateway, socket) = (&handle.gateway, handle.id);
     loop {
         let written = match gateway.sessions().socket(socket).map(Socket::unsent) {
-            // TLS has a buffer of its own.
-            None | Some([]) => return Pin::new(stream).poll_flush(cx).map(drop),
+            None | Some([]) => return Poll::Ready(()),
             Some(unsent) => ready!(Pin::new(&mut *stream).poll_write(cx, unsent)),
         };
         gateway.handle(match written {
@@ -128,18 +136,19 @@ fn poll_write(handle: &SocketHandle, stream: &mut Box<dyn Stream>, cx: &mut Cont
     }
 }
 
-fn poll_read(handle: &SocketHandle, stream: &mut Box<dyn Stream>, cx: &mut Context) -> Poll<()> {
+fn poll_read(handle: &SocketHandle, stream: &mut Stream, cx: &mut Context) -> Poll<()> {
     if !handle.wants_input() {
         return Poll::Pending;
     }
     // On the stack, so that no connection owns a read buffer.
     let mut space = [MaybeUninit::uninit(); 2048];
     let mut buffer = ReadBuf::uninit(&mut space);
-    let read = ready!(Pin::new(stream).poll_read(cx, &mut buffer));
-    // Many clients close TLS without saying so.
-    let was_reset = read.is_err_and(|error| error.kind() != io::ErrorKind::UnexpectedEof);
+    let read = ready!(Pin::new(&mut *stream).poll_read(cx, &mut buffer));
     handle.gateway.handle(match buffer.filled() {
-        [] => Event::ReadEnded { socket: handle.id, was_reset },
+        [] => {
+            let was_reset = read.is_err() || stream.was_cut_at_relay();
+            Event::ReadEnded { socket: handle.id, was_reset }
+        }
         bytes => Event::Received { socket: handle.id, bytes },
     });
     Poll::Ready(())

@@ -60,7 +60,7 @@ fn write_files(
     let redacted = redact(replay_engine.config(), &[&registry]);
     let mut config = redacted.complete(&Config::default()).map_err(io::Error::other)?;
     // So that it can run beside the game that it came from.
-    [&mut config.net.telnet, &mut config.net.web].into_iter().for_each(|it| it.set_port(0));
+    (config.net.telnet, config.net.web) = ("127.0.0.1:0".into(), "127.0.0.1:0".into());
     put("mudhost.toml", toml::to_string(&config).map_err(io::Error::other)?.as_bytes())?;
     fs::create_dir_all(to.builds())?;
     for pack in &registry.packs {

@@ -100,6 +100,9 @@ pub struct Connections {
     /// Empty between events.
     #[serde(skip)]
     changed: VecDeque<SessionId>,
+    /// The one to blame for a panic.
+    #[serde(skip)]
+    pub last_changed: Option<SessionId>,
 }
 
 impl Connections {
@@ -119,6 +122,7 @@ impl Connections {
 
     pub fn get_mut(&mut self, id: SessionId) -> Option<&mut Connection> {
         let connection = self.by_id.get_mut(&id)?;
+        self.last_changed = Some(id);
         if !replace(&mut connection.is_changed, true) {
             self.changed.push_back(id);
         }
@@ -151,7 +155,7 @@ impl Connections {
 
     pub fn mark_unchanged(&mut self, id: SessionId) -> Option<&mut Connection> {
         let connection = self.by_id.get_mut(&id)?;
-        connection.is_changed = false;
+        (connection.is_changed, self.last_changed) = (false, Some(id));
         Some(connection)
     }
 }

@@ -16,7 +16,7 @@ pub enum Event<'a> {
     TelnetAccepted {
         peer: IpAddr,
     },
-    /// Any TLS handshake is over. `assets` is the URL of packs' assets, if players can reach one.
+    /// It can be written to. `assets` is the URL of packs' assets, if players can reach one.
     TelnetReady {
         socket: SocketId,
         assets: Option<String>,
@@ -78,7 +78,9 @@ pub enum Event<'a> {
         ok: bool,
         words: &'a str,
     },
-    /// The outcome of `@restart`, for every admin who waits for it.
+    /// One restart serves all who have asked so far. A later `@restart` may mean a later binary.
+    RestartBegun,
+    /// The outcome of the restart that has begun, for every admin who waits for it.
     RestartDone {
         ok: bool,
         words: &'a str,
@@ -100,6 +102,10 @@ pub enum Event<'a> {
         words: &'a str,
     },
     ConfigChanged(&'a Config),
+    /// The URL of packs' assets from now on, as for [`Event::TelnetReady`].
+    AssetsMoved(Option<&'a str>),
+    /// Open pages have older files than the game now serves.
+    WebClientChanged,
     /// Words for every client, logged in or not.
     Broadcast(&'a str),
     /// Every client gets its last output, and is closed.
@@ -109,6 +115,26 @@ pub enum Event<'a> {
     TimePassed,
     /// Wakes a few of the sockets whose output was deferred.
     ReleaseDeferred,
+}
+
+impl Event<'_> {
+    /// The socket that it comes from.
+    pub(crate) fn socket(&self) -> Option<SocketId> {
+        match *self {
+            Self::TelnetReady { socket, .. }
+            | Self::Received { socket, .. }
+            | Self::ReadEnded { socket, .. }
+            | Self::WriteFailed(socket)
+            | Self::Frame { socket, .. }
+            | Self::BadFrame { socket, .. }
+            | Self::PingSent(socket)
+            | Self::Render(socket)
+            | Self::Sent { socket, .. }
+            | Self::WriteBlocked(socket)
+            | Self::Closed(socket) => Some(socket),
+            _ => None,
+        }
+    }
 }
 
 /// Something for the caller to do.
@@ -127,6 +153,8 @@ pub enum Effect {
     AskAccounts(SessionId, AccountRequest),
     /// The session has ended, so a password that still waits need not be hashed.
     CancelAccountRequest(SessionId),
+    /// Reply with [`Event::RestartBegun`], and then [`Event::RestartDone`].
+    RestartWanted,
 }
 
 /// The outcome of an admin line.

@@ -2,7 +2,11 @@
 //!
 //! [`Sessions::handle`] takes an [`Event`] and returns [`Effect`]s. It does no I/O and reads no
 //! clock and no entropy, so between any two events the value can be serialised, and another process
-//! can go on from it. The format must describe itself, as JSON does.
+//! can go on from it. The format must describe itself, as JSON does. The config is left out, so
+//! [`Event::ConfigChanged`] must follow.
+//!
+//! The next release reads what this one writes. So give a new field a default, and see
+//! `handover/snapshot.rs` in the gateway before any other change of shape.
 //!
 //! The value holds session tokens and passwords that are being typed. Never write it to a disk.
 
@@ -23,6 +27,7 @@ mod web_client;
 
 pub use event::{Answer, Effect, Event};
 pub use limits::{AddressLimits, MAX_SURPLUS_BYTES};
+pub use mudhost_terminal::bytes;
 pub use sessions::{Counters, HANDSHAKE_LIMIT, MAX_FRAME_BYTES, Sessions, TOO_MANY_CONNECTIONS};
 pub use socket::{Socket, SocketId};
 pub use time::{Uptime, period};

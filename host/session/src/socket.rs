@@ -16,7 +16,7 @@ pub struct SocketId(pub u64);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum SocketState {
-    /// Telnet, until any TLS handshake is over.
+    /// Telnet, until its stream is ready.
     Handshake,
     AwaitingHello {
         new_token: String,
@@ -35,6 +35,7 @@ pub struct Socket {
     pub(crate) max_unsent: usize,
     pub(crate) keep_alive: Option<Duration>,
     pub(crate) owes_ping: bool,
+    #[serde(with = "mudhost_terminal::bytes")]
     out: Vec<u8>,
     /// How much of `out` has been written.
     sent: usize,

@@ -15,10 +15,10 @@ use std::{
 
 use mudhost_config::Folder;
 use mudhost_gateway::control::{self, ControlError};
+use rustix::process::{Signal, getpid, kill_process};
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGTERM},
     iterator::Signals,
-    low_level::raise,
 };
 
 use self::{compiler::Compiler, sources::Sources};
@@ -33,16 +33,13 @@ use crate::{
 const POLL: Duration = Duration::from_millis(50);
 
 pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
-    // A mistake in it should not wait for a build.
-    settings.load(folder)?;
-    if !matches!(control::status(folder), Err(ControlError::NotRunning(_))) {
-        return Err("a game already runs in this folder; stop it, or use `mudhost build`".into());
-    }
-    if !cargo::is_installed() {
-        return Err(format!("{}; `mudhost run` does not", cargo::NEEDS_RUST).into());
+    // After `@restart` the game is running already, and its players are waiting.
+    let is_fresh = !mudhost_gateway::is_taking_over();
+    if is_fresh {
+        check_can_start(folder, settings)?;
     }
     let compiler = Arc::new(Compiler::default());
-    let game_started = Arc::new(AtomicBool::new(false));
+    let game_started = Arc::new(AtomicBool::new(!is_fresh));
     stop_on_signals(compiler.clone(), game_started.clone())?;
     let mut builds = Builds {
         folder: folder.clone(),
@@ -50,7 +47,7 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
         sources: Sources::new(folder),
         is_broken: false,
     };
-    let builds_first = !builds.sources.are_all_built();
+    let builds_first = is_fresh && !builds.sources.are_all_built();
     if builds_first {
         builds.rebuild();
     }
@@ -59,7 +56,7 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
     let result = run::run_then(folder, settings, || {
         // A signal came just before the gateway began to listen for them.
         if builds.compiler.is_stopped() {
-            let _ = raise(SIGTERM);
+            stop_game();
         }
         say("Packs are rebuilt whenever their sources are saved.");
         thread::spawn(move || {
@@ -73,6 +70,23 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
     result
 }
 
+fn check_can_start(folder: &Folder, settings: &Settings) -> Result<()> {
+    // A mistake in it should not wait for a build.
+    settings.load(folder)?;
+    if !matches!(control::status(folder), Err(ControlError::NotRunning(_))) {
+        return Err("a game already runs in this folder; stop it, or use `mudhost build`".into());
+    }
+    if !cargo::is_installed() {
+        return Err(format!("{}; `mudhost run` does not", cargo::NEEDS_RUST).into());
+    }
+    Ok(())
+}
+
+/// The signal goes to any thread, as those that start during a handover do not take it.
+fn stop_game() {
+    let _ = kill_process(getpid(), Signal::TERM);
+}
+
 /// Cargo has a process group of its own, which the terminal's signals do not reach.
 fn stop_on_signals(compiler: Arc<Compiler>, game_started: Arc<AtomicBool>) -> Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
@@ -83,7 +97,7 @@ fn stop_on_signals(compiler: Arc<Compiler>, game_started: Arc<AtomicBool>) -> Re
                 process::exit(0);
             }
             if signal == SIGHUP {
-                let _ = raise(SIGTERM);
+                stop_game();
             }
         }
     });

@@ -3,6 +3,7 @@
 //!
 //! It does no I/O and reads no clock. Above it there are only [`ClientInput`] and [`ClientOutput`].
 
+pub mod bytes;
 mod messages;
 mod render;
 pub mod settings;

@@ -62,7 +62,7 @@ impl Server {
     }
 
     pub fn connect(&self) -> Player {
-        let stream = TcpStream::connect(self.status().addresses.telnet).unwrap();
+        let stream = TcpStream::connect(self.status().addresses.telnet.unwrap()).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let mut player = Player(stream);
         player.read_until(|_| true);

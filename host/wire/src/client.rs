@@ -43,16 +43,44 @@ pub enum FromClient {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum ToClient {
-    Welcome { version: u32, game: String, token: String, resumed: bool, received: u64 },
-    Ack { received: u64 },
-    Text { seq: u64, spans: Vec<Span> },
-    Prompt { spans: Vec<Span>, hidden: bool, answered: u64 },
-    Snapshot { catalogue: Catalogue, views: Map<String, Value> },
-    Delta { views: Map<String, Value> },
-    Event { name: String, data: Value },
+    Welcome {
+        version: u32,
+        game: String,
+        token: String,
+        resumed: bool,
+        received: u64,
+    },
+    Ack {
+        received: u64,
+    },
+    Text {
+        seq: u64,
+        spans: Vec<Span>,
+    },
+    Prompt {
+        spans: Vec<Span>,
+        hidden: bool,
+        answered: u64,
+    },
+    Snapshot {
+        catalogue: Catalogue,
+        views: Map<String, Value>,
+    },
+    Delta {
+        views: Map<String, Value>,
+    },
+    Event {
+        name: String,
+        data: Value,
+    },
     Pong,
+    /// The game now serves another version of its web client.
+    Outdated,
     Unknown,
-    Close { code: CloseCode, reason: String },
+    Close {
+        code: CloseCode,
+        reason: String,
+    },
 }
 
 /// Why the server closes a socket.

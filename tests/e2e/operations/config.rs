@@ -19,7 +19,7 @@ fn a_saved_config_takes_effect_and_names_what_cannot() {
     configure(&server, "census.toll = 7\n[game]\nregistration = false\n[journal]\nsync = 'normal'");
     eve.hears(
         "[mudhost] The config has changed: game.registration, packs.census.toll. \
-         Stop and start the game to change: journal.sync.",
+         Use `@restart` to change: journal.sync.",
     );
     eve.check("toll", "7");
     assert_eq!(
@@ -28,7 +28,7 @@ fn a_saved_config_takes_effect_and_names_what_cannot() {
     );
     assert_has(&try_login(&server, "Bob"), "not taking new characters");
     server.connect("Ann");
-    assert_eq!(server.ctl("@config"), "Stop and start the game to change: journal.sync.");
+    assert_eq!(server.ctl("@config"), "Use `@restart` to change: journal.sync.");
     server.world_host().signal(Signal::KILL);
     assert_eq!(server.ctl("toll"), "7");
 }
@@ -111,7 +111,7 @@ fn sighup_reads_the_config_and_disconnects_nobody() {
     let server = game();
     let (mut eve, world_host) = (server.admin("Eve"), server.world_host());
     configure(&server, "[journal]\nkeep_hours = 1");
-    let waiting = "[mudhost] Stop and start the game to change: journal.keep_hours.";
+    let waiting = "[mudhost] Use `@restart` to change: journal.keep_hours.";
     eve.hears(waiting);
     // The file has not changed since, so only the signal can have it read again.
     [world_host, server.gateway()].into_iter().for_each(|it| it.signal(Signal::HUP));

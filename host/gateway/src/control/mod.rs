@@ -5,15 +5,16 @@
 mod client;
 mod server;
 
-use std::{fs::File, io, net::SocketAddr, path::PathBuf};
+use std::{fs::File, io, path::PathBuf};
 
 pub use client::{ControlError, run_line, status};
 use mudhost_config::Folder;
 pub use mudhost_session::Answer;
 use mudhost_wire::PackStatus;
 use serde::{Deserialize, Serialize};
-pub(crate) use server::Server;
+pub(crate) use server::{SavedCall, SavedControl, Server};
 
+pub use crate::net::ListenAddresses;
 use crate::platform;
 
 const SOCKET: &str = "control.sock";
@@ -28,19 +29,6 @@ pub struct Status {
     /// Connections that are logged in.
     pub players: usize,
     pub packs: Vec<PackStatus>,
-}
-
-/// Where the game listens.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ListenAddresses {
-    pub telnet: SocketAddr,
-    pub web: SocketAddr,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tls_telnet: Option<SocketAddr>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tls_web: Option<SocketAddr>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub metrics: Option<SocketAddr>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,23 +4,18 @@
 
 use std::{
     io,
-    sync::{
-        Arc,
-        mpsc::{self, RecvTimeoutError},
-    },
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::Duration,
 };
 
-use foldhash::HashMap;
-use mudhost_accounts::{AccountError, AccountReply, AccountRequest, Accounts};
-use mudhost_wire::SessionId;
-use tokio::sync::{
-    mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
-    oneshot,
-};
+use mudhost_accounts::{AccountError, Accounts};
+use tokio::sync::oneshot;
 
 const LULL: Duration = Duration::from_secs(2);
+
+const PANICKED: &str = "a request to the accounts ran into a bug in mudhost; see the log";
 
 type Job = Box<dyn FnOnce(&Accounts) + Send>;
 
@@ -34,7 +29,8 @@ impl AccountWorker {
             let _ = rustix::process::nice(5);
             loop {
                 match jobs.recv_timeout(LULL) {
-                    Ok(job) => job(&accounts),
+                    // A panic fails the one request, whose reply it drops.
+                    Ok(job) => _ = catch_unwind(AssertUnwindSafe(|| job(&accounts))),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
@@ -55,43 +51,6 @@ impl AccountWorker {
                 let _ = reply.send(job(accounts));
             }
         }));
-        answer.await.unwrap_or_else(|_| Err(stopped()))
-    }
-}
-
-fn stopped() -> AccountError {
-    AccountError::Storage("the accounts thread has stopped; restart the game".into())
-}
-
-type SessionReply = (SessionId, Result<AccountReply, AccountError>);
-
-/// What sessions have asked of the worker: at most one request each.
-pub struct SessionRequests {
-    /// A request is skipped if its entry has gone by the time that its turn comes.
-    waiting: HashMap<SessionId, Arc<()>>,
-    replies: UnboundedSender<SessionReply>,
-}
-
-impl SessionRequests {
-    pub fn new() -> (Self, UnboundedReceiver<SessionReply>) {
-        let (replies, receiver) = unbounded_channel();
-        (Self { waiting: HashMap::default(), replies }, receiver)
-    }
-
-    pub fn submit(&mut self, worker: &AccountWorker, session: SessionId, request: AccountRequest) {
-        let entry = Arc::downgrade(self.waiting.entry(session).or_default());
-        let replies = self.replies.clone();
-        let job = move |accounts: &Accounts| {
-            if entry.strong_count() > 0 {
-                let _ = replies.send((session, accounts.answer(request)));
-            }
-        };
-        if worker.0.send(Box::new(job)).is_err() {
-            let _ = self.replies.send((session, Err(stopped())));
-        }
-    }
-
-    pub fn forget(&mut self, session: SessionId) {
-        self.waiting.remove(&session);
+        answer.await.unwrap_or_else(|_| Err(AccountError::Storage(PANICKED.into())))
     }
 }

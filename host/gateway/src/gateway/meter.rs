@@ -6,14 +6,17 @@ use std::{
 };
 
 use mudhost_wire::{RECENT_LOG, Readings};
+use serde::{Deserialize, Serialize};
 
 const KEPT_READINGS: usize = 300;
 
-/// What has happened since the gateway started, under whichever world host.
-#[derive(Default)]
+/// What has happened since `mudhost run` started, under whichever binary and world host.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Meter {
     /// One for each second, oldest first.
     pub recent: VecDeque<(SystemTime, Readings)>,
+    #[serde(skip)]
     pub heard_at: Option<Instant>,
     pub ticks: u64,
     pub tick_time: Duration,

@@ -3,13 +3,17 @@
 //! Sockets, the supervisor and staff's operations all use this, and it knows none of them.
 
 mod account_worker;
+mod gate;
 mod meter;
+mod saved;
 mod socket;
 mod world;
 
 use std::{
     cell::{Ref, RefCell},
+    collections::VecDeque,
     io,
+    os::fd::RawFd,
     rc::Rc,
     sync::Arc,
     time::{Instant, SystemTime},
@@ -17,21 +21,26 @@ use std::{
 
 pub use account_worker::AccountWorker;
 use foldhash::HashMap;
-use mudhost_accounts::Accounts;
+pub use gate::{Closure, Pass};
+use mudhost_accounts::{AccountRequest, Accounts};
 use mudhost_config::Config;
 use mudhost_session::{Effect, Event, Sessions, SocketId, Uptime};
-pub use socket::SocketHandle;
+use mudhost_wire::SessionId;
+pub use saved::{SavedConnections, SavedGateway};
+pub use socket::{SavedSocket, SocketHandle, Waiting};
 use tokio::{
     sync::{Notify, watch},
     task::{spawn_local, yield_now},
     time::timeout_at,
 };
 
-use self::{account_worker::SessionRequests, meter::Meter, world::WorldLink};
+use self::{gate::Gates, meter::Meter, socket::OpenSocket, world::WorldLink};
+use crate::net::SavedArrival;
 
 pub struct Gateway {
     pub accounts: AccountWorker,
     pub meter: RefCell<Meter>,
+    pub gates: Gates,
     configs: watch::Sender<Arc<Config>>,
     /// The zero of [`Uptime`].
     epoch: Instant,
@@ -39,11 +48,12 @@ pub struct Gateway {
     wakeups: Wakeups,
 }
 
-/// Besides `sessions`, this is only what waits on them, which a new process would make anew.
 struct State {
     sessions: Sessions,
-    sockets: HashMap<SocketId, Rc<Notify>>,
-    account_requests: SessionRequests,
+    sockets: HashMap<SocketId, OpenSocket>,
+    arrivals: HashMap<RawFd, SavedArrival>,
+    /// At most one for each session. The worker is given one at a time.
+    account_requests: VecDeque<(SessionId, AccountRequest)>,
     world: WorldLink,
     /// When the timers' task wakes by itself.
     next_wakeup: Option<Uptime>,
@@ -55,21 +65,34 @@ struct Wakeups {
     output_deferred: Notify,
     frames_for_world: Notify,
     new_order: Notify,
+    new_account_request: Notify,
+    restart_wanted: Notify,
     socket_gone: Notify,
 }
 
 impl Gateway {
     /// Call it inside a `LocalSet`, on which it starts its tasks.
     pub fn start(config: Config, accounts: Accounts) -> io::Result<Rc<Self>> {
-        let (account_requests, mut replies) = SessionRequests::new();
+        let sessions = Sessions::new(config.clone(), SystemTime::now());
+        Self::with_sessions(config, accounts, sessions, Uptime::ZERO)
+    }
+
+    fn with_sessions(
+        config: Config,
+        accounts: Accounts,
+        sessions: Sessions,
+        uptime: Uptime,
+    ) -> io::Result<Rc<Self>> {
         let gateway = Rc::new(Self {
             accounts: AccountWorker::start(accounts)?,
-            epoch: Instant::now(),
+            epoch: Instant::now() - uptime,
+            gates: Gates::default(),
             meter: RefCell::default(),
             state: RefCell::new(State {
-                sessions: Sessions::new(config.clone(), SystemTime::now()),
+                sessions,
                 sockets: HashMap::default(),
-                account_requests,
+                arrivals: HashMap::default(),
+                account_requests: VecDeque::new(),
                 world: WorldLink::default(),
                 next_wakeup: None,
             }),
@@ -78,30 +101,30 @@ impl Gateway {
         });
         spawn_local(gateway.clone().run_timers());
         spawn_local(gateway.clone().release_deferred_output());
-        let this = gateway.clone();
-        spawn_local(async move {
-            while let Some((session, reply)) = replies.recv().await {
-                this.state.borrow_mut().account_requests.forget(session);
-                this.handle(Event::AccountsAnswered { session, reply });
-            }
-        });
+        spawn_local(gateway.clone().answer_account_requests());
         Ok(gateway)
     }
 
     pub fn handle(&self, event: Event) {
-        let State { sessions, sockets, account_requests, world, next_wakeup } =
+        let State { sessions, sockets, account_requests, world, next_wakeup, .. } =
             &mut *self.state.borrow_mut();
         for effect in sessions.handle(self.epoch.elapsed(), event) {
             match effect {
-                Effect::Wake(socket) => _ = sockets.get(&socket).inspect(|it| it.notify_one()),
+                Effect::Wake(socket) => {
+                    _ = sockets.get(&socket).inspect(|it| it.wakeup.notify_one())
+                }
                 Effect::OutputDeferred => self.wakeups.output_deferred.notify_one(),
                 Effect::SendToWorld(message) => world.send(&message, &self.wakeups),
                 Effect::Answered(input, answer) => world.deliver_answer(input, answer),
                 Effect::Order(input, order) => world.queue_order(input, order, &self.wakeups),
                 Effect::AskAccounts(session, request) => {
-                    account_requests.submit(&self.accounts, session, request);
+                    account_requests.push_back((session, request));
+                    self.wakeups.new_account_request.notify_one();
                 }
-                Effect::CancelAccountRequest(session) => account_requests.forget(session),
+                Effect::CancelAccountRequest(session) => {
+                    account_requests.retain(|it| it.0 != session)
+                }
+                Effect::RestartWanted => self.wakeups.restart_wanted.notify_one(),
             }
         }
         if let Some(deadline) = sessions.next_deadline()
@@ -137,6 +160,20 @@ impl Gateway {
         self.handle(Event::CloseAll);
         while self.sessions().has_sockets() {
             self.wakeups.socket_gone.notified().await;
+        }
+    }
+
+    async fn answer_account_requests(self: Rc<Self>) {
+        loop {
+            let pass = self.gates.account_requests.enter().await;
+            let Some((session, request)) = self.state.borrow_mut().account_requests.pop_front()
+            else {
+                drop(pass);
+                self.wakeups.new_account_request.notified().await;
+                continue;
+            };
+            let reply = self.accounts.ask(|accounts| accounts.answer(request)).await;
+            self.handle(Event::AccountsAnswered { session, reply });
         }
     }
 

@@ -7,7 +7,7 @@ use mudhost_session::{Answer, Event};
 use mudhost_wire::{Input, InputId, Order, ToWorld, WorldStatus, encode};
 use tokio::sync::oneshot;
 
-use super::{Gateway, State, Wakeups};
+use super::{Gateway, State, Wakeups, gate::Pass};
 
 #[derive(Default)]
 pub struct WorldLink {
@@ -15,7 +15,7 @@ pub struct WorldLink {
     answers: HashMap<InputId, oneshot::Sender<Answer>>,
     status_requests: VecDeque<oneshot::Sender<(u32, WorldStatus)>>,
     config_request: Option<(ToWorld, oneshot::Sender<Result<(), String>>)>,
-    orders: VecDeque<(InputId, Order)>,
+    pub(super) orders: VecDeque<(InputId, Order)>,
 }
 
 impl WorldLink {
@@ -40,10 +40,21 @@ impl WorldLink {
 impl Gateway {
     /// For an input that no session waits for.
     pub fn ask_world(&self, input: Input) -> oneshot::Receiver<Answer> {
-        let (id, (reply, answer)) = (self.sessions().next_input_id(), oneshot::channel());
-        self.state.borrow_mut().world.answers.insert(id, reply);
+        let id = self.sessions().next_input_id();
+        let answer = self.answer_to(id);
         self.handle(Event::Request(input));
         answer
+    }
+
+    /// For a request that is still unanswered, such as one from before a handover.
+    pub fn answer_to(&self, input: InputId) -> oneshot::Receiver<Answer> {
+        let (reply, answer) = oneshot::channel();
+        self.state.borrow_mut().world.answers.insert(input, reply);
+        answer
+    }
+
+    pub fn awaits_answer(&self, input: InputId) -> bool {
+        self.state.borrow().world.answers.contains_key(&input)
     }
 
     /// Asks for the world host's pid and status.
@@ -71,12 +82,21 @@ impl Gateway {
     }
 
     /// The next staff command that the world has allowed.
-    pub async fn next_order(&self) -> (InputId, Order) {
+    pub async fn next_order(&self) -> (InputId, Order, Pass) {
         loop {
-            if let Some(order) = self.state.borrow_mut().world.orders.pop_front() {
-                return order;
+            let pass = self.gates.operations.enter().await;
+            if let Some((input, order)) = self.state.borrow_mut().world.orders.pop_front() {
+                return (input, order, pass);
             }
+            drop(pass);
             self.wakeups.new_order.notified().await;
+        }
+    }
+
+    /// Waits until the world has allowed a `@restart`.
+    pub async fn restart_wanted(&self) {
+        while !self.sessions().restart_wanted() {
+            self.wakeups.restart_wanted.notified().await;
         }
     }
 }

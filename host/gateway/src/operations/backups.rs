@@ -39,6 +39,7 @@ impl Operations {
             if is_fresh || failed_at.is_some_and(|at| at.elapsed() < period.min(LONGEST_RETRY)) {
                 continue;
             }
+            let _pass = self.gateway.gates.operations.enter().await;
             let result = match self.check_room() {
                 Ok(()) => self.back_up().await,
                 Err(why) => Err(self.note_failure(&why)),

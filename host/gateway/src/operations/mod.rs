@@ -18,6 +18,7 @@ use crate::gateway::Gateway;
 const POLL: Duration = Duration::from_millis(500);
 
 /// What the gateway needs in order to read its config again.
+#[derive(Clone)]
 pub struct ReloadOptions {
     /// As the game was started with.
     pub flags: Vec<Flag>,
@@ -38,14 +39,14 @@ pub struct Operations {
 }
 
 impl Operations {
-    /// They go on until the set is dropped.
+    /// The tasks go on until their set is dropped.
     pub fn start(
         gateway: Rc<Gateway>,
         folder: Folder,
         reloading: ReloadOptions,
         binary: PathBuf,
         hangup: Signal,
-    ) -> JoinSet<()> {
+    ) -> (Rc<Self>, JoinSet<()>) {
         let [syncing_accounts, backing_up] = Default::default();
         let configuring = Mutex::new(LastRead::at_start(&folder));
         let operations = Rc::new(Self {
@@ -63,13 +64,21 @@ impl Operations {
         tasks.spawn_local(operations.clone().reload_on_hangup(hangup));
         tasks.spawn_local(operations.clone().keep_schedule());
         // For what `mudhost account` changes, and what a crash or a full disk left in the outbox.
+        let this = operations.clone();
         tasks.spawn_local(async move {
             loop {
-                let _ = operations.sync_accounts().await;
+                let pass = this.gateway.gates.operations.enter().await;
+                let _ = this.sync_accounts().await;
+                drop(pass);
                 sleep(POLL).await;
             }
         });
-        tasks
+        (operations, tasks)
+    }
+
+    /// Waits until no backup is being written.
+    pub async fn until_backed_up(&self) {
+        drop(self.backing_up.lock().await);
     }
 
     fn tell_admins(&self, words: &str) {

@@ -12,6 +12,7 @@ use tokio::task::spawn_local;
 use uuid::Uuid;
 
 use super::Operations;
+use crate::gateway::Pass;
 
 /// For people, and under `@json` for programs.
 struct Reply {
@@ -30,13 +31,13 @@ impl Reply {
 impl Operations {
     pub(super) async fn take_orders(self: Rc<Self>) {
         loop {
-            let (input, order) = self.gateway.next_order().await;
-            spawn_local(self.clone().run_order(input, order));
+            let (input, order, pass) = self.gateway.next_order().await;
+            spawn_local(self.clone().run_order(input, order, pass));
         }
     }
 
     /// The answer goes straight to whoever asked, and so a new password is in no journal.
-    async fn run_order(self: Rc<Self>, input: InputId, order: Order) {
+    async fn run_order(self: Rc<Self>, input: InputId, order: Order, _pass: Pass) {
         let (ticket, wants_json) = (order.ticket, order.wants_json);
         let result = self.carry_out(order).await;
         let ok = result.is_ok();

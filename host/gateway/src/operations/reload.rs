@@ -47,6 +47,7 @@ impl Operations {
         let mut seen = read_files(&self.folder);
         loop {
             sleep(POLL).await;
+            let _pass = self.gateway.gates.operations.enter().await;
             let mut last = self.configuring.lock().await;
             // A file that is being written may be valid and still lack half its keys.
             let is_steady = std::mem::replace(&mut seen, read_files(&self.folder)) == seen;
@@ -60,6 +61,7 @@ impl Operations {
     /// A closed terminal sends this signal too, so it is not taken for an admin's wish.
     pub(super) async fn reload_on_hangup(self: Rc<Self>, mut hangup: Signal) {
         while hangup.recv().await.is_some() {
+            let _pass = self.gateway.gates.operations.enter().await;
             tracing::info!("reading the config again, on SIGHUP");
             self.reload_unasked(&mut *self.configuring.lock().await, read_files(&self.folder))
                 .await;
@@ -79,6 +81,21 @@ impl Operations {
         if news != UNCHANGED {
             self.tell_admins(&news);
         }
+    }
+
+    /// A new binary starts from the files, so this refuses what a reload would not let in. It
+    /// leaves a config that it cannot read to that binary, which may know more keys.
+    pub async fn vet_config(&self) -> Result<(), String> {
+        let last = self.configuring.lock().await;
+        if let Some(file) = last.gone(&read_files(&self.folder)) {
+            return Err(format!(
+                "{file} has gone or is empty; put it back, or use `@config` to go on without it"
+            ));
+        }
+        if Config::load(&self.folder, &self.reloading.flags).is_ok() {
+            self.try_reload().await.map_err(|why| format!("the config is refused: {why}"))?;
+        }
+        Ok(())
     }
 
     pub(super) async fn reload_config(&self) -> Result<String, String> {
@@ -115,7 +132,7 @@ impl Operations {
             news.push(format!("The config has changed: {}.", changed.join(", ")));
         }
         if !waiting.is_empty() {
-            news.push(format!("Stop and start the game to change: {}.", waiting.join(", ")));
+            news.push(format!("Use `@restart` to change: {}.", waiting.join(", ")));
         }
         Ok(if news.is_empty() { UNCHANGED.into() } else { news.join(" ") })
     }

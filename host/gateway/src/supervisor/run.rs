@@ -4,14 +4,10 @@ use std::time::{Duration, Instant};
 
 use mudhost_session::Event;
 use mudhost_wire::{Death, Start, ToGateway, ToWorld};
-use tokio::{
-    task::{JoinHandle, spawn_local},
-    time::{MissedTickBehavior, interval},
-};
+use tokio::time::{MissedTickBehavior, interval};
 
 use super::{
-    Successor, Supervisor,
-    binary::Binary,
+    Progress, Supervisor, Wish,
     watchdog::Watchdog,
     world_host::{HostEvent, WorldHost},
 };
@@ -31,8 +27,6 @@ pub struct RunOutcome {
 pub struct WorldHostRun<'a> {
     supervisor: &'a mut Supervisor,
     host: WorldHost,
-    /// The binary that is adopted if this world host gets ready.
-    upgrade: Option<Binary>,
     watchdog: Watchdog,
     ready_at: Option<Instant>,
     is_stopping: bool,
@@ -42,13 +36,12 @@ pub struct WorldHostRun<'a> {
 }
 
 impl<'a> WorldHostRun<'a> {
-    pub fn new(supervisor: &'a mut Supervisor, host: WorldHost, upgrade: Option<Binary>) -> Self {
+    pub(super) fn new(supervisor: &'a mut Supervisor, host: WorldHost) -> Self {
         let limit = Duration::from_secs_f64(supervisor.gateway.config().limits.hang_seconds);
         Self {
             watchdog: Watchdog::new(supervisor.folder.activity(), limit, Instant::now()),
             supervisor,
             host,
-            upgrade,
             ready_at: None,
             is_stopping: false,
             deadline: None,
@@ -57,34 +50,23 @@ impl<'a> WorldHostRun<'a> {
     }
 
     pub async fn run(mut self, config: String) -> RunOutcome {
-        let Supervisor { gateway, last_row, death, .. } = &*self.supervisor;
-        let start = Start { config, last_row: *last_row, death: *death };
+        let Progress { last_row, death } = self.supervisor.progress;
+        let start = Start { config, last_row, death };
         self.host.send(&ToWorld::Start(start));
-        let gateway = gateway.clone();
-        let mut stop = self.supervisor.stop.clone();
+        let gateway = self.supervisor.gateway.clone();
+        let mut wish = self.supervisor.wish.clone();
         let mut checks = interval(self.watchdog.interval());
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let death = loop {
-            let is_serving = self.ready_at.is_some() && !self.is_stopping;
-            if is_serving && gateway.sessions().restart_wanted() {
-                self.probe_upgrade();
-            }
             tokio::select! {
                 biased;
-                _ = stop.changed(), if !self.is_stopping => self.stop(),
+                _ = wish.changed(), if !self.is_stopping => self.stop(),
                 _ = checks.tick() => self.check(),
                 () = gateway.frames_ready() => self.host.send_frames(&gateway.take_frames()),
-                found = probe_result(&mut self.supervisor.upgrade_probe), if is_serving => match found {
-                    Ok(successor) => {
-                        self.supervisor.successor = Some(successor);
-                        self.stop();
-                    }
-                    Err(why) => self.supervisor.refuse_restart(&why),
-                },
                 event = self.host.next() => match event {
                     // Its exit can take a second, as the kernel frees every retired library's
                     // file. Dropping it kills it, and its successor need not wait for the rest.
-                    HostEvent::Message(ToGateway::Stopped) if self.is_stopping && !*stop.borrow() => {
+                    HostEvent::Message(ToGateway::Stopped) if self.is_stopping && *wish.borrow() != Wish::Stop => {
                         break Death::Exit(0);
                     }
                     HostEvent::Message(message) => self.receive(message),
@@ -102,8 +84,9 @@ impl<'a> WorldHostRun<'a> {
         let gateway = &self.supervisor.gateway;
         match message {
             ToGateway::Batch(batch) => {
-                if self.supervisor.last_row.is_some() && batch.row.is_some() {
-                    self.supervisor.last_row = batch.row;
+                let progress = &mut self.supervisor.progress;
+                if progress.last_row.is_some() && batch.row.is_some() {
+                    progress.last_row = batch.row;
                 }
                 gateway.handle(Event::WorldOutput(batch.outputs));
             }
@@ -126,34 +109,15 @@ impl<'a> WorldHostRun<'a> {
 
     fn ready(&mut self, row: u64) {
         let supervisor = &mut *self.supervisor;
-        supervisor.last_row = Some(row);
+        supervisor.progress.last_row = Some(row);
         if self.ready_at.replace(Instant::now()).is_some() || self.is_stopping {
             return;
         }
         supervisor.gateway.resume_world();
-        if let Some(binary) = self.upgrade.take() {
-            let words = format!("The world host restarted from {}.", binary.path.display());
-            tracing::info!("{words}");
-            supervisor.gateway.handle(Event::RestartDone { ok: true, words: &words });
-            supervisor.binary = binary;
-        }
         if let Some(first_ready) = supervisor.first_ready.take() {
-            supervisor.deaths_in_a_row = 0;
+            (supervisor.deaths_in_a_row, supervisor.is_on_trial) = (0, false);
             let _ = first_ready.send(());
         }
-    }
-
-    /// Tries the binary that is installed now, while this world host goes on serving.
-    fn probe_upgrade(&mut self) {
-        let Supervisor { upgrade_probe, binary, folder, .. } = &mut *self.supervisor;
-        upgrade_probe.get_or_insert_with(|| {
-            let (path, folder) = (binary.path.clone(), folder.clone());
-            spawn_local(async move {
-                let binary = Binary::open(path).map_err(|error| error.to_string())?;
-                let host = WorldHost::launch(&binary, folder.root()).await?;
-                Ok((binary, host))
-            })
-        });
     }
 
     fn stop(&mut self) {
@@ -176,14 +140,4 @@ impl<'a> WorldHostRun<'a> {
             self.host.kill_as_hung();
         }
     }
-}
-
-/// Waits for ever while no upgrade is being probed. Safe to cancel.
-async fn probe_result(
-    upgrade_probe: &mut Option<JoinHandle<Result<Successor, String>>>,
-) -> Result<Successor, String> {
-    let Some(task) = upgrade_probe else { return std::future::pending().await };
-    let result = task.await.unwrap_or_else(|error| Err(error.to_string()));
-    *upgrade_probe = None;
-    result
 }

@@ -12,12 +12,10 @@ use std::{
 };
 
 use mudhost_wire::{Death, GREETING_LEN, ToGateway, ToWorld, check_greeting, decode, encode};
-use tokio::{
-    process::{Child, Command},
-    time::timeout,
-};
+use tokio::{process::Child, time::timeout};
 
-use super::{binary::Binary, socket};
+use super::socket;
+use crate::binary::Binary;
 
 const GREETING_LIMIT: Duration = Duration::from_secs(5);
 const KEPT_BYTES: usize = 1 << 20;
@@ -72,13 +70,10 @@ impl WorldHost {
     fn spawn(binary: &Binary, folder: &Path) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let (reader, writer) = socket::split(ours)?;
-        let child = Command::new(binary.program())
-            .arg0(&binary.path)
-            .arg("world-host")
+        let child = binary
+            .child("world-host")
             .current_dir(folder)
             .stdin(OwnedFd::from(theirs))
-            // Ctrl-C must reach only the gateway, which then stops the world in order.
-            .process_group(0)
             .kill_on_drop(true)
             .spawn()?;
         Ok(Self {

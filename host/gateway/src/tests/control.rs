@@ -16,16 +16,9 @@ fn the_owner_gets_status_and_runs_lines() {
                 control::status(&folder),
                 Err(ControlError::NotRunning(folder.root().into()))
             );
-            spawn_local(Server::bind(&folder).unwrap().serve(
-                game.gateway.clone(),
-                control::ListenAddresses {
-                    telnet: address,
-                    web: address,
-                    tls_telnet: None,
-                    tls_web: None,
-                    metrics: None,
-                },
-            ));
+            let addresses =
+                ListenAddresses { telnet: Some(address), web: Some(address), ..<_>::default() };
+            Server::start(game.gateway.clone(), &folder, Server::bind(&folder).unwrap(), addresses);
             let socket = folder.state().join("control.sock").metadata().unwrap();
             assert_eq!(socket.permissions().mode() & 0o777, 0o600);
 

@@ -22,7 +22,11 @@ use tokio::{
     task::{LocalSet, spawn_local},
 };
 
-use crate::{gateway::Gateway, net::Port, telnet};
+use crate::{
+    gateway::Gateway,
+    net::{ListenAddresses, Port, PortKind},
+    telnet,
+};
 
 fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     let dir = tempfile::tempdir().unwrap();
@@ -35,10 +39,11 @@ fn check(configure: impl FnOnce(&mut Config), test: impl AsyncFnOnce(Game)) {
     LocalSet::new().block_on(&runtime, async {
         let gateway = Gateway::start(config, Accounts::open(&folder).unwrap()).unwrap();
         gateway.resume_world();
-        let bind = |_| Port::bind("", ([127, 0, 0, 1], 0).into(), None).unwrap();
-        let [telnet_port, web_port] = [(); 2].map(bind);
+        let bind = |kind| Rc::new(Port::listen(kind, ([127, 0, 0, 1], 0).into(), false).unwrap());
+        let [telnet_port, web_port] = [PortKind::Telnet, PortKind::Web].map(bind);
         let (address, web) = (telnet_port.address, web_port.address);
-        spawn_local(telnet::serve(gateway.clone(), telnet_port, web));
+        let addresses = ListenAddresses { web: Some(web), ..<_>::default() };
+        spawn_local(telnet::serve(gateway.clone(), telnet_port, addresses));
         spawn_local(crate::web::serve(gateway.clone(), web_port, folder.clone()));
         let game = Game { gateway, folder, address, web, frames: Vec::new() };
         let done = tokio::time::timeout(Duration::from_secs(60), test(game)).await;

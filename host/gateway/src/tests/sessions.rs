@@ -70,6 +70,7 @@ fn a_new_world_host_gets_exactly_the_unanswered_lines() {
             assert_eq!(game.expect_line("unanswered").await, unanswered);
             assert_eq!(game.frames, b"");
             assert_eq!(ann.reply().await, "Late.\r\n> ");
+            game.gateway.handle(Event::RestartBegun);
             game.gateway.handle(Event::RestartDone { ok: true, words: "Restarted." });
             assert_eq!(cyd.reply().await, "Restarted.\r\n> ");
         },

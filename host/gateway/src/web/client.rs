@@ -14,6 +14,13 @@ use super::{
 #[folder = "client"]
 struct Client;
 
+/// It differs between two binaries if any of the client's files does.
+pub fn client_version() -> String {
+    let hashes = Client::iter().filter_map(|path| Some(Client::get(&path)?.metadata.sha256_hash()));
+    let start = |hash: [u8; 32]| hash[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+    format!("{:016x}", hashes.map(start).fold(0, u64::wrapping_add))
+}
+
 pub fn routes() -> Router<Arc<WebState>> {
     // Relative, as a proxy may serve the game under a path.
     let folders = Router::new().route("/tools", get(async || Redirect::permanent("tools/")));

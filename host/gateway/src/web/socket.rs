@@ -1,9 +1,11 @@
 //! `/ws`: the upgrade, and then frames in and out, without ever waiting for the client.
 
 use std::{
-    error::Error,
+    cell::RefCell,
     future::poll_fn,
+    mem::MaybeUninit,
     net::IpAddr,
+    pin::Pin,
     rc::Rc,
     sync::Arc,
     task::{Context, Poll, ready},
@@ -11,30 +13,37 @@ use std::{
 
 use axum::{
     Extension, Router,
-    extract::{
-        State, WebSocketUpgrade,
-        ws::{Message, WebSocket},
-    },
-    http::{HeaderMap, StatusCode, header::ORIGIN},
+    body::Body,
+    extract::{Request, State},
+    http::{StatusCode, header::ORIGIN},
     response::{IntoResponse, Response},
     routing::get,
 };
-use futures_util::{SinkExt, StreamExt};
-use mudhost_session::{Event, MAX_FRAME_BYTES, MAX_SURPLUS_BYTES};
+use hyper::upgrade::OnUpgrade;
+use mudhost_session::Event;
 use tokio::{
+    io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     task::{spawn_local, yield_now},
     time::timeout,
 };
+use tungstenite::handshake::server::create_response_with_body;
 use uuid::Uuid;
 
 use super::{RequestSource, WebState, guard};
 use crate::{
     gateway::{Gateway, SocketHandle},
-    net::LINGER,
+    net::{
+        LINGER, Stream,
+        websocket::{FrameError, Frames, Incoming},
+    },
 };
 
-/// Each ping queues a pong. With this many unsent, the socket is not read until they have gone.
-const MAX_UNSENT_PONGS: u32 = 1024;
+/// Rides on the response that accepts a WebSocket, to the task that has the connection.
+#[derive(Clone)]
+pub struct Upgrade {
+    pub peer: IpAddr,
+    pub connection: OnUpgrade,
+}
 
 pub fn routes() -> Router<Arc<WebState>> {
     Router::new().route("/ws", get(upgrade))
@@ -43,116 +52,153 @@ pub fn routes() -> Router<Arc<WebState>> {
 async fn upgrade(
     State(site): State<Arc<WebState>>,
     Extension(source): Extension<RequestSource>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
+    mut request: Request,
 ) -> Response {
-    let peer = guard::client_address(&headers, source, &site.config().net);
-    if !guard::is_own_origin(&headers, source, &site.config().net) {
+    let Ok(mut response) = create_response_with_body(&request, Body::empty) else {
+        return (StatusCode::BAD_REQUEST, "This address is for WebSockets.\n").into_response();
+    };
+    let (headers, config) = (request.headers(), site.config());
+    let peer = guard::client_address(headers, source, &config.net);
+    if !guard::is_own_origin(headers, source, &config.net) {
         let origin = &headers[ORIGIN];
         tracing::debug!("refused {peer}: its page, {origin:?}, is not in net.web_origins");
         let why = "This page is not the game's own. Its owner can list it in `net.web_origins`.\n";
         return (StatusCode::FORBIDDEN, why).into_response();
     }
-    let most_waiting = site.config().limits.output_bytes as usize + MAX_SURPLUS_BYTES;
-    upgrade
-        .max_frame_size(MAX_FRAME_BYTES)
-        .max_message_size(MAX_FRAME_BYTES)
-        .read_buffer_size(1024)
-        .write_buffer_size(0)
-        // A frame of ours may be larger than `output_bytes`, which counts only what waits behind one.
-        .max_write_buffer_size(2 * most_waiting + (1 << 20))
-        .on_upgrade(async move |stream| {
-            site.on_gateway(move |gateway| _ = spawn_local(run(gateway.clone(), stream, peer)));
-        })
+    response
+        .extensions_mut()
+        .insert(Upgrade { peer, connection: hyper::upgrade::on(&mut request) });
+    response
 }
 
-async fn run(gateway: Rc<Gateway>, mut stream: WebSocket, peer: IpAddr) {
+/// `unread` is what came straight after the request.
+pub fn open(gateway: Rc<Gateway>, stream: Stream, peer: IpAddr, unread: &[u8]) {
     let token = [Uuid::new_v4(), Uuid::new_v4()].map(|half| half.simple().to_string()).concat();
-    let socket = SocketHandle::open(gateway, Event::WebSocketOpened { peer, token });
-    let mut unsent_pongs = 0;
-    while socket.is_closing() == Some(false) {
-        socket.gateway.handle(Event::Render(socket.id));
-        let exchange = poll_fn(|context| {
-            match poll_write(&socket, &mut stream, context)? {
-                Poll::Ready(()) => unsent_pongs = 0,
-                Poll::Pending => socket.gateway.handle(Event::WriteBlocked(socket.id)),
+    let mut frames = Frames::default();
+    frames.receive(unread);
+    resume(SocketHandle::open(gateway, Event::WebSocketOpened { peer, token }), stream, frames);
+}
+
+/// Starts the task of a socket that the sessions know.
+pub fn resume(socket: SocketHandle, stream: Stream, frames: Frames) {
+    let frames = Rc::new(RefCell::new(frames));
+    socket.attach(&stream, Some(frames.clone()));
+    let mut client = WebSocket { socket, stream, frames };
+    spawn_local(async move { client.run().await });
+}
+
+struct WebSocket {
+    socket: SocketHandle,
+    stream: Stream,
+    frames: Rc<RefCell<Frames>>,
+}
+
+impl WebSocket {
+    async fn run(&mut self) {
+        let Self { socket, stream, frames } = self;
+        while socket.is_closing() == Some(false) {
+            socket.gateway.handle(Event::Render(socket.id));
+            let exchange = poll_fn(|context| {
+                let frames = &mut frames.borrow_mut();
+                if poll_write(socket, stream, frames, context)?.is_pending() {
+                    socket.gateway.handle(Event::WriteBlocked(socket.id));
+                }
+                poll_read(socket, stream, frames, context)
+            });
+            tokio::select! {
+                biased;
+                read = exchange => match read {
+                    Ok(Incoming::Close) => {
+                        socket.gateway.handle(Event::Closed(socket.id));
+                        return self.hang_up().await;
+                    }
+                    // A flood gets one frame to a turn.
+                    Ok(_) => yield_now().await,
+                    Err(_) => return,
+                },
+                () = socket.woken() => {}
             }
-            poll_read(&socket, &mut stream, &mut unsent_pongs, context)
-        });
-        tokio::select! {
-            biased;
-            read = exchange => match read {
-                // A flood gets one message to a turn.
-                Ok(()) => yield_now().await,
-                Err(_) => return,
-            },
-            () = socket.woken() => {}
+        }
+        if socket.is_closing() == Some(true) {
+            self.hang_up().await;
         }
     }
-    if socket.is_closing() == Some(true) {
-        let _ = Box::pin(timeout(LINGER, hang_up(&socket, &mut stream))).await;
-    }
-}
 
-async fn hang_up(socket: &SocketHandle, stream: &mut WebSocket) -> Result<(), axum::Error> {
-    poll_fn(|context| poll_write(socket, stream, context)).await?;
-    stream.send(Message::Close(None)).await?;
-    // Closing with unread input sends a reset, which can destroy the output before it.
-    while stream.next().await.transpose()?.is_some() {}
-    Ok(())
+    async fn hang_up(&mut self) {
+        let close = async {
+            self.flush().await?;
+            self.frames.borrow_mut().queue_close(&[]);
+            self.flush().await?;
+            self.stream.shutdown().await?;
+            // Closing with unread input sends a reset, which can destroy the output before it.
+            io::copy(&mut self.stream, &mut io::sink()).await
+        };
+        let _ = Box::pin(timeout(LINGER, close)).await;
+    }
+
+    async fn flush(&mut self) -> io::Result<()> {
+        let Self { socket, stream, frames } = self;
+        poll_fn(|context| poll_write(socket, stream, &mut frames.borrow_mut(), context)).await
+    }
 }
 
 /// Ready once everything is written. A frame is taken only when the one before it has gone.
 fn poll_write(
     handle: &SocketHandle,
-    stream: &mut WebSocket,
+    stream: &mut Stream,
+    frames: &mut Frames,
     context: &mut Context,
-) -> Poll<Result<(), axum::Error>> {
+) -> Poll<io::Result<()>> {
     let (gateway, id) = (&handle.gateway, handle.id);
     loop {
-        ready!(stream.poll_flush_unpin(context))?;
-        let (message, sent) = match gateway.sessions().socket(id).map(|it| (it.unsent(), it)) {
-            Some((frame @ [_, ..], _)) => {
-                let text = str::from_utf8(frame).map_err(axum::Error::new)?;
-                (Message::text(text), Event::Sent { socket: id, bytes: frame.len() })
+        while let unsent @ [_, ..] = frames.unsent() {
+            let written = ready!(Pin::new(&mut *stream).poll_write(context, unsent))?;
+            frames.mark_sent(written);
+        }
+        let taken = match gateway.sessions().socket(id).map(|it| (it.unsent(), it)) {
+            Some((text @ [_, ..], _)) => {
+                frames.queue_text(text);
+                Event::Sent { socket: id, bytes: text.len() }
             }
             Some((_, socket)) if socket.owes_ping() => {
-                (Message::Ping(Default::default()), Event::PingSent(id))
+                frames.queue_ping();
+                Event::PingSent(id)
             }
             _ => return Poll::Ready(Ok(())),
         };
-        stream.start_send_unpin(message)?;
-        gateway.handle(sent);
+        gateway.handle(taken);
     }
 }
 
-/// An error is the end of the socket.
+/// Gives the sessions one frame, or reads once. An error is the end of the socket.
 fn poll_read(
     handle: &SocketHandle,
-    stream: &mut WebSocket,
-    unsent_pongs: &mut u32,
+    stream: &mut Stream,
+    frames: &mut Frames,
     context: &mut Context,
-) -> Poll<Result<(), axum::Error>> {
-    if !handle.wants_input() || *unsent_pongs >= MAX_UNSENT_PONGS {
+) -> Poll<io::Result<Incoming>> {
+    if !handle.wants_input() {
         return Poll::Pending;
     }
-    let (gateway, socket) = (&handle.gateway, handle.id);
-    let refuse = |reason| gateway.handle(Event::BadFrame { socket, reason });
-    match ready!(stream.poll_next_unpin(context)) {
-        Some(Ok(Message::Text(json))) => gateway.handle(Event::Frame { socket, json: &json }),
-        Some(Ok(Message::Binary(_))) => refuse("Frames must be text.".into()),
-        Some(Ok(Message::Ping(_))) => *unsent_pongs += 1,
-        // The next read sends any reply that is due.
-        Some(Ok(Message::Pong(_) | Message::Close(_))) => {}
-        Some(Err(error)) if is_too_large(&error) => {
-            refuse(format!("A frame holds at most {MAX_FRAME_BYTES} bytes."));
+    let mut taken = frames.take_frame();
+    if taken == Ok(None) {
+        // On the stack, so that no idle connection owns a read buffer.
+        let mut space = [MaybeUninit::uninit(); 4096];
+        let mut buffer = ReadBuf::uninit(&mut space);
+        ready!(Pin::new(stream).poll_read(context, &mut buffer))?;
+        if buffer.filled().is_empty() {
+            return Poll::Ready(Err(io::ErrorKind::UnexpectedEof.into()));
         }
-        Some(Err(error)) => return Poll::Ready(Err(error)),
-        None => return Poll::Ready(Err(axum::Error::new(tungstenite::Error::ConnectionClosed))),
+        frames.receive(buffer.filled());
+        taken = frames.take_frame();
     }
-    Poll::Ready(Ok(()))
-}
-
-fn is_too_large(error: &axum::Error) -> bool {
-    matches!(error.source().and_then(|it| it.downcast_ref()), Some(tungstenite::Error::Capacity(_)))
+    let (gateway, socket) = (&handle.gateway, handle.id);
+    match &taken {
+        Ok(Some(Incoming::Text(json))) => gateway.handle(Event::Frame { socket, json }),
+        Ok(_) => {}
+        // The link may be at fault, so its session can be resumed.
+        Err(FrameError::Malformed) => return Poll::Ready(Err(io::ErrorKind::InvalidData.into())),
+        Err(error) => gateway.handle(Event::BadFrame { socket, reason: error.to_string() }),
+    }
+    Poll::Ready(Ok(taken.ok().flatten().unwrap_or(Incoming::Nothing)))
 }

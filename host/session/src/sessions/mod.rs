@@ -3,6 +3,7 @@
 mod charges;
 mod dialogues;
 mod lines;
+mod panics;
 mod players;
 mod routing;
 mod sockets;
@@ -42,7 +43,10 @@ const DEFERRED_WRITES_AT_ONCE: usize = 16;
 /// All clients, and the inputs that the world has yet to answer.
 #[derive(Serialize, Deserialize)]
 pub struct Sessions {
-    config: Config,
+    #[serde(skip)]
+    pub(crate) config: Config,
+    /// The `game.prompt` that players have been given.
+    usual_prompt: String,
     started: SystemTime,
     /// The time of the last event.
     now: Uptime,
@@ -83,6 +87,7 @@ impl Sessions {
     pub fn new(config: Config, started: SystemTime) -> Self {
         Self {
             addresses: AddressLimits::new(&config.limits),
+            usual_prompt: config.game.prompt.clone(),
             config,
             started,
             now: Uptime::ZERO,
@@ -107,10 +112,10 @@ impl Sessions {
     pub fn handle(&mut self, now: Uptime, event: Event) -> Drain<'_, Effect> {
         self.now = now;
         let had_deferred = self.has_deferred();
-        self.dispatch(event);
+        self.isolate(event.socket(), |this| this.dispatch(event));
         while let Some(id) = self.connections.pop_changed() {
-            self.run_lines(id);
-            self.wake_or_remove(id);
+            self.isolate(None, |this| this.run_lines(id));
+            self.isolate(None, |this| this.wake_or_remove(id));
         }
         if !had_deferred && self.has_deferred() {
             self.effects.push(Effect::OutputDeferred);
@@ -138,6 +143,7 @@ impl Sessions {
             Event::WorldOutput(outputs) => self.deliver(outputs),
             Event::Request(input) => self.request(input, None),
             Event::OrderDone { input, ok, words } => self.answer_order(input, ok, words),
+            Event::RestartBegun => self.inputs.begin_restart(),
             Event::RestartDone { ok, words } => self.answer_restarts(ok, words),
             Event::AccountsAnswered { session, reply } => self.accounts_answered(session, reply),
             Event::AccountChanged { account, name, role } => {
@@ -145,11 +151,13 @@ impl Sessions {
             }
             Event::Disconnect { account, words } => self.disconnect(account, words),
             Event::ConfigChanged(config) => self.reconfigure(config),
+            Event::AssetsMoved(url) => self.move_assets(url),
+            Event::WebClientChanged => self.tell_pages_of_new_client(),
             Event::Broadcast(words) => self.broadcast(words),
             Event::CloseAll => self.close_all(),
             Event::TimePassed => {
                 while let Some(timer) = self.timers.pop_due(self.now) {
-                    self.fire(timer);
+                    self.isolate(None, |this| this.fire(timer));
                 }
             }
             Event::ReleaseDeferred => {

@@ -22,11 +22,26 @@ pub struct PendingInputs {
     last_id: u64,
     /// To be sent again to each new world host.
     pub unanswered: BTreeMap<InputId, Input>,
-    /// Inputs that were `@restart`. They wait for the supervisor, and are not sent again.
+    /// Inputs that were `@restart`. They wait for the gateway, and are not sent again.
     restarts: Vec<(InputId, Input)>,
+    /// Those whose restart has begun.
+    restarting: Vec<(InputId, Input)>,
     /// Inputs that became orders, and wait for the gateway.
     orders: HashMap<InputId, Input>,
     requests: HashMap<InputId, Request>,
+}
+
+impl PendingInputs {
+    pub fn begin_restart(&mut self) {
+        self.restarting.append(&mut self.restarts);
+    }
+
+    /// Whether this player waits for an answer.
+    pub fn has_one_of(&self, session: SessionId) -> bool {
+        let restarts = self.restarts.iter().chain(&self.restarting).map(|(_, input)| input);
+        let mut all = self.unanswered.values().chain(self.orders.values()).chain(restarts);
+        all.any(|input| session_of(input) == Some(session))
+    }
 }
 
 /// An input that is not a player's. Its output is gathered into one answer.
@@ -84,15 +99,22 @@ impl Sessions {
 
     /// Gives each session its part of a batch, and then one prompt.
     pub(super) fn deliver(&mut self, outputs: Vec<Output>) {
-        let costs = self.assess(&outputs);
-        let addressed: Vec<_> = outputs.into_iter().filter_map(|it| self.route(it)).collect();
-        costs.into_iter().for_each(|(account, cost)| self.charge(account, cost));
+        let costs = self.isolate(None, |this| this.assess(&outputs)).unwrap_or_default();
+        let route = |output| self.isolate(None, |this| this.route(output)).flatten();
+        let addressed: Vec<_> = outputs.into_iter().filter_map(route).collect();
+        for (account, cost) in costs {
+            self.isolate(None, |this| this.charge(account, cost));
+        }
         for id in addressed {
-            let Some((player, queues)) = self.connections.player_mut(id) else { continue };
-            player.show_owed_prompt(queues);
-            if player.lost {
-                self.leave(id);
-            }
+            self.isolate(None, |this| this.end_batch(id));
+        }
+    }
+
+    fn end_batch(&mut self, id: SessionId) {
+        let Some((player, queues)) = self.connections.player_mut(id) else { return };
+        player.show_owed_prompt(queues);
+        if player.lost {
+            self.leave(id);
         }
     }
 
@@ -152,6 +174,7 @@ impl Sessions {
             Output::Charge { .. } => None,
             Output::Restart { input } => {
                 self.inputs.restarts.push(self.inputs.unanswered.remove_entry(&input)?);
+                self.effects.push(Effect::RestartWanted);
                 None
             }
         }
@@ -206,7 +229,7 @@ impl Sessions {
     }
 
     pub(super) fn answer_restarts(&mut self, ok: bool, words: &str) {
-        let asked = take(&mut self.inputs.restarts);
+        let asked = take(&mut self.inputs.restarting);
         self.answer_without_world(asked, ok, words);
     }
 

@@ -37,6 +37,11 @@ impl Sessions {
         self.sockets.get(&id)
     }
 
+    /// In no order.
+    pub fn socket_ids(&self) -> impl Iterator<Item = SocketId> {
+        self.sockets.keys().copied()
+    }
+
     pub fn has_sockets(&self) -> bool {
         !self.sockets.is_empty()
     }

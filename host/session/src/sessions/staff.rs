@@ -4,9 +4,13 @@ use std::net::IpAddr;
 
 use mudhost_accounts::Account;
 use mudhost_config::Config;
-use mudhost_wire::{AccountId, Role, SessionId};
+use mudhost_wire::{AccountId, Role, SessionId, client::ToClient};
 
 use super::Sessions;
+use crate::{
+    connection::{Client, Connection},
+    event::Effect,
+};
 
 impl Sessions {
     /// Players and their addresses, by name.
@@ -42,25 +46,52 @@ impl Sessions {
     }
 
     pub(super) fn reconfigure(&mut self, config: &Config) {
-        let is_new_prompt = config.game.prompt != self.config.game.prompt;
-        self.config = config.clone();
+        let is_new_prompt = config.game.prompt != self.usual_prompt;
+        (self.config, self.usual_prompt) = (config.clone(), config.game.prompt.clone());
         self.addresses.set_limits(&config.limits);
-        for id in self.connections.ids() {
-            let Some(connection) = self.connections.get_mut(id) else { continue };
+        self.for_each_connection(|this, id| {
+            let Some(connection) = this.connections.get_mut(id) else { return };
             connection.queues.set_rate(config.limits.commands_per_second);
             if is_new_prompt && connection.player().is_some() {
                 let settings = connection.queues.settings().clone();
                 connection.queues.apply_settings(settings, &config.game.prompt);
-                self.watch(id);
+                this.watch(id);
             }
-        }
+        });
+    }
+
+    pub(super) fn move_assets(&mut self, url: Option<&str>) {
+        self.for_each_connection(|this, id| {
+            if let Some(Connection { client: Client::Telnet(terminal), .. }) =
+                this.connections.get_mut(id)
+            {
+                terminal.set_assets(url);
+            }
+        });
+    }
+
+    pub(super) fn tell_pages_of_new_client(&mut self) {
+        self.for_each_connection(|this, id| {
+            if let Some(&mut Connection { client: Client::Web(_), socket: Some(socket), .. }) =
+                this.connections.get_mut(id)
+            {
+                this.with_socket(socket, |it| it.push_message(&ToClient::Outdated));
+                this.effects.push(Effect::Wake(socket));
+            }
+        });
     }
 
     pub(super) fn broadcast(&mut self, words: &str) {
-        for id in self.connections.ids() {
-            if let Some(connection) = self.connections.get_mut(id) {
+        self.for_each_connection(|this, id| {
+            if let Some(connection) = this.connections.get_mut(id) {
                 connection.queues.say(words);
             }
+        });
+    }
+
+    fn for_each_connection(&mut self, work: impl Fn(&mut Self, SessionId)) {
+        for id in self.connections.ids() {
+            self.isolate(None, |this| work(this, id));
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod client;
 mod conversations;
+mod panics;
 mod server;
 
 use std::time::{Duration, UNIX_EPOCH};
@@ -28,6 +29,7 @@ impl Pair {
     fn handle(&mut self, event: Event) {
         let saved = serde_json::to_string(&self.restored).unwrap();
         self.restored = serde_json::from_str(&saved).unwrap();
+        self.restored.config = self.kept.config.clone();
         let effects: Vec<_> = self.kept.handle(self.now, event.clone()).collect();
         let others: Vec<_> = self.restored.handle(self.now, event.clone()).collect();
         assert_eq!(effects, others, "after {event:?}");

@@ -41,6 +41,7 @@ impl FakeServer {
             _ if !pair.kept.has_world() => {
                 pair.handle(Event::WorldReady);
                 if pair.kept.restart_wanted() {
+                    pair.handle(Event::RestartBegun);
                     pair.handle(Event::RestartDone { ok: true, words: "Restarted." });
                 }
             }

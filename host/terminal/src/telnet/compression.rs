@@ -20,6 +20,7 @@ thread_local! {
 
 #[derive(Serialize, Deserialize)]
 pub struct Compressor {
+    #[serde(with = "crate::bytes")]
     history: Vec<u8>,
     /// Adler-32, of all that the stream has held.
     checksum: u32,

@@ -80,6 +80,10 @@ impl Terminal {
         }
     }
 
+    pub fn set_assets(&mut self, assets: Option<&str>) {
+        self.assets = assets.map(Into::into);
+    }
+
     /// What the client says that it can do.
     pub fn capabilities(&self) -> Capabilities {
         self.client_info.capabilities()

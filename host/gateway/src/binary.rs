@@ -1,12 +1,17 @@
-//! The program that world hosts are started from.
+//! A mudhost binary: the one that runs, or the one that `@restart` moves to.
 
 use std::{
     env,
     fs::{self, File},
     io,
-    os::unix::fs::MetadataExt,
+    os::{
+        fd::{AsRawFd, RawFd},
+        unix::fs::MetadataExt,
+    },
     path::{self, Path, PathBuf},
 };
+
+use tokio::process::Command;
 
 use crate::platform;
 
@@ -34,12 +39,37 @@ impl Binary {
         Ok(Self { file, path })
     }
 
+    /// The running binary, after a handover. Another may be at `path` by now.
+    pub fn own_from(path: PathBuf) -> io::Result<Self> {
+        Ok(Self { file: platform::open_own_binary()?, path })
+    }
+
+    pub fn from_file(file: File, path: PathBuf) -> Self {
+        Self { file, path }
+    }
+
     pub fn open(path: PathBuf) -> io::Result<Self> {
         // Opening a named pipe would wait for ever.
         if !fs::metadata(&path)?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
         Ok(Self { file: File::open(&path)?, path })
+    }
+
+    pub fn descriptor(&self) -> RawFd {
+        self.file.as_raw_fd()
+    }
+
+    /// It differs once the file has been written over.
+    pub fn version(&self) -> Option<(u64, i64, i64)> {
+        self.file.metadata().ok().map(|it| (it.len(), it.mtime(), it.mtime_nsec()))
+    }
+
+    /// Ctrl-C does not reach it. The gateway gets that, and stops its children in order.
+    pub fn child(&self, subcommand: &str) -> Command {
+        let mut command = Command::new(self.program());
+        command.arg0(&self.path).arg(subcommand).process_group(0);
+        command
     }
 
     /// The path to execute. The ordinary one is preferred because it names the process in `top`.
