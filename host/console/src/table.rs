@@ -55,7 +55,7 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     admin(Action::Packs(PackCommand::Resume), "@resume [PACK]", "Restarts the systems, timers and other callbacks that faults have paused."),
     admin(Action::Packs(PackCommand::Accept), "@accept PACK CODE", "Lets a held change to a pack's data remove what play has touched. This cannot be undone.\n@packs shows what would be lost, and the code."),
     admin(Action::Packs(PackCommand::Purge), "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
-    admin(Action::Restart, "@restart", "Moves the world to the mudhost binary now installed. Nobody is disconnected."),
+    admin(Action::Restart, "@restart", "Moves the game to the mudhost binary now installed, and applies changed ports. Nobody is disconnected."),
     admin(Action::Notice, "@notice TEXT", "Tells every admin in the game."),
     reads(Builder, examine::examine, "@examine [WHAT]", "Shows every component of a thing, and which template each value comes from.\nWHAT is a key (`village:well`, or `well`), a character (`Ann`, or `*Ann`), `#12`, `me`, or `it` for your selection."),
     reads(Builder, query::find, "@find TERM...", "Lists what fits every term.\nA term is a component (`Health`), a comparison with = != < <= > >= or ~ for \"contains\" (`Health.max>50`, `Position=well`), `tag=TAG`, `is=TEMPLATE`, `zone=PACK`, `sort=entity|template|character|world`, or a word to look for in keys and text. `!` before a term reverses it."),
