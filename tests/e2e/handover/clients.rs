@@ -1,8 +1,8 @@
 //! Clients that are in the middle of something.
 
-use std::{fs, io::Write, thread};
+use std::{fs, io::Write, iter, thread};
 
-use super::{game, install, restart, start_installed};
+use super::{game, install, install_wrapped, restart, start_installed};
 use crate::rig::{Browser, Client, ClientKind, Player, assert_has, binary, wait_until};
 
 #[test]
@@ -100,6 +100,25 @@ fn the_editor_keeps_its_text() {
     let room = admin.ask("look");
     assert_has(&room, "The first line.");
     assert_has(&room, "The second line.");
+}
+
+#[test]
+fn a_page_is_told_of_a_newer_web_client_and_only_of_that() {
+    let server = start_installed(game());
+    let mut page = Browser::over(server.dial("web"), false);
+    page.ask("create Ann swordfish");
+    let mut is_told = || {
+        restart(&server);
+        page.send("loads");
+        let messages = iter::repeat_with(|| page.message()["type"].clone());
+        messages.take_while(|it| it != "text").filter(|it| it == "outdated").count()
+    };
+    assert_eq!(is_told(), 0);
+    // As if the old binary had had other files.
+    let edit = r#"file=/proc/self/fd/$(echo "$MUDHOST_HANDOVER" | sed 's/.*"snapshot"://; s/,.*//')
+        state=$(sed 's/"web_client":"/&old/' $file); printf %s "$state" > $file"#;
+    install_wrapped(&server, "true", edit);
+    assert_eq!(is_told(), 1);
 }
 
 #[test]

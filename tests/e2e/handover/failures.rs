@@ -2,18 +2,10 @@
 
 use std::fs;
 
-use super::{assert_refused, game, install, install_text, restart, start_installed};
-use crate::rig::{Client, ClientKind, Server, assert_has, binary};
-
-/// The real binary, behind a script that first runs one command in its trial and another after it.
-fn install_wrapped(server: &Server, in_trial: &str, afterwards: &str) {
-    let script = format!(
-        "#!/bin/sh\ncase $MUDHOST_HANDOVER in *Trial*) {in_trial};; *) {afterwards};; esac\n\
-         exec '{}' \"$@\"",
-        binary().display()
-    );
-    install_text(server, &script);
-}
+use super::{
+    assert_refused, game, install, install_text, install_wrapped, restart, start_installed,
+};
+use crate::rig::{Client, ClientKind, assert_has, binary};
 
 #[test]
 fn a_binary_that_fails_its_trial_does_not_even_stop_the_world() {

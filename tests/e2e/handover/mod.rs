@@ -50,6 +50,16 @@ fn install_text(server: &Server, program: &str) {
     install(server, &server.path("program"));
 }
 
+/// The real binary, behind a script that first runs one command in its trial and another after it.
+fn install_wrapped(server: &Server, in_trial: &str, afterwards: &str) {
+    let script = format!(
+        "#!/bin/sh\ncase $MUDHOST_HANDOVER in *Trial*) {in_trial};; *) {afterwards};; esac\n\
+         exec '{}' \"$@\"",
+        binary().display()
+    );
+    install_text(server, &script);
+}
+
 /// An address that nothing listens on. Each test has its own `host`, so none takes another's port.
 fn free_address(host: &str) -> String {
     TcpListener::bind((host, 0)).unwrap().local_addr().unwrap().to_string()
