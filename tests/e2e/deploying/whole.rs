@@ -1,6 +1,11 @@
 //! Releases that go live.
 
-use std::fs;
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+    thread,
+};
 
 use super::{SIGNS, deploy, files, signs, town, words};
 use crate::rig::{
@@ -139,4 +144,21 @@ fn a_folder_that_cannot_be_written_is_not_read_until_it_is_whole() {
     fs::remove_dir(&obstacle).unwrap();
     wait_until("the game to finish it", || !live.path("state/releases/pending.json").exists());
     assert_eq!(fs::read_to_string(live.path(SIGNS)).unwrap(), signs(&[("gate", "Old")]));
+}
+
+#[test]
+fn whoever_has_heard_of_a_release_gets_its_assets() {
+    let (live, source) = (town(&[("gate", "Old")]).started(), town(&[("gate", "New")]));
+    // The last of these is written well after the swap.
+    (100..200).for_each(|number| source.write(&format!("packs/town/assets/{number}.txt"), "A map"));
+    let (mut eve, address) =
+        (live.admin("Eve"), live.status()["web"].as_str().unwrap().to_string());
+    thread::scope(|scope| {
+        scope.spawn(|| deploy(&live, &source, &[]).succeeds());
+        eve.until("is live");
+        let (mut web, mut response) = (TcpStream::connect(&address).unwrap(), String::new());
+        write!(web, "GET /assets/town/199.txt HTTP/1.0\r\nHost: {address}\r\n\r\n").unwrap();
+        web.read_to_string(&mut response).unwrap();
+        assert!(response.ends_with("\r\n\r\nA map"), "{response}");
+    });
 }

@@ -1,6 +1,7 @@
 //! The promise under load. `cargo test` runs these short; `scripts/soak` runs them at full size.
 
 mod busy;
+mod deploys;
 mod handovers;
 mod kills;
 mod rehearsal;

@@ -4,7 +4,6 @@ use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hasher},
     num::NonZero,
-    path::PathBuf,
     sync::{Arc, Weak},
 };
 
@@ -18,6 +17,7 @@ use axum::{
 };
 use headers::{ETag, HeaderMapExt, IfNoneMatch, IfRange};
 use http_range_header::parse_range_header_with_max_ranges;
+use mudhost_config::{Folder, state};
 use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::WebState;
@@ -29,7 +29,7 @@ pub fn routes() -> Router<Arc<WebState>> {
 /// Reads one file at a time, afresh for each request. Responses with the same content share it, so
 /// any number of slow readers cost one copy.
 pub struct AssetReader {
-    packs: PathBuf,
+    folder: Folder,
     in_flight: Arc<Mutex<HashMap<u64, Weak<Vec<u8>>>>>,
 }
 
@@ -42,15 +42,17 @@ impl AsRef<[u8]> for Shared {
 }
 
 impl AssetReader {
-    pub fn new(packs: PathBuf) -> Self {
-        Self { packs, in_flight: Arc::default() }
+    pub fn new(folder: Folder) -> Self {
+        Self { folder, in_flight: Arc::default() }
     }
 
     async fn fetch(&self, pack: String, path: String) -> Option<(&'static str, u64, Bytes)> {
-        let (packs, mut in_flight) =
-            (self.packs.clone(), self.in_flight.clone().lock_owned().await);
+        let (folder, mut in_flight) =
+            (self.folder.clone(), self.in_flight.clone().lock_owned().await);
         let read = move || {
-            let asset = mudhost_assets::read(&packs, &pack, &path).ok()?;
+            // Players hear of a release a moment before its files are written.
+            let _whole_release = state::share_files(&folder);
+            let asset = mudhost_assets::read(&folder.packs(), &pack, &path).ok()?;
             let tag = fingerprint(&asset.bytes);
             in_flight.retain(|_, bytes| bytes.strong_count() > 0);
             let known = in_flight.get(&tag).and_then(Weak::upgrade);

@@ -101,7 +101,7 @@ async fn serve_routes(
 ) {
     let configs = gateway.watch_config();
     let (jobs, mut waiting) = mpsc::unbounded_channel::<Job>();
-    let site = WebState { configs, assets: assets::AssetReader::new(folder.packs()), jobs };
+    let site = WebState { configs, assets: assets::AssetReader::new(folder.clone()), jobs };
     let routes = routes.with_state(Arc::new(site));
     let addresses = Rc::new(RefCell::new(AddressLimits::new(&Limits::default())));
     loop {
