@@ -11,6 +11,7 @@ use super::{
     Causes, Change, Changes, Packs, SwapReason, Trouble,
     linking::new_revision,
     record,
+    revisions::is_made_of,
     swap::{Consequences, Failure},
 };
 use crate::files::{FolderScan, PackFiles};
@@ -119,11 +120,13 @@ impl Packs {
             }
         }
         for (name, found) in &scan.packs {
-            let is_unloaded = record::load(game, name).held && leniency != Leniency::Rehearsal;
-            if is_unloaded || self.is_disabled(name) {
+            let (record, old) = (record::load(game, name), running.pack(name));
+            let is_unloaded = record.held && leniency != Leniency::Rehearsal;
+            let is_same = old.is_some_and(|pack| is_made_of(&pack.revision, found, &record));
+            if is_same || is_unloaded || self.is_disabled(name) {
                 continue;
             }
-            let identity = running.pack(name).map(|pack| pack.revision.identity());
+            let identity = old.map(|pack| pack.revision.identity());
             match self.revision_for_release(game, name, found, leniency) {
                 Ok(revision) if Some(revision.identity()) == identity => {}
                 Ok(revision) => {
