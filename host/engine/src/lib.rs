@@ -282,6 +282,15 @@ impl Engine {
         self.journal.as_mut().is_some_and(|journal| journal.maintain(self.game.clock.unix))
     }
 
+    /// Has [`Engine::maintain`] make the next start a quick one.
+    pub fn shorten_tail(&mut self) {
+        self.journal.iter_mut().for_each(Journal::shorten_tail);
+    }
+
+    pub fn is_shortening_tail(&self) -> bool {
+        self.journal.as_ref().is_some_and(Journal::is_shortening_tail)
+    }
+
     /// As [`Engine::flush`], for the last time.
     pub fn close(mut self) -> Vec<Batch> {
         let _ = self.store_batch();

@@ -70,6 +70,8 @@ pub struct Journal {
     checkpoint_row: u64,
     /// The cost of the rows that no checkpoint covers or is about to.
     tail_cost: u64,
+    /// While the tail is being shortened, how many more checkpoints that may take.
+    shortening: Option<u8>,
     /// In microseconds.
     keep_time: u64,
     history: History,
@@ -140,6 +142,7 @@ impl Journal {
             last_change: saved.row,
             checkpoint_row: saved.checkpoint_row,
             tail_cost: saved.tail_cost,
+            shortening: None,
             keep_time: (settings.keep_hours * 3.6e9) as u64,
             history: History::new(state, saved.row + 1),
             delete_at: None,

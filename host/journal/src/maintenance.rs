@@ -16,6 +16,10 @@ use super::{
 
 /// A tail of this cost takes about a quarter of a second to apply.
 const TAIL_LIMIT: u64 = 32 << 20;
+/// One of this cost is not worth a checkpoint before a restart.
+const SHORT_TAIL: u64 = 1 << 20;
+/// Play adds to the tail while a checkpoint is written, so it may never get short.
+const SHORTENING_ROUNDS: u8 = 3;
 /// Deleting takes larger steps once the journal is this far past its size.
 const BEHIND_BYTES: u64 = 256 << 20;
 const CHECKPOINT_RETRY: Duration = Duration::from_secs(5);
@@ -55,6 +59,16 @@ impl Journal {
         self.can_delete()
     }
 
+    /// Has [`Journal::maintain`] write checkpoints until the next start has few rows to apply.
+    pub fn shorten_tail(&mut self) {
+        self.shortening = Some(SHORTENING_ROUNDS);
+    }
+
+    /// A checkpoint that has failed is not waited for.
+    pub fn is_shortening_tail(&self) -> bool {
+        self.shortening.is_some() && self.retry_at.is_none()
+    }
+
     fn can_delete(&self) -> bool {
         // Until its output has been sent, a row is the only record that its lines were answered.
         let is_sent = |limit: u64| {
@@ -79,7 +93,10 @@ impl Journal {
         if self.maintenance.is_some() || self.retry_at.is_some_and(|time| Instant::now() < time) {
             return;
         }
+        let rounds = self.shortening.filter(|_| self.tail_cost > SHORT_TAIL);
+        self.shortening = rounds.and_then(|rounds| rounds.checked_sub(1));
         if self.retry_at.take().is_some()
+            || self.shortening.is_some()
             || self.tail_cost > (self.keep_bytes / 2).clamp(LEAST_KEPT, TAIL_LIMIT)
         {
             self.tail_cost = 0;

@@ -34,6 +34,9 @@ pub enum ToWorld {
     Watch(Watch),
     /// As [`Start::config`]. Answered by [`ToGateway::Configured`].
     Configure(String),
+    /// A restart is near, so make the next start a quick one, while play goes on. Answered by
+    /// [`ToGateway::Checkpointed`].
+    Checkpoint,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +103,7 @@ pub enum ToGateway {
     /// After an error, the config is as it was.
     Configured(Result<(), String>),
     Readings(Readings),
+    Checkpointed,
 }
 
 /// The output of some transactions, all of them stored. Each session that it touches gets its

@@ -84,6 +84,18 @@ fn a_backup_under_way_is_finished_and_the_figures_and_the_log_go_on() {
 }
 
 #[test]
+fn a_long_journal_is_checkpointed_before_the_pause_and_a_short_one_is_not() {
+    let server = game().started();
+    let mut ann = server.create("Ann");
+    restart(&server);
+    (1..=40).for_each(|count| ann.check("scrawl", &count.to_string()));
+    assert!(!server.path("state/checkpoint").exists());
+    restart(&server);
+    assert!(server.path("state/checkpoint").exists());
+    ann.check("drinks", "40");
+}
+
+#[test]
 fn a_download_that_has_stalled_does_not_stop_a_restart() {
     let server = game();
     server.write("packs/tavern/assets/menu.txt", "x".repeat(8 << 20));

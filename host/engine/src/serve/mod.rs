@@ -39,6 +39,7 @@ const ANSWERS_AT_ONCE: usize = 6;
 const MOST_PREPARATIONS: u32 = 4;
 /// As much as the world's thread has, which does the same work in a replay.
 const PREPARATION_STACK: usize = 8 << 20;
+const CHECKPOINT_POLL: Duration = Duration::from_millis(5);
 const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
 enum News {
@@ -318,7 +319,7 @@ impl Host {
         }
         let mut replace_at = Some(self.engine.libraries_opened() + LOADS_BEFORE_REPLACEMENT);
         let (mut next_tick, mut scans_acted_on) = (Instant::now() + self.engine.tick_period(), 0);
-        let mut next_readings = Instant::now();
+        let (mut next_readings, mut owes_checkpoint) = (Instant::now(), false);
         loop {
             self.engine.set_time(self.opened.elapsed(), unix_time());
             let mut statuses = 0;
@@ -339,6 +340,10 @@ impl Host {
                         });
                         self.send_output(&gateway)?;
                         self.send(&gateway, [ToGateway::Configured(verdict)])?;
+                    }
+                    ToWorld::Checkpoint => {
+                        self.engine.shorten_tail();
+                        owes_checkpoint = true;
                     }
                     ToWorld::Stop => {
                         // Closing syncs every change.
@@ -374,6 +379,10 @@ impl Host {
             });
             let statuses = (0..statuses).map(|_| ToGateway::Status(self.engine.status()));
             self.send(&gateway, statuses.chain(replace.map(|_| ToGateway::Replace)))?;
+            if owes_checkpoint && !self.engine.is_shortening_tail() {
+                owes_checkpoint = false;
+                self.send(&gateway, [ToGateway::Checkpointed])?;
+            }
             if self.engine.take_rescan_request() {
                 let _ = self.watcher.send(Request::Rescan);
             }
@@ -394,6 +403,7 @@ impl Host {
             let until = match has_chores || matches!(self.next_step, Some(Step::Open | Step::Swap))
             {
                 true => Instant::now() + CHORE_GAP,
+                false if owes_checkpoint => next_tick.min(Instant::now() + CHECKPOINT_POLL),
                 false => next_tick.min(next_readings),
             };
             self.wait(&mut gateway, until)?;

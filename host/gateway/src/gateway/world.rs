@@ -15,6 +15,7 @@ pub struct WorldLink {
     answers: HashMap<InputId, oneshot::Sender<Answer>>,
     status_requests: VecDeque<oneshot::Sender<(u32, WorldStatus)>>,
     config_request: Option<(ToWorld, oneshot::Sender<Result<(), String>>)>,
+    checkpoint_request: Option<oneshot::Sender<()>>,
     pub(super) orders: VecDeque<(InputId, Order)>,
 }
 
@@ -81,6 +82,19 @@ impl Gateway {
         result
     }
 
+    /// Waits until the next start of the world would be a quick one, or this world host has gone.
+    pub async fn checkpoint_world(&self) {
+        let (reply, done) = oneshot::channel();
+        if self.sessions().has_world() {
+            let world = &mut self.state.borrow_mut().world;
+            world.send(&ToWorld::Checkpoint, &self.wakeups);
+            world.checkpoint_request = Some(reply);
+        } else {
+            drop(reply);
+        }
+        let _ = done.await;
+    }
+
     /// The next staff command that the world has allowed.
     pub async fn next_order(&self) -> (InputId, Order, Pass) {
         loop {
@@ -118,6 +132,7 @@ impl Gateway {
     /// Inputs wait from now on. Returns the frames that had not been taken.
     pub fn suspend_world(&self) -> Vec<u8> {
         self.handle(Event::WorldSuspended);
+        self.end_checkpoint_wait();
         self.take_frames()
     }
 
@@ -134,6 +149,10 @@ impl Gateway {
         if let Some(reply) = self.state.borrow_mut().world.status_requests.pop_front() {
             let _ = reply.send((world_pid, status));
         }
+    }
+
+    pub fn end_checkpoint_wait(&self) {
+        self.state.borrow_mut().world.checkpoint_request = None;
     }
 
     pub fn deliver_config_result(&self, result: Result<(), String>) {

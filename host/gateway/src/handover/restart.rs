@@ -32,6 +32,8 @@ use crate::{
 const BACKUP_LIMIT: Duration = Duration::from_secs(600);
 /// For a staff command, or a request to the accounts.
 const WORK_LIMIT: Duration = Duration::from_secs(60);
+/// Without its checkpoint a restart only pauses for longer.
+const CHECKPOINT_LIMIT: Duration = Duration::from_secs(60);
 /// Newcomers wait meanwhile, so a download that takes longer is cut off.
 const DOWNLOAD_LIMIT: Duration = Duration::from_secs(2);
 
@@ -78,6 +80,7 @@ impl Restarter<'_> {
         let (snapshot, _) =
             self.snapshot(Progress::default()).map_err(|error| error.to_string())?;
         try_out(&binary, &snapshot).await?;
+        let _ = timeout(CHECKPOINT_LIMIT, gateway.checkpoint_world()).await;
 
         let gates = &gateway.gates;
         let operations = gates.operations.close();

@@ -101,6 +101,7 @@ impl<'a> WorldHostRun<'a> {
             ToGateway::Replace => self.stop(),
             ToGateway::Stopped => {}
             ToGateway::Configured(result) => gateway.deliver_config_result(result),
+            ToGateway::Checkpointed => gateway.end_checkpoint_wait(),
             ToGateway::Readings(readings) => {
                 self.supervisor.gateway.meter.borrow_mut().record(readings)
             }
