@@ -5,7 +5,7 @@ import { DESK } from "./rig/browser.js";
 import { Cable } from "./rig/cable.js";
 import { waitFor } from "./rig/game.js";
 import { hamlet, setUp } from "./rig/hamlet.js";
-import { button, panel, see, type } from "./rig/player.js";
+import { button, create, panel, see, type } from "./rig/player.js";
 
 const rig = setUp();
 
@@ -105,4 +105,23 @@ test("lines for a session that has ended are not typed at the login prompt", asy
   await type(page, "connect Fay swordfish");
   await panel(page, "Room").waitFor();
   assert.deepEqual(await said(page, /Counted|Nobody here/), []);
+});
+
+test("a restart keeps the socket, and a newer client is announced", async () => {
+  const page = await rig.open();
+  const sockets = [];
+  await page.routeWebSocket(/ws$/, (socket) => {
+    socket.connectToServer();
+    sockets.push(socket);
+  });
+  await page.reload();
+  await create(page, "Hal");
+  await type(page, "count");
+  await see(page, "Counted 1.");
+  assert.match(rig.game.run(["ctl", "@restart"]).stdout, /restarted/);
+  await type(page, "count");
+  await see(page, "Counted 2.");
+  assert.equal(sockets.length, 1);
+  sockets[0].send(JSON.stringify([{ type: "outdated" }]));
+  await see(page, "This page has a newer version.");
 });
