@@ -3,7 +3,7 @@
 use std::{
     fmt::Write,
     fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
     net::SocketAddr,
     ops::Range,
     path::{Path, PathBuf},
@@ -86,6 +86,31 @@ impl Game {
     pub fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
         self.prepare(bytes);
         self.put_in_place(file);
+    }
+
+    /// Replaces each `from` in a file.
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
+        let text = fs::read_to_string(self.path(file)).expect("the file can be read");
+        assert!(text.contains(from), "{file} lacks {from:?}");
+        self.write(file, text.replace(from, to));
+    }
+
+    pub fn remove(&self, file: &str) {
+        fs::remove_file(self.path(file)).expect("the file can be removed");
+    }
+
+    /// Does some work, and waits until the log says `news`.
+    pub fn until_logged(&self, news: &str, work: impl FnOnce()) {
+        let mut log = fs::File::open(self.path("log")).expect("it has a log");
+        log.seek(SeekFrom::End(0)).expect("it is a file");
+        work();
+        let (start, mut said) = (Instant::now(), Vec::new());
+        while memchr::memmem::find(&said, news.as_bytes()).is_none() {
+            let waited = start.elapsed() < Duration::from_secs(60);
+            assert!(waited, "{news:?} never came, but:\n{}", String::from_utf8_lossy(&said));
+            std::thread::sleep(Duration::from_millis(5));
+            log.read_to_end(&mut said).expect("the log can be read");
+        }
     }
 
     pub fn prepare(&self, bytes: impl AsRef<[u8]>) {
@@ -184,7 +209,7 @@ impl Game {
         }
     }
 
-    fn output(&self, arguments: &[&str]) -> String {
+    pub fn output(&self, arguments: &[&str]) -> String {
         let output = self.command(arguments).output().expect("mudhost runs");
         assert!(
             output.status.success(),
@@ -207,6 +232,20 @@ impl Game {
         [gateway.into(), self.status()["world_pid"].as_u64().expect("a process id")]
     }
 
+    /// Waits until the world host has had no checkpoint or expiry under way for half a second.
+    pub fn wait_for_upkeep(&self) {
+        let (threads, mut quiet) =
+            (format!("/proc/{}/task", self.process_ids()[1]), Instant::now());
+        while quiet.elapsed() < Duration::from_millis(500) {
+            let mut all = fs::read_dir(&threads).expect("it is running").flatten();
+            if all.any(|it| fs::read(it.path().join("comm")).is_ok_and(|name| name == b"upkeep\n"))
+            {
+                quiet = Instant::now();
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
     /// Over both processes, with what they share counted once.
     pub fn kibibytes(&self) -> u64 {
         let of = |id| {
@@ -220,15 +259,15 @@ impl Game {
 
     /// The time that the world's thread has spent running.
     pub fn world_time(&self) -> Duration {
-        let line = fs::read_to_string(format!("/proc/{}/schedstat", self.process_ids()[1]))
-            .unwrap_or_default();
-        Duration::from_nanos(
-            line.split(' ')
-                .next()
-                .and_then(|it| it.parse().ok())
-                .expect("Linux says how long it has run"),
-        )
+        thread_time(self.process_ids()[1])
     }
+}
+
+/// The time that a thread has spent running.
+pub fn thread_time(id: u64) -> Duration {
+    let line = fs::read_to_string(format!("/proc/{id}/schedstat")).unwrap_or_default();
+    let nanoseconds = line.split(' ').next().and_then(|it| it.parse().ok());
+    Duration::from_nanos(nanoseconds.expect("Linux says how long it has run"))
 }
 
 impl Drop for Game {

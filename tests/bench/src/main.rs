@@ -1,16 +1,19 @@
 //! Measures a release build from outside, over loopback. `scripts/bench` builds and runs it.
 
 mod client;
+mod content;
 mod crowd;
 mod figures;
 mod floor;
 mod game;
 mod play;
 mod scale;
+mod sizes;
 mod stalls;
 mod start;
 mod store;
 mod swaps;
+mod zones;
 
 use std::{net::SocketAddr, path::PathBuf};
 
@@ -61,7 +64,9 @@ enum Part {
     Start,
     Crowd,
     Stalls,
+    Content,
     Scale,
+    Sizes,
 }
 
 fn main() {
@@ -87,7 +92,9 @@ fn main() {
                         Part::Start => start::measure(&built),
                         Part::Crowd => crowd::measure(&built, crowd as usize).await,
                         Part::Stalls => stalls::measure(&built).await,
+                        Part::Content => content::measure(&built).await,
                         Part::Scale => scale::measure(&built).await,
+                        Part::Sizes => sizes::measure(&built).await,
                     }
                 }
             }
