@@ -1,13 +1,17 @@
 //! `@find` and `@select`.
 
-use std::cmp::Ordering;
+use std::{
+    cmp::Ordering,
+    collections::{HashMap, HashSet},
+};
 
-use mudhost_link::Registry;
+use memchr::memmem::Finder;
+use mudhost_link::{LiveType, Registry};
 use mudhost_model::{Node, Toml, nodes};
 use mudhost_pack_api::{Entity, Key, abi::description::Kind};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_schema::Schema;
-use mudhost_world::Filter;
+use mudhost_world::{Filter, RowKey};
 use serde_json::json;
 
 use super::{
@@ -97,7 +101,8 @@ fn test<'r>(
         ("tag", "=") => Box::new(move |game, it| game.has_tag(it, typed)),
         ("is", "=") => {
             let base = named_one(game, actor, "", typed)?;
-            Box::new(move |game, it| game.lineage(it).contains(&base))
+            let heirs: HashSet<_> = game.heirs(base).into_iter().collect();
+            Box::new(move |_, it| heirs.contains(&it))
         }
         ("zone", "=") => {
             let prefix = if typed.contains(':') { typed.into() } else { format!("{typed}:") };
@@ -108,19 +113,44 @@ fn test<'r>(
         }
         ("sort", "=") => return Err(format!("The sorts are {}.", SORTS.join(", "))),
         (word, "") if !word.rsplit(':').next().unwrap_or(word).starts_with(char::is_uppercase) => {
-            let word = word.trim_matches('"').to_lowercase();
-            let with_text = |ty: &&mudhost_link::LiveType| {
-                ty.kind == Kind::Component && ty.record.fixed_size().is_none() && !ty.is_private()
-            };
-            Box::new(move |game, it| {
-                let mut rows =
-                    registry.types.iter().filter(with_text).filter_map(|ty| game.row(ty.store, it));
-                // Text is stored as it is, so no row needs decoding.
-                rows.any(|row| String::from_utf8_lossy(row).to_lowercase().contains(&word))
-            })
+            let found = with_word(game, &word.trim_matches('"').to_lowercase());
+            Box::new(move |_, it| found.contains(&it))
         }
         _ => comparison(game, registry, actor, subject, operator, typed)?,
     })
+}
+
+/// The things that have a word, given in lower case, in any text that is not private.
+fn with_word(game: &Game, word: &str) -> HashSet<Entity> {
+    let (finder, mut lowered, mut found) = (Finder::new(word), Vec::new(), HashSet::new());
+    // Text is stored as it is, so no row needs decoding.
+    let mut has_word = |row: &[u8]| {
+        if !word.is_ascii() {
+            return String::from_utf8_lossy(row).to_lowercase().contains(word);
+        }
+        lowered.clear();
+        lowered.extend(row.iter().map(u8::to_ascii_lowercase));
+        finder.find(&lowered).is_some()
+    };
+    let with_text = |ty: &&LiveType| {
+        ty.kind == Kind::Component && ty.record.fixed_size().is_none() && !ty.is_private()
+    };
+    for ty in game.registry.types.iter().filter(with_text) {
+        // Instances with the same bases share a row.
+        let mut by_bases = HashMap::new();
+        game.world.for_each_row(ty.store, |key, row| {
+            let RowKey::Entity(entity) = key else { return };
+            let mut in_shared = || game.row(ty.store, entity).is_some_and(&mut has_word);
+            let has_it = match row.is_empty() {
+                true => *by_bases
+                    .entry(game.world.get(game.stores.bases, entity))
+                    .or_insert_with(&mut in_shared),
+                false => has_word(row),
+            };
+            found.extend(has_it.then_some(entity));
+        });
+    }
+    found
 }
 
 fn comparison<'r>(

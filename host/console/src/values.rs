@@ -72,28 +72,30 @@ pub fn plain(node: &Node) -> String {
 
 /// A component or relation, by its name in any case, with or without its pack's.
 pub fn type_named<'r>(registry: &'r Registry, name: &str) -> Result<&'r LiveType, String> {
-    let all = || {
-        registry
-            .types
-            .iter()
-            .filter(|ty| matches!(ty.kind, Kind::Component | Kind::Relation { .. }))
-    };
-    let is_named = |ty: &&LiveType| {
-        ty.name.eq_ignore_ascii_case(name) || ty.short_name().eq_ignore_ascii_case(name)
-    };
-    match all().filter(is_named).collect::<Vec<_>>()[..] {
+    match types_named(registry, name)[..] {
         [ty] => Ok(ty),
         [a, b, ..] => Err(format!("`{name}` is ambiguous; write `{}` or `{}`", a.name, b.name)),
         [] => Err(format!(
             "No running pack has a component or relation `{name}`{}",
-            spelling::hint(name, all().map(|ty| ty.short_name()))
+            spelling::hint(name, attachable(registry).map(|ty| ty.short_name()))
         )),
     }
 }
 
+fn attachable(registry: &Registry) -> impl Iterator<Item = &LiveType> {
+    registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Component | Kind::Relation { .. }))
+}
+
+fn types_named<'r>(registry: &'r Registry, name: &str) -> Vec<&'r LiveType> {
+    let is_named = |ty: &&LiveType| {
+        ty.name.eq_ignore_ascii_case(name) || ty.short_name().eq_ignore_ascii_case(name)
+    };
+    attachable(registry).filter(is_named).collect()
+}
+
 /// The name to show for a type: the short one unless two packs have it.
 pub fn type_label<'t>(registry: &Registry, ty: &'t LiveType) -> &'t str {
-    if type_named(registry, ty.short_name()).is_ok() { ty.short_name() } else { &ty.name }
+    if types_named(registry, ty.short_name()).len() == 1 { ty.short_name() } else { &ty.name }
 }
 
 /// The type of what a path leads to within a component.

@@ -90,11 +90,10 @@ impl History {
     /// As [`History::keep`], for a value that has a hash and needs nothing.
     pub fn keep_as(&mut self, hash: String, value: &impl Serialize) -> io::Result<String> {
         let is_staged = self.staged.lock().unwrap_or_else(PoisonError::into_inner).remove(&hash);
-        let folder = self.state.join(FOLDER);
         // An expiry may have deleted it since.
-        if is_staged && folder.join(&hash).exists() {
+        if is_staged && self.state.join(FOLDER).join(&hash).exists() {
             self.named.insert(hash.clone(), self.row);
-            self.unsynced.insert(folder);
+            self.unsynced.insert(self.state.join(FOLDER));
         }
         self.keep_file(hash, |path| write_alone(path, value))
     }
@@ -125,12 +124,14 @@ impl History {
         name: String,
         make: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<String> {
-        if !self.named.contains_key(&name) {
-            let folder = self.state.join(FOLDER);
-            fs::create_dir_all(&folder)?;
-            make(&folder.join(&name))?;
-            self.unsynced.extend([folder.join(&name), folder]);
+        if let Some(row) = self.named.get_mut(&name) {
+            *row = self.row;
+            return Ok(name);
         }
+        let folder = self.state.join(FOLDER);
+        fs::create_dir_all(&folder)?;
+        make(&folder.join(&name))?;
+        self.unsynced.extend([folder.join(&name), folder]);
         self.named.insert(name.clone(), self.row);
         Ok(name)
     }

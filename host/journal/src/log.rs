@@ -31,6 +31,10 @@ impl Log {
         self.new_pages += 2 + bytes / PAGE_BYTES;
     }
 
+    pub fn is_being_emptied(&self) -> bool {
+        self.copier.is_some()
+    }
+
     pub fn maintain(&mut self, state: &Path, database: &Database) {
         if self.copier.take_if(|copier| copier.is_finished()).is_some() {
             // The log starts again only at a write that finds all of it copied, and under steady

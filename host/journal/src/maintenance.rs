@@ -74,7 +74,9 @@ impl Journal {
         let is_sent = |limit: u64| {
             self.syncer.as_ref().is_none_or(|it| it.synced_row() >= limit.min(self.last_change))
         };
+        // Deleting writes to the log, faster than a slow disk lets that be emptied.
         self.trim_before.map_or(self.history.has_unwanted(), is_sent)
+            && !self.log.is_being_emptied()
             && self.delete_at.is_none_or(|time| Instant::now() >= time)
     }
 

@@ -27,7 +27,7 @@ pub struct Revision {
     /// Whether the build has run before the current one.
     pub going_back: bool,
     /// With the trees as they have been edited in the game.
-    pub declared: Declared,
+    pub declared: Arc<Declared>,
     /// The library's, and after its types the components that the data declares. `None` where the
     /// library's will do.
     description: Option<Description>,
@@ -39,7 +39,7 @@ impl Revision {
         manifest: Manifest,
         library: Option<Arc<Build>>,
         content: Option<Arc<Content>>,
-        (content_hash, declared): (String, Declared),
+        (content_hash, declared): (String, Arc<Declared>),
         going_back: bool,
     ) -> Self {
         let description = (library.is_none() || !declared.components.is_empty()).then(|| {
@@ -89,7 +89,9 @@ impl Revision {
     /// Whether their trees come out the same among the same types and packs.
     pub(crate) fn has_trees_of(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || self.content == other.content && self.declared.trees == other.declared.trees
+            || self.content == other.content
+                && (Arc::ptr_eq(&self.declared, &other.declared)
+                    || self.declared.trees == other.declared.trees)
     }
 
     /// Whether they differ only in what their callbacks do.

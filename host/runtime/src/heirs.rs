@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use mudhost_pack_api::Entity;
-use mudhost_world::StoreId;
+use mudhost_world::{PageView, StoreId};
 
 use super::Game;
 
@@ -23,7 +23,6 @@ pub struct Heirs {
 
 /// Members of a family, sorted by what they store of one component or tag. Whatever is worked out
 /// from that for the first of a class holds for all of it.
-#[derive(Default)]
 pub struct Classes {
     pub firsts: Vec<Entity>,
     /// For each member, the place of its class in `firsts`.
@@ -39,45 +38,46 @@ impl Game {
     }
 
     pub fn heirs_by_family(&self, template: Entity) -> Heirs {
-        let has_heirs = |it: Entity| self.world.get(self.stores.has_heirs, it).is_some();
-        if !has_heirs(template) {
+        self.heirs_with(template, self.stores.bases)
+    }
+
+    /// As [`Game::heirs_by_family`], for those that have a row in a column, as every template must.
+    pub fn heirs_with(&self, template: Entity, column: StoreId) -> Heirs {
+        if self.world.get(self.stores.has_heirs, template).is_none() {
             return Heirs::default();
         }
         let mut index = self.heir_index.borrow_mut();
         self.update(&mut index);
         let (mut heirs, mut waiting) = (Heirs::default(), vec![template]);
         // A family with two bases among the heirs goes to the first that finds it.
-        let mut found = HashMap::<&[u8], (Entity, usize)>::default();
+        let mut found = HashSet::default();
         while let Some(base) = waiting.pop() {
             let Some(pages) = index.get_mut(&base) else { continue };
-            let (mut are_heirs, mut last) = (HashMap::default(), None);
+            let mut kinships = Memo::default();
             pages.retain(|&number| {
-                let mut has_any = false;
-                for (entity, row) in self.bases_on(number) {
-                    let known = last.filter(|&(last_row, _)| last_row == row);
-                    let (_, claim) = *last.insert(known.unwrap_or_else(|| {
-                        let is_heir = *are_heirs
-                            .entry(row)
-                            .or_insert_with(|| self.bases(entity).contains(&base));
-                        let claim = || {
-                            *found.entry(row).or_insert_with(|| {
+                let page = self.world.page(self.stores.bases, number);
+                let has_templates = page.with(self.stores.template).selection().count() > 0;
+                let mut may_have_any =
+                    page.with(column).selection().count() < page.selection().count();
+                for (entity, row) in self.bases_on(page.with(column)) {
+                    let kinship =
+                        kinships.get([Some(row)], || match self.bases(entity).contains(&base) {
+                            true if found.insert(row) => {
                                 heirs.families.push(Vec::new());
-                                (base, heirs.families.len() - 1)
-                            })
-                        };
-                        (row, is_heir.then(claim))
-                    }));
-                    has_any |= claim.is_some();
-                    match claim.filter(|&(finder, _)| finder == base) {
-                        Some(_) if self.is_template(entity) => {
-                            heirs.templates.push(entity);
-                            waiting.push(entity);
-                        }
-                        Some((_, family)) => heirs.families[family].push(entity),
-                        None => {}
+                                Kinship::Family(heirs.families.len() - 1)
+                            }
+                            true => Kinship::Found,
+                            false => Kinship::None,
+                        });
+                    may_have_any |= kinship != Kinship::None;
+                    let Kinship::Family(family) = kinship else { continue };
+                    if has_templates && self.is_template(entity) {
+                        waiting.push(*heirs.templates.push_mut(entity));
+                    } else {
+                        heirs.families[family].push(entity);
                     }
                 }
-                has_any
+                may_have_any
             });
         }
         heirs.families.retain(|members| !members.is_empty());
@@ -87,39 +87,73 @@ impl Game {
 
     fn update(&self, index: &mut HeirIndex) {
         for number in self.world.take_edited_pages(self.stores.bases, index.is_empty()) {
-            let (mut seen, mut last) = (HashSet::default(), None);
-            for (entity, row) in self.bases_on(number) {
-                if last.replace(row) != Some(row) && seen.insert(row) {
+            let mut seen = Memo::default();
+            for (entity, row) in self.bases_on(self.world.page(self.stores.bases, number)) {
+                seen.get([Some(row)], || {
                     for base in self.bases(entity) {
                         index.entry(base).or_default().insert(number);
                     }
-                }
+                });
             }
         }
     }
 
-    fn bases_on(&self, number: u32) -> impl Iterator<Item = (Entity, &[u8])> {
-        let page = self.world.page(self.stores.bases, number);
+    fn bases_on<'w>(
+        &self,
+        page: PageView<'w>,
+    ) -> impl Iterator<Item = (Entity, &'w [u8])> + use<'w> {
         page.entities().zip(page.rows(self.stores.bases).flatten())
     }
 
     pub fn classes(&self, family: &[Entity], store: StoreId) -> Classes {
         let masks = self.mask_store(store);
-        let (mut classes, mut known, mut last) = (Classes::default(), HashMap::default(), None);
-        classes.of_members.reserve_exact(family.len());
-        for &member in family {
+        let (mut firsts, mut known) = (Vec::new(), Memo::default());
+        let class = |&member: &Entity| {
             let stored =
-                (self.world.get(store, member), masks.and_then(|it| self.world.get(it, member)));
-            let same = last.filter(|&(last_stored, _)| last_stored == stored);
-            let (_, class) = *last.insert(same.unwrap_or_else(|| {
-                let class = *known.entry(stored).or_insert_with(|| {
-                    classes.firsts.push(member);
-                    classes.firsts.len() as u32 - 1
-                });
-                (stored, class)
-            }));
-            classes.of_members.push(class);
+                [self.world.get(store, member), masks.and_then(|it| self.world.get(it, member))];
+            known.get(stored, || {
+                firsts.push(member);
+                firsts.len() as u32 - 1
+            })
+        };
+        Classes { of_members: family.iter().map(class).collect(), firsts }
+    }
+}
+
+/// How things with some bases stand to one template.
+#[derive(Clone, Copy, PartialEq)]
+enum Kinship {
+    None,
+    /// They are its heirs, and have been found through another of their bases.
+    Found,
+    Family(usize),
+}
+
+type Rows<'w, const N: usize> = [Option<&'w [u8]>; N];
+
+/// An answer for each set of rows. Neighbours mostly have the same.
+struct Memo<'w, T, const N: usize> {
+    last: Option<(Rows<'w, N>, T)>,
+    known: HashMap<Rows<'w, N>, T>,
+}
+
+impl<T, const N: usize> Default for Memo<'_, T, N> {
+    fn default() -> Self {
+        Self { last: None, known: HashMap::default() }
+    }
+}
+
+impl<'w, T: Copy, const N: usize> Memo<'w, T, N> {
+    #[inline]
+    fn get(&mut self, rows: Rows<'w, N>, answer: impl FnOnce() -> T) -> T {
+        // Rows are short or empty, and a call of `memcmp` for each would cost more than this.
+        let is_same = |pair: (&Option<&[u8]>, &Option<&[u8]>)| match pair {
+            (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(*b).all(|(a, b)| a == b),
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        match self.last {
+            Some((last, known)) if last.iter().zip(&rows).all(is_same) => known,
+            _ => self.last.insert((rows, *self.known.entry(rows).or_insert_with(answer))).1,
         }
-        classes
     }
 }

@@ -188,7 +188,8 @@ impl Game {
         let written =
             members().filter_map(|(member, it)| Some((member, it.stored.as_ref()?.as_deref()?)));
         self.world.set_many(it.store, written);
-        for (member, outcome) in members() {
+        let has_more = outcomes.iter().any(|it| it.stored == Some(None) || it.mask.is_some());
+        for (member, outcome) in members().take_while(|_| has_more) {
             if let Some(None) = outcome.stored {
                 self.world.remove(it.store, member);
             }

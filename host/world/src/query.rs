@@ -106,6 +106,11 @@ impl<'w> PageView<'w> {
         Self { mask: kept.fold(0, |mask, entity| mask | 1 << (entity.index() % PAGE)), ..self }
     }
 
+    /// Only the matches that have a row in a column.
+    pub fn with(self, column: StoreId) -> Self {
+        Self { mask: self.mask & self.world.page(column, self.number).mask, ..self }
+    }
+
     pub fn selection(self) -> Selection {
         Selection { number: self.number, mask: self.mask }
     }

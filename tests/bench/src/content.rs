@@ -188,8 +188,10 @@ async fn instances(built: &Path) {
     let train =
         |game: &Game, run| game.until_logged(READ, || game.write(ANNEX, soldier(RUNS, run + 1)));
     scene.measure(("Edit its `Health`, which a pack observes", 50), nothing, train).await;
-    let set = |game: &Game, run| _ = game.ctl(&format!("@set soldier Health.max {}", 50 + run));
-    scene.measure(("The same with `@set`, which hurts them all", 50), nothing, set).await;
+    let set = |game: &Game, run| {
+        game.ctl(&format!("@set soldier Health {{ current = {0}, max = {0} }}", 50 + run));
+    };
+    scene.measure(("The same with `@set`", 50), nothing, set).await;
 }
 
 async fn trim(built: &Path) {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_link::{LiveType, Registry};
 use mudhost_pack_api::{Entity, abi::description::Kind};
-use mudhost_runtime::{Classes, Game};
+use mudhost_runtime::{Classes, Game, Heirs};
+use mudhost_schema::Rule;
 
 use super::write::incompleteness;
 use crate::{
@@ -61,7 +62,7 @@ impl Rewritten {
         if components.is_empty() {
             return found;
         }
-        for family in keyed(game, game.heirs_by_family(self.template).families) {
+        for family in game.heirs_with(self.template, game.stores.key).families {
             for ty in &components {
                 let Classes { firsts, of_members } = game.classes(&family, ty.store);
                 let problems: Vec<_> =
@@ -76,35 +77,34 @@ impl Rewritten {
         found
     }
 
-    /// Heirs whose entries, if they load into an empty world, show that those of all do: one of
-    /// each family, and any whose own entry says a component that has changed.
+    /// Heirs whose entries, if they load into an empty world, show that those of all do. That is
+    /// one of each family for each way in which its entries say the changed components.
     pub fn telling_heirs(&self, game: &Game) -> Vec<Entity> {
         let components = self.components(game, &game.registry, &BTreeSet::new());
-        let heirs = game.heirs_by_family(self.template);
-        let mut telling = heirs.templates;
-        for family in keyed(game, heirs.families) {
-            let mut has_own = vec![false; family.len()];
-            for ty in &components {
-                let Classes { firsts, of_members } = game.classes(&family, ty.store);
-                let owners: Vec<_> =
-                    firsts.iter().map(|&it| game.mask(ty.store, it) != 0).collect();
-                has_own
-                    .iter_mut()
-                    .zip(of_members)
-                    .for_each(|(it, class)| *it |= owners[class as usize]);
-            }
-            let members = |wanted| {
-                family.iter().zip(&has_own).filter(move |it| *it.1 == wanted).map(|it| *it.0)
+        let parts: Vec<_> =
+            components.iter().map(|ty| (Part::Component(ty.name.clone()), ty)).collect();
+        let way = |member: Entity| {
+            let key = game.own_key(member)?;
+            let is_said = components.iter().any(|ty| game.mask(ty.store, member) != 0);
+            let said = is_said.then(|| game.load(LAST_WRITTEN.of(game), key.as_bytes()));
+            let mut said: LastWritten = said.flatten().unwrap_or_default();
+            let of_part = |(part, ty): &(Part, &&LiveType)| {
+                let mut digests = said.remove(part)?;
+                // A field's value bears on no other's, unless a rule compares them.
+                let mut rules = ty.record.fields.iter().flat_map(|field| &field.rules);
+                if !rules.any(|rule| matches!(rule, Rule::AtMost(_))) {
+                    digests.values_mut().for_each(|digest| *digest = 0);
+                }
+                Some(digests)
             };
-            telling.extend(members(false).find(|&it| game.own_key(it).is_some()));
-            telling.extend(members(true));
+            Some(parts.iter().map(of_part).collect::<Vec<_>>())
+        };
+        let Heirs { mut templates, families } = game.heirs_with(self.template, game.stores.key);
+        for family in families {
+            let mut seen = BTreeSet::new();
+            let is_new_way = |&member: &Entity| way(member).is_some_and(|it| seen.insert(it));
+            templates.extend(family.into_iter().filter(is_new_way));
         }
-        telling
+        templates
     }
-}
-
-fn keyed(game: &Game, mut families: Vec<Vec<Entity>>) -> Vec<Vec<Entity>> {
-    let has_key = |&it: &Entity| game.world.get(game.stores.key, it).is_some();
-    families.iter_mut().for_each(|family| family.retain(has_key));
-    families
 }

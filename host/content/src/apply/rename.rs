@@ -14,10 +14,9 @@ use crate::{
 /// Carries out those that are [due](entries::renames::due). It comes before the new registry is
 /// built, which would take a renamed component for a new one.
 pub fn apply(game: &mut Game, pack: &str, renames: &[(String, String)]) {
-    if renames.is_empty() {
-        return;
-    }
-    let mut declared = entries::declared(game, pack);
+    let has_declared = renames.iter().any(|(from, _)| from.contains('.'));
+    let mut declared =
+        if has_declared { entries::declared(game, pack) } else { Default::default() };
     let full = |name: &str| format!("{pack}:{name}");
     for (from, to) in renames {
         match from.split_once('.').zip(to.split_once('.')) {
@@ -38,7 +37,9 @@ pub fn apply(game: &mut Game, pack: &str, renames: &[(String, String)]) {
         game.world.remove_record(FORMER_NAMES.of(game), full(from).as_bytes());
         game.save(FORMER_NAMES.of(game), full(to).as_bytes(), &former);
     }
-    game.save(DECLARED.of(game), pack.as_bytes(), &declared);
+    if has_declared {
+        game.save(DECLARED.of(game), pack.as_bytes(), &declared);
+    }
 }
 
 fn rename_entity(game: &mut Game, pack: &str, from: &str, to: &str) {

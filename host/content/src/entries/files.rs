@@ -10,7 +10,7 @@ use super::{
     EDITED, Edit, EntryId, NEW_ENTRIES, describe_collisions, edit, edits, filed, merge, renames,
     store,
 };
-use crate::stores::FILED;
+use crate::stores::{EDITS, FILED};
 
 const ADVICE: &str = "The game goes by the edit until `@edits keep KEY` or `@edits drop KEY`.";
 
@@ -55,6 +55,10 @@ pub fn meet_files(game: &mut Game, records: &[(EntryId, Option<Vec<u8>>)], merge
         }
         store(game, id, edit);
     }
+}
+
+pub fn has_edited_trees(game: &Game, pack: &str) -> bool {
+    game.world.records(EDITS.of(game), format!("{pack}:tree.").as_bytes()).next().is_some()
 }
 
 /// A pack's trees with its edits, in the order that they will have once they are exported.

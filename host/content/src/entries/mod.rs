@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::stores::{DECLARED, EDITS, FILED};
 
-pub use files::{Merged, edited_place, meet_files, remind, tell_of_refusal, with_edited_trees};
+pub use files::{
+    Merged, edited_place, has_edited_trees, meet_files, remind, tell_of_refusal, with_edited_trees,
+};
 pub use merge::merge;
 
 /// In the place of every entry that has been edited.

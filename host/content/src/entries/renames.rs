@@ -1,6 +1,6 @@
 //! Which entries have a new name.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use mudhost_model::{Content, data::intent::listed};
 use mudhost_runtime::Game;
@@ -20,15 +20,15 @@ pub fn due(game: &Game, pack: &str, content: &Content) -> Vec<(String, String)> 
         former_names(game, &key).into_iter().map(move |former| (now.clone(), former))
     });
     let mut renames: Vec<_> = stated.chain(remembered).collect();
-    if renames.is_empty() {
-        return renames;
-    }
-    let declared = declared(game, pack);
-    let trees = declared.trees.iter().map(|it| listed("tree", &it.name));
-    let components = declared.components.iter().map(|it| listed("component", &it.name));
-    let declared: BTreeSet<_> = trees.chain(components).collect();
-    let exists = |name: &String| {
-        declared.contains(name) || game.keyed_entity(&format!("{prefix}{name}")).is_some()
+    let declared = LazyCell::new(|| {
+        let declared = declared(game, pack);
+        let trees = declared.trees.iter().map(|it| listed("tree", &it.name));
+        let components = declared.components.iter().map(|it| listed("component", &it.name));
+        trees.chain(components).collect::<BTreeSet<_>>()
+    });
+    let exists = |name: &String| match name.contains('.') {
+        true => declared.contains(name),
+        false => game.keyed_entity(&format!("{prefix}{name}")).is_some(),
     };
     let mut taken = BTreeSet::new();
     renames.retain(|(from, to)| {

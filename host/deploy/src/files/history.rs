@@ -75,7 +75,8 @@ impl<'h> HistoryWriter<'h> {
     }
 
     pub fn content(&mut self, content: &Content) -> io::Result<Vec<String>> {
-        let keep = |it: &Arc<DataFile>| self.history.keep_as(it.hash.to_string(), &it.source);
+        let keep =
+            |it: &Arc<DataFile>| self.history.keep_as(it.hash.to_hex().as_str().into(), &it.source);
         let names: Vec<_> = content.files.iter().map(keep).collect::<Result<_, _>>()?;
         self.needs.extend(names.iter().cloned());
         Ok(names)

@@ -22,14 +22,20 @@ pub(super) fn new_revision(
     kept_hash: &str,
     going_back: bool,
 ) -> Revision {
-    let (hash, mut declared) = match &content {
-        Some(content) => (content.hash.clone(), content.declared(manifest.name())),
-        None => (kept_hash.into(), entries::declared(game, manifest.name())),
-    };
-    declared.trees =
-        entries::with_edited_trees(game, manifest.name(), declared.trees, content.as_deref());
-    let revision = Revision::new(manifest, library, content, (hash, declared), going_back);
-    let running = game.registry.pack(revision.name()).map(|pack| &pack.revision);
+    let (name, hash) = (manifest.name(), content.as_ref().map_or(kept_hash, |it| &it.hash));
+    let running = game.registry.pack(name).map(|pack| &pack.revision);
+    // Copying thousands of trees takes far longer than finding that they are the same.
+    let same = running.zip(content.as_ref()).filter(|(running, content)| {
+        content.declares(&running.declared) && !entries::has_edited_trees(game, name)
+    });
+    let declared = same.map(|(running, _)| running.declared.clone()).unwrap_or_else(|| {
+        let mut declared =
+            content.as_ref().map_or_else(|| entries::declared(game, name), |it| it.declared(name));
+        declared.trees = entries::with_edited_trees(game, name, declared.trees, content.as_deref());
+        declared.into()
+    });
+    let identity = (hash.to_string(), declared);
+    let revision = Revision::new(manifest, library, content, identity, going_back);
     if let Some(applied) = running
         .filter(|it| it.content_hash == revision.content_hash)
         .and_then(|it| it.applied.get())

@@ -25,7 +25,7 @@ fn swap(world: &mut World, running: &Registry, now: Arc<Content>) -> (Registry, 
     let stored = Stored::read(world, types, meta);
     let work = || {
         let manifest = Manifest::parse(SourceFile { path: "p.toml".into(), text: MANIFEST.into() });
-        let declared = (now.hash.clone(), now.declared("p"));
+        let declared = (now.hash.clone(), now.declared("p").into());
         let revision = Revision::new(manifest.unwrap(), None, Some(now.clone()), declared, false);
         let (config, revisions) = (Config::default(), vec![revision.into()]);
         let (linked, _) =

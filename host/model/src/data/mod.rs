@@ -74,6 +74,15 @@ impl Content {
         self.files.iter().map(|file| file.bytes).sum()
     }
 
+    /// Whether [`Content::declared`] would give the same.
+    pub fn declares(&self, declared: &Declared) -> bool {
+        let components = self.files.iter().flat_map(|file| &file.components).map(|it| &it.1);
+        let without_pack =
+            |it: &TypeDeclaration| TypeDeclaration { pack: String::new(), ..it.clone() };
+        self.files.iter().flat_map(|file| &file.trees).eq(&declared.trees)
+            && components.cloned().eq(declared.components.iter().map(without_pack))
+    }
+
     pub fn declared(&self, pack: &str) -> Declared {
         let mut components = Vec::<TypeDeclaration>::new();
         for (_, component) in self.files.iter().flat_map(|file| &file.components) {

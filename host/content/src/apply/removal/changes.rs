@@ -24,6 +24,9 @@ pub(super) struct Comparer<'g> {
     former_keys: &'g HashMap<String, Entity>,
     /// The columns in which packs attach handlers to things.
     attachments: Vec<StoreId>,
+    /// The components and relations whose changes count.
+    types: Vec<&'g LiveType>,
+    tags: Vec<(StoreId, &'g str)>,
 }
 
 /// What the data says of one thing.
@@ -61,7 +64,20 @@ impl<'g> Comparer<'g> {
                 && game.registry.stored_types().all(|ty| ty.store != store)
         };
         let attachments = game.world.store_ids().filter(is_attachments).collect();
-        Self { game, former_keys, attachments }
+        let counts = |ty: &&LiveType| match ty.kind {
+            Kind::Component => !ty.is_incidental() && ty.owner() != "host",
+            Kind::Relation { .. } => !ty.is_incidental(),
+            _ => false,
+        };
+        let types = game.registry.stored_types().filter(counts).collect();
+        let tag = |store| Some((store, game.world.name(store).strip_prefix("tag:")?));
+        Self {
+            game,
+            former_keys,
+            attachments,
+            types,
+            tags: game.tag_stores().filter_map(tag).collect(),
+        }
     }
 
     /// The names of what differs from an entity's entry.
@@ -92,25 +108,30 @@ impl<'g> Comparer<'g> {
         let (game, lineage) = (self.game, self.game.lineage(entity));
         let is_inherited =
             |store| lineage.iter().any(|&base| game.world.get(store, base).is_some());
-        let is_as_given = |ty: &&LiveType| match ty.kind {
-            _ if ty.is_incidental() => true,
-            Kind::Component if ty.owner() == "host" => true,
-            Kind::Component if game.world.get(ty.store, entity).is_none() => {
-                !is_inherited(ty.store)
-                    && !entry.said.contains_key(&Part::Component(ty.name.clone()))
-            }
+        let store_of = |part: &Part| match part {
+            Part::Component(name) | Part::Link(name, _) => game.world.store(name),
+            Part::Tag(tag) => game.tag_store(tag),
+            _ => None,
+        };
+        let said: Vec<_> = entry.said.keys().filter_map(store_of).collect();
+        let is_given = |store| said.contains(&store) || is_inherited(store);
+        let is_as_given = |ty: &&&LiveType| match ty.kind {
+            Kind::Component if game.world.get(ty.store, entity).is_none() => !is_given(ty.store),
             Kind::Component => self.has_component_as_given(entity, ty, entry),
+            _ if !said.contains(&ty.store)
+                && game.world.targets(ty.store, entity).next().is_none() =>
+            {
+                true
+            }
             // Stock wanders, and has no entry to say where it belongs.
             Kind::Relation { containment: true, .. } if is_stock(game, entity) => true,
-            Kind::Relation { .. } => self.has_links_as_given(entity, ty, entry),
-            _ => true,
+            _ => self.has_links_as_given(entity, ty, entry),
         };
-        let types = game.registry.stored_types().filter(|ty| !is_as_given(ty));
-        let tags = game.tag_stores().filter_map(|store| {
-            let tag = game.world.name(store).strip_prefix("tag:")?;
-            let is_given = is_inherited(store) || entry.said.contains_key(&Part::Tag(tag.into()));
-            (game.world.get(store, entity).is_some() != is_given).then(|| format!("tag {tag}"))
-        });
+        let types = self.types.iter().filter(|ty| !is_as_given(ty));
+        let differs = |&&(store, _): &&(StoreId, &str)| {
+            game.world.get(store, entity).is_some() != is_given(store)
+        };
+        let tags = self.tags.iter().filter(differs).map(|(_, tag)| format!("tag {tag}"));
         let handlers = (self.attachments.iter())
             .filter(|&&store| game.world.get(store, entity).is_some())
             .map(|&store| format!("handler {}", game.world.name(store)));
