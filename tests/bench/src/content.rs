@@ -203,13 +203,13 @@ async fn trim(built: &Path) {
     fill(&mut scene.client, 1_000_000).await;
     for _ in 0..RUNS {
         scene.game.wait_for_upkeep();
-        // A row of 12 MB, which is more than the journal keeps. The newest row always stays.
+        // A row of 12 MB is more than this journal keeps. Its first part goes first.
         scene.client.ask("regenerate").await;
         let large = journal_figure(&scene.game, "max(id) >> 16 FROM parts");
-        let is_there = move |game: &Game| journal_figure(game, "min(id) >> 16 FROM parts") == large;
-        // It goes with the expiry after the one that makes it the oldest.
-        scene.game.wait_for_upkeep();
-        scene.client.ask("regenerate").await;
+        let is_there = move |game: &Game| {
+            journal_figure(game, &format!("EXISTS (SELECT 1 FROM parts WHERE id >> 16 <= {large})"))
+                == 1
+        };
         wait_until(|| journal_figure(&scene.game, "min(number) FROM journal") > large);
         assert!(is_there(&scene.game), "the trim was over before it could be measured");
         waits.push(scene.longest_wait(move |game| wait_until(|| !is_there(game))).await);
@@ -227,6 +227,6 @@ fn wait_until(holds: impl Fn() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed() < Duration::from_secs(120), "the trim never came");
-        thread::sleep(Duration::from_millis(10));
+        thread::sleep(Duration::from_millis(5));
     }
 }
