@@ -148,6 +148,8 @@ impl Frames {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn frame(head: u8, payload: &[u8]) -> Vec<u8> {
@@ -174,6 +176,59 @@ mod tests {
         let text = |text: &str| Incoming::Text(text.into());
         assert_eq!(heard, [text("café"), text(""), Incoming::Close]);
         assert_eq!(written, b"\x8a\x02hi\x88\x02\x03\xe8");
+    }
+
+    /// The messages that tungstenite's own socket reads, up to the first thing that is not text.
+    fn as_tungstenite_reads(bytes: &[u8]) -> Vec<String> {
+        let (replies, role) = (Cursor::new(Vec::new()), tungstenite::protocol::Role::Server);
+        let mut socket =
+            tungstenite::WebSocket::from_partially_read(replies, bytes.into(), role, None);
+        let mut texts = Vec::new();
+        loop {
+            match socket.read() {
+                Ok(tungstenite::Message::Text(text)) => texts.push(text.to_string()),
+                Ok(tungstenite::Message::Ping(_) | tungstenite::Message::Pong(_)) => {}
+                _ => return texts,
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 4000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn any_bytes_in_any_pieces_give_the_messages_that_tungstenite_reads(
+            written in prop::collection::vec((
+                prop::sample::select(&[0x81, 0x81, 0x81, 0x01, 0x01, 0x00, 0x80, 0x80, 0x89, 0x8a, 0x88, 0x82][..]),
+                "[aé日]{0,20}",
+            ), 0..8),
+            damage in prop::option::of((any::<prop::sample::Index>(), any::<u8>())),
+            piece in 1..40usize,
+        ) {
+            let mut bytes: Vec<_> =
+                written.iter().flat_map(|(head, text)| frame(*head, text.as_bytes())).collect();
+            if let Some((at, byte)) = damage.filter(|_| !bytes.is_empty()) {
+                *at.get_mut(&mut bytes) = byte;
+            }
+            let (mut frames, mut texts) = (Frames::default(), Vec::new());
+            'socket: for piece in bytes.chunks(piece) {
+                frames.receive(piece);
+                loop {
+                    match frames.take_frame() {
+                        Ok(None) => break,
+                        Ok(Some(Incoming::Text(text))) => texts.push(text),
+                        Ok(Some(Incoming::Nothing)) => {}
+                        Ok(Some(Incoming::Close)) | Err(_) => break 'socket,
+                    }
+                }
+            }
+            prop_assert_eq!(texts, as_tungstenite_reads(&bytes));
+        }
     }
 
     #[test]
