@@ -30,6 +30,7 @@ pub const HISTORY_FOLDERS: [&str; 2] = ["stage", "control"];
 
 /// Ticks that are run on the migrated world, for what nobody's recent play has touched.
 const TRIAL_TICKS: u64 = 4;
+const SKIPPED_SHOWN: usize = 5;
 /// A player's views are run this often, in microseconds of the game's time.
 const VIEW_INTERVAL: u64 = 30_000_000;
 /// Results go between the threads this many at a time.
@@ -187,6 +188,8 @@ struct Findings {
     differences: Differences,
     inputs: usize,
     skipped: usize,
+    /// The first few, since differences often follow from them.
+    skipped_examples: Vec<String>,
     players: std::collections::HashSet<String>,
     slower: Vec<String>,
 }
@@ -207,7 +210,12 @@ impl Findings {
         replay_engine: &ReplayEngine,
     ) {
         self.inputs += 1;
-        self.skipped += usize::from(after.failed && !turn.flags.failed && after.faults.is_empty());
+        if after.failed && !turn.flags.failed && after.faults.is_empty() {
+            self.skipped += 1;
+            if self.skipped <= SKIPPED_SHOWN {
+                self.skipped_examples.push(describe(turn, Some(replay_engine)));
+            }
+        }
         self.note_faults(&before.faults, &after.faults, || describe(turn, Some(replay_engine)));
         let run = match &turn.cause {
             Cause::Gateway {
@@ -349,8 +357,16 @@ impl<'c> Rehearsal<'c> {
             text += "\nThe play from before the last swap was not run. The world as it was then does \
                  not take today's builds and data.";
         }
-        let Findings { faults, old_faults, differences, inputs, skipped, players, slower } =
-            findings;
+        let Findings {
+            faults,
+            old_faults,
+            differences,
+            inputs,
+            skipped,
+            skipped_examples,
+            players,
+            slower,
+        } = findings;
         if inputs == 0 {
             let play = if misfit.is_some() { "later play" } else { "play" };
             let _ = write!(text, "\nThe journal holds no {play} to run through it.");
@@ -361,6 +377,7 @@ impl<'c> Rehearsal<'c> {
                 text,
                 "\nRan {length} of play: {inputs}, {players}. Skipped, as they do not apply any more: {skipped}."
             );
+            skipped_examples.iter().for_each(|input| _ = write!(text, "\n    skipped {input}"));
         }
         text += &faults.list("Faults");
         text += &old_faults.list("Faults that the running builds have too");

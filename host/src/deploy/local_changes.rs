@@ -8,7 +8,7 @@ use std::{
 
 use mudhost_config::{Folder, text_file};
 use mudhost_content::{entries::merge, folder::is_toml};
-use mudhost_deploy::releases::{EXPORTED, FileId, Release, Releases};
+use mudhost_deploy::releases::{EXPORTED, FileId, Listing, Release, Releases};
 use mudhost_model::{Node, data::intent::RENAMED_FROM, nodes::same};
 
 use super::git::Repository;
@@ -43,11 +43,13 @@ pub fn exports(
         let now = entries(releases, release.replaced.get(&name))?;
         let data = data_folder(&name);
         if !packs.contains_key(&data) {
-            packs.insert(data.clone(), entries_of_pack(releases, release, &data)?);
+            let here = entries_of_pack(releases, &release.replaced, &data)?;
+            packs.insert(data.clone(), (here, entries_of_pack(releases, &release.files, &data)?));
         }
         let lacks = |id: &&(String, String)| {
-            let theirs = packs[&data].get(*id);
-            !same(merge(before.get(*id), theirs, now.get(*id), &mut Vec::new()).as_ref(), theirs)
+            // An entry that has left this file may be in another.
+            let (ours, theirs) = (packs[&data].0.get(*id), packs[&data].1.get(*id));
+            !same(merge(before.get(*id), theirs, ours, &mut Vec::new()).as_ref(), theirs)
         };
         let ids: BTreeSet<_> = before.keys().chain(now.keys()).filter(lacks).collect();
         // The source may have taken them, and changed them again since.
@@ -68,9 +70,9 @@ fn data_folder(path: &str) -> String {
 }
 
 /// An entry is also there under the names that it has had.
-fn entries_of_pack(releases: &Releases, release: &Release, data: &str) -> Result<Entries> {
+fn entries_of_pack(releases: &Releases, files: &Listing, data: &str) -> Result<Entries> {
     let mut all = Entries::new();
-    for (path, id) in &release.files {
+    for (path, id) in files {
         if data_folder(path) == data && is_toml(Path::new(path)) {
             all.extend(entries(releases, Some(id))?);
         }

@@ -25,6 +25,9 @@ use crate::{Result, cli::DeployArguments, files::cannot, output::say, replay};
 /// So that compiling, checking and rehearsing leave the processor to the game.
 const NICENESS: i32 = 5;
 
+const UNDO_ADVICE: &str = "\nIf the running packs have to change first, deploy that change, and \
+    then the earlier release by its git ref or folder. Another --undo would only take the change back.";
+
 /// A release that has yet to be tried.
 struct Proposal {
     release: Release,
@@ -36,6 +39,16 @@ struct Proposal {
 }
 
 pub fn deploy(folder: &Folder, arguments: &DeployArguments) -> Result<()> {
+    let root = folder.root();
+    let marks = [root.join("mudhost.toml"), folder.state(), folder.manifests(), folder.packs()];
+    if !marks.iter().any(|path| path.exists()) {
+        return Err(format!(
+            "{} is no game's folder; run this in the live game's, or give a new game a mudhost.toml \
+             first",
+            root.display()
+        )
+        .into());
+    }
     if state::has_other_owner(folder) {
         let state = folder.state();
         return Err(
@@ -78,8 +91,9 @@ fn propose_and_deploy(
         None => undo::propose(folder, releases),
     };
     let proposal = proposal.map_err(|why| refused(&why))?;
-    let changes_anything =
-        try_out(folder, config, releases, &proposal, arguments).map_err(|why| refused(&why))?;
+    let changes_anything = try_out(folder, config, releases, &proposal, arguments);
+    let advice = if arguments.undo { UNDO_ADVICE } else { "" };
+    let changes_anything = changes_anything.map_err(|why| refused(&why) + advice)?;
     let Proposal { release, head, .. } = proposal;
     if !changes_anything {
         say("Nothing to deploy: the game runs this release already.");

@@ -61,13 +61,15 @@ pub fn propose(live: &Folder, releases: &Releases, typed: &str) -> Result<Propos
     }
 
     let mut earlier = current.as_ref().map(|it| it.earlier.clone()).unwrap_or_default();
-    earlier.push(EarlierRelease {
+    let before = EarlierRelease {
         source: current.as_ref().map_or("the first files".into(), |it| it.source.clone()),
         files: undo::as_it_runs(live, releases, &replaced)?,
         has_sources,
         lacks: files.keys().filter(|path| !replaced.contains_key(*path)).cloned().collect(),
         head,
-    });
+    };
+    // The files of a game that has never run, such as a fresh clone's, were no release.
+    earlier.extend((current.is_some() || live.founded().exists()).then_some(before));
     earlier.drain(..earlier.len().saturating_sub(EARLIER_KEPT));
     let release = Release { id: new_id(), source: source.name, files, replaced, earlier };
 

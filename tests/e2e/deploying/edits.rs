@@ -69,3 +69,16 @@ fn an_undo_keeps_what_has_been_exported_since() {
     live.run(&["export"]).succeeds();
     assert_has(&refusal(&live, || live.run(&["deploy", "--undo"])), "do not merge");
 }
+
+#[test]
+fn an_entry_that_has_moved_to_another_file_is_no_exported_edit() {
+    let live = town(&[("gate", "Old"), ("inn", "Ale")]).started();
+    live.ctl("@set gate Sign.words Ours");
+    live.run(&["export"]).succeeds();
+    let inn = "[entity.inn]\nSign.words = 'Ale'\n";
+    live.write("packs/town/data/inn.toml", inn);
+    live.write(SIGNS, signs(&[("gate", "Ours")]));
+    let source = town(&[("gate", "Ours"), ("inn", "Wine")]);
+    deploy(&live, &source, &[]).succeeds();
+    assert_eq!(words(&live, "inn"), "Wine");
+}

@@ -103,3 +103,15 @@ fn a_wrong_source_a_link_and_a_second_deploy_are_explained() {
     assert_has(&deploy(&live, &source, &[]).fails(), "a.txt is a link");
     assert_eq!(files(&live), before);
 }
+
+#[test]
+fn a_folder_that_is_no_game_is_left_as_it_is() {
+    let elsewhere = town(&[]);
+    for path in ["packs", "manifests"] {
+        std::fs::remove_dir_all(elsewhere.path(path)).unwrap();
+    }
+    std::fs::remove_file(elsewhere.path("mudhost.toml")).unwrap();
+    let said = deploy(&elsewhere, &town(&[("gate", "Old")]), &[]).fails();
+    assert_has(&said, "is no game's folder");
+    assert_eq!(std::fs::read_dir(elsewhere.path("")).unwrap().count(), 0);
+}

@@ -2,7 +2,7 @@ use std::fs;
 
 use super::{deploy, files, refusal, town, words};
 use crate::rig::{
-    assert_has,
+    Server, assert_has,
     fixtures::{Library, mischief, mischief_v2, tavern},
 };
 
@@ -53,4 +53,21 @@ fn five_earlier_releases_are_kept_and_share_their_files() {
     (0..5).for_each(|_| _ = live.run(&["deploy", "--undo"]).succeeds());
     assert_eq!(words(&live, "gate"), "2");
     live.run(&["deploy", "--undo"]).fails();
+}
+
+#[test]
+fn a_release_goes_back_across_a_version_by_way_of_a_build_that_has_the_steps() {
+    let (first, live) = (Server::new().with(&mischief("")), Server::new());
+    deploy(&live, &first, &[]).succeeds();
+    let undo = live.run(&["deploy", "--undo"]).fails();
+    assert_has(&undo, "there is no earlier release");
+    let live = live.started();
+    let mut ann = live.create("Ann");
+    ann.check("raise", "1");
+    deploy(&live, &Server::new().with(&mischief_v2("panic retreat")), &[]).succeeds();
+    assert_has(&live.run(&["deploy", "--undo"]).fails(), "by its git ref or folder");
+    deploy(&live, &Server::new().with(&mischief_v2("")), &[]).succeeds();
+    deploy(&live, &first, &[]).succeeds();
+    assert_eq!(live.pack("mischief")["build"], mischief("").hash());
+    ann.check("raise", "2");
 }

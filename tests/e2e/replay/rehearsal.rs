@@ -53,7 +53,7 @@ fn differences_are_grouped_and_slower_systems_named() {
         &said,
         "42x appraise (2 players): \"Your spoon is worth 5.\" -> \"Your spoon fetches 5.\"",
     );
-    assert_has(&said, "Skipped, as they do not apply any more: 1.");
+    assert_has(&said, "Skipped, as they do not apply any more: 1.\n    skipped ");
     assert_has(&said, "runs:\n    curios:system dusting: ");
     // Play from before a swap is compared with the build that runs, not with the one that ran.
     server.swap(&curios("reworded"));

@@ -173,8 +173,11 @@ fn change(
     let (base, live, old) = (parse(&edit.filed)?, parse(&edit.live)?, file.entry(id).cloned());
     let mut paths = Vec::new();
     let new = merge(base.as_ref(), old.as_ref(), live.as_ref(), &mut paths);
-    collisions.extend(paths.first().map(|_| {
-        format!("{id}: its file has a change to the same value, which the game has yet to load")
+    collisions.extend(paths.first().map(|_| match old {
+        None => format!("{id}: the files have lost it, which the game has yet to load"),
+        _ => {
+            format!("{id}: its file has a change to the same value, which the game has yet to load")
+        }
     }));
     if nodes::same(old.as_ref(), new.as_ref()) {
         return Ok(None);

@@ -163,7 +163,10 @@ fn a_touched_entry_goes_when_the_files_or_an_admin_say_so() {
     assert_has(accept(&mut game, &held).unwrap_err(), &["not the code", "`wand`", "`rod`"]);
     assert_has(game.admin("@accept p").unwrap_err(), &["Give the change's code"]);
     game.swap(&p("removed = ['wand']")).unwrap_err();
-    assert_has(accept(&mut game, &held).unwrap(), &["destroyed rod, wand", "removed on purpose"]);
+    assert_has(
+        accept(&mut game, &held).unwrap(),
+        &["destroyed rod, wand", "removed what play had touched"],
+    );
     assert_has(examine(&mut game, &rod), &["elm"]);
     assert_eq!(accept(&mut game, &held).unwrap_err(), "p has no held change.");
 

@@ -65,7 +65,8 @@ impl Touches {
     /// What each pack's removal takes.
     pub fn losses(&self, game: &Game) -> Vec<(String, String)> {
         let packs: BTreeSet<_> = self.0.keys().map(|(pack, _)| pack).collect();
-        let loss = |pack| format!("removed on purpose ({})", self.lines(game, pack).join("; "));
+        let loss =
+            |pack| format!("removed what play had touched ({})", self.lines(game, pack).join("; "));
         packs.into_iter().map(|pack| (pack.clone(), loss(pack))).collect()
     }
 
