@@ -13,7 +13,7 @@ pub fn status(folder: &Folder, json: bool) -> Result<()> {
         say(serde_json::to_string(&status)?);
         return Ok(());
     }
-    let Status { addresses, tick, world_pid, players, packs } = status;
+    let Status { addresses, tick, world_pid, players, packs, .. } = status;
     let ListenAddresses { telnet, web, tls_telnet, tls_web, metrics } = addresses;
     for (name, address) in [
         ("telnet", telnet),

@@ -16,12 +16,13 @@ fn status_describes_a_game_only_while_it_runs() {
     let status = server.status();
     let keys: Vec<_> = status.as_object().unwrap().keys().collect();
     assert!(
-        ["packs", "players", "telnet", "tick", "web", "world_pid"]
+        ["packs", "players", "telnet", "tick", "version", "web", "world_pid"]
             .iter()
             .all(|key| { keys.iter().any(|it| it == key) })
     );
     let pack = json!({
-        "name": "tavern", "version": "1.0.0", "build": library.hash(), "state": "active", "error": null
+        "name": "tavern", "version": "1.0.0", "build": library.hash(), "state": "active", "error": null,
+        "awaits_reload": false
     });
     assert_eq!((&status["players"], &status["packs"]), (&json!(1), &json!([pack])));
     assert!(status["tick"].is_u64() && !status["web"].as_str().unwrap().ends_with(":0"));

@@ -277,8 +277,9 @@ impl Engine {
     /// been sent. True if it has more to do.
     pub fn maintain(&mut self) -> bool {
         // Its data and trees can be large.
-        let retired = self.retired_registry.take().and_then(Rc::into_inner);
-        retired.map(|it| platform::drop_elsewhere((it.linked, it.interpreters)));
+        if let Some(retired) = self.retired_registry.take().and_then(Rc::into_inner) {
+            platform::drop_elsewhere((retired.linked, retired.interpreters));
+        }
         self.journal.as_mut().is_some_and(|journal| journal.maintain(self.game.clock.unix))
     }
 

@@ -20,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(15);
 enum Verdict {
     Live,
     Off(String),
+    AwaitsReload(String),
     Refused(String),
     /// The game has yet to act, unless it refused this file in the same words as the last one.
     Pending(Option<String>),
@@ -49,7 +50,7 @@ pub fn wait(
         }
         let is_settled = |(verdict, library): (&Verdict, &Installed)| match verdict {
             Verdict::Live | Verdict::Off(_) => true,
-            Verdict::Refused(_) => since.elapsed() >= SETTLE,
+            Verdict::AwaitsReload(_) | Verdict::Refused(_) => since.elapsed() >= SETTLE,
             // The game has seen this file before, and may have been told to roll back from it.
             Verdict::Pending(_) => !library.changed && since.elapsed() >= 4 * SETTLE,
         };
@@ -71,6 +72,9 @@ fn judge(library: &Installed, before: &[PackStatus], now: &[PackStatus]) -> Verd
     }
     let old_error = find(library, before).and_then(|pack| pack.error.as_ref());
     match &pack.error {
+        Some(why) if pack.awaits_reload && (!library.changed || old_error != Some(why)) => {
+            Verdict::AwaitsReload(why.clone())
+        }
         Some(error) if !library.changed || old_error != Some(error) => {
             Verdict::Refused(error.clone())
         }
@@ -93,11 +97,7 @@ fn describe(
         Verdict::Live if *changed => format!("{pack}: live ({hash:.8})"),
         Verdict::Live => format!("{pack}: live ({hash:.8}, unchanged)"),
         Verdict::Off(state) => format!("{pack}: installed, but the pack is {state}"),
-        Verdict::Refused(why) | Verdict::Pending(Some(why))
-            if why.contains("packs.auto_reload") =>
-        {
-            format!("{pack}: installed; {why}")
-        }
+        Verdict::AwaitsReload(why) => format!("{pack}: installed; {why}"),
         Verdict::Refused(why) | Verdict::Pending(Some(why)) => {
             return Err(format!("{pack}: refused: {why}"));
         }
@@ -121,12 +121,14 @@ mod tests {
             build: Some(build.into()),
             state: state.into(),
             error: error.map(String::from),
+            awaits_reload: error == Some("held"),
         };
         let before = [pack("old", "active", Some("stale"))];
         for (now, verdict) in [
             (pack("old", "active", None), Verdict::Pending(None)),
             (before[0].clone(), Verdict::Pending(Some("stale".into()))),
             (pack("old", "active", Some("fresh")), Verdict::Refused("fresh".into())),
+            (pack("old", "active", Some("held")), Verdict::AwaitsReload("held".into())),
             (pack("new", "active", None), Verdict::Live),
             (pack("old", "disabled", None), Verdict::Off("disabled".into())),
         ] {

@@ -5,12 +5,9 @@ pub mod install;
 mod live;
 
 use mudhost_config::Folder;
-use mudhost_gateway::control::{self, ControlError};
+use mudhost_gateway::control::{self, ControlError, Status};
 
 use crate::{Result, output::say};
-
-/// In the refusal of a library that was built for a newer mudhost than the one that runs.
-const NEEDS_NEWER_HOST: &str = "needs pack API";
 
 pub fn build(folder: &Folder, names: &[String]) -> Result<()> {
     build_excusing(folder, names, |_| false)
@@ -18,10 +15,18 @@ pub fn build(folder: &Folder, names: &[String]) -> Result<()> {
 
 /// For `upgrade`, whose libraries may have to wait for the `@restart` that follows it.
 pub fn build_before_restart(folder: &Folder) -> Result<()> {
-    build_excusing(folder, &[], |refusal| refusal.contains(NEEDS_NEWER_HOST))
+    // The minor version is the pack API's, and a game refuses every library of a later one.
+    build_excusing(folder, &[], |game| {
+        let minor = game.version.as_ref().map_or(0, |it| it.minor);
+        env!("CARGO_PKG_VERSION_MINOR").parse().is_ok_and(|own: u64| minor < own)
+    })
 }
 
-fn build_excusing(folder: &Folder, names: &[String], is_excused: fn(&str) -> bool) -> Result<()> {
+fn build_excusing(
+    folder: &Folder,
+    names: &[String],
+    is_excused: fn(&Status) -> bool,
+) -> Result<()> {
     let libraries = cargo::compile(folder, names)?;
     if libraries.is_empty() {
         say(format_args!("Nothing to build: {} holds no crates.", folder.packs().display()));
@@ -35,11 +40,12 @@ fn build_excusing(folder: &Folder, names: &[String], is_excused: fn(&str) -> boo
             say(format_args!("{}: {what} ({})", library.pack, folder.show(&library.path)));
         }
     } else {
+        let is_excused = before.as_ref().is_ok_and(is_excused);
         let before = before.map(|status| status.packs).unwrap_or_default();
         let outcomes = live::wait(folder, &installed, &before);
         outcomes.iter().for_each(|(Ok(line) | Err(line))| say(line));
         let failed = (installed.iter().zip(&outcomes))
-            .filter(|(_, outcome)| outcome.as_ref().is_err_and(|why| !is_excused(why)));
+            .filter(|(_, outcome)| outcome.is_err() && !is_excused);
         let failed: Vec<_> = failed.map(|(library, _)| library.pack.as_str()).collect();
         if !failed.is_empty() {
             return Err(format!("the game has not taken the build of {}", failed.join(", ")).into());

@@ -167,4 +167,7 @@ pub struct PackStatus {
     pub state: String,
     /// Why the newest file was refused.
     pub error: Option<String>,
+    /// The newest file only waits for `@reload`, as `packs.auto_reload` is off.
+    #[serde(default)]
+    pub awaits_reload: bool,
 }

@@ -7,9 +7,10 @@ use mudhost_model::short;
 use mudhost_runtime::Game;
 
 use super::{
-    Changes, Packs, Trouble,
+    Causes, Changes, Packs, Trouble,
     record::{self, PackRecord},
     swap::Failure,
+    trouble::Reason,
 };
 use crate::files::PackFiles;
 
@@ -66,9 +67,10 @@ impl Packs {
         if self.config.packs.auto_reload || is_known {
             return Ok(());
         }
-        Err(Trouble::waiting(format!(
+        let text = format!(
             "build {} is held, as packs.auto_reload is off; `@reload {name}` loads it",
             short(&staged.hash)
-        )))
+        );
+        Err(Trouble::Waiting(Reason { text, causes: Causes::UNRELEASED }))
     }
 }

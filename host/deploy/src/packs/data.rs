@@ -92,7 +92,7 @@ impl DataSwap {
         let basis = data.basis(game, pack.name());
         if self.plans.0.get(pack.name()).is_none_or(|it| it.basis != basis) {
             let outdated = self.plans.0.insert(pack.name().into(), plan(old, new, pack, basis));
-            outdated.map(drop_elsewhere);
+            drop_elsewhere(outdated);
         }
         true
     }

@@ -125,7 +125,7 @@ impl Packs {
     }
 
     pub fn set_scan(&mut self, scan: FolderScan) {
-        self.scan.replace(scan).map(mudhost_platform::drop_elsewhere);
+        mudhost_platform::drop_elsewhere(self.scan.replace(scan));
     }
 
     /// The hashes of the builds that run, or that a rollback or a restart may need.

@@ -103,7 +103,7 @@ impl Packs {
     }
 
     pub fn forget_prepared(&mut self) {
-        self.preparing.take().and_then(|it| it.result).map(drop_elsewhere);
+        self.preparing.take().and_then(|it| it.result).into_iter().for_each(drop_elsewhere);
     }
 
     /// What has been prepared, if it is what linking these revisions would give now.

@@ -7,7 +7,7 @@ use mudhost_runtime::Game;
 use mudhost_wire::PackStatus;
 use serde_json::{Value as Json, json};
 
-use super::{Packs, Trouble, record};
+use super::{Causes, Packs, Trouble, record};
 
 impl Packs {
     /// Running packs in load order, then by name every other that has files or data.
@@ -44,6 +44,7 @@ impl Packs {
             error: trouble
                 .filter(|it| !matches!(it, Trouble::Unbuilt(_)))
                 .map(|it| it.message().into()),
+            awaits_reload: trouble.is_some_and(|it| it.has(Causes::UNRELEASED)),
             name,
         }
     }

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const EDIT = 4;
         /// An admin has rolled its build back.
         const ROLLED_BACK = 8;
+        /// Its build waits for `@reload`.
+        const UNRELEASED = 16;
     }
 }
 

@@ -24,6 +24,8 @@ const SOCKET: &str = "control.sock";
 pub struct Status {
     #[serde(flatten)]
     pub addresses: ListenAddresses,
+    /// Of the binary that runs. 1.0 does not say.
+    pub version: Option<semver::Version>,
     pub tick: u64,
     pub world_pid: u32,
     /// Connections that are logged in.

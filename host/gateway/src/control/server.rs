@@ -232,7 +232,8 @@ async fn status(gateway: &Gateway, addresses: ListenAddresses) -> Result<Status,
         return Err("the world host is starting or busy; try again, or see the game's log".into());
     };
     let players = gateway.sessions().players();
-    Ok(Status { addresses, tick: world.tick, world_pid, players, packs: world.packs })
+    let version = env!("CARGO_PKG_VERSION").parse().ok();
+    Ok(Status { addresses, version, tick: world.tick, world_pid, players, packs: world.packs })
 }
 
 fn check_line(line: &str) -> Result<String, String> {

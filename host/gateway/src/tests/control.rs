@@ -38,7 +38,7 @@ fn the_owner_gets_status_and_runs_lines() {
 
             let (status, answer) = shell.await.unwrap();
             let json = serde_json::json!({
-                "telnet": address, "web": address, "tick": 7, "world_pid": 42, "players": 0, "packs": []
+                "telnet": address, "web": address, "tick": 7, "version": env!("CARGO_PKG_VERSION"), "world_pid": 42, "players": 0, "packs": []
             });
             assert_eq!(serde_json::to_value(status).unwrap(), json);
             assert_eq!(answer, Answer { ok: false, text: "No.\n".into() });
