@@ -29,6 +29,9 @@ pub struct History {
     pub(crate) row: u64,
     /// The last row in which this process has named each file.
     named: HashMap<String, u64>,
+    /// What the newest scan or anchor needs. The next will need most of it too, so it stays even
+    /// if its rows have expired.
+    in_use: Vec<String>,
     /// Files to delete, unless they are named again first.
     unwanted: Vec<String>,
     /// The files that this process has begun to name, until the syncer takes them.
@@ -84,6 +87,7 @@ impl History {
     /// Returns the file's name.
     pub fn keep(&mut self, needs: &[String], value: &impl Serialize) -> io::Result<String> {
         let bytes = postcard::to_stdvec(&(needs, value)).map_err(io::Error::other)?;
+        needs.clone_into(&mut self.in_use);
         self.keep_file(blake3::hash(&bytes).to_hex().to_string(), |path| write(path, &bytes))
     }
 
@@ -150,6 +154,8 @@ impl History {
 
     /// `names` are the files that no row up to `last_row` needs.
     pub(crate) fn condemn(&mut self, mut names: Vec<String>, last_row: u64) {
+        let in_use: HashSet<_> = self.in_use.iter().collect();
+        names.retain(|name| !in_use.contains(name));
         names.retain(|name| self.named.get(name).is_none_or(|&row| row <= last_row));
         names.iter().for_each(|name| _ = self.named.remove(name));
         self.unwanted = names;
@@ -212,4 +218,24 @@ pub fn read<T: DeserializeOwned>(state: &Path, name: &str) -> Result<(Vec<String
     let cannot = |error: String| format!("cannot read state/{FOLDER}/{name}: {error}");
     let bytes = fs::read(state.join(FOLDER).join(name)).map_err(|it| cannot(it.to_string()))?;
     postcard::from_bytes(&bytes).map_err(|error| cannot(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_expiry_spares_the_files_that_the_next_scan_will_name() {
+        let state = tempfile::tempdir().unwrap();
+        let mut history = History::new(state.path(), 1);
+        for data in ["old", "current"] {
+            let needs = [history.keep_as(data.into(), &data).unwrap()];
+            history.keep(&needs, &()).unwrap();
+        }
+        history.condemn(names(state.path()).collect(), 1);
+        while history.has_unwanted() {
+            history.delete_one().unwrap();
+        }
+        assert_eq!(names(state.path()).collect::<Vec<_>>(), ["current"]);
+    }
 }
