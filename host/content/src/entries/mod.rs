@@ -16,7 +16,7 @@ use mudhost_model::{
     nodes,
 };
 use mudhost_pack_api::{Account, Entity};
-use mudhost_runtime::Game;
+use mudhost_runtime::{Game, NamedStore};
 use serde::{Deserialize, Serialize};
 
 use crate::stores::{DECLARED, EDITS, FILED};
@@ -143,7 +143,28 @@ pub fn edits(game: &Game, prefix: &str) -> Vec<(EntryId, Edit)> {
 
 /// An entry as the game goes by it.
 pub fn definition(game: &Game, id: &EntryId) -> Option<Node> {
-    edit(game, id).map_or_else(|| filed(game, id).map(|(_, node)| node), |edit| edit.live)
+    Definition::of(game, id)?.decode()
+}
+
+/// The record that [`definition`] reads.
+pub(crate) enum Definition {
+    Edited(Vec<u8>),
+    Filed(Vec<u8>),
+}
+
+impl Definition {
+    pub fn of(game: &Game, id: &EntryId) -> Option<Self> {
+        let key = id.record();
+        let record = |table: NamedStore| game.world.record(table.of(game), &key).map(Vec::from);
+        record(EDITS).map(Self::Edited).or_else(|| record(FILED).map(Self::Filed))
+    }
+
+    pub fn decode(&self) -> Option<Node> {
+        match self {
+            Self::Edited(record) => postcard::from_bytes::<Edit>(record).ok()?.live,
+            Self::Filed(record) => postcard::from_bytes::<(&str, Node)>(record).ok().map(|it| it.1),
+        }
+    }
 }
 
 /// Records what an entry is to be, and leaves its entity or tree to the caller.

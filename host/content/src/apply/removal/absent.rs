@@ -42,10 +42,12 @@ pub(super) fn remember(game: &mut Game, leaving: &Leaving) {
         else {
             return None;
         };
-        let is_said =
-            source == entity && leaving.said.contains_key(&Part::Link(ty.name.clone(), target));
+        let is_said = || {
+            source == entity
+                && leaving.old.said().contains_key(&Part::Link(ty.name.clone(), target))
+        };
         let row = game.world.link_row(store, source, target)?.to_vec();
-        (ty.is_incidental() && !ty.marks.contains(&Mark::Stock) && !is_said).then(|| Link {
+        (ty.is_incidental() && !ty.marks.contains(&Mark::Stock) && !is_said()).then(|| Link {
             relation: ty.name.clone(),
             form: ty.form(),
             source,

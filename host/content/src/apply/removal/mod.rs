@@ -14,14 +14,14 @@ mod stock;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mudhost_link::{Problem, RunningPack};
-use mudhost_model::{Declared, Node, data::intent::listed};
+use mudhost_model::{Declared, data::intent::listed};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
 use mudhost_trees::Trees;
 use report::{Reason, Touches};
 
 use crate::{
-    entries::{self, EntryId},
+    entries::{self, Definition, EntryId},
     plan::Plan,
     statements::LastWritten,
     stores::{DECLARED, EDITS, FILED, FORMER_NAMES, LAST_WRITTEN},
@@ -67,12 +67,42 @@ pub struct Hold {
 struct Leaving {
     name: Name,
     entity: Entity,
-    entry: Option<Node>,
-    said: LastWritten,
+    old: OldEntry,
 }
 
-/// The old entries of the keys that some files lack, from before the world forgets them.
-pub(super) struct OldEntries(HashMap<String, Node>);
+/// What the world had of an entry. It stays encoded until it is looked at, since thousands of
+/// decoded ones take longer to allocate and free than to judge.
+#[derive(Default)]
+struct OldEntry {
+    definition: Option<Definition>,
+    said: Vec<u8>,
+}
+
+impl OldEntry {
+    fn of(game: &Game, key: &str, entity: Entity) -> Self {
+        Self {
+            definition: EntryId::of(game, entity).and_then(|id| Definition::of(game, &id)),
+            said: game
+                .world
+                .record(LAST_WRITTEN.of(game), key.as_bytes())
+                .unwrap_or_default()
+                .into(),
+        }
+    }
+
+    fn said(&self) -> LastWritten {
+        postcard::from_bytes(&self.said).unwrap_or_default()
+    }
+
+    /// The names of what play has changed in its entity.
+    fn changes(&self, comparer: &changes::Comparer, pack: &str, entity: Entity) -> Vec<String> {
+        let node = self.definition.as_ref().and_then(Definition::decode);
+        comparer.of_entry(entity, pack, node.as_ref(), &self.said())
+    }
+}
+
+/// Those of the keys that some files lack, from before the world forgets them.
+pub(super) struct OldEntries(HashMap<String, OldEntry>);
 
 impl Removal {
     pub fn note_renames(&mut self, game: &Game, pack: &str, renames: &[(String, String)]) {
@@ -84,10 +114,8 @@ impl Removal {
     /// A migration can make a thing differ from its old entry, and that is not play's doing.
     pub fn note_before_migrations(&mut self, game: &Game, pack: &str, plan: &Plan) {
         let comparer = changes::Comparer::new(game, &self.former_keys);
-        for (key, entity, entry) in old_entries(game, pack, plan) {
-            let said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
-            self.changed_before
-                .insert(entity, comparer.of_entry(entity, pack, entry.as_ref(), &said));
+        for (_, entity, old) in old_entries(game, pack, plan) {
+            self.changed_before.insert(entity, old.changes(&comparer, pack, entity));
         }
     }
 
@@ -119,7 +147,7 @@ impl Removal {
         let mut entries = HashMap::new();
         for (key, _, entry) in old_entries(game, pack.name(), plan) {
             missing.push(key[pack.name().len() + 1..].into());
-            entries.extend(entry.map(|it| (key, it)));
+            entries.insert(key, entry);
         }
         self.intended.extend(content.removed().map(|it| name(it.into())));
         if report::take_acceptance(game, pack.name(), content) {
@@ -132,11 +160,11 @@ impl Removal {
     /// Takes the keys away at once, so that any data that still names one is found to be wrong.
     pub(super) fn take(&mut self, game: &mut Game, keys: &[String], mut old: OldEntries) {
         for key in keys {
-            let said = game.load(LAST_WRITTEN.of(game), key.as_bytes()).unwrap_or_default();
             if let Some(((pack, name), entity)) = key.split_once(':').zip(take_key(game, key)) {
-                let (name, entry) = ((pack.into(), name.into()), old.0.remove(key));
+                let (name, old) =
+                    ((pack.into(), name.into()), old.0.remove(key).unwrap_or_default());
                 self.former_keys.insert(key.clone(), entity);
-                self.entities.push(Leaving { name, entity, entry, said });
+                self.entities.push(Leaving { name, entity, old });
             }
         }
     }
@@ -170,8 +198,8 @@ impl Removal {
         let stock = stock::of(game, living().map(|it| it.entity).collect());
         let mut going: HashMap<_, _> = living().map(|it| (it.entity, &it.name)).collect();
         let comparer = changes::Comparer::new(game, &self.former_keys);
-        for Leaving { name, entity, entry, said } in living() {
-            let mut parts = comparer.of_entry(*entity, &name.0, entry.as_ref(), said);
+        for Leaving { name, entity, old } in living() {
+            let mut parts = old.changes(&comparer, &name.0, *entity);
             parts.retain(|part| self.changed_before.get(entity).is_none_or(|it| it.contains(part)));
             for part in parts {
                 let carrier = game.carrier(*entity);
@@ -191,11 +219,12 @@ impl Removal {
 }
 
 /// The keys of a pack that some files lack, each with its entity and what its entry was.
-fn old_entries(game: &Game, pack: &str, plan: &Plan) -> Vec<(String, Entity, Option<Node>)> {
+fn old_entries(game: &Game, pack: &str, plan: &Plan) -> Vec<(String, Entity, OldEntry)> {
     let keys = plan.gone.iter().map(|name| format!("{pack}:{name}"));
     let with_entry = |key: String| {
         let entity = game.keyed_entity(&key)?;
-        Some((key, entity, EntryId::of(game, entity).and_then(|id| entries::definition(game, &id))))
+        let old = OldEntry::of(game, &key, entity);
+        Some((key, entity, old))
     };
     keys.filter_map(with_entry).collect()
 }
