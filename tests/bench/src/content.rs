@@ -96,6 +96,8 @@ async fn zones(built: &Path) {
     game.start();
     game.stop();
     let mut scene = Scene::start(game).await;
+    let idle = scene.longest_wait(|_| thread::sleep(Duration::from_secs(1))).await;
+    row("The longest wait in a second when nothing changes", "", millis(idle), None);
     let reword = |game: &Game, zone| {
         game.until_logged(READ, || game.edit(&zone_file(zone), "Milestone 7 ", "Signposts 7 "))
     };
