@@ -1,6 +1,6 @@
 //! Making, tagging and destroying entities.
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use mudhost_pack_api::{Entity, EntityDestroyed, abi::description::Kind};
 use mudhost_world::{Layout, StoreId};
@@ -26,7 +26,8 @@ impl Game {
 
     /// Innermost first, so that nothing is spilt from one of them only to go itself.
     pub fn destroy_all(&mut self, mut entities: Vec<Entity>) -> Result<(), String> {
-        entities.sort_by_cached_key(|&entity| std::cmp::Reverse(self.surroundings(entity).len()));
+        let containers = self.container_stores();
+        entities.sort_by_cached_key(|&it| Reverse(self.surroundings_by(&containers, it).len()));
         entities.into_iter().try_for_each(|entity| self.destroy(entity))
     }
 
@@ -70,10 +71,12 @@ impl Game {
         }
         let going = self.turn.destroying.split_off(start);
         let (registry, mut changed) = (self.registry.clone(), Vec::new());
+        // The store removes the rest.
+        let observed = || registry.types.iter().filter(|ty| !ty.handlers.is_empty());
         for entity in going {
-            let components = registry.types.iter().filter(|ty| ty.kind == Kind::Component);
+            let components = observed().filter(|ty| ty.kind == Kind::Component);
             changed.extend(components.filter_map(|ty| self.about_to_change(ty, [(entity, None)])));
-            for ty in registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. })) {
+            for ty in observed().filter(|ty| matches!(ty.kind, Kind::Relation { .. })) {
                 let outward = self.world.targets(ty.store, entity).map(|target| (entity, target));
                 let links: Vec<_> = outward
                     .chain(self.world.sources(ty.store, entity).map(|source| (source, entity)))

@@ -1,6 +1,6 @@
 //! Finds what inherits from a template, at a cost that follows the heirs and not the world.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use mudhost_pack_api::Entity;
@@ -8,9 +8,13 @@ use mudhost_world::{PageView, StoreId};
 
 use super::Game;
 
-/// For each template, the pages on which its direct heirs may be. It follows from the world, and
-/// is not saved.
-pub(crate) type HeirIndex = HashMap<Entity, BTreeSet<u32>>;
+/// For each template, the pages on which its direct heirs may be, each with a bit for those. It
+/// follows from the world, and is not saved.
+pub(crate) type HeirIndex = HashMap<Entity, BTreeMap<u32, u64>>;
+
+fn bit(entity: Entity) -> u64 {
+    1 << (entity.index() % u64::BITS)
+}
 
 /// Everything that inherits from a template.
 #[derive(Default)]
@@ -54,12 +58,13 @@ impl Game {
         while let Some(base) = waiting.pop() {
             let Some(pages) = index.get_mut(&base) else { continue };
             let mut kinships = Memo::default();
-            pages.retain(|&number| {
-                let page = self.world.page(self.stores.bases, number);
+            pages.retain(|&number, candidates| {
+                let mut page = self.world.page(self.stores.bases, number).with(column);
+                if *candidates != u64::MAX {
+                    page = page.retain(|it| *candidates & bit(it) != 0);
+                }
                 let has_templates = page.with(self.stores.template).selection().count() > 0;
-                let mut may_have_any =
-                    page.with(column).selection().count() < page.selection().count();
-                for (entity, row) in self.bases_on(page.with(column)) {
+                for (entity, row) in self.bases_on(page) {
                     let kinship =
                         kinships.get([Some(row)], || match self.bases(entity).contains(&base) {
                             true if found.insert(row) => {
@@ -69,7 +74,9 @@ impl Game {
                             true => Kinship::Found,
                             false => Kinship::None,
                         });
-                    may_have_any |= kinship != Kinship::None;
+                    if kinship == Kinship::None {
+                        *candidates &= !bit(entity);
+                    }
                     let Kinship::Family(family) = kinship else { continue };
                     if has_templates && self.is_template(entity) {
                         waiting.push(*heirs.templates.push_mut(entity));
@@ -77,7 +84,7 @@ impl Game {
                         heirs.families[family].push(entity);
                     }
                 }
-                may_have_any
+                *candidates != 0
             });
         }
         heirs.families.retain(|members| !members.is_empty());
@@ -87,13 +94,18 @@ impl Game {
 
     fn update(&self, index: &mut HeirIndex) {
         for number in self.world.take_edited_pages(self.stores.bases, index.is_empty()) {
-            let mut seen = Memo::default();
+            let (mut known, mut families) = (Memo::default(), Vec::new());
             for (entity, row) in self.bases_on(self.world.page(self.stores.bases, number)) {
-                seen.get([Some(row)], || {
-                    for base in self.bases(entity) {
-                        index.entry(base).or_default().insert(number);
-                    }
+                let family = known.get([Some(row)], || {
+                    families.push((entity, 0));
+                    families.len() - 1
                 });
+                families[family].1 |= bit(entity);
+            }
+            for (first, members) in families {
+                for base in self.bases(first) {
+                    *index.entry(base).or_default().entry(number).or_default() |= members;
+                }
             }
         }
     }

@@ -127,13 +127,22 @@ impl Game {
 
     /// All that an entity is inside or part of, however indirectly.
     pub(crate) fn surroundings(&self, entity: Entity) -> HashSet<Entity> {
+        self.surroundings_by(&self.container_stores(), entity)
+    }
+
+    pub(crate) fn container_stores(&self) -> Vec<StoreId> {
+        containers(&self.registry).map(|ty| ty.store).collect()
+    }
+
+    pub(crate) fn surroundings_by(
+        &self,
+        containers: &[StoreId],
+        entity: Entity,
+    ) -> HashSet<Entity> {
         let (mut all, mut waiting) = (HashSet::new(), vec![entity]);
         while let Some(inner) = waiting.pop() {
-            waiting.extend(
-                containers(&self.registry)
-                    .flat_map(|ty| self.world.targets(ty.store, inner))
-                    .filter(|&it| all.insert(it)),
-            );
+            let around = containers.iter().flat_map(|&store| self.world.targets(store, inner));
+            waiting.extend(around.filter(|&it| all.insert(it)));
         }
         all
     }

@@ -19,8 +19,8 @@ use std::ops::Deref;
 
 use expression::Expression;
 use foldhash::HashMap;
-use mudhost_link::{Lint, Trigger};
-use mudhost_pack_api::{Entity, abi::description::CallbackDeclaration};
+use mudhost_link::{Bearers, Lint, Trigger};
+use mudhost_pack_api::{Entity, Key, abi::description::CallbackDeclaration};
 use mudhost_runtime::Game;
 use mudhost_schema::Schema;
 
@@ -47,8 +47,12 @@ impl Trees {
 
     /// The keys of those that an entity has.
     pub fn borne_by(&self, game: &Game, entity: Entity) -> Vec<String> {
-        let bears =
-            |trigger: &Trigger| trigger.bearers.as_ref().is_some_and(|it| game.bears(entity, it));
+        let family = game.lineage(entity).into_iter().chain([entity]);
+        let keys: Vec<_> = family.filter_map(|it| Some(game.get_host::<Key>(it)?.key)).collect();
+        let bears = |trigger: &Trigger| match &trigger.bearers {
+            Some(Bearers::Key(key)) if !keys.contains(key) => false,
+            bearers => bearers.as_ref().is_some_and(|it| game.bears(entity, it)),
+        };
         self.iter()
             .filter(|tree| tree.trigger.as_ref().is_some_and(bears))
             .map(|tree| tree.key.clone())

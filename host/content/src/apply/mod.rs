@@ -157,7 +157,14 @@ fn write_all(
     let (trees, own) =
         (Trees::of(&registry), registry.packs.iter().position(|it| it.name() == pack.name()));
     own.iter().flat_map(|&own| trees.mistakes(own)).for_each(|it| errors.add(|| it.clone()));
-    let mentions = trees.iter().filter(|tree| Some(tree.pack) == own).flat_map(|tree| &tree.keys);
+    let have_changed =
+        game.world.record(DECLARED.of(game), pack.name().as_bytes()) != Some(&plan.declared);
+    let may_be_wrong =
+        have_changed || plan.is_whole || !plan.gone.is_empty() || !plan.basis.keys.is_empty();
+    let mentions = trees
+        .iter()
+        .filter(|tree| may_be_wrong && Some(tree.pack) == own)
+        .flat_map(|tree| &tree.keys);
     let mistaken = mentions.filter_map(|it| check_mention(game, pack, Some(&plan.gone), it).err());
     mistaken.for_each(|error| errors.add(|| error));
     progress

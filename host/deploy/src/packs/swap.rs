@@ -211,7 +211,10 @@ impl Packs {
             data.apply(game, old, pack).map_err(|it| {
                 failed(format!("its data has mistakes:\n{}", it.text)).in_data(&it)
             })?;
-            if revision.content_hash != applied
+            let has_new_trees = old
+                .pack(name)
+                .is_none_or(|it| it.revision.declared.trees != revision.declared.trees);
+            if revision.content_hash != applied && has_new_trees
                 || matches!(changes[name], Change::Run(_, SwapReason::Edited))
             {
                 let own = trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
