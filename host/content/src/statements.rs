@@ -313,10 +313,12 @@ pub fn read_row(
 ) -> Option<Statement> {
     let fields = with_followers(ty, &fields).map_or(fields, Cow::Owned);
     let mut values = reader.fields(&ty.record, &fields, name)?;
-    let mut statement = Statement { store: Some(ty.store), ..Statement::plain(part, node) };
+    let (store, lines) = (Some(ty.store), Vec::with_capacity(values.len()));
+    let mut statement = Statement { store, lines, ..Statement::plain(part, node) };
     for (at, (field, value)) in ty.record.fields.iter().zip(&mut values).enumerate() {
         statement.lines.push(node.get(&field.name).unwrap_or(node).line);
-        let (Some(value), mut bytes, mut has_keys) = (value, Vec::new(), false) else { continue };
+        let Some(value) = value else { continue };
+        let (mut bytes, mut has_keys) = (Vec::with_capacity(128), false);
         fields.get(&field.name).unwrap_or(&fields).put_canonical(&mut bytes);
         value.for_each_entity(&mut |_| has_keys = true);
         match has_keys {

@@ -68,7 +68,7 @@ impl RunningPack {
 
     /// A key without a pack's name is this pack's.
     pub fn full_key(&self, key: &str) -> String {
-        if key.contains(':') { key.into() } else { format!("{}:{key}", self.name()) }
+        if key.contains(':') { key.into() } else { [self.name(), ":", key].concat() }
     }
 
     pub fn reaches(&self, pack: &str) -> bool {

@@ -13,6 +13,8 @@ use super::Game;
 /// An observer that faults for so many entities of one batch is broken for all, and is slow to try.
 const MAX_FAULTS_IN_BATCH: usize = 16;
 
+const USUAL_CHANGE_BYTES: usize = 64;
+
 /// A change that has been made, for [`Game::observe`]. Its rows are encoded for observers, in the
 /// stored shape.
 #[must_use]
@@ -29,7 +31,7 @@ impl Changed {
         old: Option<(Entity, &[u8])>,
         new: Option<(Entity, &[u8])>,
     ) -> Self {
-        let mut encoded = Vec::new();
+        let mut encoded = Vec::with_capacity(USUAL_CHANGE_BYTES);
         rows::put_change(&mut encoded, (source, old.map(|it| it.1), new.map(|it| it.1)));
         Self::Link(store, encoded, (source, old.map(|it| it.0), new.map(|it| it.0)))
     }
@@ -77,6 +79,7 @@ impl Game {
         for (entity, new) in rows {
             let old = self.row(ty.store, entity);
             if old != new && !self.is_template(entity) {
+                encoded.reserve(USUAL_CHANGE_BYTES);
                 rows::put_change(&mut encoded, (entity, old, new));
             }
         }
@@ -141,8 +144,10 @@ impl Game {
                 self.withholding_faults(|game| match &changed {
                     Changed::Rows(..) => game.observe_rows(id, encoded),
                     Changed::Link(.., ends) => {
-                        let ends = postcard::to_stdvec(ends).unwrap_or_default();
-                        game.run_observer(id, &[&ends, &encoded[..]].concat());
+                        let room = Vec::with_capacity(USUAL_CHANGE_BYTES + encoded.len());
+                        let mut input = postcard::to_extend(ends, room).unwrap_or_default();
+                        input.extend_from_slice(encoded);
+                        game.run_observer(id, &input);
                     }
                 });
             }

@@ -144,11 +144,7 @@ impl Game {
     }
 
     pub fn save(&mut self, table: StoreId, key: &[u8], value: &impl Serialize) {
-        self.world.put_record(
-            table,
-            key,
-            &postcard::to_stdvec(value).expect("records are plain data"),
-        );
+        self.world.put_record(table, key, &encoded(value));
     }
 
     pub fn load_on<T: DeserializeOwned>(&self, column: StoreId, entity: Entity) -> Option<T> {
@@ -156,11 +152,7 @@ impl Game {
     }
 
     pub fn save_on(&mut self, column: StoreId, entity: Entity, value: &impl Serialize) {
-        self.world.set(
-            column,
-            entity,
-            &postcard::to_stdvec(value).expect("records are plain data"),
-        );
+        self.world.set(column, entity, &encoded(value));
     }
 
     /// The keys of a table that start with `prefix`, as text.
@@ -208,6 +200,11 @@ impl Game {
     pub(crate) fn last_serial(&self) -> u64 {
         self.load(self.stores.meta, b"serial").unwrap_or(0)
     }
+}
+
+fn encoded(value: &impl Serialize) -> Vec<u8> {
+    // Growing from nothing would cost several allocations, where most records need one.
+    postcard::to_extend(value, Vec::with_capacity(128)).expect("records are plain data")
 }
 
 /// One of the numbers in a key.

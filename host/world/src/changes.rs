@@ -97,7 +97,9 @@ struct Before<'w> {
 #[derive(Default)]
 struct PageBefore<'w> {
     /// Rows saved singly, before any copy of the page was.
-    rows: BTreeMap<u32, Option<&'w [u8]>>,
+    rows: Vec<(u32, Option<&'w [u8]>)>,
+    /// The slots of those.
+    saved: u64,
     page: Option<&'w Page>,
 }
 
@@ -111,8 +113,10 @@ impl World {
                 Undo::Row(id, index, old) => {
                     let before = touched.entry(*id).or_default().pages.entry(index / PAGE);
                     let before = before.or_default();
-                    if before.page.is_none() {
-                        before.rows.entry(index % PAGE).or_insert(old.as_deref());
+                    let slot = index % PAGE;
+                    if before.page.is_none() && before.saved >> slot & 1 == 0 {
+                        before.saved |= 1 << slot;
+                        before.rows.push((slot, old.as_deref()));
                     }
                 }
                 Undo::Page(id, number, old) => {
@@ -237,7 +241,7 @@ impl PageBefore<'_> {
     /// The mask of the slots whose rows are not what they were.
     fn differences(&self, now: &Page, width: Option<usize>) -> u64 {
         let copied = self.page.map_or(0, |page| page.differences(now, width));
-        self.rows.iter().fold(copied, |mask, (&slot, &old)| {
+        self.rows.iter().fold(copied, |mask, &(slot, old)| {
             mask & !(1 << slot) | u64::from(old != now.get(slot, width)) << slot
         })
     }

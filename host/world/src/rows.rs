@@ -1,5 +1,7 @@
 //! Reading and writing the rows of columns.
 
+use smallvec::SmallVec;
+
 use crate::{
     Entity, Selection, StoreId, World,
     entities::{LIVING, read_u32},
@@ -102,7 +104,7 @@ impl World {
         }
         let old = column.get(index);
         if old != row {
-            self.undo.push(Undo::Row(id, index, old.map(Box::from)));
+            self.undo.push(Undo::Row(id, index, old.map(SmallVec::from_slice)));
             self.column_mut(id).put(index, row);
         }
     }

@@ -1,9 +1,12 @@
+use smallvec::SmallVec;
+
 use crate::{Entity, StoreId, World, page::Page, store::Store, table};
 
 /// What was there before one change.
 #[derive(Debug)]
 pub(crate) enum Undo {
-    Row(StoreId, u32, Option<Box<[u8]>>),
+    /// Most rows fit in the room that an entry has anyway, and so need no allocation.
+    Row(StoreId, u32, Option<SmallVec<[u8; 24]>>),
     Page(StoreId, u32, Page),
     Link(StoreId, Entity, Entity, Option<Box<[u8]>>),
     Record(StoreId, Box<[u8]>, Option<Box<[u8]>>),

@@ -74,7 +74,7 @@ impl EntryId {
     }
 
     pub fn key(&self) -> String {
-        format!("{}:{}", self.pack, self.name)
+        [&self.pack, ":", &self.name].concat()
     }
 
     pub fn is_tree(&self) -> bool {
@@ -82,7 +82,7 @@ impl EntryId {
     }
 
     fn record(&self) -> Vec<u8> {
-        format!("{}:{}.{}", self.pack, self.section, self.name).into()
+        [&self.pack, ":", &self.section, ".", &self.name].concat().into()
     }
 
     pub fn from_record(record: &[u8]) -> Option<Self> {

@@ -62,7 +62,7 @@ pub(super) fn remember(game: &mut Game, leaving: &Leaving) {
         links: links.collect(),
         cooldowns: game.world.get(game.stores.cooldowns, entity).map(Into::into),
     };
-    let key = format!("{pack}:{name}");
+    let key = [pack, ":", name].concat();
     take(game, &key);
     game.save(ABSENT.of(game), key.as_bytes(), &absent);
 }

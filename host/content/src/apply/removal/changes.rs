@@ -192,7 +192,7 @@ impl<'g> Comparer<'g> {
     ) -> Option<T> {
         let node = entry.node?.get(&ty.name).or(entry.node?.get(ty.short_name()))?;
         let find = |key: &str| {
-            let key = if key.contains(':') { key.into() } else { format!("{}:{key}", entry.pack) };
+            let key = if key.contains(':') { key.into() } else { [entry.pack, ":", key].concat() };
             self.former_keys.get(&key).copied().or(self.game.keyed_entity(&key)).ok_or(key)
         };
         read(&mut Reader::new(&find), node)

@@ -220,7 +220,7 @@ impl Removal {
 
 /// The keys of a pack that some files lack, each with its entity and what its entry was.
 fn old_entries(game: &Game, pack: &str, plan: &Plan) -> Vec<(String, Entity, OldEntry)> {
-    let keys = plan.gone.iter().map(|name| format!("{pack}:{name}"));
+    let keys = plan.gone.iter().map(|name| [pack, ":", name].concat());
     let with_entry = |key: String| {
         let entity = game.keyed_entity(&key)?;
         let old = OldEntry::of(game, &key, entity);
