@@ -123,7 +123,7 @@ pub static STEPS: &[Step] = &[
     files("", READ, |game, _, round| game.write(EXTRA, format!("[entity.hut-{round}]\nRoom = {{}}"))).is(Unmeasured),
     ctl("@poke hut-ROUND Description.name Touched"),
     files("deleting a touched room (held)", "is held", |game, _, _| game.remove(EXTRA)).is(Linear),
-    files("`@accept`", "removed on purpose", accept).is(Linear),
+    files("`@accept`", "removed what play had touched", accept).is(Linear),
     files("swapping a library", "hello swapped", swap_hello),
 
     ctl("@packs land"),
