@@ -34,6 +34,7 @@ fn a_crowds_play_rehearses_and_verifies_without_a_difference() {
     let start = Instant::now();
     let said = server.run(&["replay", "--verify"]).succeeds();
     println!("{said}\nverified in {:.2?}", start.elapsed());
-    let journal = fs::metadata(server.path("state/journal.db")).unwrap().len();
+    let size = |file| fs::metadata(server.path(file)).unwrap().len();
+    let journal = size("state/journal.db") + size("state/journal.db-wal");
     println!("the journal holds {:.1} MB", journal as f64 / 1e6);
 }
