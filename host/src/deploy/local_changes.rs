@@ -128,12 +128,13 @@ fn conflict(what: &str, items: &[String], advice: &str) -> Option<String> {
         .then(|| format!("{what}:\n  {}{more}\n{advice} {OVERWRITE}", shown.join("\n  ")))
 }
 
-/// The files that a release replaces, and that have changed here since the last one.
+/// The files that a release replaces, and that the last one did not write. Before the first, that
+/// is all of them.
 fn changed_here<'r>(releases: &Releases, release: &'r Release) -> Result<Vec<&'r String>> {
-    let Some(current) = releases.current()? else { return Ok(vec![]) };
+    let deployed = releases.current()?.map(|it| it.files).unwrap_or_default();
     let is_changed_here = |name: &&String| {
         let id = release.replaced.get(*name).filter(|_| !name.starts_with(EXPORTED));
-        id.is_some_and(|id| current.files.get(*name) != Some(id))
+        id.is_some_and(|id| deployed.get(*name) != Some(id))
     };
     Ok(release.changed_paths().into_iter().filter(is_changed_here).collect())
 }
@@ -143,8 +144,7 @@ pub fn note(releases: &Releases, release: &Release) -> Result<Option<String>> {
     let shown: Vec<_> = names.iter().take(MOST_LISTED).map(|name| name.as_str()).collect();
     Ok((!names.is_empty()).then(|| {
         format!(
-            "it replaces what has changed here since the last deploy, and keeps a copy in \
-             {REPLACED}/: {}{}",
+            "it replaces files that no deploy wrote, and keeps a copy of each in {REPLACED}/: {}{}",
             shown.join(", "),
             if names.len() > shown.len() { " and more" } else { "" }
         )

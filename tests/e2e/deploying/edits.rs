@@ -82,3 +82,14 @@ fn an_entry_that_has_moved_to_another_file_is_no_exported_edit() {
     deploy(&live, &source, &[]).succeeds();
     assert_eq!(words(&live, "inn"), "Wine");
 }
+
+#[test]
+fn a_first_deploy_keeps_a_copy_of_what_it_replaces() {
+    let live = town(&[("gate", "Only here")]).started();
+    let said = deploy(&live, &town(&[("gate", "New")]), &[]).succeeds();
+    assert_has(&said, &format!("state/releases/replaced/: {SIGNS}"));
+    let said = deploy(&live, &town(&[("gate", "Newer")]), &[]).succeeds();
+    assert!(!said.contains("keeps a copy"), "{said}");
+    let copy = fs::read_to_string(live.path("state/releases/replaced").join(SIGNS));
+    assert_has(&copy.unwrap(), "Only here");
+}
