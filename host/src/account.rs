@@ -4,7 +4,7 @@ use std::io;
 
 use mudhost_accounts::{Accounts, check_name, check_password, role_name};
 use mudhost_config::Folder;
-use mudhost_gateway::control;
+use mudhost_gateway::control::{self, ControlError};
 
 use crate::{
     Result,
@@ -34,6 +34,13 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
         AccountCommand::Password { name, password } => {
             accounts.set_password(&name, &read_password(password)?)?;
             say(format_args!("Changed the password of {name}."));
+            // Whoever is logged in may be why it was changed. The game refuses if nobody is.
+            let kick = format!("@kick {name} your password has been changed.");
+            match control::run_line(folder, &kick) {
+                Ok(answer) if answer.ok => say(format_args!("{name} has been disconnected.")),
+                Ok(_) | Err(ControlError::NotRunning(_)) => {}
+                Err(error) => return Err(format!("{name} may still be logged in: {error}").into()),
+            }
         }
     }
     Ok(())

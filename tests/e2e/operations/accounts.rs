@@ -3,7 +3,7 @@ use std::fs;
 use rustix::process::Signal;
 
 use super::{game, refusal, try_login};
-use crate::rig::{Player, assert_has, wait_until};
+use crate::rig::{Player, Server, assert_has, wait_until};
 
 #[test]
 fn a_role_takes_effect_at_once_and_is_stored() {
@@ -170,4 +170,24 @@ fn a_deleted_accounts_hash_is_gone_from_the_file() {
     assert!(holds(&bob));
     server.start();
     assert_eq!([&bob, &cat].map(holds), [false, true]);
+}
+
+#[test]
+fn a_password_from_the_command_line_ends_the_sessions_of_the_old_one() {
+    let mut server = game();
+    let mut ann = server.create("Ann");
+    let change = |server: &Server| {
+        server.write("password", "a new secret\n");
+        let mut command = server.command(&["account", "password", "ann", "--password-stdin"]);
+        let output = command.stdin(fs::File::open(server.path("password")).unwrap()).output();
+        let output = output.unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    assert_has(&change(&server), "disconnected");
+    assert_has(&ann.until_closed(), "your password has been changed");
+    assert_eq!(try_login(&server, "connect Ann swordfish"), "Wrong name or password.");
+    assert_eq!(change(&server), "Changed the password of ann.\n");
+    server.stop();
+    assert_eq!(change(&server), "Changed the password of ann.\n");
 }
