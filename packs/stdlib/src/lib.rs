@@ -4,6 +4,7 @@ mod bodies;
 mod building;
 mod items;
 mod language;
+mod migration;
 mod nodes;
 mod places;
 mod players;
@@ -25,8 +26,9 @@ fn register(pack: &mut Pack) {
     language::register(pack);
     nodes::register(pack);
     views::register(pack);
+    migration::register(pack);
     pack.on_load(|world, _| {
-        places::stock::link_creatures_stock(world)?;
+        migration::migrate(world)?;
         players::catch_up(world)
     });
 }

@@ -169,7 +169,7 @@ fn leave_corpse(
     if coins > 0 {
         let heap = world.call(SpawnCoins { at: corpse, coins })?;
         if is_player(world, victim) {
-            world.insert(heap, LeftBy { character: victim })?;
+            world.insert(heap, LeftBy { character: Some(victim) })?;
         }
     }
     world.after(lasts, Decay { corpse })?;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Following, LeftBy, ListNames, Npc, Player, Position, Worn};
+use mudhost_stdlib_types::{Following, Item, LeftBy, ListNames, Npc, Player, Position, Worn};
 
 use super::{all_inside, money};
 use crate::{
-    places::{outwards, put},
+    places::{outwards, put, stock::is_stock},
     players::starting_room,
 };
 
@@ -26,7 +26,7 @@ fn carrier(world: &World, thing: Entity) -> Option<Entity> {
 /// Who left something, or else what it is in.
 fn owner(world: &World, thing: Entity) -> Option<Entity> {
     let left = outwards(world, thing).filter_map(|it| world.get::<LeftBy>(it));
-    left.map(|it| it.character).find(|&it| world.has::<Account>(it))
+    left.filter_map(|it| it.character).find(|&it| world.has::<Account>(it))
 }
 
 fn note_who_left_it(world: &mut World, moved: LinkChange<Position>) -> Outcome {
@@ -42,9 +42,21 @@ fn note_who_left_it(world: &mut World, moved: LinkChange<Position>) -> Outcome {
     // What falls out of somebody's bag is still theirs.
     let through_bag = || owner(world, from).filter(|_| !world.has::<LeftBy>(thing));
     match carrier(world, from).or_else(through_bag) {
-        Some(character) => world.insert(thing, LeftBy { character }),
+        Some(character) => world.insert(thing, LeftBy { character: Some(character) }),
         None => Ok(()),
     }
+}
+
+/// 1.0 did not note who left a thing, so any loose item in a world that can be destroyed may be a
+/// player's.
+pub fn mark_loose_items(world: &mut World) -> Outcome {
+    for item in world.query::<()>().with::<Item>().without::<Key>().in_every_world().entities() {
+        let is_loose = carrier(world, item).is_none() && !is_stock(world, item);
+        if is_loose && world.world_of(item) != world.main_world() {
+            world.insert(item, LeftBy { character: None })?;
+        }
+    }
+    Ok(())
 }
 
 /// Nobody left the copy of a thing, and to return it would double the original.
@@ -73,7 +85,10 @@ fn empty_world(world: &mut World, doomed: &mut Event<WorldDestroyed>) -> Outcome
     visitors.retain(|&it| !world.has::<Key>(doomed) && is_original(world, it));
     let mut creatures = world.query::<()>().with::<Npc>().entities();
     creatures.retain(|&it| leader(world, it).is_some());
-    for visitor in creatures.into_iter().chain(visitors) {
+    let mut unowned = world.query::<()>().with::<LeftBy>().entities();
+    // What is in a bag goes with the bag.
+    unowned.retain(|&it| !outwards(world, it).skip(1).any(|around| world.has::<LeftBy>(around)));
+    for visitor in creatures.into_iter().chain(visitors).chain(unowned) {
         if world.world_of(visitor) == doomed && carrier(world, visitor).is_none() {
             let beside_leader = leader(world, visitor)
                 .and_then(|it| world.target::<Position>(it).or(world.get::<Player>(it)?.last_room))

@@ -33,12 +33,7 @@ struct Restock {
     origin: Entity,
 }
 
-/// Set once [`link_creatures_stock`] has run.
-#[derive(Resource, Default, Serialize, Deserialize)]
-struct CreaturesStockLinked(bool);
-
 pub fn register(pack: &mut Pack) {
-    pack.resource::<CreaturesStockLinked>();
     pack.component::<Stocked>();
     pack.component::<Restocking>();
     pack.relation::<StockOf>();
@@ -51,11 +46,8 @@ pub fn register(pack: &mut Pack) {
     });
 }
 
-/// Migrates a world saved by 1.0, which has no `StockOf` for what creatures were stocked with.
+/// A world saved by 1.0 has no `StockOf` for what creatures were stocked with.
 pub fn link_creatures_stock(world: &mut World) -> Outcome {
-    if world.resource::<CreaturesStockLinked>().0 {
-        return Ok(());
-    }
     for creature in world.query::<()>().with::<Npc>().with::<Stocked>().in_every_world().entities()
     {
         let mut carried = world.sources::<Position>(creature);
@@ -68,7 +60,11 @@ pub fn link_creatures_stock(world: &mut World) -> Outcome {
             things.into_iter().try_for_each(|it| world.link(it, StockOf { template }, creature))?;
         }
     }
-    world.set_resource(CreaturesStockLinked(true))
+    Ok(())
+}
+
+pub fn is_stock(world: &World, thing: Entity) -> bool {
+    world.target::<StockOf>(thing).is_some()
 }
 
 /// A chest that could be carried off counts for as long as it lies where it was put.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mudhost_pack_api::Entity;
+use mudhost_pack_api::{Entity, World};
 use mudhost_stdlib_types::*;
-use mudhost_testkit::Game;
+use mudhost_testkit::{Build, Game, Source};
 
 use crate::yard;
 
@@ -191,4 +191,63 @@ fn an_effect_that_was_copied_with_its_world_ends_on_time() {
         game.tick_after(Duration::from_secs(seconds));
         assert_eq!(has_tag(&mut game, ghoul, "mighty"), is_on);
     }
+}
+
+/// Like 1.0, it does not note who left a thing.
+const OLD_STDLIB: &str = r#"
+    use mudhost_pack_api::prelude::*;
+
+    #[derive(Relation, Serialize, Deserialize)]
+    #[data(containment)]
+    struct Position { x: Option<i32>, y: Option<i32> }
+
+    #[derive(Component, Serialize, Deserialize)]
+    struct Item { weight: f32, value: u32 }
+
+    fn register(pack: &mut Pack) {
+        pack.relation::<Position>();
+        pack.component::<Item>();
+    }
+    export_pack!(register);
+"#;
+
+#[test]
+fn what_lay_in_a_world_before_the_upgrade_outlives_it() {
+    let mut game = Game::new(&[]);
+    game.swap(&Source::new("stdlib", OLD_STDLIB).build()).unwrap();
+    let item_in = |world: &mut World, place| {
+        let item = world.spawn((Item::default(),))?;
+        world.link(item, Position::default(), place).map(|()| item)
+    };
+    let (crypt, vault, bag, gem) = game.world(|world| {
+        let crypt = world.create_world()?;
+        world.within(crypt, |world| {
+            let vault = world.spawn(())?;
+            let bag = item_in(world, vault)?;
+            Ok((crypt, vault, bag, item_in(world, bag)?))
+        })
+    });
+    game.swap(&Build::of("stdlib")).unwrap();
+    let loot = game.world(|world| world.within(crypt, |world| item_in(world, vault)));
+    game.admin("@reload stdlib").unwrap();
+    let ann = game.join("Ann");
+    game.world(|world| world.destroy(crypt));
+
+    let start = place_of(&mut game, ann).unwrap();
+    assert_eq!([bag, gem].map(|it| place_of(&mut game, it)), [Some(start), Some(bag)]);
+    assert!(!game.world(|world| Ok(world.exists(loot))));
+}
+
+#[test]
+fn what_a_deleted_character_left_goes_to_the_starting_room() {
+    let (mut game, ann, _) = yard(DATA);
+    let yard = game.find("p:yard");
+    let ring = game.world(|world| world.spawn((Item::default(),)));
+    put(&mut game, ring, ann);
+    let copy = enter_copy(&mut game, &[ann]);
+    let urn = find_in(&mut game, copy, "p:urn");
+    put(&mut game, ring, urn);
+    game.delete(ann);
+    game.world(|world| world.destroy(copy));
+    assert_eq!(place_of(&mut game, ring), Some(yard));
 }

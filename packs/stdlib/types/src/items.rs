@@ -43,8 +43,8 @@ impl Default for Inventory {
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 #[data(incidental)]
 pub struct LeftBy {
-    /// Who had it last.
-    pub character: Entity,
+    /// Who had it last. If that is not known, or they have been deleted, it goes to the starting room.
+    pub character: Option<Entity>,
 }
 
 /// Something that items can be put in and taken from. An `Openable` gives it a lid.
