@@ -40,9 +40,7 @@ pub fn go_live(
     match answer {
         Ok(State::Stopped) if is_taken => Ok(format!("Release {id} runs when the game starts.")),
         _ if is_taken => Ok(format!("Release {id} is live.")),
-        Ok(_) => Err("nothing was deployed: the running game does not know `mudhost deploy`; \
-                      `mudhost ctl @restart` moves it to this binary"
-            .into()),
+        Ok(_) => Err("nothing was deployed: the game answered, but has not stored it".into()),
         Err(why) => Err(format!("nothing was deployed: {why}").into()),
     }
 }

@@ -17,6 +17,7 @@ use mudhost_deploy::{
     counted,
     releases::{EXPORTED, GitHead, Release, Releases},
 };
+use mudhost_gateway::control;
 use mudhost_replay::ReplayRequest;
 
 use self::git::Repository;
@@ -54,6 +55,11 @@ pub fn deploy(folder: &Folder, arguments: &DeployArguments) -> Result<()> {
         return Err(
             format!("{} belongs to another user; deploy as that user", state.display()).into()
         );
+    }
+    if !arguments.dry_run && control::status(folder).is_ok_and(|it| it.version.is_none()) {
+        return Err("nothing was deployed: the game runs on mudhost 1.0, which has no `deploy`; \
+                    stop it and start it with this binary first"
+            .into());
     }
     let config = arguments.settings.load(folder)?;
     state::check_no_partial_restore(folder)?;

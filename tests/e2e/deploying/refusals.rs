@@ -1,6 +1,11 @@
 //! Releases that change nothing.
 
-use std::{fs, os::unix::fs::symlink};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    os::unix::{fs::symlink, net::UnixListener},
+    thread,
+};
 
 use super::{SIGNS, deploy, files, refusal, signs, town, words};
 use crate::rig::{
@@ -114,4 +119,22 @@ fn a_folder_that_is_no_game_is_left_as_it_is() {
     let said = deploy(&elsewhere, &town(&[("gate", "Old")]), &[]).fails();
     assert_has(&said, "is no game's folder");
     assert_eq!(std::fs::read_dir(elsewhere.path("")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_game_that_runs_on_1_0_has_to_be_stopped_first() {
+    let mut live = town(&[("gate", "Old")]).started();
+    let mut status = live.status();
+    live.stop();
+    // 1.0 answers the same, but for this.
+    status.as_object_mut().unwrap().remove("version").unwrap();
+    let socket = UnixListener::bind(live.path("state/control.sock")).unwrap();
+    thread::spawn(move || {
+        let (mut stream, _) = socket.accept().unwrap();
+        BufReader::new(&stream).read_line(&mut String::new()).unwrap();
+        writeln!(stream, "{}", serde_json::json!({ "Ok": status })).unwrap();
+    });
+    let before = files(&live);
+    assert_has(&deploy(&live, &town(&[("gate", "New")]), &[]).fails(), "runs on mudhost 1.0");
+    assert_eq!(files(&live), before);
 }
