@@ -1,6 +1,9 @@
 //! The host's half of a call into a pack.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{Mutex, PoisonError, atomic::AtomicPtr},
+};
 
 use abi_stable::std_types::RSlice;
 
@@ -59,7 +62,8 @@ pub fn with_world<T>(
     let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut world)));
     // Safe code can nest two of these calls and `mem::swap` their worlds.
     if !world.handle().is_for(context) {
-        // SAFETY: no call is using the visit. It is leaked, and from here on borrows nothing.
+        KEPT.lock().unwrap_or_else(PoisonError::into_inner).push(AtomicPtr::new(visit.cast()));
+        // SAFETY: no call is using the visit. It is never freed, and from here on borrows nothing.
         let visit = unsafe { &mut *visit };
         (visit.host, visit.buffer) = (Box::leak(Box::new(Swapped)), Box::leak(Box::default()));
         panic!("{SWAPPED}");
@@ -70,6 +74,9 @@ pub fn with_world<T>(
         payload.downcast().map_or_else(|panic| resume_unwind(panic), |stop| Err(*stop))
     })
 }
+
+/// The visits that a swapped `World` may still use. Listed here, they are no leak to valgrind.
+static KEPT: Mutex<Vec<AtomicPtr<()>>> = Mutex::new(Vec::new());
 
 const SWAPPED: &str = "a `World` was swapped with that of another game";
 
