@@ -191,6 +191,22 @@ host_type! {
 }
 
 host_type! {
+    /// Staff have typed `@zone reset`. Handlers put back at once what would come back in time.
+    Event ZoneReset {
+        /// The zone's own entity. There is none for a whole pack, or for the start of keys.
+        zone: Option<Entity>,
+        /// The things in it that have keys, apart from templates.
+        members: Vec<Entity>,
+    }
+}
+
+host_type! {
+    /// A zone is closed, and somebody may be in it who is no longer admitted. Handlers ask
+    /// [`World::zone_admits`](crate::World::zone_admits), and move them out.
+    Event ZoneAccessChanged {}
+}
+
+host_type! {
     /// The start of a tick. Systems are given it too.
     #[derive(Copy)]
     Event Tick {

@@ -5,7 +5,11 @@ use mudhost_content::{
     entries::{self, EntryId},
 };
 use mudhost_link::LiveType;
-use mudhost_model::{Node, Toml, nodes};
+use mudhost_model::{
+    Node, Toml,
+    data::{CLOSED, ZONE},
+    nodes,
+};
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_schema::Schema;
@@ -19,7 +23,7 @@ use super::{
 };
 
 /// What an entry can say besides components, links and bases.
-const KEYWORDS: [&str; 4] = ["tags", "world", "paused", "systems"];
+const KEYWORDS: [&str; 6] = ["tags", "world", "paused", "systems", ZONE, CLOSED];
 
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
@@ -156,7 +160,7 @@ fn apply(
         _ if path.len() > 1 => return Err(format!("Give the whole of `{}`.", path[0])),
         None if BASES.contains(&path[0]) => Schema::List(Schema::Entity.into()),
         None if ["tags", "systems"].contains(&path[0]) => Schema::List(Schema::String.into()),
-        None if path[0] == "paused" => Schema::Bool,
+        None if ["paused", CLOSED].contains(&path[0]) => Schema::Bool,
         _ => Schema::Entity,
     };
     let value = match how {

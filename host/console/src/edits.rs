@@ -31,7 +31,7 @@ fn list(context: &mut ConsoleContext) -> Reply {
     context.game.note_only_reading();
     let (mut all, rank) =
         (Unexported::all(context.game, context.actor), context.game.rank(context.actor));
-    all.retain(|edit| rank.may_edit(&edit.id().key()));
+    all.retain(|edit| context.game.may_edit(&rank, &edit.id().key()));
     let mut lines: Vec<_> = all.iter().take(MAX_LISTED).map(Unexported::summary).collect();
     lines.extend((all.len() > MAX_LISTED).then(|| format!("and {} more", all.len() - MAX_LISTED)));
     lines.push(match all.len() {

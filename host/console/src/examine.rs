@@ -53,6 +53,8 @@ fn describe(game: &Game, viewer: Entity, entity: Entity) -> (String, Json) {
     about.extend(
         (world != game.main && world != entity).then(|| format!("in {}", game.handle_of(world))),
     );
+    let zone = game.zone_key(entity).and_then(|key| game.stated_zone(&key).map(String::from));
+    about.extend(zone.iter().map(|zone| format!("of the zone {zone}")));
     about.extend(file.iter().map(|path| format!("from {path}")));
     about.extend(is_edited.then(|| "edited and not exported".into()));
     let (facts, inward, trees) = (
@@ -73,7 +75,7 @@ fn describe(game: &Game, viewer: Entity, entity: Entity) -> (String, Json) {
     let fact = |it: &Fact| json!({ "path": it.path, "value": it.value.as_ref().map(nodes::to_json), "from": it.from });
     let value = json!({
         "handle": game.handle_of(entity), "label": game.label(entity), "sort": sort,
-        "uuid": uuid, "file": file, "edited": is_edited, "trees": trees,
+        "uuid": uuid, "file": file, "edited": is_edited, "trees": trees, "zone": zone,
         "values": facts.iter().map(fact).collect::<Json>(),
     });
     (lines.join("\n"), value)

@@ -17,6 +17,7 @@ mod ticking;
 mod tools;
 mod trees;
 mod values;
+mod zones;
 
 pub use debug::remember_for_undo;
 use mudhost_config::Config;

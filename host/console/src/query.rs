@@ -19,7 +19,7 @@ use super::{
     names::{self, named, named_one, selection, sort_of},
     poke::row_node,
     values::{plain, read_typed, schema_at, type_named},
-    words,
+    words, zones,
 };
 
 const MAX_LISTED: usize = 200;
@@ -105,8 +105,8 @@ fn test<'r>(
             Box::new(move |_, it| heirs.contains(&it))
         }
         ("zone", "=") => {
-            let prefix = if typed.contains(':') { typed.into() } else { format!("{typed}:") };
-            Box::new(move |game, it| key(game, it).starts_with(&prefix))
+            let grant = zones::grant_named(typed);
+            Box::new(move |game, it| game.zone_covers_key(&grant, &key(game, it)))
         }
         ("sort", "=") if SORTS.contains(&typed) => {
             Box::new(move |game, it| sort_of(game, it) == typed)

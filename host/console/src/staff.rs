@@ -8,7 +8,7 @@ use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
 use serde_json::json;
 
-use super::{Answer, ConsoleContext, Reply, first_word, names::named};
+use super::{Answer, ConsoleContext, Reply, first_word, names::named, zones};
 use crate::stores::ALIASES;
 
 const MAX_ALIASES: usize = 100;
@@ -49,11 +49,13 @@ pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
         return Ok(list_grants(game, &holders));
     }
     let (holder, registry) = (character(game, who)?, game.registry.clone());
-    let mut grants = game.grants(holder);
+    let (mut grants, mut about_zone) = (game.grants(holder), String::new());
     let (list, item) = match first_word(what) {
         ("zone", zone) if !zone.is_empty() && !zone.contains(' ') => {
             registry.running(zone.split(':').next().unwrap_or(zone))?;
-            (&mut grants.zones, zone_prefix(zone))
+            let grant = zones::grant_named(zone);
+            about_zone = format!("\n{}", zones::describe_grant(game, &grant));
+            (&mut grants.zones, grant)
         }
         (word, "") => match registry.commands.exactly(&word.to_lowercase(), &Role::Admin.into()) {
             Some(command) if ["@grant", "@role"].contains(&command.name.as_str()) => {
@@ -71,7 +73,8 @@ pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
     list.sort();
     list.dedup();
     game.save_on(game.stores.grants, holder, &grants);
-    Ok(list_grants(game, &[holder]))
+    let Reply { text, value } = list_grants(game, &[holder]);
+    Ok(Reply { text: text + &about_zone, value })
 }
 
 pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
@@ -85,9 +88,10 @@ pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
     let before = size(&grants);
     match first_word(what) {
         ("all", "") => grants = Grants::default(),
-        ("zone", zone) => grants.zones.retain(|it| *it != zone_prefix(zone)),
+        ("zone", zone) => grants.zones.retain(|it| *it != zones::grant_named(zone)),
         _ => grants.commands.retain(|it| !it.eq_ignore_ascii_case(what)),
     }
+    game.note_zone_access_change();
     match size(&grants) {
         same if same == before => return Err(format!("{who} has no such grant.").into()),
         0 => _ = game.world.remove(game.stores.grants, holder),
@@ -99,10 +103,6 @@ pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
 pub fn character(game: &Game, name: &str) -> Result<Entity, String> {
     game.character_named(name)
         .ok_or_else(|| format!("Nobody called `{name}` has logged in to this game."))
-}
-
-fn zone_prefix(zone: &str) -> String {
-    if zone.contains(':') { zone.into() } else { format!("{zone}:") }
 }
 
 fn list_grants(game: &Game, holders: &[Entity]) -> Reply {

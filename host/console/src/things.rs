@@ -12,6 +12,7 @@ use super::{
     count, first_word,
     names::{named, named_one, select},
     values::read_typed,
+    zones,
 };
 
 const MAX_SPAWNED: usize = 1000;
@@ -59,18 +60,19 @@ fn add_entry(context: &mut ConsoleContext, section: &str, args: &str) -> Answer 
     if key.is_empty() {
         return Err(CommandError::Misuse);
     }
-    let entity = define(context.game, context.actor, section, key, body, &mut created)?;
+    let entity = define(context.game, context.actor, section, (key, body), None, &mut created)?;
     context.game.announce_created(created);
     made_reply(context.game, context.actor, &[entity])
 }
 
-/// `body` is the names of templates, or a table. The caller rolls back after an error.
+/// `body` is the names of templates, or a table. It goes into the zone of `neighbour`, if it can.
+/// The caller rolls back after an error.
 pub fn define(
     game: &mut Game,
     actor: Entity,
     section: &str,
-    key: &str,
-    body: &str,
+    (key, body): (&str, &str),
+    neighbour: Option<Entity>,
     created: &mut Vec<Entity>,
 ) -> Result<Entity, String> {
     let id = new_id(game, actor, section, key)?;
@@ -85,6 +87,13 @@ pub fn define(
             read_value(game, actor, &id.pack, &Schema::List(Schema::Entity.into()), body)?;
         nodes::put(&mut node, &["templates"], Some(templates));
     }
+    zones::place(
+        game,
+        actor,
+        &id,
+        &mut node,
+        neighbour.and_then(|it| game.zone_key(it)).as_deref(),
+    )?;
     let entity = editing::redefine(game, actor, &id, node, created)?;
     links_of(game, entity).into_iter().try_for_each(|(_, it)| game.check_may_change(actor, it))?;
     Ok(entity)
@@ -96,8 +105,8 @@ pub fn new_id(game: &Game, actor: Entity, section: &str, key: &str) -> Result<En
         key.split_once(':').ok_or("Give the key with its pack, as in `village:well`.")?;
     game.registry.running(pack)?;
     mudhost_model::check_name(name)?;
-    game.check_may_edit(actor, key)?;
-    Ok(EntryId::new(pack, section, name))
+    let id = EntryId::new(pack, section, name);
+    zones::check_may_write(game, actor, &id).map(|()| id)
 }
 
 pub fn destroy(context: &mut ConsoleContext, args: &str) -> Answer {

@@ -46,7 +46,11 @@ impl StaffTools for Console {
             ConsoleRequest::Select(entities) => names::select(game, actor, &entities).map(none),
             ConsoleRequest::MayChange(entity) => game.check_may_change(actor, entity).map(none),
             ConsoleRequest::Define(key) => {
-                things::define(game, actor, "entity", key, "", created).map(|it| vec![it])
+                things::define(game, actor, "entity", (key, ""), None, created).map(|it| vec![it])
+            }
+            ConsoleRequest::DefineBeside(key, neighbour) => {
+                things::define(game, actor, "entity", (key, ""), Some(neighbour), created)
+                    .map(|it| vec![it])
             }
         }
     }

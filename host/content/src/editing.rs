@@ -10,7 +10,7 @@ use mudhost_trees::Trees;
 use crate::{
     applied,
     apply::{Rewritten, check_afresh, first_mention, remove, write_one},
-    entries::{EntryId, definition, record},
+    entries::{EntryId, definition, record, zones},
     stores::EDITS,
 };
 
@@ -26,6 +26,7 @@ pub fn redefine(
     record(game, actor, id, Some(node.clone()))?;
     let template = Rewritten::begin(game, &id.key());
     let (entity, changed) = write_one(game, id, node, created)?;
+    zones::check(game, id)?;
     // The files must load into an empty world too, where nothing is left over from before.
     let heirs = template.map_or(vec![], |it| it.telling_heirs(game));
     for member in [entity].into_iter().chain(heirs) {

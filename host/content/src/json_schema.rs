@@ -1,7 +1,10 @@
 //! A JSON Schema of data files, so that editors can complete and check them.
 
 use mudhost_link::{LiveType, Registry};
-use mudhost_model::data::intent::{REMOVED, RENAMED_FROM};
+use mudhost_model::data::{
+    CLOSED, ZONE,
+    intent::{REMOVED, RENAMED_FROM},
+};
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Record, Rule, Schema};
 use mudhost_trees::{self as trees, NodeEntry};
@@ -15,7 +18,8 @@ pub fn json_schema(registry: &Registry) -> Json {
         .map(|key| (key.into(), names.clone()))
         .into_iter()
         .collect();
-    entry.extend([("world".into(), text.clone()), ("paused".into(), json!({ "type": "boolean" }))]);
+    entry.extend(["world", ZONE].map(|key| (key.into(), text.clone())));
+    entry.extend(["paused", CLOSED].map(|key| (key.into(), json!({ "type": "boolean" }))));
     for ty in &registry.types {
         let schema = match ty.kind {
             Kind::Component if ty.owner() != "host" => record(&ty.record, Some(ty)),
@@ -41,7 +45,7 @@ pub fn json_schema(registry: &Registry) -> Json {
     let tree = json!({
         "on": { "type": "string", "examples": events.collect::<Vec<_>>() },
         "for": text, "for_component": text, "for_tag": text, "doc": text, "before": names, "after": names,
-        RENAMED_FROM: names,
+        RENAMED_FROM: names, ZONE: text,
         "priority": { "enum": ["highest", "high", "normal", "low", "lowest"] },
         "params": { "type": "object", "additionalProperties": text },
         "do": reference("nodes"),

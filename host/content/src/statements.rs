@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use mudhost_link::{LiveType, Registry, RunningPack};
 use mudhost_model::{
     KeyUse, Node, Reader, Toml,
-    data::{Entry, Sort},
+    data::{CLOSED, Entry, Sort, ZONE},
 };
 use mudhost_pack_api::{
     Entity,
@@ -191,6 +191,18 @@ fn read(
             ("world", Sort::Entity) => {
                 entities(reader, node, name).into_iter().map(Part::World).collect()
             }
+            // These two are about the entry, and write nothing to its entity.
+            (ZONE, _) => match node.as_str() {
+                Some(key) => reader.entity(key, node, name).map(|_| vec![]),
+                None => reader.mistake(node, format!("`{ZONE}` takes one key, in quotes")),
+            }
+            .unwrap_or_default(),
+            (CLOSED, _) => match node.value {
+                Toml::Bool(_) => vec![],
+                _ => reader
+                    .mistake(node, format!("`{CLOSED}` must be true or false"))
+                    .unwrap_or_default(),
+            },
             ("paused", Sort::World) => match node.value {
                 Toml::Bool(paused) => paused.then_some(Part::Paused).into_iter().collect(),
                 _ => reader
@@ -245,7 +257,7 @@ fn read_typed(
         .map(|ty| &registry.types[ty])
     {
         Err(problem) => {
-            let keywords = BASES.into_iter().chain(["tags", "world"]);
+            let keywords = BASES.into_iter().chain(["tags", "world", ZONE]);
             if problem.contains(';') {
                 problem
             } else {

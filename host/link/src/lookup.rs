@@ -22,7 +22,12 @@ impl Registry {
         let namesakes = self.namesakes(short).iter().map(|&index| (index, &self.types[index]));
         let named: Vec<_> =
             namesakes.filter(|(_, ty)| is_sort(ty) && (name == short || ty.name == name)).collect();
-        let in_reach: Vec<_> = named.iter().filter(|(_, ty)| pack.reaches(ty.owner())).collect();
+        let mut in_reach: Vec<_> =
+            named.iter().filter(|(_, ty)| pack.reaches(ty.owner())).collect();
+        // A type that the host gains must not take a name from a game that has it.
+        if in_reach.len() > 1 {
+            in_reach.retain(|(_, ty)| ty.owner() != "host");
+        }
         match (&in_reach[..], named.first()) {
             ([(index, _)], _) => Ok(*index),
             ([(_, a), (_, b), ..], _) => {

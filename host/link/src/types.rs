@@ -194,6 +194,8 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
         api::CharacterDeleted::info(),
         api::WorldCloned::info(),
         api::WorldDestroyed::info(),
+        api::ZoneReset::info(),
+        api::ZoneAccessChanged::info(),
     ];
     infos.into_iter().map(|info| info.declaration())
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Grants {
     pub commands: Vec<String>,
-    /// The starts of keys, as in `village:` or `village:mill-`.
+    /// Packs, zones and the starts of keys, as in `village:`, `village:farm` or `village:mill-`.
     pub zones: Vec<String>,
 }
 
@@ -27,16 +27,6 @@ impl Rank {
     /// `least` is the role that the command asks for.
     pub fn may_use(&self, command: &str, least: Role) -> bool {
         least <= self.role || self.grants.commands.iter().any(|granted| granted == command)
-    }
-
-    pub fn may_edit(&self, key: &str) -> bool {
-        self.is_admin() || self.grants.zones.iter().any(|zone| key.starts_with(zone))
-    }
-
-    pub fn includes(&self, other: &Self) -> bool {
-        let has_grants = other.grants.zones.iter().all(|zone| self.may_edit(zone))
-            && other.grants.commands.iter().all(|name| self.grants.commands.contains(name));
-        self.is_admin() || self.role >= other.role && has_grants
     }
 
     pub fn is_admin(&self) -> bool {

@@ -34,6 +34,7 @@ impl Game {
         }
         let Some(old) = old else { return };
         if old.role != role {
+            self.note_zone_access_change();
             self.tell(player, format!("Your role is now {}.", format!("{role:?}").to_lowercase()));
         }
         if old.name != name {

@@ -4,7 +4,7 @@
 //! behaviour, which can perform and rewrite anybody's lines, so those lines are a player's.
 
 use mudhost_model::{Grants, Rank};
-use mudhost_pack_api::{Bases, Entity, Key, Role};
+use mudhost_pack_api::{Entity, Key, Role};
 
 use super::Game;
 
@@ -26,25 +26,38 @@ impl Game {
         self.role(actor) == Role::Admin
     }
 
+    pub fn may_edit(&self, rank: &Rank, key: &str) -> bool {
+        rank.is_admin() || rank.grants.zones.iter().any(|zone| self.zone_covers_key(zone, key))
+    }
+
+    /// Whether one rank allows all that another does.
+    pub fn rank_includes(&self, rank: &Rank, other: &Rank) -> bool {
+        let has_grants = other.grants.zones.iter().all(|zone| self.may_edit(rank, zone))
+            && other.grants.commands.iter().all(|name| rank.grants.commands.contains(name));
+        rank.is_admin() || rank.role >= other.role && has_grants
+    }
+
     pub fn check_may_edit(&self, actor: Entity, key: &str) -> Result<(), String> {
-        if self.rank(actor).may_edit(key) {
+        if self.may_edit(&self.rank(actor), key) {
             return Ok(());
         }
         Err(format!("`{key}` is outside your zones. {}", self.zones_in_words(actor)))
     }
 
+    /// A closed zone admits admins and its own builders.
+    pub fn zone_admits(&self, zone: Entity, character: Entity) -> bool {
+        let closed = self.get_host::<Key>(zone).filter(|it| self.is_closed(&it.key));
+        closed.is_none_or(|Key { key, .. }| {
+            let rank = self.own_rank(character);
+            rank.is_staff() && self.may_edit(&rank, &key)
+        })
+    }
+
     /// A zone has the entities with its keys, and the keyless instances of its templates.
     pub fn check_may_change(&self, actor: Entity, entity: Entity) -> Result<(), String> {
         let rank = self.rank(actor);
-        let in_zones = |it| self.get_host::<Key>(it).is_some_and(|it| rank.may_edit(&it.key));
-        let allowed = match self.get_host::<Key>(entity) {
-            _ if rank.is_admin() => true,
-            _ if self.is_protected(entity) => false,
-            Some(Key { key, .. }) => rank.may_edit(&key),
-            // One that is gained later, as an effect is, does not make a thing the builder's.
-            None => (self.get_host::<Bases>(entity))
-                .is_some_and(|bases| bases.templates.first().is_some_and(|&it| in_zones(it))),
-        };
+        let allowed =
+            rank.is_admin() || self.zone_key(entity).is_some_and(|key| self.may_edit(&rank, &key));
         if allowed {
             return Ok(());
         }
@@ -65,7 +78,7 @@ impl Game {
     fn zones_in_words(&self, actor: Entity) -> String {
         match &self.rank(actor).grants.zones[..] {
             [] => "An admin can give you one with `@grant`.".into(),
-            zones => format!("You have keys that start with {}.", zones.join(" or ")),
+            zones => format!("You have {}.", zones.join(" and ")),
         }
     }
 }

@@ -35,6 +35,7 @@ mod tick;
 mod timers;
 mod trace;
 mod worlds;
+mod zones;
 
 use std::{
     cell::RefCell,
@@ -66,6 +67,7 @@ pub use passwords::{HIDDEN, cut_after};
 pub use staff::{CommandError, NoStaffTools, StaffTools};
 pub use stores::NamedStore;
 pub use trace::{Ending, Step, Trace, Traced};
+pub use zones::pack_grant;
 
 /// For one input, or one tick.
 const MAX_OUTPUT_BYTES: usize = 64 << 20;
@@ -139,6 +141,7 @@ struct InputState {
     uses: Vec<(String, audit::Use, String)>,
     privacy: privacy::Privacy,
     has_edited: bool,
+    has_zone_access_changed: bool,
     is_lasting: bool,
     /// What the line leaves for the gateway to do.
     order: Option<Order>,

@@ -47,6 +47,12 @@ pub struct Stores {
     pub audit: StoreId,
     /// On a member of staff.
     pub grants: StoreId,
+    /// The key of the zone, for each key that states one.
+    pub zones: StoreId,
+    /// The same the other way round: an empty record for each zone, a space and a key.
+    pub zone_members: StoreId,
+    /// An empty record for the key of each.
+    pub closed_zones: StoreId,
     /// On the entities that a preview's systems can find.
     pub previewed: StoreId,
     pub bases: StoreId,
@@ -91,6 +97,9 @@ impl Stores {
             key: component::<Key>(world),
             muted: component::<Muted>(world),
             frozen: component::<Frozen>(world),
+            zones: world.define("host:zones", Layout::Table),
+            zone_members: world.define("host:zone-members", Layout::Table),
+            closed_zones: world.define("host:closed-zones", Layout::Table),
         }
     }
 }

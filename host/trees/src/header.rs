@@ -10,8 +10,19 @@ use mudhost_schema::Schema;
 
 use super::{Mention, Tree, Trees, Trigger, compile::Compiler, types};
 
-pub const KEYS: [&str; 10] =
-    ["on", "for", "for_component", "for_tag", "priority", "before", "after", "params", "do", "doc"];
+pub const KEYS: [&str; 11] = [
+    "on",
+    "for",
+    "for_component",
+    "for_tag",
+    "priority",
+    "before",
+    "after",
+    "params",
+    "do",
+    "doc",
+    "zone",
+];
 const PRIORITIES: [&str; 5] = ["highest", "high", "normal", "low", "lowest"];
 
 /// Compiles every pack's trees against the types that are linked. Mistakes are kept by pack, to be
@@ -97,6 +108,11 @@ pub(crate) fn read(
     for (key, value) in node.entries() {
         match (key.as_str(), node.get("on")) {
             ("do" | "doc" | "on", _) | ("for" | "for_component" | "for_tag", Some(_)) => {}
+            ("zone", _) => tree.keys.push(Mention {
+                key: pack.full_key(word(value, key)?),
+                place: format!("{path}:{}", value.line),
+                is_template: false,
+            }),
             ("params", None) => {
                 for (name, ty) in value.entries() {
                     let schema = types::parse(word(ty, name)?);

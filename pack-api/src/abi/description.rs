@@ -222,4 +222,6 @@ pub enum ConsoleRequest<'a> {
     Set(Entity, &'a str, &'a str),
     SetText(Entity, &'a str, &'a str),
     Unset(Entity, &'a str),
+    /// Since 1.1.
+    DefineBeside(&'a str, Entity),
 }

@@ -187,6 +187,10 @@ host_functions! {
     fn job_request(ty: u32, id: u64);
     /// Since 1.1. As `end_attempt`, and reports `fault` unless it is empty. None if it was undone.
     fn end_isolated(keep: bool, fault: RStr<'_>);
+    /// Since 1.1. Replies with the entity of the stated zone.
+    fn zone_of(entity: u64);
+    /// Since 1.1. None if the zone is closed to the character.
+    fn zone_admits(zone: u64, character: u64);
 }
 
 /// A pack's way to the host during one callback. It is neither `Send` nor `Clone`.

@@ -81,6 +81,18 @@ impl World {
         Ok(self.console(actor, &ConsoleRequest::Define(key))?[0])
     }
 
+    /// As [`World::define`], in the zone of `neighbour` if that is in the key's pack and is the
+    /// actor's to build in.
+    #[track_caller]
+    pub fn define_beside(
+        &mut self,
+        actor: Entity,
+        key: &str,
+        neighbour: Entity,
+    ) -> Outcome<Entity> {
+        Ok(self.console(actor, &ConsoleRequest::DefineBeside(key, neighbour))?[0])
+    }
+
     /// Does what `@set` does, within the actor's zones. For an entity with a key, the change is one
     /// that `mudhost export` writes to its file.
     #[track_caller]

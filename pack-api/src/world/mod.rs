@@ -10,6 +10,7 @@ mod records;
 mod relations;
 mod templates;
 mod worlds;
+mod zones;
 
 use std::{ops::RangeInclusive, time::Duration};
 

@@ -193,7 +193,7 @@ fn take_back(context: &mut ConsoleContext, undoable: &Undoable) -> Result<(), St
         undoable.differences.as_ref().ok_or("too much changed to keep.")?,
         context.game.rank(context.actor),
     );
-    if !rank.includes(&undoable.rank) {
+    if !context.game.rank_includes(&rank, &undoable.rank) {
         return Err("you have since lost a role or a grant.".into());
     }
     if let Some((store, _)) =

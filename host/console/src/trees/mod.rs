@@ -14,7 +14,7 @@ use mudhost_trees::Trees;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Answer, ConsoleContext, first_word, things::new_id};
+use super::{Answer, ConsoleContext, first_word, things::new_id, zones};
 use crate::stores::DRAFTS;
 
 const MAX_UNDO: usize = 50;
@@ -25,7 +25,7 @@ To start and end a draft: new PACK:KEY [EVENT [FOR]], open KEY, close.
 To see each node's path, such as 2, 2.1 or 2.then.1: show [KEY].
 To put a node in: add NODE [PORT=VALUE...], insert PATH NODE [PORT=VALUE...].
 To change a port: set PATH PORT VALUE, unset PATH PORT.
-To change on, for, priority, doc or params.NAME: set KEY VALUE, unset KEY.
+To change on, for, priority, doc, zone or params.NAME: set KEY VALUE, unset KEY.
 To rearrange: move FROM TO, copy FROM TO, delete PATH, undo.
 To run it and undo the run: try [VARIABLE=VALUE...].
 To change the game: save, destroy KEY.";
@@ -192,8 +192,8 @@ fn save(context: &mut ConsoleContext, is_careful: bool) -> Answer {
         ).into());
     }
     draft.tree = merged.unwrap_or(draft.tree);
+    publish(context, &draft.id, &mut draft.tree)?;
     draft.base = Some(draft.tree.clone());
-    publish(context, &draft.id, &draft.tree)?;
     draft.keep(context, &format!("The {} is live.", draft.id))
 }
 
@@ -201,7 +201,7 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
     let request: Request =
         serde_json::from_str(request).map_err(|error| format!("The request is wrong: {error}"))?;
     let id = new_id(context.game, context.actor, "tree", &request.key)?;
-    let tree = request
+    let mut tree = request
         .tree
         .to_node()
         .filter(|tree| matches!(tree.value, Toml::Table(_)))
@@ -218,14 +218,15 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
         "save" if request.revision != show::revision(context.game, &id) => {
             return Err(format!("The {id} has changed since that revision.").into());
         }
-        "save" => publish(context, &id, &tree)?,
+        "save" => publish(context, &id, &mut tree)?,
         _ => {}
     }
     show::whole(context.game, &id, &tree)
 }
 
-fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &Node) -> Result<(), String> {
-    context.game.check_may_edit(context.actor, &id.key())?;
+fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Result<(), String> {
+    zones::check_may_write(context.game, context.actor, id)?;
+    zones::place_tree(context.game, context.actor, id, tree)?;
     show::compiled(context.game, context.actor, id, tree)?;
     if tree.get("on").is_some() && !context.game.rank(context.actor).is_admin() {
         let bearer = tree.get("for").and_then(Node::as_str);
@@ -245,5 +246,6 @@ pub fn install(
     tree: Option<Node>,
 ) -> Result<(), String> {
     entries::record(context.game, context.actor, id, tree)?;
+    entries::zones::check(context.game, id)?;
     context.packs.take_edited_trees(context.game, &id.pack)
 }

@@ -34,7 +34,7 @@ pub fn run(
     tree: &Node,
     given: Vec<(String, Node)>,
 ) -> Answer {
-    context.game.check_may_edit(context.actor, &id.key())?;
+    crate::zones::check_may_write(context.game, context.actor, id)?;
     let (inspected, actor) =
         (show::compiled(context.game, context.actor, id, tree)?, context.actor);
     let tree = inspected.checked.tree.as_ref().expect("it has no mistakes");

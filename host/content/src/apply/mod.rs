@@ -19,7 +19,7 @@ use std::{
 };
 
 use mudhost_link::{Lint, Registry, RunningPack};
-use mudhost_model::data::Sort;
+use mudhost_model::data::{Sort, intent::listed};
 use mudhost_pack_api::{Bases, Entity, EntityCreated, Key, Template};
 use mudhost_runtime::{Changed, Game};
 use mudhost_trees::Trees;
@@ -90,6 +90,7 @@ pub fn apply(
     let old_entries = removal.begin(game, pack, plan);
     entries::meet_files(game, &plan.filed, &plan.merged);
     let mut progress = write_all(game, pack, plan, &mut errors, lints);
+    check_zones(game, plan, &mut errors);
     let blank = plan.basis.content.files.iter().find(|file| file.bytes == 0);
     if let Some((blank, key)) = blank.zip(destroyed.first()) {
         errors.add(|| format!(
@@ -168,6 +169,16 @@ fn write_all(
     let mistaken = mentions.filter_map(|it| check_mention(game, pack, Some(&plan.gone), it).err());
     mistaken.for_each(|error| errors.add(|| error));
     progress
+}
+
+fn check_zones(game: &Game, plan: &Plan, errors: &mut Errors) {
+    for (id, _) in plan.filed.iter().filter(|(_, record)| record.is_some()) {
+        if let Err(problem) = entries::zones::check(game, id)
+            && let Some((path, line)) = plan.basis.content.place_of(&listed(&id.section, &id.name))
+        {
+            errors.add_in(path, vec![(line, problem)]);
+        }
+    }
 }
 
 /// `checked` has the entities that need no further look.

@@ -47,6 +47,7 @@ fn rename_entity(game: &mut Game, pack: &str, from: &str, to: &str) {
     for section in ["entity", "template", "world"] {
         entries::move_entry(game, &EntryId::new(pack, section, from), to);
     }
+    game.rename_zone(&old, &new);
     game.move_record(stores.keys, old.as_bytes(), new.as_bytes());
     game.move_record(LAST_WRITTEN.of(game), old.as_bytes(), new.as_bytes());
     let mut bearers = Vec::from_iter(game.keyed_entity(&new));

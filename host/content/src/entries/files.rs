@@ -8,7 +8,7 @@ use mudhost_runtime::Game;
 
 use super::{
     EDITED, Edit, EntryId, NEW_ENTRIES, describe_collisions, edit, edits, filed, merge, renames,
-    store,
+    store, zones,
 };
 use crate::stores::{EDITS, FILED};
 
@@ -44,6 +44,7 @@ pub fn meet_files(game: &mut Game, records: &[(EntryId, Option<Vec<u8>>)], merge
             None => _ = game.world.remove_record(table, &id.record()),
         }
     }
+    records.iter().for_each(|(id, _)| zones::refresh(game, id));
     for Merged { id, live, collisions } in merged {
         let mut edit = Edit { live: live.clone(), ..edit(game, id).unwrap_or_default() };
         edit.collisions.retain(|known| !collisions.contains(known));

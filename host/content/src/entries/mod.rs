@@ -7,6 +7,7 @@
 mod files;
 mod merge;
 pub mod renames;
+pub mod zones;
 
 use std::fmt;
 
@@ -176,6 +177,7 @@ pub fn record(
 ) -> Result<(), String> {
     mudhost_model::check_name(&id.name)?;
     live.iter().try_for_each(check_size)?;
+    zones::check_allowed(game, actor, id, live.as_ref())?;
     let mut edit = Edit { live: live.map(nodes::unlined), ..edit(game, id).unwrap_or_default() };
     if !edit.authors.contains(&actor) {
         edit.authors.push(actor);
@@ -211,6 +213,7 @@ fn store(game: &mut Game, id: &EntryId, mut edit: Edit) {
     } else {
         game.world.remove_record(EDITS.of(game), &id.record());
     }
+    zones::refresh(game, id);
 }
 
 /// Gives an entry, and any edit of it, a new name.

@@ -25,6 +25,11 @@ pub const DATA_VERSION: u32 = 0;
 /// since that struct is saved and cannot gain a field, and no field can have this name.
 pub const PRIVATE_KEY: &str = "_private";
 
+/// The key with which an entry or a tree states its zone.
+pub const ZONE: &str = "zone";
+/// The key with which a zone's own entry keeps players out.
+pub const CLOSED: &str = "closed";
+
 const SECTIONS: [&str; 5] = ["entity", "template", "world", "component", "tree"];
 
 /// All of one pack's data files.

@@ -1,7 +1,7 @@
 //! Making rooms, and the exits between them.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Entrance, Room};
+use mudhost_stdlib_types::{Entrance, Position, Room};
 
 use crate::{
     language::{first_word, name},
@@ -72,7 +72,10 @@ fn dig(world: &mut World, call: &Call) -> Outcome {
         Some((pack, _)) if !key.contains(':') => format!("{pack}:{key}"),
         _ => key.into(),
     };
-    let room = world.define(actor, &key)?;
+    let room = match world.target::<Position>(actor) {
+        Some(here) => world.define_beside(actor, &key, here)?,
+        None => world.define(actor, &key)?,
+    };
     world.edit_text(actor, room, "Description.name", title.trim())?;
     world.edit(actor, room, "Room", "{}")?;
     if let Some((here, exit)) = way {
@@ -83,7 +86,9 @@ fn dig(world: &mut World, call: &Call) -> Outcome {
         add_exit(world, actor, here, &exit, room)?;
         add_exit(world, actor, room, way_back(&exit), here)?;
     }
-    world.tell(actor, format!("Dug {key}."));
+    let zone = world.zone_of(room).and_then(|zone| key_of(world, zone));
+    let zone = zone.map(|zone| format!(", in the zone {zone}")).unwrap_or_default();
+    world.tell(actor, format!("Dug {key}{zone}."));
     if world.has::<InPlay>(actor) { put(world, actor, room) } else { Ok(()) }
 }
 

@@ -250,6 +250,9 @@ pub fn purge(game: &mut Game, pack: &str) -> Result<(), String> {
     let prefix = format!("{pack}:");
     remove(game, &game.keys(game.stores.keys, &prefix))?;
     absent::forget_pack(game, pack);
+    for table in [game.stores.zones, game.stores.zone_members, game.stores.closed_zones] {
+        game.remove_keys(table, &prefix);
+    }
     game.world.remove_record(DECLARED.of(game), pack.as_bytes());
     [FILED, EDITS].iter().for_each(|table| _ = game.remove_keys(table.of(game), &prefix));
     Ok(())

@@ -6,6 +6,7 @@ mod privacy;
 mod things;
 mod trace_and_undo;
 mod trees;
+mod zones;
 
 use std::fs;
 
