@@ -90,7 +90,9 @@ impl ConsoleContext<'_> {
 fn as_json(context: &mut ConsoleContext, line: &str) -> Answer {
     let (registry, rank) = (context.game.registry.clone(), context.game.rank(context.actor));
     let (word, args) = registry.commands.split(line);
-    let command = registry.commands.exactly(&word, &rank);
+    // A game's own command has no JSON form, so the host's need not give way to it here.
+    let of_host = registry.commands.by_full_name(&format!("host:{word}"), &rank);
+    let command = of_host.or_else(|| registry.commands.exactly(&word, &rank));
     if command.is_none_or(|command| command.only_reads) {
         context.game.note_only_reading();
     }

@@ -146,7 +146,7 @@ pub fn alias(context: &mut ConsoleContext, args: &str) -> Answer {
     match (word.as_str(), line) {
         ("", _) => game.note_only_reading(),
         (_, "") => _ = aliases.remove(&word).ok_or(format!("You have no alias `{word}`."))?,
-        _ if shadowed.is_some_and(|it| matches!(it.target, Target::Host(_))) => {
+        _ if shadowed.is_some_and(|it| matches!(it.target, Target::Host(_)) && !it.yields) => {
             return Err(format!("`{word}` is one of the host's commands.").into());
         }
         _ => _ = aliases.insert(word, line.into()),

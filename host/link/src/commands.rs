@@ -1,5 +1,7 @@
 //! Which command a typed word means.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use mudhost_model::{Rank, spelling};
 use mudhost_pack_api::{
@@ -7,9 +9,9 @@ use mudhost_pack_api::{
     abi::description::{Purpose, Setting},
 };
 
-use super::{CallbackId, Problem, Registry};
+use super::{CallbackId, Problem, Registry, new_words::is_new_host_word};
 
-/// The commands that no pack can replace, so that no broken pack can lock anybody out.
+/// The commands that no pack can put out of reach, so that no broken pack can lock anybody out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostCommand {
     Help,
@@ -59,6 +61,8 @@ pub struct Command {
     /// Known only of the host's.
     pub only_reads: bool,
     pub is_private: bool,
+    /// It gives way to any other use of the word that was typed.
+    pub yields: bool,
     pub usage: String,
     pub help: String,
 }
@@ -75,6 +79,8 @@ pub struct Commands {
     chains: Vec<Chain>,
     /// The chains that claim each name or alias, the one that wins last.
     words: HashMap<String, Vec<usize>>,
+    /// Those that yield, by `PACK:NAME`, under which they do not.
+    pub(crate) full_names: BTreeMap<String, Command>,
 }
 
 impl Commands {
@@ -82,6 +88,7 @@ impl Commands {
         let mut commands = Self::default();
         // Words that no later command may take: the chain that has each, and its pack.
         let mut fixed = HashMap::default();
+        let mut yielding = Vec::new();
         let own = HOST_COMMANDS.map(|(command, usage, help)| {
             (command, usage, help, Role::Player, command == HostCommand::Help)
         });
@@ -91,29 +98,39 @@ impl Commands {
         for (command, usage, help, role, only_reads) in own.into_iter().chain(staff) {
             let name = usage.split(' ').next().unwrap_or(usage).to_string();
             let (target, usage, help) = (Target::Host(command), usage.into(), help.into());
-            let chain = commands.add(Command {
+            let command = Command {
                 name: name.clone(),
                 target,
                 role,
                 exact: !only_reads,
                 only_reads,
                 is_private: false,
+                yields: is_new_host_word(&name),
                 usage,
                 help,
-            });
+            };
+            if command.yields {
+                yielding.push(("host", command, vec![(name, false)]));
+                continue;
+            }
+            let chain = commands.add(command);
             commands.claim(name.clone(), chain);
             fixed.insert(name, (None, "host"));
         }
         for id in 0..registry.callbacks.len() {
             if let Some((command, words)) = declared(registry, id) {
-                let (chain, pack) = (commands.add(command), registry.owner(id).name());
+                let pack = registry.owner(id).name();
+                let is_no_word = |word: &str| word.is_empty() || word.contains(char::is_whitespace);
+                if let Some((word, _)) = words.iter().find(|(word, _)| is_no_word(word)) {
+                    let message = format!("{}: {word:?} is not one word", registry.describe(id));
+                    return Err(Problem::of(pack, message));
+                }
+                if command.yields {
+                    yielding.push((pack, command, words));
+                    continue;
+                }
+                let chain = commands.add(command);
                 for (word, is_fixed) in words {
-                    if word.is_empty() || word.contains(char::is_whitespace) {
-                        return Err(Problem::of(
-                            pack,
-                            format!("{}: {word:?} is not one word", registry.describe(id)),
-                        ));
-                    }
                     if let Some(&(_, holder)) =
                         fixed.get(&word).filter(|(kept_for, _)| *kept_for != Some(chain))
                     {
@@ -131,6 +148,13 @@ impl Commands {
                 }
             }
         }
+        // Last, so that every prefix goes where it would without them.
+        for (pack, command, words) in yielding {
+            let reachable = Command { yields: false, ..command.clone() };
+            commands.full_names.insert(format!("{pack}:{}", command.name), reachable);
+            let chain = commands.add(command);
+            words.into_iter().for_each(|(word, _)| commands.claim(word, chain));
+        }
         Ok(commands)
     }
 
@@ -143,6 +167,10 @@ impl Commands {
             self.chains.len() - 1
         });
         let versions = &mut self.chains[chain].versions;
+        if command.yields {
+            versions.insert(versions.iter().take_while(|it| it.yields).count(), command);
+            return chain;
+        }
         // A replacement is given the same words, and may pass them on.
         command.is_private |= versions.iter().any(|it| it.is_private);
         versions.push(command);
@@ -171,15 +199,22 @@ impl Commands {
         }
     }
 
-    /// An exact word beats a prefix.
+    /// An exact word beats a prefix, unless its command yields.
     pub fn resolve(&self, word: &str, rank: &Rank) -> Option<&Command> {
-        let by_prefix =
-            || self.usable(rank).find(|command| !command.exact && command.name.starts_with(word));
-        self.exactly(word, rank).or_else(by_prefix)
+        let by_prefix = |yields| {
+            let mut usable = self.usable(rank).filter(|it| it.yields == yields);
+            usable.find(|command| !command.exact && command.name.starts_with(word))
+        };
+        match self.exactly(word, rank) {
+            Some(command) if !command.yields => Some(command),
+            exact => by_prefix(false).or(exact).or_else(|| by_prefix(true)),
+        }
     }
 
     pub fn exactly(&self, word: &str, rank: &Rank) -> Option<&Command> {
-        self.words.get(word)?.iter().rev().find_map(|&chain| self.chains[chain].winner(rank))
+        let Some(claims) = self.words.get(word) else { return self.by_full_name(word, rank) };
+        let winners = claims.iter().rev().filter_map(|&chain| self.chains[chain].winner(rank));
+        winners.min_by_key(|command| command.yields)
     }
 
     pub fn usable<'c>(&'c self, rank: &Rank) -> impl Iterator<Item = &'c Command> {
@@ -230,8 +265,9 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
     let mut words = vec![(name.clone(), false)];
     let (target, usage) = (Target::Pack(id), name.clone());
     let role = if name.starts_with('@') { Role::Admin } else { Role::Player };
-    let (exact, only_reads, is_private, help) = Default::default();
-    let mut command = Command { name, target, role, exact, only_reads, is_private, usage, help };
+    let (exact, only_reads, is_private, yields, help) = Default::default();
+    let mut command =
+        Command { name, target, role, exact, only_reads, is_private, yields, usage, help };
     for option in &declaration.options {
         match option {
             Setting::Alias(word) => words.push((word.to_lowercase(), false)),
@@ -241,6 +277,7 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
             Setting::Role(role) => command.role = *role,
             Setting::Exact => command.exact = true,
             Setting::Private => command.is_private = true,
+            Setting::Yields => command.yields = true,
             Setting::Priority(_)
             | Setting::Before(_)
             | Setting::After(_)

@@ -16,6 +16,7 @@ mod linker;
 pub mod lints;
 mod lookup;
 mod marks;
+mod new_words;
 mod order;
 mod revision;
 mod settings;

@@ -91,6 +91,7 @@ impl Game {
             // of a letter, may well start with "quit".
             Some(command @ &Command { target: Target::Host(host), .. })
                 if host.is_always_heard()
+                    && !command.yields
                     && !(is_asked && host == HostCommand::Quit && !args.is_empty()) =>
             {
                 self.note_command(actor, command, &text);
@@ -178,14 +179,18 @@ impl Game {
         }
         let (word, args) = registry.commands.split(&typed.line);
         let rank = self.rank(actor);
-        let Some(command) = registry.commands.resolve(&word, &rank).filter(|_| !word.is_empty())
-        else {
-            let denied = registry.commands.exactly(&word, &Role::Admin.into());
+        let command = registry.commands.resolve(&word, &rank).filter(|_| !word.is_empty());
+        let for_admins = || registry.commands.exactly(&word, &Role::Admin.into());
+        let gives_way = command.or_else(for_admins).is_some_and(|it| it.yields)
+            && self.has_own_use_for(actor, &word, args);
+        let Some(command) = command.filter(|_| !gives_way) else {
+            let denied = for_admins().filter(|_| !gives_way);
             if let Some(command) = denied {
                 self.turn.privacy.is_private |= command.is_private;
                 self.note_use(actor, Use::Denied, &audited_line(command, &typed.line));
             }
-            if let Some(command) = registry.commands.exactly(&word, &self.own_rank(actor)) {
+            let if_typed = registry.commands.exactly(&word, &self.own_rank(actor));
+            if let Some(command) = if_typed.filter(|_| !gives_way) {
                 return refuse(only_typed(command));
             }
             let unknown = CommandUnknown::new(actor, word.clone(), args.into());

@@ -24,6 +24,7 @@ mod jobs;
 mod json;
 mod lineage;
 mod names;
+mod new_words;
 mod observers;
 mod passwords;
 mod players;

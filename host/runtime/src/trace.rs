@@ -96,7 +96,7 @@ impl Trace {
 
 impl Game {
     pub fn traced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Trace) {
-        self.turn.trace = Some(Trace::default());
-        (work(self), self.turn.trace.take().unwrap_or_default())
+        let outer = self.turn.trace.replace(Trace::default());
+        (work(self), std::mem::replace(&mut self.turn.trace, outer).unwrap_or_default())
     }
 }

@@ -188,6 +188,8 @@ pub enum Setting {
     Private,
     /// Since 1.1: a handler's name was chosen, so it does not depend on the order of registration.
     Named,
+    /// Since 1.1: a command gives way to any other use of its word.
+    Yields,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

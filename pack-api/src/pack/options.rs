@@ -73,6 +73,10 @@ options!(CommandOptions {
     /// and `mudhost replay` shows them only with `--private`. A command that replaces it is
     /// private too.
     fn private() => Setting::Private;
+    /// For a command that a later version of a pack adds. It runs only where the typed word means
+    /// nothing else: no other command, abbreviation, exit, channel or the like. `PACK:NAME` always
+    /// runs it.
+    fn yields() => Setting::Yields;
 });
 
 options!(ViewOptions {

@@ -142,6 +142,7 @@ fn load_in(
         .map(|command| command.name.clone())
         .collect();
     let mut notes = game.registry.unordered_handlers();
+    notes.extend(game.registry.commands.displaced());
     if with_saved_game {
         match saved::try_files(folder, config, activity, &builds, scan) {
             Ok(tried) => {

@@ -12,6 +12,7 @@ mod events;
 mod faults;
 mod migrations;
 mod neighbours;
+mod new_words;
 mod planning;
 mod previews;
 mod removal;
