@@ -67,13 +67,31 @@ pub struct Fault {
     pub passed_on: bool,
 }
 
+/// Where a step is in a tree that was edited in the game, and so has no lines.
+pub fn node_place(tree: &str, path: &str) -> String {
+    format!("node {path} of {tree}")
+}
+
+fn is_node_place(text: &str) -> bool {
+    let is_part = |it: &str| it.parse::<u32>().is_ok() || ["test", "then", "else"].contains(&it);
+    let parts = text.strip_prefix("node ").and_then(|it| it.split_once(" of "));
+    parts.is_some_and(|(path, tree)| path.split('.').all(is_part) && !tree.contains(' '))
+}
+
+/// Whether a fault's message already says which step of a tree it came from.
+pub fn names_a_step(message: &str) -> bool {
+    let mut bracketed = message.split(" (").skip(1).filter_map(|it| it.split_once(')'));
+    message.contains(".toml:") || bracketed.any(|(place, _)| is_node_place(place))
+}
+
 impl Fault {
     /// Takes out what may quote a private line or value, and keeps the source line at the end.
     pub fn hide_message(&mut self) {
         let is_place = |text: &&str| {
             let (file, line) = text.strip_suffix(')').and_then(|it| it.rsplit_once(':')).unzip();
-            file.is_some_and(|it| it.ends_with(".rs") || it.ends_with(".toml"))
-                && line.is_some_and(|it| it.parse::<u32>().is_ok())
+            let is_line = file.is_some_and(|it| it.ends_with(".rs") || it.ends_with(".toml"))
+                && line.is_some_and(|it| it.parse::<u32>().is_ok());
+            is_line || text.strip_suffix(')').is_some_and(is_node_place)
         };
         let place = self.message.rsplit_once(" (").map(|it| it.1).filter(is_place);
         self.message = place.map_or(PRIVATE.into(), |place| format!("{PRIVATE} ({place}"));

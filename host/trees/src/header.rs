@@ -54,6 +54,7 @@ pub fn compile_all(registry: &Registry) -> Trees {
         let Compiler { variables, keys, lints, mistakes, alters, .. } = compiler;
         let tree = &mut trees.all[index];
         (tree.body, tree.variables) = (body, variables.len());
+        crate::places::name_edited_nodes(tree);
         tree.keys.extend(keys);
         tree.lints.extend(lints);
         tree.declaration.options.extend((!alters).then_some(Setting::ReadsOnly));

@@ -11,6 +11,7 @@ mod draft;
 mod evaluate;
 mod expression;
 mod header;
+mod places;
 mod run;
 mod sandbox;
 mod types;

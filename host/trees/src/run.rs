@@ -186,7 +186,7 @@ impl<'a> Run<'a> {
             }
             // The innermost step names the place.
             (Err(Halt::Fault(message)), _)
-                if !step.place.is_empty() && !message.contains(".toml:") =>
+                if !step.place.is_empty() && !mudhost_model::names_a_step(&message) =>
             {
                 Err(Halt::Fault(format!("{message} ({})", step.place)))
             }
