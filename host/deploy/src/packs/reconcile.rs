@@ -263,11 +263,7 @@ impl Packs {
                 }
                 None => return,
                 // The admin who asked for that needs no warning of it.
-                Some(trouble)
-                    if trouble.has(Causes::ROLLED_BACK) && !trouble.message().contains('\n') =>
-                {
-                    return;
-                }
+                Some(trouble) if trouble.is_only_rolled_back() => return,
                 Some(Trouble::Refused(message)) if message.causes.contains(Causes::HELD) => {
                     ("held", message)
                 }

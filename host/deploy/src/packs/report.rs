@@ -61,6 +61,8 @@ impl Packs {
             let mut json = json!(status);
             json["dependencies"] = needs.map(|it| json!({ "name": it.name, "versions": it.versions.to_string(), "optional": it.optional })).collect();
             json["earlier_builds"] = earlier.filter_map(|build| build.hash.clone()).collect();
+            json["rolled_back"] =
+                self.troubles.get(&status.name).is_some_and(Trouble::is_only_rolled_back).into();
             json["paused"] = paused.collect();
             json["history"] = record
                 .history

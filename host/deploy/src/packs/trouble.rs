@@ -76,6 +76,11 @@ impl Trouble {
         self.reason().causes.intersects(causes)
     }
 
+    /// Whether it only says that an admin has chosen an earlier build, which is no fault.
+    pub(super) fn is_only_rolled_back(&self) -> bool {
+        self.has(Causes::ROLLED_BACK) && !self.message().contains('\n')
+    }
+
     pub(super) fn add(&mut self, line: &str, causes: Causes) {
         let (Self::Refused(reason) | Self::Waiting(reason) | Self::Unbuilt(reason)) = self;
         reason.text += &format!("\n{line}");
