@@ -9,6 +9,7 @@ mod names;
 mod operating;
 mod poke;
 mod query;
+mod selection;
 mod staff;
 pub mod stores;
 mod table;
@@ -29,6 +30,7 @@ use mudhost_platform::containment;
 use mudhost_runtime::{CommandError, Game};
 use serde_json::{Value as Json, json};
 
+pub use selection::forget_tool_selections;
 pub use table::{Action, COMMANDS};
 pub use ticking::TickControl;
 pub use tools::Console;
@@ -110,10 +112,12 @@ fn as_json(context: &mut ConsoleContext, line: &str) -> Answer {
         }
         Some(_) => Err(format!("`{word}` has no JSON form.")),
         None => {
-            if registry.commands.exactly(&word, &Role::Admin.into()).is_none() {
-                context.game.note_unclaimed();
+            let error = registry.commands.unknown(&word, &rank);
+            if registry.commands.exactly(&word, &Role::Admin.into()).is_some() {
+                return Err(ascii(json!({ "ok": false, "error": error, "denied": true })).into());
             }
-            Err(registry.commands.unknown(&word, &rank))
+            context.game.note_unclaimed();
+            Err(error)
         }
     };
     context.game.order().iter_mut().for_each(|order| order.wants_json = true);

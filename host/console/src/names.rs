@@ -1,4 +1,4 @@
-//! How staff name entities, and what each of them has selected.
+//! How staff name entities.
 
 use mudhost_content::{entries::EntryId, nearest_key};
 use mudhost_link::RunningPack;
@@ -6,9 +6,7 @@ use mudhost_model::spelling;
 use mudhost_pack_api::{Account, Entity, NameAsked, Uuid};
 use mudhost_runtime::Game;
 
-use crate::stores::SELECTION;
-
-const MAX_SELECTED: usize = 10_000;
+use crate::selection::selection;
 
 pub fn sort_of(game: &Game, entity: Entity) -> &'static str {
     match game.get_host::<Account>(entity) {
@@ -17,23 +15,6 @@ pub fn sort_of(game: &Game, entity: Entity) -> &'static str {
         None if game.is_world(entity) => "world",
         None => "entity",
     }
-}
-
-pub fn selection(game: &Game, actor: Entity) -> Vec<Entity> {
-    let mut selected: Vec<Entity> = game.load_on(SELECTION.of(game), actor).unwrap_or_default();
-    selected.retain(|&entity| game.world.is_alive(entity));
-    selected
-}
-
-pub fn select(game: &mut Game, actor: Entity, entities: &[Entity]) -> Result<(), String> {
-    if entities.len() > MAX_SELECTED {
-        return Err(format!(
-            "That is {} things, and {MAX_SELECTED} can be selected.",
-            entities.len()
-        ));
-    }
-    game.save_on(SELECTION.of(game), actor, &entities);
-    Ok(())
 }
 
 /// Never empty, and several only for the selection.

@@ -16,8 +16,9 @@ use serde_json::json;
 
 use super::{
     Answer, ConsoleContext, Reply, count, first_word,
-    names::{self, named, named_one, selection, sort_of},
+    names::{named, named_one, sort_of},
     poke::row_node,
+    selection::{self, selection},
     values::{plain, read_typed, schema_at, type_named},
     words, zones,
 };
@@ -36,7 +37,9 @@ pub fn find(context: &mut ConsoleContext, args: &str) -> Answer {
 pub fn select(context: &mut ConsoleContext, args: &str) -> Answer {
     let (game, actor) = (&mut *context.game, context.actor);
     let mut chosen = match first_word(args) {
-        ("", _) => selection(game, actor),
+        ("", _) => selection::shared(game, actor),
+        // It only looks, so a tool can show its own selection and leave the game's alone.
+        ("it", "") => return Ok(listing(game, "Selected", &selection(game, actor))),
         ("none", "") => vec![],
         ("where", terms) => matching(game, actor, terms)?,
         _ => {
@@ -46,7 +49,7 @@ pub fn select(context: &mut ConsoleContext, args: &str) -> Answer {
     };
     chosen.sort();
     chosen.dedup();
-    names::select(game, actor, &chosen)?;
+    selection::select(game, actor, &chosen)?;
     Ok(listing(game, "Selected", &chosen))
 }
 

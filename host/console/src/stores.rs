@@ -4,6 +4,8 @@ use mudhost_runtime::NamedStore;
 
 /// On a member of staff: what `it` means.
 pub const SELECTION: NamedStore = NamedStore::column("host:selection");
+/// By character and tool session: what `it` means there.
+pub const TOOL_SELECTIONS: NamedStore = NamedStore::table("host:tool-selections");
 /// On a member of staff.
 pub const ALIASES: NamedStore = NamedStore::column("host:aliases");
 /// On a member of staff: the tree that they are editing.
@@ -11,4 +13,4 @@ pub const DRAFTS: NamedStore = NamedStore::column("host:drafts");
 /// The last changes of each member of staff.
 pub const UNDO: NamedStore = NamedStore::table("host:undo");
 
-pub const ALL: &[NamedStore] = &[SELECTION, ALIASES, DRAFTS, UNDO];
+pub const ALL: &[NamedStore] = &[SELECTION, ALIASES, DRAFTS, UNDO, TOOL_SELECTIONS];

@@ -10,7 +10,8 @@ use super::{
     Answer, ConsoleContext, Reply,
     changing::{links_of, read_value},
     count, first_word,
-    names::{named, named_one, select},
+    names::{named, named_one},
+    selection::select,
     values::read_typed,
     zones,
 };

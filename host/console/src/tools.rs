@@ -9,7 +9,7 @@ use mudhost_runtime::{Game, StaffTools};
 use crate::{
     COMMANDS,
     changing::{self, Change},
-    names, operating, staff, things,
+    names, operating, selection, staff, things,
 };
 
 pub struct Console;
@@ -42,8 +42,8 @@ impl StaffTools for Console {
             ConsoleRequest::SetText(entity, path, text) => change(entity, path, Change::Text(text)),
             ConsoleRequest::Unset(entity, path) => change(entity, path, Change::Unset),
             ConsoleRequest::Named(name) => names::named(game, actor, name),
-            ConsoleRequest::Selection => Ok(names::selection(game, actor)),
-            ConsoleRequest::Select(entities) => names::select(game, actor, &entities).map(none),
+            ConsoleRequest::Selection => Ok(selection::selection(game, actor)),
+            ConsoleRequest::Select(entities) => selection::select(game, actor, &entities).map(none),
             ConsoleRequest::MayChange(entity) => game.check_may_change(actor, entity).map(none),
             ConsoleRequest::Define(key) => {
                 things::define(game, actor, "entity", (key, ""), None, created).map(|it| vec![it])

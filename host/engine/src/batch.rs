@@ -121,7 +121,7 @@ impl Engine {
                 Input::Line { session, .. } | Input::Action { session, .. } => {
                     outputs.push(Output::Text { session, text })
                 }
-                Input::Console { .. } | Input::Tool { .. } => {
+                Input::Console { .. } | Input::Tool { .. } | Input::ToolLine { .. } => {
                     outputs.push(Output::ConsoleText { input: id, text })
                 }
                 Input::Arrive { session, .. } => {

@@ -70,13 +70,16 @@ impl Engine {
                 };
                 Line { input: id, actor, text: &action_line }
             }
-            Input::Tool { account, line } => {
+            Input::Tool { account, line } | Input::ToolLine { account, line, .. } => {
                 let Some(actor) = game.character(*account) else {
                     let text = "You have no character yet. Log in to the game once.".into();
                     game.outputs.push(Output::ConsoleText { input: id, text });
                     return answer(false);
                 };
                 game.answer_apart(id, actor);
+                if let Input::ToolLine { session, .. } = input {
+                    game.note_tool_session(*session);
+                }
                 Line { input: id, actor, text: line }
             }
             Input::Console { line } => Line { input: id, actor: game.operator, text: line },

@@ -98,6 +98,7 @@ impl Engine {
                 if !*resumed {
                     game.forget_sessions();
                     TickControl::forget(game);
+                    mudhost_console::forget_tool_selections(game);
                 }
                 self.poisoned =
                     packs.blame_last_death(game, *resumed, *death, *crash_context.clone());
@@ -132,8 +133,10 @@ impl Engine {
             return self.want_rescan.push((id, input.clone()));
         };
         if self.game.privacy().has_password
-            && let Input::Line { line, .. } | Input::Tool { line, .. } | Input::Console { line } =
-                input
+            && let Input::Line { line, .. }
+            | Input::Tool { line, .. }
+            | Input::ToolLine { line, .. }
+            | Input::Console { line } = input
         {
             *line = cut_after(1, line);
             // Their checksums cover the words that handlers were given.
@@ -152,7 +155,9 @@ impl Engine {
         let game = &mut self.game;
         let (actor, line) = match input {
             Input::Line { session, account, line } => (game.player(*account, *session), line),
-            Input::Tool { account, line } => (game.character(*account), line),
+            Input::Tool { account, line } | Input::ToolLine { account, line, .. } => {
+                (game.character(*account), line)
+            }
             Input::Console { line } => (Some(game.operator), line),
             _ => return,
         };

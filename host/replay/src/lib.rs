@@ -153,7 +153,9 @@ fn describe(turn: &Turn, replay_engine: Option<&ReplayEngine>) -> String {
             Input::Action { session, name: action, .. } => {
                 format!("{}'s action `{action}`", name(*session))
             }
-            Input::Tool { line, .. } => format!("a web tool's line `{line}`"),
+            Input::Tool { line, .. } | Input::ToolLine { line, .. } => {
+                format!("a web tool's line `{line}`")
+            }
             Input::Console { line } => format!("the console's line `{line}`"),
             Input::Arrive { name, .. } => format!("{name}'s arrival"),
             Input::LinkLost { session, .. } => format!("the loss of {}'s link", name(*session)),

@@ -59,6 +59,7 @@ pub fn hide_turn(turn: &mut Turn) {
         input:
             Input::Line { line, .. }
             | Input::Tool { line, .. }
+            | Input::ToolLine { line, .. }
             | Input::Console { line }
             | Input::Action { args: line, .. },
         ..

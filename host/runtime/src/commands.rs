@@ -61,7 +61,7 @@ impl Game {
     pub fn type_line(&mut self, line: Line) -> Typed {
         self.attend(line);
         let (registry, actor) = (self.registry.clone(), line.actor);
-        let is_tool = actor != self.operator && self.turn.answered_apart.is_some();
+        let is_tool = self.is_in_tool(actor);
         let is_asked = !is_tool && self.open_question(actor).is_some();
         let mut text = if is_asked {
             line.text.into()
@@ -117,12 +117,6 @@ impl Game {
             _ => self.tell(actor, APOLOGY),
         }
         Typed::Done(ok)
-    }
-
-    /// A tool's character may be out of play, and so must not act in the game.
-    fn suits_tools(&self, actor: Entity, word: &str) -> bool {
-        let command = self.registry.commands.exactly(word, &self.rank(actor));
-        word.starts_with('@') || word == "help" || command.is_some_and(|it| it.role > Role::Player)
     }
 
     /// Gives a line to an open question, or else to the handlers of input and then to its command.

@@ -1,7 +1,6 @@
 //! The `help` command. The host knows the commands, and packs add topics through `HelpAsked`.
 
 use mudhost_link::{Command, Commands};
-use mudhost_model::Rank;
 use mudhost_pack_api::{Color, Entity, HelpAsked, Outcome, Style, Text, refuse};
 
 use super::Game;
@@ -16,9 +15,13 @@ impl Game {
             Some(("search", words)) => (words.trim(), true),
             _ => (topic.as_str(), false),
         };
+        let is_in_tool = self.is_in_tool(player);
+        let usable: Vec<_> = (commands.usable(rank))
+            .filter(|it| !is_in_tool || self.suits_tools(player, &it.name))
+            .collect();
         let own = match topic {
-            "" => Some(overview(commands, rank)),
-            "commands" => Some(table(commands, rank)),
+            "" => Some(overview(&usable)),
+            "commands" => Some(table(&usable)),
             word => commands.exactly(word, rank).map(|command| page(commands, command)),
         };
         let asked = HelpAsked::new(player, topic.into(), own.into_iter().collect(), vec![]);
@@ -29,7 +32,7 @@ impl Game {
             None => return Ok(()),
         };
         if pages.is_empty() {
-            let by_prefix = commands.usable(rank).find(|it| it.name.starts_with(topic));
+            let by_prefix = usable.iter().find(|it| it.name.starts_with(topic));
             pages.extend(by_prefix.map(|command| page(commands, command)));
         }
         if is_search || pages.is_empty() {
@@ -37,7 +40,7 @@ impl Game {
                 let text = format!("{} {}", it.usage, it.help).to_lowercase();
                 topic.split_whitespace().all(|word| text.contains(word))
             };
-            mentions.extend(commands.usable(rank).filter(mentions_it).map(|it| it.name.clone()));
+            mentions.extend(usable.iter().copied().filter(mentions_it).map(|it| it.name.clone()));
             mentions.sort();
             mentions.dedup();
             let shown: String = topic.chars().take(40).collect();
@@ -50,27 +53,31 @@ impl Game {
                     .plain("."),
             ];
         }
+        if is_in_tool && !is_search && commands.exactly(topic, rank).is_some() {
+            let only_in_game = !self.suits_tools(player, topic) && topic != "quit";
+            pages.extend(only_in_game.then(|| format!("`{topic}` works only in the game.").into()));
+        }
         pages.into_iter().for_each(|page| self.tell(player, page));
         Ok(())
     }
 }
 
-fn sorted<'c>(commands: &'c Commands, rank: &Rank) -> Vec<&'c Command> {
-    let mut usable: Vec<_> = commands.usable(rank).collect();
+fn sorted<'c>(usable: &[&'c Command]) -> Vec<&'c Command> {
+    let mut usable = usable.to_vec();
     usable.sort_by_key(|command| (command.name.starts_with('@'), &command.name));
     usable
 }
 
-fn overview(commands: &Commands, rank: &Rank) -> Text {
-    let names: Vec<_> = sorted(commands, rank).iter().map(|it| it.name.as_str()).collect();
+fn overview(usable: &[&Command]) -> Text {
+    let names: Vec<_> = sorted(usable).iter().map(|it| it.name.as_str()).collect();
     Text::from("Commands, most of which can be shortened:\n").styled(NAME, names.join(" ")).plain(
         "\n`help COMMAND` explains one, `help commands` sums up each, and `help search WORDS` \
          looks through all the help.",
     )
 }
 
-fn table(commands: &Commands, rank: &Rank) -> Text {
-    let usable = sorted(commands, rank);
+fn table(usable: &[&Command]) -> Text {
+    let usable = sorted(usable);
     let width = usable.iter().map(|command| command.name.chars().count()).max().unwrap_or(0);
     let mut text = Text::from("`help COMMAND` says more of each.");
     for command in usable {

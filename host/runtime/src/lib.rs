@@ -34,6 +34,7 @@ mod staff;
 mod stores;
 mod tick;
 mod timers;
+mod tool_sessions;
 mod trace;
 mod worlds;
 mod zones;
@@ -119,6 +120,7 @@ struct InputState {
     /// The current world; `None` for the main one.
     world: Option<Entity>,
     answered_apart: Option<(InputId, Entity)>,
+    tool_session: Option<mudhost_wire::SessionId>,
     /// The pack of a draft on trial, which has no callback to be known by.
     trial_pack: Option<String>,
     /// The running callbacks, outermost first.

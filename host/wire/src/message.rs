@@ -81,9 +81,11 @@ pub enum Input {
     Expel { account: AccountId, session: Option<SessionId> },
     /// How an [`Order`] ended, for the audit log.
     Settled { ticket: u64, ok: bool },
+    /// A `ToolLine` as version 1.0 sent and stored it.
+    Tool { account: AccountId, line: String },
     /// A staff command with the rights of an account's character, in play or not. It is answered
     /// like `Console`.
-    Tool { account: AccountId, line: String },
+    ToolLine { session: SessionId, account: AccountId, line: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Answer, ConsoleContext,
-    stores::{ALIASES, DRAFTS, SELECTION, UNDO},
+    stores::{ALIASES, DRAFTS, SELECTION, TOOL_SELECTIONS, UNDO},
 };
 
 /// For each member of staff.
@@ -76,6 +76,7 @@ pub fn remember_for_undo(
         stores.meta,
         stores.audit,
         SELECTION.of(game),
+        TOOL_SELECTIONS.of(game),
         ALIASES.of(game),
         DRAFTS.of(game),
         stores.asked,

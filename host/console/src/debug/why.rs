@@ -152,7 +152,10 @@ fn cause_text(game: &Game, turn: Option<&Turn>, author: &Author, shown: Lines) -
     };
     let input = match turn.map(|turn| &turn.cause) {
         Some(Cause::Gateway {
-            input: Input::Line { account, line, .. } | Input::Tool { account, line },
+            input:
+                Input::Line { account, line, .. }
+                | Input::Tool { account, line }
+                | Input::ToolLine { account, line, .. },
             ..
         }) => {
             format!("{} typed {}", who(*account), typed(line))

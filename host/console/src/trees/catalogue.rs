@@ -41,7 +41,8 @@ pub fn trees(game: &Game, words: &str) -> Reply {
             .chain(parts.into_iter().flatten())
             .collect::<Vec<_>>()
             .join(", ");
-        (line, json!({ "key": id.key(), "on": on, "for": bearer, "doc": doc, "edited": is_edited }))
+        let revision = super::show::revision(game, &id);
+        (line, json!({ "key": id.key(), "revision": revision, "on": on, "for": bearer, "doc": doc, "edited": is_edited }))
     });
     listed(items, words, "There is no such tree.")
 }

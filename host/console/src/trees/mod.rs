@@ -114,8 +114,12 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
             trial::run(context, &id, &tree, trial::typed(args)?)
         }
         ("save", "" | "anyway") => save(context, rest.is_empty()),
-        ("destroy", key) if !key.is_empty() => {
+        ("destroy", args) if !args.is_empty() => {
+            let (key, revision) = first_word(args);
             let (id, _) = live(context.game, key)?;
+            if !revision.is_empty() {
+                check_revision(context.game, &id, Some(revision))?;
+            }
             context.game.check_may_edit(context.actor, &id.key())?;
             install(context, &id, None)?;
             Ok(format!("Destroyed the {id}.").into())
@@ -197,6 +201,13 @@ fn save(context: &mut ConsoleContext, is_careful: bool) -> Answer {
     draft.keep(context, &format!("The {} is live.", draft.id))
 }
 
+fn check_revision(game: &Game, id: &EntryId, revision: Option<&str>) -> Result<(), String> {
+    if revision != show::revision(game, id).as_deref() {
+        return Err(format!("The {id} has changed since that revision."));
+    }
+    Ok(())
+}
+
 fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
     let request: Request =
         serde_json::from_str(request).map_err(|error| format!("The request is wrong: {error}"))?;
@@ -215,10 +226,10 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
                 .filter_map(|(name, value)| Some((name.clone(), toml::from_json(value)?)));
             return trial::run(context, &id, &tree, given.collect());
         }
-        "save" if request.revision != show::revision(context.game, &id) => {
-            return Err(format!("The {id} has changed since that revision.").into());
+        "save" => {
+            check_revision(context.game, &id, request.revision.as_deref())?;
+            publish(context, &id, &mut tree)?
         }
-        "save" => publish(context, &id, &mut tree)?,
         _ => {}
     }
     show::whole(context.game, &id, &tree)

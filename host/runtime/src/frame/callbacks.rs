@@ -108,6 +108,10 @@ impl Frame<'_> {
 
     pub(super) fn ask_question(&mut self, ty: u32, player: u64, prompt: &str, row: &[u8]) -> Found {
         let ((ty, binding), player) = (self.writable(ty)?, Entity::from_bits(player));
+        // The tool could not answer, and the question would take over the player's own window.
+        if self.game.is_in_tool(player) {
+            return Err(Stop::Refusal("That asks for more text, so type it in the game.".into()));
+        }
         if self.game.get_host::<InPlay>(player).is_none() {
             return Err(Stop::Refusal("Only a player can be asked a question.".into()));
         }

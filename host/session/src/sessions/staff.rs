@@ -38,6 +38,11 @@ impl Sessions {
 
     /// A session that resumes arrives again, and must not bring its old name or role.
     pub(super) fn update_account(&mut self, id: AccountId, name: &str, role: Role) {
+        // A page holds what the old role let it see, and would go on asking for more.
+        if self.tools.values().any(|account| account.id == id && account.role > role) {
+            let role = format!("{role:?}").to_lowercase();
+            self.close_tools(id, &format!("Your role is now {role}, so you are logged out."));
+        }
         let player = self.session_of(id).and_then(|it| self.connections.player_mut(it));
         let tools = self.tools.values_mut().filter(|account| account.id == id);
         for account in tools.chain(player.map(|(player, _)| &mut player.account)) {

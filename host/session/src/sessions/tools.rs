@@ -40,7 +40,7 @@ impl Sessions {
             ClientInput::Line(line) if line.trim() == "quit" => connection.queues.close(),
             ClientInput::Line(line) => {
                 connection.awaits_reply = true;
-                self.request(Input::Tool { account, line }, Some(id));
+                self.request(Input::ToolLine { session: id, account, line }, Some(id));
             }
             ClientInput::TooLong => self.reply_to_tool(id, false, &too_long(&self.config)),
             ClientInput::Action { .. } => self.reply_to_tool(id, false, "A tool has no actions."),

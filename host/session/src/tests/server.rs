@@ -126,7 +126,7 @@ impl FakeServer {
             Input::Line { session, line, .. } | Input::Action { session, name: line, .. } => {
                 self.play(session, &line)
             }
-            Input::Tool { line, .. } => {
+            Input::ToolLine { line, .. } => {
                 vec![Output::ConsoleText { input, text: format!("Ran {line}").into() }]
             }
             other => panic!("{other:?} is not for sessions to send"),

@@ -56,7 +56,13 @@ fn describe(world: &mut World, call: &Call) -> Outcome {
     if !old.long.is_empty() {
         world.tell(call.actor, format!("It reads:\n{}", old.long));
     }
-    compose::begin(world, call.actor, Purpose::Describe { thing })
+    // The host refuses to ask a question of a tool or of `mudhost ctl`.
+    match compose::begin(world, call.actor, Purpose::Describe { thing }) {
+        Err(Stop::Refusal(_)) => {
+            refuse("The editor opens only in the game. Here, use `@describe WHAT = TEXT`.")
+        }
+        begun => begun,
+    }
 }
 
 pub fn rewrite(world: &mut World, builder: Entity, thing: Entity, text: &str) -> Outcome {
