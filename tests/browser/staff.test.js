@@ -78,7 +78,7 @@ test("a tool leaves its account's player alone, and cannot play", async () => {
   assert.match(rig.ctl("@examine brew:field"), /Description.long = "Grass."/);
 });
 
-test("a tool's session outlasts a dropped link, but not a demotion, a kick or logging out", async () => {
+test("a tool's session outlasts a dropped link, but not a kick or logging out", async () => {
   await rig.telnet("Tom", "create");
   rig.ctl("@role Tom builder");
   const cable = await Cable.to(rig.game.port);
@@ -96,9 +96,6 @@ test("a tool's session outlasts a dropped link, but not a demotion, a kick or lo
     cable.mend();
     await see(page, "#answers", "A cave");
 
-    rig.ctl("@role Tom player");
-    await run(page, "@examine brew:field", "@examine");
-    assert.match(rig.ctl("@audit 5 Tom denied"), /@examine brew:field/);
     rig.ctl("@kick Tom Enough.");
     await see(page, "#login-problem", "kicked out: Enough.");
     await logIn(page, "Bob");

@@ -20,7 +20,7 @@ function nameOf(event) {
 }
 
 /**
- * @param {(line: string) => boolean} send Says whether it did.
+ * @param {(line: string, isHeld: boolean) => boolean} send Says whether it took the key.
  * @param {(words: string) => void} report
  * @param {string} [store] Where the browser keeps them.
  * @param {[string, string][]} [defaults]
@@ -82,7 +82,8 @@ export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
     "keydown",
     (event) => {
       const text = bindings.get(nameOf(event) ?? "");
-      if (text === undefined || document.querySelector("dialog[open]") || !send(text)) return;
+      if (text === undefined || document.querySelector("dialog[open]") || !send(text, event.repeat))
+        return;
       event.preventDefault();
       event.stopPropagation();
     },

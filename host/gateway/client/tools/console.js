@@ -3,7 +3,9 @@
 import { byId, catchStrayKeys, element, unseen, update } from "../dom.js";
 import { setUpHotkeys } from "../hotkeys.js";
 import { withoutPassword } from "../passwords.js";
-import { complain, count, onButton, onSubmit, say, table } from "./parts.js";
+import { settingKey } from "./account.js";
+import { describeInDialog, subjectOfDescribe } from "./describe.js";
+import { count, onButton, onSubmit, perform, queue, say, table } from "./parts.js";
 
 /**
  * @import {Session} from "./session.js"
@@ -16,6 +18,8 @@ import { complain, count, onButton, onSubmit, say, table } from "./parts.js";
 /** Ends a line that is left for its user to finish. */
 const UNFINISHED = "...";
 const KEPT_ANSWERS = 500;
+/** How many of a selection are named. */
+const NAMED = 5;
 /** A button, its hot-key until that is changed, and its line. */
 const VERBS = [
   ["Examine", "Alt+X", "@examine it"],
@@ -39,35 +43,44 @@ export function setUpConsole(session) {
   let found = [];
   /** @type {Set<string>} */
   let selected = new Set();
+  const inTurn = queue();
 
   /** @param {string} line */
   async function run(line) {
     say("");
-    answers.append(element("p", { class: "echo", "aria-hidden": "true" }, withoutPassword(line)));
-    const { ok, text } = await session.run(line);
-    answers.append(element("p", { class: !ok && "problem" }, text || (ok ? "Done." : "Refused.")));
+    const echo = element("p", { class: "echo", "aria-hidden": "true" }, withoutPassword(line));
+    answers.append(echo);
+    answers.scrollTop = answers.scrollHeight;
+    const subject = subjectOfDescribe(line);
+    const { ok, text } = await (subject ? describeInDialog(session, subject) : session.run(line));
+    echo.after(element("p", { class: !ok && "problem" }, text || (ok ? "Done." : "Refused.")));
     while (answers.children.length > KEPT_ANSWERS) answers.firstElementChild?.remove();
     answers.scrollTop = answers.scrollHeight;
-    await showSelection();
+    await refresh();
   }
 
   /** @param {string} line */
   function act(line) {
-    if (!line.endsWith(UNFINISHED)) return run(line).catch(complain);
+    if (!line.endsWith(UNFINISHED)) return run(line);
     command.value = line.slice(0, -UNFINISHED.length);
     command.focus();
     command.setSelectionRange(command.value.length, command.value.length);
     say(`${command.value.trim()}: finish the line, and press Enter.`);
   }
 
-  async function showSelection() {
+  /** Shows this session's own selection, which no other window changes. */
+  function refresh() {
+    return inTurn(() => showSelection("@select it"));
+  }
+
+  /** @param {string} request */
+  async function showSelection(request) {
     /** @type {Things} */
-    const { count: size = 0, first = [] } = await session.ask("@select");
+    const { count: size = 0, first = [] } = await session.ask(request);
     /** @type {Examined[]} */
     const examined = size > 0 ? await session.ask(`@examine ${first[0].handle}`) : [];
     selected = new Set(first.map((it) => it.handle));
-    byId("selected", HTMLElement).textContent =
-      size > 1 ? `${size} things. The first is shown.` : size ? "1 thing." : "Nothing is selected.";
+    byId("selected", HTMLElement).textContent = sumUp(size, first);
     update(byId("examined", HTMLElement), examined.flatMap(describe));
     showFound();
   }
@@ -104,7 +117,8 @@ export function setUpConsole(session) {
     if (!line) return;
     if (withoutPassword(line) === line) history.push(line);
     placeInHistory = history.length;
-    return run(line);
+    // A line that is typed twice is meant twice.
+    perform(Symbol(), () => run(line));
   });
   command.addEventListener("keydown", (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -123,20 +137,37 @@ export function setUpConsole(session) {
   );
   byId("verbs", HTMLElement).append(...verbs, hotkeys);
   setUpHotkeys(
-    (line) => {
+    (line, isHeld) => {
       const isShown = !byId("console-page", HTMLElement).hidden;
-      if (isShown) act(line);
+      if (isShown && !isHeld) perform(`console-page ${line}`, () => act(line));
       return isShown;
     },
     (words) => (byId("bind-status", HTMLElement).textContent = words),
-    "console-hotkeys",
+    settingKey("console-hotkeys"),
     VERBS.map(([, key, line]) => [key, line]),
   );
-  return { load: showSelection, focus: () => command.focus() };
+  return {
+    // It starts from what was last selected in any window.
+    load: () => inTurn(() => showSelection("@select")),
+    refresh,
+    focus: () => command.focus(),
+  };
+}
+
+/**
+ * @param {number} size
+ * @param {Thing[]} first
+ */
+function sumUp(size, first) {
+  if (size < 2) return size ? "1 thing." : "Nothing is selected.";
+  const names = first.slice(0, NAMED).map((it) => it.label);
+  const more = size > NAMED ? ` and ${size - NAMED} more` : "";
+  const reach = "The buttons act on all. The first is shown, and a field's name changes only that.";
+  return `${size} things: ${names.join(", ")}${more}. ${reach}`;
 }
 
 /** @param {Examined} thing */
-function describe({ label, sort, file, edited, trees, values }) {
+function describe({ handle, label, sort, file, edited, trees, values }) {
   const about = [
     sort,
     file,
@@ -145,10 +176,10 @@ function describe({ label, sort, file, edited, trees, values }) {
   ];
   const rows = values.map(({ path, value, from }) => {
     const written = value === null ? "" : toml(value);
-    const line = `${path === "tag" ? "@tag it " : `@set it ${path} ${written}`}${UNFINISHED}`;
+    const line = path === "tag" ? `@tag ${handle} ` : `@set ${handle} ${path} ${written}`;
     const change = element(
       "button",
-      { type: "button", class: "link", value: line },
+      { type: "button", class: "link", value: line + UNFINISHED },
       unseen("Change "),
       path,
     );

@@ -1,8 +1,14 @@
-// What the three tools share: news, questions and tables.
+// What the tools share: news, questions, actions and tables.
 
 import { byId, element } from "../dom.js";
+import { Denied, LoggedOut } from "./session.js";
 
 /** @import {Child} from "../dom.js" */
+
+/** @type {Set<string | symbol>} The keys of the actions that are under way. */
+const running = new Set();
+/** @type {(error: Denied) => void} */
+let deny = () => {};
 
 /**
  * Shows and speaks what has just happened. The element is fresh, so the same words are said again.
@@ -15,7 +21,15 @@ export function say(words, isProblem = false) {
 
 /** @param {unknown} error */
 export function complain(error) {
+  // The login form has the reason.
+  if (error instanceof LoggedOut) return;
+  if (error instanceof Denied) return deny(error);
   say(error instanceof Error ? error.message : `${error}`, true);
+}
+
+/** @param {(error: Denied) => void} handler For a page that turns out to have lost its rights. */
+export function onDenied(handler) {
+  deny = handler;
 }
 
 /**
@@ -54,25 +68,101 @@ export async function agree(question, yes) {
 }
 
 /**
+ * Makes a double click on any button count as one, and likewise an Enter that is held down. The
+ * second click may come after the game has answered the first, and land on a new button.
+ */
+export function ignoreRepeats() {
+  /** @param {MouseEvent | KeyboardEvent} event */
+  const ignore = (event) => {
+    const [isRepeat, controls] =
+      event instanceof KeyboardEvent
+        ? [event.repeat && event.key === "Enter", ":not(textarea)"]
+        : [event.detail > 1, "button, button *, [role=button], [role=button] *"];
+    if (!isRepeat || !(event.target instanceof Element && event.target.matches(controls))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of /** @type {const} */ (["mousedown", "click", "keydown"])) {
+    addEventListener(type, ignore, { capture: true });
+  }
+}
+
+/**
+ * Does what a user has asked for, unless the same is still under way. Until it ends, the header
+ * counts it as waiting whenever the game is slow or away. A failure is shown.
+ * @param {string | symbol} key What makes two actions the same.
+ * @param {() => unknown} work
+ * @param {Element | null} [button] Looks busy meanwhile.
+ */
+export async function perform(key, work, button) {
+  if (running.has(key)) return;
+  running.add(key);
+  try {
+    const result = work();
+    // Work that waits for nothing is over before the next key.
+    if (result instanceof Promise) {
+      button?.setAttribute("aria-busy", "true");
+      await result;
+    }
+  } catch (error) {
+    complain(error);
+  } finally {
+    running.delete(key);
+    button?.removeAttribute("aria-busy");
+  }
+}
+
+export function runningActions() {
+  return running.size;
+}
+
+/**
+ * Makes a queue, for actions that each depend on the outcome of the one before.
+ * @returns {(work: () => Promise<unknown>) => Promise<unknown>}
+ */
+export function queue() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  return (work) => (last = last.then(work, work));
+}
+
+/**
+ * Performs a form's action. It is the same action while the fields hold the same.
  * @param {string} id
  * @param {() => unknown} work
  */
 export function onSubmit(id, work) {
-  byId(id, HTMLFormElement).addEventListener("submit", (event) => {
+  const form = byId(id, HTMLFormElement);
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    Promise.resolve(work()).catch(complain);
+    const fields = [...form.elements].map((it) => [
+      Reflect.get(it, "value"),
+      Reflect.get(it, "checked"),
+    ]);
+    perform(JSON.stringify([id, fields]), work, event.submitter);
   });
 }
 
 /**
- * Hears the buttons inside an element that have a `value`.
+ * Performs one button's action.
+ * @param {string} id
+ * @param {() => unknown} work
+ */
+export function onClick(id, work) {
+  const button = byId(id, HTMLElement);
+  button.addEventListener("click", () => perform(id, work, button));
+}
+
+/**
+ * Performs the actions of the buttons inside an element that have a `value`.
  * @param {string} id
  * @param {(value: string) => unknown} work
  */
 export function onButton(id, work) {
   byId(id, HTMLElement).addEventListener("click", ({ target }) => {
-    const value = target instanceof Element && target.closest("button")?.value;
-    if (value) Promise.resolve(work(value)).catch(complain);
+    const button = target instanceof Element ? target.closest("button") : null;
+    const value = button?.value;
+    if (value) perform(`${id} ${value}`, () => work(value), button);
   });
 }
 

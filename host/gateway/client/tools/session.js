@@ -3,13 +3,15 @@
 import { Link } from "../link.js";
 import { load, save } from "../storage.js";
 import { plain } from "../spans.js";
+import { useAccount } from "./account.js";
 
 /**
- * @import {State, Waiting} from "../link.js"
+ * @import {Waiting} from "../link.js"
  * @import {Message} from "../protocol.js"
  * @typedef {{ok: boolean, text: string}} Reply
  * @typedef {object} Listener
- * @property {(state: State) => void} state
+ * @property {() => void} changed The state of the link, or which lines wait for it.
+ * @property {() => void} resumed The link is back, with the same session.
  * @property {(game: string) => void} named
  * @property {() => void} entered
  * @property {(why: string) => void} left Also when a login fails.
@@ -17,20 +19,26 @@ import { plain } from "../spans.js";
 
 const LOST_ANSWER = "The connection dropped, and the answer is lost. Check whether that worked.";
 
-/** The game has answered, and not in JSON, as when `@json` itself is not allowed. */
-export class Refused extends Error {}
+const UNANSWERED = "The game had not answered your last request. Check whether it was done.";
+
+/** The account may not use the command. */
+export class Denied extends Error {}
+/** The session ended before the answer came. */
+export class LoggedOut extends Error {}
 
 export class Session {
   isIn = false;
   #link;
   #listener;
-  /** @type {Map<Waiting, (reply: Reply) => void>} */
+  /** @type {Map<Waiting, {resolve: (reply: Reply) => void, reject: (error: Error) => void}>} */
   #unanswered = new Map();
   /** @type {string | undefined} The line that waits for the game's first prompt. */
   #login;
   /** @type {string[]} What the game has said since that line. */
   #said = [];
   #isLoggingIn = false;
+  /** The page has left a session that the game has yet to end. */
+  #isQuitting = false;
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -38,9 +46,18 @@ export class Session {
     this.#link = new Link(load("sessionStorage", "tool", undefined) ?? undefined, {
       isTool: true,
       hear: (messages) => messages.forEach((message) => this.#hear(message)),
-      state: listener.state,
+      state: listener.changed,
       notice() {},
     });
+  }
+
+  get state() {
+    return this.#link.state;
+  }
+
+  /** Whether any line has yet to be answered. */
+  get isWaiting() {
+    return this.#unanswered.size > 0;
   }
 
   /** Goes on from before a reload, if it can. */
@@ -56,8 +73,16 @@ export class Session {
   logIn(name, password) {
     if (this.#isLoggingIn) return;
     this.#login = `connect ${name} ${password}`;
+    if (this.#isQuitting) return;
     if (this.#link.state === "connected") this.#sendLogin();
     else if (!this.#link.isTrying) this.#link.open();
+  }
+
+  /** Takes effect on the page at once, with or without a link. */
+  logOut() {
+    this.#link.send({ type: "line", text: "quit" });
+    this.#isQuitting = true;
+    this.#leave("");
   }
 
   #sendLogin() {
@@ -66,14 +91,18 @@ export class Session {
   }
 
   /**
+   * With no link, the line waits for one.
    * @param {string} text
    * @returns {Promise<Reply>}
    */
   async run(text) {
-    if (!this.isIn) return { ok: false, text: "You are logged out." };
+    if (!this.isIn) throw new LoggedOut();
     const waiting = this.#link.send({ type: "line", text });
     if (!waiting) return { ok: false, text: "That is too long to send. The limit is 60 kB." };
-    return new Promise((resolve) => this.#unanswered.set(waiting, resolve));
+    return new Promise((resolve, reject) => {
+      this.#unanswered.set(waiting, { resolve, reject });
+      this.#listener.changed();
+    });
   }
 
   /**
@@ -87,20 +116,26 @@ export class Session {
     const { text } = await this.run(`@json ${command}${json}`);
     // The game may have had other things to say meanwhile.
     const line = text.split("\n").findLast((it) => it.startsWith('{"'));
-    if (!line) throw new Refused(text);
+    if (!line) throw text.includes("`@json`") ? new Denied(text) : new Error(text);
     const answer = JSON.parse(line);
-    if (!answer.ok) throw new Error(answer.error);
+    if (!answer.ok) throw answer.denied ? new Denied(answer.error) : new Error(answer.error);
     return answer.value ?? answer.text;
   }
 
   /** @param {Message} message */
   #hear(message) {
+    if (this.#isQuitting) {
+      const isOver = message.type === "close" || (message.type === "welcome" && !message.resumed);
+      this.#isQuitting = !isOver;
+      if (message.type === "close" && this.#login) this.#link.open();
+      return;
+    }
     switch (message.type) {
       case "welcome":
         this.#listener.named(message.game);
         if (!message.resumed) return this.#leave(this.isIn ? "Your session has ended." : "");
-        this.#giveUp(message.received, LOST_ANSWER);
-        return this.#enter();
+        this.#answer((id) => id <= message.received, { ok: false, text: LOST_ANSWER });
+        return this.isIn ? this.#listener.resumed() : this.#enter();
       case "text":
         return void this.#said.push(plain(message.spans));
       case "prompt":
@@ -109,13 +144,9 @@ export class Session {
         return;
       case "event":
         this.#said = [];
-        if (this.#isLoggingIn) return this.#enter();
-        for (const [waiting, resolve] of this.#unanswered) {
-          if (waiting.id !== message.data.id) continue;
-          this.#unanswered.delete(waiting);
-          resolve(message.data);
-        }
-        return;
+        if (!this.#isLoggingIn) return this.#answer((id) => id === message.data.id, message.data);
+        useAccount(message.data.text);
+        return this.#enter();
       case "close":
         this.#leave(message.reason || (this.#said.at(-1) ?? ""));
     }
@@ -123,7 +154,6 @@ export class Session {
 
   #enter() {
     save("sessionStorage", "tool", { ...this.#link.session, waiting: [] });
-    if (this.isIn) return;
     [this.isIn, this.#isLoggingIn] = [true, false];
     this.#listener.entered();
   }
@@ -132,20 +162,24 @@ export class Session {
   #leave(why) {
     this.isIn = this.#isLoggingIn = false;
     save("sessionStorage", "tool", null);
-    this.#giveUp(Infinity, "You are logged out.");
-    this.#listener.left(why);
+    const words = why && this.isWaiting ? `${why} ${UNANSWERED}` : why;
+    this.#unanswered.forEach(({ reject }) => reject(new LoggedOut()));
+    this.#unanswered.clear();
+    this.#listener.changed();
+    this.#listener.left(words);
   }
 
   /**
-   * @param {number} lastId
-   * @param {string} text
+   * @param {(id: number) => boolean} isMeant
+   * @param {Reply} reply
    */
-  #giveUp(lastId, text) {
-    for (const [waiting, resolve] of this.#unanswered) {
-      if ((waiting.id ?? Infinity) > lastId) continue;
+  #answer(isMeant, reply) {
+    for (const [waiting, { resolve }] of this.#unanswered) {
+      if (!isMeant(waiting.id ?? Infinity)) continue;
       this.#unanswered.delete(waiting);
-      resolve({ ok: false, text });
+      resolve(reply);
     }
+    this.#listener.changed();
   }
 }
 

@@ -1,7 +1,7 @@
 // The admin page, which asks the game for its state every few seconds while it is in view.
 
 import { byId, element, update } from "../../dom.js";
-import { complain, count, onButton, say, table } from "../parts.js";
+import { count, onButton, say, table } from "../parts.js";
 import { graph } from "./graph.js";
 import { packRow, troubles } from "./packs.js";
 import { Plot } from "./plot.js";
@@ -18,7 +18,7 @@ const LOG_LINES = 200;
 
 /** @param {Session} session */
 export function setUpAdmin(session) {
-  const [page, lines] = ["admin-page", "server-log"].map((id) => byId(id, HTMLElement));
+  const lines = byId("server-log", HTMLElement);
   const [isLive, filter] = ["is-live", "log-filter"].map((id) => byId(id, HTMLInputElement));
   const plot = new Plot();
   /** @type {string[]} */
@@ -69,21 +69,16 @@ export function setUpAdmin(session) {
     if (wasAtEnd) lines.scrollTop = lines.scrollHeight;
   }
 
-  async function keepPolling() {
-    if (session.isIn && !page.hidden && !document.hidden && isLive.checked)
-      await poll().catch(complain);
-    setTimeout(keepPolling, POLL_MS);
-  }
-
   onButton("admin-page", async (line) => {
     const { ok, text } = await session.run(line);
     say(text, !ok);
     await poll(true);
   });
   filter.addEventListener("input", showLog);
-  keepPolling();
   return {
     load: () => poll(true),
+    refresh: async () => isLive.checked && poll(),
+    refreshMs: POLL_MS,
     focus() {
       byId("main", HTMLElement).focus();
       lines.scrollTop = lines.scrollHeight;

@@ -8,7 +8,9 @@ import { element, unseen } from "../../dom.js";
  * @property {string} state
  * @property {string | null} version
  * @property {string | null} build
- * @property {string | null} error
+ * @property {string | null} error Why the newest file is not what runs.
+ * @property {boolean} rolled_back
+ * @property {boolean} awaits_reload
  * @property {{name: string, versions: string, optional: boolean}[]} dependencies
  * @property {string[]} earlier_builds
  * @property {{callback: string, reason: string}[]} paused
@@ -32,10 +34,36 @@ function button(line, title, subject) {
   );
 }
 
+/**
+ * It names the build, so that it means the same however late or often it arrives.
+ * @param {string} name
+ * @param {string} build
+ */
+function rollBack(name, build) {
+  const it = button(`@rollback ${name}@${build}`, "Roll back", name);
+  it.title = `To build ${short(build)}`;
+  return it;
+}
+
+/** @param {Pack} pack Gives its error, unless that is only what an admin has chosen. */
+function problemOf({ error, rolled_back, awaits_reload }) {
+  return rolled_back || awaits_reload ? null : error;
+}
+
+/** @param {Pack} pack */
+function badge(pack) {
+  const { state, paused, rolled_back, awaits_reload } = pack;
+  const isTroubled = problemOf(pack) || paused.length > 0;
+  const choice = rolled_back ? "rolled back" : awaits_reload && "a new build waits";
+  const note = isTroubled ? state === "active" && "in trouble" : choice;
+  const isChosen = choice || ["unloaded", "disabled"].includes(state);
+  const mood = isTroubled ? "bad" : isChosen ? "" : state === "active" ? "good" : "bad";
+  return element("span", { class: "badge", "data-mood": mood }, state, note && `, ${note}`);
+}
+
 /** @param {Pack} pack */
 export function packRow(pack) {
   const { name, state, version, build, earlier_builds: earlier } = pack;
-  const isWell = state === "active" && !pack.error && pack.paused.length === 0;
   const needs = pack.dependencies.map(
     (it) => `${it.name} ${it.versions}${it.optional ? " (optional)" : ""}`,
   );
@@ -57,12 +85,7 @@ export function packRow(pack) {
         .join(" · "),
     ),
     " ",
-    element(
-      "span",
-      { class: "badge", "data-mood": isWell ? "good" : "bad" },
-      state,
-      state === "active" && !isWell && ", in trouble",
-    ),
+    badge(pack),
   );
   return element(
     "li",
@@ -72,6 +95,7 @@ export function packRow(pack) {
       {},
       summary,
       element("p", {}, needs.length > 0 ? `Needs ${needs.join(", ")}.` : "Needs no other pack."),
+      !!pack.error && !problemOf(pack) && element("p", {}, pack.error),
       element(
         "div",
         { class: "row" },
@@ -85,7 +109,7 @@ export function packRow(pack) {
       "div",
       { class: "row" },
       pack.paused.length > 0 && button(`@resume ${name}`, "Resume", name),
-      earlier.length > 0 && button(`@rollback ${name}`, "Roll back", name),
+      earlier.length > 0 && rollBack(name, earlier[0]),
       state === "unloaded"
         ? button(`@load ${name}`, "Load", name)
         : button(`@reload ${name}`, "Reload", name),
@@ -98,9 +122,9 @@ export function packRow(pack) {
  * @param {string[]} log A fault that paused nothing is only there.
  */
 export function troubles(packs, log) {
-  const standing = packs.flatMap(({ name, error, paused }) => [
-    ...(error ? [`${name}: ${error}`] : []),
-    ...paused.map(({ callback, reason }) => `${callback} is paused ${reason}`),
+  const standing = packs.flatMap((pack) => [
+    ...(problemOf(pack) ? [`${pack.name}: ${pack.error}`] : []),
+    ...pack.paused.map(({ callback, reason }) => `${callback} is paused ${reason}`),
   ]);
   const warnings = log.flatMap((line) => {
     const [, time, words] = /^\S+T(\S{8})\S* +(?:WARN|ERROR) \S+: (.*)$/s.exec(line) ?? [];

@@ -1,11 +1,12 @@
 // One open draft: its view and form, what the game says of it, and the actions on it.
 
 import { byId } from "../../dom.js";
-import { save } from "../../storage.js";
-import { agree, complain, converse, count, say } from "../parts.js";
+import { keepWork } from "../account.js";
+import { agree, complain, converse, count, queue, say } from "../parts.js";
 import { chooseNode } from "./catalogue.js";
 import { copyOf, newNode } from "./draft.js";
 import { showForm, showMistakes } from "./form.js";
+import { showState } from "./state.js";
 import { askFor, forgetTrial, given, resultsOf, showTrial } from "./trial.js";
 
 /**
@@ -34,6 +35,10 @@ export class Editor {
   #variables = new Map();
   #changes = 0;
   #timer = 0;
+  #saves = 0;
+  #inTurn = queue();
+  /** @type {string | null} Of the tree that runs, as the game last gave it. */
+  liveRevision;
 
   /**
    * @param {Draft} draft
@@ -42,11 +47,34 @@ export class Editor {
   constructor(draft, around) {
     this.draft = draft;
     this.#around = around;
+    this.liveRevision = draft.revision;
   }
 
   start() {
     byId("draft-title", HTMLElement).textContent = this.draft.key;
     this.#restructured();
+  }
+
+  /** Ends the checks of a draft that is no longer shown. */
+  stop() {
+    clearTimeout(this.#timer);
+  }
+
+  /** @param {string | null} revision Of the tree that runs, if any does. */
+  noteLive(revision) {
+    if (revision === this.liveRevision) return;
+    this.liveRevision = revision;
+    this.#show();
+  }
+
+  /**
+   * @param {string} json A state of the draft that is now what runs.
+   * @param {string | null} revision
+   */
+  markLive(json, revision) {
+    [this.draft.saved, this.draft.revision, this.liveRevision] = [json, revision, revision];
+    if (this.#around.isOpen(this)) keepWork("draft", this.draft.kept);
+    this.#show();
   }
 
   /** @param {number} id */
@@ -134,7 +162,7 @@ export class Editor {
     this.#changes++;
     this.#notes.results = new Map();
     forgetTrial();
-    save("sessionStorage", "draft", this.draft.kept);
+    keepWork("draft", this.draft.kept);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#check().catch(complain), delay);
     this.#show();
@@ -146,10 +174,7 @@ export class Editor {
     const mistakes = [...this.#notes.mistakes.values()].flat().length;
     this.#around.view.show(draft, this.#notes);
     showMistakes(this.#notes.mistakes.get(draft.selected) ?? []);
-    const state = byId("draft-state", HTMLElement);
-    state.textContent =
-      mistakes > 0 ? count(mistakes, "mistake") : draft.isSaved ? "live" : "not saved";
-    state.dataset.mood = mistakes > 0 ? "bad" : draft.isSaved ? "good" : "";
+    showState(draft, { liveRevision: this.liveRevision, mistakes, isSaving: this.#saves > 0 });
   }
 
   #showForm() {
@@ -168,12 +193,14 @@ export class Editor {
   }
 
   /** @returns {Promise<TreeReply>} */
-  async #check() {
-    clearTimeout(this.#timer);
-    const [{ key, tree }, changes] = [this.draft, this.#changes];
+  async #check(tree = this.draft.tree) {
+    const [{ key }, changes] = [this.draft, this.#changes];
+    const isShown = JSON.stringify(tree) === JSON.stringify(this.draft.tree);
+    if (isShown) clearTimeout(this.#timer);
     /** @type {TreeReply} */
     const shown = await this.#around.session.ask("@tree check", { key, tree });
-    if (changes !== this.#changes || !this.#around.isOpen(this)) return shown;
+    this.noteLive(shown.revision);
+    if (!isShown || changes !== this.#changes || !this.#around.isOpen(this)) return shown;
     const ids = new Map(this.draft.places().map(({ path, item }) => [path, item.id]));
     const idOf = (/** @type {string | null} */ path) => ids.get(path ?? "") ?? this.draft.root.id;
     this.#notes.mistakes = new Map();
@@ -194,13 +221,13 @@ export class Editor {
     const ids = this.draft.places().map(({ item }) => item.id);
     const start = ids.indexOf(this.draft.selected) + 1;
     const next = [...ids.slice(start), ...ids].find((id) => this.#notes.mistakes.has(id));
-    if (next) this.select(next);
+    if (next && this.#around.isOpen(this)) this.select(next);
     return next !== undefined;
   }
 
   /** @param {string} verdict What is said if it has mistakes. */
-  async #checkFirst(verdict) {
-    const shown = await this.#check();
+  async #checkFirst(verdict, tree = this.draft.tree) {
+    const shown = await this.#check(tree);
     if (shown.mistakes.length === 0) return shown;
     this.#goToMistake();
     throw new Error(
@@ -218,21 +245,34 @@ export class Editor {
     say(showTrial(trial, places));
   }
 
+  /** Saves the tree as it is now, whatever is typed while the game takes its time. */
   async #save() {
-    const { draft } = this;
-    const { revision } = await this.#checkFirst("Not saved.");
-    if (revision !== draft.revision) {
-      const question = `Somebody has changed ${draft.key} since you opened it. Replace their version?`;
-      if (!(await agree(question, "Replace it"))) return say("Not saved.");
-    }
-    const { key, tree } = draft;
-    const saved = JSON.stringify(tree);
-    draft.revision = (
-      await this.#around.session.ask("@tree save", { key, tree, revision })
-    ).revision;
-    draft.saved = saved;
-    if (this.#around.isOpen(this)) save("sessionStorage", "draft", draft.kept);
+    const tree = this.draft.tree;
+    this.#saves++;
     this.#show();
+    try {
+      await this.#inTurn(() => this.#publish(tree));
+    } finally {
+      this.#saves--;
+      this.#show();
+    }
+  }
+
+  /** @param {Draft["tree"]} tree */
+  async #publish(tree) {
+    const { draft } = this;
+    const [{ key }, json] = [draft, JSON.stringify(tree)];
+    const { revision } = await this.#checkFirst("Not saved.", tree);
+    if (revision !== draft.revision) {
+      const [question, yes] = revision
+        ? [`Somebody has changed ${key} since you opened it. Replace their version?`, "Replace it"]
+        : [`Somebody has deleted ${key} since you opened it. Make it again?`, "Make it again"];
+      if (!(await agree(question, yes))) return say("Not saved.");
+    } else if (json === draft.saved) {
+      return say(`Saved already. ${key} is live.`);
+    }
+    const saved = await this.#around.session.ask("@tree save", { key, tree, revision });
+    this.markLive(json, saved.revision);
     say(`Saved. ${key} is live.`);
     await this.#around.saved();
   }

@@ -1,8 +1,8 @@
 // The tree editor's page: which tree is open.
 
 import { byId, element, update } from "../../dom.js";
-import { load } from "../../storage.js";
-import { agree, complain, onSubmit, say } from "../parts.js";
+import { keepWork, keptWork } from "../account.js";
+import { agree, onClick, onSubmit, perform, say } from "../parts.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { setUpKeys } from "./keys.js";
@@ -13,6 +13,8 @@ import { TreeView } from "./view.js";
  * @import {Choice} from "./choices.js"
  * @import {Entry, StoredDraft, Port} from "./draft.js"
  */
+
+const REFRESH_MS = 3000;
 
 /** @param {Session} session */
 export function setUpTrees(session) {
@@ -25,17 +27,34 @@ export function setUpTrees(session) {
   let catalogue = [];
   /** @type {{name: string, doc: string, bearers: string[]}[]} */
   let events = [];
-  /** @type {{key: string, on: string | null, for: string | null, doc: string | null}[]} */
+  /** @type {{key: string, revision: string, on: string | null, for: string | null, doc: string | null}[]} */
   let trees = [];
+  let lastCompared = "";
 
   async function listTrees() {
     trees = await session.ask("@tree list");
     showList();
+    if (editor) await compareWithLive(editor);
+  }
+
+  /** @param {Editor} opened */
+  async function compareWithLive(opened) {
+    const { draft } = opened;
+    const revision = trees.find((it) => it.key === draft.key)?.revision ?? null;
+    opened.noteLive(revision);
+    if (!revision || revision === draft.revision || revision === lastCompared) return;
+    lastCompared = revision;
+    // It may be this very draft, saved just as the link dropped.
+    const live = Draft.of(catalogue, await session.ask(`@tree show ${draft.key}`));
+    if (live.saved === JSON.stringify(draft.tree)) opened.markLive(live.saved, live.revision);
   }
 
   function showList() {
     const fitting = trees.filter((tree) =>
-      Object.values(tree).join(" ").toLowerCase().includes(filter.value.toLowerCase()),
+      [tree.key, tree.on, tree.for, tree.doc]
+        .join(" ")
+        .toLowerCase()
+        .includes(filter.value.toLowerCase()),
     );
     update(
       list,
@@ -65,6 +84,7 @@ export function setUpTrees(session) {
 
   /** @param {Draft} draft */
   function edit(draft) {
+    editor?.stop();
     editor = new Editor(draft, {
       session,
       view,
@@ -72,9 +92,21 @@ export function setUpTrees(session) {
       isOpen: (it) => it === editor,
       saved: listTrees,
     });
-    byId("no-draft", HTMLElement).hidden = true;
-    byId("draft", HTMLElement).hidden = byId("inspector", HTMLElement).hidden = false;
+    showPanels();
     editor.start();
+  }
+
+  function close() {
+    editor?.stop();
+    editor = undefined;
+    keepWork("draft", undefined);
+    showPanels();
+    list.focus();
+  }
+
+  function showPanels() {
+    byId("no-draft", HTMLElement).hidden = !!editor;
+    byId("draft", HTMLElement).hidden = byId("inspector", HTMLElement).hidden = !editor;
   }
 
   async function mayClose() {
@@ -82,9 +114,13 @@ export function setUpTrees(session) {
     return agree(`Your changes to ${editor.draft.key} are not saved. Drop them?`, "Drop them");
   }
 
-  async function open() {
-    if (!list.value || !(await mayClose())) return;
-    const shown = await session.ask(`@tree show ${list.value}`);
+  /** @param {string | undefined} key */
+  async function open(key) {
+    if (!key || !(await mayClose())) return;
+    const dropped = JSON.stringify(editor?.draft.tree);
+    const shown = await session.ask(`@tree show ${key}`);
+    // It can be edited further while the answer is on its way.
+    if (JSON.stringify(editor?.draft.tree) !== dropped && !(await mayClose())) return;
     edit(Draft.of(catalogue, shown));
     view.focus();
     say(`Opened ${shown.key}.`);
@@ -100,31 +136,51 @@ export function setUpTrees(session) {
     await editor?.act("edit");
   });
   filter.addEventListener("input", showList);
-  list.addEventListener("dblclick", () => open().catch(complain));
-  byId("open-tree", HTMLElement).addEventListener("click", () => open().catch(complain));
+  const openChosen = () => perform(`open ${list.value}`, () => open(list.value));
+  list.addEventListener("dblclick", openChosen);
+  onClick("open-tree", openChosen);
+  onClick("open-live", () => open(editor?.draft.key));
+  onClick("close-tree", async () => {
+    const key = editor?.draft.key;
+    if (!(await mayClose())) return;
+    close();
+    say(`Closed ${key}.`);
+  });
+  onClick("delete-tree", async () => {
+    if (!editor) return;
+    const doomed = editor;
+    const [{ key, revision }, live] = [doomed.draft, doomed.liveRevision];
+    const warning = live === revision ? "" : " Somebody has changed it since you opened it.";
+    if (!(await agree(`Delete ${key} from the game?${warning}`, "Delete it"))) return;
+    await session.ask(`@tree destroy ${key} ${live}`);
+    if (editor === doomed) close();
+    say(`Deleted ${key}. In the console, @undo brings it back.`);
+    await listTrees();
+  });
   for (const field of /** @type {HTMLElement[]} */ ([filter, list])) {
     field.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.ctrlKey) return;
       event.preventDefault();
-      open().catch(complain);
+      openChosen();
     });
   }
-  setUpKeys((action) => editor?.act(action).catch(complain));
-  addEventListener("beforeunload", (event) => {
-    if (session.isIn && editor && !editor.draft.isSaved) event.preventDefault();
-  });
+  // Each key is an edit of its own, and the editor takes saves one at a time.
+  setUpKeys((action, button) => perform(Symbol(), () => editor?.act(action), button));
 
   return {
     async load() {
       [catalogue, events] = await Promise.all([
         session.ask("@tree nodes"),
         session.ask("@tree events"),
-        listTrees(),
       ]);
-      const kept = load("sessionStorage", "draft", /** @type {StoredDraft | null} */ (null));
+      const kept = keptWork("draft", /** @type {StoredDraft | null} */ (null));
       if (editor) editor.draft.catalogue = catalogue;
       else if (kept) edit(new Draft(catalogue, kept));
+      await listTrees();
     },
+    refresh: listTrees,
+    refreshMs: REFRESH_MS,
     focus: () => (editor ? view.focus() : newKey.focus()),
+    unsaved: () => (editor?.draft.isSaved ? undefined : editor?.draft.key),
   };
 }

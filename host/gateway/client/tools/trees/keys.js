@@ -35,7 +35,7 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
   return [...held, key.length === 1 ? key.toLowerCase() : key].filter(Boolean).join("+");
 }
 
-/** @param {(action: string) => void} act */
+/** @param {(action: string, button?: Element) => void} act */
 export function setUpKeys(act) {
   const [page, toolbar] = ["trees-page", "edits"].map((id) => byId(id, HTMLElement));
   /** @param {Record<string, string>} keys */
@@ -43,7 +43,7 @@ export function setUpKeys(act) {
     const action = keys[nameOf(event)];
     if (!action || event.defaultPrevented || event.isComposing) return;
     event.preventDefault();
-    act(action);
+    if (!(event.repeat && keys === ANYWHERE)) act(action);
   };
   byId("tree", HTMLElement).addEventListener("keydown", hear(IN_TREE), { capture: true });
   byId("ports", HTMLElement).addEventListener("keydown", hear(IN_FORM));
@@ -53,8 +53,8 @@ export function setUpKeys(act) {
   );
   page.addEventListener("keydown", hear(ANYWHERE));
   page.addEventListener("click", ({ target }) => {
-    const action = target instanceof Element && target.closest("button")?.dataset.do;
-    if (action) act(action);
+    const button = target instanceof Element ? target.closest("button") : null;
+    if (button?.dataset.do) act(button.dataset.do, button);
   });
 
   // A toolbar is one stop for Tab, and the arrows go along it.
