@@ -188,7 +188,7 @@ fn apply(
 }
 
 /// A link changes its target too, as when a thing is put inside another.
-fn within_zones(
+pub fn within_zones(
     game: &mut Game,
     actor: Entity,
     entity: Entity,

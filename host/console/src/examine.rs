@@ -22,10 +22,16 @@ const MAX_EXAMINED: usize = 20;
 const MAX_SOURCES_SHOWN: usize = 20;
 
 /// One line of an entity, with the template that it comes from.
-struct Fact {
+pub struct Fact {
     path: String,
     value: Option<Node>,
     from: Option<String>,
+}
+
+impl Fact {
+    pub fn as_json(&self) -> Json {
+        json!({ "path": self.path, "value": self.value.as_ref().map(nodes::to_json), "from": self.from })
+    }
 }
 
 pub fn examine(context: &mut ConsoleContext, args: &str) -> Answer {
@@ -72,16 +78,15 @@ fn describe(game: &Game, viewer: Entity, entity: Entity) -> (String, Json) {
         format!("  The {name} of: {}{more}", sources.join(", "))
     }));
     lines.extend((!trees.is_empty()).then(|| format!("  Trees: {}", trees.join(", "))));
-    let fact = |it: &Fact| json!({ "path": it.path, "value": it.value.as_ref().map(nodes::to_json), "from": it.from });
     let value = json!({
         "handle": game.handle_of(entity), "label": game.label(entity), "sort": sort,
         "uuid": uuid, "file": file, "edited": is_edited, "trees": trees, "zone": zone,
-        "values": facts.iter().map(fact).collect::<Json>(),
+        "values": facts.iter().map(Fact::as_json).collect::<Json>(),
     });
     (lines.join("\n"), value)
 }
 
-fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
+pub fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
     let own = |path: &str, value| Fact { path: path.into(), value: Some(value), from: None };
     let (mut facts, lineage) = (Vec::new(), game.lineage(entity));
     let Bases { templates, kinds, materials, .. } = game.get_host(entity).unwrap_or_default();

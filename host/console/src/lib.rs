@@ -4,9 +4,11 @@
 mod changing;
 mod debug;
 mod edits;
+mod entry;
 mod examine;
 mod names;
 mod operating;
+mod ordered;
 mod poke;
 mod query;
 mod selection;

@@ -65,6 +65,11 @@ pub fn record_node(game: &Game, record: &Record, values: &[Value]) -> Option<Nod
     }
 }
 
+/// Changes whenever an entry or a tree does.
+pub fn revision_of(node: &Node) -> String {
+    blake3::hash(nodes::to_json(node).to_string().as_bytes()).to_hex()[..16].into()
+}
+
 /// As TOML, but text without its quotes.
 pub fn plain(node: &Node) -> String {
     node.as_str().map_or_else(|| nodes::to_text(node), Into::into)

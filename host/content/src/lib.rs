@@ -16,8 +16,8 @@ pub mod stores;
 
 pub use applied::applied;
 pub use apply::{
-    Applied, Hold, Mistakes, Removal, RemovalError, accept, acceptance_code, apply, purge, relink,
-    remake, rename,
+    Applied, Hold, Mistakes, Removal, RemovalError, accept, acceptance_code, apply,
+    mistakes_afresh, purge, relink, remake, rename, reserve,
 };
 pub use export::{Export, Unexported, export};
 pub use json_schema::json_schema;

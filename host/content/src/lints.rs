@@ -5,14 +5,14 @@
 //! check` fails on them.
 
 use mudhost_link::{Claim, Lint, LiveType, RunningPack, lints::of_name};
-use mudhost_model::spelling;
+use mudhost_model::{data::Entry, spelling};
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
 use mudhost_schema::{Rule, Schema, Value};
 
 use crate::{
-    keys::nearest_key,
-    statements::{Part, Statement},
+    keys::{look_up, nearest_key},
+    statements::{Part, Statement, Unresolved},
 };
 
 /// What the type's owner expects of the things that a statement names.
@@ -24,6 +24,17 @@ pub(crate) fn of_statement(game: &Game, statement: &Statement, pack: &RunningPac
     let said =
         fields.chain([("target", &target)]).filter_map(|(name, it)| Some((name, it.as_ref()?)));
     said.flat_map(|(field, value)| of_field(game, ty, field, value, pack.name())).collect()
+}
+
+/// The warnings about one entry, each with its line.
+pub fn of_entry(game: &Game, pack: &RunningPack, entry: &Entry) -> Vec<(usize, String)> {
+    let find = |key: &str| look_up(game, pack, None, key).ok_or_else(String::new);
+    let (statements, _) =
+        Unresolved::read(&game.registry, pack, entry).resolve(&game.registry, find);
+    let claims = statements.iter().flat_map(|statement| {
+        of_statement(game, statement, pack).into_iter().map(|claim| (statement.line, claim))
+    });
+    claims.filter_map(|(line, claim)| Some((line, problem(game, &claim)?))).collect()
 }
 
 /// What a type's owner expects of a value in one of its fields. `pack` wrote the value.

@@ -2,7 +2,6 @@
 
 mod catalogue;
 mod nodes;
-mod ordered;
 mod outline;
 mod show;
 mod trial;
@@ -14,7 +13,7 @@ use mudhost_trees::Trees;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Answer, ConsoleContext, first_word, things::new_id, zones};
+use super::{Answer, ConsoleContext, first_word, ordered, things::new_id, zones};
 use crate::stores::DRAFTS;
 
 const MAX_UNDO: usize = 50;

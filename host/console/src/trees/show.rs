@@ -8,7 +8,7 @@ use mudhost_trees::{self as trees, Checked, NodeEntry};
 use serde_json::{Value as Json, json};
 
 use super::outline::{Item, Outline};
-use crate::{Answer, Reply, count};
+use crate::{Answer, Reply, count, values::revision_of};
 
 pub struct Inspected {
     catalogue: Vec<NodeEntry>,
@@ -79,8 +79,7 @@ impl Inspected {
 
 /// Changes whenever the live tree does.
 pub fn revision(game: &Game, id: &EntryId) -> Option<String> {
-    let json = nodes::to_json(&entries::definition(game, id)?);
-    Some(blake3::hash(json.to_string().as_bytes()).to_hex()[..16].into())
+    entries::definition(game, id).as_ref().map(revision_of)
 }
 
 /// Refuses a tree with mistakes.

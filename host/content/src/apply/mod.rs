@@ -11,7 +11,7 @@ mod write;
 pub use errors::Mistakes;
 pub use heirs::Rewritten;
 pub use removal::{Hold, Removal, RemovalError, accept, acceptance_code, purge, remove};
-pub use single::{check_afresh, first_mention, remake, write_one};
+pub use single::{check_afresh, first_mention, mistakes_afresh, remake, reserve, write_one};
 
 use std::{
     collections::{HashMap, HashSet},

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use mudhost_link::RunningPack;
-use mudhost_model::Node;
+use mudhost_model::{Node, data::Sort};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::{Changed, Game};
 
@@ -11,7 +11,7 @@ use super::{Placed, entity_for, write_placed};
 use crate::{
     entries::{self, EntryId},
     keys::{explain, look_up},
-    statements::{LastWritten, Part, Unresolved},
+    statements::{LastWritten, Mistake, Part, Unresolved},
     stores::LAST_WRITTEN,
 };
 
@@ -22,29 +22,51 @@ pub fn write_one(
     node: Node,
     created: &mut Vec<Entity>,
 ) -> Result<(Entity, Vec<Changed>), String> {
+    write_by_line(game, id, node, created).map_err(joined)
+}
+
+fn joined(mistakes: Vec<Mistake>) -> String {
+    mistakes.into_iter().map(|(_, message)| message).collect::<Vec<_>>().join("\n")
+}
+
+fn write_by_line(
+    game: &mut Game,
+    id: &EntryId,
+    node: Node,
+    created: &mut Vec<Entity>,
+) -> Result<(Entity, Vec<Changed>), Vec<Mistake>> {
     let (registry, key, entry) = (game.registry.clone(), id.key(), id.entry(node));
-    let pack = registry.running(&id.pack)?;
-    let (entity, mut changed) = (entity_for(game, &key, entry.sort, created)?, Vec::new());
+    let of_whole = |problem| vec![(0, problem)];
+    let pack = registry.running(&id.pack).map_err(of_whole)?;
+    let entity = entity_for(game, &key, entry.sort, created).map_err(of_whole)?;
+    let mut changed = Vec::new();
     let placed = Placed { sort: entry.sort, line: 0, key, entity, is_from_files: false };
     let find = |key: &str| look_up(game, pack, None, key).ok_or_else(|| explain(game, pack, key));
     let resolved = Unresolved::read(&registry, pack, &entry).resolve(&registry, find);
     let mistakes = write_placed(game, &registry, &placed, resolved, &mut changed);
-    if mistakes.is_empty() {
-        return Ok((entity, changed));
-    }
-    Err(mistakes.into_iter().map(|(_, message)| message).collect::<Vec<_>>().join("\n"))
+    if mistakes.is_empty() { Ok((entity, changed)) } else { Err(mistakes) }
 }
 
-/// Finds the mistakes that an entry would have as a new entity, with nothing left from before.
+/// Gives an entry that is about to be written its entity, so that others can name it already.
+pub fn reserve(game: &mut Game, id: &EntryId, created: &mut Vec<Entity>) -> Result<Entity, String> {
+    entity_for(game, &id.key(), Sort::of(&id.section), created)
+}
+
 pub fn check_afresh(game: &mut Game, id: &EntryId, node: Node) -> Result<(), String> {
+    let mistakes = mistakes_afresh(game, id, node);
+    if mistakes.is_empty() { Ok(()) } else { Err(joined(mistakes)) }
+}
+
+/// The mistakes that an entry would have as a new entity, with nothing left from before.
+pub fn mistakes_afresh(game: &mut Game, id: &EntryId, node: Node) -> Vec<Mistake> {
     if game.registry.pack(&id.pack).is_none() {
-        return Ok(());
+        return vec![];
     }
     // No entry can have the empty name.
     let (mark, stand_in) = (game.mark(), EntryId::new(&id.pack, &id.section, ""));
-    let outcome = write_one(game, &stand_in, node, &mut Vec::new()).map(drop);
+    let mistakes = write_by_line(game, &stand_in, node, &mut Vec::new()).err();
     game.roll_back(mark);
-    outcome
+    mistakes.unwrap_or_default()
 }
 
 /// The first of some keys that an entry refers to.

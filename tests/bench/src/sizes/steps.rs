@@ -174,6 +174,13 @@ pub static STEPS: &[Step] = &[
     ctl("@remake bun-ROUND"),
     ctl("@destroy bun-ROUND").is(Unmeasured),
 
+    ctl("@json @entry types land"),
+    ctl("@json @entry show land:room-1-1"),
+    ctl(r#"@json @entry list {"has": ["Item"], "words": "milestone"}"#).is(Linear),
+    ctl(r#"@json @entry check {"changes": [{"key": "land:barn-ROUND", "entry": {"templates": ["meadow"], "Description": {"name": "A barn"}}}], "visit": {"visitor": {"Position": "land:barn-ROUND"}, "lines": ["look"]}}"#),
+    ctl(r#"@json @entry save {"changes": [{"key": "land:barn-ROUND", "entry": {"templates": ["meadow"], "Description": {"name": "A barn"}}}]}"#),
+    ctl("@destroy barn-ROUND").is(Unmeasured),
+
     ctl("@tree list squeak"),
     ctl("@tree new land:squeak-ROUND ItemUsed.item item-1-1"),
     ctl("@tree add tell to=$user text=Squeak."),

@@ -2,6 +2,7 @@
 
 mod authority;
 mod building;
+mod entry;
 mod privacy;
 mod things;
 mod trace_and_undo;
