@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Section, Writer, entry::Entry};
+use super::{Section, Writer};
 use crate::{
     resets::Model,
     scale,
@@ -38,7 +38,7 @@ impl Writer<'_> {
             self.report.note("creature affects other than sanctuary", &key);
         }
 
-        let mut entry = Entry::new("template", &key);
+        let mut entry = self.entry("template", &key, number);
         entry.words("templates", &templates);
         if is_peaceful {
             entry.words("tags", &["peaceful"]);
@@ -117,7 +117,7 @@ impl Writer<'_> {
         }
         buys.extend(shop.buys.is_empty().then_some("nothing"));
 
-        let mut entry = Entry::new("template", &key);
+        let mut entry = self.entry("template", &key, number);
         entry.words("Shop.sells", &sells.iter().map(|it| format!("obj-{it}")).collect::<Vec<_>>());
         entry.words("Shop.buys", &buys);
         entry.set("Shop.charges", charges);

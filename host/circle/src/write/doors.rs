@@ -90,7 +90,7 @@ impl Writer<'_> {
             let far = far.as_ref().unwrap_or(&near);
             let state = near.lock.state.max(far.lock.state);
             let lock = Lock { state, key: near.lock.key.or(far.lock.key) };
-            let mut entry = Entry::new("entity", &key);
+            let mut entry = self.entry("entity", &key, room);
             let named = if near.keywords.is_empty() { far } else { &near };
             describe(&mut entry, &named.keywords, &far.keywords);
             lock.write(&mut entry, Some(self.respawn(self.zone_of(room))));

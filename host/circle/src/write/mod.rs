@@ -100,6 +100,13 @@ impl Writer<'_> {
         before.or(self.zone_from.first_key_value()).map_or(0, |it| *it.1)
     }
 
+    /// Begins an entry in the zone of `number`.
+    fn entry(&self, sort: &str, key: &str, number: Vnum) -> Entry {
+        let mut entry = Entry::new(sort, key);
+        entry.text("zone", &format!("zone-{}", self.zone_of(number)));
+        entry
+    }
+
     /// In seconds.
     fn respawn(&self, zone: Vnum) -> i32 {
         let minutes = self.world.zones.get(&zone).map_or(Some(15), |it| it.lifespan);
@@ -179,6 +186,7 @@ impl Writer<'_> {
             let name = Some(self.prose.line(&zone.name)).filter(|it| !it.is_empty());
             let name = name.unwrap_or_else(|| format!("Zone {number}"));
             let mut entry = Entry::new("entity", &format!("zone-{number}"));
+            entry.text("zone", &format!("zone-{number}"));
             entry.set("Zone.respawn", self.respawn(number));
             entry.text("Description.name", &name);
             let mut parts = vec![match &*self.prose.line(&zone.builders) {

@@ -71,7 +71,7 @@ fn spell(number: i32, is_drunk: bool) -> Option<&'static str> {
 impl Writer<'_> {
     pub fn object(&mut self, number: Vnum, object: &Object) {
         let key = format!("obj-{number}");
-        let mut entry = Entry::new("template", &key);
+        let mut entry = self.entry("template", &key, number);
         entry.words("is_a", &[object.kind]);
         let spells = self.spells(object, &key);
         entry.words("templates", &spells);

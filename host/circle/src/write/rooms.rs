@@ -1,9 +1,6 @@
 //! Rooms and their exits.
 
-use super::{
-    Section, Writer,
-    entry::{Entry, quoted},
-};
+use super::{Section, Writer, entry::quoted};
 use crate::world::{DIRECTIONS, Room, Vnum, bit};
 
 /// By their number in the files. Each is a template in `common.toml`.
@@ -65,13 +62,12 @@ impl Writer<'_> {
             }
         }
 
-        let mut entry = Entry::new("entity", &key);
+        let mut entry = self.entry("entity", &key, number);
         entry.words("templates", &templates);
         entry.words("tags", &tags);
         let name = self.prose.line(&room.name);
         entry.text("Description.name", if name.is_empty() { "Somewhere" } else { &name });
         entry.text("Description.long", &self.prose.text(&room.text));
-        entry.text("Room.zone", &format!("zone-{}", self.zone_of(number)));
         entry.table("Room.exits", &exits);
         entry.table("Room.doors", &doors);
         entry.words("Room.hidden", &hidden);

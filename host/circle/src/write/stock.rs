@@ -1,6 +1,6 @@
 //! What rooms, creatures and containers are filled with.
 
-use super::{Section, Writer, entry::Entry};
+use super::{Section, Writer};
 use crate::{
     resets::{Model, Thing},
     scale,
@@ -50,7 +50,7 @@ impl Writer<'_> {
         }
         let key = format!("{base}-kit-{}", kits.len() + 1);
         kits.insert(stock.clone(), key.clone());
-        let mut entry = Entry::new("template", &key);
+        let mut entry = self.entry("template", &key, number);
         entry.words("templates", &[base]);
         entry.list("Stocked.with", &stock);
         if let Some(damage @ 1..) = self.damage_lost(thing) {

@@ -98,3 +98,21 @@ fn hidden_and_one_way_exits_and_death_traps_work() {
         ",
     );
 }
+
+#[test]
+fn one_grant_covers_all_of_a_zone_and_nothing_else() {
+    let pack = imported("tba");
+    let mut game = game(&pack, "stdlib:square");
+    let bob = game.join_as("Bob", mudhost_pack_api::Role::Builder);
+    let file = &pack.files["data/zones/400-millbrook.toml"];
+    let entries =
+        file.lines().filter(|it| it.starts_with("[entity.") || it.starts_with("[template."));
+    let granted = game.admin("@grant Bob zone old:zone-400").unwrap();
+    assert!(granted.contains(&format!("a zone, with {} entries", entries.count())), "{granted}");
+    for key in ["room-40000", "door-40001-north", "mob-40001", "obj-40006", "shop-40000"] {
+        assert_eq!(game.run(bob, &format!("@tag {key} mine")), format!("Changed old:{key}."));
+    }
+    for key in ["gateway", "old:creature"] {
+        assert!(game.run(bob, &format!("@tag {key} mine")).contains("outside your zones"));
+    }
+}
