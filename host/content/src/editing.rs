@@ -10,7 +10,7 @@ use mudhost_trees::Trees;
 use crate::{
     applied,
     apply::{Rewritten, check_afresh, first_mention, remove, write_one},
-    entries::{EntryId, definition, record, zones},
+    entries::{EntryId, definition, edits, record, zones},
     stores::EDITS,
 };
 
@@ -41,6 +41,18 @@ pub fn redefine(
     }
     game.observe(changed);
     Ok(entity)
+}
+
+/// Refuses if an edited entry would no longer load, in a pack or in one that depends on it.
+pub fn check_edits(game: &mut Game, pack: &str) -> Result<(), String> {
+    for (id, edit) in edits(game, "") {
+        let is_concerned = game.registry.pack(&id.pack).is_some_and(|it| it.reaches(pack));
+        if let Some(node) = edit.live.filter(|_| is_concerned && !id.is_tree()) {
+            check_afresh(game, &id, node)
+                .map_err(|mistakes| format!("That would spoil `{}`: {mistakes}", id.key()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Deletes entries and their entities, unless what remains refers to one of them.

@@ -56,9 +56,7 @@ pub fn explain_with<'n>(
 ) -> String {
     let (owner, name) = split(pack, key);
     if !pack.reaches(owner) {
-        return format!(
-            "`{key}` is in another pack; add `{owner}` to the [dependencies] of this one"
-        );
+        return format!("`{key}` is in another pack; {}", pack.how_to_reach(owner));
     }
     let elsewhere = game.registry.packs.iter().map(|other| other.full_key(name)).find(|other| {
         other != &pack.full_key(name) && other != key && game.keyed_entity(other).is_some()

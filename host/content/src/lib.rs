@@ -9,6 +9,7 @@ pub mod folder;
 mod json_schema;
 mod keys;
 pub mod lints;
+pub mod manifests;
 pub mod plan;
 pub mod privacy;
 mod statements;

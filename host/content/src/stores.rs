@@ -16,6 +16,8 @@ pub const DECLARED: NamedStore = NamedStore::table("host:declared");
 pub const FILED: NamedStore = NamedStore::table("host:filed");
 /// An `Edit` for each entry that differs from its file.
 pub const EDITS: NamedStore = NamedStore::table("host:edits");
+/// A `ManifestEdit` for each pack whose manifest differs from its file, or that has none yet.
+pub const MANIFEST_EDITS: NamedStore = NamedStore::table("host:manifest-edits");
 
 pub const ALL: &[NamedStore] =
-    &[LAST_WRITTEN, ABSENT, FORMER_NAMES, WITHDRAWN, DECLARED, FILED, EDITS];
+    &[LAST_WRITTEN, ABSENT, FORMER_NAMES, WITHDRAWN, DECLARED, FILED, EDITS, MANIFEST_EDITS];

@@ -65,6 +65,7 @@ impl Engine {
         let (clock, said) = (self.game.clock, self.game.outputs.len());
         self.game.watch_packs(true);
         let result = work(self, &mut cause);
+        self.game.announce_zone_access();
         self.game.activity.set_input(None);
         let own = self.game.faults.iter().filter(|fault| !fault.passed_on);
         let faults = own.take(FAULTS_RECORDED).cloned().collect();

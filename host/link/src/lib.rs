@@ -75,6 +75,14 @@ impl RunningPack {
     pub fn reaches(&self, pack: &str) -> bool {
         self.reach.contains(pack)
     }
+
+    /// For a name in its data that is another pack's, which it does not reach.
+    pub fn how_to_reach(&self, pack: &str) -> String {
+        format!(
+            "add `{pack}` to the [dependencies] of this one, as an admin's `@zone need {} {pack}` does",
+            self.name()
+        )
+    }
 }
 
 /// Why a set of revisions cannot run together.

@@ -33,10 +33,9 @@ impl Registry {
             ([(_, a), (_, b), ..], _) => {
                 Err(format!("`{name}` is ambiguous; write \"{}\" or \"{}\"", a.name, b.name))
             }
-            ([], Some((_, ty))) => Err(format!(
-                "`{name}` belongs to another pack; add `{}` to the [dependencies] of this one",
-                ty.owner()
-            )),
+            ([], Some((_, ty))) => {
+                Err(format!("`{name}` belongs to another pack; {}", pack.how_to_reach(ty.owner())))
+            }
             ([], None) => Err(format!(
                 "no running pack has {sort} `{name}`{}",
                 spelling::hint(name, candidates().map(|(_, ty)| ty.short_name()))

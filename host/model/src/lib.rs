@@ -17,7 +17,7 @@ pub use faults::{
     CrashContext, Fault, NOTE_WORDS, Note, OWN_THREAD, PRIVATE, REGISTERING, Suspect, names_a_step,
     node_place,
 };
-pub use manifest::{Dependency, Manifest, is_pack_name};
+pub use manifest::{Dependency, Manifest, check_pack_name, is_pack_name};
 pub use node::{Node, Toml, parse};
 pub use rank::{Grants, Rank};
 pub use records::{Author, Clock, JobResult, PackChecksum, checksum};

@@ -82,6 +82,20 @@ pub fn is_pack_name(name: &str) -> bool {
         && !RESERVED.contains(&name)
 }
 
+/// Says what is wrong with a name for a new pack.
+pub fn check_pack_name(name: &str) -> Result<(), String> {
+    let plain = name.to_lowercase().replace(['_', ' '], "-");
+    Err(if is_pack_name(name) {
+        return Ok(());
+    } else if is_pack_name(&plain) {
+        format!("names have lower-case letters, digits and hyphens; try `{plain}`")
+    } else if RESERVED.contains(&name) {
+        "mudhost uses that name itself; choose another".into()
+    } else {
+        "use up to 64 lower-case letters, digits and hyphens, starting with a letter".into()
+    })
+}
+
 impl Manifest {
     /// Underscores in names count as hyphens, as they do for cargo.
     pub fn parse(source: SourceFile) -> Result<Self, String> {

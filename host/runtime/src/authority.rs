@@ -68,6 +68,11 @@ impl Game {
         ))
     }
 
+    /// For the parts of a builder's command that are not. `deed` follows "can".
+    pub fn check_is_admin(&self, actor: Entity, deed: &str) -> Result<(), String> {
+        if self.rank(actor).is_admin() { Ok(()) } else { Err(format!("Only an admin can {deed}.")) }
+    }
+
     pub fn check_may_force(&self, actor: Entity, target: Entity) -> Result<(), String> {
         if self.role(target) > self.role(actor) {
             return Err(format!("`{}` outranks you.", self.handle_of(target)));

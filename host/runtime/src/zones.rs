@@ -3,7 +3,7 @@
 //! A zone is known by the key of its own entry. A key keeps its zone after its entry is deleted, so
 //! that nobody from another zone can take its place.
 
-use mudhost_pack_api::{Bases, Entity, Key};
+use mudhost_pack_api::{Bases, Entity, Key, ZoneAccessChanged};
 
 use super::Game;
 
@@ -91,12 +91,13 @@ impl Game {
     /// Records what a key's entry says.
     pub fn record_zone(&mut self, key: &str, zone: Option<&str>, is_closed: bool) {
         let stores = self.stores;
-        if is_closed != self.is_closed(key) {
-            match is_closed {
-                true => self.world.put_record(stores.closed_zones, key.as_bytes(), &[]),
-                false => _ = self.world.remove_record(stores.closed_zones, key.as_bytes()),
+        match (self.is_closed(key), is_closed) {
+            (false, true) => self.world.put_record(stores.closed_zones, key.as_bytes(), &[]),
+            (true, false) => {
+                self.note_zone_access_change();
+                self.world.remove_record(stores.closed_zones, key.as_bytes());
             }
-            self.note_zone_access_change();
+            _ => {}
         }
         if self.recorded_zone(key) == zone {
             return;
@@ -109,7 +110,6 @@ impl Game {
             self.world.put_record(stores.zones, key.as_bytes(), zone.as_bytes());
             self.world.put_record(stores.zone_members, &membership(zone, key), &[]);
         }
-        self.note_zone_access_change();
     }
 
     /// Grants follow a zone to its new key, and so do the keys that were deleted in it.
@@ -129,8 +129,18 @@ impl Game {
         }
     }
 
-    /// Somebody may now be in a closed zone that does not admit them.
+    /// Entries, grants or roles have changed, so a closed zone may hold somebody whom it bars.
     pub fn note_zone_access_change(&mut self) {
-        self.turn.has_zone_access_changed = true;
+        self.turn.has_zone_access_changed |= self.world.len(self.stores.closed_zones) > 0;
+    }
+
+    /// At the end of an input, so that `@undo` does not take the moves of players for part of it.
+    pub fn announce_zone_access(&mut self) {
+        if self.turn.has_edited {
+            self.note_zone_access_change();
+        }
+        if std::mem::take(&mut self.turn.has_zone_access_changed) {
+            self.announce(&ZoneAccessChanged::new());
+        }
     }
 }

@@ -5,6 +5,8 @@ pub mod name;
 use std::path::Path;
 
 use mudhost_config::Folder;
+use mudhost_content::manifests::{self, Needs};
+use mudhost_model::Manifest;
 
 use crate::{Result, build::cargo, files, output::say, workspace};
 
@@ -23,13 +25,13 @@ fn data_pack(folder: &Folder, name: &str) -> Result<()> {
     let has_stdlib = ["manifests/stdlib.toml", &mudhost_model::library_path("stdlib")]
         .iter()
         .any(|file| folder.root().join(file).exists());
-    let (data, manifest) = if has_stdlib {
-        (template!("sign.toml"), concat!(template!("manifest.toml"), "stdlib = \"^1\"\n"))
-    } else {
-        (template!("blank.toml"), template!("manifest.toml"))
+    let (data, needs) = match has_stdlib {
+        true => (template!("sign.toml").into(), Needs::from([("stdlib".into(), "^1".into())])),
+        false => (manifests::blank_data(name), Needs::new()),
     };
+    let manifest = manifests::with_needs(Manifest::parse(manifests::first(name))?, &needs).source;
     let sources =
-        [(format!("packs/{name}/data/{name}.toml"), data), (manifest_path(name), manifest)];
+        [(format!("packs/{name}/data/{name}.toml"), &*data), (manifest.path, &*manifest.text)];
     write(folder.root(), name, &sources, || Ok(()))?;
     say("It needs no build: a running game loads it now, and again on every save.");
     Ok(())
@@ -46,12 +48,13 @@ fn crate_pack(folder: &Folder, name: &str) -> Result<()> {
     })?;
     let home = format!("packs/{name}");
     let members = workspace::edit_members(&members, |it| workspace::add_member(it, &home))?;
+    let manifest = manifests::first(name);
     let sources = [
         (format!("{home}/Cargo.toml"), template!("Cargo.toml.in")),
         (format!("{home}/src/lib.rs"), template!("lib.rs.in")),
         (format!("{home}/tests/{name}.rs"), template!("test.rs.in")),
         (format!("{home}/data/{name}.toml"), template!("counter.toml")),
-        (manifest_path(name), template!("manifest.toml")),
+        (manifest.path, &manifest.text),
     ];
     write(folder.root(), name, &sources, || files::write(&cargo_toml, &members))?;
     cargo::lock_new_members(folder.root());
@@ -59,10 +62,6 @@ fn crate_pack(folder: &Folder, name: &str) -> Result<()> {
         "Next: `mudhost build`, and type `{name}` in the game. `cargo test -p {name}` tests it."
     ));
     Ok(())
-}
-
-fn manifest_path(name: &str) -> String {
-    format!("manifests/{name}.toml")
 }
 
 /// Writes the files in order and then runs `finish`, or leaves nothing. The manifest should be

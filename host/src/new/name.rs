@@ -1,7 +1,7 @@
 //! Whether a name will work as a pack, a crate and a command.
 
 use mudhost_config::{Config, Folder};
-use mudhost_model::is_pack_name;
+use mudhost_model::check_pack_name;
 
 use crate::{Result, files, pack, stock::Lock};
 
@@ -13,15 +13,8 @@ const BUILT_IN_CRATES: [&str; 5] = ["alloc", "core", "proc-macro", "std", "test"
 
 pub fn check(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
     let refuse = |why: &str| Err(format!("{name:?} cannot name a new pack: {why}").into());
-    if !is_pack_name(name) {
-        let plain = name.to_lowercase().replace(['_', ' '], "-");
-        return refuse(&if is_pack_name(&plain) {
-            format!("names have lower-case letters, digits and hyphens; try `{plain}`")
-        } else if is_pack_name(&format!("{name}s")) && !name.is_empty() {
-            "mudhost uses that name itself; choose another".into()
-        } else {
-            "use up to 64 lower-case letters, digits and hyphens, starting with a letter".into()
-        });
+    if let Err(why) = check_pack_name(name) {
+        return refuse(&why);
     }
     if let Some(place) = pack::places_taken(folder, name).first() {
         return refuse(&format!("{place} already exists; choose another name"));

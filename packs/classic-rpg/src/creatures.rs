@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mudhost_classic_rpg_types::{Chatter, Dialogue, Guards, Wanders};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Belongings, ExitsFor, Npc, Position, Room, TalkedTo, Unseen, Walk, Walking,
+    Act, Belongings, ExitsFor, Npc, Position, TalkedTo, Unseen, Walk, Walking, Zone,
 };
 
 use crate::{
@@ -92,7 +92,7 @@ fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
         return Ok(false);
     }
     let mut exits = world.call(ExitsFor { viewer: creature })?;
-    let zone = |room| world.get::<Room>(room).and_then(|it| it.zone);
+    let zone = |room| Zone::of_room(world, room);
     exits.retain(|exit| {
         exit.open && zone(exit.to) == zone(room) && !world.has_tag(exit.to, "no-wandering")
     });

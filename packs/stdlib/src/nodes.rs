@@ -108,6 +108,7 @@ fn choose_target(world: &mut World, ChooseTarget { entity }: ChooseTarget) -> Ou
 
 fn teleport(world: &mut World, Teleport { entity, to }: Teleport) -> Outcome {
     holds(world.exists(entity) && world.exists(to) && outwards(world, to).all(|it| it != entity))?;
+    places::zones::check_open(world, entity, to)?;
     put(world, entity, to)
 }
 

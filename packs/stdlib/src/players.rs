@@ -7,7 +7,7 @@ use mudhost_stdlib_types::{
 
 use crate::{
     language::act,
-    places::{exits::Vanishing, look::show_room, put},
+    places::{exits::Vanishing, look::show_room, put, zones::is_closed},
 };
 
 #[derive(Settings, Serialize, Deserialize)]
@@ -35,14 +35,15 @@ pub fn register(pack: &mut Pack) {
 
 pub fn starting_room(world: &World) -> Option<Entity> {
     let key = world.settings::<Start>().starting_room;
-    world.find(&key).filter(|&it| world.has::<Room>(it) && !world.has::<Vanishing>(it)).or_else(
-        || {
-            tracing::warn!(
-                "packs.stdlib.starting_room is {key:?}, which is no room; using another"
-            );
-            world.query::<()>().with::<Room>().without::<Vanishing>().entities().first().copied()
-        },
-    )
+    let is_fit = |&it: &Entity| {
+        world.has::<Room>(it) && !world.has::<Vanishing>(it) && !is_closed(world, it)
+    };
+    world.find(&key).filter(is_fit).or_else(|| {
+        tracing::warn!(
+            "packs.stdlib.starting_room is {key:?}, which is no open room; using another"
+        );
+        world.query::<()>().with::<Room>().entities().into_iter().find(is_fit)
+    })
 }
 
 fn welcome(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {

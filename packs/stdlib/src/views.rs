@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Health, Item, ItemUsed, Mana, Npc, OfferingActions, Openable, Position, Purse, Room,
-    TalkedTo, Weapon, Wearable,
+    Container, Description, Health, Item, ItemUsed, Mana, Npc, OfferingActions, Openable, Position,
+    Purse, Room, TalkedTo, Weapon, Wearable, Zone,
 };
 
 use crate::{
@@ -103,8 +103,9 @@ fn vitals(world: &mut World, player: Entity) -> Outcome<Option<Vitals>> {
 
 fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
     let Some(here) = world.target::<Position>(viewer) else { return Ok(None) };
-    let (Room { zone, environment, .. }, exits) =
+    let (Room { environment, .. }, exits) =
         (world.get(here).unwrap_or_default(), known_exits(world, viewer));
+    let zone = Zone::of_room(world, here).filter(|&it| world.has::<Description>(it));
     let doors = exits.iter().filter(|exit| exit.door.is_some());
     let mut present = sight::seen_by(world, viewer);
     present.retain(|&it| !world.has_tag(it, "scenery"));

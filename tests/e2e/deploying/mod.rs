@@ -2,6 +2,7 @@
 
 mod edits;
 mod git;
+mod new_packs;
 mod refusals;
 mod undo;
 mod whole;

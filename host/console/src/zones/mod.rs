@@ -1,45 +1,120 @@
-//! Zones, as staff meet them.
+//! `@zone`, and zones as other commands meet them.
 
+mod listing;
+mod making;
 mod placing;
 
-use mudhost_runtime::{Game, pack_grant};
-use mudhost_trees::Trees;
+use mudhost_model::{data::CLOSED, spelling};
+use mudhost_pack_api::ZoneReset;
+use mudhost_runtime::{CommandError, Game, pack_grant};
 
+pub use listing::describe_grant;
 pub use placing::{check_may_write, place, place_tree};
+
+use super::{
+    Answer, ConsoleContext,
+    changing::{Change, change},
+};
+
+const MAX_RESET: usize = 5000;
+const MAX_DESTROYED_SHOWN: usize = 10;
+
+pub const USAGE: &str =
+    "@zone [reset ZONE | close ZONE | open ZONE | new PACK[:KEY] | need PACK [-]OTHER]";
+pub const HELP: &str = "Lists the zones that you may edit, or manages one.
+reset ZONE restocks it and puts its doors back. The rest are for admins.
+close ZONE keeps out all but its builders and admins, until open ZONE.
+new PACK:KEY makes a closed zone, and new PACK a pack of data with one.
+need PACK OTHER lets a pack use another's things, and need PACK -OTHER takes that back.";
+
+pub fn zone(context: &mut ConsoleContext, args: &str) -> Answer {
+    match args.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => {
+            context.game.note_only_reading();
+            Ok(listing::list(context.game, context.actor))
+        }
+        ["reset", zone] => reset(context, zone),
+        ["close", zone] => set_closed(context, zone, true),
+        ["open", zone] => set_closed(context, zone, false),
+        ["new", name] => making::new(context, name),
+        ["need", pack, other] => making::need(context, pack, other),
+        _ => Err(CommandError::Misuse),
+    }
+}
 
 /// A zone as `@grant` stores it, from how it is typed.
 pub fn grant_named(typed: &str) -> String {
     if typed.contains(':') { typed.into() } else { format!("{typed}:") }
 }
 
-/// The keys of a pack's entries and trees. `prefix` is as in `village:`.
-fn keys_in(game: &Game, prefix: &str) -> Vec<String> {
-    let (mut keys, trees) = (game.keys(game.stores.keys, prefix), Trees::of(&game.registry));
-    keys.extend(trees.iter().filter(|it| it.key.starts_with(prefix)).map(|it| it.key.clone()));
-    keys
-}
-
-/// How many entries and trees a grant covers.
-pub fn count_covered(game: &Game, grant: &str) -> usize {
-    keys_in(game, pack_grant(grant)).iter().filter(|key| game.zone_covers_key(grant, key)).count()
-}
-
-/// What an admin should know of a grant that they have just given.
-pub fn describe_grant(game: &Game, grant: &str) -> String {
-    let number = count_covered(game, grant);
-    let entries = crate::count(number, "entry", "entries");
-    if grant.ends_with(':') {
-        return format!("`{grant}` is a whole pack, with {entries}.");
-    } else if game.is_zone(grant) {
-        return format!("`{grant}` is a zone, with {entries}.");
+/// A zone's key, which needs no pack where only one has it. A pack's name means its default zone.
+fn zone_named(game: &Game, typed: &str) -> Result<String, String> {
+    let (zones, default) = (game.zones(""), format!("{typed}:{}", placing::DEFAULT_ZONE));
+    let is_meant =
+        |key: &&String| *key == typed || **key == default || &key[pack_grant(key).len()..] == typed;
+    match zones.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+        [zone] => Ok(zone.clone()),
+        [a, b, ..] => Err(format!("Which `{typed}`: {a}, or {b}?")),
+        [] if game.keyed_entity(typed).is_some() => {
+            Err(format!("`{typed}` is no zone. `@set {typed} zone {typed}` makes it one."))
+        }
+        [] => Err(match spelling::hint(typed, zones.iter().map(String::as_str)) {
+            hint if hint.is_empty() => format!("There is no zone `{typed}`. `@zone` lists yours."),
+            hint => format!("There is no zone `{typed}`{hint}"),
+        }),
     }
-    let meaning =
-        format!("`{grant}` is no zone, so it means the keys that start so and state none");
-    if game.keyed_entity(grant).is_some() {
-        format!("Warning: {meaning}: {entries}. `@set WHAT zone {grant}` makes it a zone.")
-    } else if number == 0 {
-        format!("Warning: {meaning}, and there are none yet. `@zone` lists the zones.")
+}
+
+/// As [`zone_named`], or else a whole pack, or the start of keys as the actor has been granted it.
+fn grant_meant(context: &ConsoleContext, typed: &str) -> Result<String, String> {
+    let (game, grant) = (&*context.game, grant_named(typed));
+    let is_pack = grant.strip_suffix(':').is_some_and(|it| game.registry.pack(it).is_some());
+    if is_pack || game.rank(context.actor).grants.zones.contains(&grant) {
+        Ok(grant)
     } else {
-        format!("{meaning}: {entries}.")
+        zone_named(game, typed)
     }
+}
+
+fn reset(context: &mut ConsoleContext, typed: &str) -> Answer {
+    let (grant, game) = (grant_meant(context, typed)?, &mut *context.game);
+    game.check_may_edit(context.actor, &grant)?;
+    let [keys, _] = listing::covered(game, &grant);
+    let keyed = keys.iter().filter_map(|key| Some((key.as_str(), game.keyed_entity(key)?)));
+    let (living, destroyed): (Vec<_>, Vec<_>) = keyed.partition(|it| game.world.is_alive(it.1));
+    let members: Vec<_> =
+        living.iter().map(|it| it.1).filter(|&it| !game.is_template(it)).collect();
+    if members.len() > MAX_RESET {
+        let number = members.len();
+        return Err(
+            format!("That is {number} things, and {MAX_RESET} can be reset at once.").into()
+        );
+    }
+    // It is play, and the players will have moved on.
+    game.note_lasting();
+    let zone = game.find(game.main, &grant).filter(|_| game.is_zone(&grant));
+    game.emit(&ZoneReset::new(zone, members)).map_err(|stop| stop.to_string())?;
+    let mut text = format!("Reset {grant}");
+    let destroyed: Vec<_> = destroyed.iter().take(MAX_DESTROYED_SHOWN).map(|it| it.0).collect();
+    if !destroyed.is_empty() {
+        let keys = destroyed.join(", ");
+        text += &format!("\nPlay has destroyed {keys}, which only `@remake KEY` brings back.");
+    }
+    Ok(text.into())
+}
+
+fn set_closed(context: &mut ConsoleContext, typed: &str, is_closed: bool) -> Answer {
+    let (game, actor) = (&mut *context.game, context.actor);
+    game.check_is_admin(actor, "close or open a zone")?;
+    let key = zone_named(game, typed)?;
+    let zone = crate::names::exactly(game, "", &key)?;
+    let (how, state) = match is_closed {
+        true => (Change::Typed("true"), "closed to all but its builders and admins"),
+        false => (Change::Unset, "open"),
+    };
+    if game.is_closed(&key) == is_closed {
+        return Err(format!("{key} is already {state}.").into());
+    }
+    change(game, actor, zone, CLOSED, how)?;
+    Ok(format!("{key} is {state}.").into())
 }

@@ -102,6 +102,7 @@ pub fn apply(
     game.world.put_record(DECLARED.of(game), pack.name().as_bytes(), &plan.declared);
     let made = std::mem::take(&mut progress.made);
     progress.announce(game);
+    game.note_zone_access_change();
     removal.take(game, &destroyed, old_entries);
     removal::forget_old(game);
     withdrawn::forget_old(game);

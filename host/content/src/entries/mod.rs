@@ -238,8 +238,11 @@ pub fn respell(game: &mut Game, id: &EntryId, change: impl Fn(&mut Node)) {
 
 /// The names of an edit's authors.
 pub fn authors(game: &Game, edit: &Edit) -> Vec<String> {
-    let name = |&author| game.get_host::<Account>(author).map_or("ctl".into(), |it| it.name);
-    edit.authors.iter().map(name).collect()
+    edit.authors.iter().map(|&it| author(game, it)).collect()
+}
+
+pub fn author(game: &Game, actor: Entity) -> String {
+    game.get_host::<Account>(actor).map_or("ctl".into(), |it| it.name)
 }
 
 /// Both sides of each of an edit's collisions, unless they are private.

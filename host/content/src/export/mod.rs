@@ -1,6 +1,7 @@
 //! Works out what data files must hold for a game's edits to be in them.
 
 mod layout;
+mod manifest;
 mod rewrite;
 
 use std::{
@@ -52,7 +53,7 @@ impl Unexported {
             collisions: describe_collisions(game, &id, &edit),
             id,
         };
-        edits(game, "").into_iter().map(one).collect()
+        edits(game, "").into_iter().map(one).chain(manifest::unexported(game)).collect()
     }
 
     pub fn pack(&self) -> &str {
@@ -103,6 +104,8 @@ impl DataFile {
 /// Writes nothing. It is all of the edits or an error, since some of them alone may not load.
 pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
     let (mut export, mut collisions) = (Export::default(), Vec::new());
+    let (manifests, edits): (Vec<_>, Vec<_>) =
+        edits.iter().partition(|it| it.id.section == manifest::SECTION);
     for edits in edits.chunk_by(|a, b| a.id.pack == b.id.pack) {
         let pack = &edits[0].id.pack;
         let home = pack_home(folder, pack).unwrap_or_else(|| folder.packs().join(pack));
@@ -130,6 +133,7 @@ pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
             }
         }
     }
+    manifests.into_iter().try_for_each(|edit| manifest::add(folder, edit, &mut export))?;
     if collisions.is_empty() {
         return Ok(export);
     }
@@ -143,9 +147,9 @@ pub fn export(folder: &Folder, edits: &[Unexported]) -> Result<Export, String> {
 /// The first file that has each edit's entry, if any has.
 fn holders<'e>(
     files: &BTreeMap<PathBuf, DataFile>,
-    edits: &'e [Unexported],
+    edits: &[&'e Unexported],
 ) -> HashMap<&'e EntryId, PathBuf> {
-    let ids = edits.iter().map(|Unexported { id, .. }| ((&id.section, &id.name), id));
+    let ids = edits.iter().map(|&Unexported { id, .. }| ((&id.section, &id.name), id));
     let (wanted, mut holders) = (ids.collect::<HashMap<_, _>>(), HashMap::new());
     for (path, file) in files {
         for (section, members) in file.sections.entries() {

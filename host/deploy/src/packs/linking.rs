@@ -3,7 +3,7 @@
 use std::{rc::Rc, sync::Arc};
 
 use mudhost_config::Config;
-use mudhost_content::entries;
+use mudhost_content::{entries, manifests};
 use mudhost_link::{
     Build, Conversion, Linker, Plan, Problem, Registry, Revision, StaffCommand, Stored, Writes,
 };
@@ -13,7 +13,8 @@ use mudhost_trees::Trees;
 
 use super::{Change, Changes, Packs};
 
-/// Without `content`, it runs on what the world has kept, whose hash is `kept_hash`.
+/// Without `content`, it runs on what the world has kept, whose hash is `kept_hash`. Its
+/// manifest gains the dependencies that were added in the game.
 pub(super) fn new_revision(
     game: &Game,
     manifest: Manifest,
@@ -22,6 +23,8 @@ pub(super) fn new_revision(
     kept_hash: &str,
     going_back: bool,
 ) -> Revision {
+    let needs = manifests::edit(game, manifest.name()).needs;
+    let manifest = manifests::with_needs(manifest, &needs);
     let (name, hash) = (manifest.name(), content.as_ref().map_or(kept_hash, |it| &it.hash));
     let running = game.registry.pack(name).map(|pack| &pack.revision);
     // Copying thousands of trees takes far longer than finding that they are the same.

@@ -11,7 +11,7 @@ use mudhost_pack_api::{Color, Entity, Text};
 use mudhost_runtime::Game;
 
 use super::{
-    Causes, Change, Changes, Hooks, Packs, Reason, SwapReason, Trouble, record,
+    Causes, Change, Changes, Hooks, Packs, Reason, SwapReason, Trouble, making, record,
     revisions::{has_new_data, is_made_of, with_edited_data},
     swap::Failure,
 };
@@ -79,6 +79,7 @@ impl Packs {
         for (_, failed) in self.failed.iter_mut().filter(|it| !self.troubles.contains_key(it.0)) {
             failed.retain(|_, why| !why.causes.contains(Causes::HELD));
         }
+        making::forget_exported(game, &scan);
         self.forget_retired(game);
     }
 
@@ -90,6 +91,7 @@ impl Packs {
         forced: &[String],
     ) -> (Changes, BTreeMap<String, Trouble>) {
         let (mut changes, mut troubles) = (Changes::new(), BTreeMap::new());
+        let scan = &making::with_new_packs(game, scan.clone());
         for name in &known_packs(game, scan) {
             let (record, found) = (record::load(game, name), scan.packs.get(name));
             let running = game.registry.pack(name).map(|pack| pack.revision.clone());

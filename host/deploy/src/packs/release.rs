@@ -10,7 +10,7 @@ use mudhost_runtime::Game;
 use super::{
     Causes, Change, Changes, Packs, SwapReason, Trouble,
     linking::new_revision,
-    record,
+    making, record,
     revisions::is_made_of,
     swap::{Consequences, Failure},
 };
@@ -69,7 +69,7 @@ impl Packs {
         game: &mut Game,
         leniency: Leniency,
     ) -> Result<Consequences, DeployError> {
-        let scan = self.scan.clone().unwrap_or_default();
+        let scan = making::with_new_packs(game, self.scan.clone().unwrap_or_default());
         self.release(&[]);
         let changes = self.changes_for(game, &scan, leniency)?;
         if changes.is_empty() {

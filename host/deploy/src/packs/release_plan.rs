@@ -6,6 +6,7 @@ use std::{
 };
 
 use mudhost_content::{
+    Unexported,
     entries::{self, EntryId, renames},
     stores::FILED,
 };
@@ -63,7 +64,8 @@ impl Packs {
         let lost: Vec<_> = commands(&old).difference(&commands(&game.registry)).copied().collect();
         plan.losses.extend((!lost.is_empty()).then(|| format!("commands: {}", lost.join(", "))));
         plan.losses.extend(unused_components(game, &old));
-        plan.edits = entries::edits(game, "").iter().map(|(id, _)| id.to_string()).collect();
+        plan.edits =
+            Unexported::all(game, game.operator).iter().map(|it| it.id().to_string()).collect();
         Ok(plan)
     }
 }

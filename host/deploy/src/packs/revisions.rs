@@ -19,6 +19,10 @@ use crate::files::{PackFiles, Staged};
 
 const EMBEDDED: &str = "the manifest inside ";
 
+pub(super) fn is_embedded(manifest: &Manifest) -> bool {
+    manifest.source.path.starts_with(EMBEDDED)
+}
+
 /// Whether reading these files would only give a revision that is the same again.
 pub(super) fn is_made_of(revision: &Revision, found: &PackFiles, record: &PackRecord) -> bool {
     let has_library = match (&found.library, revision.hash()) {
@@ -28,7 +32,7 @@ pub(super) fn is_made_of(revision: &Revision, found: &PackFiles, record: &PackRe
     let source = &revision.manifest.source;
     let has_manifest = match &found.manifest {
         Some(written) => written.as_ref() == Ok(source),
-        None => source.path.starts_with(EMBEDDED),
+        None => is_embedded(&revision.manifest),
     };
     has_library && has_manifest && found.content.hash == revision.content_hash
 }

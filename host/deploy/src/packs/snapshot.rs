@@ -112,7 +112,9 @@ impl Packs {
     pub fn last_run(game: &Game) -> Vec<(String, PackFiles, String)> {
         let loaded = |name: String| {
             let record = record::load(game, &name);
-            let build = record.current.filter(|_| record.loaded)?;
+            // One that was made in the game is in the world alone, and needs no files.
+            let has_files = !mudhost_content::manifests::edit(game, &name).is_new;
+            let build = record.current.filter(|_| record.loaded && has_files)?;
             let library = build.hash.map(|hash| Ok(Staged { path: library_path(&name), hash }));
             let found =
                 PackFiles { library, manifest: Some(Ok(build.manifest)), ..PackFiles::default() };

@@ -101,10 +101,9 @@ impl Compiler<'_> {
                 a.owner(),
                 b.owner()
             ),
-            ([], Some((_, ty))) => format!(
-                "`{name}` belongs to another pack; add `{}` to the [dependencies] of this one",
-                ty.owner()
-            ),
+            ([], Some((_, ty))) => {
+                format!("`{name}` belongs to another pack; {}", self.pack.how_to_reach(ty.owner()))
+            }
             ([], None) => {
                 let all: Vec<_> = BUILTINS
                     .iter()

@@ -9,7 +9,7 @@ use mudhost_classic_rpg_types::{AwardExperience, Dying, Fighting, FindShrine, Ki
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, Cure, Description, Died, Find, Health, ItemPickedUp, LeftBy, Npc, Position, Purse, Scope,
-    SpawnCoins, StartingRoom,
+    SpawnCoins, StartingRoom, Zone,
 };
 
 use super::{is_alive, is_player, leaving::disengage, present};
@@ -75,7 +75,8 @@ fn shrine(world: &mut World, entity: Entity) -> Outcome<Entity> {
     world.within(world.main_world(), |world| {
         let pack_of = |room| Some(world.get::<Key>(room)?.key.split_once(':')?.0.to_string());
         let here = world.target::<Position>(entity).and_then(pack_of);
-        let shrines = world.query::<()>().with_tag("shrine").entities();
+        let mut shrines = world.query::<()>().with_tag("shrine").entities();
+        shrines.retain(|&shrine| Zone::admits(world, shrine, entity));
         let nearest = shrines.into_iter().min_by_key(|&shrine| pack_of(shrine) != here);
         nearest.map_or_else(|| world.call(StartingRoom {}), Ok)
     })

@@ -6,7 +6,7 @@ use mudhost_stdlib_types::{Player, Position, Room};
 use crate::{
     language::name,
     needed,
-    places::{outwards, put, room_around},
+    places::{outwards, put, room_around, zones::check_open},
 };
 
 pub fn register(pack: &mut Pack) {
@@ -36,7 +36,7 @@ fn goto(world: &mut World, call: &Call) -> Outcome {
     world.get::<InPlay>(call.actor).or_refuse("Only a character can go anywhere.")?;
     match room_named(world, call.actor, needed(call, "Go where? Give a key, or a name.")?)? {
         room if world.target::<Position>(call.actor) == Some(room) => refuse("You are there."),
-        room => put(world, call.actor, room),
+        room => check_open(world, call.actor, room).and_then(|()| put(world, call.actor, room)),
     }
 }
 
@@ -50,6 +50,7 @@ fn teleport(world: &mut World, call: &Call) -> Outcome {
             world.check_may_change(call.actor, thing)?;
             world.check_may_change(call.actor, room)?;
         }
+        check_open(world, thing, room)?;
         if world.has::<Template>(thing) || world.has::<Room>(thing) {
             return refuse("Rooms and templates are not anywhere.");
         } else if world.has::<Player>(thing) && !world.has::<InPlay>(thing) {

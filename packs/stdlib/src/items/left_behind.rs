@@ -67,9 +67,12 @@ fn disown_copies(world: &mut World, _: &mut Event<WorldCloned>) -> Outcome {
     Ok(())
 }
 
-/// A creature outlives its room, and keeps what it was given.
 pub fn return_from_room(world: &mut World, room: Entity) -> Outcome {
-    let mut things = all_inside(world, room);
+    return_unless_given(world, all_inside(world, room))
+}
+
+/// A creature keeps what it was given.
+pub fn return_unless_given(world: &mut World, mut things: Vec<Entity>) -> Outcome {
     things.retain(|&thing| {
         world.has::<LeftBy>(thing) && !outwards(world, thing).skip(1).any(|it| world.has::<Npc>(it))
     });

@@ -6,6 +6,7 @@ use mudhost_stdlib_types::{Act, Container, Item, Position, Room, RoomEnter, Room
 use super::{
     exits::{Vanishing, all_exits, direction_named},
     look, put, sight,
+    zones::{self, TurnedAway},
 };
 use crate::{items::left_behind, language::phrase, players};
 
@@ -23,8 +24,15 @@ fn emit_room_events(world: &mut World, change: LinkChange<Position>) -> Outcome 
     if from == to {
         return Ok(());
     }
-    if let Some(room) = from.filter(|&place| world.has::<Room>(place)) {
+    if let Some(room) = from.filter(|&place| world.has::<Room>(place))
+        && !world.remove::<TurnedAway>(entity)
+    {
         world.emit(RoomLeave { entity, room, to })?;
+    }
+    if let Some(place) = to.filter(|_| world.target::<Position>(entity) == to)
+        && zones::turn_away(world, entity, from, place)?
+    {
+        return Ok(());
     }
     // A handler of the departure may have sent it somewhere else.
     if let Some(room) =
@@ -118,7 +126,7 @@ fn spill_contents(world: &mut World, destroyed: &mut Event<EntityDestroyed>) -> 
         exits
             .filter(|(exit, hidden)| exit.open && !hidden)
             .map(|(exit, _)| exit.to)
-            .find(|&to| to != destroyed.entity)
+            .find(|&to| to != destroyed.entity && !zones::is_closed(world, to))
     };
     let outside = world.target::<Position>(destroyed.entity).or_else(next_door);
     let safe_place = outside.or_else(|| players::starting_room(world));

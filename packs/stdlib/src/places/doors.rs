@@ -21,6 +21,15 @@ struct Disturbed {
     timer: TimerId,
 }
 
+/// On an `Openable` that players have changed, and that only a reset of its zone puts back.
+#[derive(Component, Serialize, Deserialize)]
+#[data(incidental)]
+struct AwaitsReset {
+    was: Closure,
+    /// Any other state is the doing of an edit or a tree, and stays.
+    left: Closure,
+}
+
 #[derive(Timer, Serialize, Deserialize)]
 #[data(incidental)]
 struct Settle {
@@ -30,6 +39,7 @@ struct Settle {
 pub fn register(pack: &mut Pack) {
     pack.component::<Openable>();
     pack.component::<Disturbed>();
+    pack.component::<AwaitsReset>();
     pack.event::<Operating>();
     pack.timer(settle);
     pack.on(time_copied_doors);
@@ -113,7 +123,7 @@ pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> O
     };
     act(world, deed.item(thing))?;
     tell_far_side(world, actor, thing, verb)?;
-    disturb(world, thing, &openable)?;
+    disturb(world, thing, &openable, state)?;
     world.insert(thing, Openable { state, ..openable })
 }
 
@@ -127,8 +137,12 @@ fn tell_far_side(world: &mut World, actor: Entity, door: Entity, verb: &str) -> 
     Ok(())
 }
 
-fn disturb(world: &mut World, thing: Entity, found: &Openable) -> Outcome {
-    let Some(delay) = found.resets else { return Ok(()) };
+fn disturb(world: &mut World, thing: Entity, found: &Openable, left: Closure) -> Outcome {
+    let Some(delay) = found.resets else {
+        let earlier = world.get::<AwaitsReset>(thing).filter(|it| it.left == found.state);
+        let was = earlier.map_or(found.state, |it| it.was);
+        return world.insert(thing, AwaitsReset { was, left });
+    };
     let earlier = world.get::<Disturbed>(thing);
     earlier.iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
     let timer = world.after(delay, Settle { thing })?;
@@ -151,4 +165,18 @@ fn settle(world: &mut World, Settle { thing }: Settle) -> Outcome {
         world.insert(thing, Openable { state: was, ..openable })?;
     }
     Ok(())
+}
+
+/// Puts a door or a lid back at once to how players found it.
+pub fn put_back(world: &mut World, thing: Entity) -> Outcome {
+    if let (Some(AwaitsReset { was, left }), Some(openable)) =
+        (world.get(thing), world.get::<Openable>(thing))
+    {
+        world.remove::<AwaitsReset>(thing);
+        if openable.state == left {
+            world.insert(thing, Openable { state: was, ..openable })?;
+        }
+    }
+    world.get::<Disturbed>(thing).iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
+    settle(world, Settle { thing })
 }

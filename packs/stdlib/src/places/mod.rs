@@ -9,6 +9,7 @@ mod map;
 pub mod movement;
 pub mod sight;
 pub mod stock;
+pub mod zones;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Entrance, InPlace, Position, Room, RoomOf, Zone};
@@ -24,13 +25,14 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, InPlace { entity, tag }| {
         let room = room_around(world, entity)?;
         crate::holds(
-            [room].into_iter().chain(zone_of(world, room)).any(|it| world.has_tag(it, &tag)),
+            [room].into_iter().chain(Zone::of_room(world, room)).any(|it| world.has_tag(it, &tag)),
         )
     });
     movement::register(pack);
     look::register(pack);
     comings::register(pack);
     stock::register(pack);
+    zones::register(pack);
 }
 
 /// The commands whose short prefixes belong to others.
@@ -57,10 +59,6 @@ pub fn outwards(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
 
 pub fn room_around(world: &World, entity: Entity) -> Outcome<Entity> {
     outwards(world, entity).find(|&place| world.has::<Room>(place)).map_or_else(fail, Ok)
-}
-
-pub fn zone_of(world: &World, room: Entity) -> Option<Entity> {
-    world.get::<Room>(room)?.zone
 }
 
 /// Tells everybody in a room the same words.

@@ -7,7 +7,7 @@ use mudhost_stdlib_types::{Act, Exit, Following, Position, Route, Walk, Walking}
 
 use super::{
     exits::{DIRECTIONS, direction_named, exit_named, reveal},
-    put, room_of,
+    put, room_of, zones,
 };
 use crate::{
     language::{phrase, refuse_with},
@@ -88,6 +88,7 @@ fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome
     if let Some(door) = exit.door.filter(|_| !exit.open) {
         return refuse_with(world, entity, "{the item} [are] closed.", door);
     }
+    zones::check_open(world, entity, exit.to)?;
     match world.emit(Walking { entity, from, to: exit.to, exit: exit.name.clone() })? {
         Some(walking) => put(world, entity, walking.to),
         None => Ok(()),

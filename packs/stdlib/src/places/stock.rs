@@ -6,7 +6,7 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Item, Npc, Position, Spawn, Stock, Stocked, Zone};
 
-use super::{room_around, zone_of};
+use super::room_around;
 use crate::items::equipment;
 
 /// For a room in no zone.
@@ -74,6 +74,15 @@ fn is_refilled(world: &World, origin: Entity) -> bool {
     !world.has::<Npc>(origin) && (!world.has::<Item>(origin) || is_in_place())
 }
 
+/// Brings back now what would come back in time. Returns the stock that was there already.
+pub fn refill(world: &mut World, origin: Entity) -> Outcome<Vec<Entity>> {
+    if !is_refilled(world, origin) {
+        return Ok(vec![]);
+    }
+    let present = world.sources::<StockOf>(origin);
+    fill(world, origin).map(|()| present)
+}
+
 fn fill_when_changed(world: &mut World, change: Change<Stocked>) -> Outcome {
     if change.old.is_none() || is_refilled(world, change.entity) {
         fill(world, change.entity)
@@ -136,8 +145,9 @@ fn restock_later(world: &mut World, origin: Entity) -> Outcome {
     else {
         return Ok(());
     };
-    let zone =
-        room_around(world, stocked.at.unwrap_or(origin)).ok().and_then(|it| zone_of(world, it));
+    let zone = room_around(world, stocked.at.unwrap_or(origin))
+        .ok()
+        .and_then(|it| Zone::of_room(world, it));
     let delay = zone.and_then(|zone| world.get::<Zone>(zone)).map_or(RESPAWN, |zone| zone.respawn);
     let due = world.after(delay, Restock { origin })?.due();
     world.insert(origin, Restocking { due })

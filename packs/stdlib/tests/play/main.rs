@@ -10,6 +10,7 @@ mod society;
 mod typos;
 mod vanishing;
 mod views;
+mod zones;
 
 use mudhost_pack_api::Entity;
 use mudhost_testkit::{Build, Game};

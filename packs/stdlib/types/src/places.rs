@@ -25,7 +25,7 @@ pub struct Room {
     pub doors: BTreeMap<String, Entity>,
     /// Exits that each player must `search` for, or be shown, before seeing or using them.
     pub hidden: Vec<String>,
-    /// The [`Zone`] that it belongs to.
+    /// Its [`Zone`], where that is not the `zone` of its entry.
     pub zone: Option<Entity>,
     /// Its terrain, such as `forest`, for clients' maps.
     #[data(default)]
@@ -47,6 +47,19 @@ pub struct Zone {
     /// How long what is [`Stocked`] here stays gone, once it is killed or taken.
     #[data(default = Duration::from_secs(300))]
     pub respawn: Duration,
+}
+
+impl Zone {
+    /// The one in a room's [`Room`], or else the one that its entry states.
+    pub fn of_room(world: &World, room: Entity) -> Option<Entity> {
+        world.get::<Room>(room)?.zone.or_else(|| world.zone_of(room))
+    }
+
+    /// False if either of those is closed to the character.
+    pub fn admits(world: &World, room: Entity, character: Entity) -> bool {
+        let zones = [world.zone_of(room), world.get::<Room>(room).and_then(|it| it.zone)];
+        zones.into_iter().flatten().all(|zone| world.zone_admits(zone, character))
+    }
 }
 
 /// Fills a room, a container or a creature with instances of templates. What does not move about

@@ -24,7 +24,7 @@ use crate::{
     entries::{self, Definition, EntryId},
     plan::Plan,
     statements::LastWritten,
-    stores::{DECLARED, EDITS, FILED, FORMER_NAMES, LAST_WRITTEN},
+    stores::{DECLARED, EDITS, FILED, FORMER_NAMES, LAST_WRITTEN, MANIFEST_EDITS},
 };
 
 pub(super) use absent::{Returning, forget_old};
@@ -253,7 +253,9 @@ pub fn purge(game: &mut Game, pack: &str) -> Result<(), String> {
     for table in [game.stores.zones, game.stores.zone_members, game.stores.closed_zones] {
         game.remove_keys(table, &prefix);
     }
-    game.world.remove_record(DECLARED.of(game), pack.as_bytes());
+    for table in [DECLARED, MANIFEST_EDITS] {
+        game.world.remove_record(table.of(game), pack.as_bytes());
+    }
     [FILED, EDITS].iter().for_each(|table| _ = game.remove_keys(table.of(game), &prefix));
     Ok(())
 }
