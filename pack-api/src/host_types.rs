@@ -181,6 +181,20 @@ host_type! {
 }
 
 host_type! {
+    /// An entry has given a component that is marked `#[data(checked)]`, and all data is loaded.
+    /// Handlers add what cannot work as it is written. Nothing else that they do is kept.
+    #[data(cancellable)]
+    Event DataChecked {
+        /// The entry's entity or template.
+        entity: Entity,
+        /// The component, as in `stdlib:Verbs`.
+        component: String,
+        /// What its author and the admins are warned of, and `mudhost check` fails on.
+        problems: Vec<String>,
+    }
+}
+
+host_type! {
     /// `@spawn` has made an entity, which is nowhere until a handler puts it somewhere.
     Event Summoned {
         /// Who typed it.

@@ -20,6 +20,12 @@ use crate::{
 ///
 /// With `#[data(incidental)]`, nobody would miss the type's values, as with visits or lost health.
 /// They do not keep an entry from being removed from the data files. Any other value does.
+///
+/// With `#[data(yields)]`, the type's short name means another pack's type wherever there is one of
+/// that name. A pack can so gain a type without making the data of those who use it ambiguous.
+///
+/// With `#[data(checked)]` on a component, [`DataChecked`](crate::DataChecked) is emitted for each
+/// entry that gives it.
 pub trait Named: Data {
     #[doc(hidden)]
     fn info() -> &'static TypeInfo;

@@ -97,7 +97,7 @@ pub mod prelude {
 
     pub use crate::{
         Account, Answer, Arrival, Attach, Bases, Call, Change, CharacterDeleted, CharacterRenamed,
-        Color, CommandUnknown, Component, Data, Delivery, Departure, Document, Entity,
+        Color, CommandUnknown, Component, Data, DataChecked, Delivery, Departure, Document, Entity,
         EntityCreated, EntityDestroyed, Event, Frozen, Function, HelpAsked, InPlay, Inheritance,
         Job, JobFailed, Key, LineTyped, LinkChange, Load, Message, Muted, NameAsked, Node,
         OrRefuse, Outcome, Pack, PartOf, PlayerConnected, PlayerDisconnected, Priority, Question,

@@ -104,6 +104,16 @@ fn assignment(text: &str) -> Result<(&str, &str), CommandError> {
     if path.is_empty() || value.is_empty() { Err(CommandError::Misuse) } else { Ok((path, value)) }
 }
 
+/// What cannot work in a thing's entry, each on a new line.
+pub fn warnings(game: &mut Game, entity: Entity) -> String {
+    let registry = game.registry.clone();
+    let found = EntryId::of(game, entity).and_then(|id| {
+        let entry = id.entry(entries::definition(game, &id)?);
+        Some(mudhost_content::lints::of_entry(game, registry.pack(&id.pack)?, &entry))
+    });
+    found.iter().flatten().map(|(_, problem)| format!("\nWarning: {problem}.")).collect()
+}
+
 /// All of them change, or none does.
 fn for_each(
     context: &mut ConsoleContext,
@@ -118,7 +128,10 @@ fn for_each(
         })?;
     }
     Ok(match entities[..] {
-        [entity] => format!("Changed {}.", context.game.handle_of(entity)),
+        [entity] => {
+            let warnings = warnings(context.game, entity);
+            format!("Changed {}.{warnings}", context.game.handle_of(entity))
+        }
         _ => format!("Changed {}.", count(entities.len(), "thing", "things")),
     }
     .into())
@@ -240,12 +253,12 @@ fn edited_entry(
     let mut entry = entries::definition(game, id).unwrap_or_else(|| nodes::table(vec![]));
     let (pack, mut path) = (game.registry.running(&id.pack)?, path.to_vec());
     if let Some(ty) = ty {
-        let is_rival = |other: &LiveType| {
-            other.short_name() == ty.short_name()
-                && other.name != ty.name
-                && pack.reaches(other.owner())
-        };
-        let is_long = entry.get(&ty.name).is_some() || game.registry.types.iter().any(is_rival);
+        let mut namesakes: Vec<_> = (game.registry.types.iter())
+            .filter(|it| it.short_name() == ty.short_name() && pack.reaches(it.owner()))
+            .collect();
+        mudhost_link::drop_yielding(&mut namesakes, |it| *it);
+        let is_long =
+            entry.get(&ty.name).is_some() || namesakes.iter().any(|it| it.name != ty.name);
         path[0] = if is_long { &ty.name } else { ty.short_name() };
     }
     if let Some(name) =

@@ -8,7 +8,7 @@ use mudhost_schema::Schema;
 
 use super::{
     Answer, ConsoleContext, Reply,
-    changing::{links_of, read_value},
+    changing::{links_of, read_value, warnings},
     count, first_word,
     names::{named, named_one},
     selection::select,
@@ -35,17 +35,19 @@ pub fn spawn(context: &mut ConsoleContext, args: &str) -> Answer {
         game.announce_created(vec![entity]);
         game.announce(&Summoned::new(actor, entity));
     }
-    made_reply(game, actor, &made)
+    made_reply(game, actor, template, &made)
 }
 
-fn made_reply(game: &mut Game, actor: Entity, made: &[Entity]) -> Answer {
+/// `defined` has the entry that they were made from.
+fn made_reply(game: &mut Game, actor: Entity, defined: Entity, made: &[Entity]) -> Answer {
     select(game, actor, made)?;
     let what = match made {
         [entity] => game.label(*entity),
         _ => count(made.len(), "thing", "things"),
     };
     let value = made.iter().map(|&entity| game.handle_of(entity)).collect();
-    Ok(Reply { text: format!("Made and selected {what}."), value })
+    let warnings = warnings(game, defined);
+    Ok(Reply { text: format!("Made and selected {what}.{warnings}"), value })
 }
 
 pub fn create(context: &mut ConsoleContext, args: &str) -> Answer {
@@ -63,7 +65,7 @@ fn add_entry(context: &mut ConsoleContext, section: &str, args: &str) -> Answer 
     }
     let entity = define(context.game, context.actor, section, (key, body), None, &mut created)?;
     context.game.announce_created(created);
-    made_reply(context.game, context.actor, &[entity])
+    made_reply(context.game, context.actor, entity, &[entity])
 }
 
 /// `body` is the names of templates, or a table. It goes into the zone of `neighbour`, if it can.
@@ -145,5 +147,5 @@ pub fn remake(context: &mut ConsoleContext, args: &str) -> Answer {
     game.check_may_edit(actor, &id.key())?;
     let users: Vec<_> = editing::users(game, std::slice::from_ref(&id)).map(|(_, it)| it).collect();
     let entity = content::remake(game, &id, &users)?;
-    made_reply(game, actor, &[entity])
+    made_reply(game, actor, entity, &[entity])
 }

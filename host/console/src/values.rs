@@ -95,12 +95,17 @@ fn types_named<'r>(registry: &'r Registry, name: &str) -> Vec<&'r LiveType> {
     let is_named = |ty: &&LiveType| {
         ty.name.eq_ignore_ascii_case(name) || ty.short_name().eq_ignore_ascii_case(name)
     };
-    attachable(registry).filter(is_named).collect()
+    let mut named = attachable(registry).filter(is_named).collect();
+    mudhost_link::drop_yielding(&mut named, |it| *it);
+    named
 }
 
-/// The name to show for a type: the short one unless two packs have it.
+/// The name to show for a type: the short one, unless that could mean another.
 pub fn type_label<'t>(registry: &Registry, ty: &'t LiveType) -> &'t str {
-    if types_named(registry, ty.short_name()).len() == 1 { ty.short_name() } else { &ty.name }
+    match types_named(registry, ty.short_name())[..] {
+        [only] if only.name == ty.name => ty.short_name(),
+        _ => &ty.name,
+    }
 }
 
 /// The type of what a path leads to within a component.

@@ -6,7 +6,10 @@
 
 use mudhost_link::{Claim, Lint, LiveType, RunningPack, lints::of_name};
 use mudhost_model::{data::Entry, spelling};
-use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_pack_api::{
+    DataChecked, Entity,
+    abi::description::{Kind, Mark},
+};
 use mudhost_runtime::Game;
 use mudhost_schema::{Rule, Schema, Value};
 
@@ -16,25 +19,36 @@ use crate::{
 };
 
 /// What the type's owner expects of the things that a statement names.
-pub(crate) fn of_statement(game: &Game, statement: &Statement, pack: &RunningPack) -> Vec<Claim> {
+pub(crate) fn of_statement(
+    game: &Game,
+    key: &str,
+    statement: &Statement,
+    pack: &RunningPack,
+) -> Vec<Claim> {
     let Some(ty) = statement.ty(&game.registry) else { return vec![] };
     let target =
         if let Part::Link(_, target) = statement.part { Some(Value::Entity(target)) } else { None };
     let fields = ty.record.fields.iter().map(|it| it.name.as_str()).zip(&statement.values);
     let said =
         fields.chain([("target", &target)]).filter_map(|(name, it)| Some((name, it.as_ref()?)));
-    said.flat_map(|(field, value)| of_field(game, ty, field, value, pack.name())).collect()
+    let of_fields = said.flat_map(|(field, value)| of_field(game, ty, field, value, pack.name()));
+    let checked = (ty.marks.contains(&Mark::Checked))
+        .then(|| Claim::Checked { key: key.into(), component: ty.name.clone() });
+    of_fields.chain(checked).collect()
 }
 
 /// The warnings about one entry, each with its line.
-pub fn of_entry(game: &Game, pack: &RunningPack, entry: &Entry) -> Vec<(usize, String)> {
+pub fn of_entry(game: &mut Game, pack: &RunningPack, entry: &Entry) -> Vec<(usize, String)> {
     let find = |key: &str| look_up(game, pack, None, key).ok_or_else(String::new);
     let (statements, _) =
         Unresolved::read(&game.registry, pack, entry).resolve(&game.registry, find);
-    let claims = statements.iter().flat_map(|statement| {
-        of_statement(game, statement, pack).into_iter().map(|claim| (statement.line, claim))
-    });
-    claims.filter_map(|(line, claim)| Some((line, problem(game, &claim)?))).collect()
+    let (key, mut found) = (pack.full_key(&entry.name), Vec::new());
+    for statement in &statements {
+        for claim in of_statement(game, &key, statement, pack) {
+            found.extend(problems(game, &claim).into_iter().map(|it| (statement.line, it)));
+        }
+    }
+    found
 }
 
 /// What a type's owner expects of a value in one of its fields. `pack` wrote the value.
@@ -56,7 +70,7 @@ fn names_in(game: &Game, value: &Value, names: &mut Vec<String>) {
 }
 
 /// The warnings about the running packs' settings.
-pub fn of_settings(game: &Game) -> Vec<String> {
+pub fn of_settings(game: &mut Game) -> Vec<String> {
     let mut lints = Vec::new();
     for ty in game.registry.types.iter().filter(|ty| ty.kind == Kind::Settings) {
         let values = ty.record.decode(&ty.configured).unwrap_or_default();
@@ -74,16 +88,30 @@ pub fn of_settings(game: &Game) -> Vec<String> {
     warnings(game, &lints)
 }
 
-pub fn warnings<'l>(game: &Game, lints: impl IntoIterator<Item = &'l Lint>) -> Vec<String> {
-    let warning = |it: &Lint| Some(format!("{}: {}", it.place, problem(game, &it.claim)?));
+pub fn warnings<'l>(game: &mut Game, lints: impl IntoIterator<Item = &'l Lint>) -> Vec<String> {
+    let warnings = |Lint { place, claim }: &Lint| -> Vec<String> {
+        problems(game, claim).iter().map(|problem| format!("{place}: {problem}")).collect()
+    };
     // What an edit in the game says stands on no line.
-    lints.into_iter().filter_map(warning).map(|it| it.replace(".toml:0:", ".toml:")).collect()
+    lints.into_iter().flat_map(warnings).map(|it| it.replace(".toml:0:", ".toml:")).collect()
+}
+
+fn problems(game: &mut Game, claim: &Claim) -> Vec<String> {
+    match claim {
+        Claim::Checked { key, component } if let Some(entity) = game.find(game.main, key) => {
+            let asked = DataChecked::new(entity, component.clone(), vec![]);
+            let answered = game.unwatched_dry_run(|game| game.emit(&asked));
+            answered.ok().flatten().map_or_else(Vec::new, |it| it.problems)
+        }
+        _ => problem(game, claim).into_iter().collect(),
+    }
 }
 
 fn problem(game: &Game, claim: &Claim) -> Option<String> {
     let living = |key| game.find(game.main, key);
     match claim {
         Claim::Wrong(problem) => Some(problem.clone()),
+        Claim::Checked { .. } => None,
         Claim::Asset(path) => {
             let assets = game.assets.as_ref().filter(|assets| !assets.contains(path))?;
             let hint = spelling::hint(path, assets.iter().map(String::as_str));

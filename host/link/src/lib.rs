@@ -40,6 +40,7 @@ pub use commands::{Command, Commands, HostCommand, StaffCommand, Target};
 pub use conversion::{Conversion, Direction, is_data_component};
 pub use linker::{Linker, Plan};
 pub use lints::{Claim, Lint};
+pub use marks::drop_yielding;
 pub use revision::{Build, Revision};
 pub use stored::{Stored, Writes};
 pub use types::LiveType;

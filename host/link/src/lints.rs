@@ -30,6 +30,11 @@ pub enum Claim {
         component: String,
     },
     Asset(String),
+    /// The handlers of `DataChecked` must find nothing wrong with an entry's component.
+    Checked {
+        key: String,
+        component: String,
+    },
     /// What a field says must be the `item` field of something in a list on an entity.
     OneOf {
         field: String,

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use mudhost_model::spelling;
 use mudhost_pack_api::abi::description::{Kind, Purpose};
 
-use super::{CallbackId, LiveType, Registry, RunningPack};
+use super::{CallbackId, LiveType, Registry, RunningPack, drop_yielding};
 
 impl Registry {
     /// The place of the type that `pack` means by `Name` or `owner:Name`, among those of one sort.
@@ -24,10 +24,7 @@ impl Registry {
             namesakes.filter(|(_, ty)| is_sort(ty) && (name == short || ty.name == name)).collect();
         let mut in_reach: Vec<_> =
             named.iter().filter(|(_, ty)| pack.reaches(ty.owner())).collect();
-        // A type that the host gains must not take a name from a game that has it.
-        if in_reach.len() > 1 {
-            in_reach.retain(|(_, ty)| ty.owner() != "host");
-        }
+        drop_yielding(&mut in_reach, |it| it.1);
         match (&in_reach[..], named.first()) {
             ([(index, _)], _) => Ok(*index),
             ([(_, a), (_, b), ..], _) => {

@@ -10,6 +10,15 @@ impl LiveType {
     }
 }
 
+/// Of the types that one short name could mean, drops those that yield, unless all of them do.
+/// A type that the host or a stock pack gains must not take a name from a game that has it.
+pub fn drop_yielding<T>(namesakes: &mut Vec<T>, ty: impl Fn(&T) -> &LiveType) {
+    let yields = |it: &T| ty(it).owner() == "host" || ty(it).marks.contains(&Mark::Yields);
+    if !namesakes.iter().all(yields) {
+        namesakes.retain(|it| !yields(it));
+    }
+}
+
 fn key(ty: &LiveType) -> String {
     [MARKS, &ty.name].concat()
 }

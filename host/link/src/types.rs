@@ -196,6 +196,7 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
         api::WorldDestroyed::info(),
         api::ZoneReset::info(),
         api::ZoneAccessChanged::info(),
+        api::DataChecked::info(),
     ];
     infos.into_iter().map(|info| info.declaration())
 }

@@ -50,6 +50,14 @@ impl Game {
         (determinism.step, determinism.checksum) = (0, None);
     }
 
+    /// A dry run that a replay need not repeat.
+    pub fn unwatched_dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_watching = std::mem::take(&mut self.determinism.is_watching);
+        let result = self.dry_run(work);
+        self.determinism.is_watching = was_watching;
+        result
+    }
+
     /// Notes that the innermost callback, if any, hands control and these bytes to another.
     pub(crate) fn pass_control(&mut self, to: Option<usize>, passed: &[u8]) {
         let determinism = &mut self.determinism;

@@ -50,10 +50,11 @@ impl Options {
         allowed.extend(match kind {
             None => &[][..],
             Some(Kind::View) => &["name"],
-            Some(_) => &["name", "version", "pack", "incidental", "private"],
+            Some(_) => &["name", "version", "pack", "incidental", "private", "yields"],
         });
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
+            Some(Kind::Component) => &["checked"],
             Some(Kind::Relation) => &[
                 "exclusive",
                 "acyclic",
@@ -81,6 +82,8 @@ impl Options {
                     }
                     Some("incidental") => options.marks.push(quote!(Incidental)),
                     Some("private") => options.marks.push(quote!(Private)),
+                    Some("yields") => options.marks.push(quote!(Yields)),
+                    Some("checked") => options.marks.push(quote!(Checked)),
                     Some("stock") => options.marks.push(quote!(Stock)),
                     Some("cancellable") => options.cancellable = true,
                     Some("exclusive") => options.exclusive = true,

@@ -93,6 +93,10 @@ pub enum Mark {
     Private,
     /// A link's source was made from data alone, and goes when the data that it names does.
     Stock,
+    /// Its short name means another pack's type, wherever there is one of that name.
+    Yields,
+    /// Each entry that gives one is announced with `DataChecked`.
+    Checked,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

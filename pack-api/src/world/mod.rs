@@ -223,6 +223,19 @@ impl World {
         sure(self.host.has_pack(name.into(), ignore)).is_some()
     }
 
+    /// The command that a player's first word runs, as `pack:name`, whether the word is its name,
+    /// an alias or an abbreviation.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World) {
+    /// assert_eq!(world.command_for("hel").as_deref(), Some("host:help"));
+    /// # }
+    /// ```
+    pub fn command_for(&self, word: &str) -> Option<String> {
+        sure(self.host.command_for(word.into(), |name| String::from_utf8_lossy(name).into()))
+    }
+
     /// The number of the latest tick.
     pub fn tick(&self) -> u64 {
         self.clock()[0]

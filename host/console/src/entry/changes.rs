@@ -167,9 +167,9 @@ pub fn apply(
     }
     game.announce_created(created);
     editing::undefine(game, actor, &deleted).map_err(|why| whole("", why))?;
-    let mut warnings = Vec::new();
+    let (registry, mut warnings) = (game.registry.clone(), Vec::new());
     for (id, paths, entry) in written {
-        let pack = game.registry.running(&id.pack).map_err(|why| whole("", why))?;
+        let pack = registry.running(&id.pack).map_err(|why| whole("", why))?;
         let found = lints::of_entry(game, pack, &id.entry(entry));
         warnings.extend(found.into_iter().map(|it| paths.place(&id.key(), it)));
     }

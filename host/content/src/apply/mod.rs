@@ -144,7 +144,7 @@ fn write_all(
         let resolved = read.resolve(&registry, find);
         for statement in &resolved.0 {
             let place = || format!("{path}:{}", statement.line);
-            let claims = lints::of_statement(game, statement, pack).into_iter();
+            let claims = lints::of_statement(game, &placed.key, statement, pack).into_iter();
             lints.extend(claims.map(|claim| Lint { place: place(), claim }));
         }
         if placed.sort == Sort::Template {
