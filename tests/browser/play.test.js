@@ -37,6 +37,8 @@ test("exits, things and the map can be clicked, and the panels follow the game",
   assert.match(await panel(page, "Effects").textContent(), /bruised, harmful/);
 
   await panel(page, "Room").getByText("a wooden bucket").first().click();
+  await button(page, "Tip over a wooden bucket").click();
+  await see(page, "I tip over the bucket");
   await button(page, "Take a wooden bucket").click();
   await see(page, "You take the bucket.");
   await panel(page, "Quests").getByText("Done.").waitFor();

@@ -110,7 +110,11 @@ fn check_points_out_a_setting_that_names_no_entity() {
 
 #[test]
 fn the_stock_pages_have_examples_that_load() {
-    for (page, last) in [("stdlib", "template.shed-key"), ("classic-rpg", "tree.reward")] {
+    for (page, last) in [
+        ("stdlib", "template.shed-key"),
+        ("classic-rpg", "tree.reward"),
+        ("triggers", "tree.password"),
+    ] {
         let text = crates::read(&format!("docs/{page}.md"));
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("toml\n"));
         let data: String = blocks.filter(|block| block.starts_with('[')).collect();

@@ -3,7 +3,7 @@
 
 use mudhost_classic_rpg_types::{Ability, AbilityUsed, Aim, LevelGained};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Find, Mana, Rate, Scope};
+use mudhost_stdlib_types::{Description, Find, Mana, OfferToVerbs, Rate, Room, Scope, Verbs};
 
 use crate::{
     all,
@@ -26,6 +26,7 @@ pub fn register(pack: &mut Pack) {
     pack.question(target_named);
     pack.on(explain).after("stdlib:add_topics");
     pack.on(use_by_name).reads_only();
+    pack.on(check_verbs);
     pack.on(teach).reads_only();
     pack.command("cast", cast).alias("c").usage("cast SPELL [at TARGET]").help(
         "Casts a spell or uses a skill. Its name alone does the same: `bash rat`.\n\
@@ -65,13 +66,31 @@ fn cast(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn use_by_name(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    let Some((ability, target)) =
-        named(world, typed.player, &format!("{} {}", typed.word, typed.args))
-    else {
-        return Ok(());
-    };
+    let line = format!("{} {}", typed.word, typed.args);
+    let Some((ability, target)) = named(world, typed.player, &line) else { return Ok(()) };
     typed.cancel();
+    // `kick door` may be the door's own verb. `cast` never is.
+    if !target.is_empty() && world.call(OfferToVerbs { actor: typed.player, line })? {
+        return Ok(());
+    }
     aim(world, typed.player, ability, &target)
+}
+
+fn check_verbs(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
+    let room = checked.entity;
+    let is_asked = checked.component == "stdlib:Verbs" && world.has::<Room>(room);
+    let Some(Verbs { words, .. }) = world.get(room).filter(|_| is_asked) else { return Ok(()) };
+    let among: Vec<_> = all::<Ability>(world).into_iter().map(|(entity, _)| entity).collect();
+    for verb in words {
+        let query = Find::new(room, &verb).within(Scope::Among(among.clone()));
+        if let Ok(found) = world.call(query.one()) {
+            let ability = name(world, found[0]);
+            checked.problems.push(format!(
+                "the verb {verb:?} cannot be reached by those who have the ability `{ability}`"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn explain(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mudhost_classic_rpg_types::{Chatter, Dialogue, Guards, Wanders};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Belongings, ExitsFor, Npc, Position, TalkedTo, Unseen, Walk, Walking, Zone,
+    Act, Belongings, ExitsFor, Following, Npc, Position, TalkedTo, Unseen, Walk, Walking, Zone,
 };
 
 use crate::{
@@ -88,7 +88,9 @@ fn pounce(world: &mut World, rules: &Rules, creature: Entity, players: &[Entity]
 
 fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
     let Some(Wanders { percent }) = world.get(creature) else { return Ok(false) };
-    if !world.chance(f64::from(percent) / 100.0) {
+    let is_with_leader = (world.target::<Following>(creature))
+        .is_some_and(|leader| world.target::<Position>(leader) == Some(room));
+    if is_with_leader || !world.chance(f64::from(percent) / 100.0) {
         return Ok(false);
     }
     let mut exits = world.call(ExitsFor { viewer: creature })?;

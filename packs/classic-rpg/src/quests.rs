@@ -30,7 +30,7 @@ struct Progress {
 
 /// Where the stage of each open quest stood in its list, in case an edit takes its name away.
 #[derive(Component, Default, Serialize, Deserialize)]
-#[data(incidental)]
+#[data(incidental, yields)]
 struct StageNumbers {
     quests: BTreeMap<Entity, u32>,
 }

@@ -9,6 +9,7 @@ mod nodes;
 mod places;
 mod players;
 mod social;
+mod triggers;
 mod views;
 
 use mudhost_pack_api::prelude::*;
@@ -25,6 +26,7 @@ fn register(pack: &mut Pack) {
     players::register(pack);
     language::register(pack);
     nodes::register(pack);
+    triggers::register(pack);
     views::register(pack);
     migration::register(pack);
     pack.on_load(|world, _| {

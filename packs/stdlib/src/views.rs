@@ -13,6 +13,7 @@ use crate::{
     items::{equipment::worn_by, in_hand},
     language::{heaps, name},
     places::{exits::known_exits, is_shut, sight},
+    triggers::verbs,
 };
 
 /// Kinds of thing in one list.
@@ -55,6 +56,7 @@ struct Thing {
     count: u32,
     r#ref: Entity,
     actions: Vec<String>,
+    verbs: Option<Vec<String>>,
 }
 
 #[derive(Data, Serialize, Deserialize)]
@@ -63,6 +65,7 @@ struct WornThing {
     name: String,
     r#ref: Entity,
     actions: Vec<String>,
+    verbs: Option<Vec<String>>,
 }
 
 #[derive(Data, Serialize, Deserialize)]
@@ -86,6 +89,7 @@ pub fn register(pack: &mut Pack) {
     pack.action("get", "get {ref}").title("Take");
     pack.action("empty", "get all from {ref}").title("Take all from");
     pack.action("talk", "talk {ref}").title("Talk to");
+    pack.action("verb", "use {ref} to {verb}");
     for verb in ["examine", "drop", "wear", "wield", "remove", "use", "open", "close"] {
         pack.action(verb, &format!("{verb} {{ref}}"));
     }
@@ -128,6 +132,7 @@ fn inventory(world: &mut World, player: Entity) -> Outcome<Option<InventoryView>
         name: name(world, item),
         r#ref: item,
         actions: vec!["examine".into(), "remove".into()],
+        verbs: verbs_of(world, item),
     });
     let (worn, coins) = (worn.collect(), world.get::<Purse>(player).map(|purse| purse.coins));
     Ok(Some(InventoryView { items: things(world, player, &in_hand(world, player))?, worn, coins }))
@@ -141,9 +146,14 @@ fn things(world: &mut World, viewer: Entity, all: &[Entity]) -> Outcome<Vec<Thin
             count: heap.count as u32,
             r#ref: heap.first,
             actions,
+            verbs: verbs_of(world, heap.first),
         })
     });
     listed.collect()
+}
+
+fn verbs_of(world: &World, thing: Entity) -> Option<Vec<String>> {
+    Some(verbs::listed(world, thing)).filter(|verbs| !verbs.is_empty())
 }
 
 fn actions(world: &mut World, viewer: Entity, thing: Entity) -> Outcome<Vec<String>> {

@@ -65,16 +65,27 @@ export function picture(asset, alt) {
  * @param {Catalogue} catalogue
  */
 export function things(list, catalogue) {
-  const rows = list.map(({ name, count, slot, ref, actions }) => {
+  const rows = list.map(({ name, count, slot, ref, actions, verbs }) => {
     const aside = slot ?? (count > 1 ? `×${count}` : undefined);
     const label = [element("span", {}, `${name}`), aside && element("small", {}, ` ${aside}`)];
-    const buttons = (Array.isArray(actions) ? actions : [])
-      .flatMap((wanted) => catalogue.actions.filter((action) => action.name === wanted))
-      .map((action) => {
-        const call = calling(action.name, { ref }, `${action.title}: ${name}`);
-        const attributes = { type: "button", "data-key": action.name, ...call };
-        return element("button", attributes, action.title, unseen(` ${name}`));
-      });
+    /** @type {(action: string, title: string, verb?: string) => HTMLElement} */
+    const button = (action, title, verb) => {
+      const call = calling(action, { ref, verb }, `${title}: ${name}`);
+      const attributes = { type: "button", "data-key": verb ? `verb ${verb}` : action, ...call };
+      return element("button", attributes, title, unseen(` ${name}`));
+    };
+    const buttons = [
+      ...(Array.isArray(actions) ? actions : [])
+        .flatMap((wanted) => catalogue.actions.filter((action) => action.name === wanted))
+        .map((action) => button(action.name, action.title)),
+      ...(Array.isArray(verbs) ? verbs.map(String) : []).map((verb) =>
+        button(
+          "verb",
+          verb.replace(/^./u, (first) => first.toUpperCase()),
+          verb,
+        ),
+      ),
+    ];
     const row =
       buttons.length === 0
         ? element("div", { class: "thing" }, ...label)

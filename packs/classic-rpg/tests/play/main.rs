@@ -6,6 +6,7 @@ mod quests;
 mod round_trips;
 mod starter;
 mod trade;
+mod triggers;
 mod zones;
 
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Container, Find, Inventory, ItemDropped, ItemGiven, ItemPickedUp, Position, Scope,
+    Act, Container, Find, Inventory, ItemDropped, ItemGiven, ItemPickedUp, Npc, Position, Scope,
 };
 
 use super::{examining::is_creature, in_hand, load::weight_inside, money, transfer::Transfer};
@@ -14,6 +14,7 @@ use crate::{
     needed,
     places::{is_shut, room_of, sight},
     social::ignoring::ignores,
+    triggers::verbs,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -21,7 +22,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<ItemDropped>();
     pack.event::<ItemGiven>();
     let choosing = "THING can be `lantern`, `2.arrow`, `3 arrows`, `all.arrow` or `all`";
-    pack.command("get", get)
+    pack.command("get", |world, call| verbs::beside(world, call, get))
         .alias("take")
         .alias("pick")
         .usage("get THING [from CONTAINER]")
@@ -198,6 +199,13 @@ fn give(world: &mut World, call: &Call) -> Outcome {
     })?;
     if receiver == actor {
         return refuse("You have it already.");
+    }
+    // A creature with a tree for gifts is meant to take them.
+    if world.has::<Npc>(receiver)
+        && !world.has::<Inventory>(receiver)
+        && world.handles::<ItemGiven>(receiver)
+    {
+        world.insert(receiver, Inventory::default())?;
     }
     if !is_creature(world, receiver)
         || !world.has::<Inventory>(receiver)

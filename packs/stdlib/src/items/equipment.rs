@@ -1,15 +1,56 @@
 //! Wearing and wielding.
 
+use std::collections::BTreeMap;
+
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, Equip, Find, ItemEquipped, ItemRemoved, Position, Scope, Slot, Weapon, Wearable, Worn,
 };
 
+use super::examining::is_creature;
 use crate::{
     holds,
     language::{act, capitalized, find, name, refuse_with},
     needed,
+    places::contents::contents,
 };
+
+/// Succeeds if somebody wears or wields an item, and gives the first such.
+#[derive(Node, Serialize, Deserialize)]
+#[data(returns = Entity, yields)]
+struct Wears {
+    /// Who to look at.
+    entity: Entity,
+    /// The item itself, or its template or kind.
+    item: Entity,
+}
+
+/// Gives the first thing that somebody wears or wields in a slot. Fails if it is bare.
+#[derive(Node, Serialize, Deserialize)]
+#[data(returns = Entity, yields)]
+struct WornIn {
+    /// Who to look at.
+    entity: Entity,
+    /// The slot, such as `stdlib:head`.
+    #[data(has = Slot)]
+    slot: Entity,
+}
+
+/// Makes an item's carrier wear or wield it, as `wear` does. Fails if it is not put on.
+#[derive(Node, Serialize, Deserialize)]
+#[data(yields)]
+struct PutOn {
+    /// The item.
+    item: Entity,
+}
+
+/// Makes an item's wearer take it off, as `remove` does. Fails if it is not taken off.
+#[derive(Node, Serialize, Deserialize)]
+#[data(yields)]
+struct TakeOff {
+    /// The item.
+    item: Entity,
+}
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Slot>();
@@ -19,6 +60,23 @@ pub fn register(pack: &mut Pack) {
     pack.event::<ItemEquipped>();
     pack.event::<ItemRemoved>();
     pack.function(|world, Equip { item }| equip(world, item));
+    pack.function(|world, Wears { entity, item }| {
+        let mut carried = contents(world, entity, Some(item)).into_iter();
+        carried.find(|&it| world.has::<Worn>(it)).map_or_else(fail, Ok)
+    });
+    pack.function(|world, WornIn { entity, slot }| {
+        worn_by(world, entity).into_iter().find(|it| it.1 == slot).map_or_else(fail, |it| Ok(it.0))
+    });
+    pack.function(|world, PutOn { item }| {
+        holds(!world.has::<Worn>(item))?;
+        put_on(world, carrier_of(world, item)?, item)?;
+        holds(world.has::<Worn>(item))
+    });
+    pack.function(|world, TakeOff { item }| {
+        holds(world.has::<Worn>(item))?;
+        take_off(world, carrier_of(world, item)?, item)?;
+        holds(!world.has::<Worn>(item))
+    });
     pack.on_link(take_off_what_moves);
     pack.command("wear", |world, call| wear(world, call, "wear"))
         .alias("equip")
@@ -49,21 +107,46 @@ pub fn lines(world: &World, wearer: Entity) -> String {
     worn_by(world, wearer).into_iter().map(line).collect()
 }
 
+fn carrier_of(world: &World, item: Entity) -> Outcome<Entity> {
+    world.target::<Position>(item).filter(|&it| is_creature(world, it)).map_or_else(fail, Ok)
+}
+
+fn room_in(world: &World, slot: Entity) -> usize {
+    world.get::<Slot>(slot).map_or(1, |slot| slot.count as usize)
+}
+
 /// What must come off before an item can go on.
 fn in_the_way(world: &World, item: Entity) -> Option<Entity> {
     let (wearer, slot) = (world.target::<Position>(item)?, world.get::<Wearable>(item)?.slot);
     let there: Vec<_> = worn_by(world, wearer).into_iter().filter(|it| it.1 == slot).collect();
-    let room = world.get::<Slot>(slot).map_or(1, |slot| slot.count as usize);
-    there.first().filter(|_| there.len() >= room).map(|it| it.0)
+    there.first().filter(|_| there.len() >= room_in(world, slot)).map(|it| it.0)
 }
 
-pub fn has_room_to_wear(world: &World, item: Entity) -> bool {
+fn has_room_to_wear(world: &World, item: Entity) -> bool {
     world.has::<Wearable>(item) && in_the_way(world, item).is_none()
 }
 
-pub fn equip(world: &mut World, item: Entity) -> Outcome {
+fn equip(world: &mut World, item: Entity) -> Outcome {
     holds(has_room_to_wear(world, item))?;
     world.insert(item, Worn)
+}
+
+/// Without a word. What does not fit is simply carried.
+pub fn wear_what_fits(world: &mut World, wearer: Entity, items: Vec<Entity>) -> Outcome {
+    if items.is_empty() {
+        return Ok(());
+    }
+    let mut filled = BTreeMap::<Entity, usize>::new();
+    worn_by(world, wearer).into_iter().for_each(|(_, slot)| *filled.entry(slot).or_default() += 1);
+    for item in items {
+        let Some(Wearable { slot }) = world.get(item) else { continue };
+        let count = filled.entry(slot).or_default();
+        if *count < room_in(world, slot) && world.target::<Position>(item) == Some(wearer) {
+            *count += 1;
+            world.insert(item, Worn)?;
+        }
+    }
+    Ok(())
 }
 
 fn take_off_what_moves(world: &mut World, moved: LinkChange<Position>) -> Outcome {

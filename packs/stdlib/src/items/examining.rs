@@ -10,6 +10,7 @@ use super::{carrying::check_open, coins, equipment, load::weight};
 use crate::{
     language::{counted, describe, list_lines, name, phrase},
     places::{is_shut, sight},
+    triggers::verbs,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -116,5 +117,7 @@ fn particulars(world: &World, thing: Entity) -> Vec<String> {
     lines.extend(
         world.get(thing).map(|Charges { left }| format!("{} left.", counted(left.into(), "use"))),
     );
+    let verbs = verbs::listed(world, thing);
+    lines.extend((!verbs.is_empty()).then(|| format!("You could try: {}.", verbs.join(", "))));
     lines
 }

@@ -7,6 +7,7 @@ use crate::{
     language::{capitalized, find, find_one, refuse_with, split_at_word},
     needed,
     places::{operate, sight},
+    triggers::verbs,
 };
 
 #[derive(Question, Serialize, Deserialize)]
@@ -26,20 +27,31 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Charges>();
     pack.component::<Targeted>();
     pack.event::<ItemUsed>();
-    pack.command("use", |world, call| use_thing(world, call, "use", None))
+    pack.command("use", |world, call| use_or_verb(world, call, "use", None))
         .alias("pour")
         .alias("light")
         .usage("use THING [on TARGET]")
         .help("Uses something: a potion, a wand, a lever.");
-    pack.command("eat", |world, call| use_thing(world, call, "eat", Some("food")))
+    pack.command("eat", |world, call| use_or_verb(world, call, "eat", Some("food")))
         .usage("eat FOOD")
         .help("Eats something.");
-    pack.command("drink", |world, call| use_thing(world, call, "drink", Some("drink")))
+    pack.command("drink", |world, call| use_or_verb(world, call, "drink", Some("drink")))
         .alias("quaff")
         .usage("drink THING")
         .help("Drinks something.");
     pack.question(target_named);
     pack.function(use_charge);
+}
+
+fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
+    // `use lever to pull`, which is what a client's button sends.
+    if call.word == "use"
+        && let Some((thing, offered)) = call.args.split_once(" to ")
+        && verbs::offer(world, call.actor, &format!("{offered} {thing}"))?
+    {
+        return Ok(());
+    }
+    verbs::beside(world, call, |world, call| use_thing(world, call, verb, tag))
 }
 
 fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {

@@ -71,21 +71,18 @@ fn is(world: &World, entity: Entity, sort: Sort) -> bool {
 }
 
 fn candidates(world: &World, query: &Find) -> Vec<Entity> {
-    let (actor, carried) = (query.actor, || world.sources::<Position>(query.actor));
     match &query.scope {
         Scope::Among(these) => these.clone(),
-        Scope::Carried => carried(),
-        Scope::Room => sight::seen_by(world, actor),
-        Scope::Reach => {
-            let doors = known_exits(world, actor).into_iter().filter_map(|exit| exit.door);
-            sight::seen_by(world, actor)
-                .into_iter()
-                .chain(carried())
-                .chain(doors)
-                .chain([actor])
-                .collect()
-        }
+        Scope::Carried => world.sources::<Position>(query.actor),
+        Scope::Room => sight::seen_by(world, query.actor),
+        Scope::Reach => within_reach(world, query.actor),
     }
+}
+
+pub fn within_reach(world: &World, actor: Entity) -> Vec<Entity> {
+    let doors = known_exits(world, actor).into_iter().filter_map(|exit| exit.door);
+    let seen = sight::seen_by(world, actor).into_iter();
+    seen.chain(world.sources::<Position>(actor)).chain(doors).chain([actor]).collect()
 }
 
 /// Those that somebody carries inside open ones, the outermost first.

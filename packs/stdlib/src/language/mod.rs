@@ -5,14 +5,15 @@ mod english;
 pub mod expansion;
 mod find;
 mod typed;
+mod words;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Details, ListNames, Phrase, Unseen};
 
 pub use act::{act, phrase, refuse_with};
 pub use english::{capitalized, counted, listed, push_capitalized, several};
-pub use find::{find, find_one};
-pub use typed::{first_word, has_words, split_at_word, split_pair, without_particle};
+pub use find::{find, find_one, within_reach};
+pub use typed::{FILLER, first_word, has_words, split_at_word, split_pair, without_particle};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();
@@ -20,6 +21,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Unseen>();
     pack.function(|world, query| find(world, query));
     pack.function(act);
+    words::register(pack);
     pack.function(|world, Phrase { act }| phrase(world, &act));
     pack.function(|world, ListNames { things }| Ok(list_names(world, &things)));
 }

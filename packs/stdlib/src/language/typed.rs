@@ -2,7 +2,7 @@
 
 use mudhost_pack_api::prelude::*;
 
-const FILLER: [&str; 7] = ["a", "an", "at", "to", "the", "some", "my"];
+pub const FILLER: [&str; 7] = ["a", "an", "at", "to", "the", "some", "my"];
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,9 +6,15 @@ use mudhost_stdlib_types::{Act, Container, Item, Position, Room, RoomEnter, Room
 use super::{
     exits::{Vanishing, all_exits, direction_named},
     look, put, sight,
+    stock::Filling,
     zones::{self, TurnedAway},
 };
-use crate::{items::left_behind, language::phrase, players};
+use crate::{
+    items::left_behind,
+    language::{heaps, phrase},
+    players,
+    triggers::reactions,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.event::<RoomEnter>();
@@ -28,6 +34,7 @@ fn emit_room_events(world: &mut World, change: LinkChange<Position>) -> Outcome 
         && !world.remove::<TurnedAway>(entity)
     {
         world.emit(RoomLeave { entity, room, to })?;
+        reactions::to_departure(world, room, entity, to)?;
     }
     if let Some(place) = to.filter(|_| world.target::<Position>(entity) == to)
         && zones::turn_away(world, entity, from, place)?
@@ -39,6 +46,9 @@ fn emit_room_events(world: &mut World, change: LinkChange<Position>) -> Outcome 
         to.filter(|&place| world.has::<Room>(place) && world.target::<Position>(entity) == to)
     {
         world.emit(RoomEnter { entity, room, from })?;
+        if !is_new_stock(world, room, from) {
+            reactions::to_arrival(world, room, entity, from)?;
+        }
     }
     Ok(())
 }
@@ -49,6 +59,10 @@ fn is_noticed(world: &World, entity: Entity) -> bool {
     world.exists(entity) && !is_goods && !world.has::<Unseen>(entity)
 }
 
+fn is_new_stock(world: &World, room: Entity, from: Option<Entity>) -> bool {
+    from.is_none() && world.has::<Filling>(room)
+}
+
 /// The exit's name, unless it is a secret.
 fn exit_between(world: &World, from: Entity, to: Entity) -> Option<Option<String>> {
     let (exit, hidden) = all_exits(world, from).into_iter().find(|(exit, _)| exit.to == to)?;
@@ -56,12 +70,22 @@ fn exit_between(world: &World, from: Entity, to: Entity) -> Option<Option<String
 }
 
 /// An `Act` will not do, as the one who moves may not be in the room.
-fn announce(world: &mut World, room: Entity, mover: Entity, deed: &str, words: &str) -> Outcome {
+fn announce(
+    world: &mut World,
+    room: Entity,
+    movers: &[Entity],
+    deed: &str,
+    words: &str,
+) -> Outcome {
     let mut watchers = world.sources::<Position>(room);
-    watchers.retain(|&it| it != mover && world.has::<InPlay>(it));
+    watchers.retain(|&it| world.has::<InPlay>(it) && !movers.contains(&it));
     let Some(&first) = watchers.first() else { return Ok(()) };
-    let seen =
-        phrase(world, &Act::new(first, format!("{{target}} {deed}.")).target(mover).words(words))?;
+    let mut seen = Text::new();
+    for heap in heaps(world, movers) {
+        let sentence = Act::new(first, format!("{{item}} {deed}.")).words(words);
+        seen.push(Style::PLAIN, if seen.is_empty() { "" } else { "\n" });
+        seen.append(&phrase(world, &sentence.item(heap.first).count(heap.count))?);
+    }
     let is_lit = sight::is_lit(world, room);
     for watcher in watchers {
         if is_lit || world.has_tag(watcher, sight::NIGHT_VISION) {
@@ -71,6 +95,11 @@ fn announce(world: &mut World, room: Entity, mover: Entity, deed: &str, words: &
         }
     }
     Ok(())
+}
+
+pub fn show_stock(world: &mut World, room: Entity, mut made: Vec<Entity>) -> Outcome {
+    made.retain(|&it| is_noticed(world, it) && world.target::<Position>(it) == Some(room));
+    if made.is_empty() { Ok(()) } else { announce(world, room, &made, "[appear]", "") }
 }
 
 fn show_departure(world: &mut World, leave: &mut Event<RoomLeave>) -> Outcome {
@@ -86,12 +115,12 @@ fn show_departure(world: &mut World, leave: &mut Event<RoomLeave>) -> Outcome {
         None if world.has::<Account>(entity) => ("[have] left the game", String::new()),
         _ => ("[vanish]", String::new()),
     };
-    announce(world, room, entity, deed, &exit)
+    announce(world, room, &[entity], deed, &exit)
 }
 
 fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
     let RoomEnter { entity, room, from } = **enter;
-    if is_noticed(world, entity) {
+    if is_noticed(world, entity) && !is_new_stock(world, room, from) {
         let (deed, origin) = match from.map(|from| exit_between(world, from, room)) {
             Some(Some(exit)) => match exit.as_deref().and_then(direction_named) {
                 Some(direction) => ("[arrive] from {words}", direction.origin),
@@ -100,7 +129,7 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
             None if world.has::<Account>(entity) => ("[have] entered the game", ""),
             _ => ("[appear]", ""),
         };
-        announce(world, room, entity, deed, origin)?;
+        announce(world, room, &[entity], deed, origin)?;
     }
     if world.has::<InPlay>(entity) {
         look::show_room(world, entity, room)?;

@@ -11,6 +11,7 @@ use crate::{
     items::belongings,
     language::{act, capitalized, find_one, phrase, refuse_with, split_at_word},
     needed,
+    triggers::verbs,
 };
 
 /// On an `Openable` that is going to go back to how it was.
@@ -23,7 +24,7 @@ struct Disturbed {
 
 /// On an `Openable` that players have changed, and that only a reset of its zone puts back.
 #[derive(Component, Serialize, Deserialize)]
-#[data(incidental)]
+#[data(incidental, yields)]
 struct AwaitsReset {
     was: Closure,
     /// Any other state is the doing of an edit or a tree, and stays.
@@ -36,11 +37,27 @@ struct Settle {
     thing: Entity,
 }
 
+/// Opens, closes or locks a door or a lid, with no key and without a word. It goes back by its
+/// `resets`. Fails if it stands so already.
+#[derive(Node, Serialize, Deserialize)]
+#[data(yields)]
+struct SetDoor {
+    /// The door or container.
+    #[data(has = Openable)]
+    door: Entity,
+    /// `open`, `closed` or `locked`.
+    state: Closure,
+}
+
 pub fn register(pack: &mut Pack) {
     pack.component::<Openable>();
     pack.component::<Disturbed>();
     pack.component::<AwaitsReset>();
     pack.event::<Operating>();
+    pack.function(|world, SetDoor { door, state }| {
+        let openable = world.get::<Openable>(door).filter(|it| it.state != state);
+        openable.map_or_else(fail, |openable| set_state(world, door, openable, state))
+    });
     pack.timer(settle);
     pack.on(time_copied_doors);
     for (verb, help) in [
@@ -49,9 +66,11 @@ pub fn register(pack: &mut Pack) {
         ("unlock", "Unlocks a door or a container, with a key that you have."),
         ("lock", "Locks a door or a container, with a key that you have."),
     ] {
-        pack.command(verb, move |world, call| command(world, call, verb))
-            .usage(&format!("{verb} THING|DIRECTION"))
-            .help(help);
+        pack.command(verb, move |world, call| {
+            verbs::beside(world, call, |world, call| command(world, call, verb))
+        })
+        .usage(&format!("{verb} THING|DIRECTION"))
+        .help(help);
     }
 }
 
@@ -123,6 +142,10 @@ pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> O
     };
     act(world, deed.item(thing))?;
     tell_far_side(world, actor, thing, verb)?;
+    set_state(world, thing, openable, state)
+}
+
+fn set_state(world: &mut World, thing: Entity, openable: Openable, state: Closure) -> Outcome {
     disturb(world, thing, &openable, state)?;
     world.insert(thing, Openable { state, ..openable })
 }

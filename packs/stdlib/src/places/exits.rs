@@ -4,7 +4,10 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Entrance, Exit, ExitsFor, Position, Room};
 
 use super::{doors::is_shut, room_of, sight};
-use crate::language::{act, capitalized, name, phrase};
+use crate::{
+    language::{act, capitalized, name, phrase},
+    triggers::verbs,
+};
 
 pub struct Direction {
     pub name: &'static str,
@@ -64,7 +67,8 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, ExitsFor { viewer }| Ok(known_exits(world, viewer)));
     pack.function(|world, RevealExit { to, exit }| reveal(world, to, exit));
     pack.command("exits", list).help("Shows where each way out leads.");
-    pack.command("search", search).help("Looks for hidden ways out of a room.");
+    pack.command("search", |world, call| verbs::beside(world, call, search))
+        .help("Looks for hidden ways out of a room.");
 }
 
 pub fn direction_named(word: &str) -> Option<&'static Direction> {

@@ -1,11 +1,46 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Find, Following, Item, Scope};
+use mudhost_stdlib_types::{Act, Find, Following, Item, Position, Scope, Unseen};
 
 use crate::{
+    holds,
     language::{act, find_one, refuse_with},
     needed,
     social::ignoring::ignores,
 };
+
+/// Makes somebody walk wherever another does. Fails if they do already, or if that is not allowed.
+#[derive(Node, Serialize, Deserialize)]
+#[data(yields)]
+struct Follow {
+    /// Who follows.
+    entity: Entity,
+    /// Whom.
+    leader: Entity,
+}
+
+/// Makes somebody stop following. Fails if they follow nobody.
+#[derive(Node, Serialize, Deserialize)]
+#[data(yields)]
+struct StopFollowing {
+    /// Who stops.
+    entity: Entity,
+}
+
+/// Gives whom somebody follows. Fails if that is nobody.
+#[derive(Node, Serialize, Deserialize)]
+#[data(returns = Entity, yields)]
+struct LeaderOf {
+    /// Who follows.
+    entity: Entity,
+}
+
+/// Lists those who follow somebody.
+#[derive(Node, Serialize, Deserialize)]
+#[data(returns = Vec<Entity>, yields)]
+struct Followers {
+    /// Who leads.
+    leader: Entity,
+}
 
 pub fn register(pack: &mut Pack) {
     pack.relation::<Following>();
@@ -14,6 +49,23 @@ pub fn register(pack: &mut Pack) {
         .help("Walks wherever somebody does.\n`follow` alone stops it.");
     pack.command("lose", lose).usage("lose SOMEBODY").help("Shakes off somebody who follows you.");
     pack.on(part_ways);
+    pack.function(|world, Follow { entity, leader }| {
+        let are_placed = [entity, leader].iter().all(|&it| world.target::<Position>(it).is_some());
+        let is_new = world.target::<Following>(entity) != Some(leader);
+        holds(are_placed && is_new && objection(world, entity, leader).is_none())?;
+        start(world, entity, leader)
+    });
+    pack.function(|world, StopFollowing { entity }| stop(world, entity, leader_of(world, entity)?));
+    pack.function(|world, LeaderOf { entity }| leader_of(world, entity));
+    pack.function(|world, Followers { leader }| {
+        let mut followers = world.sources::<Following>(leader);
+        followers.retain(|&it| !world.has::<Unseen>(it));
+        Ok(followers)
+    });
+}
+
+fn leader_of(world: &World, follower: Entity) -> Outcome<Entity> {
+    world.target::<Following>(follower).map_or_else(fail, Ok)
 }
 
 fn follow(world: &mut World, call: &Call) -> Outcome {
@@ -26,22 +78,27 @@ fn follow(world: &mut World, call: &Call) -> Outcome {
         let old = world.target::<Following>(actor).or_refuse("You aren't following anybody.")?;
         return stop(world, actor, old);
     }
+    match objection(world, actor, leader) {
+        Some(why) => refuse_with(world, actor, why, leader),
+        None => start(world, actor, leader),
+    }
+}
+
+/// With `{item}` for the leader.
+fn objection(world: &World, follower: Entity, leader: Entity) -> Option<&'static str> {
+    let mut leaders = std::iter::successors(Some(leader), |&it| world.target::<Following>(it));
     if world.has::<Item>(leader) {
-        return refuse_with(world, actor, "{the item} [are] going nowhere.", leader);
+        Some("{the item} [are] going nowhere.")
+    } else if ignores(world, leader, follower) {
+        Some("{the item} [don't] want your company.")
+    } else if leaders.any(|it| it == follower) {
+        Some("{the item} [are] following you, so you would go in circles.")
+    } else {
+        None
     }
-    if ignores(world, leader, actor) {
-        return refuse_with(world, actor, "{the item} [don't] want your company.", leader);
-    }
-    if std::iter::successors(Some(leader), |&it| world.target::<Following>(it))
-        .any(|it| it == actor)
-    {
-        return refuse_with(
-            world,
-            actor,
-            "{the item} [are] following you, so you would go in circles.",
-            leader,
-        );
-    }
+}
+
+fn start(world: &mut World, actor: Entity, leader: Entity) -> Outcome {
     world.link(actor, Following, leader)?;
     act(world, Act::new(actor, "{actor} [start] to follow {the target}.").target(leader))
 }

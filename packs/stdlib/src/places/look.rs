@@ -15,6 +15,7 @@ use crate::{
         Heap, capitalized, describe, find_one, first_word, has_words, heaps, push_capitalized,
     },
     needed,
+    triggers::verbs,
 };
 
 const TITLE: Style = Style::PLAIN.color(Color::Cyan).bold();
@@ -23,11 +24,11 @@ const MOST_LISTED: usize = 100;
 
 pub fn register(pack: &mut Pack) {
     pack.event::<RoomLook>();
-    pack.command("look", look)
+    pack.command("look", |world, call| verbs::beside(world, call, look))
         .alias("l")
         .usage("look [THING|DIRECTION]")
         .help("Shows where you are, or something that is here or that you carry.");
-    pack.command("examine", examine)
+    pack.command("examine", |world, call| verbs::beside(world, call, examine))
         .alias("x")
         .alias("read")
         .usage("examine THING")

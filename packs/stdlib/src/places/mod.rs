@@ -1,6 +1,7 @@
 //! Rooms: seeing them, and getting from one to another.
 
 mod comings;
+pub mod contents;
 mod doors;
 pub mod exits;
 mod following;
@@ -9,6 +10,7 @@ mod map;
 pub mod movement;
 pub mod sight;
 pub mod stock;
+pub mod stock_limits;
 pub mod zones;
 
 use mudhost_pack_api::prelude::*;
@@ -33,6 +35,8 @@ pub fn register(pack: &mut Pack) {
     comings::register(pack);
     stock::register(pack);
     zones::register(pack);
+    stock_limits::register(pack);
+    contents::register(pack);
 }
 
 /// The commands whose short prefixes belong to others.

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     language::{phrase, refuse_with},
     needed,
+    triggers::verbs,
 };
 
 const LONGEST_RUN: usize = 100;
@@ -30,7 +31,7 @@ pub fn register(pack: &mut Pack) {
 pub fn register_rarer(pack: &mut Pack) {
     pack.component::<Route>();
     pack.system("movement", follow_routes).priority(30);
-    pack.command("go", |world, call| stroll(world, call.actor, needed(call, "Go where?")?))
+    pack.command("go", |world, call| verbs::beside(world, call, go))
         .alias("enter")
         .alias("climb")
         .alias("walk")
@@ -39,6 +40,10 @@ pub fn register_rarer(pack: &mut Pack) {
     pack.command("run", run)
         .usage("run DIRECTIONS")
         .help("Takes several exits, one after another: `run 3n 2e up`.\n`run` alone stops you.");
+}
+
+fn go(world: &mut World, call: &Call) -> Outcome {
+    stroll(world, call.actor, needed(call, "Go where?")?)
 }
 
 /// A step that a player chooses, which ends any run.

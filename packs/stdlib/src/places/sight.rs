@@ -6,12 +6,15 @@ use mudhost_stdlib_types::{Item, Position, Unseen};
 pub const NIGHT_VISION: &str = "night-vision";
 
 /// A light counts on the floor or in somebody's hands, but not in a container.
-pub fn is_lit(world: &World, room: Entity) -> bool {
+pub fn gives_light(world: &World, thing: Entity) -> bool {
     let shines = |entity| world.has_tag(entity, "luminous");
-    let holds_light =
-        |it| !world.has::<Item>(it) && world.sources::<Position>(it).into_iter().any(shines);
+    shines(thing)
+        || !world.has::<Item>(thing) && world.sources::<Position>(thing).into_iter().any(shines)
+}
+
+pub fn is_lit(world: &World, room: Entity) -> bool {
     !world.has_tag(room, "dark")
-        || world.sources::<Position>(room).into_iter().any(|it| shines(it) || holds_light(it))
+        || world.sources::<Position>(room).into_iter().any(|it| gives_light(world, it))
 }
 
 pub fn can_see(world: &World, viewer: Entity) -> bool {

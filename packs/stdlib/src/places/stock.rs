@@ -3,10 +3,12 @@
 //! Nothing scans a zone. Each loss sets a timer for the one place that had the thing, so a world
 //! that nobody disturbs costs nothing.
 
-use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Item, Npc, Position, Spawn, Stock, Stocked, Zone};
+use std::collections::BTreeMap;
 
-use super::room_around;
+use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::{Item, Npc, Position, Room, Spawn, Stock, Stocked, Zone};
+
+use super::{comings, room_around, stock_limits::drop_excess};
 use crate::items::equipment;
 
 /// For a room in no zone.
@@ -27,6 +29,11 @@ struct Restocking {
     due: Duration,
 }
 
+/// On a room while it is filled, so that what comes is announced once, and not one by one.
+#[derive(Component, Serialize, Deserialize)]
+#[data(incidental, yields)]
+pub struct Filling;
+
 #[derive(Timer, Serialize, Deserialize)]
 #[data(incidental)]
 struct Restock {
@@ -36,6 +43,7 @@ struct Restock {
 pub fn register(pack: &mut Pack) {
     pack.component::<Stocked>();
     pack.component::<Restocking>();
+    pack.component::<Filling>();
     pack.relation::<StockOf>();
     pack.on_change(fill_when_changed);
     pack.on_link(release_taken_item);
@@ -92,36 +100,61 @@ fn fill_when_changed(world: &mut World, change: Change<Stocked>) -> Outcome {
 }
 
 fn fill(world: &mut World, origin: Entity) -> Outcome {
-    let Some(Stocked { with, at }) = world.get(origin) else { return Ok(()) };
+    let Some(Stocked { mut with, at }) = world.get(origin) else { return Ok(()) };
     let Some(place) = Some(at.unwrap_or(origin)).filter(|&it| world.exists(it)) else {
         return Ok(());
     };
-    let mut present: Vec<_> = (world.sources::<StockOf>(origin))
-        .into_iter()
-        .filter_map(|it| Some(world.get_link::<StockOf>(it, origin)?.template))
-        .collect();
-    for stock in with.iter().flat_map(|stock| std::iter::repeat_n(stock, stock.count as usize)) {
-        let template = stock.template;
-        if let Some(index) = present.iter().position(|&it| it == template) {
-            present.swap_remove(index);
-        } else if !world.chance(f64::from(stock.percent) / 100.0) {
-            restock_later(world, origin)?;
-        } else if world.exists(template) {
+    if let Some(problem) = drop_excess(world, &mut with) {
+        tracing::warn!("{problem}");
+    }
+    let wanted = lacking(world, origin, with);
+    let is_outermost =
+        !wanted.is_empty() && world.has::<Room>(place) && !world.has::<Filling>(place);
+    if is_outermost {
+        world.insert(place, Filling)?;
+    }
+    let (mut made, mut to_wear, mut is_short) = (Vec::new(), Vec::new(), false);
+    for Stock { template, count, percent, worn } in wanted {
+        for _ in 0..count {
+            if !world.chance(f64::from(percent) / 100.0) {
+                is_short = true;
+                continue;
+            }
             // A template with a mistake is reported, and tried again later. The rest still come.
             let Ok(thing) = world.call(Spawn { template, at: place }) else {
-                restock_later(world, origin)?;
-                continue;
+                is_short = true;
+                break;
             };
-            if world.exists(thing) {
+            if world.exists(thing) && world.exists(origin) {
                 world.link(thing, StockOf { template }, origin)?;
             }
-            // What does not fit is simply carried.
-            if stock.worn && equipment::has_room_to_wear(world, thing) {
-                equipment::equip(world, thing)?;
-            }
+            made.push(thing);
+            to_wear.extend(worn.then_some(thing));
         }
     }
-    Ok(())
+    equipment::wear_what_fits(world, place, to_wear)?;
+    if is_outermost {
+        world.remove::<Filling>(place);
+        comings::show_stock(world, place, made)?;
+    }
+    if is_short { restock_later(world, origin) } else { Ok(()) }
+}
+
+/// Each entry, with the count of those that are not there.
+fn lacking(world: &World, origin: Entity, mut stock: Vec<Stock>) -> Vec<Stock> {
+    let mut present = BTreeMap::<Entity, u32>::new();
+    for thing in world.sources::<StockOf>(origin) {
+        if let Some(StockOf { template }) = world.get_link(thing, origin) {
+            *present.entry(template).or_default() += 1;
+        }
+    }
+    stock.retain_mut(|entry| {
+        let there = present.entry(entry.template).or_default();
+        let counted = entry.count.min(*there);
+        (*there, entry.count) = (*there - counted, entry.count - counted);
+        entry.count > 0 && world.exists(entry.template)
+    });
+    stock
 }
 
 fn release_taken_item(world: &mut World, moved: LinkChange<Position>) -> Outcome {

@@ -16,7 +16,7 @@ const NOT_OPEN: &str = "That place is not open yet.";
 /// On a character for the moment in which it is put back out of a closed room. It has not been
 /// there, as far as events tell.
 #[derive(Component, Serialize, Deserialize)]
-#[data(incidental)]
+#[data(incidental, yields)]
 pub struct TurnedAway;
 
 pub fn register(pack: &mut Pack) {

@@ -25,7 +25,7 @@ struct Draft {
 
 /// The copy of a draft, until that is delivered or thrown away.
 #[derive(Component, Serialize, Deserialize)]
-#[data(private)]
+#[data(private, yields)]
 struct Unsent {
     purpose: Purpose,
     lines: Vec<String>,

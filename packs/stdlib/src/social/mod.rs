@@ -9,7 +9,7 @@ pub mod ignoring;
 mod mail;
 mod notes;
 mod reports;
-mod socials;
+pub mod socials;
 pub mod speech;
 mod talking;
 mod who;

@@ -7,6 +7,7 @@ use super::cleared;
 use crate::{
     language::{act, capitalized, find_one},
     places::exits::known_exits,
+    triggers::verbs,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -23,6 +24,11 @@ fn all(world: &World) -> Vec<Social> {
     socials
 }
 
+/// In order of name, so a word in full comes before any that it starts.
+pub fn starting_with(world: &World, word: &str) -> Option<Social> {
+    all(world).into_iter().find(|it| it.name.starts_with(word))
+}
+
 fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     let exits = known_exits(world, typed.player);
     let Some(exit) = exits.into_iter().find(|exit| exit.name.to_lowercase() == typed.word) else {
@@ -33,12 +39,12 @@ fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outc
 }
 
 fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    // In order of name, so a word in full comes before any that it starts.
-    let Some(social) = all(world).into_iter().find(|it| it.name.starts_with(&typed.word)) else {
-        return Ok(());
-    };
+    let Some(social) = starting_with(world, &typed.word) else { return Ok(()) };
     typed.cancel();
     let actor = typed.player;
+    if verbs::offer(world, actor, &format!("{} {}", typed.word, typed.args))? {
+        return Ok(());
+    }
     let gesture = match &*typed.args {
         "" if social.alone.is_empty() => {
             return refuse(format!("{} whom?", capitalized(&social.name)));

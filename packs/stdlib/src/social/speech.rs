@@ -8,6 +8,7 @@ use crate::{
     language::{act, first_word},
     needed,
     places::room_of,
+    triggers::reactions,
 };
 
 const PRIVATE: Color = Color::Magenta;
@@ -66,7 +67,8 @@ fn say(world: &mut World, call: &Call) -> Outcome {
     };
     act(world, Act::new(speaker, quoted("{the actor} [say]")).words(&words).social())?;
     let words = words.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
-    world.emit(Said { speaker, room, words }).map(drop)
+    world.emit(Said { speaker, room, words: words.clone() })?;
+    reactions::to_speech(world, room, speaker, &words)
 }
 
 fn emote(world: &mut World, call: &Call) -> Outcome {

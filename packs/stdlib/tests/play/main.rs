@@ -4,11 +4,15 @@ mod items;
 mod language;
 mod marvels;
 mod moderation;
+mod nodes;
 mod places;
 mod players;
+mod reactions;
 mod society;
+mod stock;
 mod typos;
 mod vanishing;
+mod verbs;
 mod views;
 mod zones;
 

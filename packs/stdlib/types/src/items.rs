@@ -41,7 +41,7 @@ impl Default for Inventory {
 /// On something that a character dropped, put away or gave to a creature, until a character takes
 /// it. If its room or world is destroyed, it goes back to them.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
-#[data(incidental)]
+#[data(incidental, yields)]
 pub struct LeftBy {
     /// Who had it last. If that is not known, or they have been deleted, it goes to the starting room.
     pub character: Option<Entity>,

@@ -10,9 +10,11 @@ mod items;
 mod language;
 mod places;
 mod society;
+mod triggers;
 
 pub use bodies::*;
 pub use items::*;
 pub use language::*;
 pub use places::*;
 pub use society::*;
+pub use triggers::*;

@@ -65,6 +65,7 @@ impl Zone {
 /// Fills a room, a container or a creature with instances of templates. What does not move about
 /// itself is filled again after its [`Zone`]'s time.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[data(checked)]
 pub struct Stocked {
     /// What it is filled with.
     #[data(has = Template)]

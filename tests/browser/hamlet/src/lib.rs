@@ -34,6 +34,7 @@ struct Thing {
     count: u32,
     r#ref: String,
     actions: Vec<String>,
+    verbs: Option<Vec<String>>,
 }
 
 #[derive(Data, Serialize, Deserialize)]
@@ -115,6 +116,7 @@ fn register(pack: &mut Pack) {
     pack.action("go", "go {exit}");
     pack.action("get", "get {ref}").title("Take");
     pack.action("drop", "drop {ref}");
+    pack.action("verb", "say I {verb} the {ref}");
     pack.action("give", "give {ref} to {whom}");
     let edition = std::hint::black_box(&EDITION)[EDITION.len() - 1];
     if edition != b'1' {
@@ -201,6 +203,7 @@ fn thing(noun: &str, actions: &[&str]) -> Thing {
         count,
         r#ref: noun.into(),
         actions: actions.iter().map(|&it| it.into()).collect(),
+        verbs: (noun == "bucket").then(|| vec!["tip over".into()]),
     }
 }
 
