@@ -50,6 +50,13 @@ fn chosen(context: &ConsoleContext, name: &str) -> Result<(EntryId, Edit), Strin
     let mut found = entries::edits(context.game, "");
     found.retain(|(id, _)| [id.to_string(), id.key(), id.name.clone()].iter().any(|it| it == name));
     match &found[..] {
+        [] if let Some(pack) =
+            name.trim_start_matches("manifest ").strip_suffix(":dependencies") =>
+        {
+            Err(format!(
+                "`@packs {pack}` shows what it depends on, and `@zone need {pack} -OTHER` takes one back."
+            ))
+        }
         [] => Err(format!("There is no edit of `{name}`. `@edits` lists them.")),
         [(a, _), (b, _), ..] => Err(format!("Which: `{a}`, or `{b}`?")),
         [_] => Ok(found.remove(0)),

@@ -4,7 +4,7 @@
 //! behaviour, which can perform and rewrite anybody's lines, so those lines are a player's.
 
 use mudhost_model::{Grants, Rank};
-use mudhost_pack_api::{Entity, Key, Role};
+use mudhost_pack_api::{Entity, Role};
 
 use super::Game;
 
@@ -44,12 +44,13 @@ impl Game {
         Err(format!("`{key}` is outside your zones. {}", self.zones_in_words(actor)))
     }
 
-    /// A closed zone admits admins and its own builders.
-    pub fn zone_admits(&self, zone: Entity, character: Entity) -> bool {
-        let closed = self.get_host::<Key>(zone).filter(|it| self.is_closed(&it.key));
-        closed.is_none_or(|Key { key, .. }| {
+    /// A closed zone admits admins and its own builders. `place` is the zone or anything in it, and
+    /// stays closed even if play destroys the zone's own entity.
+    pub fn zone_admits(&self, place: Entity, character: Entity) -> bool {
+        let zone = self.zone_key(place).map(|key| self.zone_of_key(&key));
+        zone.filter(|zone| self.is_closed(zone)).is_none_or(|zone| {
             let rank = self.own_rank(character);
-            rank.is_staff() && self.may_edit(&rank, &key)
+            rank.is_staff() && self.may_edit(&rank, &zone)
         })
     }
 

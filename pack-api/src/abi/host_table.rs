@@ -189,8 +189,8 @@ host_functions! {
     fn end_isolated(keep: bool, fault: RStr<'_>);
     /// Since 1.1. Replies with the entity of the stated zone.
     fn zone_of(entity: u64);
-    /// Since 1.1. None if the zone is closed to the character.
-    fn zone_admits(zone: u64, character: u64);
+    /// Since 1.1. None if the place's zone is closed to the character.
+    fn zone_admits(place: u64, character: u64);
     /// Since 1.1. Replies with the `pack:name` of the command that a player's word means.
     fn command_for(word: RStr<'_>);
 }

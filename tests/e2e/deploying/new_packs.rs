@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{deploy, refusal, town, words};
-use crate::rig::{Server, assert_has};
+use crate::rig::{Server, assert_has, fixtures::tavern};
 
 fn with_mill() -> Server {
     let live = town(&[("gate", "Old")]).started();
@@ -25,9 +25,7 @@ fn a_pack_made_in_the_game_outlasts_a_kill_and_a_deploy_until_the_source_has_it(
     assert_has(&deploy(&live, &source, &[]).succeeds(), "manifest mill:dependencies");
     assert_eq!((words(&live, "gate"), words(&live, "board")), ("New".into(), "Flour".into()));
     assert_has(
-        &refusal(&live, || {
-            deploy(&live, &Server::new().with(&crate::rig::fixtures::tavern("")), &[])
-        }),
+        &refusal(&live, || deploy(&live, &Server::new().with(&tavern("")), &[])),
         "mill needs town",
     );
 
@@ -49,6 +47,10 @@ fn an_export_that_was_cut_short_is_finished_by_the_next() {
     let mut live = with_mill();
     live.ctl("@zone new spare");
     live.ctl("@zone need town spare");
+    let empty = Server::new().with(&tavern(""));
+    live.ctl("@unload mill");
+    assert_has(&refusal(&live, || deploy(&live, &empty, &[])), "`@zone need town -spare`");
+    live.ctl("@load mill");
     live.ctl("@zone need town -spare");
     live.ctl("@unload spare");
     live.ctl("@purge spare");

@@ -94,7 +94,7 @@ fn reset(context: &mut ConsoleContext, typed: &str) -> Answer {
     game.note_lasting();
     let zone = game.find(game.main, &grant).filter(|_| game.is_zone(&grant));
     game.emit(&ZoneReset::new(zone, members)).map_err(|stop| stop.to_string())?;
-    let mut text = format!("Reset {grant}");
+    let mut text = format!("Reset {}.", grant.trim_end_matches(':'));
     let destroyed: Vec<_> = destroyed.iter().take(MAX_DESTROYED_SHOWN).map(|it| it.0).collect();
     if !destroyed.is_empty() {
         let keys = destroyed.join(", ");

@@ -41,7 +41,9 @@ pub fn add(folder: &Folder, edit: &Unexported, export: &mut Export) -> Result<()
     let (shown, is_new) = (folder.show(path), edit.filed.is_none() && !path.exists());
     let old = match is_new {
         true => manifests::first(pack).text,
-        false => text_file::read(path).map_err(|reason| format!("{shown} {reason}"))?,
+        false => text_file::read(path).map_err(|reason| {
+            format!("{shown} {reason}; if the pack is gone for good, type `@purge {pack}`")
+        })?,
     };
     let manifest = Manifest::parse(SourceFile { path: shown.clone(), text: old.clone() })?;
     let text = manifests::with_needs(manifest, &needs).source.text;

@@ -98,6 +98,10 @@ impl Packs {
         for (name, _) in changes.iter().filter(|(name, _)| !scan.packs.contains_key(*name)) {
             let edits = entries::edits(game, &format!("{name}:")).into_iter();
             overruled.extend(edits.map(|(id, _)| format!("{id}: its pack would be removed")));
+            let needs = content::manifests::edit(game, name).needs.into_keys();
+            overruled.extend(needs.map(|need| {
+                format!("{name} would be removed, and was made to need {need}; `@zone need {name} -{need}` takes that back")
+            }));
         }
         if overruled.is_empty() || leniency == Leniency::Rehearsal {
             Ok(consequences)

@@ -171,7 +171,7 @@ fn of_many_mistakes_the_first_are_shown_and_the_rest_counted() {
         (with("stone", "ston"), "there is no entity `ston`; did you mean `stone`?"),
         (
             with("stone", "q:stone"),
-            "`q:stone` is in another pack; add `q` to the [dependencies] of this one",
+            "`q:stone` is in another pack; add `q` to the [dependencies] of this one, as an admin's `@zone need p q` does",
         ),
     ] {
         let [first, last] = [2, 100].map(|line| format!("rooms.toml:{line}: `is_a`: {problem}\n"));

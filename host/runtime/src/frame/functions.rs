@@ -356,8 +356,8 @@ impl Host for Frame<'_> {
         reply_entity(self.game.zone_of(Entity::from_bits(entity)), out)
     }
 
-    fn zone_admits(&mut self, zone: u64, character: u64, _: &mut Vec<u8>) -> Found {
-        Ok(self.game.zone_admits(Entity::from_bits(zone), Entity::from_bits(character)))
+    fn zone_admits(&mut self, place: u64, character: u64, _: &mut Vec<u8>) -> Found {
+        Ok(self.game.zone_admits(Entity::from_bits(place), Entity::from_bits(character)))
     }
 
     fn make_world(&mut self, model: u64, out: &mut Vec<u8>) -> Found {

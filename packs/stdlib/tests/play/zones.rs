@@ -98,6 +98,10 @@ fn a_closed_zone_lets_in_its_builders_and_nobody_else() {
 
     game.admin("@revoke Cat all").unwrap();
     assert_eq!(room(&mut game, cat), "p:yard");
+    let farm = game.find("p:farm");
+    game.world(|world| world.destroy(farm));
+    says(&mut game, ann, "north", "not open yet");
+    game.admin("@remake farm").unwrap();
     game.admin("@zone open farm").unwrap();
     says(&mut game, ann, "north", "A barn");
 }

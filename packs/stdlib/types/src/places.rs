@@ -57,8 +57,8 @@ impl Zone {
 
     /// False if either of those is closed to the character.
     pub fn admits(world: &World, room: Entity, character: Entity) -> bool {
-        let zones = [world.zone_of(room), world.get::<Room>(room).and_then(|it| it.zone)];
-        zones.into_iter().flatten().all(|zone| world.zone_admits(zone, character))
+        let named = world.get::<Room>(room).and_then(|it| it.zone);
+        [room].into_iter().chain(named).all(|place| world.zone_admits(place, character))
     }
 }
 

@@ -204,7 +204,6 @@ pub static STEPS: &[Step] = &[
     ctl("@revoke VISITOR all"),
     ctl("@zone").is(Linear),
     ctl("@zone new land:farm-ROUND"),
-    ctl("@set room-2-ROUND zone farm-ROUND").is(Unmeasured),
     ctl("@zone reset land:farm-ROUND").is(Linear),
     ctl("@zone open land:farm-ROUND"),
     ctl("@audit"),
