@@ -15,7 +15,7 @@ fn site(data: &str) -> (Game, Entity, Entity) {
 }
 
 #[track_caller]
-fn says(game: &mut Game, player: Entity, line: &str, part: &str) {
+pub fn says(game: &mut Game, player: Entity, line: &str, part: &str) {
     let reply = game.run(player, line);
     assert!(reply.contains(part), "{line}: {part:?} is not in:\n{reply}");
 }

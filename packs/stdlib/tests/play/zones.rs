@@ -4,7 +4,7 @@ use mudhost_pack_api::{Entity, Key, Role};
 use mudhost_stdlib_types::{Closure, Openable, Position, RoomEnter, RoomLeave};
 use mudhost_testkit::Game;
 
-use crate::yard;
+use crate::{building::says, yard};
 
 const FARM: &str = r#"
     Room.exits = { north = "barn", east = "shed" }
@@ -52,12 +52,6 @@ fn farm() -> (Game, [Entity; 3]) {
     let cat = game.join_as("Cat", Role::Builder);
     game.admin("@grant Cat zone p:farm").unwrap();
     (game, [ann, bob, cat])
-}
-
-#[track_caller]
-fn says(game: &mut Game, player: Entity, line: &str, part: &str) {
-    let reply = game.run(player, line);
-    assert!(reply.contains(part), "{line}: {part:?} is not in:\n{reply}");
 }
 
 fn room(game: &mut Game, entity: Entity) -> String {
