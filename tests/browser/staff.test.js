@@ -8,15 +8,19 @@ import { Cable } from "./rig/cable.js";
 import { library, waitFor } from "./rig/game.js";
 import { hamlet } from "./rig/hamlet.js";
 import { button } from "./rig/player.js";
-import { PASSWORD, hear, logIn, press, see, setUp, tabTo } from "./rig/staff.js";
+import {
+  PASSWORD,
+  hear,
+  logIn,
+  press,
+  run,
+  see,
+  setUp,
+  slowDoubleClick,
+  tabTo,
+} from "./rig/staff.js";
 
 const rig = setUp();
-
-async function run(page, line, answer) {
-  await page.locator("#command").fill(line);
-  await press(page, "Enter");
-  await see(page, "#answers > .echo + :last-child", answer);
-}
 
 /** Sends lines in a tool session of its own, and returns all that the game sends. */
 function converse(page, lines) {
@@ -147,18 +151,25 @@ test("the admin page shows packs, refusals, tick times, players and the log, and
   await see(page, "#players", "Pat");
   await see(page, "#server-log", "Ada opened a tool");
 
+  rig.game.write("packs/libhamlet.so", hamlet(4));
+  const oldest = await waitFor("a build", () => pack()?.build);
   rig.game.write("packs/libhamlet.so", hamlet(1));
-  const first = await waitFor("a build", () => pack()?.build);
+  const first = await waitFor("another", () => pack().build !== oldest && pack().build);
   rig.game.write("packs/libhamlet.so", hamlet(2));
   const second = await waitFor("another", () => pack().build !== first && pack().build);
   await see(page, "#packs", second.slice(0, 8));
-  await button(page, "Roll back hamlet").click();
-  await hear(page, "Rolled back");
+  await slowDoubleClick(button(page, "Roll back hamlet"), () =>
+    see(page, "#packs .badge", "active, rolled back"),
+  );
   assert.equal(pack().build, first);
+  assert.equal(await page.locator("#troubles .problem, #packs [data-mood=bad]").count(), 0);
   await button(page, "Reload hamlet").click();
   await hear(page, "Running: hamlet");
   assert.equal(pack().build, second);
-  assert.match(rig.ctl("@audit 5 rollback"), /Ada.*@rollback hamlet/);
+  assert.deepEqual(
+    rig.json("@audit 5 Ada rollback").map(({ line }) => line),
+    [`@rollback hamlet@${first}`],
+  );
 
   rig.game.write("packs/libhamlet.so", library("hamlet").subarray(0, 5000));
   const refusal = await waitFor("a refusal", () => pack().error);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { PHONE, assertAccessible } from "./rig/browser.js";
-import { hear, press, see, setUp, tabTo } from "./rig/staff.js";
+import { hear, openTree, press, see, setUp, tabTo } from "./rig/staff.js";
 
 const rig = setUp();
 
@@ -25,13 +25,6 @@ async function insert(page, name, ports) {
   await press(page, "Enter");
   await hear(page, `Inserted ${name},`);
   if (ports) await fill(page, ports);
-}
-
-async function openTree(page, key) {
-  await tabTo(page, "#tree-filter");
-  await type(page, key);
-  await press(page, "Enter");
-  await hear(page, "Opened");
 }
 
 /** The rows that show, each with a dash for a level, and the focused one starred. */

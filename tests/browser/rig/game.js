@@ -12,17 +12,18 @@ export const CHECKOUT = path.resolve(fileURLToPath(import.meta.url), "../../../.
 export const PATIENCE_MS = 60_000;
 
 /** No limit that a busy machine or a fast test could reach by accident. */
-const CONFIG = `
+const baseConfig = (hangSeconds) => `
 net = { telnet = "127.0.0.1:0", web = "127.0.0.1:0" }
-limits = { commands_per_second = 0, connections_per_address = 0, logins_per_minute = 0, hang_seconds = 30 }
+limits = { commands_per_second = 0, connections_per_address = 0, logins_per_minute = 0, hang_seconds = ${hangSeconds} }
 `;
 
-/** @type {Map<string, string>} */
+/** @type {Map<string, string>} By the name of a target. */
 const built = new Map();
 
-/** Builds a package of this checkout, and returns its binary or library. */
-function build(name) {
-  if (!built.has(name)) {
+/** Builds a package of this checkout, and returns its binary or library, or an example's. */
+function build(name, example) {
+  const wanted = example ?? name.replaceAll("-", "_");
+  if (!built.has(wanted)) {
     // As in the test kit, so that what it has compiled is used again.
     const targets = name === "mudhost" ? [] : ["--lib", "--examples"];
     const args = ["build", "-q", "-p", name, ...targets];
@@ -32,15 +33,17 @@ function build(name) {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    const last = messages.findLast((message) => message.reason === "compiler-artifact");
-    built.set(name, last.executable ?? last.filenames.find((file) => file.endsWith(".so")));
+    for (const { target, executable, filenames } of messages) {
+      const file = executable ?? filenames?.find((it) => it.endsWith(".so"));
+      if (file) built.set(target.name, file);
+    }
   }
-  return built.get(name);
+  return built.get(wanted);
 }
 
-/** The bytes of a pack's library. */
-export function library(name) {
-  return fs.readFileSync(build(name));
+/** The bytes of a pack's library, or of one of its examples. */
+export function library(name, example) {
+  return fs.readFileSync(build(name, example));
 }
 
 /** Asks until there is an answer. */
@@ -63,12 +66,12 @@ export class Game {
   );
 
   /** An empty folder, with nothing running. `config` adds to `mudhost.toml`. */
-  constructor(config = "") {
+  constructor(config = "", hangSeconds = 30) {
     // The system's own folder may forbid running libraries from it.
     const scratch = path.join(CHECKOUT, "target/tmp");
     fs.mkdirSync(scratch, { recursive: true });
     this.folder = fs.mkdtempSync(path.join(scratch, "browser-"));
-    this.write("mudhost.toml", CONFIG + config);
+    this.write("mudhost.toml", baseConfig(hangSeconds) + config);
   }
 
   /** Replaces a file in one step. */
@@ -93,8 +96,19 @@ export class Game {
     }
   }
 
-  async start() {
-    this.#gateway = spawn(this.binary, ["run"], { cwd: this.folder, env: this.#environment });
+  /** Adds a port for HTTPS, with a certificate that nobody has signed. */
+  addTls() {
+    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2
+      -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.crt`;
+    execFileSync("openssl", request.split(/\s+/), { cwd: this.folder, stdio: "pipe" });
+    const config = '\ntls = { web = "127.0.0.1:0", certificate = "tls.crt", key = "tls.key" }\n';
+    fs.appendFileSync(path.join(this.folder, "mudhost.toml"), config);
+  }
+
+  /** The web port is any free one, unless it is given. */
+  async start(port = 0) {
+    const env = { ...this.#environment, MUDHOST_NET__WEB: `127.0.0.1:${port}` };
+    this.#gateway = spawn(this.binary, ["run"], { cwd: this.folder, env });
     for (const stream of [this.#gateway.stdout, this.#gateway.stderr]) {
       stream.on("data", (text) => (this.log += text));
     }
@@ -105,6 +119,7 @@ export class Game {
     this.port = Number(status.web.split(":").pop());
     this.telnetPort = Number(status.telnet.split(":").pop());
     this.url = `http://${status.web}/`;
+    this.secureUrl = status.tls_web && `https://${status.tls_web}/`;
   }
 
   /** Runs `mudhost` in the folder. */

@@ -42,7 +42,7 @@ do = [
 export const PASSWORD = "swordfish";
 
 /** Ada is an admin, Bob builds in `brew`, and Pat plays. A test fails if a page had a problem. */
-export function setUp() {
+export function setUp({ hangSeconds, hasTls } = {}) {
   const [pages, players] = [[], []];
   const rig = {
     ctl(line) {
@@ -68,7 +68,8 @@ export function setUp() {
     },
   };
   before(async () => {
-    rig.game = new Game('game.name = "The Brewery"');
+    rig.game = new Game('game.name = "The Brewery"', hangSeconds);
+    if (hasTls) rig.game.addTls();
     rig.game.addStock("stdlib");
     rig.game.write("manifests/brew.toml", MANIFEST);
     rig.game.write("packs/brew/data/brew.toml", DATA);
@@ -99,6 +100,29 @@ export async function logIn(page, name, password = PASSWORD) {
   await press(page, "Tab");
   await page.keyboard.type(password);
   await press(page, "Enter");
+}
+
+/** Types a line in the console, and waits for its answer. */
+export async function run(page, line, answer) {
+  await page.locator("#command").fill(line);
+  await press(page, "Enter");
+  await see(page, "#answers > .echo + :last-child", answer);
+}
+
+export async function openTree(page, key) {
+  await tabTo(page, "#tree-filter");
+  await page.keyboard.type(key);
+  await press(page, "Enter");
+  await hear(page, "Opened");
+}
+
+/** A double click whose second half comes only after `between`, as it does on a fast game. */
+export async function slowDoubleClick(locator, between) {
+  const { mouse } = locator.page();
+  await locator.click();
+  await between();
+  await mouse.down({ clickCount: 2 });
+  await mouse.up({ clickCount: 2 });
 }
 
 export async function press(page, ...keys) {
