@@ -231,3 +231,12 @@ pub enum ConsoleRequest<'a> {
     /// Since 1.1.
     DefineBeside(&'a str, Entity),
 }
+
+/// The host functions that came after the table was full.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request<'a> {
+    /// Since 1.1. Replies with the `pack:name` of the command that a player's word means.
+    CommandFor(&'a str),
+    /// Since 1.1. None if no other callback is running.
+    IsNested,
+}

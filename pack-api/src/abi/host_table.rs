@@ -191,8 +191,8 @@ host_functions! {
     fn zone_of(entity: u64);
     /// Since 1.1. None if the place's zone is closed to the character.
     fn zone_admits(place: u64, character: u64);
-    /// Since 1.1. Replies with the `pack:name` of the command that a player's word means.
-    fn command_for(word: RStr<'_>);
+    /// Since 1.1. Takes a `Request`. It is the last that fits: abi_stable allows 64 fields.
+    fn request(request: RSlice<'_, u8>);
 }
 
 /// A pack's way to the host during one callback. It is neither `Send` nor `Clone`.

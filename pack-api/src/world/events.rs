@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{World, ignore, micros, sure};
 use crate::{
     EventType, Function, Job, Outcome, Timer,
+    abi::description::Request,
     data::{decode, encoded},
     pack::index,
 };
@@ -48,6 +49,20 @@ impl World {
     #[track_caller]
     pub fn emit<E: EventType>(&mut self, event: E) -> Outcome<Option<E>> {
         self.host.emit(index::<E>(), encoded(&event)[..].into(), decode)
+    }
+
+    /// Whether another callback has set this one off. An observer that is not nested is hearing of
+    /// a change by a data file or by the staff, and not by play.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Paint(u8);
+    /// fn note_vandalism(world: &mut World, change: Change<Paint>) -> Outcome {
+    ///     if world.is_nested() { world.tag(change.entity, "defaced") } else { Ok(()) }
+    /// }
+    /// ```
+    pub fn is_nested(&self) -> bool {
+        sure(self.request(Request::IsNested, ignore)).is_some()
     }
 
     /// Keeps an event for the next tick, which runs queued events in order before its systems.

@@ -22,7 +22,7 @@ pub use query::{Fetch, Later, Query, ReadOnly};
 
 use crate::{
     Data, Entity, InPlay, Outcome, Question, Signal, Stop, Text,
-    abi::host_table::HostHandle,
+    abi::{description::Request, host_table::HostHandle},
     data::{decode, encoded},
     pack::index,
 };
@@ -58,6 +58,11 @@ fn micros(duration: Duration) -> u64 {
 impl World {
     pub(crate) fn new(host: HostHandle) -> Self {
         Self { host }
+    }
+
+    #[track_caller]
+    fn request<T>(&self, request: Request, read: impl FnOnce(&[u8]) -> T) -> Outcome<Option<T>> {
+        self.host.request(postcard::to_stdvec(&request)?[..].into(), read)
     }
 
     pub(crate) fn handle(&self) -> &HostHandle {
@@ -233,7 +238,7 @@ impl World {
     /// # }
     /// ```
     pub fn command_for(&self, word: &str) -> Option<String> {
-        sure(self.host.command_for(word.into(), |name| String::from_utf8_lossy(name).into()))
+        sure(self.request(Request::CommandFor(word), |name| String::from_utf8_lossy(name).into()))
     }
 
     /// The number of the latest tick.

@@ -2,9 +2,8 @@
 //! are one trait, so the longer ones have their bodies in the files beside this.
 
 use abi_stable::std_types::{RSlice, RStr};
-use mudhost_link::Target;
 use mudhost_pack_api::{
-    Entity, Inheritance, Role, Stop, Text, WorldCloned,
+    Entity, Inheritance, Stop, Text, WorldCloned,
     abi::{Found, Host, rows},
 };
 
@@ -434,16 +433,8 @@ impl Host for Frame<'_> {
         Ok(self.registry.pack(&name).is_some())
     }
 
-    fn command_for(&mut self, word: RStr<'_>, out: &mut Vec<u8>) -> Found {
-        let (commands, word) = (&self.registry.commands, word.to_lowercase());
-        let meant = commands.resolve(&word, &Role::Player.into()).filter(|_| !word.is_empty());
-        let Some(command) = meant else { return Ok(false) };
-        let pack = match command.target {
-            Target::Pack(id) => self.registry.owner(id).name(),
-            Target::Host(_) => "host",
-        };
-        out.extend([pack, ":", &command.name].concat().bytes());
-        Ok(true)
+    fn request(&mut self, request: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
+        self.answer(postcard::from_bytes(&request)?, out)
     }
 
     fn begin_preview(&mut self, steps: u32, _: &mut Vec<u8>) -> Found {

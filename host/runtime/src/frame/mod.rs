@@ -6,6 +6,7 @@ mod functions;
 mod preview;
 mod query;
 mod records;
+mod requests;
 mod staff;
 mod waiting;
 

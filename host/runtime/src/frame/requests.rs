@@ -1,0 +1,30 @@
+//! The host functions that are variants of `Request`.
+
+use mudhost_link::Target;
+use mudhost_pack_api::{
+    Role,
+    abi::{Found, description::Request},
+};
+
+use super::Frame;
+
+impl Frame<'_> {
+    pub(super) fn answer(&mut self, request: Request, out: &mut Vec<u8>) -> Found {
+        match request {
+            Request::CommandFor(word) => {
+                Ok(self.command_for(word).map(|name| out.extend(name.bytes())).is_some())
+            }
+            Request::IsNested => Ok(self.game.turn.stack.len() > 1),
+        }
+    }
+
+    fn command_for(&self, word: &str) -> Option<String> {
+        let meant = self.registry.commands.resolve(&word.to_lowercase(), &Role::Player.into());
+        let command = meant.filter(|_| !word.is_empty())?;
+        let pack = match command.target {
+            Target::Pack(id) => self.registry.owner(id).name(),
+            Target::Host(_) => "host",
+        };
+        Some(format!("{pack}:{}", command.name))
+    }
+}
