@@ -59,6 +59,7 @@ pub fn register(pack: &mut Pack) {
         openable.map_or_else(fail, |openable| set_state(world, door, openable, state))
     });
     pack.timer(settle);
+    pack.on_change(keep_edited_state);
     pack.on(time_copied_doors);
     for (verb, help) in [
         ("open", "Opens a door or a container, and unlocks it if you have the key."),
@@ -170,6 +171,19 @@ fn disturb(world: &mut World, thing: Entity, found: &Openable, left: Closure) ->
     earlier.iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
     let timer = world.after(delay, Settle { thing })?;
     world.insert(thing, Disturbed { was: earlier.map_or(found.state, |it| it.was), timer })
+}
+
+/// Or a door that a builder has tried, and then locked, would unlock itself.
+fn keep_edited_state(world: &mut World, change: Change<Openable>) -> Outcome {
+    if let (Some(old), Some(new)) = (change.old, change.new)
+        && old.state != new.state
+        && !world.is_nested()
+        && let Some(Disturbed { timer, .. }) = world.get(change.entity)
+    {
+        world.cancel_timer::<Settle>(timer);
+        world.remove::<Disturbed>(change.entity);
+    }
+    Ok(())
 }
 
 /// A copy's `Disturbed` names the timer of its model.

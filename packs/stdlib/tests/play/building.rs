@@ -1,4 +1,4 @@
-use std::fs;
+use std::{fs, time::Duration};
 
 use mudhost_pack_api::{Entity, Role};
 use mudhost_stdlib_types::{Description, Position, Room};
@@ -116,6 +116,27 @@ fn staff_go_anywhere_and_only_admins_move_players() {
     assert_eq!(place_of(&mut game, ann), None);
     game.join("Ann");
     assert_eq!(place_of(&mut game, ann), Some(cell));
+}
+
+#[test]
+fn a_door_goes_back_to_how_it_was_last_edited() {
+    let gate = |state: &str| {
+        format!(
+            "Room.exits.north = 'yard'\nRoom.doors.north = 'gate'\n[entity.gate]\n\
+             Description.name = 'a gate'\nOpenable = {{ state = '{state}', resets = 10 }}"
+        )
+    };
+    let (mut game, _, cat) = site(&gate("closed"));
+    says(&mut game, cat, "open gate", "You open the gate.");
+    game.swap(&pack(&format!("[entity.yard]\n{}", gate("locked")))).unwrap();
+    game.tick_after(Duration::from_secs(11));
+    says(&mut game, cat, "open gate", "The gate is locked.");
+    for line in ["@set gate Openable.state closed", "open gate", "@set gate Openable.state locked"]
+    {
+        game.run(cat, line);
+    }
+    game.tick_after(Duration::from_secs(11));
+    says(&mut game, cat, "open gate", "The gate is locked.");
 }
 
 #[test]
