@@ -4,7 +4,7 @@ use mudhost_content::{entries::EntryId, nearest_key};
 use mudhost_link::RunningPack;
 use mudhost_model::spelling;
 use mudhost_pack_api::{Account, Entity, NameAsked, Uuid};
-use mudhost_runtime::Game;
+use mudhost_runtime::{Game, pack_grant};
 
 use crate::selection::selection;
 
@@ -14,6 +14,16 @@ pub fn sort_of(game: &Game, entity: Entity) -> &'static str {
         None if game.is_template(entity) => "template",
         None if game.is_world(entity) => "world",
         None => "entity",
+    }
+}
+
+/// A key with its pack. One that has none is in the builder's, if all their zones are in one.
+pub fn own_key(game: &Game, actor: Entity, key: &str) -> String {
+    let rank = game.rank(actor);
+    let mut packs = rank.grants.zones.iter().map(|zone| pack_grant(zone));
+    match packs.next().filter(|_| !rank.is_admin() && !key.contains(':')) {
+        Some(pack) if packs.all(|other| other == pack) => [pack, key].concat(),
+        _ => key.into(),
     }
 }
 
@@ -41,6 +51,12 @@ fn named_in(game: &mut Game, actor: Entity, home: &str, name: &str) -> Result<Ve
         _ => {}
     }
     let mut found = candidates(game, home, name);
+    // A builder's own key comes before other packs', though not before a character.
+    if let Some(own) = game.find(game.main, &own_key(game, actor, name))
+        && found.contains(&own)
+    {
+        found.retain(|&it| it == own || game.get_host::<Account>(it).is_some());
+    }
     if !name.starts_with(['#', '*']) && !name.contains(':') {
         let asked = NameAsked::new(actor, name.into(), found);
         found = game.emit(&asked).ok().flatten().unwrap_or(asked).found;

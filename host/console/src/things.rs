@@ -10,7 +10,7 @@ use super::{
     Answer, ConsoleContext, Reply,
     changing::{links_of, read_value, warnings},
     count, first_word,
-    names::{named, named_one},
+    names::{named, named_one, own_key},
     selection::select,
     values::read_typed,
     zones,
@@ -63,6 +63,7 @@ fn add_entry(context: &mut ConsoleContext, section: &str, args: &str) -> Answer 
     if key.is_empty() {
         return Err(CommandError::Misuse);
     }
+    let key = &own_key(context.game, context.actor, key);
     let entity = define(context.game, context.actor, section, (key, body), None, &mut created)?;
     context.game.announce_created(created);
     made_reply(context.game, context.actor, entity, &[entity])

@@ -8,12 +8,13 @@ mod trial;
 
 use mudhost_content::entries::{self, EntryId};
 use mudhost_model::{Node, Toml, nodes as toml};
+use mudhost_pack_api::Entity;
 use mudhost_runtime::{CommandError, Game};
 use mudhost_trees::Trees;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Answer, ConsoleContext, first_word, ordered, things::new_id, zones};
+use super::{Answer, ConsoleContext, first_word, names::own_key, ordered, things::new_id, zones};
 use crate::stores::DRAFTS;
 
 const MAX_UNDO: usize = 50;
@@ -87,12 +88,12 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
             show::whole(context.game, &draft.id, &draft.tree)
         }
         ("show", key) => {
-            let (id, tree) = live(context.game, key)?;
+            let (id, tree) = live(context.game, context.actor, key)?;
             show::whole(context.game, &id, &tree)
         }
         ("new", args) if !args.is_empty() => start(context, args),
         ("open", key) if !key.is_empty() => {
-            let (id, tree) = live(context.game, key)?;
+            let (id, tree) = live(context.game, context.actor, key)?;
             context.game.check_may_edit(context.actor, &id.key())?;
             open(context, Draft { id, base: Some(tree.clone()), tree, earlier: vec![] })
         }
@@ -115,7 +116,7 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
         ("save", "" | "anyway") => save(context, rest.is_empty()),
         ("destroy", args) if !args.is_empty() => {
             let (key, revision) = first_word(args);
-            let (id, _) = live(context.game, key)?;
+            let (id, _) = live(context.game, context.actor, key)?;
             if !revision.is_empty() {
                 check_revision(context.game, &id, Some(revision))?;
             }
@@ -141,8 +142,9 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
 }
 
 /// A running tree, by its key with or without its pack.
-fn live(game: &Game, key: &str) -> Result<(EntryId, Node), String> {
-    let trees = Trees::of(&game.registry);
+fn live(game: &Game, actor: Entity, key: &str) -> Result<(EntryId, Node), String> {
+    let (trees, own) = (Trees::of(&game.registry), own_key(game, actor, key));
+    let key = if trees.named(&own).is_some() { &own } else { key };
     let keys = || trees.iter().map(|tree| tree.key.as_str());
     let found: Vec<_> =
         keys().filter(|it| *it == key || it.split(':').nth(1) == Some(key)).collect();
@@ -161,7 +163,8 @@ fn live(game: &Game, key: &str) -> Result<(EntryId, Node), String> {
 
 fn start(context: &mut ConsoleContext, args: &str) -> Answer {
     let mut words = args.split_whitespace();
-    let id = new_id(context.game, context.actor, "tree", words.next().unwrap_or_default())?;
+    let key = own_key(context.game, context.actor, words.next().unwrap_or_default());
+    let id = new_id(context.game, context.actor, "tree", &key)?;
     if entries::definition(context.game, &id).is_some() {
         return Err(format!("There is a {id} already. `@tree open {}` edits it.", id.key()).into());
     }

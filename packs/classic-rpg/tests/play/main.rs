@@ -1,4 +1,5 @@
 mod abilities;
+mod building;
 mod characters;
 mod combat;
 mod creatures;

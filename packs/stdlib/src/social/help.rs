@@ -3,17 +3,28 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::HelpTopic;
 
-use crate::language::capitalized;
+use crate::{language::capitalized, places::sight::is_staff};
+
+const FOR_BUILDERS: &str = "for-builders";
 
 pub fn register(pack: &mut Pack) {
     pack.component::<HelpTopic>();
     pack.on(add_topics);
 }
 
+/// Those for builders come last, so that they take no name from a topic for players.
+fn open_to(world: &World, player: Entity) -> Vec<HelpTopic> {
+    let (mut topics, is_staff) = (Vec::new(), is_staff(world, player));
+    world.query::<&HelpTopic>().in_every_world().for_each(|entity, topic| {
+        let is_for_builders = world.has_tag(entity, FOR_BUILDERS);
+        topics.extend((is_staff || !is_for_builders).then(|| (is_for_builders, topic.clone())));
+    });
+    topics.sort_by(|a, b| (a.0, &a.1.names).cmp(&(b.0, &b.1.names)));
+    topics.into_iter().map(|(_, topic)| topic).collect()
+}
+
 fn add_topics(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
-    let mut topics = Vec::new();
-    world.query::<&HelpTopic>().in_every_world().for_each(|_, topic| topics.push(topic.clone()));
-    topics.sort_by(|a, b| a.names.cmp(&b.names));
+    let topics = open_to(world, asked.player);
     let wanted = asked.topic.clone();
     if ["", "topics"].contains(&&*wanted) {
         let names: Vec<_> = topics.iter().map(|topic| topic.names[0].as_str()).collect();
