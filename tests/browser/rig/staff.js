@@ -42,7 +42,7 @@ do = [
 export const PASSWORD = "swordfish";
 
 /** Ada is an admin, Bob builds in `brew`, and Pat plays. A test fails if a page had a problem. */
-export function setUp({ hangSeconds, hasTls } = {}) {
+export function setUp({ hangSeconds, hasTls, stock = ["stdlib"] } = {}) {
   const [pages, players] = [[], []];
   const rig = {
     ctl(line) {
@@ -70,7 +70,7 @@ export function setUp({ hangSeconds, hasTls } = {}) {
   before(async () => {
     rig.game = new Game('game.name = "The Brewery"', hangSeconds);
     if (hasTls) rig.game.addTls();
-    rig.game.addStock("stdlib");
+    rig.game.addStock(...stock);
     rig.game.write("manifests/brew.toml", MANIFEST);
     rig.game.write("packs/brew/data/brew.toml", DATA);
     rig.game.write("packs/brew/assets/gulp.wav", wav(0.1));

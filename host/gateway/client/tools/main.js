@@ -9,6 +9,7 @@ import { agree, complain, ignoreRepeats, onClick, onDenied, onSubmit, say } from
 import { Denied, Session } from "./session.js";
 import { showStatus, waitingActions } from "./status.js";
 import { setUpTrees } from "./trees/index.js";
+import { setUpWorld } from "./world/index.js";
 
 /**
  * @typedef {object} Page
@@ -26,6 +27,7 @@ import { setUpTrees } from "./trees/index.js";
  */
 const PAGES = {
   console: { title: "Console", role: "builders and admins", setUp: setUpConsole },
+  world: { title: "World", role: "builders and admins", setUp: setUpWorld },
   trees: { title: "Trees", role: "builders and admins", setUp: setUpTrees },
   admin: { title: "Admin", role: "admins", setUp: setUpAdmin },
 };

@@ -126,15 +126,34 @@ export function setUpTrees(session) {
     say(`Opened ${shown.key}.`);
   }
 
-  onSubmit("new-tree", async () => {
-    const shown = await session.ask("@tree check", { key: newKey.value.trim(), tree: { do: [] } });
+  /**
+   * @param {string} key
+   * @param {object} tree
+   */
+  async function start(key, tree) {
+    const shown = await session.ask("@tree check", { key, tree });
     if (shown.revision) throw new Error(`There is a tree ${shown.key} already.`);
     if (!(await mayClose())) return;
     newKey.value = "";
     edit(Draft.of(catalogue, shown));
     say(`Started ${shown.key}.`);
     await editor?.act("edit");
-  });
+  }
+
+  function focus() {
+    // The world editor leaves word of the tree that it has come for.
+    const wanted = keptWork(
+      "wanted-tree",
+      /** @type {{key: string, tree?: object} | null} */ (null),
+    );
+    keepWork("wanted-tree", undefined);
+    if (editor) view.focus();
+    else newKey.focus();
+    if (!wanted || (wanted.key === editor?.draft.key && !wanted.tree)) return;
+    perform(Symbol(), () => (wanted.tree ? start(wanted.key, wanted.tree) : open(wanted.key)));
+  }
+
+  onSubmit("new-tree", () => start(newKey.value.trim(), { do: [] }));
   filter.addEventListener("input", showList);
   const openChosen = () => perform(`open ${list.value}`, () => open(list.value));
   list.addEventListener("dblclick", openChosen);
@@ -180,7 +199,7 @@ export function setUpTrees(session) {
     },
     refresh: listTrees,
     refreshMs: REFRESH_MS,
-    focus: () => (editor ? view.focus() : newKey.focus()),
+    focus,
     unsaved: () => (editor?.draft.isSaved ? undefined : editor?.draft.key),
   };
 }

@@ -1,0 +1,185 @@
+// The world editor, by keyboard alone unless a test says otherwise.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, assertAccessible } from "./rig/browser.js";
+import { waitFor } from "./rig/game.js";
+import { hear, press, see, setUp } from "./rig/staff.js";
+import {
+  answer,
+  buildMill,
+  confirm,
+  enter,
+  field,
+  make,
+  openThing,
+  push,
+  reach,
+  save,
+} from "./rig/world.js";
+
+const rig = setUp({ stock: ["stdlib", "classic-rpg"] });
+
+const entry = (key) => rig.json(`@entry show ${key}`).entry;
+
+test("a builder makes a zone with a shop and a quest, and a player finishes it", async () => {
+  await (await rig.telnet("Mia", "create")).ask("quit", "Goodbye");
+  const admin = await rig.logIn("Ada", "world");
+  await push(admin, "New zone…");
+  await answer(admin, "A new zone", { Name: "mill" }, "Make it", "Made the zone mill:zone.");
+  await push(admin, "Grant…");
+  await answer(admin, "Who builds", { Character: "Mia" }, "Grant it", "Mia can build");
+
+  const page = await rig.logIn("Mia", "world");
+  await buildMill(page);
+  await see(page, "#preview", "New quest: The lost sack.");
+  await assertAccessible(page);
+  await openThing(page, "the miller");
+  await enter(page.locator("#preview-line"), "buy bread");
+  await press(page, "Enter");
+  await see(page, "#preview", /You buy a loaf of bread/);
+  await openThing(page, "The mill yard");
+  await push(page, "Link…");
+  const wayOut = { Exit: "gate", "To the room": { pick: "stdlib:square" }, "Exit back": "mill" };
+  await answer(page, "Link", wayOut, "Link");
+  await see(page, "#asked-problem", "it takes an admin");
+  await assertAccessible(page);
+  await press(page, "Escape");
+
+  await admin.reload();
+  await openThing(admin, "The mill yard");
+  await push(admin, "Link…");
+  await answer(admin, "Link", wayOut, "Link", "and mill back");
+  await push(admin, "Open to players");
+  await confirm(admin, "Let players into", "Open", "is open");
+
+  const pat = await rig.telnet("Pat");
+  for (const [line, words] of [
+    ["mill", "Chaff blows about the cobbles."],
+    ["open north", "door"],
+    ["north", "The miller is here."],
+    ["talk to miller", "Fetch my sack, would you?"],
+    ["up", "A grey rat is here."],
+    ["get sack", "Give the sack to the miller."],
+    ["down", "The miller is here."],
+    ["give sack to miller", "Quest complete: The lost sack!"],
+    ["buy bread", "You buy a loaf of bread"],
+    ["inventory", "7 coins"],
+  ]) {
+    await pat.ask(line, words);
+  }
+  assert.equal(rig.game.run(["export"]).status, 0);
+  const checked = rig.game.run(["check"]);
+  assert.equal(checked.status, 0, checked.stdout + checked.stderr);
+
+  await openThing(page, "The lost sack");
+  await push(page, "Talking to the miller");
+  await hear(page, "Opened mill:lost-sack-offer.");
+  await see(page, "#tree", "start_quest");
+});
+
+test("a form is made for any component, with what it inherits and its mistakes", async () => {
+  rig.game.write(
+    "packs/brew/data/more.toml",
+    '[component.Warty]\nwarts = { default = 2, max = 9, doc = "How many it has." }\nmates = { type = "list of entity" }\n',
+  );
+  await waitFor("the component", () => rig.ctl("@entry types brew").includes("Warty"));
+  const page = await rig.logIn("Bob", "world");
+  await enter(page.locator("#thing-search"), "big-toad");
+  await press(page, "Enter");
+  await hear(page, "Opened a toad.");
+  assert.equal(await field(page, "Health.max").inputValue(), "9");
+  assert.equal(await field(page, "Description.name").getAttribute("placeholder"), "a toad");
+
+  await enter(page.locator("#add-part"), { pick: "warty" });
+  await enter(field(page, "Warty.warts"), "12");
+  await press(page, "Control+S");
+  await hear(page, "Not saved: a toad has 1 mistake.");
+  const told = await page.locator("[aria-invalid]:focus").evaluate((input) => {
+    const ids = input.getAttribute("aria-describedby").split(" ");
+    return `${input.name}: ${ids.map((id) => document.getElementById(id).textContent)}`;
+  });
+  assert.match(told, /^Warty.warts: .*at most 9.*How many it has/);
+  await enter(field(page, "Warty.warts"), "7");
+  await push(page, "Add to mates");
+  await enter(field(page, "Warty.mates.0"), "smal-toad");
+  await see(page, '.slot:has(> .picker [name="Warty.mates.0"])', "did you mean small-toad?");
+  await assertAccessible(page);
+  await enter(field(page, "Warty.mates.0"), { pick: "small" });
+  await save(page);
+  const toad = { templates: ["toad"], Health: { max: 9 } };
+  assert.deepEqual(entry("brew:big-toad"), { ...toad, Warty: { warts: 7, mates: ["small-toad"] } });
+
+  await enter(page.locator("#thing-search"), "small-toad");
+  await press(page, "Enter");
+  await see(page, "#entry-head", "brew:small-toad");
+  await push(page, "Delete");
+  await confirm(page, "It is taken out of: a toad.", "Delete it", "Deleted a toad.");
+  assert.deepEqual(entry("brew:big-toad").Warty, { warts: 7, mates: [] });
+  await push(page, "Undo");
+  await confirm(page, "It was: Deleted a toad", "Undo it", "Undone");
+  assert.deepEqual(entry("brew:big-toad").Warty.mates, ["small-toad"]);
+});
+
+test("no work is lost, text stays text, and the selection is left alone", async () => {
+  const bob = await rig.telnet("Bob");
+  await bob.ask("@select brew:field", "Selected");
+  const page = await rig.logIn("Bob", "world");
+  const odd = `<img src=x> "é" \\ {$x}\n@destroy it`;
+  await enter(field(page, "Description.long"), odd);
+  await see(page, "#preview", "<img src=x>");
+  await enter(page.locator("#thing-search"), "field");
+  await press(page, "Enter");
+  await answer(page, "Save A cave?", {}, "Cancel");
+
+  page.once("dialog", (asked) => asked.accept());
+  await page.reload();
+  await see(page, "#entry-state", "not saved");
+  rig.ctl("@set brew:cave Description.long Theirs.");
+  rig.ctl("@set brew:cave Room.environment rock");
+  await press(page, "Control+S");
+  await confirm(page, "Saving replaces their Description.long with yours.", "Cancel");
+  assert.equal(entry("brew:cave").Description.long, "Theirs.");
+  await push(page, "Save");
+  await confirm(page, "Somebody has changed", "Save mine", "Saved A cave.");
+  const { Description, Room } = entry("brew:cave");
+  assert.deepEqual([Description.long, Room], [odd, { environment: "rock" }]);
+
+  await make(page, "room", { Name: '"}; @destroy it' });
+  await bob.ask("@select", "Selected 1 thing.\r\n  brew:field");
+});
+
+test("a zone of 400 rooms is walked, linked and unlinked", async () => {
+  const room = (x, y) => `room-${x}-${y}`;
+  const rooms = Array.from({ length: 400 }, (_, index) => {
+    const [x, y] = [index % 20, Math.floor(index / 20)];
+    const exits = [x < 19 && `east = "${room(x + 1, y)}"`, x > 0 && `west = "${room(x - 1, y)}"`];
+    if (x === 19)
+      exits.push(y < 19 && `south = "${room(x, y + 1)}"`, y > 0 && `north = "${room(x, y - 1)}"`);
+    return `[entity.${room(x, y)}]\nzone = "maze"\nDescription.name = "Hall ${x} ${y}"\nRoom.exits = { ${exits.filter(Boolean)} }\n`;
+  });
+  rig.game.write("packs/brew/data/maze.toml", `[entity.maze]\n${rooms.join("")}`);
+  await waitFor("the maze", () => rig.ctl("@zone").includes("brew:maze"));
+  const page = await rig.logIn("Bob", "world");
+  await see(page, "#entry-title", "Hall 0 0");
+  assert.equal(await page.locator("#map .room").count(), 400);
+  await reach(page.locator("#map [aria-current]"));
+  await press(page, "ArrowRight", "ArrowRight");
+  await page.locator("#map :focus", { hasText: "Hall 2 0" }).waitFor();
+
+  await page.getByRole("button", { name: "Link south to Hall 2 1" }).click();
+  await answer(page, "Link", { "With a door": true }, "Link", "and north back");
+  const { doors } = entry("brew:room-2-1").Room;
+  assert.deepEqual(entry("brew:room-2-0").Room.doors, { south: doors.north });
+  await push(page, "Edit the exit south");
+  await answer(page, "The exit south", {}, "Unlink both ways", "Unlinked");
+  assert.deepEqual(entry("brew:room-2-1").Room, { exits: { east: "room-3-1", west: "room-1-1" } });
+  assert.equal(rig.json("@find zone=brew:maze Openable").count, 0);
+
+  const phone = await rig.logIn("Bob", "world", PHONE);
+  await phone.locator("#zone").selectOption("brew:");
+  await phone.locator("#thing-search:placeholder-shown").waitFor();
+  await see(phone, "#things", "A cave");
+  assert.equal(await phone.evaluate(() => document.querySelector("main").scrollWidth), 375);
+});
