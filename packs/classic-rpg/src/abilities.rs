@@ -26,7 +26,7 @@ pub fn register(pack: &mut Pack) {
     pack.question(target_named);
     pack.on(explain).after("stdlib:add_topics");
     pack.on(use_by_name).reads_only();
-    pack.on(check_verbs);
+    pack.on(check_verbs).priority(Priority::Low);
     pack.on(teach).reads_only();
     pack.command("cast", cast).alias("c").usage("cast SPELL [at TARGET]").help(
         "Casts a spell or uses a skill. Its name alone does the same: `bash rat`.\n\
