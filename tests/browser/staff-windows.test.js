@@ -156,6 +156,10 @@ test("the tree editor follows the live tree, and closes and deletes one", async 
   await button(page, "Delete it").click();
   await hear(page, "Deleted brew:fickle");
   assert.deepEqual(rig.json("@tree list fickle"), []);
+  await page.getByRole("link", { name: "Console" }).click();
+  await run(page, "@undo", "fickle");
+  assert.equal(rig.json("@tree show brew:fickle").tree.doc, "Third");
+  await page.getByRole("link", { name: "Trees" }).click();
 
   await page.locator("#tree-filter").fill("");
   await openTree(page, "croak");
