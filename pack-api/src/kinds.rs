@@ -6,7 +6,7 @@ use mudhost_schema::Schema;
 
 use crate::{
     Data,
-    abi::description::{Expected, Kind, Mark, TypeDeclaration},
+    abi::description::{Allowed, Expected, Kind, Mark, TypeDeclaration},
 };
 
 /// A struct that the host knows as `pack:Name`, with a version. Each kind's derive gives it.
@@ -229,6 +229,11 @@ type Expectations = fn() -> Vec<(&'static str, Expected)>;
 #[doc(hidden)]
 pub fn has<C: Component>() -> Expected {
     Expected::Has(C::info().full_name())
+}
+
+#[doc(hidden)]
+pub fn place<C: Component>() -> Allowed {
+    Allowed::Place(C::info().full_name())
 }
 
 #[doc(hidden)]

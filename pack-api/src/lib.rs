@@ -114,9 +114,8 @@ pub mod __private {
     pub use mudhost_schema::{Record, Rule, Schema};
 
     pub use crate::{
-        abi::description::{Expected, Kind, Mark},
+        abi::description::{Allowed, Expected, Kind, Mark},
         data::{decode, derive_support::*, encode},
-        kinds::has,
-        kinds::{Linked, TypeInfo},
+        kinds::{Linked, TypeInfo, has, place},
     };
 }

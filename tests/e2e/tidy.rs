@@ -13,7 +13,7 @@ use syn::{UseTree, visit::Visit};
 use crate::rig::{Ran, checkout};
 
 /// Each may use those before it.
-const WORLD_HOST_LAYERS: [&str; 13] = [
+const WORLD_HOST_LAYERS: [&str; 14] = [
     "host/world",
     "host/model",
     "host/platform",
@@ -21,6 +21,7 @@ const WORLD_HOST_LAYERS: [&str; 13] = [
     "host/link",
     "host/runtime",
     "host/native",
+    "host/confined",
     "host/trees",
     "host/content",
     "host/deploy",

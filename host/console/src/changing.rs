@@ -1,5 +1,6 @@
 //! `@set` and its kin. A thing with a key is changed through its entry, and any other directly.
 
+use mudhost_confined::Before;
 use mudhost_content::{
     BASES, editing,
     entries::{self, EntryId},
@@ -7,7 +8,7 @@ use mudhost_content::{
 use mudhost_link::LiveType;
 use mudhost_model::{
     Node, Toml,
-    data::{CLOSED, ZONE},
+    data::{AUTHORITY, CLOSED, OWNER, ZONE},
     nodes,
 };
 use mudhost_pack_api::{Entity, abi::description::Kind};
@@ -23,7 +24,7 @@ use super::{
 };
 
 /// What an entry can say besides components, links and bases.
-const KEYWORDS: [&str; 6] = ["tags", "world", "paused", "systems", ZONE, CLOSED];
+const KEYWORDS: [&str; 7] = ["tags", "world", "paused", "systems", ZONE, CLOSED, AUTHORITY];
 
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
@@ -174,12 +175,13 @@ fn apply(
         None if BASES.contains(&path[0]) => Schema::List(Schema::Entity.into()),
         None if ["tags", "systems"].contains(&path[0]) => Schema::List(Schema::String.into()),
         None if ["paused", CLOSED].contains(&path[0]) => Schema::Bool,
+        None if path[0] == AUTHORITY => Schema::String,
         _ => Schema::Entity,
     };
     let value = match how {
         Change::Typed(typed) => Some(read_value(game, actor, &home, &schema, typed)?),
         Change::Text(text) => Some(nodes::text(text)),
-        Change::Unset => None,
+        Change::Unset => (path[0] == AUTHORITY).then(|| nodes::text(OWNER)),
     };
     within_zones(game, actor, entity, |game| {
         if let Some(id) = &entry {
@@ -195,7 +197,13 @@ fn apply(
                 poke::component(game, entity, ty, &home, &path[1..], value)
             }
             Some(ty) => poke::links(game, entity, ty, &home, value),
-            None => poke::bases(game, entity, path[0], &home, value),
+            None => {
+                let key = game.zone_key(entity).filter(|_| !game.rank(actor).is_admin());
+                if let Some(grant) = key.and_then(|key| game.grant_over(actor, &key)) {
+                    game.set_authority(entity, Some(&grant));
+                }
+                poke::bases(game, entity, path[0], &home, value)
+            }
         }
     })
 }
@@ -207,8 +215,9 @@ pub fn within_zones(
     entity: Entity,
     work: impl FnOnce(&mut Game) -> Result<(), String>,
 ) -> Result<(), String> {
-    let before = links_of(game, entity);
+    let (before, values) = (links_of(game, entity), Before::of(game, Some(entity)));
     work(game)?;
+    values.check_edit(game, actor, entity)?;
     let mut added = links_of(game, entity).into_iter().filter(|link| !before.contains(link));
     added.try_for_each(|(_, target)| game.check_may_change(actor, target))
 }

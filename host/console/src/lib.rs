@@ -70,7 +70,18 @@ impl ConsoleContext<'_> {
     fn answer(&mut self, command: usize, args: &str) -> Result<Reply, String> {
         let command = &COMMANDS[command];
         let answer = match command.action {
-            Action::Transaction(run) => self.transaction(|context| run(context, args)),
+            Action::Transaction(run) => {
+                // `@json` leaves it to the command inside, which may be an admin's.
+                let is_counted =
+                    !command.about.only_reads && !command.about.usage.starts_with("@json");
+                let least = if is_counted { command.about.role } else { Role::Admin };
+                self.transaction(|context| {
+                    let metered = context.game.begin_command(context.actor, least);
+                    let answer = run(context, args);
+                    context.game.end_command(metered, answer.is_ok())?;
+                    answer
+                })
+            }
             Action::Packs(command) => {
                 self.packs.run_command(self.game, command, args).map(Reply::from)
             }

@@ -7,7 +7,7 @@ use std::{
 
 use memchr::memmem::Finder;
 use mudhost_link::{LiveType, Registry};
-use mudhost_model::{Node, Toml, nodes};
+use mudhost_model::{Node, Toml, grant_of, nodes};
 use mudhost_pack_api::{Entity, Key, abi::description::Kind};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_schema::Schema;
@@ -20,7 +20,7 @@ use super::{
     poke::row_node,
     selection::{self, selection},
     values::{plain, read_typed, schema_at, type_named},
-    words, zones,
+    words,
 };
 
 const MAX_LISTED: usize = 200;
@@ -108,7 +108,7 @@ fn test<'r>(
             Box::new(move |_, it| heirs.contains(&it))
         }
         ("zone", "=") => {
-            let grant = zones::grant_named(typed);
+            let grant = grant_of(typed);
             Box::new(move |game, it| game.zone_covers_key(&grant, &key(game, it)))
         }
         ("sort", "=") if SORTS.contains(&typed) => {

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use mudhost_link::Target;
-use mudhost_model::Grants;
+use mudhost_model::{Grants, grant_of};
 use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
 use serde_json::json;
@@ -53,7 +53,7 @@ pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
     let (list, item) = match first_word(what) {
         ("zone", zone) if !zone.is_empty() && !zone.contains(' ') => {
             registry.running(zone.split(':').next().unwrap_or(zone))?;
-            let grant = zones::grant_named(zone);
+            let grant = grant_of(zone);
             about_zone = format!("\n{}", zones::describe_grant(game, &grant));
             (&mut grants.zones, grant)
         }
@@ -88,7 +88,7 @@ pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
     let before = size(&grants);
     match first_word(what) {
         ("all", "") => grants = Grants::default(),
-        ("zone", zone) => grants.zones.retain(|it| *it != zones::grant_named(zone)),
+        ("zone", zone) => grants.zones.retain(|it| *it != grant_of(zone)),
         _ => grants.commands.retain(|it| !it.eq_ignore_ascii_case(what)),
     }
     game.note_zone_access_change();

@@ -34,6 +34,7 @@ pub fn spawn(context: &mut ConsoleContext, args: &str) -> Answer {
         game.observe(changed);
         game.announce_created(vec![entity]);
         game.announce(&Summoned::new(actor, entity));
+        game.check_pace(made.len(), number)?;
     }
     made_reply(game, actor, template, &made)
 }

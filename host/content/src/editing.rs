@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use mudhost_confined::Before;
 use mudhost_model::Node;
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
@@ -10,7 +11,7 @@ use mudhost_trees::Trees;
 use crate::{
     applied,
     apply::{Rewritten, check_afresh, first_mention, remove, write_one},
-    entries::{EntryId, definition, edits, record, zones},
+    entries::{EntryId, authority::is_as_filed, definition, edits, record, zones},
     stores::EDITS,
 };
 
@@ -23,10 +24,15 @@ pub fn redefine(
     node: Node,
     created: &mut Vec<Entity>,
 ) -> Result<Entity, String> {
+    // Going back to the file is going back to what the owner wrote.
+    let before =
+        (!is_as_filed(game, id, &node)).then(|| Before::of(game, game.keyed_entity(&id.key())));
     record(game, actor, id, Some(node.clone()))?;
+    let node = definition(game, id).unwrap_or(node);
     let template = Rewritten::begin(game, &id.key());
     let (entity, changed) = write_one(game, id, node, created)?;
     zones::check(game, id)?;
+    before.map_or(Ok(()), |before| before.check_edit(game, actor, entity))?;
     // The files must load into an empty world too, where nothing is left over from before.
     let heirs = template.map_or(vec![], |it| it.telling_heirs(game));
     for member in [entity].into_iter().chain(heirs) {

@@ -2,7 +2,7 @@
 
 use mudhost_link::{LiveType, Registry};
 use mudhost_model::data::{
-    CLOSED, ZONE,
+    AUTHORITY, CLOSED, ZONE,
     intent::{REMOVED, RENAMED_FROM},
 };
 use mudhost_pack_api::abi::description::Kind;
@@ -18,7 +18,7 @@ pub fn json_schema(registry: &Registry) -> Json {
         .map(|key| (key.into(), names.clone()))
         .into_iter()
         .collect();
-    entry.extend(["world", ZONE].map(|key| (key.into(), text.clone())));
+    entry.extend(["world", ZONE, AUTHORITY].map(|key| (key.into(), text.clone())));
     entry.extend(["paused", CLOSED].map(|key| (key.into(), json!({ "type": "boolean" }))));
     for ty in &registry.types {
         let schema = match ty.kind {
@@ -45,7 +45,7 @@ pub fn json_schema(registry: &Registry) -> Json {
     let tree = json!({
         "on": { "type": "string", "examples": events.collect::<Vec<_>>() },
         "for": text, "for_component": text, "for_tag": text, "doc": text, "before": names, "after": names,
-        RENAMED_FROM: names, ZONE: text,
+        RENAMED_FROM: names, ZONE: text, AUTHORITY: text,
         "priority": { "enum": ["highest", "high", "normal", "low", "lowest"] },
         "params": { "type": "object", "additionalProperties": text },
         "do": reference("nodes"),

@@ -5,7 +5,8 @@ use std::{borrow::Cow, collections::BTreeMap};
 use mudhost_link::{LiveType, Registry, RunningPack};
 use mudhost_model::{
     KeyUse, Node, Reader, Toml,
-    data::{CLOSED, Entry, Sort, ZONE},
+    data::{AUTHORITY, CLOSED, Entry, OWNER, Sort, ZONE},
+    grant_of,
 };
 use mudhost_pack_api::{
     Entity,
@@ -29,6 +30,8 @@ pub enum Part {
     Paused,
     /// By its key.
     System(String),
+    /// A grant.
+    Authority(String),
 }
 
 /// A digest of each field that was written.
@@ -191,6 +194,13 @@ fn read(
             ("world", Sort::Entity) => {
                 entities(reader, node, name).into_iter().map(Part::World).collect()
             }
+            (AUTHORITY, _) => match node.as_str() {
+                Some(OWNER) => vec![],
+                Some(zone) => vec![Part::Authority(grant_of(zone))],
+                None => reader
+                    .mistake(node, format!("`{name}` takes a zone, in quotes"))
+                    .unwrap_or_default(),
+            },
             // These two are about the entry, and write nothing to its entity.
             (ZONE, _) => match node.as_str() {
                 Some(key) => reader.entity(key, node, name).map(|_| vec![]),
@@ -257,7 +267,7 @@ fn read_typed(
         .map(|ty| &registry.types[ty])
     {
         Err(problem) => {
-            let keywords = BASES.into_iter().chain(["tags", "world", ZONE]);
+            let keywords = BASES.into_iter().chain(["tags", "world", ZONE, AUTHORITY]);
             if problem.contains(';') {
                 problem
             } else {

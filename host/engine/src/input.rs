@@ -23,6 +23,7 @@ impl Engine {
             Input::Arrive { session, account, name, role, guided } => {
                 let player = game.arrive(*session, *account, name, *role, *guided);
                 entries::remind(game, player);
+                game.remind_of_overruns(player);
                 self.packs.remind_of_holds(game, player);
                 return answer(true);
             }

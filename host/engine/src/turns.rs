@@ -66,6 +66,7 @@ impl Engine {
         self.game.watch_packs(true);
         let result = work(self, &mut cause);
         self.game.announce_zone_access();
+        self.game.settle_budgets();
         self.game.activity.set_input(None);
         let own = self.game.faults.iter().filter(|fault| !fault.passed_on);
         let faults = own.take(FAULTS_RECORDED).cloned().collect();
@@ -104,7 +105,10 @@ impl Engine {
                 self.poisoned =
                     packs.blame_last_death(game, *resumed, *death, *crash_context.clone());
             }
-            Cause::Restore => packs.restore(game),
+            Cause::Restore => {
+                mudhost_content::entries::authority::stamp_old_edits(game);
+                packs.restore(game)
+            }
             Cause::ApplyBlame => {
                 packs.apply_blame(game);
                 game.lose_forgotten_links();

@@ -24,6 +24,8 @@ pub struct Callback {
     pub interpreter: Option<usize>,
     pub declaration: Option<CallbackDeclaration>,
     pub trigger: Option<Trigger>,
+    /// The grant of the builder who wrote it. `None` for the owner's.
+    pub authority: Option<String>,
 }
 
 /// A callback that a pack's data defines, and not its library.
@@ -36,6 +38,7 @@ pub struct DataCallback<'c> {
     pub sort: &'static str,
     pub declaration: &'c CallbackDeclaration,
     pub trigger: Option<&'c Trigger>,
+    pub authority: Option<&'c str>,
 }
 
 #[derive(Clone)]
@@ -92,6 +95,7 @@ impl Registry {
                 interpreter: None,
                 trigger: None,
                 declaration: None,
+                authority: None,
             }));
         }
         Ok(())
@@ -104,7 +108,8 @@ impl Registry {
         same: Option<&Registry>,
     ) {
         for (place, callback) in callbacks.enumerate() {
-            let DataCallback { pack, interpreter, index, sort, declaration, trigger } = callback;
+            let DataCallback { pack, interpreter, index, sort, declaration, trigger, .. } =
+                callback;
             let owner = &mut self.packs[pack];
             let handler = trigger.map(|trigger| {
                 let binding = Binding::direct(trigger.event, &self.types[trigger.event]);
@@ -129,6 +134,7 @@ impl Registry {
                 interpreter: Some(interpreter),
                 declaration: Some(declaration),
                 trigger: trigger.cloned(),
+                authority: callback.authority.map(Into::into),
             }));
         }
     }

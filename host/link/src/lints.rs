@@ -59,7 +59,7 @@ pub fn of_name(ty: &LiveType, field: &str, name: &str, pack: &str) -> Vec<Claim>
             Some(Claim::Has { field, key: key.clone(), component: component.clone() })
         }
         Expected::Asset => Some(Claim::Asset(key.clone())),
-        Expected::OneOf { .. } => None,
+        _ => None,
     };
     ty.expected(field).filter(|_| !name.is_empty()).filter_map(claim).collect()
 }

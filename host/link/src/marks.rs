@@ -1,12 +1,45 @@
 //! Keeps the marks of types in the world, so that they hold while their pack is absent.
 
-use mudhost_pack_api::abi::description::Mark;
+use mudhost_pack_api::abi::description::{Allowed, Expected, Mark};
 
 use super::{LiveType, Registry, Stored, stored::MARKS};
 
 impl LiveType {
     pub fn is_private(&self) -> bool {
         self.marks.contains(&Mark::Private)
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark, Mark::Safe | Mark::ReadsOnly))
+    }
+
+    /// What builders may put in the field at this place, if its owner says.
+    pub fn allowed(&self, field: usize) -> Option<&Allowed> {
+        if self.marks.contains(&Mark::ReadsOnly) {
+            return Some(&Allowed::Any);
+        }
+        self.expected(&self.record.fields[field].name).find_map(|expected| match expected {
+            Expected::FromBuilders(allowed) => Some(allowed),
+            _ => None,
+        })
+    }
+
+    /// For an event, whose field may have several such marks.
+    pub fn allows(&self, field: usize, allowed: Allowed) -> bool {
+        let (field, mark) = (self.record.fields.get(field), Expected::FromBuilders(allowed));
+        field.is_some_and(|field| self.expected(&field.name).any(|it| *it == mark))
+    }
+
+    /// Whether there are values of it that builders may not write.
+    pub fn limits_builders(&self) -> bool {
+        self.marks.contains(&Mark::Reserved)
+            || self.expectations.iter().any(|(_, it)| matches!(it, Expected::FromBuilders(_)))
+    }
+
+    /// The places of the fields that count coins.
+    pub fn coin_fields(&self) -> impl Iterator<Item = usize> {
+        let marked = self.expectations.iter().filter(|(_, it)| *it == Expected::Coins);
+        marked.filter_map(|(field, _)| self.record.position(field))
     }
 }
 

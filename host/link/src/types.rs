@@ -22,7 +22,7 @@ pub struct LiveType {
     pub configured: Vec<u8>,
     pub marks: Vec<Mark>,
     /// What its owner expects of some fields, by their names.
-    expectations: Vec<(String, Expected)>,
+    pub(crate) expectations: Vec<(String, Expected)>,
 }
 
 /// The part of a type that follows from its declaration and the world.

@@ -17,6 +17,7 @@ pub fn name(schema: &Schema) -> String {
         Schema::Entity => "entity".into(),
         Schema::Option(inner) => format!("optional {}", name(inner)),
         Schema::List(item) => format!("list of {}", name(item)),
+        Schema::Map(key, item) if **key == Schema::String => format!("map of {}", name(item)),
         Schema::Enum { variants, .. } => {
             format!(
                 "one of {}",
@@ -40,9 +41,12 @@ pub fn parse(name: &str) -> Option<Schema> {
         _ if let Some(inner) = name.strip_prefix("optional ") => {
             Schema::Option(parse(inner)?.into())
         }
+        _ if let Some(item) = name.strip_prefix("map of ") => {
+            Schema::Map(Schema::String.into(), parse(item)?.into())
+        }
         _ => Schema::List(parse(name.strip_prefix("list of ")?)?.into()),
     })
 }
 
 pub const DECLARABLE: &str =
-    "flag, whole number, number, text or entity, or `optional` or `list of` one of those";
+    "flag, whole number, number, text or entity, or `optional`, `list of` or `map of` one of those";

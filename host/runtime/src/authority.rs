@@ -74,6 +74,24 @@ impl Game {
         if self.rank(actor).is_admin() { Ok(()) } else { Err(format!("Only an admin can {deed}.")) }
     }
 
+    /// The grant of the builder who chose an entity's bases or its worth.
+    pub fn authority_of(&self, entity: Entity) -> Option<&str> {
+        str::from_utf8(self.world.get(self.stores.authority, entity)?).ok()
+    }
+
+    pub fn set_authority(&mut self, entity: Entity, grant: Option<&str>) {
+        match grant {
+            Some(grant) => self.world.set(self.stores.authority, entity, grant.as_bytes()),
+            None => self.world.remove(self.stores.authority, entity),
+        };
+    }
+
+    /// The widest of a character's grants that covers a key.
+    pub fn grant_over(&self, character: Entity, key: &str) -> Option<String> {
+        let zones = self.grants(character).zones.into_iter();
+        zones.filter(|zone| self.zone_covers_key(zone, key)).min_by_key(String::len)
+    }
+
     pub fn check_may_force(&self, actor: Entity, target: Entity) -> Result<(), String> {
         if self.role(target) > self.role(actor) {
             return Err(format!("`{}` outranks you.", self.handle_of(target)));

@@ -121,7 +121,7 @@ impl Game {
     }
 
     /// Whether an entity bears a handler, or has one attached, for an event.
-    pub(crate) fn handles(&self, registry: &Registry, ty: &LiveType, entity: Entity) -> bool {
+    pub fn handles(&self, registry: &Registry, ty: &LiveType, entity: Entity) -> bool {
         ty.handlers.iter().map(|&id| &registry.callbacks[id]).any(|callback| {
             match &callback.trigger {
                 Some(trigger) => trigger.bearers.as_ref().is_some_and(|it| self.bears(entity, it)),
@@ -175,7 +175,14 @@ impl Game {
     fn possible_bearers(&self, bearers: &Bearers, scope: Option<Entity>) -> Vec<Entity> {
         let column = match bearers {
             Bearers::Key(key) => match self.find(self.main, key) {
-                Some(template) if self.is_template(template) => Some(self.stores.bases),
+                Some(template) if self.is_template(template) => {
+                    let mut heirs = self.heirs_by_family(template).families.concat();
+                    heirs.retain(|&it| {
+                        !self.is_world(it) && scope.is_none_or(|world| self.world_of(it) == world)
+                    });
+                    heirs.sort_by_key(|it| it.index());
+                    return heirs;
+                }
                 _ => {
                     let worlds = self
                         .world
@@ -247,7 +254,13 @@ impl Game {
         let mut all: Deadlines = self.load_on(self.stores.cooldowns, entity).unwrap_or_default();
         all.insert(name.into(), self.clock.now.saturating_add(micros));
         all.retain(|_, ends| *ends > self.clock.now);
-        if all.len() > MAX_COOLDOWNS || name.len() > 128 {
+        // Each zone's names are counted apart, so that none can crowd out the game's own.
+        fn zone(name: &str) -> Option<&str> {
+            name.split_once('/').map(|(zone, _)| zone)
+        }
+        if all.keys().filter(|it| zone(it) == zone(name)).count() > MAX_COOLDOWNS
+            || name.len() > 128
+        {
             return Err(format!(
                 "an entity can have {MAX_COOLDOWNS} cooldowns, with names of up to 128 bytes"
             ));

@@ -28,7 +28,7 @@ pub trait PackCode: Any + Send + Sync {
     }
 
     /// The callback of a call that was put off, if it is one of this code's. With it comes its input,
-    /// unless it no longer takes those arguments.
+    /// unless it no longer takes those arguments. The call's `Option<Permit>` is added to that.
     fn bind_delayed(
         &self,
         _registry: &Registry,

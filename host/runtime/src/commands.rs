@@ -202,9 +202,13 @@ impl Game {
         };
         self.note_command(actor, command, &typed.line);
         match command.target {
-            Target::Pack(id) => self
-                .run(id, &postcard::to_stdvec(&(actor, &word, args))?, &mut Vec::new())
-                .map(|_| None),
+            Target::Pack(id) => {
+                let input = postcard::to_stdvec(&(actor, &word, args))?;
+                let metered = self.begin_command(actor, command.role);
+                let outcome = self.run(id, &input, &mut Vec::new());
+                self.end_command(metered, outcome.is_ok()).or_else(refuse)?;
+                outcome.map(|_| None)
+            }
             Target::Host(host) if performed && host != HostCommand::Help => {
                 refuse(only_typed(command))
             }

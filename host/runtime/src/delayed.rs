@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mudhost_link::CallbackId;
+use mudhost_model::Permit;
 use mudhost_pack_api::Stop;
 use mudhost_schema::{Record, Value};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use crate::{Game, LoadedRegistry, timers::SET_ASIDE};
 
 /// All packs share one store, which a broken tree must not fill.
 const MAX_SET_ASIDE: usize = 10_000;
+const MAX_WAITING: usize = 1_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct DelayedCall {
@@ -28,7 +30,50 @@ impl DelayedCall {
     }
 }
 
+/// The authority of a builder's call, which is stored after it.
+fn permit_in(stored: &[u8]) -> Option<Permit> {
+    postcard::from_bytes(postcard::take_from_bytes::<DelayedCall>(stored).ok()?.1).ok()
+}
+
+fn stored(call: &DelayedCall, permit: Option<&Permit>) -> Vec<u8> {
+    let row =
+        permit.map_or_else(|| postcard::to_stdvec(call), |it| postcard::to_stdvec(&(call, it)));
+    row.expect("it is plain data")
+}
+
 impl Game {
+    /// After an error, a builder's tree is undone and paused.
+    pub fn put_off(
+        &mut self,
+        call: &DelayedCall,
+        permit: Option<&Permit>,
+        micros: u64,
+    ) -> Result<(), String> {
+        if self.world.len(self.stores.later) >= MAX_WAITING {
+            return Err(format!("{MAX_WAITING} delayed calls are waiting already"));
+        }
+        permit.map_or(Ok(()), |it| self.count_delayed_call(&it.zones[0]))?;
+        let (key, _) = self.waiting_key(self.clock.now.saturating_add(micros), &[]);
+        self.world.put_record(self.stores.later, &key, &stored(call, permit));
+        Ok(())
+    }
+
+    fn count_delayed_call(&mut self, zone: &str) -> Result<(), String> {
+        let (mut calls, most) = (self.spending(zone).calls, self.budget(zone).calls);
+        // Some may have been cancelled, or have gone with their world.
+        if calls >= most {
+            let all = self.world.records(self.stores.later, &[]).filter_map(|it| permit_in(it.1));
+            calls = all.filter(|it| it.zones[0] == zone).count() as u64;
+            self.spend(calls);
+        }
+        if calls >= most {
+            let excess = format!("more than {most} delayed calls waiting");
+            return Err(self.turn.abort_reason.insert(excess).clone());
+        }
+        self.change_spending(zone, |it| it.calls = calls + 1);
+        Ok(())
+    }
+
     /// Each with its key.
     pub fn delayed_calls(&self) -> impl Iterator<Item = (Vec<u8>, DelayedCall)> {
         let records = self.world.records(self.stores.later, &[]);
@@ -39,7 +84,9 @@ impl Game {
         for (key, call) in
             self.delayed_calls().filter(|(_, it)| it.callee == from).collect::<Vec<_>>()
         {
-            self.save(self.stores.later, &key, &DelayedCall { callee: to.into(), ..call });
+            let permit = self.world.record(self.stores.later, &key).and_then(permit_in);
+            let row = stored(&DelayedCall { callee: to.into(), ..call }, permit.as_ref());
+            self.world.put_record(self.stores.later, &key, &row);
         }
     }
 
@@ -51,20 +98,37 @@ impl Game {
         };
         let Some(call) = self.load(later, key).filter(is_running) else { return };
         let row = self.world.record(later, key).unwrap_or_default().to_vec();
+        let permit = permit_in(&row);
+        let zones = permit.as_ref().map_or(&[][..], |it| &it.zones);
+        if zones.iter().any(|zone| self.is_spent(zone)) {
+            return;
+        }
         self.world.remove_record(later, key);
         let Some((id, input)) = bind(&registry, &call) else {
             let callee = &call.callee;
             return self
                 .notify_admins(&format!("a delayed call was dropped, as `{callee}` is gone"));
         };
+        let own = registry.callbacks[id].authority.as_slice();
+        if self.is_halted(id, zones) || self.is_halted(id, own) {
+            return self.set_aside(later, key, &row);
+        }
         let has_faulted = input.is_none_or(|input| {
+            let input = postcard::to_extend(&permit, input).expect("it is plain data");
             matches!(self.run(id, &input, &mut Vec::new()), Err(Stop::Fault(_)))
         });
+        if let (false, Some(zone)) = (has_faulted, zones.first()) {
+            self.change_spending(zone, |it| it.calls = it.calls.saturating_sub(1));
+        }
         if !has_faulted || self.try_again(later, key, &row) {
             return;
         }
+        // A builder's calls have a limit of their own.
+        if permit.is_some() {
+            return self.set_aside(later, key, &row);
+        }
         let callback = &registry.callbacks[id].key;
-        match self.world.records(later, &SET_ASIDE).count() {
+        match self.world.records(later, &SET_ASIDE).filter(|it| permit_in(it.1).is_none()).count() {
             0 => self.notify_admins(&format!(
                 "a delayed call of {callback} is set aside until its pack changes or @resume, as \
                  it faults or its params have changed"

@@ -71,7 +71,7 @@ impl Game {
         std::mem::replace(&mut turn.abort_reason, dry_run.abort_reason).is_none()
     }
 
-    pub(crate) fn is_dry_run(&self) -> bool {
+    pub fn is_dry_run(&self) -> bool {
         self.turn.steps_left.is_some()
     }
 

@@ -5,10 +5,12 @@ use std::{cmp::Reverse, collections::HashSet};
 use mudhost_pack_api::{Entity, EntityDestroyed, abi::description::Kind};
 use mudhost_world::{Layout, StoreId};
 
-use super::Game;
+use super::{Game, cost};
 
 const MAX_TAG_BYTES: usize = 64;
 const MAX_TAGS: usize = 4096;
+/// Builders cannot use up the rest.
+const MAX_BUILDERS_TAGS: usize = 3072;
 
 impl Game {
     /// `maker` names the dice that its UUID comes from.
@@ -19,6 +21,7 @@ impl Game {
 
     /// As [`Game::spawn`], in the current world.
     pub fn spawn_here(&mut self, maker: &str) -> Entity {
+        self.count_spawn();
         let entity = self.spawn(maker);
         self.carry_to(entity, self.current_world());
         entity
@@ -73,6 +76,7 @@ impl Game {
         let (registry, mut changed) = (self.registry.clone(), Vec::new());
         // The store removes the rest.
         let observed = || registry.types.iter().filter(|ty| !ty.handlers.is_empty());
+        self.spend(cost::ENTITY * going.len() as u64);
         for entity in going {
             let components = observed().filter(|ty| ty.kind == Kind::Component);
             changed.extend(components.filter_map(|ty| self.about_to_change(ty, [(entity, None)])));
@@ -133,8 +137,10 @@ impl Game {
         if tag.is_empty() || tag.len() > MAX_TAG_BYTES || tag.contains(char::is_whitespace) {
             return Err(format!("a tag is one word of 1 to {MAX_TAG_BYTES} bytes"));
         }
-        if self.tag_stores().count() >= MAX_TAGS {
-            return Err(format!("the world already has {MAX_TAGS} different tags"));
+        let most = if self.turn.meters.is_for_builder() { MAX_BUILDERS_TAGS } else { MAX_TAGS };
+        self.spend(cost::of_text(self.world.store_ids().count()));
+        if self.tag_stores().count() >= most {
+            return Err(format!("the world already has {most} different tags"));
         }
         Ok(self.world.define(&format!("tag:{tag}"), Layout::Column { width: Some(0) }))
     }

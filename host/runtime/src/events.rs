@@ -44,7 +44,20 @@ impl Game {
             .iter_mut()
             .for_each(|events| events.push((ty.name.clone(), payload.clone())));
         for &id in &ty.handlers {
+            let callback = &registry.callbacks[id];
+            // A builder's tree that is paused must not stop an event, as a broken rule does.
+            let is_left_out = |game: &Self| {
+                callback.interpreter.is_some()
+                    && (!game.may_run(id, callback.authority.as_slice())
+                        || !cancellable && game.is_paused(&callback.key))
+            };
+            if is_left_out(self) {
+                continue;
+            }
             for run in self.runs(registry, id, ty, payload) {
+                if is_left_out(self) {
+                    break;
+                }
                 let outcome =
                     self.withholding_faults(|game| game.handle(registry, id, ty, run, payload));
                 self.check_not_aborted()?;

@@ -1,7 +1,7 @@
 //! Faults as they happen, and pausing. What they mean for a build is decided in `packs`.
 
 use mudhost_model::Fault;
-use mudhost_pack_api::{Account, Color, Entity, Role, Text};
+use mudhost_pack_api::{Account, Entity, Role, Text};
 
 use super::Game;
 
@@ -35,7 +35,12 @@ impl Game {
             )
         });
         let calls = self.delayed_calls_set_aside(prefix).into_iter().map(|(key, count)| {
-            (key, format!("for {count} of its delayed calls, which fault or have other params"))
+            (
+                key,
+                format!(
+                    "for {count} of its delayed calls, which are paused, fault or have other params"
+                ),
+            )
         });
         keys.map(|key| (key.clone(), reason(&key))).chain(timers).chain(calls).collect()
     }
@@ -135,7 +140,7 @@ impl Game {
         let admins: Vec<_> =
             self.world.entities_with(self.stores.session).filter(is_admin).collect();
         for admin in admins {
-            self.tell(admin, Text::new().styled(Color::Yellow, "[mudhost] ").plain(message));
+            self.tell_notice(admin, message);
         }
     }
 }

@@ -6,6 +6,7 @@ mod audit;
 mod authority;
 mod authorship;
 mod behaviour;
+mod budgets;
 mod charges;
 mod clients;
 mod code;
@@ -56,11 +57,12 @@ use stores::Stores;
 use tick::Timing;
 
 pub use audit::Audited;
+pub use budgets::{Budget, Metered, Spending, cost};
 pub use code::{LoadedRegistry, PackCode};
 pub use commands::{Line, Typed};
 pub use delayed::DelayedCall;
 pub use determinism::MAX_PACK_CHECKSUMS;
-pub use frame::Frame;
+pub use frame::{Frame, MAX_ROW_BYTES};
 pub use heirs::{Classes, Heirs};
 pub use inheritance::field_bit;
 pub use jobs::Jobs;
@@ -153,6 +155,10 @@ struct InputState {
     /// The depth in the stack of a system whose queries a preview confines.
     confined_depth: Option<usize>,
     trace: Option<Trace>,
+    start: Savepoint,
+    meters: budgets::Meters,
+    /// What builders are to be told of their trees.
+    denials: Vec<(Entity, String)>,
 }
 
 /// A savepoint of the world and of its output.
@@ -211,7 +217,7 @@ impl Game {
     pub fn begin_turn(&mut self) {
         self.close_span();
         self.clock.input += 1;
-        self.turn = InputState::default();
+        self.turn = InputState { start: self.world.savepoint(), ..InputState::default() };
     }
 
     pub fn mark(&self) -> Mark {
@@ -255,6 +261,7 @@ impl Game {
             },
         };
         self.turn.output_bytes += size;
+        self.spend(cost::of_text(size));
         self.outputs.push(output);
     }
 

@@ -12,7 +12,7 @@ impl Game {
     }
 
     /// An entity's direct bases, strongest first.
-    pub(crate) fn bases(&self, entity: Entity) -> Vec<Entity> {
+    pub fn bases(&self, entity: Entity) -> Vec<Entity> {
         let Some(Bases { templates, kinds, materials, .. }) = self.get_host(entity) else {
             return vec![];
         };

@@ -13,7 +13,7 @@ use mudhost_platform::activity::Slot;
 use mudhost_wire::activity::Phase;
 
 use super::{
-    Game, LoadedRegistry,
+    Game, LoadedRegistry, cost,
     frame::{Caller, Frame},
 };
 
@@ -40,6 +40,7 @@ impl Game {
             self.turn.abort_reason = Some(describe_runaway(&registry, &self.turn.stack, id));
         }
         self.take_step();
+        self.spend(cost::CALLBACK);
         self.check_not_aborted()?;
         if self.is_paused(&callback.key) {
             let message = format!("{} is paused", callback.key);
@@ -208,7 +209,8 @@ impl Game {
         }
     }
 
-    pub(crate) fn check_not_aborted(&self) -> Outcome {
+    /// An error if a limit has been passed, which no callback can go on from.
+    pub fn check_not_aborted(&self) -> Outcome {
         self.turn.abort_reason.clone().map_or(Ok(()), |reason| Err(Stop::Fault(reason)))
     }
 }

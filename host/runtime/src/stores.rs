@@ -55,6 +55,14 @@ pub struct Stores {
     pub closed_zones: StoreId,
     /// On the entities that a preview's systems can find.
     pub previewed: StoreId,
+    /// On an entity: the grant of the builder who chose its bases or its worth.
+    pub authority: StoreId,
+    /// A `Budget` for each grant that has not the default.
+    pub budgets: StoreId,
+    /// A `Spending` for each grant.
+    pub spending: StoreId,
+    /// The grants of the zones that an admin has paused.
+    pub paused_zones: StoreId,
     pub bases: StoreId,
     pub template: StoreId,
     pub account: StoreId,
@@ -97,6 +105,10 @@ impl Stores {
             key: component::<Key>(world),
             muted: component::<Muted>(world),
             frozen: component::<Frozen>(world),
+            authority: world.define("host:authority", Layout::Column { width: None }),
+            budgets: world.define("host:budgets", Layout::Table),
+            spending: world.define("host:spending", Layout::Table),
+            paused_zones: world.define("host:paused-zones", Layout::Table),
             zones: world.define("host:zones", Layout::Table),
             zone_members: world.define("host:zone-members", Layout::Table),
             closed_zones: world.define("host:closed-zones", Layout::Table),

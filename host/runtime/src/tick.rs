@@ -40,6 +40,7 @@ impl Game {
     pub fn tick(&mut self, delta: Duration, linkless_limit: Duration) {
         let registry = self.registry.clone();
         self.clock.tick += 1;
+        self.turn.meters.begin_tick();
         // What this tick itself queues or sets waits for the next.
         let last_serial = self.last_serial();
         self.announce(&Tick::new(self.clock.tick, delta));

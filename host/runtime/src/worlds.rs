@@ -114,7 +114,7 @@ impl Game {
     }
 
     /// An entity and all that is inside it, outermost first.
-    fn with_contents(&self, entity: Entity) -> Vec<Entity> {
+    pub fn with_contents(&self, entity: Entity) -> Vec<Entity> {
         let (mut all, mut seen, mut next) = (vec![entity], HashSet::from([entity]), 0);
         while let Some(&outer) = all.get(next) {
             let inside =
@@ -145,6 +145,14 @@ impl Game {
             waiting.extend(around.filter(|&it| all.insert(it)));
         }
         all
+    }
+
+    /// What an entity is inside, that is inside nothing else. It may be the entity itself.
+    pub fn outermost(&self, entity: Entity) -> Entity {
+        let containers = self.container_stores();
+        let around = |it| containers.iter().find_map(|&store| self.world.targets(store, it).next());
+        // Two relations together can make a circle.
+        std::iter::successors(Some(entity), |&it| around(it)).take(64).last().unwrap_or(entity)
     }
 
     /// The character who has something, however deep in a bag.

@@ -5,7 +5,7 @@ use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::Schema;
 use serde::Serialize;
 
-use super::{builtins::BUILTINS, types};
+use super::{builtins, types};
 
 #[derive(Debug, Serialize)]
 pub struct NodeEntry {
@@ -33,7 +33,7 @@ pub fn catalogue(registry: &Registry) -> Vec<NodeEntry> {
         required,
         doc: doc.into(),
     };
-    let builtins = BUILTINS.iter().map(|node| NodeEntry {
+    let builtins = builtins::all().map(|node| NodeEntry {
         name: node.name.into(),
         pack: "host".into(),
         doc: node.doc.into(),

@@ -26,6 +26,7 @@ impl Trees {
             sort: "tree",
             declaration: &tree.declaration,
             trigger: tree.trigger.as_ref(),
+            authority: tree.authority.as_deref(),
         })
     }
 }
@@ -33,7 +34,7 @@ impl Trees {
 impl PackCode for Trees {
     fn invoke(&self, frame: &mut Frame, index: u32, input: &[u8], result: &mut Vec<u8>) -> Found {
         let (game, registry) = frame.game_and_registry();
-        containment::contain(|| run(game, registry, self, &self[index as usize], input, result))
+        containment::contain(|| run(game, registry, self, index as usize, input, result))
             .unwrap_or_else(|message| Err(Stop::Fault(message)))
     }
 

@@ -1,5 +1,6 @@
 //! Turns a tree's nodes into steps, finding every mistake that can be found before it runs.
 
+mod data;
 mod lints;
 mod nodes;
 
@@ -71,9 +72,11 @@ impl Scope for Compiler<'_> {
 
     fn component(&self, name: &str) -> Result<(usize, Schema), String> {
         let is_relation = |ty: &LiveType| matches!(ty.kind, Kind::Relation { .. });
-        let ty = self.registry.find_component(self.pack, name).map_err(|problem| match self.registry.find_type(self.pack, name, "", is_relation) {
-            Ok(_) => format!("`{name}` is a relation, which only nodes can follow; `mudhost nodes` lists them"),
-            Err(_) => problem,
+        let ty = self.registry.find_component(self.pack, name).map_err(|problem| {
+            match self.registry.find_type(self.pack, name, "", is_relation) {
+                Ok(_) => format!("`{name}` is a relation, which the node `target_of` follows"),
+                Err(_) => problem,
+            }
         })?;
         self.note_type(ty);
         Ok((ty, Schema::Struct(self.registry.types[ty].record.clone())))

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use mudhost_confined::CheckedGame;
 use mudhost_pack_api::{Entity, Text};
-use mudhost_runtime::Game;
 use mudhost_schema::{Schema, Value};
 
 use super::{
@@ -22,10 +22,30 @@ pub fn text(value: &Value) -> &str {
     if let Value::String(text) = value { text } else { "" }
 }
 
+fn entries(value: Value) -> Vec<(Value, Value)> {
+    if let Value::Map(entries) = value { entries } else { vec![] }
+}
+
+/// About how many bytes it takes to copy.
+fn size(value: &Value) -> usize {
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Option(inner) => inner.as_deref().map_or(0, size),
+        Value::List(items) | Value::Variant(_, items) => items.iter().map(size).sum(),
+        Value::Map(entries) => entries.iter().map(|(key, value)| size(key) + size(value)).sum(),
+        _ => 0,
+    };
+    inside + size_of::<u128>()
+}
+
 impl Expression {
     /// Something missing, such as a component, is a failure and not a fault.
-    pub(crate) fn evaluate(&self, game: &Game, variables: &[Value]) -> Result<Value, Halt> {
-        let value = |inner: &Self| inner.evaluate(game, variables);
+    pub(crate) fn evaluate(&self, game: &CheckedGame, variables: &[Value]) -> Result<Value, Halt> {
+        self.work_out(game, variables).inspect(|value| game.count_data(size(value)))
+    }
+
+    fn work_out(&self, game: &CheckedGame, variables: &[Value]) -> Result<Value, Halt> {
+        let (value, types) = (|inner: &Self| inner.evaluate(game, variables), &game.registry.types);
         Ok(match self {
             Self::Constant(constant) => constant.clone(),
             Self::Key(key) => {
@@ -33,13 +53,27 @@ impl Expression {
             }
             Self::Variable(variable) => variables[*variable].clone(),
             Self::Field(inner, index) => match value(inner)? {
-                Value::List(mut fields) => fields.swap_remove(*index),
+                Value::List(mut fields) if *index < fields.len() => fields.swap_remove(*index),
                 _ => return Err(Halt::Fail),
             },
             Self::Component(inner, ty) => {
-                let ty = &game.registry.types[*ty];
-                let row = game.row(ty.store, entity(&value(inner)?)).ok_or(Halt::Fail)?;
-                Value::List(ty.record.decode(row).map_err(|error| Halt::Fault(error.to_string()))?)
+                Value::List(game.read(&types[*ty], entity(&value(inner)?))?.ok_or(Halt::Fail)?)
+            }
+            Self::Resource(ty) => Value::List(game.read_resource(&types[*ty])?),
+            Self::Linked(inner, ty, inward) => {
+                let linked = game.linked(&types[*ty], entity(&value(inner)?), *inward)?;
+                Value::List(linked.into_iter().map(Value::Entity).collect())
+            }
+            Self::Link(ends, ty) => {
+                let ends = [entity(&value(&ends[0])?), entity(&value(&ends[1])?)];
+                Value::List(game.read_link(&types[*ty], ends)?.ok_or(Halt::Fail)?)
+            }
+            Self::Entry(parts) => {
+                let key = value(&parts[1])?;
+                entries(value(&parts[0])?).into_iter().find(|it| it.0 == key).ok_or(Halt::Fail)?.1
+            }
+            Self::Keys(map) => {
+                Value::List(entries(value(map)?).into_iter().map(|it| it.0).collect())
             }
             Self::Convert(inner, schema) => convert(value(inner)?, schema)?,
             Self::Plain(inner) => Value::String(
@@ -48,7 +82,7 @@ impl Expression {
             ),
             Self::Operation(operator, operands) => match (operator, &operands[..]) {
                 (Operator::Has, [inner]) => match value(inner) {
-                    Err(fault @ Halt::Fault(_)) => return Err(fault),
+                    Err(halt @ (Halt::Fault(_) | Halt::Denied(_))) => return Err(halt),
                     found => Value::Bool(found.is_ok()),
                 },
                 (Operator::Join, parts) => join(parts.iter().map(value))?,
@@ -62,6 +96,7 @@ impl Expression {
                 (_, operands) => match (operator, value(&operands[0])?) {
                     (_, Value::Bool(flag)) => Value::Bool(!flag),
                     (_, Value::List(items)) => Value::Int(items.len() as i128),
+                    (_, Value::Map(entries)) => Value::Int(entries.len() as i128),
                     (_, Value::Int(exact)) => whole(exact).ok_or_else(too_large)?,
                     (Operator::Floor, other) => {
                         whole(number(&other).floor() as i128).ok_or_else(too_large)?

@@ -19,6 +19,16 @@ pub enum Expression {
     Field(Box<Self>, usize),
     /// An entity's component, by the type's place in the registry.
     Component(Box<Self>, usize),
+    /// A resource, by the same.
+    Resource(usize),
+    /// The targets of an entity's links, or with `true` the sources of those to it.
+    Linked(Box<Self>, usize, bool),
+    /// The fields of the link between two entities.
+    Link(Box<[Self; 2]>, usize),
+    /// What a map has under a key.
+    Entry(Box<[Self; 2]>),
+    /// The keys of a map.
+    Keys(Box<Self>),
     Convert(Box<Self>, Schema),
     /// Styled text without its styles.
     Plain(Box<Self>),
@@ -305,7 +315,7 @@ fn operation(operator: Operator, symbol: &str, operands: Vec<Typed>) -> Result<T
         (Add | Subtract | Multiply | Remainder | Min | Max, [_, _]) if numbers => number,
         (Divide, _) if numbers => Schema::F64,
         (Round | Floor, [_]) if numbers => WHOLE,
-        (Count, [Schema::List(_)]) => WHOLE,
+        (Count, [Schema::List(_) | Schema::Map(..)]) => WHOLE,
         (Has, [_]) => Schema::Bool,
         _ => {
             return Err(format!(

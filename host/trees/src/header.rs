@@ -1,7 +1,11 @@
 //! Reads what a `[tree.NAME]` says about itself, and loads every pack's trees.
 
 use mudhost_link::{Bearers, Claim, Lint, Registry, RunningPack};
-use mudhost_model::{Node, WrittenTree, spelling};
+use mudhost_model::{
+    Node, WrittenTree,
+    data::{AUTHORITY, OWNER},
+    grant_of, spelling,
+};
 use mudhost_pack_api::{
     Priority,
     abi::description::{CallbackDeclaration, Expected, Kind, Purpose, Setting},
@@ -10,7 +14,7 @@ use mudhost_schema::Schema;
 
 use super::{Mention, Tree, Trees, Trigger, compile::Compiler, types};
 
-pub const KEYS: [&str; 11] = [
+pub const KEYS: [&str; 12] = [
     "on",
     "for",
     "for_component",
@@ -22,6 +26,7 @@ pub const KEYS: [&str; 11] = [
     "do",
     "doc",
     "zone",
+    AUTHORITY,
 ];
 const PRIORITIES: [&str; 5] = ["highest", "high", "normal", "low", "lowest"];
 
@@ -99,6 +104,7 @@ pub(crate) fn read(
         pack: 0,
         declaration: CallbackDeclaration { name: name.clone(), place, purpose, options: vec![] },
         trigger: None,
+        authority: None,
         parameters: vec![],
         variables: 0,
         body: vec![],
@@ -114,6 +120,9 @@ pub(crate) fn read(
                 place: format!("{path}:{}", value.line),
                 is_template: false,
             }),
+            (AUTHORITY, _) => {
+                tree.authority = Some(word(value, key)?).filter(|&it| it != OWNER).map(grant_of)
+            }
             ("params", None) => {
                 for (name, ty) in value.entries() {
                     let schema = types::parse(word(ty, name)?);

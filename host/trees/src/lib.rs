@@ -3,6 +3,7 @@
 //! A tree is checked in full when it loads, and runs in one pass with no state of its own. To the
 //! rest of the engine it is one more callback of its pack.
 
+mod authority;
 mod builtins;
 mod catalogue;
 mod code;
@@ -20,6 +21,7 @@ use std::ops::Deref;
 
 use expression::Expression;
 use foldhash::HashMap;
+use mudhost_confined::Halt;
 use mudhost_link::{Bearers, Lint, Trigger};
 use mudhost_pack_api::{Entity, Key, abi::description::CallbackDeclaration};
 use mudhost_runtime::Game;
@@ -83,6 +85,8 @@ pub struct Tree {
     pub declaration: CallbackDeclaration,
     /// `None` for a subtree, which others call.
     pub trigger: Option<Trigger>,
+    /// The grant of the builder who wrote it. `None` for the owner's.
+    pub authority: Option<String>,
     /// The first variables: a subtree's parameters, or the event's fields and then `$self`.
     pub parameters: Vec<(String, Schema)>,
     variables: usize,
@@ -141,6 +145,16 @@ enum Action {
         ty: usize,
         edit: Edit,
     },
+    Resource {
+        ty: usize,
+        edit: Edit,
+    },
+    /// With `fields` it makes the link, and otherwise takes it away.
+    Link {
+        ends: [Expression; 2],
+        ty: usize,
+        fields: Option<Vec<Expression>>,
+    },
     Leaf {
         leaf: Leaf,
         inputs: Vec<Expression>,
@@ -152,17 +166,13 @@ enum Edit {
     Add,
     Remove,
     Write(usize, Expression),
+    /// In a field that is a map: a key, and its value or else none.
+    Entry(usize, Expression, Option<Expression>),
 }
 
 #[derive(Clone, Copy)]
 enum Leaf {
-    Builtin(builtins::Function),
+    Builtin(&'static builtins::Builtin),
     /// A pack's node, by its type's place in the registry.
     Pack(usize),
-}
-
-/// Why a step did not succeed.
-enum Halt {
-    Fail,
-    Fault(String),
 }

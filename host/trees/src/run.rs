@@ -1,17 +1,16 @@
 //! Runs compiled trees.
 
+mod data;
 mod trial;
 
+use mudhost_confined::{CheckedGame, admit};
 use mudhost_link::Registry;
-use mudhost_pack_api::{
-    Entity, Stop, Text,
-    abi::{Found, description::Kind},
-};
+use mudhost_pack_api::{Entity, Stop, Text, abi::Found};
 use mudhost_runtime::{DelayedCall, Game};
 use mudhost_schema::{Encoding, Field, Record, Schema, Value};
 
 use super::{
-    Action, Edit, Halt, Leaf, Step, Tree, Trees, Variable, builtins,
+    Action, Halt, Leaf, Step, Tree, Trees, Variable, builtins,
     evaluate::{entity, text},
     expression::Expression,
     types,
@@ -22,14 +21,13 @@ pub use trial::{Trial, trial};
 const MAX_STEPS: u32 = 100_000;
 /// Nodes inside nodes, through calls too.
 const MAX_DEPTH: usize = 100;
-const MAX_LATER: usize = 1_000_000;
 
 struct Run<'a> {
-    game: &'a mut Game,
+    game: CheckedGame<'a>,
     registry: &'a Registry,
     trees: &'a Trees,
     /// The outermost tree, which names the dice.
-    key: &'a str,
+    tree: &'a Tree,
     variables: Vec<Value>,
     /// What each variable held before it was filled, for undoing a failed branch.
     overwritten: Vec<(Variable, Value)>,
@@ -42,32 +40,35 @@ struct Run<'a> {
     trace: Option<Vec<trial::Traced>>,
 }
 
-/// Runs a tree as a callback: a handler's input and result, or a subtree's arguments as postcard.
+/// Runs a tree as a callback: a handler's input and result, or a delayed call's arguments and permit.
 pub fn run(
     game: &mut Game,
     registry: &Registry,
     trees: &Trees,
-    tree: &Tree,
+    index: usize,
     mut input: &[u8],
     result: &mut Vec<u8>,
 ) -> Found {
+    let (tree, id) = (&trees[index], registry.data_callback(index));
     let event = tree.trigger.as_ref().map(|trigger| &registry.types[trigger.event].record);
-    let variables = match event {
+    let variables: Vec<_> = match event {
         Some(event) => {
             let holder: Option<Entity>;
             (holder, input) = postcard::take_from_bytes(input)?;
             event.decode(input)?.into_iter().chain(holder.map(Value::Entity)).collect()
         }
-        None => tree
-            .parameters
-            .iter()
+        None => (tree.parameters.iter())
             .map(|(_, schema)| Encoding::Postcard.read(schema, &mut input))
-            .collect::<Result<Vec<_>, _>>()?,
+            .collect::<Result<_, _>>()?,
     };
-    let mark = game.mark();
-    let mut run = Run::new(game, registry, trees, tree, variables);
-    let outcome = run.sequence(&tree.body);
-    let Run { game, variables, refusals, cancelled, .. } = run;
+    let permit = match event {
+        Some(_) => admit(game, &registry.callbacks[id], &variables),
+        None => Ok(postcard::from_bytes(input)?),
+    };
+    let (mark, (admitted, permit)) = (game.mark(), permit.map_or((false, None), |it| (true, it)));
+    let mut run = Run::new(CheckedGame::new(game, permit), registry, trees, tree, variables);
+    let outcome = if admitted { run.tree(index) } else { Err(Halt::Fail) };
+    let Run { mut game, variables, refusals, cancelled, .. } = run;
     let mut refusals = refusals.into_iter();
     match outcome {
         Ok(()) => {
@@ -77,30 +78,30 @@ pub fn run(
                 .unwrap_or_default();
             Ok(!cancelled)
         }
-        Err(Halt::Fail) => match refusals.next() {
-            Some(first) => Err(Stop::Refusal(refusals.fold(first, |mut all, next| {
+        Err(Halt::Fault(message)) => Err(Stop::Fault(message)),
+        // The owner's tree may be a rule, which lets nobody by when it is broken.
+        Err(Halt::PastBudget(excess)) if !game.is_confined() && event.is_some() => {
+            Err(Stop::Fault(format!("it passed its budget, with {excess}")))
+        }
+        Err(Halt::Fail) if let Some(first) = refusals.next() => {
+            Err(Stop::Refusal(refusals.fold(first, |mut all, next| {
                 all = all.plain("\n");
                 all.append(&next);
                 all
-            }))),
-            // It only did not apply, and the event goes on.
-            None => {
-                game.roll_back(mark);
-                *result = input.into();
-                Ok(true)
-            }
-        },
-        Err(Halt::Fault(message)) => Err(Stop::Fault(message)),
+            })))
+        }
+        // It did not apply, and the event goes on.
+        Err(_) => {
+            game.roll_back(mark);
+            *result = input.into();
+            Ok(true)
+        }
     }
-}
-
-fn fault(error: impl ToString) -> Halt {
-    Halt::Fault(error.to_string())
 }
 
 impl<'a> Run<'a> {
     fn new(
-        game: &'a mut Game,
+        game: CheckedGame<'a>,
         registry: &'a Registry,
         trees: &'a Trees,
         tree: &'a Tree,
@@ -111,7 +112,7 @@ impl<'a> Run<'a> {
             game,
             registry,
             trees,
-            key: &tree.key,
+            tree,
             variables,
             overwritten: vec![],
             refusals: vec![],
@@ -171,18 +172,26 @@ impl<'a> Run<'a> {
         (self.steps, self.depth) = (self.steps + 1, self.depth + 1);
         let refusals = self.refusals.len();
         let outcome = if self.steps > MAX_STEPS {
-            Err(fault(format!("the tree has run more than {MAX_STEPS} nodes")))
+            Err(Halt::Fault(format!("the tree has run more than {MAX_STEPS} nodes")))
         } else if self.depth > MAX_DEPTH {
-            Err(fault(format!("nodes and calls are nested more than {MAX_DEPTH} deep")))
+            Err(Halt::Fault(format!("nodes and calls are nested more than {MAX_DEPTH} deep")))
         } else {
-            self.act(&step.action)
+            self.game.step().and_then(|()| self.act(&step.action))
         };
         self.depth -= 1;
+        let outcome = match outcome {
+            Err(Halt::Refused(words)) => self.refuse(words),
+            Err(Halt::Denied(why)) => self.deny(why),
+            outcome => outcome,
+        };
         match (outcome, &step.refusal) {
             (Err(Halt::Fail), Some(refusal)) => {
                 self.refusals.truncate(refusals);
-                let words = Text::from(text(&self.value(refusal)?));
-                self.refuse(words)
+                match self.value(refusal) {
+                    Ok(words) => self.refuse(Text::from(text(&words))),
+                    Err(Halt::Denied(why)) => self.deny(why),
+                    Err(halt) => Err(halt),
+                }
             }
             // The innermost step names the place.
             (Err(Halt::Fault(message)), _)
@@ -194,6 +203,14 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The node fails, since whom it meets decides what it may do.
+    fn deny(&mut self, why: String) -> Result<(), Halt> {
+        self.game.explain_denial(&self.tree.key, &why);
+        let last = self.trace.iter_mut().flatten().rfind(|it| it.result.is_empty());
+        last.into_iter().for_each(|it| it.denial = Some(why.clone()));
+        Err(Halt::Fail)
+    }
+
     fn refuse<T>(&mut self, words: Text) -> Result<T, Halt> {
         self.refusals
             .extend((!words.is_empty() && !self.refusals.contains(&words)).then_some(words));
@@ -201,7 +218,7 @@ impl<'a> Run<'a> {
     }
 
     fn value(&self, expression: &Expression) -> Result<Value, Halt> {
-        expression.evaluate(self.game, &self.variables)
+        expression.evaluate(&self.game, &self.variables)
     }
 
     fn values(&self, expressions: &[Expression]) -> Result<Vec<Value>, Halt> {
@@ -223,7 +240,8 @@ impl<'a> Run<'a> {
                 )?;
             }
             Action::Random(steps) => {
-                let chosen = builtins::fraction(self.game, self.key) * steps.len() as f64;
+                let chosen =
+                    builtins::fraction(&mut self.game, &self.tree.key) * steps.len() as f64;
                 self.step(steps.get(chosen as usize).ok_or(Halt::Fail)?)?;
             }
             Action::Not(steps) => succeeds(!self.test(steps, false)?)?,
@@ -239,7 +257,7 @@ impl<'a> Run<'a> {
                 }
             }
             Action::Call { tree, arguments, delay: None } => {
-                self.call(&self.trees[*tree], self.values(arguments)?)?
+                self.call(*tree, self.values(arguments)?)?
             }
             Action::Call { tree, arguments, delay: Some(delay) } => {
                 self.call_later(
@@ -249,20 +267,22 @@ impl<'a> Run<'a> {
                 )?;
             }
             Action::Check(condition) => succeeds(self.value(condition)? == Value::Bool(true))?,
-            Action::Set(variable, value) | Action::Alter(variable, value) => {
-                self.fill(*variable, self.value(value)?)
-            }
+            Action::Set(variable, value) => self.fill(*variable, self.value(value)?),
+            Action::Alter(field, value) => self.alter(*field, self.value(value)?)?,
             Action::Cancel => self.cancelled = true,
             Action::Component { entity: whose, ty, edit } => {
                 self.edit(entity(&self.value(whose)?), *ty, edit)?
             }
+            Action::Resource { ty, edit } => self.edit_resource(*ty, edit)?,
+            Action::Link { ends, ty, fields } => self.link(ends, *ty, fields.as_deref())?,
             Action::Leaf { leaf, inputs, outputs } => {
                 let inputs = self.values(inputs)?;
                 let results = match leaf {
-                    Leaf::Builtin(function) => {
-                        function(self.game, self.key, &inputs)?.into_iter().collect()
+                    Leaf::Builtin(builtin) => {
+                        let function = builtin.function.ok_or(Halt::Fail)?;
+                        function(&mut self.game, &self.tree.key, &inputs)?.into_iter().collect()
                     }
-                    Leaf::Pack(ty) => self.pack_node(*ty, &inputs)?,
+                    Leaf::Pack(ty) => self.game.call(&self.registry.types[*ty], &inputs)?,
                 };
                 outputs
                     .iter()
@@ -273,22 +293,28 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn call(&mut self, tree: &Tree, mut variables: Vec<Value>) -> Result<(), Halt> {
-        variables.resize(tree.variables, Value::Bool(false));
+    /// Runs a whole tree on the present variables, with no more authority than its author has.
+    fn tree(&mut self, index: usize) -> Result<(), Halt> {
+        let tree = &self.trees[index];
+        let given = &self.variables[..tree.parameters.len()];
+        let entered = self.game.enter(self.registry.data_callback(index), given)?;
+        let outcome = self.sequence(&tree.body);
+        self.game.leave(entered, outcome)
+    }
+
+    fn call(&mut self, index: usize, mut variables: Vec<Value>) -> Result<(), Halt> {
+        variables.resize(self.trees[index].variables, Value::Bool(false));
         let outer = (
             std::mem::replace(&mut self.variables, variables),
             std::mem::take(&mut self.overwritten),
         );
-        let outcome = self.sequence(&tree.body);
+        let outcome = self.tree(index);
         (self.variables, self.overwritten) = outer;
-        outcome
+        // It has been undone on its author's budget, which is no fault of the caller's.
+        outcome.map_err(|halt| if let Halt::PastBudget(_) = halt { Halt::Fail } else { halt })
     }
 
     fn call_later(&mut self, tree: &Tree, arguments: &[Value], seconds: f64) -> Result<(), Halt> {
-        let later = self.game.stores.later;
-        if self.game.world.len(later) >= MAX_LATER {
-            return Err(fault(format!("{MAX_LATER} delayed calls are waiting already")));
-        }
         let field = |(name, schema): &(String, Schema)| Field {
             name: name.clone(),
             schema: schema.clone(),
@@ -297,56 +323,8 @@ impl<'a> Run<'a> {
         };
         let shape =
             Record { name: String::new(), fields: tree.parameters.iter().map(field).collect() };
-        let (key, _) =
-            self.game.waiting_key(self.game.clock.now.saturating_add((seconds * 1e6) as u64), &[]);
-        let row = shape.encode(arguments).map_err(fault)?;
-        self.game.save(later, &key, &DelayedCall { callee: tree.key.clone(), shape, row });
-        Ok(())
-    }
-
-    fn edit(&mut self, entity: Entity, ty: usize, edit: &Edit) -> Result<(), Halt> {
-        let ty = &self.registry.types[ty];
-        let values = match (edit, self.game.row(ty.store, entity)) {
-            (Edit::Remove, _) => None,
-            (Edit::Add, Some(_)) => return Ok(()),
-            (Edit::Add, None) if self.game.world.is_alive(entity) => {
-                Some(ty.record.fields.iter().map(Field::default_or_zero).collect())
-            }
-            (Edit::Write(field, value), Some(row)) => {
-                let mut values = ty.record.decode(row).map_err(fault)?;
-                values[*field] = self.value(value)?;
-                Some(values)
-            }
-            (_, None) => return Err(Halt::Fail),
-        };
-        let row = values.map(|values| ty.record.encode(&values)).transpose().map_err(fault)?;
-        row.iter()
-            .try_for_each(|row| ty.validator.check(row))
-            .map_err(|invalid| fault(format!("invalid {}: {invalid}", ty.name)))?;
-        let changed = self.game.set(ty, entity, row.as_deref());
-        self.game.observe(changed);
-        Ok(())
-    }
-
-    fn pack_node(&mut self, ty: usize, inputs: &[Value]) -> Result<Vec<Value>, Halt> {
-        let ty = &self.registry.types[ty];
-        let (Some(id), Kind::Function { returns, .. }) = (ty.provider, &ty.kind) else {
-            return Err(Halt::Fail);
-        };
-        let (input, mut result) = (ty.record.encode(inputs).map_err(fault)?, Vec::new());
-        ty.validator
-            .check(&input)
-            .map_err(|invalid| fault(format!("invalid {}: {invalid}", ty.name)))?;
-        match self.game.run(id, &input, &mut result) {
-            Ok(_) => {}
-            Err(Stop::Refusal(words)) => return self.refuse(words),
-            Err(stop) => return Err(fault(stop)),
-        }
-        let encoding =
-            if returns.fixed_size().is_some() { Encoding::Fixed } else { Encoding::Postcard };
-        Ok(match (encoding.read(returns, &mut &result[..]).map_err(fault)?, returns) {
-            (Value::List(fields), Schema::Struct(_)) => fields,
-            (value, _) => vec![value],
-        })
+        let row = shape.encode(arguments).map_err(Halt::fault)?;
+        let call = DelayedCall { callee: tree.key.clone(), shape, row };
+        self.game.call_later(&call, (seconds * 1e6) as u64)
     }
 }

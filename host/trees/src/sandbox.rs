@@ -1,7 +1,12 @@
 //! Expressions apart from any tree or pack, for `tests/fuzz`.
 
-use std::{cell::Cell, io, path::Path};
+use std::{
+    cell::{Cell, RefCell},
+    io,
+    path::Path,
+};
 
+use mudhost_confined::CheckedGame;
 use mudhost_model::Clock;
 use mudhost_platform::activity::Activity;
 use mudhost_runtime::{Game, NoStaffTools};
@@ -15,7 +20,7 @@ use super::{
 };
 
 pub struct Sandbox {
-    game: Game,
+    game: RefCell<Game>,
     variables: Vec<(&'static str, Schema)>,
     /// The one component. It has a type and no store, so what reads it is not evaluated.
     component: Record,
@@ -40,7 +45,7 @@ impl Sandbox {
     ) -> io::Result<Self> {
         let (activity, _) = Activity::take_over(&scratch.join("activity"))?;
         let game = Game::new(World::new(), Clock::default(), activity, [0; 32], &NoStaffTools);
-        Ok(Self { game, variables, component, reads_component: Cell::new(false) })
+        Ok(Self { game: game.into(), variables, component, reads_component: Cell::new(false) })
     }
 
     /// Reads and evaluates `source` as a port does: one that takes text, or any other.
@@ -56,10 +61,11 @@ impl Sandbox {
         if self.reads_component.get() {
             return Ok((schema, Evaluated::Skipped));
         }
-        let evaluated = match expression.evaluate(&self.game, values) {
+        let mut game = self.game.borrow_mut();
+        let evaluated = match expression.evaluate(&CheckedGame::new(&mut game, None), values) {
             Ok(value) => Evaluated::Value(value),
-            Err(Halt::Fail) => Evaluated::Failed,
             Err(Halt::Fault(why)) => Evaluated::Fault(why),
+            Err(_) => Evaluated::Failed,
         };
         Ok((schema, evaluated))
     }

@@ -30,12 +30,7 @@ pub fn fits(given: &Schema, wanted: &Schema) -> bool {
 }
 
 pub fn number(value: &Value) -> f64 {
-    match value {
-        Value::Int(whole) => *whole as f64,
-        Value::Float(number) => *number,
-        Value::Duration(time) => time.as_secs_f64(),
-        _ => f64::NAN,
-    }
+    value.number().unwrap_or(f64::NAN)
 }
 
 /// Makes a value that [`fits`] into exactly the type wanted. A missing one fails the node.

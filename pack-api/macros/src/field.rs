@@ -99,11 +99,18 @@ impl Field {
                         })));
                     }
                     "asset" => expectations.push(quote!((#own_name, #private::Expected::Asset))),
+                    "coins" => expectations.push(quote!((#own_name, #private::Expected::Coins))),
+                    "builders" => meta.parse_nested_meta(|meta| {
+                        let allowed = allowed(&meta)?;
+                        expectations.push(quote!((#own_name, #private::Expected::FromBuilders(#allowed))));
+                        Ok(())
+                    })?,
                     "secret" => rules.push(quote!(#private::Rule::Secret)),
                     _ => {
                         return Err(meta.error(
                             "a field takes `default`, `min`, `max`, `at_most`, `follows`, `not_empty`, \
-                             `min_len`, `max_len`, `has`, `one_of`, `asset` and `secret`",
+                             `min_len`, `max_len`, `has`, `one_of`, `asset`, `coins`, `builders` and \
+                             `secret`",
                         ));
                     }
                 }
@@ -126,6 +133,30 @@ impl Field {
             ::mudhost_pack_api::__private::field::<#ty>(#name, #default, ::std::vec![#(#rules),*])
         }
     }
+}
+
+/// What is inside `builders(...)`.
+fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
+    let private = quote!(::mudhost_pack_api::__private);
+    Ok(match meta.path.to_token_stream().to_string().as_str() {
+        "any" => quote!(#private::Allowed::Any),
+        "near" => quote!(#private::Allowed::Near),
+        "own" => quote!(#private::Allowed::Own),
+        "effect" => quote!(#private::Allowed::Effect),
+        "anywhere" => quote!(#private::Allowed::Anywhere),
+        "place" => {
+            let component: Type = meta.value()?.parse()?;
+            quote!(#private::place::<#component>())
+        }
+        "max" => {
+            let most: syn::LitInt = meta.value()?.parse()?;
+            quote!(#private::Allowed::AtMost(#most))
+        }
+        _ => {
+            let known = "`any`, `near`, `own`, `effect`, `anywhere`, `place` and `max`";
+            return Err(meta.error(format!("`builders` takes {known}")));
+        }
+    })
 }
 
 fn name(member: &Member) -> String {

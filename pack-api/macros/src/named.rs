@@ -54,16 +54,18 @@ impl Options {
         });
         allowed.extend(match kind {
             Some(Kind::Event) => &["cancellable"][..],
-            Some(Kind::Component) => &["checked"],
+            Some(Kind::Component) => &["checked", "safe", "reserved"],
             Some(Kind::Relation) => &[
                 "exclusive",
                 "acyclic",
                 "containment",
                 "destroy_with_target",
+                "safe",
                 "stock",
                 "target_has",
             ],
-            Some(Kind::Function | Kind::Node | Kind::Job) => &["returns"],
+            Some(Kind::Node) => &["returns", "safe", "reads_only"],
+            Some(Kind::Function | Kind::Job) => &["returns"],
             Some(Kind::Signal) => &["gmcp"],
             _ => &[],
         });
@@ -85,6 +87,9 @@ impl Options {
                     Some("yields") => options.marks.push(quote!(Yields)),
                     Some("checked") => options.marks.push(quote!(Checked)),
                     Some("stock") => options.marks.push(quote!(Stock)),
+                    Some("safe") => options.marks.push(quote!(Safe)),
+                    Some("reads_only") => options.marks.push(quote!(ReadsOnly)),
+                    Some("reserved") => options.marks.push(quote!(Reserved)),
                     Some("cancellable") => options.cancellable = true,
                     Some("exclusive") => options.exclusive = true,
                     Some("acyclic") => options.acyclic = true,

@@ -244,19 +244,21 @@ fn check_rules<'a>(
         _ => number.to_string(),
     };
     for rule in &field.rules {
-        let problem = match (rule, as_number(value), length(value)) {
+        let problem = match (rule, value.number(), length(value)) {
             (Rule::Min(min), Some(number), _) if number < *min => {
                 format!("must be at least {}, not {}", show(*min), show(number))
             }
             (Rule::Max(max), Some(number), _) if number > *max => {
                 format!("must be at most {}, not {}", show(*max), show(number))
             }
-            (Rule::AtMost(other), Some(number), _) => match sibling(other).and_then(as_number) {
-                Some(max) if number > max => {
-                    format!("must be at most `{other}` ({}), not {}", show(max), show(number))
+            (Rule::AtMost(other), Some(number), _) => {
+                match sibling(other).and_then(Value::number) {
+                    Some(max) if number > max => {
+                        format!("must be at most `{other}` ({}), not {}", show(max), show(number))
+                    }
+                    _ => continue,
                 }
-                _ => continue,
-            },
+            }
             (Rule::MinLen(1), _, Some(0)) => "must not be empty".into(),
             (Rule::MinLen(min), _, Some(len)) if len < *min => {
                 format!("must have a length of at least {min}, not {len}")
@@ -271,15 +273,6 @@ fn check_rules<'a>(
         return Err(Invalid::new(without_value.map_or(problem.as_str(), |(rule, _)| rule)));
     }
     Ok(())
-}
-
-fn as_number(value: &Value) -> Option<f64> {
-    match value {
-        Value::Int(number) => Some(*number as f64),
-        Value::Float(number) => Some(*number),
-        Value::Option(inner) => as_number(inner.as_deref()?),
-        _ => None,
-    }
 }
 
 fn length(value: &Value) -> Option<u64> {

@@ -277,6 +277,17 @@ fn put(value: &impl Serialize, out: &mut Vec<u8>) -> Result<(), Malformed> {
 }
 
 impl Value {
+    /// A duration is its seconds.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::Float(number) => Some(*number),
+            Self::Duration(time) => Some(time.as_secs_f64()),
+            Self::Option(inner) => inner.as_deref()?.number(),
+            _ => None,
+        }
+    }
+
     /// The emptiest value of a schema.
     pub fn zero(schema: &Schema) -> Self {
         let fields = |record: &Record| record.fields.iter().map(Field::default_or_zero).collect();

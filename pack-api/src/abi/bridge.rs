@@ -110,6 +110,7 @@ pub(super) unsafe fn serve(
             Err(Stop::Fault(visit.host_panic.insert(message).clone()))
         });
     let status = flatten(outcome, visit.buffer);
+    visit.host.count_call(visit.buffer.len());
     Reply::new(status, visit.buffer)
 }
 

@@ -81,7 +81,31 @@ pub enum Expected {
     Asset,
     /// In a node: one of `others`, or of the names in a list on the entity in another field. `path`
     /// is that field, the list in the component that it `has`, and the items' field, with dots.
-    OneOf { path: String, others: Vec<String> },
+    OneOf {
+        path: String,
+        others: Vec<String>,
+    },
+    /// A number of coins, which counts against a zone's budget.
+    Coins,
+    FromBuilders(Allowed),
+}
+
+/// What a builder, or a builder's tree, may put in a field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Allowed {
+    /// Any entity, since it is only read or copied.
+    Any,
+    /// Whatever the tree may talk to.
+    Near,
+    /// What is in the builder's zone.
+    Own,
+    /// A template that holds only what is safe.
+    Effect,
+    /// Where something goes. A character goes only to what has the component with this full name.
+    Place(String),
+    AtMost(u64),
+    /// In an event: the tree of this field's entity runs outside its zone too.
+    Anywhere,
 }
 
 /// What the owner of a type says about its values.
@@ -97,6 +121,12 @@ pub enum Mark {
     Yields,
     /// Each entry that gives one is announced with `DataChecked`.
     Checked,
+    /// Builders' trees may use this node or relation, or give this component as an effect.
+    Safe,
+    /// A node that changes nothing, so builders' trees may give it any entity.
+    ReadsOnly,
+    /// Builders may not add this component to anything.
+    Reserved,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

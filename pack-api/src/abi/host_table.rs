@@ -38,6 +38,9 @@ macro_rules! host_functions {
             /// components is the last that it writes, so this is how the host learns it.
             fn finish_write_back(&mut self) {}
 
+            /// Comes after every function, with the size of its reply.
+            fn count_call(&mut self, reply_bytes: usize) {}
+
             /// Why a function that this host lacks cannot be used.
             fn lacks(&self, function: &str) -> String {
                 format!("a job cannot use `{function}`")

@@ -4,6 +4,7 @@ use mudhost_pack_api::prelude::*;
 
 /// `data/rules.toml` says what each is.
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 pub struct Rules {
     pub round: Duration,
     pub creatures_act: Duration,

@@ -8,6 +8,7 @@ const MOST_FAVOR: u32 = 100;
 
 /// Its `Description` has its name and its terms.
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct God {
     /// The favor that a boon costs.
     boon_cost: u32,

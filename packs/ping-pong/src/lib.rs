@@ -4,6 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Position};
 
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Bat {
     opponent: Entity,
 }

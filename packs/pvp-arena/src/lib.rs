@@ -9,6 +9,7 @@ use mudhost_stdlib_types::Description;
 
 /// On the entity `rules`. `data/arena.toml` says what each is.
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct ArenaRules {
     countdown: Duration,
     time_limit: Duration,

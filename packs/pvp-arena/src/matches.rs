@@ -11,6 +11,7 @@ use crate::{ArenaRules, find, herald, name, rankings, rules};
 
 /// On an entity of the main world, which outlasts the match's own.
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Match {
     arena: Entity,
     pit: Entity,
@@ -35,6 +36,7 @@ struct Side {
 struct FightsIn;
 
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Beaten;
 
 impl Match {

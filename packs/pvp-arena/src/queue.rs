@@ -6,6 +6,7 @@ use mudhost_pack_api::prelude::*;
 use crate::{herald, matches, name, rankings, rules};
 
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Queued {
     since: Duration,
 }

@@ -11,6 +11,7 @@ use crate::{
 
 /// Succeeds if somebody is in a fight, which is to have the tag `fighting`.
 #[derive(Node, Serialize, Deserialize)]
+#[data(reads_only)]
 struct InCombat {
     /// Who to ask about.
     entity: Entity,
@@ -27,7 +28,7 @@ struct Perform {
 
 /// Lists everything that has health in the same room as something, but for that itself.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Vec<Entity>)]
+#[data(returns = Vec<Entity>, reads_only)]
 struct Bystanders {
     /// Whose room.
     entity: Entity,
@@ -35,7 +36,7 @@ struct Bystanders {
 
 /// Picks one of the bystanders by luck. Fails if there is none.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Entity)]
+#[data(returns = Entity, reads_only)]
 struct ChooseTarget {
     /// Who chooses.
     entity: Entity,
@@ -43,9 +44,10 @@ struct ChooseTarget {
 
 /// Makes a sound in the room that something is in, and emits `SoundMade`.
 #[derive(Node, Serialize, Deserialize)]
-#[data(name = "Sound")]
+#[data(name = "Sound", safe)]
 struct MakeSound {
     /// The room, or anything in it.
+    #[data(builders(near))]
     at: Entity,
     /// A file in the `assets/` of the tree's pack, such as `chime.wav`.
     #[data(asset)]

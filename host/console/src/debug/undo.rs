@@ -82,6 +82,7 @@ pub fn remember_for_undo(
         stores.asked,
         UNDO.of(game),
         stores.has_heirs,
+        stores.spending,
         PACKS.of(game),
     ];
     differences.rows.retain(|it| {

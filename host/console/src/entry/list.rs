@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use mudhost_content::entries::sort_of;
 use mudhost_link::LiveType;
-use mudhost_model::nodes;
+use mudhost_model::{grant_of, nodes};
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::{find, visible};
-use crate::{Answer, Reply, values::type_named, zones::grant_named};
+use crate::{Answer, Reply, values::type_named};
 
 const MAX_LISTED: usize = 500;
 /// A page ends after this much, which is well within what a client may be sent at once.
@@ -37,7 +37,7 @@ pub struct Request {
 }
 
 pub fn list(game: &Game, viewer: Entity, request: Request) -> Answer {
-    let (registry, zone) = (&*game.registry, request.zone.as_deref().map(grant_named));
+    let (registry, zone) = (&*game.registry, request.zone.as_deref().map(grant_of));
     let types = |names: &[String]| -> Result<Vec<&LiveType>, String> {
         let seen = |ty| game.check_may_see(viewer, ty, None).map(|()| ty);
         names.iter().map(|name| type_named(registry, name).and_then(seen)).collect()

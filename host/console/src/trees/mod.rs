@@ -55,7 +55,7 @@ impl Draft {
     fn keep(&self, context: &mut ConsoleContext, news: &str) -> Answer {
         entries::check_size(&self.tree)?;
         context.game.save_on(DRAFTS.of(context.game), context.actor, self);
-        show::after_change(context.game, &self.id, &self.tree, news)
+        show::after_change(context.game, context.actor, &self.id, &self.tree, news)
     }
 }
 
@@ -85,11 +85,11 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
         ("events", word) => Ok(catalogue::events(context.game, word)),
         ("" | "show" | "check", "") => {
             let draft = Draft::of(context)?;
-            show::whole(context.game, &draft.id, &draft.tree)
+            show::whole(context.game, context.actor, &draft.id, &draft.tree)
         }
         ("show", key) => {
             let (id, tree) = live(context.game, context.actor, key)?;
-            show::whole(context.game, &id, &tree)
+            show::whole(context.game, context.actor, &id, &tree)
         }
         ("new", args) if !args.is_empty() => start(context, args),
         ("open", key) if !key.is_empty() => {
@@ -183,7 +183,7 @@ fn open(context: &mut ConsoleContext, draft: Draft) -> Answer {
         .into());
     }
     draft.keep(context, "")?;
-    show::whole(context.game, &draft.id, &draft.tree)
+    show::whole(context.game, context.actor, &draft.id, &draft.tree)
 }
 
 fn save(context: &mut ConsoleContext, is_careful: bool) -> Answer {
@@ -234,7 +234,7 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
         }
         _ => {}
     }
-    show::whole(context.game, &id, &tree)
+    show::whole(context.game, context.actor, &id, &tree)
 }
 
 fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Result<(), String> {
@@ -249,7 +249,10 @@ fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Resul
             &context.game.registry.running(&id.pack)?.full_key(bearer),
         )?;
     }
-    install(context, id, Some(tree.clone()))
+    install(context, id, Some(tree.clone()))?;
+    // Saving has given it an authority.
+    entries::definition(context.game, id).into_iter().for_each(|saved| *tree = saved);
+    Ok(())
 }
 
 /// Makes a tree live, or takes it out, unless that would break one that calls it.

@@ -8,7 +8,7 @@ use mudhost_trees::{self as trees, Checked, NodeEntry};
 use serde_json::{Value as Json, json};
 
 use super::outline::{Item, Outline};
-use crate::{Answer, Reply, count, values::revision_of};
+use crate::{Answer, Reply, count, values::revision_of, zones};
 
 pub struct Inspected {
     catalogue: Vec<NodeEntry>,
@@ -17,12 +17,20 @@ pub struct Inspected {
 }
 
 impl Inspected {
-    fn new(game: &Game, id: &EntryId, tree: &Node) -> Result<Self, String> {
+    /// As it would be once `actor` had saved it.
+    fn new(game: &Game, actor: Entity, id: &EntryId, tree: &Node) -> Result<Self, String> {
+        let mut tree = tree.clone();
+        // One that is only being looked at keeps its own authority.
+        if !nodes::same(entries::definition(game, id).as_ref(), Some(&tree)) {
+            zones::place_tree(game, actor, id, &mut tree).unwrap_or_default();
+            entries::authority::stamp(game, actor, id, &mut tree);
+        }
         let catalogue = trees::catalogue(&game.registry);
-        let (numbered, items) = Outline(&catalogue).number(tree);
+        let (numbered, items) = Outline(&catalogue).number(&tree);
         let pack = game.registry.running(&id.pack)?;
         let check_key = |mention: &_| mudhost_content::check_mention(game, pack, None, mention);
-        let checked = trees::check(&game.registry, pack, &id.name, numbered, check_key);
+        let mut checked = trees::check(&game.registry, pack, &id.name, numbered, check_key);
+        checked.mistakes.extend(checked.tree.iter().flat_map(|it| it.beyond_authority(game)));
         Ok(Self { catalogue, items, checked })
     }
 
@@ -89,7 +97,7 @@ pub fn compiled(
     id: &EntryId,
     tree: &Node,
 ) -> Result<Inspected, String> {
-    let inspected = Inspected::new(game, id, tree)?;
+    let inspected = Inspected::new(game, actor, id, tree)?;
     if let Some(name) = inspected.checked.private.iter().find(|it| !game.may_see_private(actor, it))
     {
         return Err(format!("`{name}` is private, so only an admin's tree can use it."));
@@ -104,8 +112,8 @@ pub fn compiled(
     }
 }
 
-pub fn whole(game: &Game, id: &EntryId, tree: &Node) -> Answer {
-    let inspected = Inspected::new(game, id, tree)?;
+pub fn whole(game: &Game, actor: Entity, id: &EntryId, tree: &Node) -> Answer {
+    let inspected = Inspected::new(game, actor, id, tree)?;
     let is_live = nodes::same(entries::definition(game, id).as_ref(), Some(tree));
     let mut lines = vec![format!("The {id}, {}.", if is_live { "live" } else { "not saved" })];
     let header = tree.entries().iter().filter(|(key, _)| key != "do");
@@ -123,8 +131,8 @@ pub fn whole(game: &Game, id: &EntryId, tree: &Node) -> Answer {
 }
 
 /// Short, for those who hear every line read out.
-pub fn after_change(game: &Game, id: &EntryId, tree: &Node, news: &str) -> Answer {
-    let inspected = Inspected::new(game, id, tree)?;
+pub fn after_change(game: &Game, actor: Entity, id: &EntryId, tree: &Node, news: &str) -> Answer {
+    let inspected = Inspected::new(game, actor, id, tree)?;
     let mut lines =
         vec![format!("{news} It has {}.", count(inspected.items.len(), "node", "nodes"))];
     lines.extend(inspected.mistakes());

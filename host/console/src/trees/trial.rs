@@ -131,14 +131,15 @@ fn report(
             .iter()
             .map(|(name, value)| format!(", ${name} = {}", plain(value)))
             .collect();
+        let denial: String = traced.denial.iter().map(|why| format!(", as {why}")).collect();
         lines.push(format!(
-            "{}{} {}: {}{shown}",
+            "{}{} {}: {}{shown}{denial}",
             "  ".repeat(item.depth),
             item.path,
             item.view.name,
             traced.result
         ));
-        results.push(json!({ "path": item.path, "result": traced.result, "filled": nodes::to_json(&filled) }));
+        results.push(json!({ "path": item.path, "result": traced.result, "filled": nodes::to_json(&filled), "denial": traced.denial }));
     }
     // What a tree that does not succeed has said is undone with the rest.
     let told = if trial.result == "succeeded" { told } else { &[] };

@@ -52,9 +52,18 @@ pub(super) fn list(game: &Game, actor: Entity) -> Reply {
             None if key.ends_with(':') => format!("{key} (the whole pack)"),
             None => format!("{key} (the keys that start so)"),
         };
-        let state = if is_closed { ", closed" } else { "" };
+        let is_paused = game.paused_zones().any(|it| game.zone_covers_key(it, &key));
+        let trees: Vec<_> = game.overruns_in(&key).into_iter().map(|(tree, _)| tree).collect();
+        let states = [(is_closed, ", closed"), (is_paused, ", paused")];
+        let mut state: String = states.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+        if !trees.is_empty() {
+            state += &format!("; past its budget: {}", trees.join(", "));
+        }
         let pack = pack_grant(&key).trim_end_matches(':');
-        let value = json!({ "key": key, "pack": pack, "closed": is_closed, "entries": entries });
+        let value = json!({
+            "key": key, "pack": pack, "entries": entries,
+            "closed": is_closed, "paused": is_paused, "paused_trees": trees,
+        });
         (format!("{what}: {}{state}", count(entries, "entry", "entries")), value)
     };
     let (mut lines, values): (Vec<_>, Vec<_>) = zones_of(game, actor).into_iter().map(one).unzip();

@@ -1,10 +1,11 @@
 //! `@zone`, and zones as other commands meet them.
 
+mod budgets;
 mod listing;
 mod making;
 mod placing;
 
-use mudhost_model::{data::CLOSED, spelling};
+use mudhost_model::{data::CLOSED, grant_of, spelling};
 use mudhost_pack_api::ZoneReset;
 use mudhost_runtime::{CommandError, Game, pack_grant};
 
@@ -19,10 +20,11 @@ use super::{
 const MAX_RESET: usize = 5000;
 const MAX_DESTROYED_SHOWN: usize = 10;
 
-pub const USAGE: &str =
-    "@zone [reset ZONE | close ZONE | open ZONE | new PACK[:KEY] | need PACK [-]OTHER]";
+pub const USAGE: &str = "@zone [reset ZONE | close ZONE | open ZONE | pause ZONE | resume ZONE | budget ZONE [NAME=NUMBER...] | new PACK[:KEY] | need PACK [-]OTHER]";
 pub const HELP: &str = "Lists the zones that you may edit, or manages one.
-reset ZONE restocks it and puts its doors back. The rest are for admins.
+reset ZONE restocks it and puts its doors back.
+budget ZONE shows what its trees may spend, and resume ZONE restarts those that have spent too much.
+The rest are for admins. pause ZONE stops all its trees until resume ZONE, and budget ZONE NAME=NUMBER changes a budget.
 close ZONE keeps out all but its builders and admins, until open ZONE.
 new PACK:KEY makes a closed zone, and new PACK a pack of data with one.
 need PACK OTHER lets a pack use another's things, and need PACK -OTHER takes that back.";
@@ -36,15 +38,13 @@ pub fn zone(context: &mut ConsoleContext, args: &str) -> Answer {
         ["reset", zone] => reset(context, zone),
         ["close", zone] => set_closed(context, zone, true),
         ["open", zone] => set_closed(context, zone, false),
+        ["pause", zone] => budgets::pause(context, zone),
+        ["resume", zone] => budgets::resume(context, zone),
+        ["budget", zone, ref changes @ ..] => budgets::budget(context, zone, changes),
         ["new", name] => making::new(context, name),
         ["need", pack, other] => making::need(context, pack, other),
         _ => Err(CommandError::Misuse),
     }
-}
-
-/// A zone as `@grant` stores it, from how it is typed.
-pub fn grant_named(typed: &str) -> String {
-    if typed.contains(':') { typed.into() } else { format!("{typed}:") }
 }
 
 /// A zone's key, which needs no pack where only one has it. A pack's name means its default zone.
@@ -65,15 +65,15 @@ fn zone_named(game: &Game, typed: &str) -> Result<String, String> {
     }
 }
 
-/// As [`zone_named`], or else a whole pack, or the start of keys as the actor has been granted it.
+/// As [`zone_named`], or else a whole pack, or the start of keys as somebody has been granted it.
 fn grant_meant(context: &ConsoleContext, typed: &str) -> Result<String, String> {
-    let (game, grant) = (&*context.game, grant_named(typed));
+    let (game, grant) = (&*context.game, grant_of(typed));
     let is_pack = grant.strip_suffix(':').is_some_and(|it| game.registry.pack(it).is_some());
-    if is_pack || game.rank(context.actor).grants.zones.contains(&grant) {
-        Ok(grant)
-    } else {
-        zone_named(game, typed)
-    }
+    let holders = game.world.entities_with(game.stores.grants);
+    let is_granted = holders.map(|it| game.grants(it)).any(|it| it.zones.contains(&grant));
+    // A builder's trees outlast the grant.
+    let has_trees = game.registry.callbacks.iter().any(|it| it.authority.as_ref() == Some(&grant));
+    if is_pack || is_granted || has_trees { Ok(grant) } else { zone_named(game, typed) }
 }
 
 fn reset(context: &mut ConsoleContext, typed: &str) -> Answer {

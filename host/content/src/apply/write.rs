@@ -168,6 +168,7 @@ fn unsay(
         other => {
             match other {
                 Part::Tag(tag) => _ = game.untag(entity, tag),
+                Part::Authority(_) => game.set_authority(entity, None),
                 Part::Paused => game.pause_world(entity, false)?,
                 Part::System(key) => game.hold_system(entity, key, u64::MAX),
                 _ => {}
@@ -199,6 +200,10 @@ fn say(
             vec![]
         }),
         (Part::Paused, _) => game.pause_world(entity, true).map(nothing),
+        (Part::Authority(grant), _) => {
+            game.set_authority(entity, Some(grant));
+            Ok(vec![])
+        }
         (Part::System(key), _) => {
             game.hold_system(entity, key, 0);
             Ok(vec![])

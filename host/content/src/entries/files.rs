@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mudhost_model::{Content, Node, WrittenTree, nodes};
-use mudhost_pack_api::{Color, Entity, Text};
+use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
 
 use super::{
@@ -109,7 +109,7 @@ pub fn remind(game: &mut Game, player: Entity) {
     let own = edits(game, "").into_iter().filter(|(_, edit)| edit.authors.contains(&player));
     let lines: Vec<_> = own.flat_map(|(id, edit)| describe_collisions(game, &id, &edit)).collect();
     if !lines.is_empty() {
-        game.tell(player, notice(&collision_news(&lines)));
+        game.tell_notice(player, &collision_news(&lines));
     }
 }
 
@@ -135,11 +135,7 @@ fn collision_news(lines: &[String]) -> String {
 fn tell_builders(game: &mut Game, authors: &[Entity], news: &str) {
     for &author in authors {
         if !game.is_admin(author) {
-            game.tell(author, notice(news));
+            game.tell_notice(author, news);
         }
     }
-}
-
-fn notice(news: &str) -> Text {
-    Text::new().styled(Color::Yellow, "[mudhost] ").plain(news)
 }

@@ -4,6 +4,7 @@
 //! Whenever the files are read, each edit is merged with them. One that the files have caught up
 //! with is dropped, which is all that an export needs from the running game.
 
+pub mod authority;
 mod files;
 mod merge;
 pub mod renames;
@@ -173,9 +174,10 @@ pub fn record(
     game: &mut Game,
     actor: Entity,
     id: &EntryId,
-    live: Option<Node>,
+    mut live: Option<Node>,
 ) -> Result<(), String> {
     mudhost_model::check_name(&id.name)?;
+    live.iter_mut().for_each(|node| authority::stamp(game, actor, id, node));
     live.iter().try_for_each(check_size)?;
     zones::check_allowed(game, actor, id, live.as_ref())?;
     let mut edit = Edit { live: live.map(nodes::unlined), ..edit(game, id).unwrap_or_default() };

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use mudhost_content::{Hold, Mistakes, RemovalError, entries, lints};
 use mudhost_link::{Problem, Registry, Revision, RunningPack};
+use mudhost_model::{Node, nodes};
 use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
 use mudhost_platform::{activity::Slot, containment};
 use mudhost_runtime::Game;
@@ -69,10 +70,10 @@ impl Packs {
             (game.mark(), game.registry.clone(), game.faults.len(), Instant::now());
         let known = lints::of_settings(game);
         let paused = game.paused_callbacks();
-        let result =
-            containment::contain(|| self.switch(game, &old, changes)).unwrap_or_else(|message| {
-                Err(Failure::of_run(Problem { involved: vec![], message, is_wait: false }))
-            });
+        let result = game.loading(|game| containment::contain(|| self.switch(game, &old, changes)));
+        let result = result.unwrap_or_else(|message| {
+            Err(Failure::of_run(Problem { involved: vec![], message, is_wait: false }))
+        });
         game.activity.set(Slot::Attempt, None);
         let Ok(Switched { consequences, done, mut warnings }) = result else {
             game.roll_back(mark);
@@ -200,6 +201,7 @@ impl Packs {
                 let prefix = format!("{}:", pack.name());
                 game.remove_keys(game.stores.paused, &prefix);
             }
+            resume_changed_trees(game, old, pack);
         }
         let migrations = migrate::put_rows(game, taken).map_err(Failure::of_run)?;
 
@@ -274,4 +276,17 @@ impl Packs {
 /// False when only the manifest or the data has changed.
 fn restarts_code(old: &Registry, revision: &Revision, swap_reason: SwapReason) -> bool {
     swap_reason == SwapReason::Forced || hash_in(old, revision.name()) != revision.hash()
+}
+
+/// A tree that a budget has paused gets another try once it has been changed.
+fn resume_changed_trees(game: &mut Game, old: &Registry, pack: &RunningPack) {
+    fn written<'p>(pack: Option<&'p RunningPack>, key: &str) -> Option<&'p Node> {
+        let (pack, (_, name)) = (pack?, key.split_once(':')?);
+        pack.revision.declared.trees.iter().find(|it| it.name == name).map(|it| &it.node)
+    }
+    game.end_overruns(&pack.full_key(""), |key| {
+        old.pack(pack.name()).is_some()
+            && key.starts_with(&pack.full_key(""))
+            && !nodes::same(written(old.pack(pack.name()), key), written(Some(pack), key))
+    });
 }

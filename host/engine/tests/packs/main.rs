@@ -7,6 +7,7 @@ mod behaviour;
 mod commands;
 mod console;
 mod content;
+mod data_nodes;
 mod dependencies;
 mod events;
 mod faults;

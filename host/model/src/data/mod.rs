@@ -29,6 +29,10 @@ pub const PRIVATE_KEY: &str = "_private";
 pub const ZONE: &str = "zone";
 /// The key with which a zone's own entry keeps players out.
 pub const CLOSED: &str = "closed";
+/// The key that names the zone whose builder wrote an entry or a tree.
+pub const AUTHORITY: &str = "authority";
+/// The authority of what has no such key.
+pub const OWNER: &str = "*";
 
 const SECTIONS: [&str; 5] = ["entity", "template", "world", "component", "tree"];
 

@@ -8,7 +8,7 @@ use mudhost_pack_api::{
 };
 
 use super::{Frame, checked_row, fault, reply_row};
-use crate::Changed;
+use crate::{Changed, cost};
 
 fn reply_entity(entity: Option<Entity>, out: &mut Vec<u8>) -> Found {
     Ok(entity.map(|entity| rows::put_entity(out, entity)).is_some())
@@ -26,6 +26,11 @@ impl Host for Frame<'_> {
         if !self.written_back.is_empty() {
             self.game.observe_living(std::mem::take(&mut self.written_back));
         }
+    }
+
+    #[inline]
+    fn count_call(&mut self, reply_bytes: usize) {
+        self.game.spend(1 + cost::of_data(reply_bytes));
     }
 
     fn spawn(&mut self, out: &mut Vec<u8>) -> Found {
@@ -248,6 +253,9 @@ impl Host for Frame<'_> {
     }
 
     fn spawn_from(&mut self, template: u64, out: &mut Vec<u8>) -> Found {
+        // Filling a room must not run on once a budget has been passed.
+        self.game.check_not_aborted()?;
+        self.game.check_worth(Entity::from_bits(template))?;
         let (mark, entity) = (self.game.mark(), self.game.spawn_here(self.caller.key));
         let changed = self
             .game

@@ -25,7 +25,7 @@ use mudhost_world::Selection;
 use self::attempts::Attempt;
 use super::{Changed, Game, dry_run::DryRun};
 
-const MAX_ROW_BYTES: usize = 1 << 20;
+pub const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// Whose code is running.
 pub struct Caller<'a> {

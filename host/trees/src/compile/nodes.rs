@@ -6,23 +6,23 @@ use mudhost_schema::{Record, Schema};
 
 use super::{Compiled, Compiler};
 use crate::{
-    Action, Edit, Leaf, Tree,
-    builtins::{BUILTINS, Builtin},
+    Action, Leaf, Tree,
+    builtins::{self, BUILTINS, Builtin, DATA_NODES},
     catalogue::{outputs, pack_nodes},
-    expression::{self, Expression, Operator},
+    expression::{self, Expression},
     types,
 };
 
 /// What is written for a node's ports.
-struct Ports<'n> {
-    node: &'n str,
-    line: usize,
+pub(super) struct Ports<'n> {
+    pub node: &'n str,
+    pub line: usize,
     written: Vec<(&'n str, &'n Node)>,
 }
 
 impl<'n> Ports<'n> {
     /// Anything but a table of ports is the value of the first.
-    fn new(node: &'n str, value: &'n Node, known: &[&'n str]) -> Compiled<Self> {
+    pub fn new(node: &'n str, value: &'n Node, known: &[&'n str]) -> Compiled<Self> {
         let written = match (&value.value, known.first()) {
             (Toml::Table(entries), first) if first != Some(&"do") || value.get("do").is_some() => {
                 entries.iter().map(|(name, value)| (name.as_str(), value)).collect()
@@ -50,16 +50,22 @@ impl<'n> Ports<'n> {
         }
     }
 
-    fn optional(&self, port: &str) -> Option<&'n Node> {
+    fn of_builtin(builtin: &Builtin, value: &'n Node) -> Compiled<Self> {
+        let ports = builtin.inputs.iter().chain(&builtin.output);
+        let known: Vec<_> = ports.map(|port| port.0.trim_end_matches('?')).collect();
+        Self::new(builtin.name, value, &known)
+    }
+
+    pub fn optional(&self, port: &str) -> Option<&'n Node> {
         self.written.iter().find(|(name, _)| *name == port).map(|(_, value)| *value)
     }
 
-    fn required(&self, port: &str) -> Compiled<&'n Node> {
+    pub fn required(&self, port: &str) -> Compiled<&'n Node> {
         self.optional(port)
             .ok_or_else(|| (self.line, format!("`{}` needs a value for `{port}`", self.node)))
     }
 
-    fn name(&self, port: &str) -> Compiled<(&'n str, usize)> {
+    pub fn name(&self, port: &str) -> Compiled<(&'n str, usize)> {
         let value = self.required(port)?;
         value
             .as_str()
@@ -67,7 +73,7 @@ impl<'n> Ports<'n> {
             .ok_or((value.line, format!("`{port}` must be a name in quotes")))
     }
 
-    fn field(&self, record: &Record) -> Compiled<usize> {
+    pub fn field(&self, record: &Record) -> Compiled<usize> {
         let (name, line) = self.name("field")?;
         let hint = || spelling::hint(name, record.fields.iter().map(|field| field.name.as_str()));
         record
@@ -79,13 +85,7 @@ impl<'n> Ports<'n> {
 impl Compiler<'_> {
     pub(super) fn node(&mut self, name: &str, value: &Node) -> Compiled<Action> {
         if let Some(builtin) = BUILTINS.iter().find(|builtin| builtin.name == name) {
-            let known: Vec<_> = builtin
-                .inputs
-                .iter()
-                .chain(&builtin.output)
-                .map(|port| port.0.trim_end_matches('?'))
-                .collect();
-            return self.builtin(builtin, &Ports::new(name, value, &known)?);
+            return self.builtin(builtin, &Ports::of_builtin(builtin, value)?);
         }
         let (owner, short) =
             name.split_once(':').map_or((None, name), |(owner, short)| (Some(owner), short));
@@ -101,12 +101,17 @@ impl Compiler<'_> {
                 a.owner(),
                 b.owner()
             ),
+            ([], _)
+                if owner.is_none_or(|it| it == "host")
+                    && let Some(builtin) = DATA_NODES.iter().find(|it| it.name == short) =>
+            {
+                return self.on_data(&Ports::of_builtin(builtin, value)?);
+            }
             ([], Some((_, ty))) => {
                 format!("`{name}` belongs to another pack; {}", self.pack.how_to_reach(ty.owner()))
             }
             ([], None) => {
-                let all: Vec<_> = BUILTINS
-                    .iter()
+                let all: Vec<_> = builtins::all()
                     .map(|it| it.name.into())
                     .chain(pack_nodes(self.registry).map(|(_, ty)| ty.snake_name.clone()))
                     .collect();
@@ -129,13 +134,8 @@ impl Compiler<'_> {
             .map(|it| it.name.as_str())
             .chain(results.iter().map(|it| it.0.as_str()))
             .collect();
-        let (ports, mut inputs) = (Ports::new(name, value, &known)?, Vec::new());
-        for field in &ty.record.fields {
-            inputs.push(match (ports.optional(&field.name), field.default_value()) {
-                (None, Some(default)) => Expression::Constant(default),
-                _ => self.input(ports.required(&field.name)?, &field.schema, &field.name)?,
-            });
-        }
+        let ports = Ports::new(name, value, &known)?;
+        let inputs = self.fields(&ty.record, &ports)?;
         self.lint_pack_node(ty, ports.line, &inputs);
         if let [(port, Schema::Bool)] = &results[..]
             && ports.optional(port).is_none()
@@ -156,9 +156,9 @@ impl Compiler<'_> {
         })
     }
 
-    fn builtin(&mut self, builtin: &Builtin, ports: &Ports) -> Compiled<Action> {
+    fn builtin(&mut self, builtin: &'static Builtin, ports: &Ports) -> Compiled<Action> {
         let schema = |ty: &str| types::parse(ty).unwrap_or(Schema::Duration);
-        if let Some(function) = builtin.function {
+        if builtin.function.is_some() {
             let inputs = builtin
                 .inputs
                 .iter()
@@ -169,7 +169,7 @@ impl Compiler<'_> {
                 Some(self.output(ports.optional(port)?, &schema(ty), port))
             });
             return Ok(Action::Leaf {
-                leaf: Leaf::Builtin(function),
+                leaf: Leaf::Builtin(builtin),
                 inputs,
                 outputs: vec![output.transpose()?],
             });
@@ -195,7 +195,7 @@ impl Compiler<'_> {
                 Action::Set(self.output(ports.required("result")?, &schema, "result")?, value)
             }
             "alter" | "cancel" => self.on_event(ports)?,
-            _ => self.on_component(ports)?,
+            _ => self.on_data(ports)?,
         })
     }
 
@@ -273,52 +273,5 @@ impl Compiler<'_> {
             }
             verb => Err((ports.line, format!("nothing can {verb} `{}`", event.short_name()))),
         }
-    }
-
-    fn on_component(&mut self, ports: &Ports) -> Compiled<Action> {
-        let entity = self.input(ports.required("entity")?, &Schema::Entity, "entity")?;
-        let (name, line) = ports.name("component")?;
-        let ty =
-            self.registry.find_component(self.pack, name).map_err(|problem| (line, problem))?;
-        self.note_type(ty);
-        let record = &self.registry.types[ty].record;
-        let edit = match ports.node {
-            "has_component" => {
-                return Ok(Action::Check(Expression::Operation(
-                    Operator::Has,
-                    vec![Expression::Component(entity.into(), ty)],
-                )));
-            }
-            "read" => {
-                let field = ports.field(record)?;
-                let variable =
-                    self.output(ports.required("result")?, &record.fields[field].schema, "result")?;
-                return Ok(Action::Set(
-                    variable,
-                    Expression::Field(Expression::Component(entity.into(), ty).into(), field),
-                ));
-            }
-            _ if self.registry.types[ty].owner() == "host" => {
-                return Err((line, format!("only the host writes `{name}`")));
-            }
-            "write" => {
-                let field = ports.field(record)?;
-                Edit::Write(
-                    field,
-                    self.input(ports.required("value")?, &record.fields[field].schema, "value")?,
-                )
-            }
-            "add_component" => match record.fields.iter().find(|field| field.default.is_none()) {
-                Some(field) => {
-                    return Err((
-                        line,
-                        format!("`{name}.{}` has no default; add a template instead", field.name),
-                    ));
-                }
-                None => Edit::Add,
-            },
-            _ => Edit::Remove,
-        };
-        Ok(Action::Component { entity, ty, edit })
     }
 }

@@ -1,5 +1,6 @@
 //! Runs a draft, and notes what each of its nodes came to.
 
+use mudhost_confined::{CheckedGame, permit};
 use mudhost_pack_api::Text;
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
@@ -14,6 +15,8 @@ pub struct Traced {
     pub result: &'static str,
     /// The variables that it filled.
     pub filled: Vec<(usize, Value)>,
+    /// Why it was beyond the tree's authority.
+    pub denial: Option<String>,
 }
 
 pub struct Trial {
@@ -28,8 +31,8 @@ pub struct Trial {
 fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
     match outcome {
         Ok(()) => "succeeded",
-        Err(Halt::Fail) => "failed",
-        Err(Halt::Fault(_)) => "faulted",
+        Err(Halt::Fault(_) | Halt::PastBudget(_)) => "faulted",
+        Err(_) => "failed",
     }
 }
 
@@ -37,15 +40,24 @@ fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
 pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>) -> Trial {
     let registry = game.registry.clone();
     let trees = Trees::of(&registry);
-    let mut run =
-        Run { trace: Some(Vec::new()), ..Run::new(game, &registry, &trees, tree, variables) };
+    let permit = tree.authority.as_ref().map(|zone| permit(game, zone, &variables));
+    let mut run = Run::new(CheckedGame::new(game, permit), &registry, &trees, tree, variables);
+    run.trace = Some(Vec::new());
+    let entered = run.game.enter_draft(tree.pack);
     let outcome = run.sequence(&tree.body);
+    let outcome = run.game.leave(entered, outcome);
     Trial {
         nodes: run.trace.unwrap_or_default(),
         result: in_a_word(&outcome),
         refusals: if outcome.is_ok() { vec![] } else { run.refusals },
         cancelled: run.cancelled && outcome.is_ok(),
-        fault: if let Err(Halt::Fault(message)) = outcome { Some(message) } else { None },
+        fault: match outcome {
+            Err(Halt::Fault(message)) => Some(message),
+            Err(Halt::PastBudget(excess)) => {
+                Some(format!("it would pass its budget, with {excess}"))
+            }
+            _ => None,
+        },
     }
 }
 
@@ -56,7 +68,7 @@ impl Run<'_> {
             return self.plain_step(step);
         };
         let (index, earlier) = (trace.len(), self.overwritten.len());
-        trace.push(Traced { line, result: "", filled: vec![] });
+        trace.push(Traced { line, result: "", filled: vec![], denial: None });
         let outcome = self.plain_step(step);
         let trace = self.trace.get_or_insert_default();
         trace[index].result = in_a_word(&outcome);

@@ -11,6 +11,7 @@ use crate::{all, combat::opponent};
 
 /// The choice for each step.
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(reserved)]
 struct Character {
     choices: BTreeMap<Entity, Entity>,
 }
@@ -18,6 +19,7 @@ struct Character {
 /// On a character whose player is still answering. It holds the answers so far, which count only
 /// once there are all of them.
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(reserved)]
 pub struct Unfinished {
     choices: BTreeMap<Entity, Entity>,
 }

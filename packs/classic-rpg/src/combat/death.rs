@@ -20,11 +20,13 @@ use crate::{
 };
 
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Slain {
     killer: Option<Entity>,
 }
 
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 struct Corpse {
     /// The character who alone may take from it.
     owner: Option<Entity>,

@@ -13,7 +13,7 @@ use crate::{
 
 /// Lists everybody who is fighting somebody, their own opponent first.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Vec<Entity>)]
+#[data(returns = Vec<Entity>, reads_only)]
 struct Foes {
     /// Whose.
     entity: Entity,

@@ -8,6 +8,7 @@ mod round_trips;
 mod starter;
 mod trade;
 mod triggers;
+mod volunteers;
 mod zones;
 
 use std::time::Duration;

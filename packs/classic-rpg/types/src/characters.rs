@@ -4,6 +4,7 @@ use mudhost_pack_api::prelude::*;
 
 /// A question that every new character is asked. Any pack's data can add one.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct CreationStep {
     /// Steps are asked lowest first.
     pub order: i32,
@@ -16,6 +17,7 @@ pub struct CreationStep {
 
 /// An answer to a [`CreationStep`]. Any pack's data can add one.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct Choice {
     /// The step.
     #[data(has = CreationStep)]
@@ -80,6 +82,7 @@ impl Default for Level {
 
 /// Gives a character experience, and any levels that it earns.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct AwardExperience {
     /// The character.
     pub to: Entity,
@@ -98,6 +101,7 @@ pub struct LevelGained {
 
 /// A spell or a skill. Its `Description` names it, and its trees on [`AbilityUsed`] are what it does.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct Ability {
     /// The templates of those who learn it. With none, everybody does.
     pub classes: Vec<Entity>,
@@ -146,6 +150,7 @@ pub struct AbilityUsed {
 
 /// Succeeds if somebody is in a group.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reads_only)]
 pub struct InGroup {
     /// Who to ask about.
     pub entity: Entity,

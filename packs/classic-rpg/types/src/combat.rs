@@ -23,8 +23,10 @@ pub struct CombatStarted {
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Attacked {
     /// Who struck.
+    #[data(builders(anywhere))]
     pub attacker: Entity,
     /// At whom. They are still alive.
+    #[data(builders(near))]
     pub defender: Entity,
     /// Whether the blow landed.
     pub hit: bool,
@@ -55,6 +57,7 @@ pub struct Dying {
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Killed {
     /// The creature.
+    #[data(builders(anywhere))]
     pub victim: Entity,
     /// The character.
     pub player: Entity,
@@ -64,8 +67,10 @@ pub struct Killed {
 
 /// Starts a fight. Refuses where `kill` would.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct StartFight {
     /// Who starts it.
+    #[data(builders(own))]
     pub attacker: Entity,
     /// With whom.
     pub defender: Entity,
@@ -73,6 +78,7 @@ pub struct StartFight {
 
 /// Takes somebody out of any fight.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct StopFighting {
     /// Who.
     pub entity: Entity,
@@ -80,9 +86,10 @@ pub struct StopFighting {
 
 /// Damages somebody and tells the room, with the amount for the two concerned. It starts a fight.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = f32)]
+#[data(returns = f32, safe)]
 pub struct Strike {
     /// Who strikes.
+    #[data(builders(near))]
     pub attacker: Entity,
     /// Whom.
     pub target: Entity,
@@ -95,11 +102,13 @@ pub struct Strike {
     /// As for `act`, such as `{actor} [kick] {the target}.`
     pub text: String,
     /// What with.
+    #[data(builders(any))]
     pub weapon: Option<Entity>,
 }
 
 /// Succeeds if something is where characters may fight each other: a room or zone tagged `pvp`.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reads_only)]
 pub struct InPvpZone {
     /// What to ask about.
     pub entity: Entity,
@@ -108,7 +117,7 @@ pub struct InPvpZone {
 /// Gives the room in which somebody would wake: one tagged `shrine`, of the same pack as their own
 /// room if there is such; or else the starting room.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, reads_only)]
 pub struct FindShrine {
     /// Who it is for.
     pub entity: Entity,

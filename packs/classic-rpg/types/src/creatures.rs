@@ -54,10 +54,12 @@ pub struct Allegiance {
 
 /// Changes how a faction thinks of a character, within -100 and 100.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct ChangeReputation {
     /// The character.
     pub player: Entity,
     /// The faction.
+    #[data(builders(own))]
     pub faction: Entity,
     /// By how much.
     pub by: i32,
@@ -65,7 +67,7 @@ pub struct ChangeReputation {
 
 /// Gives how a faction thinks of a character, from -100 to 100.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = i32)]
+#[data(returns = i32, reads_only)]
 pub struct ReputationOf {
     /// The character.
     pub player: Entity,

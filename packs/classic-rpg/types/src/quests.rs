@@ -31,17 +31,18 @@ pub struct Stage {
 
 /// Starts a quest. Fails if the character has started it before, or has an earlier one to do.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct StartQuest {
     /// The character.
     pub player: Entity,
     /// The quest.
-    #[data(has = Quest)]
+    #[data(has = Quest, builders(own))]
     pub quest: Entity,
 }
 
 /// Gives the name of a character's stage in a quest: empty before it, and `done` after.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = String)]
+#[data(returns = String, reads_only)]
 pub struct QuestStage {
     /// The character.
     pub player: Entity,
@@ -52,6 +53,7 @@ pub struct QuestStage {
 
 /// Succeeds if a character is at a stage of a quest.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reads_only)]
 pub struct AtStage {
     /// The character.
     pub player: Entity,
@@ -65,11 +67,12 @@ pub struct AtStage {
 
 /// Counts one towards a stage, and moves on when that is enough. Fails at any other stage.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct AdvanceQuest {
     /// The character.
     pub player: Entity,
     /// The quest.
-    #[data(has = Quest)]
+    #[data(has = Quest, builders(own))]
     pub quest: Entity,
     /// The stage's name.
     #[data(one_of("quest.stages.name"))]

@@ -13,7 +13,7 @@ pub struct Shop {
     #[data(default = 1.0, min = 0, max = 1000)]
     pub charges: f32,
     /// What it pays, likewise.
-    #[data(default = 0.4, min = 0, at_most = "charges")]
+    #[data(default = 0.4, min = 0, at_most = "charges", builders(max = 1))]
     pub pays: f32,
 }
 
@@ -30,7 +30,7 @@ pub struct Pricing {
     /// The customer is buying, and not selling.
     pub buying: bool,
     /// For one, in coins.
-    #[data(min = 0)]
+    #[data(min = 0, coins)]
     pub price: f64,
 }
 
@@ -53,6 +53,7 @@ pub struct Trading {
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Recipe {
     /// The template that is made.
+    #[data(builders(own))]
     pub makes: Entity,
     /// The templates that are used up, each as often as it is needed.
     #[data(not_empty)]
@@ -67,25 +68,29 @@ pub struct Crafted {
     /// Who.
     pub player: Entity,
     /// What.
+    #[data(builders(anywhere))]
     pub item: Entity,
 }
 
 /// Makes an item in somebody's hands, even if they are full, and tells them.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, safe)]
 pub struct GiveItem {
     /// Who gets it.
     pub to: Entity,
     /// Its template.
+    #[data(builders(any))]
     pub template: Entity,
 }
 
 /// Destroys items that somebody has, and tells them. Fails if they have too few.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct TakeItem {
     /// Who has them.
     pub from: Entity,
     /// The item itself, or its template or kind.
+    #[data(builders(own))]
     pub item: Entity,
     /// How many.
     #[data(default = 1, min = 1)]
@@ -94,6 +99,7 @@ pub struct TakeItem {
 
 /// Adds coins to somebody's purse, and tells them.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct GiveMoney {
     /// Who gets them.
     pub to: Entity,
@@ -103,6 +109,7 @@ pub struct GiveMoney {
 
 /// Takes coins from somebody's purse, and tells them. Fails if there are too few.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct TakeMoney {
     /// Who pays.
     pub from: Entity,

@@ -9,6 +9,7 @@ use crate::{language::act, places::outwards};
 
 /// The effects that something has, by template.
 #[derive(Component, Default, Serialize, Deserialize)]
+#[data(reserved)]
 struct Effects {
     running: BTreeMap<Entity, Running>,
 }

@@ -5,7 +5,7 @@ use mudhost_stdlib_types::{Damage, DamageDealt, Died, Heal, Healing, Health, Man
 
 /// Gives back mana, up to the maximum. Fails for something that has none.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = f32)]
+#[data(returns = f32, safe)]
 struct RestoreMana {
     /// Whose.
     target: Entity,

@@ -17,7 +17,7 @@ use crate::{
 
 /// Succeeds if somebody wears or wields an item, and gives the first such.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Entity, yields)]
+#[data(returns = Entity, yields, reads_only)]
 struct Wears {
     /// Who to look at.
     entity: Entity,
@@ -27,7 +27,7 @@ struct Wears {
 
 /// Gives the first thing that somebody wears or wields in a slot. Fails if it is bare.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Entity, yields)]
+#[data(returns = Entity, yields, reads_only)]
 struct WornIn {
     /// Who to look at.
     entity: Entity,
@@ -38,17 +38,19 @@ struct WornIn {
 
 /// Makes an item's carrier wear or wield it, as `wear` does. Fails if it is not put on.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, safe)]
 struct PutOn {
     /// The item.
+    #[data(builders(own))]
     item: Entity,
 }
 
 /// Makes an item's wearer take it off, as `remove` does. Fails if it is not taken off.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, safe)]
 struct TakeOff {
     /// The item.
+    #[data(builders(own))]
     item: Entity,
 }
 

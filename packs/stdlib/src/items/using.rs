@@ -17,9 +17,10 @@ struct WhichTarget {
 
 /// Uses up one of an item's `Charges`, and gives how many are left. Fails if there is none.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = u32)]
+#[data(returns = u32, safe)]
 struct UseCharge {
     /// The item.
+    #[data(builders(own))]
     item: Entity,
 }
 

@@ -7,7 +7,7 @@ use crate::holds;
 
 /// Succeeds if text has a whole word or phrase in it, in any case.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, reads_only)]
 struct ContainsWord {
     /// The text, such as `$words`.
     text: String,

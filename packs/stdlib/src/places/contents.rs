@@ -7,7 +7,7 @@ use crate::holds;
 
 /// Lists what is directly in a room, in or on a thing, or in somebody's hands.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Vec<Entity>, yields)]
+#[data(returns = Vec<Entity>, yields, reads_only)]
 struct Contents {
     /// Where to look.
     place: Entity,
@@ -18,7 +18,7 @@ struct Contents {
 /// Succeeds if something is directly in a room, in or on a thing, or in somebody's hands, and gives
 /// the first such.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Entity, yields)]
+#[data(returns = Entity, yields, reads_only)]
 struct FindIn {
     /// Where to look.
     place: Entity,

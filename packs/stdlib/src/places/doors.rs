@@ -16,7 +16,7 @@ use crate::{
 
 /// On an `Openable` that is going to go back to how it was.
 #[derive(Component, Serialize, Deserialize)]
-#[data(incidental)]
+#[data(incidental, reserved)]
 struct Disturbed {
     was: Closure,
     timer: TimerId,
@@ -40,10 +40,10 @@ struct Settle {
 /// Opens, closes or locks a door or a lid, with no key and without a word. It goes back by its
 /// `resets`. Fails if it stands so already.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, safe)]
 struct SetDoor {
     /// The door or container.
-    #[data(has = Openable)]
+    #[data(has = Openable, builders(own))]
     door: Entity,
     /// `open`, `closed` or `locked`.
     state: Closure,

@@ -50,10 +50,12 @@ pub struct Visited {
 
 /// On a room while its occupants are moved out, so that they are shown no way back.
 #[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
 pub struct Vanishing;
 
 /// Shows somebody a hidden exit of their room. Fails if they knew of it, or there is none.
 #[derive(Node, Serialize, Deserialize)]
+#[data(safe)]
 struct RevealExit {
     /// Who finds it.
     to: Entity,

@@ -10,7 +10,7 @@ use crate::{
 
 /// Makes somebody walk wherever another does. Fails if they do already, or if that is not allowed.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, safe)]
 struct Follow {
     /// Who follows.
     entity: Entity,
@@ -20,7 +20,7 @@ struct Follow {
 
 /// Makes somebody stop following. Fails if they follow nobody.
 #[derive(Node, Serialize, Deserialize)]
-#[data(yields)]
+#[data(yields, safe)]
 struct StopFollowing {
     /// Who stops.
     entity: Entity,
@@ -28,7 +28,7 @@ struct StopFollowing {
 
 /// Gives whom somebody follows. Fails if that is nobody.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Entity, yields)]
+#[data(returns = Entity, yields, reads_only)]
 struct LeaderOf {
     /// Who follows.
     entity: Entity,
@@ -36,7 +36,7 @@ struct LeaderOf {
 
 /// Lists those who follow somebody.
 #[derive(Node, Serialize, Deserialize)]
-#[data(returns = Vec<Entity>, yields)]
+#[data(returns = Vec<Entity>, yields, reads_only)]
 struct Followers {
     /// Who leads.
     leader: Entity,

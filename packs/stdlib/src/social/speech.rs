@@ -22,12 +22,15 @@ struct ReplyTo {
 
 /// Makes something speak.
 #[derive(Node, Serialize, Deserialize)]
+#[data(safe)]
 struct Say {
     /// Who speaks.
+    #[data(builders(own))]
     speaker: Entity,
     /// The words, without quotation marks.
     words: String,
     /// The only one who hears. Without it, all in the room do.
+    #[data(builders(near))]
     to: Option<Entity>,
 }
 

@@ -6,6 +6,7 @@ use mudhost_pack_api::prelude::*;
 
 /// A character that somebody plays.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[data(reserved)]
 pub struct Player {
     /// The room in which it last left play.
     pub last_room: Option<Entity>,
@@ -152,8 +153,10 @@ pub struct Title {
 #[data(cancellable)]
 pub struct DamageDealt {
     /// Who or what does the harm.
+    #[data(builders(near))]
     pub source: Option<Entity>,
     /// What suffers it.
+    #[data(builders(anywhere, near))]
     pub target: Entity,
     /// How much health it takes.
     #[data(min = 0)]
@@ -161,6 +164,7 @@ pub struct DamageDealt {
     /// Its type, such as `fire`.
     pub kind: String,
     /// What the source does it with.
+    #[data(builders(anywhere))]
     pub weapon: Option<Entity>,
 }
 
@@ -181,6 +185,7 @@ pub struct Healing {
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Died {
     /// Who has died.
+    #[data(builders(anywhere))]
     pub victim: Entity,
     /// The source of the damage.
     pub killer: Option<Entity>,
@@ -188,7 +193,7 @@ pub struct Died {
 
 /// Gives back health, up to the maximum, after emitting `Healing`. Fails for what has none.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = f32)]
+#[data(returns = f32, safe)]
 pub struct Heal {
     /// Who is healed.
     pub target: Entity,
@@ -196,12 +201,13 @@ pub struct Heal {
     #[data(min = 0)]
     pub amount: f32,
     /// Who heals.
+    #[data(builders(near))]
     pub source: Option<Entity>,
 }
 
 /// Takes health, after emitting `DamageDealt`. Fails for something that has none.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = f32)]
+#[data(returns = f32, safe)]
 pub struct Damage {
     /// Who is hurt.
     pub target: Entity,
@@ -212,13 +218,16 @@ pub struct Damage {
     #[data(default = "physical")]
     pub kind: String,
     /// Who or what does the harm.
+    #[data(builders(near))]
     pub source: Option<Entity>,
     /// What the source does it with.
+    #[data(builders(any))]
     pub weapon: Option<Entity>,
 }
 
 /// On a template that is given for a time, to say how it shows.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct Effect {
     /// As in `score`, such as `poisoned`.
     pub name: String,
@@ -234,20 +243,24 @@ pub struct Effect {
 
 /// Gives something a template for a time. Giving it again starts the time afresh.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct TimedEffect {
     /// What is affected. If it has the template for good, nothing happens.
     pub target: Entity,
     /// The effect: a template with its tags, components and trees.
+    #[data(builders(effect))]
     pub template: Entity,
     /// For how long.
+    #[data(builders(max = 3600))]
     pub seconds: Duration,
     /// Who causes it, for `EffectPulsed`.
+    #[data(builders(near))]
     pub source: Option<Entity>,
 }
 
 /// Ends every harmful effect on something, and gives how many there were.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = u32)]
+#[data(returns = u32, safe)]
 pub struct Cure {
     /// Who is cured.
     pub target: Entity,

@@ -12,6 +12,7 @@ pub struct Item {
     #[data(min = 0)]
     pub weight: f32,
     /// What it is worth, in coins.
+    #[data(coins)]
     pub value: u32,
 }
 
@@ -69,12 +70,13 @@ impl Default for Container {
 #[data(default)]
 pub struct Purse {
     /// How much.
+    #[data(coins)]
     pub coins: u64,
 }
 
 /// Makes a heap of coins.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, safe)]
 pub struct SpawnCoins {
     /// The room or container.
     pub at: Entity,
@@ -126,7 +128,7 @@ pub struct Weapon {
 /// Adds to the `Stats` and `Combat` of whoever wears the item, or has the template directly. A
 /// race, a class and a timed effect are such templates, and all of them add up.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
-#[data(default)]
+#[data(default, safe)]
 #[allow(missing_docs)]
 pub struct Bonus {
     pub strength: i32,
@@ -157,6 +159,7 @@ pub struct Targeted {
 
 /// Succeeds if somebody has room and strength for an item, and otherwise refuses with the reason.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reads_only)]
 pub struct CanCarry {
     /// Who would carry it.
     pub entity: Entity,
@@ -166,7 +169,7 @@ pub struct CanCarry {
 
 /// Lists the instances of a template that somebody has, in their hands and then in their bags.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Vec<Entity>)]
+#[data(returns = Vec<Entity>, reads_only)]
 pub struct Belongings {
     /// Who to search.
     pub entity: Entity,
@@ -176,8 +179,10 @@ pub struct Belongings {
 
 /// Makes somebody wear an item that they carry, without a word. Fails if its slot is full.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct Equip {
     /// The item.
+    #[data(builders(own))]
     pub item: Entity,
 }
 
@@ -188,6 +193,7 @@ pub struct ItemPickedUp {
     /// Who takes it.
     pub actor: Entity,
     /// What is taken.
+    #[data(builders(anywhere))]
     pub item: Entity,
 }
 
@@ -222,6 +228,7 @@ pub struct ItemEquipped {
     /// Who wears it.
     pub actor: Entity,
     /// What is worn.
+    #[data(builders(anywhere))]
     pub item: Entity,
 }
 
@@ -240,10 +247,12 @@ pub struct ItemRemoved {
 #[data(cancellable)]
 pub struct ItemUsed {
     /// What is used.
+    #[data(builders(anywhere))]
     pub item: Entity,
     /// By whom.
     pub user: Entity,
     /// On what.
+    #[data(builders(near))]
     pub target: Option<Entity>,
 }
 
@@ -252,8 +261,10 @@ pub struct ItemUsed {
 #[data(cancellable)]
 pub struct LookedAt {
     /// Who looks.
+    #[data(builders(near))]
     pub viewer: Entity,
     /// At what.
+    #[data(builders(anywhere))]
     pub thing: Entity,
     /// Lines that handlers add below its description.
     pub extra: Vec<Text>,
@@ -273,7 +284,7 @@ pub struct OfferingActions {
 
 /// Succeeds if somebody carries an item, even in a bag, and gives the first such.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, reads_only)]
 pub struct Carries {
     /// Who to search.
     pub entity: Entity,

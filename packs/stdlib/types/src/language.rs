@@ -163,14 +163,18 @@ impl Find {
 /// | `{words}` | the `words`, which are never read as any of these |
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[data(safe)]
 pub struct Act {
     /// The sentence, such as `{actor} [bow] to {the target}.`
     pub text: Text,
     /// Who does it. Those in the same room are told.
+    #[data(builders(near))]
     pub actor: Entity,
     /// To whom.
+    #[data(builders(near))]
     pub target: Option<Entity>,
     /// With what.
+    #[data(builders(any))]
     pub item: Option<Entity>,
     /// How many of the item.
     #[data(default = 1)]

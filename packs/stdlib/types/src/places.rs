@@ -21,7 +21,7 @@ pub struct Room {
     #[data(has = Room)]
     pub exits: BTreeMap<String, Entity>,
     /// The [`Openable`] that stands in an exit. Name the same one from both sides.
-    #[data(has = Openable)]
+    #[data(has = Openable, builders(own))]
     pub doors: BTreeMap<String, Entity>,
     /// Exits that each player must `search` for, or be shown, before seeing or using them.
     pub hidden: Vec<String>,
@@ -71,6 +71,7 @@ pub struct Stocked {
     #[data(has = Template)]
     pub with: Vec<Stock>,
     /// Fills this instead, such as another pack's room.
+    #[data(builders(own))]
     pub at: Option<Entity>,
 }
 
@@ -152,6 +153,7 @@ pub struct ExitsFor {
 
 /// Takes an exit, with followers, after emitting `Walking`. Refuses if the way is barred.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct Walk {
     /// Who walks.
     pub entity: Entity,
@@ -161,7 +163,7 @@ pub struct Walk {
 
 /// Gives the room that something is in, even if it is carried.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, reads_only)]
 pub struct RoomOf {
     /// What to look for.
     pub entity: Entity,
@@ -169,6 +171,7 @@ pub struct RoomOf {
 
 /// Succeeds if something is in a room that has a tag, or whose zone has.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reads_only)]
 pub struct InPlace {
     /// What to look for.
     pub entity: Entity,
@@ -178,7 +181,7 @@ pub struct InPlace {
 
 /// Gives the room in which new characters begin.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, reads_only)]
 pub struct StartingRoom {}
 
 /// Somebody is about to take an exit.
@@ -241,7 +244,7 @@ pub struct Operating {
     /// Who does it.
     pub actor: Entity,
     /// The door or container.
-    #[data(has = Openable)]
+    #[data(has = Openable, builders(anywhere))]
     pub thing: Entity,
     /// `open`, `close`, `lock` or `unlock`.
     pub verb: String,
@@ -259,18 +262,21 @@ pub struct SoundMade {
 
 /// Moves something into a room, or into somebody's hands.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct Teleport {
     /// What moves.
     pub entity: Entity,
     /// Where to.
+    #[data(builders(place = Room))]
     pub to: Entity,
 }
 
 /// Makes an instance of a template, in a room or in somebody's hands.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(returns = Entity)]
+#[data(returns = Entity, safe)]
 pub struct Spawn {
     /// The template.
+    #[data(builders(any))]
     pub template: Entity,
     /// Where it appears.
     pub at: Entity,
@@ -278,11 +284,14 @@ pub struct Spawn {
 
 /// Sends text to everybody in the room that something is in.
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(safe)]
 pub struct TellRoom {
     /// The room, or anything in it.
+    #[data(builders(near))]
     pub at: Entity,
     /// What to say.
     pub text: Text,
     /// Somebody who is not told.
+    #[data(builders(any))]
     pub except: Option<Entity>,
 }

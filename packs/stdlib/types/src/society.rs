@@ -32,6 +32,7 @@ pub struct Said {
 #[data(cancellable)]
 pub struct TalkedTo {
     /// Who is talked to.
+    #[data(builders(anywhere))]
     pub listener: Entity,
     /// Who talks.
     pub speaker: Entity,
@@ -41,6 +42,7 @@ pub struct TalkedTo {
 
 /// A line of talk that the whole game shares. Its name is a command.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct Channel {
     /// One word in lower case, which no command starts with.
     #[data(not_empty)]
@@ -55,6 +57,7 @@ pub struct Channel {
 
 /// A gesture. Its name is a command, and its texts are those of an `Act`.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct Social {
     /// One word in lower case, which no command starts with.
     #[data(not_empty)]

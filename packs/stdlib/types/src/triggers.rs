@@ -20,13 +20,14 @@ pub struct Verbs {
 #[data(cancellable, yields)]
 pub struct VerbUsed {
     /// The room or thing that offers the verb.
-    #[data(has = Verbs)]
+    #[data(has = Verbs, builders(anywhere))]
     pub thing: Entity,
     /// Who typed it.
     pub actor: Entity,
     /// The verb, as `Verbs.words` has it.
     pub verb: String,
     /// A second thing that was named: the tree, in `tie rope to tree`.
+    #[data(builders(near))]
     pub target: Option<Entity>,
 }
 

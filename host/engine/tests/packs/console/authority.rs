@@ -75,7 +75,7 @@ fn a_builder_changes_only_what_is_in_their_zones() {
     ] {
         assert_has(game.run(cat, line), &["outside your zones"]);
     }
-    let for_all = r#"@tree save {"key": "town:mill-t", "tree": {"on": "LineTyped", "do": []}}"#;
+    let for_all = r#"@tree save {"key": "town:mill-t", "tree": {"on": "Used", "do": []}}"#;
     assert_has(game.run(cat, for_all), &["needs a `for`"]);
     assert_eq!(json(&mut game, "@edits").as_array().unwrap().len(), 1);
     for line in
@@ -140,15 +140,11 @@ fn a_builder_cannot_borrow_an_admins_role() {
         assert_has(game.run(bob, "@tree save"), &["is live"]);
         assert_has(game.run(eve, "use square"), &["works only when it is typed"]);
     }
-    // A tree of the builder's own can give an admin the template that another of theirs is for.
-    admin(&mut game, "@template town:curse\n@set Eve templates curse");
-    for line in [
-        "@tree new town:curse LineTyped curse",
-        "@tree add alter field=line value=@smite",
-        "@tree save",
-    ] {
-        game.run(bob, line);
-    }
+    admin(
+        &mut game,
+        "@template town:curse\n@set Eve templates curse\n@tree new town:curse LineTyped curse
+        @tree add alter field=line value=@smite\n@tree save",
+    );
     assert_has(game.run(eve, "wave"), &["`@smite` works only when it is typed"]);
     assert_eq!(game.run(eve, "@tree destroy curse"), "Destroyed the tree town:curse.");
     assert_eq!(value(&mut game, "Bob", "Account.role"), "builder");

@@ -66,12 +66,14 @@ fn rules() -> Build {
         #[Component] struct Gold(u16);
         #[Relation] #[data(containment)] struct At;
         #[Event] #[data(cancellable)] struct Used { thing: Entity, user: Entity }
-        #[Node] struct Perform { who: Entity, line: String }
+        #[Node] #[data(safe)] struct Perform { who: Entity, line: String }
+        #[Node] #[data(safe)] struct Revive { who: Entity, now: i32 }
         #[Timer] struct Bell;"#;
     let register = r#"
         pack.component::<Look>(); pack.component::<Life>(); pack.component::<Place>();
         pack.component::<Gold>(); pack.relation::<At>(); pack.event::<Used>();
         pack.function(|world, it: Perform| world.perform(it.who, &it.line));
+        pack.function(|world, it: Revive| world.update(it.who, |life: &mut Life| life.now = it.now));
         pack.timer(|world, _: Bell| say(world, "Dong."));
         pack.system("idle", |_, _| Ok(()));
         pack.command("ring", |world, _| world.after(Duration::from_secs(1), Bell).map(drop));

@@ -23,7 +23,7 @@ fn diaries() -> Build {
         #[Event] #[data(private)] struct Peeked { who: Entity, words: String }
         #[Question] #[data(private)] struct More;
         #[Question] struct Really;
-        #[Node] struct Perform { who: Entity, line: String }
+        #[Node] #[data(safe)] struct Perform { #[data(builders(any))] who: Entity, line: String }
         fn cheer(world: &mut World, who: Entity) -> Outcome {
             let level = world.get::<Mood>(who).map_or(1, |it| it.level + 1);
             world.insert(who, Mood { level })
@@ -125,23 +125,25 @@ fn a_builders_tree_reads_nothing_private() {
     let (mut game, _, bob) = start();
     let tell = |text| format!(r#"[{{"tell": {{"to": "$who", "text": "{text}"}}}}]"#);
     let overhear = |text| format!(r#"[{{"tell": {{"to": "$self", "text": "{text}"}}}}]"#);
-    let perform = r#"[{"perform": {"who": "$who", "line": "reread"}}]"#.to_string();
     let read =
         r#"[{"read": {"entity": "$who", "component": "Diary", "field": "name", "result": "$x"}}]"#;
     for (action, on, body, expected) in [
         ("try", "Peeked", tell("{$who.Diary.name}"), "`Diary` is private"),
         ("try", "Peeked", read.into(), "`Diary` is private"),
-        ("try", "Peeked", perform, "only admins"),
         ("save", "Peeked", tell("{$words}"), "`Peeked.words` is private"),
         ("save", "LineTyped", overhear("{$line}"), "`LineTyped.line` is private"),
         ("save", "CommandUnknown", overhear("{$word}"), "`CommandUnknown.word` is private"),
-        ("save", "Peeked", tell("Somebody peeks."), r#""ok":true"#),
+        ("save", "Peeked", tell("Somebody peeks."), "`Peeked` is private"),
     ] {
         let tree = format!(r#"{{"on": "{on}", "for": "safe", "do": {body}}}"#);
         let request =
             format!(r#"{{"key": "vault:spy", "tree": {tree}, "with": {{"who": "Ann"}}}}"#);
         assert_blind(&mut game, bob, &format!("@json @tree {action} {request}"), expected);
     }
+    let tree =
+        r#"{"params": {"who": "entity"}, "do": [{"perform": {"who": "$who", "line": "reread"}}]}"#;
+    let request = format!(r#"{{"key": "vault:spy", "tree": {tree}, "with": {{"who": "Ann"}}}}"#);
+    assert_blind(&mut game, bob, &format!("@json @tree try {request}"), "only admins");
 }
 
 #[test]

@@ -21,13 +21,13 @@ fn a_tree_is_drafted_tried_and_saved() {
         Added. It has 1 node.
         Bob> @tree add if test="$user.Life.now < 5"
         Added. It has 3 nodes.
-        Bob> @tree insert 2.then.1 write entity=$user component=Life field=now value="$user.Life.now + $sap"
+        Bob> @tree insert 2.then.1 revive who=$user now="$user.Life.now + $sap"
         Inserted. It has 4 nodes.
-        Mistake at 2.then.1: `value`: `$sap` is not set; did you mean `$sip`?
+        Mistake at 2.then.1: `now`: `$sap` is not set; did you mean `$sip`?
         Bob> @tree save
         It has 1 mistake.
-        Mistake at 2.then.1: `value`: `$sap` is not set; did you mean `$sip`?
-        Bob> @tree set 2.then.1 value $user.Life.now + $sip
+        Mistake at 2.then.1: `now`: `$sap` is not set; did you mean `$sip`?
+        Bob> @tree set 2.then.1 now $user.Life.now + $sip
         Changed. It has 4 nodes.
         Bob> @tree insert 2.else.end fail refusal="You are well."
         Inserted. It has 5 nodes.
@@ -37,7 +37,7 @@ fn a_tree_is_drafted_tried_and_saved() {
         1 roll: succeeded, $sip = 4
         2 if: succeeded
           2.test.1 check: succeeded
-          2.then.1 write: succeeded
+          2.then.1 revive: succeeded
         3 tell: succeeded
         *Bob would be told: You gain 4.
         The trial succeeded. Nothing was changed.
@@ -167,7 +167,7 @@ fn a_program_needs_no_draft() {
     let trial = json(&mut game, &format!("@tree try {request}"));
     assert_eq!(
         trial["nodes"][0],
-        json!({ "path": "1", "result": "succeeded", "filled": { "n": 2 } })
+        json!({ "path": "1", "result": "succeeded", "filled": { "n": 2 }, "denial": null })
     );
     assert_eq!(trial["told"], json!([{ "to": "*Bob", "text": "2" }]));
     assert_ne!(json(&mut game, &format!("@tree save {request}"))["revision"], got["revision"]);
