@@ -21,6 +21,10 @@ use crate::{
 /// With `#[data(incidental)]`, nobody would miss the type's values, as with visits or lost health.
 /// They do not keep an entry from being removed from the data files. Any other value does.
 ///
+/// Builders' trees may use a node that has `#[data(safe)]`, or `#[data(reads_only)]` if it changes
+/// nothing. A `safe` component may be in a builder's effect, and a `safe` relation may link a zone's
+/// visitors. Builders may not add a `reserved` component to anything.
+///
 /// With `#[data(yields)]`, the type's short name means another pack's type wherever there is one of
 /// that name. A pack can so gain a type without making the data of those who use it ambiguous.
 ///

@@ -1,10 +1,10 @@
 //! `@zone pause`, `resume` and `budget`.
 
 use mudhost_model::zone_name;
-use mudhost_runtime::Budget;
+use mudhost_runtime::{Budget, pack_grant};
 use serde_json::{Map, json};
 
-use super::grant_meant;
+use super::{grant_meant, is_in_use};
 use crate::{Answer, ConsoleContext, Reply};
 
 /// Past these, one tree could make every player wait for seconds, or fill the memory.
@@ -57,6 +57,9 @@ pub(super) fn resume(context: &mut ConsoleContext, typed: &str) -> Answer {
 pub(super) fn budget(context: &mut ConsoleContext, typed: &str, changes: &[&str]) -> Answer {
     let (grant, game) = (grant_meant(context, typed)?, &mut *context.game);
     game.check_may_edit(context.actor, &grant)?;
+    // Those who have the whole pack spend as one.
+    let pack = pack_grant(&grant).to_string();
+    let grant = if !is_in_use(game, &grant) && is_in_use(game, &pack) { pack } else { grant };
     let mut budget = game.budget(&grant);
     if changes.is_empty() {
         game.note_only_reading();

@@ -69,11 +69,14 @@ fn zone_named(game: &Game, typed: &str) -> Result<String, String> {
 fn grant_meant(context: &ConsoleContext, typed: &str) -> Result<String, String> {
     let (game, grant) = (&*context.game, grant_of(typed));
     let is_pack = grant.strip_suffix(':').is_some_and(|it| game.registry.pack(it).is_some());
-    let holders = game.world.entities_with(game.stores.grants);
-    let is_granted = holders.map(|it| game.grants(it)).any(|it| it.zones.contains(&grant));
-    // A builder's trees outlast the grant.
-    let has_trees = game.registry.callbacks.iter().any(|it| it.authority.as_ref() == Some(&grant));
-    if is_pack || is_granted || has_trees { Ok(grant) } else { zone_named(game, typed) }
+    if is_pack || is_in_use(game, &grant) { Ok(grant) } else { zone_named(game, typed) }
+}
+
+/// Whether somebody has a grant, or has left trees that run with it.
+fn is_in_use(game: &Game, grant: &String) -> bool {
+    let mut holders = game.world.entities_with(game.stores.grants);
+    holders.any(|it| game.grants(it).zones.contains(grant))
+        || game.registry.callbacks.iter().any(|it| it.authority.as_ref() == Some(grant))
 }
 
 fn reset(context: &mut ConsoleContext, typed: &str) -> Answer {

@@ -87,3 +87,49 @@ pub fn stamp_old_edits(game: &mut Game) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mudhost_model::{Clock, Grants};
+    use mudhost_pack_api::{Account, Role};
+    use mudhost_platform::activity::Activity;
+    use mudhost_runtime::NoStaffTools;
+    use mudhost_world::World;
+
+    use super::*;
+    use crate::{entries::Edit, stores};
+
+    #[test]
+    fn what_a_builder_saved_under_1_0_is_confined_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let (activity, _) = Activity::take_over(&folder.path().join("activity")).unwrap();
+        let mut game = Game::new(World::new(), Clock::default(), activity, [0; 32], &NoStaffTools);
+        game.define(stores::ALL);
+        let (bob, admin) = (game.spawn("Bob"), game.operator);
+        game.set_host(bob, &Account::new("Bob".into(), Role::Builder));
+        let grants = Grants { commands: vec![], zones: vec!["mill:loft-".into()] };
+        game.save_on(game.stores.grants, bob, &grants);
+        let save = |game: &mut Game, name, authors| {
+            let live = Some(nodes::parse("{ do = [] }").unwrap());
+            store(
+                game,
+                &EntryId::new("mill", "tree", name),
+                Edit { live, authors, collisions: vec![] },
+            );
+        };
+        save(&mut game, "loft-trap", vec![admin, bob]);
+        save(&mut game, "rule", vec![admin]);
+        stamp_old_edits(&mut game);
+        // An admin has since made this one the owner's.
+        save(&mut game, "loft-trusted", vec![bob, admin]);
+        stamp_old_edits(&mut game);
+        let authority = |name| {
+            let tree = definition(&game, &EntryId::new("mill", "tree", name)).unwrap();
+            tree.get(AUTHORITY).map(nodes::to_text)
+        };
+        assert_eq!(
+            ["loft-trap", "rule", "loft-trusted"].map(authority),
+            [Some("\"mill:loft-\"".into()), None, None]
+        );
+    }
+}

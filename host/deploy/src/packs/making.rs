@@ -3,20 +3,18 @@
 //! No file is written. Until an export, the world's record stands in for the manifest, so making a
 //! pack is an ordinary transaction.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use mudhost_content::manifests::{self, ManifestEdit};
+use mudhost_link::LiveType;
 use mudhost_model::{Manifest, check_pack_name};
-use mudhost_pack_api::Entity;
+use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
 
 use super::{
     Change, Changes, Packs, SwapReason, linking::new_revision, record, revisions::is_embedded,
 };
 use crate::files::FolderScan;
-
-/// A new pack depends on those of these that are running.
-const USUAL_NEEDS: [&str; 2] = ["classic-rpg", "stdlib"];
 
 impl Packs {
     /// Makes an empty pack of data. The caller rolls back after an error.
@@ -28,8 +26,11 @@ impl Packs {
                 "There is or was a pack `{name}`, which is not running. `@packs` says more."
             ));
         }
-        let needs =
-            USUAL_NEEDS.iter().filter_map(|it| Some((it.to_string(), range(game, it).ok()?)));
+        // The packs that have nodes are those that are meant to be built on.
+        let is_node = |ty: &&LiveType| matches!(ty.kind, Kind::Function { node: true, .. });
+        let owners: BTreeSet<_> =
+            game.registry.types.iter().filter(is_node).map(|ty| ty.owner()).collect();
+        let needs = owners.into_iter().filter_map(|it| Some((it.into(), range(game, it).ok()?)));
         let edit = ManifestEdit { is_new: true, needs: needs.collect(), authors: vec![] };
         self.run_edited(game, actor, Manifest::parse(manifests::first(name))?, edit)
     }

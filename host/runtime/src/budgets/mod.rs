@@ -6,7 +6,7 @@ mod pausing;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Game, pack_grant};
 
 pub(crate) use meters::Meters;
 pub use meters::{Metered, cost};
@@ -64,8 +64,10 @@ impl Game {
         self.save(self.stores.spending, zone.as_bytes(), &spending);
     }
 
+    /// A zone's own, or else its pack's.
     pub fn budget(&self, zone: &str) -> Budget {
-        self.load(self.stores.budgets, zone.as_bytes()).unwrap_or_default()
+        let given = |grant: &str| self.load(self.stores.budgets, grant.as_bytes());
+        given(zone).or_else(|| given(pack_grant(zone))).unwrap_or_default()
     }
 
     /// How many of the entities that a zone has made are still there.
