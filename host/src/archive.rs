@@ -48,7 +48,7 @@ pub fn unpack(source: impl Read) -> Result<Files, String> {
             EntryType::Regular => {}
             _ => return Err(format!("holds {path:.200?}, which is a link or a special file")),
         }
-        if !is_plain(&path) {
+        if !mudhost_config::is_plain(&path) {
             return Err(format!("holds {path:.200?}, which is not a plain relative path"));
         }
         let mut bytes = Vec::new();
@@ -60,12 +60,6 @@ pub fn unpack(source: impl Read) -> Result<Files, String> {
     // The checksum of the whole comes last.
     io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)?;
     Ok(files)
-}
-
-pub fn is_plain(path: &str) -> bool {
-    path.len() <= 1024
-        && !path.contains(|it: char| it.is_control() || matches!(it, '\\' | '\u{fffd}'))
-        && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }
 
 fn check_limits(entries: usize, bytes: u64) -> Result<(), String> {

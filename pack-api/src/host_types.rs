@@ -311,6 +311,20 @@ host_type! {
 }
 
 host_type! {
+    /// An admin has restored a character or its belongings from the past, in play or not. A pack
+    /// takes away here whatever held only for that moment, such as a place in a queue.
+    Event CharacterRestored {
+        /// The character.
+        player: Entity,
+        /// Whether all its own components, tags and links are as they were. Any open question has
+        /// then been closed.
+        is_whole: bool,
+        /// The things that were made again. They have no [`EntityCreated`] unless they have keys.
+        things: Vec<Entity>,
+    }
+}
+
+host_type! {
     /// Staff have deleted an account. Its character is out of play and still whole;
     /// [`EntityDestroyed`] follows.
     Event CharacterDeleted {

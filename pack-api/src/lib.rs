@@ -97,13 +97,13 @@ pub mod prelude {
 
     pub use crate::{
         Account, Answer, Arrival, Attach, Bases, Call, Change, CharacterDeleted, CharacterRenamed,
-        Color, CommandUnknown, Component, Data, DataChecked, Delivery, Departure, Document, Entity,
-        EntityCreated, EntityDestroyed, Event, Frozen, Function, HelpAsked, InPlay, Inheritance,
-        Job, JobFailed, Key, LineTyped, LinkChange, Load, Message, Muted, NameAsked, Node,
-        OrRefuse, Outcome, Pack, PartOf, PlayerConnected, PlayerDisconnected, Priority, Question,
-        Relation, Resource, Role, Row, Settings, Signal, Sound, Stop, Style, Summoned, Template,
-        Text, Tick, Timer, TimerId, Unload, View, Worker, World, WorldCloned, WorldDestroyed,
-        export_pack, fail, fault, refuse, tracing,
+        CharacterRestored, Color, CommandUnknown, Component, Data, DataChecked, Delivery,
+        Departure, Document, Entity, EntityCreated, EntityDestroyed, Event, Frozen, Function,
+        HelpAsked, InPlay, Inheritance, Job, JobFailed, Key, LineTyped, LinkChange, Load, Message,
+        Muted, NameAsked, Node, OrRefuse, Outcome, Pack, PartOf, PlayerConnected,
+        PlayerDisconnected, Priority, Question, Relation, Resource, Role, Row, Settings, Signal,
+        Sound, Stop, Style, Summoned, Template, Text, Tick, Timer, TimerId, Unload, View, Worker,
+        World, WorldCloned, WorldDestroyed, export_pack, fail, fault, refuse, tracing,
     };
 }
 

@@ -57,3 +57,9 @@ impl Folder {
         path.strip_prefix(&self.0).unwrap_or(path).display().to_string()
     }
 }
+
+pub fn is_plain(path: &str) -> bool {
+    path.len() <= 1024
+        && !path.contains(|it: char| it.is_control() || matches!(it, '\\' | '\u{fffd}'))
+        && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+}

@@ -12,6 +12,6 @@ mod rules;
 pub mod state;
 pub mod text_file;
 
-pub use folder::Folder;
+pub use folder::{Folder, is_plain};
 pub use keys::*;
 pub use load::{CONFIG_FILES, Flag};

@@ -20,7 +20,7 @@ use super::{
     Answer, ConsoleContext, count, first_word,
     names::{named, named_one},
     poke,
-    values::{read_typed, schema_at, type_named},
+    values::{read_typed, resource_named, schema_at, type_named},
 };
 
 /// What an entry can say besides components, links and bases.
@@ -164,13 +164,17 @@ fn apply(
     let (registry, path) = (game.registry.clone(), path.split('.').collect::<Vec<_>>());
     let home = EntryId::of(game, entity).map(|id| id.pack).unwrap_or_default();
     let is_keyword = BASES.contains(&path[0]) || KEYWORDS.contains(&path[0]);
-    let ty = (!is_keyword).then(|| type_named(&registry, path[0])).transpose()?;
+    let resource = || resource_named(&registry, path[0]).filter(|_| game.is_world(entity));
+    let ty = || resource().unwrap_or_else(|| type_named(&registry, path[0]));
+    let ty = (!is_keyword).then(ty).transpose()?;
     ty.map_or(Ok(()), |ty| game.check_may_see(actor, ty, Some(entity)))?;
     let schema = match ty {
         Some(ty) if ty.kind == Kind::Component && ty.owner() == "host" => {
             return Err(format!("Only the host writes `{}`.", ty.short_name()));
         }
-        Some(ty) if ty.kind == Kind::Component => schema_at(ty, &path[1..])?,
+        Some(ty) if matches!(ty.kind, Kind::Component | Kind::Resource) => {
+            schema_at(ty, &path[1..])?
+        }
         _ if path.len() > 1 => return Err(format!("Give the whole of `{}`.", path[0])),
         None if BASES.contains(&path[0]) => Schema::List(Schema::Entity.into()),
         None if ["tags", "systems"].contains(&path[0]) => Schema::List(Schema::String.into()),
@@ -183,6 +187,10 @@ fn apply(
         Change::Text(text) => Some(nodes::text(text)),
         Change::Unset => (path[0] == AUTHORITY).then(|| nodes::text(OWNER)),
     };
+    // No entry says a resource.
+    if let Some(ty) = ty.filter(|ty| ty.kind == Kind::Resource) {
+        return poke::resource(game, entity, ty, &home, &path[1..], value);
+    }
     within_zones(game, actor, entity, |game| {
         if let Some(id) = &entry {
             let node = edited_entry(game, entity, id, ty, &path, value.clone())?;

@@ -104,7 +104,14 @@ pub fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
         let (name, before) = (type_label(&game.registry, ty), facts.len());
         match ty.kind {
             Kind::Component if ty.store == game.stores.key && game.own_key(entity).is_some() => {}
-            Kind::Component => facts.extend(component(game, entity, &lineage, ty, name)),
+            Kind::Component => {
+                let row = game.row(ty.store, entity);
+                facts.extend(fields(game, entity, &lineage, ty, name, row))
+            }
+            Kind::Resource if game.is_world(entity) => {
+                let row = game.world.record(ty.store, &game.resource_key(entity));
+                facts.extend(fields(game, entity, &[], ty, name, row))
+            }
             Kind::Relation { .. } => {
                 facts.extend(game.world.targets(ty.store, entity).map(|target| {
                     let mut link =
@@ -123,17 +130,20 @@ pub fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
     facts
 }
 
-fn component(
+/// Of a component, or of a world's resource.
+fn fields(
     game: &Game,
     entity: Entity,
     lineage: &[Entity],
     ty: &LiveType,
     name: &str,
+    row: Option<&[u8]>,
 ) -> Vec<Fact> {
-    let Some(values) = game.row(ty.store, entity).and_then(|row| ty.record.decode(row).ok()) else {
+    let Some(values) = row.and_then(|row| ty.record.decode(row).ok()) else {
         return vec![];
     };
-    let inherited = game.inherited_row(ty, entity).and_then(|row| ty.record.decode(&row).ok());
+    let inherited = lineage.first().and_then(|_| game.inherited_row(ty, entity));
+    let inherited = inherited.and_then(|row| ty.record.decode(&row).ok());
     let says = |it: Entity, index| game.mask(ty.store, it) & field_bit(index) != 0;
     // A field that nobody says has its default, in the base that brought the component.
     let bringer = lineage.iter().rfind(|&&base| game.world.get(ty.store, base).is_some());

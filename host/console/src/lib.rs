@@ -6,12 +6,15 @@ mod debug;
 mod edits;
 mod entry;
 mod examine;
+mod identity;
 mod names;
 mod operating;
 mod ordered;
 mod poke;
 mod query;
+mod restore;
 mod selection;
+mod snoop;
 mod staff;
 pub mod stores;
 mod table;
@@ -20,6 +23,7 @@ mod ticking;
 mod tools;
 mod trees;
 mod values;
+mod waiting;
 mod zones;
 
 pub use debug::remember_for_undo;
@@ -29,9 +33,10 @@ use mudhost_journal::Journal;
 use mudhost_link::{HostCommand, Target};
 use mudhost_pack_api::{Entity, Role};
 use mudhost_platform::containment;
-use mudhost_runtime::{CommandError, Game};
+use mudhost_runtime::{CommandError, Game, Jobs};
 use serde_json::{Value as Json, json};
 
+pub use restore::{PastReading, PastRequest};
 pub use selection::forget_tool_selections;
 pub use table::{Action, COMMANDS};
 pub use ticking::TickControl;
@@ -44,7 +49,12 @@ pub struct ConsoleContext<'a> {
     pub config: &'a Config,
     /// `None` in a replay, so what is read from it must go through `Game::measure`.
     pub journal: Option<&'a Journal>,
+    /// Which of them are running must go through `Game::measure` too.
+    pub jobs: &'a Jobs,
     pub actor: Entity,
+    /// If a command leaves this, the engine undoes the line, and runs it again with `read`.
+    pub wanted: Option<PastRequest>,
+    pub read: Option<Result<PastReading, String>>,
 }
 
 /// For people, and under `@json` for programs.
@@ -179,4 +189,9 @@ fn words(text: &str) -> Vec<&str> {
 
 fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
+}
+
+fn utc(unix_seconds: u64) -> String {
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds);
+    humantime::format_rfc3339_seconds(time).to_string()
 }

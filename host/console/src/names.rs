@@ -61,6 +61,10 @@ fn named_in(game: &mut Game, actor: Entity, home: &str, name: &str) -> Result<Ve
         let asked = NameAsked::new(actor, name.into(), found);
         found = game.emit(&asked).ok().flatten().unwrap_or(asked).found;
         found.retain(|&entity| game.world.is_alive(entity));
+        // Last, since a game may have something else of this name.
+        if found.is_empty() && name.eq_ignore_ascii_case("world") {
+            found.push(game.world_of(actor));
+        }
     }
     only(game, name, found).map(|entity| vec![entity])
 }

@@ -38,11 +38,9 @@ pub fn component(
     path: &[&str],
     value: Option<Node>,
 ) -> Result<(), String> {
-    let (name, row) = (ty.short_name(), game.row(ty.store, entity));
-    let old = row_node(game, ty, row);
-    if value.is_none() && (row.is_none() || nodes::at(Some(&old), path).is_none()) {
-        let path = [&[name], path].concat().join(".");
-        return Err(format!("`{}` has no `{path}`.", game.handle_of(entity)));
+    let row = game.row(ty.store, entity);
+    if value.is_none() {
+        check_has(game, entity, ty, row, path)?;
     }
     let field = path.first().and_then(|field| ty.record.position(field));
     let changed = match (&value, path.len(), game.inherited_row(ty, entity)) {
@@ -52,14 +50,63 @@ pub fn component(
         }
         (None, 0, _) => game.set(ty, entity, None),
         _ => {
-            let mut new = old.clone();
-            put(&mut new, path, value, path.is_empty());
-            let row = changed_row(game, ty, home, row.map(|row| (row, &old)), &new)?;
+            let row = row_with(game, ty, home, row, path, value)?;
             game.set(ty, entity, Some(&row))
         }
     };
     game.observe(changed);
     Ok(())
+}
+
+pub fn resource(
+    game: &mut Game,
+    world: Entity,
+    ty: &LiveType,
+    home: &str,
+    path: &[&str],
+    value: Option<Node>,
+) -> Result<(), String> {
+    let key = game.resource_key(world);
+    let row = game.world.record(ty.store, &key);
+    if value.is_none() {
+        check_has(game, world, ty, row, path)?;
+    }
+    if value.is_none() && path.is_empty() {
+        game.world.remove_record(ty.store, &key);
+    } else {
+        let row = row_with(game, ty, home, row, path, value)?;
+        game.world.put_record(ty.store, &key, &row);
+    }
+    Ok(())
+}
+
+fn check_has(
+    game: &Game,
+    holder: Entity,
+    ty: &LiveType,
+    row: Option<&[u8]>,
+    path: &[&str],
+) -> Result<(), String> {
+    if row.is_some() && nodes::at(Some(&row_node(game, ty, row)), path).is_some() {
+        return Ok(());
+    }
+    let path = [&[ty.short_name()], path].concat().join(".");
+    Err(format!("`{}` has no `{path}`.", game.handle_of(holder)))
+}
+
+/// A row with another value at a path.
+fn row_with(
+    game: &Game,
+    ty: &LiveType,
+    home: &str,
+    row: Option<&[u8]>,
+    path: &[&str],
+    value: Option<Node>,
+) -> Result<Vec<u8>, String> {
+    let old = row_node(game, ty, row);
+    let mut new = old.clone();
+    put(&mut new, path, value, path.is_empty());
+    changed_row(game, ty, home, row.map(|row| (row, &old)), &new)
 }
 
 /// Fields that read as they did keep their values, with whatever TOML cannot say of them.

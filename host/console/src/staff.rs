@@ -8,7 +8,7 @@ use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
 use serde_json::json;
 
-use super::{Answer, ConsoleContext, Reply, first_word, names::named, zones};
+use super::{Answer, ConsoleContext, Reply, first_word, names::named, utc, zones};
 use crate::stores::ALIASES;
 
 const MAX_ALIASES: usize = 100;
@@ -60,6 +60,12 @@ pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
         (word, "") => match registry.commands.exactly(&word.to_lowercase(), &Role::Admin.into()) {
             Some(command) if ["@grant", "@role"].contains(&command.name.as_str()) => {
                 return Err("Whoever can grant can do anything. Make them an admin instead.".into());
+            }
+            Some(command)
+                if matches!(command.target, Target::Host(_))
+                    && ["@restore", "@snoop"].contains(&command.name.as_str()) =>
+            {
+                return Err("That reaches what is private, so it is for admins alone.".into());
             }
             Some(command) if command.role > Role::Player => {
                 (&mut grants.commands, command.name.clone())
@@ -131,11 +137,6 @@ pub fn audit(context: &mut ConsoleContext, args: &str) -> Answer {
     let lines: Vec<_> = last.iter().map(line).collect();
     let text = if last.is_empty() { "The log has no such line.".into() } else { lines.join("\n") };
     Ok(Reply { text, value: json!(last) })
-}
-
-fn utc(unix_seconds: u64) -> String {
-    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds);
-    humantime::format_rfc3339_seconds(time).to_string()
 }
 
 pub fn alias(context: &mut ConsoleContext, args: &str) -> Answer {

@@ -12,5 +12,11 @@ pub const ALIASES: NamedStore = NamedStore::column("host:aliases");
 pub const DRAFTS: NamedStore = NamedStore::column("host:drafts");
 /// The last changes of each member of staff.
 pub const UNDO: NamedStore = NamedStore::table("host:undo");
+pub const UNDO_NOTES: NamedStore = NamedStore::table("host:undo-notes");
+/// On an admin: a character, and what `@restore` has read of it.
+pub const RESTORING: NamedStore = NamedStore::column("host:restoring");
+/// On a thing that `@restore` has made again.
+pub const FIRST_UUID: NamedStore = NamedStore::column("host:first-uuid");
 
-pub const ALL: &[NamedStore] = &[SELECTION, ALIASES, DRAFTS, UNDO, TOOL_SELECTIONS];
+pub const ALL: &[NamedStore] =
+    &[SELECTION, ALIASES, DRAFTS, UNDO, TOOL_SELECTIONS, UNDO_NOTES, RESTORING, FIRST_UUID];

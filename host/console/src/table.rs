@@ -6,7 +6,7 @@ use mudhost_pack_api::Role::{self, Admin, Builder};
 
 use super::{
     Answer, ConsoleContext, as_json, changing, debug, edits, entry, examine, operating, query,
-    staff, things, ticking, trees, zones,
+    restore, snoop, staff, things, ticking, trees, waiting, zones,
 };
 
 type Run = fn(&mut ConsoleContext, &str) -> Answer;
@@ -57,7 +57,7 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     admin(Action::Packs(PackCommand::Purge), "@purge PACK", "Deletes all the data of a pack that is not running. This cannot be undone."),
     admin(Action::Restart, "@restart", "Moves the game to the mudhost binary now installed, and applies changed ports. Nobody is disconnected."),
     admin(Action::Notice, "@notice TEXT", "Tells every admin in the game."),
-    reads(Builder, examine::examine, "@examine [WHAT]", "Shows every component of a thing, and which template each value comes from.\nWHAT is a key (`village:well`, or `well`), a character (`Ann`, or `*Ann`), `#12`, `me`, or `it` for your selection."),
+    reads(Builder, examine::examine, "@examine [WHAT]", "Shows every component of a thing, and which template each value comes from.\nWHAT is a key (`village:well`, or `well`), a character (`Ann`, or `*Ann`), `#12`, `me`, or `it` for your selection. `world` has the resources."),
     reads(Builder, query::find, "@find TERM...", "Lists what fits every term.\nA term is a component (`Health`), a comparison with = != < <= > >= or ~ for \"contains\" (`Health.max>50`, `Position=well`), `tag=TAG`, `is=TEMPLATE`, `zone=ZONE`, `sort=entity|template|character|world`, or a word to look for in keys and text. `!` before a term reverses it."),
     reads(Builder, query::select, "@select [WHAT... | where TERM... | none]", "Chooses what `it` means in other commands, or shows that.\nThe terms are those of @find."),
     changes(Builder, changing::set, "@set WHAT PATH VALUE", "Changes a field, a component or a link, as in `@set well Health.max 50`.\nThe value is written as in a data file, but text and names need no quotes. For a thing with a key it is an edit, which `mudhost export` writes to the thing's file."),
@@ -75,8 +75,8 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     changes(Builder, zones::zone, zones::USAGE, zones::HELP),
     reads(Builder, debug::preview, "@preview [as WHO] LINE", "Lists the events and changes that a player's line would cause, and changes nothing."),
     changes(Builder, debug::trace, "@trace [as WHO] LINE", "Runs a player's line, and shows each event and handler in order, with what it altered or cancelled."),
-    reads(Builder, debug::why, "@why WHAT (COMPONENT | tag=TAG)", "Lists the last changes to a component, link or tag, each with its cause."),
-    changes(Builder, debug::undo, "@undo [list | skip]", "Takes back your last change, unless something has since touched the same data."),
+    reads(Builder, debug::why, "@why WHAT (COMPONENT | tag=TAG)", "Lists the last changes to a component, link or tag, each with its cause and the value before."),
+    changes(Builder, debug::undo, "@undo [NUMBER | NAME | skip | list [NAME | all]]", "Takes back your last change, unless something has since touched the same data.\n`@undo list me` numbers your changes. An admin can list anybody's, and undo one by its number, or the last of NAME's."),
     changes(Builder, staff::alias, "@alias [WORD [LINE]]", "Gives a line a word of your own, removes one, or lists them.\nWhat follows the word takes the place of `$*`, or else goes at the end."),
     changes(Builder, as_json, "@json COMMAND", "Runs one of the console's commands, or @packs, and answers with a line of JSON."),
     changes(Admin, staff::force, "@force WHO LINE", "Runs a line as somebody else, with no more than a player's rights."),
@@ -85,6 +85,10 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     reads(Admin, staff::audit, "@audit [COUNT] [WORD...]", "Shows the last uses of staff commands, or those that have all the words."),
     reads(Admin, ticking::systems, "@systems", "Shows the systems in running order, with the time that each and each pack takes."),
     changes(Admin, ticking::tick, "@tick [pause | resume | step [COUNT] | rate PER_SECOND | rate default]", "Stops, steps or paces the game's clock, until the game is next started. Commands still work."),
+    changes(Admin, waiting::timers, "@timers [[NAME] [for WHAT] | cancel NUMBER... | cancel all [NAME] [for WHAT]]", "Lists or cancels timers, and the calls that trees have put off.\nNAME is any part of a timer's type or a tree's key. `for` finds those that name a thing."),
+    changes(Admin, waiting::jobs, "@jobs [[NAME] [for WHAT] | cancel NUMBER... | cancel all [NAME] [for WHAT]]", "Lists or cancels the slow work that packs have asked for.\nThe pack is told that a cancelled job failed."),
+    changes(Admin, restore::restore, "@restore [NAME (from WHEN [as OLD_NAME] | show [PART...] | apply [PART...] | cancel)]", restore::HELP),
+    changes(Admin, snoop::snoop, "@snoop [NAME [private] | off]", "Shows you what a player types and is told, or lists who is snooping.\nPrivate lines, such as tells, are left out unless you ask for them. It is audited."),
     reads(Admin, operating::users, "@users", "Lists who is connected, with roles and addresses."),
     reads(Admin, operating::log, "@log [COUNT]", "Shows the last lines of the server's log, up to 500."),
     changes(Admin, operating::announce, "@announce TEXT", "Tells everybody in play."),

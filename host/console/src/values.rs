@@ -77,9 +77,12 @@ pub fn plain(node: &Node) -> String {
 
 /// A component or relation, by its name in any case, with or without its pack's.
 pub fn type_named<'r>(registry: &'r Registry, name: &str) -> Result<&'r LiveType, String> {
-    match types_named(registry, name)[..] {
+    match types_named(attachable(registry), name)[..] {
         [ty] => Ok(ty),
-        [a, b, ..] => Err(format!("`{name}` is ambiguous; write `{}` or `{}`", a.name, b.name)),
+        [a, b, ..] => Err(ambiguous(name, a, b)),
+        [] if resource_named(registry, name).is_some() => Err(format!(
+            "`{name}` is a resource, which only a world has. `@examine world` and `@set world` reach it."
+        )),
         [] => Err(format!(
             "No running pack has a component or relation `{name}`{}",
             spelling::hint(name, attachable(registry).map(|ty| ty.short_name()))
@@ -87,25 +90,50 @@ pub fn type_named<'r>(registry: &'r Registry, name: &str) -> Result<&'r LiveType
     }
 }
 
+/// A resource, unless a component or relation has that name.
+pub fn resource_named<'r>(
+    registry: &'r Registry,
+    name: &str,
+) -> Option<Result<&'r LiveType, String>> {
+    match types_named(resources(registry), name)[..] {
+        _ if !types_named(attachable(registry), name).is_empty() => None,
+        [] => None,
+        [ty] => Some(Ok(ty)),
+        [a, b, ..] => Some(Err(ambiguous(name, a, b))),
+    }
+}
+
+fn ambiguous(name: &str, a: &LiveType, b: &LiveType) -> String {
+    format!("`{name}` is ambiguous; write `{}` or `{}`", a.name, b.name)
+}
+
+fn resources(registry: &Registry) -> impl Iterator<Item = &LiveType> {
+    registry.types.iter().filter(|ty| ty.kind == Kind::Resource)
+}
+
 fn attachable(registry: &Registry) -> impl Iterator<Item = &LiveType> {
     registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Component | Kind::Relation { .. }))
 }
 
-fn types_named<'r>(registry: &'r Registry, name: &str) -> Vec<&'r LiveType> {
+fn types_named<'r>(types: impl Iterator<Item = &'r LiveType>, name: &str) -> Vec<&'r LiveType> {
     let is_named = |ty: &&LiveType| {
         ty.name.eq_ignore_ascii_case(name) || ty.short_name().eq_ignore_ascii_case(name)
     };
-    let mut named = attachable(registry).filter(is_named).collect();
+    let mut named = types.filter(is_named).collect();
     mudhost_link::drop_yielding(&mut named, |it| *it);
     named
 }
 
 /// The name to show for a type: the short one, unless that could mean another.
 pub fn type_label<'t>(registry: &Registry, ty: &'t LiveType) -> &'t str {
-    match types_named(registry, ty.short_name())[..] {
-        [only] if only.name == ty.name => ty.short_name(),
-        _ => &ty.name,
-    }
+    let short = ty.short_name();
+    let is_plain = match ty.kind {
+        Kind::Resource => {
+            matches!(resource_named(registry, short), Some(Ok(it)) if it.name == ty.name)
+        }
+        _ => matches!(types_named(attachable(registry), short)[..], [only] if only.name == ty.name),
+    };
+    if is_plain { short } else { &ty.name }
 }
 
 /// The type of what a path leads to within a component.

@@ -25,7 +25,7 @@ impl Engine {
         let (open, news) = (std::mem::take(&mut self.open), std::mem::take(&mut self.packs.news));
         self.open_output_bytes = 0;
         let authors = self.game.take_authors();
-        let charges = self.game.take_charges();
+        let (charges, snooped) = (self.game.take_charges(), std::mem::take(&mut self.snooped));
         let mut batch = if changes.is_empty() {
             if !outputs.is_empty() {
                 self.entries.push(Entry::Unchanged { output: checksum(&outputs) });
@@ -35,7 +35,7 @@ impl Engine {
             self.append(changes, outputs, authors)
                 .inspect_err(|error| self.undo_batch(open, error))?
         };
-        batch.outputs.extend(charges);
+        batch.outputs.extend(snooped.into_iter().chain(charges));
         self.watchers.note_writes(&self.game.world);
         self.game.world.commit();
         if !Rc::ptr_eq(&self.stored_registry, &self.game.registry) {

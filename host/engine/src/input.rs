@@ -9,7 +9,7 @@ use mudhost_wire::{Input, InputId, Output, PreferencesCommand};
 use crate::Engine;
 
 impl Engine {
-    /// Returns the input's answer, or `None` if it must wait for a rescan.
+    /// Returns the input's answer, or `None` if it must wait for a rescan or a reading of the past.
     pub(crate) fn apply(
         &mut self,
         id: InputId,
@@ -99,7 +99,7 @@ impl Engine {
         let answer = |ok| Some(Output::Answer { input: id, ok });
         let preferences = |command, args| Some(Output::Preferences { input: id, command, args });
         game.activity.set_input(Some(id));
-        let since = game.world.savepoint();
+        let (since, mark) = (game.world.savepoint(), game.mark());
         let (command, args) = match game.type_line(line) {
             Typed::Done(ok) => {
                 if ok && (game.has_edited() || game.is_staff_change()) {
@@ -125,8 +125,16 @@ impl Engine {
             _ => {}
         }
         let (packs, config, journal) = (&mut self.packs, &*self.config, self.journal.as_ref());
-        let result =
-            ConsoleContext { game, packs, config, journal, actor: line.actor }.run(command, &args);
+        let (actor, jobs, read) = (line.actor, &self.jobs, self.past.read.take());
+        let mut context =
+            ConsoleContext { game, packs, config, journal, jobs, actor, read, wanted: None };
+        let result = context.run(command, &args);
+        self.past.wanted = context.wanted;
+        if self.past.wanted.is_some() {
+            // The line will be run again, and handlers of input must not have had it twice.
+            game.roll_back(mark);
+            return None;
+        }
         if let Some(order) = game.order().clone() {
             return Some(Output::Order { input: id, order });
         }

@@ -9,6 +9,7 @@ mod deploying;
 mod input;
 mod inspect;
 mod operating;
+mod past;
 mod preparing;
 mod recording;
 mod redaction;
@@ -34,7 +35,7 @@ use mudhost_model::{Clock, JobResult};
 use mudhost_native::{Opened, Unopened};
 use mudhost_platform::{self as platform, activity::Activity};
 use mudhost_runtime::{Game, Jobs, LoadedRegistry};
-use mudhost_wire::{Batch, Death, Input, InputId, Watch, WorldStatus, activity::Phase};
+use mudhost_wire::{Batch, Death, Input, InputId, Output, Watch, WorldStatus, activity::Phase};
 use mudhost_world::{Savepoint, World};
 
 pub use self::{
@@ -90,6 +91,9 @@ pub struct Engine {
     want_rescan: Vec<(InputId, Input)>,
     await_rescan: Vec<(InputId, Input)>,
     deploys: deploying::Deploys,
+    past: past::PastReads,
+    /// For snooping admins. They follow the open batch, and are not stored with it.
+    snooped: Vec<Output>,
     poisoned: PoisonInputs,
     /// While the journal cannot be written: the dropped links that are still to be recorded.
     outage: Option<Vec<Input>>,
@@ -175,6 +179,8 @@ impl Engine {
             want_rescan: Vec::new(),
             await_rescan: Vec::new(),
             deploys: Default::default(),
+            past: Default::default(),
+            snooped: Vec::new(),
             poisoned: Vec::new(),
             outage: None,
             running: Duration::ZERO,

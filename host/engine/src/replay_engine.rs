@@ -224,6 +224,7 @@ impl ReplayEngine {
         engine.game.take_charges();
         engine.open.clear();
         engine.want_rescan.clear();
+        engine.past.waiting.clear();
         engine.packs.news.clear();
     }
 }

@@ -27,6 +27,7 @@ impl Engine {
         let before = self.game.registry.clone();
         let (since, said) = (self.game.world.savepoint(), self.game.outputs.len());
         let (result, turn) = self.play(cause, work);
+        self.copy_for_snoops(&turn.cause, said);
         let has_no_effect = self.game.world.savepoint() == since && turn.faults.is_empty();
         if has_no_effect && self.game.privacy().is_unclaimed {
             self.answer_unrecorded(turn, said);
@@ -38,6 +39,28 @@ impl Engine {
             let _ = self.store_batch();
         }
         result
+    }
+
+    fn copy_for_snoops(&mut self, cause: &Cause, said: usize) {
+        let game = &self.game;
+        if game.world.len(game.stores.snoop) == 0 {
+            return;
+        }
+        // Nothing tells what kind of line ended the world host, so it is left out.
+        let typed = match cause {
+            Cause::Gateway { input, rescanned: false, poisoned: None, .. } => match input {
+                Input::Line { session, account, line } => {
+                    game.player(*account, *session).map(|it| (it, line.clone()))
+                }
+                Input::Action { session, account, name, args } => {
+                    game.player(*account, *session).map(|it| (it, format!("[{name} {args}]")))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        let typed = typed.as_ref().map(|(player, line)| (*player, line.as_str()));
+        self.snooped.extend(game.copies_for_snoops(typed, said));
     }
 
     /// Sends a line's answer in a batch of its own, which no row holds and no checksum covers. If
@@ -135,7 +158,10 @@ impl Engine {
         // Nothing tells what kind of line ended the world host.
         self.game.privacy().is_private = poisoned.is_some();
         let Some(answer) = self.apply(id, input, rescanned, poisoned) else {
-            return self.want_rescan.push((id, input.clone()));
+            return match self.past.wanted.take() {
+                Some(request) => self.past.waiting.push_back((id, input.clone(), request)),
+                None => self.want_rescan.push((id, input.clone())),
+            };
         };
         if self.game.privacy().has_password
             && let Input::Line { line, .. }

@@ -1,6 +1,7 @@
 //! The saved world: a checkpoint file, and a SQLite journal of every batch since. Older rows stay
 //! for a time, with a checkpoint and files of their own, as the history that can be replayed.
 
+pub mod backup;
 mod checkpoint;
 mod copy;
 mod database;

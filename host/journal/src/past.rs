@@ -6,7 +6,7 @@ use mudhost_model::Clock;
 use mudhost_world::{Changes, World};
 
 use super::{
-    Entry, Row, Saved, checkpoint,
+    Entry, Row, Saved, backup, checkpoint,
     database::{self, Database, damaged},
     history,
 };
@@ -60,6 +60,36 @@ impl Past {
             clock = row.clock;
         }
         Ok((world, clock))
+    }
+}
+
+impl Saved {
+    /// The world after the last row that is not `is_late`. If even its beginning is, that is given.
+    pub fn before(state: &Path, is_late: impl Fn(Clock) -> bool) -> Result<Self, String> {
+        let read = || {
+            let database = Database::inspect(state, false)?;
+            let database = database.ok_or("no game has run in this folder")?;
+            let mut saved = beginning(state, &database)?;
+            database.read_bodies_after(saved.row, |number, body| {
+                let row: Row =
+                    postcard::from_bytes(body).map_err(|error| damaged(database::FILE, error))?;
+                // A new world has no beginning but its first row.
+                if is_late(row.clock) && number > 1 {
+                    return Ok(false);
+                }
+                (saved.row, saved.clock) = (number, row.clock);
+                apply(&mut saved.world, row.changes).map(|()| true)
+            })?;
+            Ok(saved)
+        };
+        // As for `Past::read`.
+        read().or_else(|_: String| read())
+    }
+
+    /// The world in a backup. `stage` is an empty folder to unpack it in.
+    pub fn in_backup(file: &Path, stage: &Path) -> Result<Self, String> {
+        backup::read(file, stage, |name| matches!(name, "state/journal.db" | "state/checkpoint"))?;
+        Self::read(&stage.join("state"), false)
     }
 }
 

@@ -9,16 +9,16 @@ use mudhost_world::Layout;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Revision, Stored,
+    LiveType, Revision, Stored,
     types::{kind_name, layout, registration},
 };
 
 /// What the world remembers of a type, so that it can hold rows without their pack.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StoredType {
-    version: u32,
-    kind: Kind,
-    record: Record,
+    pub version: u32,
+    pub kind: Kind,
+    pub record: Record,
     /// Which of the fields the owner's latest build has. The others came with a newer build.
     visible: BTreeSet<String>,
     /// The sets of fields that builds have had at this version. Going back to one of them is
@@ -147,6 +147,34 @@ pub(crate) fn plan(
         stored.types.save(&name, &now);
     }
     Ok((now.record, (rows_change || layout_changes).then_some(conversion)))
+}
+
+impl StoredType {
+    /// How a row from a backup gets into the shape that its type has now. `owner` is its pack's
+    /// build, if that is running.
+    pub fn catch_up(&self, ty: &LiveType, owner: Option<&Revision>) -> Result<Conversion, String> {
+        if kind_name(&self.kind) != kind_name(&ty.kind) {
+            return Err(format!("it was a {} then", kind_name(&self.kind)));
+        }
+        let mut chain = Chain::new(self, ty.short_name());
+        while chain.version != ty.version {
+            let (version, forward) = (chain.version, chain.version < ty.version);
+            if !forward || !chain.step(owner, forward)? {
+                return Err(format!("no running build has a migration from version {version}"));
+            }
+        }
+        let finish = projection(&chain.shape, &ty.record).map_err(|it| it[0].to_string())?;
+        Ok(Conversion {
+            pack: ty.owner().into(),
+            ty: ty.name.clone(),
+            kind: ty.kind.clone(),
+            direction: Direction::Forward,
+            layout: layout(&ty.kind, &ty.record),
+            steps: chain.steps,
+            finish,
+            old_fields: vec![],
+        })
+    }
 }
 
 /// At the same version: the stored fields that this build does not know, and that are kept.

@@ -37,7 +37,7 @@ pub use bindings::Binding;
 pub use callbacks::{Bearers, Callback, CallbackId, DataCallback, Trigger, label};
 pub use clients::View;
 pub use commands::{Command, Commands, HostCommand, StaffCommand, Target};
-pub use conversion::{Conversion, Direction, is_data_component};
+pub use conversion::{Conversion, Direction, StoredType, is_data_component};
 pub use linker::{Linker, Plan};
 pub use lints::{Claim, Lint};
 pub use marks::drop_yielding;

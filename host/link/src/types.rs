@@ -191,6 +191,7 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
         api::Muted::info(),
         api::Frozen::info(),
         api::CharacterRenamed::info(),
+        api::CharacterRestored::info(),
         api::CharacterDeleted::info(),
         api::WorldCloned::info(),
         api::WorldDestroyed::info(),

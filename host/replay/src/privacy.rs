@@ -44,6 +44,8 @@ impl ReplayContext<'_> {
             mudhost_content::privacy::remove_from_entries(game);
             game.remove_private_values(&[
                 mudhost_console::stores::UNDO,
+                mudhost_console::stores::UNDO_NOTES,
+                mudhost_console::stores::RESTORING,
                 mudhost_content::stores::WITHDRAWN,
             ])
         };

@@ -31,6 +31,8 @@ impl Game {
         // An admin is never frozen, so that there is always somebody to thaw the others.
         if role == Role::Admin {
             self.world.remove(self.stores.frozen, player);
+        } else {
+            self.end_snoop_by(player, "the role of admin was taken away");
         }
         let Some(old) = old else { return };
         if old.role != role {

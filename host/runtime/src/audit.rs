@@ -46,7 +46,7 @@ impl Game {
         self.note_use(actor, Use::Changing, line);
     }
 
-    pub(crate) fn audited_name(&self, actor: Entity) -> String {
+    pub fn audited_name(&self, actor: Entity) -> String {
         match self.get_host::<Account>(actor) {
             Some(account) => account.name,
             None if actor == self.operator => mudhost_wire::CONSOLE_NAME.into(),
@@ -100,6 +100,14 @@ impl Game {
                 self.append_audited(sort, &Audited { input, unix_seconds, actor, line, outcome });
             }
         }
+    }
+
+    /// For what happens to a member of staff without a line of theirs.
+    pub(crate) fn audit_now(&mut self, actor: Entity, line: &str) {
+        let (actor, line, outcome) = (self.audited_name(actor), line.to_string(), "done".into());
+        log(Use::Changing, &actor, "done", &line);
+        let (input, unix_seconds) = (self.clock.input, self.clock.unix / 1_000_000);
+        self.append_audited(Use::Changing, &Audited { input, unix_seconds, actor, line, outcome });
     }
 
     /// Gives its outcome to the use that was handed to the gateway with this ticket.

@@ -191,6 +191,8 @@ impl Game {
             if word.is_empty() {
                 return Ok(None);
             }
+            self.turn.privacy.is_caught_by_any |=
+                self.is_snooped(actor) && !self.has_own_use_for(actor, &word, args);
             let is_taken = self.emit(&unknown)?.is_none();
             let is_unclaimed = (!is_taken || self.turn.owes_apology) && denied.is_none();
             self.turn.privacy.is_unclaimed |= is_unclaimed && !performed;
@@ -288,7 +290,7 @@ impl Game {
     }
 
     /// Returns the question's row, if one was open.
-    pub(crate) fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
+    pub fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
         let (name, _) = self.open_question(player)?;
         self.world.remove(self.stores.asked, player);
         if let Some(session) = self.session(player) {

@@ -24,7 +24,7 @@ pub struct DelayedCall {
 }
 
 impl DelayedCall {
-    pub(crate) fn arguments(stored: &[u8]) -> Option<Vec<Value>> {
+    pub fn arguments(stored: &[u8]) -> Option<Vec<Value>> {
         let Self { shape, row, .. } = postcard::from_bytes(stored).ok()?;
         shape.decode(&row).ok()
     }

@@ -31,12 +31,14 @@ mod passwords;
 mod players;
 mod privacy;
 mod run;
+mod snooping;
 mod staff;
 mod stores;
 mod tick;
 mod timers;
 mod tool_sessions;
 mod trace;
+mod waiting;
 mod worlds;
 mod zones;
 
@@ -53,7 +55,6 @@ use mudhost_pack_api::{Entity, Outcome, Text};
 use mudhost_platform::activity::Activity;
 use mudhost_wire::{AccountId, InputId, Order, Output, Readings};
 use mudhost_world::{Place, Savepoint, World};
-use stores::Stores;
 use tick::Timing;
 
 pub use audit::Audited;
@@ -68,9 +69,11 @@ pub use inheritance::field_bit;
 pub use jobs::Jobs;
 pub use observers::Changed;
 pub use passwords::{HIDDEN, cut_after};
+pub use snooping::Snoop;
 pub use staff::{CommandError, NoStaffTools, StaffTools};
-pub use stores::NamedStore;
+pub use stores::{NamedStore, Stores};
 pub use trace::{Ending, Step, Trace, Traced};
+pub use waiting::Waiting;
 pub use zones::pack_grant;
 
 /// For one input, or one tick.

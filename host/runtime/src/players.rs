@@ -50,6 +50,7 @@ impl Game {
         };
         self.save(self.stores.characters, &account.0.to_be_bytes(), &player);
         self.save_on(self.stores.account_id, player, &account);
+        self.end_snoop_by(player, "the admin logged in again");
         self.update_account(player, name, role);
         self.set_host(player, &InPlay::new(true));
         self.world.set(self.stores.session, player, &session.0.to_be_bytes());
@@ -65,6 +66,7 @@ impl Game {
 
     pub fn lose_link(&mut self, player: Entity) {
         self.world.remove(self.stores.session, player);
+        self.end_snoops_with(player);
         self.set_host(player, &InPlay::new(false));
         self.world.set(self.stores.linkless, player, &self.clock.now.to_be_bytes());
         self.announce_for(player, &PlayerDisconnected::new(player, Departure::LinkLost));
@@ -109,16 +111,13 @@ impl Game {
         }
     }
 
-    pub(crate) fn announce_for(
-        &mut self,
-        player: Entity,
-        event: &impl mudhost_pack_api::EventType,
-    ) {
+    pub fn announce_for(&mut self, player: Entity, event: &impl mudhost_pack_api::EventType) {
         self.within(self.world_of(player), |game| game.announce(event));
     }
 
     pub(crate) fn leave_play(&mut self, player: Entity, departure: Departure) {
         self.world.remove(self.stores.in_play, player);
+        self.end_snoops_with(player);
         self.close_question(player);
         self.announce_for(player, &PlayerDisconnected::new(player, departure));
     }

@@ -20,6 +20,8 @@ pub struct Privacy {
     pub is_unclaimed: bool,
     /// The same is true of a line that a pack has performed.
     pub has_performed_unclaimed: bool,
+    /// Only a handler that takes every word took the line. It is known only of a snooped player.
+    pub(crate) is_caught_by_any: bool,
     /// An alias has turned the line into a command that is followed by a password.
     pub has_password: bool,
     /// The admin who has been shown private things, and which.
@@ -27,6 +29,11 @@ pub struct Privacy {
 }
 
 impl Privacy {
+    /// Whether the line may hold something private, as one that sets a private value does.
+    pub fn covers_line(&self) -> bool {
+        self.is_private || self.looks.borrow().is_some()
+    }
+
     pub(crate) fn take_looks(&mut self) -> Option<(Entity, Vec<String>)> {
         self.looks.take().inspect(|_| self.is_private = true)
     }

@@ -63,6 +63,8 @@ pub struct Stores {
     pub spending: StoreId,
     /// The grants of the zones that an admin has paused.
     pub paused_zones: StoreId,
+    /// On an admin.
+    pub snoop: StoreId,
     pub bases: StoreId,
     pub template: StoreId,
     pub account: StoreId,
@@ -73,7 +75,7 @@ pub struct Stores {
 }
 
 impl Stores {
-    pub(crate) fn define(world: &mut World) -> Self {
+    pub fn define(world: &mut World) -> Self {
         fn component<C: Component>(world: &mut World) -> StoreId {
             world.define(&C::info().full_name(), Layout::Column { width: C::FIXED_SIZE })
         }
@@ -109,6 +111,7 @@ impl Stores {
             budgets: world.define("host:budgets", Layout::Table),
             spending: world.define("host:spending", Layout::Table),
             paused_zones: world.define("host:paused-zones", Layout::Table),
+            snoop: world.define("host:snoop", Layout::Column { width: None }),
             zones: world.define("host:zones", Layout::Table),
             zone_members: world.define("host:zone-members", Layout::Table),
             closed_zones: world.define("host:closed-zones", Layout::Table),
@@ -132,8 +135,13 @@ impl NamedStore {
         Self { name, layout: Layout::Column { width: None } }
     }
 
+    /// For a saved world, which may be older than the store.
+    pub fn find(self, world: &World) -> Option<StoreId> {
+        world.store(self.name)
+    }
+
     pub fn of(self, game: &Game) -> StoreId {
-        game.world.store(self.name).expect("it was defined when the game was opened")
+        self.find(&game.world).expect("it was defined when the game was opened")
     }
 }
 

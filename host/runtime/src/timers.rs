@@ -88,10 +88,15 @@ impl Game {
         }
     }
 
-    pub(crate) fn cancel_timer(&mut self, store: StoreId, due: u64, serial: u64) -> bool {
+    /// The key of a timer that has yet to fire.
+    pub fn timer_key(&self, store: StoreId, due: u64, serial: u64) -> Option<Vec<u8>> {
         let id = [due.to_be_bytes(), serial.to_be_bytes()].concat();
         let find = |prefix: &[u8]| Some(self.world.records(store, prefix).next()?.0.to_vec());
-        let key = find(&id).or_else(|| find(&[&SET_ASIDE, &id[..]].concat()));
+        find(&id).or_else(|| find(&[&SET_ASIDE, &id[..]].concat()))
+    }
+
+    pub fn cancel_timer(&mut self, store: StoreId, due: u64, serial: u64) -> bool {
+        let key = self.timer_key(store, due, serial);
         key.is_some_and(|key| self.world.remove_record(store, &key))
     }
 

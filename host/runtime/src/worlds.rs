@@ -130,7 +130,7 @@ impl Game {
         self.surroundings_by(&self.container_stores(), entity)
     }
 
-    pub(crate) fn container_stores(&self) -> Vec<StoreId> {
+    pub fn container_stores(&self) -> Vec<StoreId> {
         containers(&self.registry).map(|ty| ty.store).collect()
     }
 

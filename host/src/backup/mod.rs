@@ -2,7 +2,6 @@
 //!
 //! A backup is a gzipped tar file. Its first entry lists the others with their BLAKE3 hashes.
 
-mod archive;
 mod gather;
 mod restore;
 
@@ -13,6 +12,7 @@ use std::{
 };
 
 use mudhost_config::{Folder, state};
+use mudhost_journal::backup::{self as archive, unfinished_prefix};
 pub use restore::restore;
 
 use crate::{
@@ -54,11 +54,6 @@ pub fn backup(folder: &Folder, file: &Path, force: bool) -> Result<()> {
     let megabytes = file.metadata().map_err(cannot("read", file))?.len() as f64 / 1e6;
     say(format_args!("Wrote {}: {count} files, {megabytes:.1} MB.", file.display()));
     Ok(())
-}
-
-/// How the names of a backup's temporary files begin. The schedule deletes those that a kill leaves.
-fn unfinished_prefix(file: &Path) -> String {
-    format!(".{}.", file.file_name().unwrap_or_default().display())
 }
 
 /// A private folder, laid out as a game's, for one backup or restore at a time.

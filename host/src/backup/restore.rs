@@ -46,7 +46,7 @@ pub fn restore(folder: &Folder, file: &Path, force: bool, state_only: bool) -> R
     let no_world = File::create(&lock).and_then(|file| file.lock().map(|()| file));
     let _no_world = no_world.map_err(cannot("lock", &lock))?;
     let stage = Stage::take(folder)?;
-    let mut coming = archive::read(file, &stage.root)?;
+    let mut coming = archive::read(file, &stage.root, |_| true)?;
     check(&Folder::new(&stage.root)).map_err(|why| format!("in {}, {why}", file.display()))?;
 
     let is_same = |name: &str| {

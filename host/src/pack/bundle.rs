@@ -50,7 +50,7 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
             }
         }
     }
-    if let Some(path) = files.keys().find(|path| !archive::is_plain(path)) {
+    if let Some(path) = files.keys().find(|path| !mudhost_config::is_plain(path)) {
         return Err(format!("a bundle cannot hold a file named {path:?}; rename it").into());
     }
 

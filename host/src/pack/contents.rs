@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::outer_files;
 use crate::{
-    Result, archive,
+    Result,
     files::{self, Files},
 };
 
@@ -65,7 +65,7 @@ impl Contents {
             let inner = path.strip_prefix(&format!("packs/{name}/"));
             let is_inner =
                 inner.is_some_and(|it| it.starts_with("data/") || it.starts_with("assets/"));
-            archive::is_plain(path) && (is_inner || outer_files(name).contains(path))
+            mudhost_config::is_plain(path) && (is_inner || outer_files(name).contains(path))
         };
         match contents.files.keys().find(|path| !is_own(path)) {
             Some(path) => Err(format!("names {path:?}, which is outside the places of {name}")),

@@ -394,6 +394,11 @@ impl Game {
             self.scanner.forget();
             self.rescan();
         }
+        if let Some(request) = self.engine().take_past_request() {
+            self.deliver();
+            let reading = request.read(&Folder::new(self.folder.path()));
+            self.engine().finish_past_request(reading);
+        }
         self.deliver();
         self.answers.remove(&id).expect("only a gateway can carry out this line")
     }

@@ -58,6 +58,13 @@ pub fn register(pack: &mut Pack) {
     pack.on(spare_the_loser).priority(Priority::High).reads_only();
     pack.on(concede_on_quitting).priority(Priority::High);
     pack.on(concede_on_walking_out).priority(Priority::Highest).reads_only();
+    pack.on(|world, restored: &mut Event<CharacterRestored>| {
+        if restored.is_whole {
+            world.remove::<Beaten>(restored.player);
+        }
+        Ok(())
+    })
+    .named("forget_old_defeat");
     pack.on_unload(call_off_every_match);
     pack.command("kill", kill).usage("kill CREATURE").help(
         "Starts a fight, or turns on another foe.\nIt goes on by itself until one of you dies or \

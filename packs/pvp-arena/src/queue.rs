@@ -25,6 +25,13 @@ pub fn register(pack: &mut Pack) {
         Ok(())
     })
     .named("leave_with_player");
+    pack.on(|world, restored: &mut Event<CharacterRestored>| {
+        if restored.is_whole {
+            world.remove::<Queued>(restored.player);
+        }
+        Ok(())
+    })
+    .named("leave_when_restored");
 }
 
 pub fn join(world: &mut World, player: Entity) -> Outcome {

@@ -30,6 +30,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(welcome).priority(Priority::Highest);
     pack.on(see_off).priority(Priority::Lowest);
     pack.on(rename);
+    pack.on(stop_walking);
     pack.on(destroy_belongings).priority(Priority::Lowest);
 }
 
@@ -65,6 +66,13 @@ fn see_off(world: &mut World, logout: &mut Event<PlayerDisconnected>) -> Outcome
 fn rename(world: &mut World, renamed: &mut Event<CharacterRenamed>) -> Outcome {
     let Some(description) = world.get::<Description>(renamed.player) else { return Ok(()) };
     world.insert(renamed.player, Description { name: renamed.name.clone(), ..description })
+}
+
+fn stop_walking(world: &mut World, restored: &mut Event<CharacterRestored>) -> Outcome {
+    if restored.is_whole {
+        world.remove::<Route>(restored.player);
+    }
+    Ok(())
 }
 
 /// Out of play, they have no room to fall into. One of a kind, though, goes back to the world.

@@ -5,6 +5,7 @@ mod backups;
 mod config;
 mod moderation;
 mod monitoring;
+mod staff_work;
 
 use crate::rig::{Player, Server, fixtures::census};
 

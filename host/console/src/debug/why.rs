@@ -5,10 +5,13 @@ use mudhost_model::Author;
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_wire::Input;
-use mudhost_world::StoreId;
+use mudhost_world::{RowKey, StoreId};
 use serde::{Deserialize, Serialize};
 
-use super::words::row_text;
+use super::{
+    undo_records::ChangeId,
+    words::{changed_fields, row_text},
+};
 use crate::{Answer, ConsoleContext, count, names::named_one, values::type_named};
 
 const SHOWN: usize = 10;
@@ -21,6 +24,14 @@ pub struct Change {
     pub cause: String,
     /// What it was left as, unless something else in the same batch changed it again.
     value: Option<String>,
+    /// What it was before the first of them, if that is known.
+    before: Option<String>,
+    /// The component's row as it was left, if that is known.
+    #[serde(skip)]
+    row: Option<Option<Vec<u8>>>,
+    /// The number of the first one's input.
+    #[serde(skip)]
+    input: u64,
     times: usize,
     unix_micros: u64,
     /// Its cause is.
@@ -56,13 +67,14 @@ pub fn why(context: &mut ConsoleContext, args: &str) -> Answer {
         context.game.may_see_private(context.actor, "a line");
     }
     let game = &*context.game;
-    let line = |Change { cause, value, times, unix_micros, .. }: Change| {
+    let line = |Change { cause, value, before, times, unix_micros, .. }: Change| {
         let seconds = game.clock.unix.saturating_sub(unix_micros) / 1_000_000;
         let times =
             if times > 1 { format!(", {}", count(times, "time", "times")) } else { String::new() };
         format!(
-            "{seconds} s ago, {cause}{times}{}",
-            value.map(|it| format!(": {it}")).unwrap_or_default()
+            "{seconds} s ago, {cause}{times}{}{}",
+            value.map(|it| format!(": {it}")).unwrap_or_default(),
+            before.map(|it| format!(" (was {it})")).unwrap_or_default()
         )
     };
     let heading = format!("{name} of {}, the latest first:", game.label(entity));
@@ -93,6 +105,7 @@ pub fn last_changes(
     journal.ok_or("A replay has no journal.")?.read_backwards(MOST_BYTES_READ, |row| {
         let mut value = value_in(game, &row, store, entity);
         let is_changed = value.is_some();
+        let mut left = row.changes.row_of(store, entity, game.world.layout(store));
         for author in row.authors.iter().rev() {
             if is_changed && author.footprint.has(store, entity) {
                 let turn = row.inputs.iter().find_map(|entry| match entry {
@@ -102,11 +115,22 @@ pub fn last_changes(
                 let (cause, value) = (cause_text(game, turn, author, shown), value.take());
                 let (unix_micros, is_private) =
                     (row.clock.unix, turn.is_some_and(|it| it.flags.private));
+                let (row, input) = (left.take().map(|it| it.map(Into::into)), author.input);
                 match changes.last_mut() {
                     Some(later) if later.cause == cause => {
-                        later.times += usize::from(value.is_some())
+                        later.times += usize::from(value.is_some());
+                        later.input = input;
                     }
-                    _ => changes.push(Change { cause, value, times: 1, unix_micros, is_private }),
+                    _ => changes.push(Change {
+                        cause,
+                        value,
+                        before: None,
+                        row,
+                        input,
+                        times: 1,
+                        unix_micros,
+                        is_private,
+                    }),
                 }
             }
             is_whole = author.footprint.has_birth_or_death_of(entity);
@@ -116,8 +140,41 @@ pub fn last_changes(
         }
         !is_whole && changes.len() <= most
     })?;
+    for at in 0..changes.len().min(most) {
+        let earlier = changes.get(at + 1).and_then(|it| it.row.clone());
+        changes[at].before = before_text(game, store, entity, &changes[at], earlier);
+    }
     changes.truncate(most);
     Ok((changes, is_whole))
+}
+
+/// The journal holds only new values, so the old one is what the `earlier` change left. Failing
+/// that, `@undo` may have it. The changes of a link or a tag speak for themselves.
+fn before_text(
+    game: &Game,
+    store: StoreId,
+    entity: Entity,
+    change: &Change,
+    earlier: Option<Option<Vec<u8>>>,
+) -> Option<String> {
+    let ty = game.registry.type_stored_in(store).filter(|ty| ty.kind == Kind::Component)?;
+    let old = earlier.or_else(|| {
+        let kept = ChangeId::all(game, None).into_iter().find(|it| it.input == change.input)?;
+        let mut rows = kept.undoable(game)?.differences?.rows.into_iter();
+        Some(rows.find(|it| it.store == store && it.key == RowKey::Entity(entity))?.old)
+    })?;
+    let text = row_text(game, ty, old.as_deref());
+    let new = change.row.as_ref().and_then(Option::as_deref);
+    Some(match (old.as_deref(), new, game.inherited_row(ty, entity)) {
+        (Some([]), _, Some(inherited)) if !inherited.is_empty() => {
+            format!("{text}, which is now {}", row_text(game, ty, Some(&inherited)))
+        }
+        // What differs may be in the part that is cut off.
+        (Some(old), Some(new), _) if text.ends_with('…') => {
+            changed_fields(game, ty, old, new).map_or(text, |fields| fields.join(", "))
+        }
+        _ => text,
+    })
 }
 
 fn value_in(game: &Game, row: &Row, store: StoreId, entity: Entity) -> Option<String> {

@@ -203,6 +203,11 @@ pub fn keep(game: &mut Game, id: &EntryId, edit: Edit) {
     store(game, id, Edit { collisions: vec![], ..edit });
 }
 
+/// Takes an entry back to an earlier edit, whatever its file says by now.
+pub fn put_back(game: &mut Game, id: &EntryId, edit: Edit) {
+    store(game, id, edit);
+}
+
 /// Forgets whatever the files agree with.
 fn store(game: &mut Game, id: &EntryId, mut edit: Edit) {
     let file = filed(game, id).map(|(_, node)| node);

@@ -66,6 +66,23 @@ pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, String)
     Ok(counts)
 }
 
+/// Converts one row that is not in the world, as if it were at `key`.
+pub fn convert_row(
+    game: &mut Game,
+    conversion: Conversion,
+    key: RowKey,
+    row: &[u8],
+) -> Result<Vec<u8>, String> {
+    let store = game.world.store(&conversion.ty).ok_or("its type has no store")?;
+    let mut taken = Taken { conversion, store, keys: vec![key], rows: Vec::new() };
+    rows::put_framed(&mut taken.rows, |out| out.extend_from_slice(row));
+    // An old row that a migration cannot take says nothing against the build.
+    let faults = game.faults.len();
+    taken.run_steps(game).inspect_err(|_| game.faults.truncate(faults))?;
+    project(taken.conversion.finish.as_ref(), &mut taken.rows)?;
+    Ok(unframed(&taken.rows).next().unwrap_or_default().to_vec())
+}
+
 impl Taken {
     fn problem(&self, error: &str) -> Problem {
         let Conversion { pack, ty, direction, .. } = &self.conversion;

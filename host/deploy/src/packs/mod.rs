@@ -39,6 +39,7 @@ use crate::files::FolderScan;
 pub use admin::PackCommand;
 pub use blame::PoisonInputs;
 pub use linking::link;
+pub use migrate::convert_row;
 pub use prepare::{Preparation, Prepared};
 pub use release::{DeployError, Leniency};
 pub use release_plan::{ReleasePlan, counted};

@@ -14,6 +14,7 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder};
+use mudhost_console::PastReading;
 use mudhost_deploy::{
     FolderScan, Preparation, Prepared, RehearsalGate, Rehearse, Request, Scanner,
     files::{self, DataStager},
@@ -48,6 +49,7 @@ enum News {
     Opened(Vec<Opened>),
     Prepared(Option<Box<Prepared>>),
     Job(Box<JobResult>),
+    Past(Result<PastReading, String>),
 }
 
 struct OfferedRelease {
@@ -100,6 +102,7 @@ fn read_config(text: &str) -> Result<Config, String> {
 
 struct Host {
     engine: Engine,
+    folder: Folder,
     opened: Instant,
     watcher: mpsc::Sender<Request>,
     scans_seen: u64,
@@ -165,7 +168,7 @@ impl Host {
             files::complete_release(&folder, id)
                 .map_err(|error| format!("cannot finish the deploy of release {id}: {error}"))?;
         }
-        let gate = RehearsalGate::new(folder, config, engine.builds_in_use(), rehearse);
+        let gate = RehearsalGate::new(folder.clone(), config, engine.builds_in_use(), rehearse);
         let stager = Arc::new(Mutex::new(engine.data_stager()));
         let watchers_stager = stager.clone();
         let report = move |scan, asked| {
@@ -174,6 +177,7 @@ impl Host {
         };
         let mut host = Self {
             engine,
+            folder,
             opened: Instant::now(),
             watcher: files::watch(scanner, gate, release, report).map_err(cannot_start)?,
             scans_seen: 0,
@@ -204,6 +208,7 @@ impl Host {
         self.engine.activity().enter(Phase::Host);
         match news {
             News::Job(result) => self.engine.finish_job(*result),
+            News::Past(reading) => self.engine.finish_past_request(reading),
             News::FolderScan(scan, asked) => {
                 self.engine.take_scan(scan);
                 self.was_asked |= asked;
@@ -247,6 +252,20 @@ impl Host {
             answer.recv().ok()
         };
         let _ = self.watcher.send(Request::Deploy(id, Box::new(offer)));
+    }
+
+    fn read_past(&mut self) {
+        let Some(request) = self.engine.take_past_request() else { return };
+        let (post, folder) = (self.post.clone(), self.folder.clone());
+        let work = move || {
+            platform::lower_priority(5);
+            let reading = containment::contain(|| request.read(&folder)).unwrap_or_else(Err);
+            platform::release_free_memory();
+            post(News::Past(reading))
+        };
+        if let Err(error) = thread::Builder::new().name("past".into()).spawn(work) {
+            (self.post)(News::Past(Err(format!("it could not be given a thread: {error}"))));
+        }
     }
 
     fn step(&mut self) {
@@ -387,6 +406,7 @@ impl Host {
                 let _ = self.watcher.send(Request::Rescan);
             }
             self.ask_for_release();
+            self.read_past();
             if self.next_step.is_none()
                 && std::mem::replace(&mut scans_acted_on, self.scans_seen) != self.scans_seen
             {

@@ -20,7 +20,7 @@ impl Frame<'_> {
 
     fn command_for(&self, word: &str) -> Option<String> {
         let meant = self.registry.commands.resolve(&word.to_lowercase(), &Role::Player.into());
-        let command = meant.filter(|_| !word.is_empty())?;
+        let command = meant.filter(|it| !word.is_empty() && !it.yields)?;
         let pack = match command.target {
             Target::Pack(id) => self.registry.owner(id).name(),
             Target::Host(_) => "host",

@@ -45,6 +45,10 @@ impl Jobs {
         self.threads.running()
     }
 
+    pub fn is_running(&self, id: u64) -> bool {
+        self.threads.has(id)
+    }
+
     /// Whether jobs that never ended hold so many threads that only a new process can free them.
     pub fn need_new_process(&self) -> bool {
         self.threads.are_used_up()
@@ -171,12 +175,18 @@ impl Game {
 
     /// Ends a job that keeps ending the world host, if it is still waiting.
     pub fn give_up_job(&mut self, id: u64, cause: String) {
+        if self.fail_job(id, &cause) {
+            self.notify_admins(&format!("a job was given up after two tries: {cause}"));
+        }
+    }
+
+    /// Tells the packs that a job has failed, and drops any result. False if it is not waiting.
+    pub fn fail_job(&mut self, id: u64, cause: &str) -> bool {
         let registry = self.registry.clone();
         let mut types = registry.stored_types().filter(|ty| ty.kind == Kind::Job);
-        if let Some((ty, key)) = types.find_map(|ty| Some((ty, self.job_key(ty.store, id)?))) {
-            self.notify_admins(&format!("a job was given up after two tries: {cause}"));
-            self.announce(&JobFailed::new(ty.name.clone(), id, cause));
-            self.world.remove_record(ty.store, &key);
-        }
+        let found = types.find_map(|ty| Some((ty, self.job_key(ty.store, id)?)));
+        let Some((ty, key)) = found else { return false };
+        self.announce(&JobFailed::new(ty.name.clone(), id, cause.into()));
+        self.world.remove_record(ty.store, &key)
     }
 }

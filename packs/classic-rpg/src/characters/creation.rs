@@ -42,6 +42,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(hold_back).priority(Priority::Highest).before("stdlib:welcome");
     pack.on(begin).priority(Priority::High);
     pack.on(hide_the_room).priority(Priority::Highest).reads_only();
+    pack.on(resume_after_restore);
     pack.on_load(catch_up);
     pack.command("remake", remake)
         .exact()
@@ -64,7 +65,16 @@ fn hide_the_room(world: &mut World, look: &mut Event<RoomLook>) -> Outcome {
 }
 
 fn begin(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
-    match login.player {
+    make_ready(world, login.player)
+}
+
+fn resume_after_restore(world: &mut World, restored: &mut Event<CharacterRestored>) -> Outcome {
+    let is_due = restored.is_whole && world.has::<InPlay>(restored.player);
+    if is_due { make_ready(world, restored.player) } else { Ok(()) }
+}
+
+fn make_ready(world: &mut World, player: Entity) -> Outcome {
+    match player {
         // A question that was open when the link dropped still is, but its choices must be shown.
         player if world.has::<Unfinished>(player) => ask_next(world, player),
         player if world.has::<Character>(player) => levels::refit(world, player),

@@ -24,6 +24,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<CombatStarted>();
     pack.on_link(keep_the_tag);
     pack.on(offer_attack);
+    pack.on(end_old_fight);
     pack.action("kill", "kill {ref}").title("Attack");
     pack.function(|world, StartFight { attacker, defender }| {
         crate::holds(engage(world, attacker, defender)?)
@@ -47,6 +48,18 @@ fn keep_the_tag(world: &mut World, change: LinkChange<Fighting>) -> Outcome {
         return world.tag(change.source, "fighting");
     }
     world.untag(change.source, "fighting");
+    Ok(())
+}
+
+/// A character is often restored to the middle of the fight that it lost.
+fn end_old_fight(world: &mut World, restored: &mut Event<CharacterRestored>) -> Outcome {
+    let player = restored.player;
+    if restored.is_whole {
+        if let Some(foe) = world.target::<Fighting>(player) {
+            world.unlink::<Fighting>(player, foe);
+        }
+        world.untag(player, "fighting");
+    }
     Ok(())
 }
 

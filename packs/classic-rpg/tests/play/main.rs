@@ -4,6 +4,7 @@ mod characters;
 mod combat;
 mod creatures;
 mod quests;
+mod restoring;
 mod round_trips;
 mod starter;
 mod trade;

@@ -80,6 +80,7 @@ pub fn register(pack: &mut Pack) {
         holds(!world.has::<Worn>(item))
     });
     pack.on_link(take_off_what_moves);
+    pack.on(wear_what_still_fits);
     pack.command("wear", |world, call| wear(world, call, "wear"))
         .alias("equip")
         .alias("hold")
@@ -149,6 +150,14 @@ pub fn wear_what_fits(world: &mut World, wearer: Entity, items: Vec<Entity>) -> 
         }
     }
     Ok(())
+}
+
+/// Something else may have been put on in the place of a thing that was lost.
+fn wear_what_still_fits(world: &mut World, restored: &mut Event<CharacterRestored>) -> Outcome {
+    let mut worn = restored.things.clone();
+    worn.retain(|&it| world.target::<Position>(it) == Some(restored.player));
+    worn.retain(|&it| world.remove::<Worn>(it));
+    wear_what_fits(world, restored.player, worn)
 }
 
 fn take_off_what_moves(world: &mut World, moved: LinkChange<Position>) -> Outcome {

@@ -4,6 +4,8 @@ mod authority;
 mod building;
 mod entry;
 mod privacy;
+mod restoring;
+mod staff_work;
 mod things;
 mod trace_and_undo;
 mod trees;

@@ -77,8 +77,8 @@ fn why_lists_changes_with_their_causes_across_a_restart_and_keeps_lines_private(
     game.restart_world();
     let expected = "
 Life of town:grak (Grak), the latest first:
-0 s ago, ctl ran `@poke grak Life.now 3`: { now = 3, max = 20 }
-0 s ago, *Ann typed `use town:grak`, in town's tree bruise, 3 times: { now = 12, max = 20 }
+0 s ago, ctl ran `@poke grak Life.now 3`: { now = 3, max = 20 } (was { now = 12, max = 20 })
+0 s ago, *Ann typed `use town:grak`, in town's tree bruise, 3 times: { now = 12, max = 20 } (was { now = 15, max = 20 })
 0 s ago, packs or their data were loaded: { now = 15, max = 20 }
 That is all since it was made.";
     assert_eq!(game.admin("@why grak Life").unwrap(), expected.trim());
@@ -162,4 +162,69 @@ fn undoing_a_templates_change_reaches_instances_made_or_hurt_since() {
     assert_eq!(game.run(bob, "@undo"), "Undone: @set creature Life.max 90");
     assert_eq!([&late, "grak", "goblin"].map(|it| value(&mut game, it, "Life.max")), [20, 20, 20]);
     assert_eq!(value(&mut game, "grak", "Life.now"), 2);
+}
+
+#[test]
+fn an_admin_undoes_anybodys_change_and_a_builder_only_their_own() {
+    let (mut game, bob) = start();
+    let cat = game.join_as("Cat", Role::Builder);
+    for line in ["@set grak Gold 1", "@set square Look.name Plaza", "@undo skip"] {
+        game.run(bob, line);
+    }
+    let listed = json(&mut game, "@undo list all");
+    assert_eq!([&listed[0]["author"], &listed[1]["line"]], ["Bob", "@set grak Gold 1"]);
+    let undo_gold = format!("@undo {}", listed[1]["number"]);
+    for line in ["@undo Bob", "@undo list Bob", "@undo list all", "@undo ctl"] {
+        assert_eq!(game.run(cat, line), "Only admins list or undo the changes of others.");
+    }
+    assert_has(game.run(cat, &undo_gold), &["You can undo no change with the number"]);
+    assert_eq!(game.admin(&undo_gold).unwrap(), "Undone, of Bob's changes: @set grak Gold 1");
+    assert_eq!(game.read(bob), "(ctl) has undone your change: @set grak Gold 1");
+    assert_eq!(value(&mut game, "grak", "Gold"), json!(null));
+    admin(&mut game, "@undo Bob");
+    assert_eq!(value(&mut game, "square", "Look.name"), "The square");
+    assert_eq!(game.admin("@undo Bob").unwrap_err(), "Bob has no change to undo.");
+}
+
+#[test]
+fn exported_changes_are_undone_and_the_next_export_mends_the_files() {
+    let (mut game, bob) = start();
+    let picture = |game: &mut Game| {
+        let things = ["grak", "goblin", "square", "potion"]
+            .map(|it| json(game, &format!("@examine {it}"))[0]["values"].take());
+        (
+            things,
+            json(game, "@find sort=entity")["count"].take(),
+            json(game, "@tree show town:taunt")["tree"].take(),
+        )
+    };
+    let before = picture(&mut game);
+    let lines = [
+        "@set square Look.name Plaza",
+        "@set square Look.name Piazza",
+        "@set goblin Life.max 50",
+        "@create town:imp goblin",
+        "@destroy grak",
+        "@destroy potion",
+        "@tree destroy town:taunt",
+    ];
+    lines.iter().for_each(|line| _ = game.run(bob, line));
+    game.export().unwrap();
+    assert_has(super::file(&game, "town.toml"), &["Piazza"]);
+    for line in lines.iter().rev() {
+        assert_eq!(game.admin("@undo Bob").unwrap(), format!("Undone, of Bob's changes: {line}"));
+    }
+    assert_eq!(picture(&mut game), before);
+    game.export().unwrap();
+    assert_has(game.admin("@edits").unwrap(), &["There are no edits"]);
+    assert_eq!(picture(&mut game), before);
+    let files = super::file(&game, "town.toml") + &super::file(&game, "built.toml");
+    assert_has(&files, &["The square", "[entity.grak]", "[tree.taunt]"]);
+    assert!(!files.contains("imp") && !files.contains("50"), "{files}");
+
+    game.run(bob, "@set mill-yard Gold 7");
+    game.export().unwrap();
+    super::rewrite(&mut game, "The yard", "The court");
+    assert_has(game.admin("@undo Bob").unwrap_err(), &["since changed", "town:mill-yard"]);
+    game.verify().unwrap();
 }

@@ -2,35 +2,45 @@
 
 use std::{
     collections::BTreeSet,
-    fs::{File, Permissions},
+    fs::{self, File, Permissions},
     io::{self, Read},
     os::unix::fs::PermissionsExt,
     path::Path,
 };
 
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use mudhost_config::durable;
+use mudhost_config::{durable, is_plain};
 use tar::{Archive, Builder, EntryType, Header};
 use walkdir::WalkDir;
 
-use super::{make_parent, unfinished_prefix};
-use crate::{Result, archive::is_plain, files::cannot};
+type Result<T> = std::result::Result<T, String>;
 
 /// Its lines are as `b3sum` writes them. The number is the backup's format.
 const LIST: &str = "mudhost-backup-1.b3sum";
 const MAX_LIST_BYTES: u64 = 64 << 20;
 
+/// How the names of a backup's temporary files begin. The schedule deletes those that a kill leaves.
+pub fn unfinished_prefix(file: &Path) -> String {
+    format!(".{}.", file.file_name().unwrap_or_default().display())
+}
+
+fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> String + use<> {
+    let what = format!("cannot {verb} {}", path.display());
+    move |error| format!("{what}: {error}")
+}
+
 /// Returns the number of files. Until it is whole and on the disk, the file has another name.
 pub fn write(stage: &Path, file: &Path, replace: bool) -> Result<usize> {
     let mut files = Vec::new();
     for entry in WalkDir::new(stage).sort_by_file_name() {
-        let entry = entry?;
-        let name = entry.path().strip_prefix(stage)?.to_string_lossy().into_owned();
+        let entry = entry.map_err(|error| error.to_string())?;
+        let name = entry.path().strip_prefix(stage).unwrap_or(entry.path());
+        let name = name.to_string_lossy().into_owned();
         // Reading the copy of the journal may have left SQLite's own files beside it.
         if !entry.file_type().is_file() || (name.starts_with("state/") && !belongs(&name)) {
             continue;
         } else if !belongs(&name) {
-            return Err(format!("{name:?} cannot be backed up under that name; rename it").into());
+            return Err(format!("{name:?} cannot be backed up under that name; rename it"));
         }
         files.push((hash(entry.path())?, name));
     }
@@ -57,8 +67,8 @@ pub fn write(stage: &Path, file: &Path, replace: bool) -> Result<usize> {
     Ok(files.len())
 }
 
-/// Unpacks and checks every file, and returns their paths.
-pub fn read(file: &Path, stage: &Path) -> Result<Vec<String>> {
+/// Unpacks and checks the files that are wanted, and returns their paths.
+pub fn read(file: &Path, stage: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<String>> {
     let shown = file.display();
     let damaged = |what: String| format!("{shown} is damaged: {what}; nothing was restored");
     let mut archive = Archive::new(GzDecoder::new(File::open(file).map_err(cannot("read", file))?));
@@ -80,8 +90,12 @@ pub fn read(file: &Path, stage: &Path) -> Result<Vec<String>> {
                 && entry.header().entry_type() == EntryType::Regular
         });
         let mut entry = entry.ok_or_else(|| damaged(format!("{name} is missing from it")))?;
+        if !is_wanted(name) {
+            continue;
+        }
         let path = stage.join(name);
-        make_parent(&path)?;
+        let parent = path.with_file_name("");
+        fs::create_dir_all(&parent).map_err(cannot("make", &parent))?;
         let mut target = File::create(&path).map_err(cannot("write", &path))?;
         // A config may hold secrets, and be closed to other users.
         let mode = entry.header().mode().unwrap_or(0) | 0o600;
@@ -96,7 +110,7 @@ pub fn read(file: &Path, stage: &Path) -> Result<Vec<String>> {
         }
         target.sync_all().map_err(cannot("write", &path))?;
         if hash(&path)? != expected || !unpacked.insert(name.to_string()) {
-            return Err(damaged(format!("{name} in it fails its checksum")).into());
+            return Err(damaged(format!("{name} in it fails its checksum")));
         }
     }
     // The checksum of the whole comes last, and covers the list.
@@ -124,8 +138,6 @@ fn belongs(path: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     #[test]
@@ -133,18 +145,19 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let [from, to, file] = ["from", "to", "backup"].map(|name| dir.path().join(name));
         let names = ["mudhost.toml", "state/journal.db"];
-        names.iter().for_each(|it| crate::files::write(&from.join(it), it.as_bytes()).unwrap());
+        fs::create_dir_all(from.join("state")).unwrap();
+        names.iter().for_each(|it| fs::write(from.join(it), it).unwrap());
         assert_eq!(write(&from, &file, false).unwrap(), 2);
-        assert_eq!(read(&file, &to).unwrap(), names);
+        assert_eq!(read(&file, &to, |_| true).unwrap(), names);
         let whole = fs::read(&file).unwrap();
         for at in (0..whole.len()).step_by(7) {
             fs::write(&file, &whole[..at]).unwrap();
-            assert!(read(&file, &to).unwrap_err().to_string().contains("is damaged"), "{at}");
+            assert!(read(&file, &to, |_| true).unwrap_err().contains("is damaged"), "{at}");
             let mut flipped = whole.clone();
             flipped[at] ^= 0x10;
             fs::write(&file, flipped).unwrap();
             // Some bits of gzip carry nothing.
-            if let Ok(restored) = read(&file, &to) {
+            if let Ok(restored) = read(&file, &to, |_| true) {
                 assert_eq!(restored, names);
                 assert!(names.iter().all(|it| fs::read(to.join(it)).unwrap() == it.as_bytes()));
             }
