@@ -9,6 +9,7 @@ mod extract;
 mod report;
 mod rows;
 mod source;
+mod values;
 
 use std::collections::BTreeSet;
 

@@ -275,3 +275,33 @@ fn a_deleted_character_comes_back_through_a_migration_and_without_its_templates(
     assert_has(game.run(eve, "@restore Ann apply 5"), &["No thing has the number 5."]);
     assert_has(game.admin("@grant Ann @restore").unwrap_err(), &["for admins alone"]);
 }
+
+#[test]
+fn a_thing_comes_back_with_no_more_authority_than_it_had() {
+    let data = "
+        [template.zone-wand]
+        Look.name = 'a wand'
+        [template.relic]
+        Look.name = 'a relic'
+        [entity.cellar]
+        [tree.enrich]
+        on = 'Tick'
+        for = 'relic'
+        do = [{ add_tag = { entity = 'cellar', tag = 'rich' } }]";
+    let mut game = game(&[&keeping(1), &hoard(data)]);
+    let bob = game.join_as("Bob", Role::Builder);
+    admin(&mut game, "@grant Bob zone hoard:zone-");
+    let wand = give(&mut game, "zone-wand", "Bob");
+    assert_eq!(
+        game.run(bob, &format!("@set {wand} templates zone-wand relic")),
+        format!("Changed {wand}.")
+    );
+    game.ticks(1);
+    game.run(bob, &format!("burn {wand}"));
+    admin(&mut game, "@restore Bob from tick=0\n@restore Bob apply");
+    game.ticks(1);
+    assert_eq!([count(&mut game, "is=relic"), count(&mut game, "tag=rich")], [1, 0]);
+    give(&mut game, "relic", "Bob");
+    game.ticks(1);
+    assert_eq!(count(&mut game, "tag=rich"), 1);
+}
