@@ -74,6 +74,12 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
   assert.equal(checked.status, 0, checked.stdout + checked.stderr);
 
   await openThing(page, "The lost sack");
+  await enter(field(page, "Quest.stages.0.name"), "find");
+  for (const line of ["up", "get sack"]) {
+    await enter(page.locator("#preview-line"), line);
+    await press(page, "Enter");
+  }
+  await see(page, "#preview", /That is a fault: .* has no stage `first`/);
   await push(page, "Talking to the miller");
   await hear(page, "Opened mill:lost-sack-offer.");
   await see(page, "#tree", "start_quest");

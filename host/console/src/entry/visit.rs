@@ -54,19 +54,23 @@ impl Visit {
         self.outfit(game, actor, visitor)?;
         let (mut told, mut bytes) = (Vec::new(), 0);
         for line in &self.lines {
-            let start = game.outputs.len();
+            let (start, faults) = (game.outputs.len(), game.faults.len());
             let refusal = match game.perform(visitor, line) {
                 Ok(()) => None,
                 Err(Stop::Refusal(why)) if why.is_empty() => Some("You can't do that.".into()),
                 Err(Stop::Refusal(why)) => Some(why),
-                Err(fault) => Some(format!("That is a fault: {fault}.").into()),
+                Err(_) if game.faults.len() > faults => None,
+                Err(fault) => Some(fault_text(&fault.to_string())),
             };
+            // A player would get only an apology, but the builder is the one to mend it.
+            let causes = game.faults[faults..].iter().filter(|it| !it.passed_on);
+            let causes: Vec<_> = causes.map(|it| fault_text(&it.message)).collect();
             game.check_may_see_lines(actor)?;
             let heard = game.outputs[start..].iter().filter_map(|output| match output {
                 Output::Text { session: SESSION, text } => Some(text),
                 _ => None,
             });
-            let heard: Vec<_> = heard.chain(&refusal).collect();
+            let heard: Vec<_> = heard.chain(&refusal).chain(&causes).collect();
             bytes += heard.iter().map(|it| it.as_encoded().len()).sum::<usize>();
             if bytes > MAX_TOLD_BYTES {
                 return Err(format!("That is over {} KiB of text.", MAX_TOLD_BYTES >> 10));
@@ -89,6 +93,10 @@ impl Visit {
         }
         Ok(())
     }
+}
+
+fn fault_text(message: &str) -> Text {
+    Text::new().styled(Color::Red, format!("That is a fault: {message}"))
 }
 
 /// As the web client gets text, with the words for any drawing.

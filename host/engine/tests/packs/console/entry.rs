@@ -88,6 +88,7 @@ fn a_check_finds_each_mistakes_field_and_changes_nothing() {
     assert_eq!(super::json(&mut game, "@find sort=character")["count"], 1);
     assert_has(game.run(bob, "@edits"), &["no edits"]);
     assert_has(game.run(bob, "@undo"), &["no change to undo"]);
+    game.verify().unwrap();
 }
 
 #[test]

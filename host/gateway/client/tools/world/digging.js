@@ -67,8 +67,8 @@ export function dig(zone, from, exit) {
         { from: to, name: wayBack(name), to: from },
       ],
     ];
-    const room = { zone: change.read(from, ROOM, "zone") };
-    change.add(to, zone.newEntry({ [DESCRIPTION]: { name: answers.name }, [ROOM]: room }));
+    const [room, { world }] = [{ zone: change.read(from, ROOM, "zone") }, change.entry(from)];
+    change.add(to, zone.newEntry({ world, [DESCRIPTION]: { name: answers.name }, [ROOM]: room }));
     addExit(change, sides[0], known);
     addExit(change, sides[1], []);
     if (answers.door) await addDoor(change, sides);
