@@ -35,7 +35,20 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
   await buildMill(page);
   await see(page, "#preview", "New quest: The lost sack.");
   await assertAccessible(page);
+  await enter(field(page, "Quest.stages.0.name"), "find");
+  for (const line of ["up", "get sack"]) {
+    await enter(page.locator("#preview-line"), line);
+    await press(page, "Enter");
+  }
+  await see(page, "#preview", /That is a fault: .* has no stage `first`/);
+  await push(page, "Revert");
+  await confirm(page, "Drop your changes", "Drop them", "is as the game has it");
   await openThing(page, "the miller");
+  await enter(field(page, "Shop.charges"), "2");
+  await enter(field(page, "Shop.pays"), "1.5");
+  await page.locator('[name="Shop.pays"][aria-invalid]').waitFor();
+  await enter(field(page, "Shop.charges"), "");
+  await enter(field(page, "Shop.pays"), "");
   await enter(page.locator("#preview-line"), "buy bread");
   await press(page, "Enter");
   await see(page, "#preview", /You buy a loaf of bread/);
@@ -74,12 +87,6 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
   assert.equal(checked.status, 0, checked.stdout + checked.stderr);
 
   await openThing(page, "The lost sack");
-  await enter(field(page, "Quest.stages.0.name"), "find");
-  for (const line of ["up", "get sack"]) {
-    await enter(page.locator("#preview-line"), line);
-    await press(page, "Enter");
-  }
-  await see(page, "#preview", /That is a fault: .* has no stage `first`/);
   await push(page, "Talking to the miller");
   await hear(page, "Opened mill:lost-sack-offer.");
   await see(page, "#tree", "start_quest");

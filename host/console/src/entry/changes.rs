@@ -161,8 +161,8 @@ pub fn apply(
         if let Err(why) = within_zones(game, actor, entity, write) {
             game.roll_back(mark);
             let found = content::mistakes_afresh(game, id, entry.clone());
-            let found: Vec<_> = found.into_iter().map(|it| paths.place(&id.key(), it)).collect();
-            return Err(if found.is_empty() { whole(&id.key(), why) } else { found });
+            let found = if found.is_empty() { vec![(0, why)] } else { found };
+            return Err(found.into_iter().map(|it| paths.place(&id.key(), it)).collect());
         }
     }
     game.announce_created(created);

@@ -41,8 +41,12 @@ impl Paths {
     pub fn place(&self, key: &str, (line, message): (usize, String)) -> Mistake {
         let mut path = self.0.get(line).cloned().unwrap_or_default();
         let quoted = |after: &str| Some(message.split_once(after)?.1.split_once('`')?.0);
+        let is_of_entry = |name: &&str| {
+            let mut known = self.0.iter().filter_map(|it| it.first());
+            known.any(|it| name.split('.').next() == Some(it))
+        };
         if path.len() < 2
-            && let Some(subject) = quoted("`").filter(|_| message.starts_with('`'))
+            && let Some(subject) = message.split('`').skip(1).step_by(2).find(is_of_entry)
         {
             let steps = subject.split('.').map(String::from);
             path.extend(steps.skip(path.len()));

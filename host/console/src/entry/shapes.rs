@@ -5,7 +5,7 @@ use mudhost_link::LiveType;
 use mudhost_model::nodes;
 use mudhost_pack_api::{
     Entity,
-    abi::description::{Expected, Kind},
+    abi::description::{Expected, Kind, Mark},
 };
 use mudhost_runtime::Game;
 use mudhost_schema::{Field, Record, Rule, Schema};
@@ -25,7 +25,8 @@ pub fn types(game: &Game, viewer: Entity, pack: &str) -> Answer {
             && pack.reaches(ty.owner())
             && (is_admin || !ty.is_private())
     });
-    let (names, types): (Vec<_>, Vec<_>) = usable.map(|ty| (&*ty.name, describe(game, ty))).unzip();
+    let (names, types): (Vec<_>, Vec<_>) =
+        usable.map(|ty| (&*ty.name, describe(game, ty, is_admin))).unzip();
     let mut tags: Vec<_> =
         game.tag_stores().map(|store| &game.world.name(store)["tag:".len()..]).collect();
     tags.sort_unstable();
@@ -33,14 +34,15 @@ pub fn types(game: &Game, viewer: Entity, pack: &str) -> Answer {
     Ok(Reply { text: names.join("\n"), value })
 }
 
-fn describe(game: &Game, ty: &LiveType) -> Json {
+fn describe(game: &Game, ty: &LiveType, is_admin: bool) -> Json {
     let mut declared = ty.record.clone();
     declared.fields.truncate(ty.declared_fields);
+    let is_offered = !ty.is_incidental() && (is_admin || !ty.marks.contains(&Mark::Reserved));
     let link = matches!(ty.kind, Kind::Relation { .. })
         .then(|| json!({ "exclusive": ty.is_exclusive(), "has": expected(ty, "target") }));
     json!({
         "name": ty.name, "label": type_label(&game.registry, ty), "doc": ty.doc(""),
-        "link": link, "incidental": ty.is_incidental(),
+        "link": link, "offered": is_offered,
         "shape": record(game, &declared, Some(ty)),
     })
 }

@@ -87,7 +87,7 @@ export class Form {
     );
     const shown = new Set([...usual.filter((it) => had.has(it)), ...had]);
     const others = zone.types.filter(
-      (it) => !had.has(it) && !it.incidental && !(it.link && section === "template"),
+      (it) => !had.has(it) && it.offered && !(it.link && section === "template"),
     );
     const tags = inherited
       .filter((it) => it.path === "tag")
@@ -125,9 +125,9 @@ export class Form {
       (/** @type {string} */ path) => inherited.find((it) => it.path === path),
     ];
     const base = inherited.find((it) => it.path.split(".")[0] === type.label);
-    // The map has a room's exits and doors.
-    const isMapped = (/** @type {Field} */ it) =>
-      kind === KINDS.room && type.name === ROOM && ["exits", "doors"].includes(it.name);
+    // The map has a room's exits and doors, so they are neither shown nor removed here.
+    const hasExits = kind === KINDS.room && type.name === ROOM;
+    const isMapped = (/** @type {Field} */ it) => hasExits && ["exits", "doors"].includes(it.name);
     const set = (/** @type {any} */ it) => slot.set(it ?? (base ? undefined : {}));
     const control = type.link
       ? links(type, slot)
@@ -157,7 +157,8 @@ export class Form {
         element("h3", { id }, type.label),
         base
           ? element("span", { class: "badge" }, `from ${zone.short(base.from)}`)
-          : button("Remove", remove, { class: "link", "aria-label": `Remove ${type.label}` }),
+          : !hasExits &&
+              button("Remove", remove, { class: "link", "aria-label": `Remove ${type.label}` }),
       ),
       element("p", { class: "hint" }, ...prose(type.doc)),
       element("div", { class: "notes" }),

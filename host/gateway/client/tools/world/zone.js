@@ -31,7 +31,7 @@ import { at, put } from "./values.js";
  * @property {boolean} [isRare] Whether it is folded away while it is empty.
  * @property {{value: string, note: string}[]} [suggestions]
  *
- * @typedef {{name: string, label: string, doc: string, incidental: boolean, shape: Shape,
+ * @typedef {{name: string, label: string, doc: string, offered: boolean, shape: Shape,
  *   link: {exclusive: boolean, has: string[]} | null}} Type
  * @typedef {{key: string, section: string, name: string | null, destroyed: boolean, has: string[],
  *   values: Record<string, any>}} Thing
