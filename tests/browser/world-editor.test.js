@@ -131,8 +131,16 @@ test("a form is made for any component, with what it inherits and its mistakes",
   await confirm(page, "It is taken out of: a toad.", "Delete it", "Deleted a toad.");
   assert.deepEqual(entry("brew:big-toad").Warty, { warts: 7, mates: [] });
   await push(page, "Undo");
+  await page.locator("#question[open]").waitFor();
+  await (await rig.telnet("Bob")).ask("@tag brew:field mown", "Changed");
   await confirm(page, "It was: Deleted a toad", "Undo it", "Undone");
   assert.deepEqual(entry("brew:big-toad").Warty.mates, ["small-toad"]);
+  assert.deepEqual(entry("brew:field").tags, ["mown"]);
+
+  rig.ctl("@tag brew:field wet");
+  await push(page, "Undo");
+  await confirm(page, "It was: @tag brew:field mown", "Undo it");
+  await confirm(page, "That cannot be undone", "Leave it", "It stays done");
 });
 
 test("no work is lost, text stays text, and the selection is left alone", async () => {

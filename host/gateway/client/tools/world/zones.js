@@ -105,24 +105,19 @@ export class ZoneBar {
  * @returns {Promise<Outcome | undefined>}
  */
 async function undo({ session }) {
-  const list = () => session.ask("@undo list");
-  const before = await list();
-  const what = inWords(before.split("\n")[0]);
+  /** @type {() => Promise<{number: number, line: string} | undefined>} */
+  const last = async () => (await session.ask("@undo list me"))[0];
+  const change = await last();
+  if (!change) throw new Error("You have no change to undo.");
+  const what = inWords(change.line);
   if (!(await agree(`Undo your last change? It was: ${what}`, "Undo it"))) return undefined;
-  if ((await list()) !== before)
-    throw new Error("You have changed something else meanwhile. Nothing was undone.");
-  const { ok, text } = await session.run("@undo");
+  const { ok, text } = await session.run(`@undo ${change.number}`);
   if (ok) return { news: `Undone: ${what}` };
-  const why = /cannot be undone: ([^]*)\n.*@undo skip/.exec(text)?.[1];
+  const why = /cannot be undone: ([^]*)/.exec(text)?.[1];
   if (!why) throw new Error(text);
-  if (
-    !(await agree(
-      `That cannot be undone: ${why} Leave it, so that Undo goes on to the change before?`,
-      "Leave it",
-    ))
-  )
-    return undefined;
-  await session.ask("@undo skip");
+  const question = `That cannot be undone: ${why}\nLeave it, so that Undo goes on to the change before?`;
+  if (!(await agree(question, "Leave it"))) return undefined;
+  if ((await last())?.number === change.number) await session.ask("@undo skip");
   return { news: `It stays done: ${what}` };
 }
 
