@@ -9,6 +9,7 @@ mod game;
 mod play;
 mod scale;
 mod sizes;
+mod slips;
 mod stalls;
 mod start;
 mod store;
@@ -67,6 +68,7 @@ enum Part {
     Content,
     Scale,
     Sizes,
+    Slips,
 }
 
 fn main() {
@@ -94,6 +96,7 @@ fn main() {
                         Part::Stalls => stalls::measure(&built).await,
                         Part::Content => content::measure(&built).await,
                         Part::Scale => scale::measure(&built).await,
+                        Part::Slips => slips::measure(&built).await,
                         Part::Sizes => sizes::measure(&built).await,
                     }
                 }
