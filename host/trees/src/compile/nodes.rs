@@ -1,5 +1,6 @@
 //! Compiles one node, by its name.
 
+use mudhost_link::drop_yielding;
 use mudhost_model::{Node, Toml, spelling};
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Record, Schema};
@@ -92,8 +93,9 @@ impl Compiler<'_> {
         let named: Vec<_> = pack_nodes(self.registry)
             .filter(|(_, ty)| ty.snake_name == short && owner.is_none_or(|it| it == ty.owner()))
             .collect();
-        let in_reach: Vec<_> =
+        let mut in_reach: Vec<_> =
             named.iter().filter(|(_, ty)| self.pack.reaches(ty.owner())).collect();
+        drop_yielding(&mut in_reach, |it| it.1);
         let problem = match (&in_reach[..], named.first()) {
             ([(index, _)], _) => return self.pack_node(*index, name, value),
             ([(_, a), (_, b), ..], _) => format!(
