@@ -163,7 +163,7 @@ pub fn write_character(
             _ => continue,
         };
         // The past says nothing of a type that has come since.
-        if !is_named && !(choice.is_whole && extract.types.contains_key(&ty.name)) {
+        if !(is_named || choice.is_whole && extract.types.contains_key(&ty.name)) {
             continue;
         }
         // Nobody can be shown what would be lost, such as the letters that have come since.
