@@ -55,7 +55,17 @@ impl CheckedGame<'_> {
             false => check_public(ty).and(reach.check_owned(entity)),
         })?;
         let row = values.map(|values| self.encode(ty, values)).transpose()?;
+        if values.is_some() && self.row(ty.store, entity).is_none() {
+            self.note_builder(entity);
+        }
         self.within_limits(entity, |game| Ok(game.set(ty, entity, row.as_deref())))
+    }
+
+    /// One of the zone's things has gained something, and so is no longer just as the owner made it.
+    fn note_builder(&mut self, entity: Entity) {
+        if self.reach().is_some_and(|reach| reach.owns(entity)) {
+            self.game.set_authority(entity, self.zone().as_deref());
+        }
     }
 
     /// Observers hear of the change only once it is allowed.
@@ -103,6 +113,7 @@ impl CheckedGame<'_> {
         }
         let tag = own.as_deref().unwrap_or(tag);
         if present {
+            self.note_builder(entity);
             return self.game.tag(entity, tag).map_err(Halt::Fault);
         }
         self.game.untag(entity, tag);
@@ -132,9 +143,8 @@ impl CheckedGame<'_> {
         self.check_alive(heir)?;
         self.check(|reach| reach.check_owned(heir))?;
         self.game.spend(cost::ENTITY);
-        let zone = self.zone();
+        self.note_builder(heir);
         self.within_limits(heir, |game| {
-            zone.iter().for_each(|zone| game.set_authority(heir, Some(zone)));
             game.set_base(heir, Inheritance::Template, template, present)
         })
     }

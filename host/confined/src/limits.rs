@@ -15,8 +15,8 @@ fn components(game: &Game) -> impl Iterator<Item = &LiveType> {
     game.registry.types.iter().filter(|ty| ty.kind == Kind::Component && ty.owner() != "host")
 }
 
-pub(crate) fn check_at_most(name: &str, value: &Value, most: u64) -> Result<(), String> {
-    match value.number().is_some_and(|number| number > most as f64) {
+pub(crate) fn check_at_most(name: &str, value: &Value, most: f64) -> Result<(), String> {
+    match value.number().is_some_and(|number| number > most) {
         true => Err(format!("only an admin can set `{name}` above {most}")),
         false => Ok(()),
     }

@@ -65,8 +65,8 @@ pub fn admit(game: &Game, handler: &Callback, given: &[Value]) -> Result<Option<
     }
     // A character at whom a thing is only aimed has not chosen to use it.
     let is_guest = |&(field, value): &(usize, &Value)| {
-        !event.allows(field, Allowed::Near)
-            || !entities_in([value]).iter().any(|&it| game.is_protected(it))
+        let is_onlooker = |&it: &Entity| game.is_protected(it) && game.carrier(holder) != Some(it);
+        !event.allows(field, Allowed::Near) || !entities_in([value]).iter().any(is_onlooker)
     };
     Ok(Some(permit(game, zone, given.iter().enumerate().filter(is_guest).map(|it| it.1))))
 }

@@ -55,11 +55,17 @@ impl Reach<'_> {
         let has_come = || self.guests().contains(&entity) || self.covers(game.outermost(entity));
         if game.is_protected(entity) {
             let is_in_play = game.world.get(game.stores.in_play, entity).is_some();
-            return (is_in_play || game.is_dry_run())
-                && (has_come() || self.own_guests().any(|it| game.carrier(it) == Some(entity)));
+            return (is_in_play || game.is_dry_run()) && has_come();
         }
         let is_written = game.world.get(game.stores.key, entity).is_some() || game.is_world(entity);
         self.owns(entity) || !is_written && game.carrier(entity).is_none() && has_come()
+    }
+
+    /// So that no effect or trinket can drag somebody back, or rob them, once they have left.
+    fn is_present(&self, character: Entity) -> bool {
+        let is_acting = self.game.actor() == Some(character) || self.game.is_dry_run();
+        self.covers(self.game.outermost(character))
+            || is_acting && self.own_guests().any(|it| self.owns(it))
     }
 
     /// Whether it may talk to something, or about it.
@@ -107,9 +113,10 @@ impl Reach<'_> {
     /// its own affair.
     pub(crate) fn check_movable(&self, entity: Entity) -> Result<(), String> {
         let game = self.game;
+        let is_carried = game.carrier(entity).is_some();
         let is_foreign = |&it: &Entity| {
             game.is_protected(it)
-                || game.world.get(game.stores.key, it).is_some() && !self.covers(it)
+                || (is_carried || game.world.get(game.stores.key, it).is_some()) && !self.covers(it)
         };
         let inside = if game.is_protected(entity) { vec![] } else { game.with_contents(entity) };
         self.owed.set(self.owed.get() + inside.len() as u64);
@@ -129,7 +136,8 @@ impl Reach<'_> {
 
     pub(crate) fn check_call(&self, node: &LiveType, inputs: &[Value]) -> Result<(), String> {
         check_node(node)?;
-        let affected = (0..inputs.len()).filter(|&port| node.allowed(port).is_none());
+        let affected = (0..inputs.len())
+            .filter(|&port| matches!(node.allowed(port), None | Some(Allowed::Present)));
         let affected = entities_in(affected.map(|port| &inputs[port]));
         let moves_character = affected.iter().any(|&it| self.game.is_protected(it));
         for (port, value) in inputs.iter().enumerate() {
@@ -158,6 +166,9 @@ impl Reach<'_> {
         living.try_for_each(|entity| match allowed {
             Some(Allowed::Any) => Ok(()),
             Some(Allowed::Near) => self.check_near(entity),
+            Some(Allowed::Present) if game.is_protected(entity) && !self.is_present(entity) => {
+                self.refuse(entity, "is outside the zone, and is not using one of its things")
+            }
             Some(Allowed::Own) if self.covers(entity) => Ok(()),
             Some(Allowed::Own) => self.refuse(entity, "is outside the zone"),
             Some(Allowed::Effect) if !self.covers(entity) && !self.is_harmless_effect(entity) => {

@@ -78,6 +78,7 @@ fn set_tag(
     on: bool,
 ) -> Result<(), String> {
     let Some(id) = EntryId::of(game, entity) else {
+        game.note_builder(actor, entity);
         return if on { game.tag(entity, tag) } else { Ok(_ = game.untag(entity, tag)) };
     };
     let mut entry = entries::definition(game, &id).unwrap_or_else(|| nodes::table(vec![]));
@@ -112,7 +113,18 @@ pub fn warnings(game: &mut Game, entity: Entity) -> String {
         let entry = id.entry(entries::definition(game, &id)?);
         Some(mudhost_content::lints::of_entry(game, registry.pack(&id.pack)?, &entry))
     });
-    found.iter().flatten().map(|(_, problem)| format!("\nWarning: {problem}.")).collect()
+    let problems = found.into_iter().flatten().map(|(_, problem)| problem);
+    problems.chain(broken_defaults(game, entity)).map(|it| format!("\nWarning: {it}.")).collect()
+}
+
+/// A template may leave a field to its heirs, but one with a default looks as if it needed no value.
+fn broken_defaults(game: &Game, entity: Entity) -> impl Iterator<Item = String> {
+    let types = game.registry.types.iter().filter(|ty| ty.kind == Kind::Component);
+    types.filter(move |ty| game.is_template(entity) && !ty.is_private()).filter_map(move |ty| {
+        let invalid = ty.validator.check(game.row(ty.store, entity)?).err()?;
+        ty.record.fields[ty.record.position(&invalid.field)?].default.as_ref()?;
+        Some(format!("no instance can be made of it yet. `{}`: {invalid}", ty.short_name()))
+    })
 }
 
 /// All of them change, or none does.
@@ -199,19 +211,15 @@ fn apply(
             if value.is_none() || ty.is_none() || game.is_template(entity) {
                 return Ok(());
             }
+        } else {
+            game.note_builder(actor, entity);
         }
         match ty {
             Some(ty) if ty.kind == Kind::Component => {
                 poke::component(game, entity, ty, &home, &path[1..], value)
             }
             Some(ty) => poke::links(game, entity, ty, &home, value),
-            None => {
-                let key = game.zone_key(entity).filter(|_| !game.rank(actor).is_admin());
-                if let Some(grant) = key.and_then(|key| game.grant_over(actor, &key)) {
-                    game.set_authority(entity, Some(&grant));
-                }
-                poke::bases(game, entity, path[0], &home, value)
-            }
+            None => poke::bases(game, entity, path[0], &home, value),
         }
     })
 }
@@ -230,9 +238,15 @@ pub fn within_zones(
     added.try_for_each(|(_, target)| game.check_may_change(actor, target))
 }
 
-pub fn links_of(game: &Game, entity: Entity) -> Vec<(StoreId, Entity)> {
+/// Each as its relation and its row, with its target.
+pub fn links_of(game: &Game, entity: Entity) -> Vec<((StoreId, Vec<u8>), Entity)> {
     let types = game.registry.types.iter().filter(|ty| matches!(ty.kind, Kind::Relation { .. }));
-    types.flat_map(|ty| game.world.targets(ty.store, entity).map(|it| (ty.store, it))).collect()
+    let link = |store, it| {
+        ((store, game.world.link_row(store, entity, it).unwrap_or_default().into()), it)
+    };
+    types
+        .flat_map(|ty| game.world.targets(ty.store, entity).map(move |it| link(ty.store, it)))
+        .collect()
 }
 
 /// Text, choices and names need no quotes, and nor does a list of single words.
@@ -278,8 +292,10 @@ fn edited_entry(
             entry.get(&ty.name).is_some() || namesakes.iter().any(|it| it.name != ty.name);
         path[0] = if is_long { &ty.name } else { ty.short_name() };
     }
-    if let Some(name) =
-        value.as_ref().and_then(Node::as_str).filter(|it| it.starts_with(['#', '*']))
+    if let Some(name) = value
+        .as_ref()
+        .and_then(Node::as_str)
+        .filter(|it| it.starts_with(['#', '*']) && path[0] != AUTHORITY)
         && ty.is_none_or(|ty| {
             ty.kind != Kind::Component || schema_at(ty, &path[1..]) == Ok(Schema::Entity)
         })

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use mudhost_link::Target;
-use mudhost_model::{Grants, grant_of};
+use mudhost_model::{Grants, grant_of, zone_name};
 use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
 use serde_json::json;
@@ -91,7 +91,7 @@ pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
     let holder = character(game, who)?;
     let (mut grants, size) =
         (game.grants(holder), |it: &Grants| it.commands.len() + it.zones.len());
-    let before = size(&grants);
+    let (before, zones) = (size(&grants), grants.zones.clone());
     match first_word(what) {
         ("all", "") => grants = Grants::default(),
         ("zone", zone) => grants.zones.retain(|it| *it != grant_of(zone)),
@@ -103,7 +103,15 @@ pub fn revoke(context: &mut ConsoleContext, args: &str) -> Answer {
         0 => _ = game.world.remove(game.stores.grants, holder),
         _ => game.save_on(game.stores.grants, holder, &grants),
     }
-    Ok(list_grants(game, &[holder]))
+    let mut reply = list_grants(game, &[holder]);
+    for zone in zones.iter().filter(|zone| !grants.zones.contains(zone)) {
+        if game.registry.callbacks.iter().any(|it| it.authority.as_ref() == Some(zone)) {
+            let zone = zone_name(zone);
+            reply.text +=
+                &format!("\nThe trees of {zone} run on. `@zone pause {zone}` stops them.");
+        }
+    }
+    Ok(reply)
 }
 
 pub fn character(game: &Game, name: &str) -> Result<Entity, String> {

@@ -60,7 +60,7 @@ impl Game {
         let allowed =
             rank.is_admin() || self.zone_key(entity).is_some_and(|key| self.may_edit(&rank, &key));
         if allowed {
-            return Ok(());
+            return self.check_holds_no_belongings(actor, &rank, entity);
         }
         Err(format!(
             "`{}` is outside your zones. {}",
@@ -69,12 +69,30 @@ impl Game {
         ))
     }
 
+    /// Whoever could move a player's bag could take what is in it.
+    fn check_holds_no_belongings(
+        &self,
+        actor: Entity,
+        rank: &Rank,
+        bag: Entity,
+    ) -> Result<(), String> {
+        let Some(carrier) = self.carrier(bag).filter(|&it| it != actor && !rank.is_admin()) else {
+            return Ok(());
+        };
+        let is_own = |it| self.zone_key(it).is_some_and(|key| self.may_edit(rank, &key));
+        if self.with_contents(bag).into_iter().all(is_own) {
+            return Ok(());
+        }
+        let [bag, carrier] = [bag, carrier].map(|it| self.handle_of(it));
+        Err(format!("`{bag}` holds belongings of `{carrier}`, so only an admin can change it."))
+    }
+
     /// For the parts of a builder's command that are not. `deed` follows "can".
     pub fn check_is_admin(&self, actor: Entity, deed: &str) -> Result<(), String> {
         if self.rank(actor).is_admin() { Ok(()) } else { Err(format!("Only an admin can {deed}.")) }
     }
 
-    /// The grant of the builder who chose an entity's bases or its worth.
+    /// The grant of the builder who made an entity what it is.
     pub fn authority_of(&self, entity: Entity) -> Option<&str> {
         str::from_utf8(self.world.get(self.stores.authority, entity)?).ok()
     }
@@ -84,6 +102,36 @@ impl Game {
             Some(grant) => self.world.set(self.stores.authority, entity, grant.as_bytes()),
             None => self.world.remove(self.stores.authority, entity),
         };
+    }
+
+    /// Notes that a builder has changed what an entity is, without an edit.
+    pub fn note_builder(&mut self, actor: Entity, entity: Entity) {
+        let key = self.zone_key(entity).filter(|_| !self.rank(actor).is_admin());
+        if let Some(grant) = key.and_then(|key| self.grant_over(actor, &key)) {
+            self.set_authority(entity, Some(&grant));
+        }
+    }
+
+    /// The grant of the builder who made a thing or its template. A zone's effect does not make its
+    /// bearer that zone's thing.
+    pub(crate) fn builders_zone(&self, thing: Entity) -> Option<&str> {
+        if self.world.len(self.stores.authority) == 0 {
+            return None;
+        }
+        let family = [thing].into_iter().chain(self.lineage(thing));
+        family.filter_map(|it| self.authority_of(it)).find(|zone| self.zone_covers(zone, thing))
+    }
+
+    pub(crate) fn may_act_at(&self, thing: Entity, place: Entity) -> bool {
+        self.builders_zone(thing).is_none_or(|zone| {
+            self.zone_covers(zone, self.outermost(place))
+                && !self.paused_zones().any(|paused| self.zone_covers(paused, thing))
+        })
+    }
+
+    /// Who hears refusals: whoever typed the running line, or has it performed.
+    pub fn actor(&self) -> Option<Entity> {
+        self.turn.actor
     }
 
     /// The widest of a character's grants that covers a key.

@@ -30,6 +30,8 @@ impl Game {
     /// An entity's handle, and the text of a field called `name` if it has one.
     pub fn label(&self, entity: Entity) -> String {
         let components = self.registry.types.iter().filter(|ty| ty.kind == Kind::Component);
+        // The name of an effect is not that of its bearer.
+        let components = components.filter(|ty| !ty.is_safe() || self.is_template(entity));
         let name =
             components.filter(|ty| ty.owner() != "host" && !ty.is_private()).find_map(|ty| {
                 let field = ty.record.position("name")?;

@@ -58,10 +58,11 @@ impl Game {
         self.activity.set(Slot::Callback, Some(&callback.note));
 
         let (world, handed) = (self.turn.world, std::mem::take(&mut self.turn.handed_faults));
-        let depth = self.turn.stack.len();
+        let (depth, meter) = (self.turn.stack.len(), self.turn.meters.running);
         let (mut outcome, created) = self.invoke(&registry, id, input, result);
         // An interpreter may have contained a panic from deeper down.
         self.turn.stack.truncate(depth);
+        self.turn.meters.running = meter;
         self.turn.world = world.filter(|&world| self.world.is_alive(world));
         if outcome == Ok(true) {
             outcome = check(result).map(|()| true);

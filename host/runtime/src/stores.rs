@@ -55,7 +55,7 @@ pub struct Stores {
     pub closed_zones: StoreId,
     /// On the entities that a preview's systems can find.
     pub previewed: StoreId,
-    /// On an entity: the grant of the builder who chose its bases or its worth.
+    /// On an entity: the grant of the builder who made it what it is.
     pub authority: StoreId,
     /// A `Budget` for each grant that has not the default.
     pub budgets: StoreId,

@@ -4,7 +4,7 @@
 //! reach it. Its key gains a prefix that sorts after every time, so no tick looks at it.
 
 use mudhost_link::{CallbackId, LiveType, Registry};
-use mudhost_pack_api::{Stop, abi::description::Kind};
+use mudhost_pack_api::{Entity, Stop, abi::description::Kind};
 use mudhost_world::StoreId;
 
 use super::{
@@ -36,9 +36,23 @@ impl Game {
         types.retain(|(_, callback)| !self.is_paused(callback));
         for (key, ty) in self.due_of(types.into_iter().map(|(ty, _)| ty), last_serial) {
             if let Some(id) = ty.provider.filter(|_| self.is_world(world_in(&key))) {
-                self.charged_as(&key, |game| game.fire_timer(registry, ty.store, id, &key));
+                let meter = self.turn.meters.running;
+                if self.subject_of(ty, &key).is_none_or(|thing| self.work_for(thing)) {
+                    self.charged_as(&key, |game| game.fire_timer(registry, ty.store, id, &key));
+                }
+                self.turn.meters.running = meter;
             }
         }
+    }
+
+    /// The first entity that a timer names, if any could be a builder's.
+    fn subject_of(&self, ty: &LiveType, key: &[u8]) -> Option<Entity> {
+        let field =
+            ty.entity_fields().next().filter(|_| self.world.len(self.stores.authority) > 0)?;
+        let mut values = ty.record.decode(self.world.record(ty.store, key)?).ok()?;
+        let mut subject = None;
+        values[field].for_each_entity(&mut |entity| subject = Some(*entity));
+        subject
     }
 
     fn fire_timer(&mut self, registry: &Registry, store: StoreId, id: CallbackId, key: &[u8]) {

@@ -141,6 +141,7 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
     Ok(match meta.path.to_token_stream().to_string().as_str() {
         "any" => quote!(#private::Allowed::Any),
         "near" => quote!(#private::Allowed::Near),
+        "present" => quote!(#private::Allowed::Present),
         "own" => quote!(#private::Allowed::Own),
         "effect" => quote!(#private::Allowed::Effect),
         "anywhere" => quote!(#private::Allowed::Anywhere),
@@ -149,11 +150,11 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
             quote!(#private::place::<#component>())
         }
         "max" => {
-            let most: syn::LitInt = meta.value()?.parse()?;
-            quote!(#private::Allowed::AtMost(#most))
+            let most: syn::Lit = meta.value()?.parse()?;
+            quote!(#private::Allowed::AtMost(::core::convert::Into::into(#most)))
         }
         _ => {
-            let known = "`any`, `near`, `own`, `effect`, `anywhere`, `place` and `max`";
+            let known = "`any`, `near`, `present`, `own`, `effect`, `anywhere`, `place` and `max`";
             return Err(meta.error(format!("`builders` takes {known}")));
         }
     })

@@ -123,6 +123,11 @@ impl Schema {
         }
     }
 
+    /// Whether a value of it can name an entity.
+    pub fn has_entities(&self) -> bool {
+        *self == Self::Entity || self.parts().into_iter().any(Self::has_entities)
+    }
+
     /// The schemas directly inside this one.
     pub(crate) fn parts(&self) -> Vec<&Schema> {
         match self {

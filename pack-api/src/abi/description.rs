@@ -73,7 +73,7 @@ pub enum Claim {
 }
 
 /// What data files and the config should put in a field.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Expected {
     /// Entities, or their keys, that have the component with this full name.
     Has(String),
@@ -91,7 +91,7 @@ pub enum Expected {
 }
 
 /// What a builder, or a builder's tree, may put in a field.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Allowed {
     /// Any entity, since it is only read or copied.
     Any,
@@ -103,7 +103,9 @@ pub enum Allowed {
     Effect,
     /// Where something goes. A character goes only to what has the component with this full name.
     Place(String),
-    AtMost(u64),
+    /// A character must be in the zone, or be using one of its things by a line of their own.
+    Present,
+    AtMost(f64),
     /// In an event: the tree of this field's entity runs outside its zone too.
     Anywhere,
 }
@@ -262,11 +264,19 @@ pub enum ConsoleRequest<'a> {
     DefineBeside(&'a str, Entity),
 }
 
-/// The host functions that came after the table was full.
+/// The host functions that are not in the table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request<'a> {
     /// Since 1.1. Replies with the `pack:name` of the command that a player's word means.
     CommandFor(&'a str),
     /// Since 1.1. None if no other callback is running.
     IsNested,
+    /// Since 1.1. Replies with the entity of the stated zone.
+    ZoneOf(Entity),
+    /// Since 1.1. None if the place's zone is closed to the character.
+    ZoneAdmits { place: Entity, character: Entity },
+    /// Since 1.1. None if the thing's zone has done all that it may for now.
+    WorkFor(Entity),
+    /// Since 1.1. None if a builder's thing may not act at a place.
+    MayActAt { thing: Entity, place: Entity },
 }

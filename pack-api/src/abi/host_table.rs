@@ -190,11 +190,7 @@ host_functions! {
     fn job_request(ty: u32, id: u64);
     /// Since 1.1. As `end_attempt`, and reports `fault` unless it is empty. None if it was undone.
     fn end_isolated(keep: bool, fault: RStr<'_>);
-    /// Since 1.1. Replies with the entity of the stated zone.
-    fn zone_of(entity: u64);
-    /// Since 1.1. None if the place's zone is closed to the character.
-    fn zone_admits(place: u64, character: u64);
-    /// Since 1.1. Takes a `Request`. It is the last that fits: abi_stable allows 64 fields.
+    /// Since 1.1. Takes a `Request`. Later functions are its variants, as abi_stable allows only 64 fields.
     fn request(request: RSlice<'_, u8>);
 }
 

@@ -54,8 +54,10 @@ fn stir(world: &mut World, tick: Tick) -> Outcome {
         let players = watched.get(&room).map_or(&[][..], Vec::as_slice);
         let is_idle =
             world.target::<Position>(creature) == Some(room) && opponent(world, creature).is_none();
-        if is_idle {
+        if is_idle && world.work_for(creature) {
             world.isolate(|world| {
+                let is_free = players.is_empty() || world.may_act_at(creature, room);
+                let players = if is_free { players } else { &[] };
                 let is_busy =
                     pounce(world, &rules, creature, players)? || wander(world, creature, room)?;
                 if is_busy || players.is_empty() { Ok(()) } else { chatter(world, creature) }
@@ -118,8 +120,9 @@ fn bar_the_way(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
         return Ok(());
     }
     for guard in world.sources::<Position>(walking.from) {
-        let Some(Guards { refusal, pass, .. }) =
-            world.get(guard).filter(|it: &Guards| it.exit == walking.exit)
+        let Some(Guards { refusal, pass, .. }) = world
+            .get(guard)
+            .filter(|it: &Guards| it.exit == walking.exit && world.may_act_at(guard, walking.from))
         else {
             continue;
         };

@@ -6,7 +6,8 @@ use mudhost_pack_api::{
     Entity, Outcome, Priority, Stop,
     abi::description::{Purpose, Setting},
 };
-use mudhost_runtime::{CommandError, Ending, Game, Step, Trace, Traced};
+use mudhost_runtime::{CommandError, Ending, Game, Mark, Step, Trace, Traced};
+use mudhost_world::{RowKey, Savepoint};
 
 use super::words::{changed_fields, differences_text, row_text};
 use crate::{Answer, ConsoleContext, first_word, names::named_one};
@@ -44,7 +45,12 @@ fn read<'a>(
 pub fn trace(context: &mut ConsoleContext, args: &str) -> Answer {
     let (performer, line) = read(context, args)?;
     context.game.note_lasting();
+    let (mark, since) = (context.game.mark(), context.game.world.savepoint());
     let (outcome, trace) = context.game.traced(|game| game.perform(performer, line));
+    if performer != context.actor && !context.game.rank(context.actor).is_admin() {
+        context.game.check_may_see_lines(context.actor)?;
+        check_stays_in_zones(context.game, context.actor, mark, since)?;
+    }
     if let Err(why) = context.game.check_may_see_lines(context.actor) {
         return Ok(format!(
             "{why}\n{}",
@@ -60,6 +66,26 @@ pub fn trace(context: &mut ConsoleContext, args: &str) -> Answer {
     lines.extend(left_out(&trace));
     lines.push(ending_text(&outcome, "It has run.", "It was"));
     Ok(lines.join("\n").into())
+}
+
+/// A builder's creature must not speak to the whole game, or act in it, under a name that they chose.
+fn check_stays_in_zones(
+    game: &Game,
+    builder: Entity,
+    mark: Mark,
+    since: Savepoint,
+) -> Result<(), String> {
+    let told = game.told_since(mark).into_iter().map(|(to, _)| to).filter(|&to| to != builder);
+    let rows = game.world.differences(since).unwrap_or_default().rows.into_iter();
+    let changed =
+        rows.filter_map(|it| if let RowKey::Entity(it) = it.key { Some(it) } else { None });
+    let mut reached = told.chain(changed.filter(|&it| it != builder && game.world.is_alive(it)));
+    match reached.all(|it| game.check_may_change(builder, game.outermost(it)).is_ok()) {
+        true => Ok(()),
+        false => {
+            Err("That reaches beyond your zones, so it was undone. `@preview` shows it.".into())
+        }
+    }
 }
 
 pub fn preview(context: &mut ConsoleContext, args: &str) -> Answer {

@@ -193,9 +193,10 @@ fn keep(
     differences: Differences,
     is_restore: bool,
 ) -> bool {
-    // The line that ends an editor says nothing of what it changed.
+    // The line that ends an editor, or one with `it`, says nothing of what it changed.
     let line = match edited_entries(game, &differences).first() {
         Some(id) if line.trim().len() < 2 => &format!("the text of {}", id.key()),
+        Some(id) if !line.contains(&id.name) => &format!("{line} ({})", id.key()),
         _ => line,
     };
     let touched: BTreeSet<_> = differences.rows.iter().map(|it| it.store).collect();

@@ -1,7 +1,7 @@
 //! `@zone pause`, `resume` and `budget`.
 
 use mudhost_model::zone_name;
-use mudhost_runtime::{Budget, pack_grant};
+use mudhost_runtime::{Budget, Game, pack_grant};
 use serde_json::{Map, json};
 
 use super::{grant_meant, is_in_use};
@@ -57,9 +57,7 @@ pub(super) fn resume(context: &mut ConsoleContext, typed: &str) -> Answer {
 pub(super) fn budget(context: &mut ConsoleContext, typed: &str, changes: &[&str]) -> Answer {
     let (grant, game) = (grant_meant(context, typed)?, &mut *context.game);
     game.check_may_edit(context.actor, &grant)?;
-    // Those who have the whole pack spend as one.
-    let pack = pack_grant(&grant).to_string();
-    let grant = if !is_in_use(game, &grant) && is_in_use(game, &pack) { pack } else { grant };
+    let grant = spender(game, grant);
     let mut budget = game.budget(&grant);
     if changes.is_empty() {
         game.note_only_reading();
@@ -82,6 +80,19 @@ pub(super) fn budget(context: &mut ConsoleContext, typed: &str, changes: &[&str]
         game.overruns_in(&grant).iter().map(|(tree, why)| format!("{tree} is paused {why}.")),
     );
     Ok(Reply { text: lines.join("\n"), value: value.into() })
+}
+
+/// Spending is by grant. So a zone may mean its whole pack, and a pack its only zone that has builders.
+fn spender(game: &Game, named: String) -> String {
+    let pack = pack_grant(&named).to_string();
+    let mut zones = game.zones(&named);
+    zones.retain(|zone| is_in_use(game, zone));
+    match &zones[..] {
+        _ if is_in_use(game, &named) => named,
+        _ if is_in_use(game, &pack) => pack,
+        [only] if named == pack => only.clone(),
+        _ => named,
+    }
 }
 
 /// `NAME=NUMBER`, or `NAME=default`.

@@ -1,8 +1,9 @@
 //! Writes into an entry whose builder made it, so that the authority goes wherever the entry does.
 
+use mudhost_link::LiveType;
 use mudhost_model::{
     Node,
-    data::{AUTHORITY, OWNER},
+    data::{AUTHORITY, OWNER, ZONE},
     grant_of, nodes, zone_name,
 };
 use mudhost_pack_api::Entity;
@@ -21,14 +22,19 @@ pub fn is_as_filed(game: &Game, id: &EntryId, node: &Node) -> bool {
     nodes::same(filed(game, id).as_ref().map(|(_, node)| node), Some(node))
 }
 
-/// Whether a change decides what runs or what is worth coins. Rewording a room does not.
+/// Whether a change decides what a thing is, does or is worth. Rewording a room does not.
 fn needs_authority(game: &Game, id: &EntryId, old: Option<&Node>, new: &Node) -> bool {
     let differs = |key: &str| !nodes::same(old.and_then(|it| it.get(key)), new.get(key));
-    let mut valuable = game.registry.types.iter().filter(|ty| ty.coin_fields().next().is_some());
+    let names_entities = |ty: &LiveType| ty.record.fields.iter().any(|it| it.schema.has_entities());
+    let mut telling = (game.registry.types.iter())
+        .filter(|ty| ty.coin_fields().next().is_some() || names_entities(ty));
     id.is_tree()
-        || BASES.into_iter().any(differs)
-        || id.section == "template"
-            && valuable.any(|ty| differs(&ty.name) || differs(ty.short_name()))
+        || BASES.into_iter().chain(["tags"]).any(differs)
+        || new
+            .entries()
+            .iter()
+            .any(|(key, _)| key != ZONE && old.and_then(|it| it.get(key)).is_none())
+        || telling.any(|ty| differs(&ty.name) || differs(ty.short_name()))
 }
 
 fn grant_over(game: &Game, builder: Entity, id: &EntryId, node: &Node) -> Option<String> {

@@ -93,6 +93,20 @@ fn links_are_made_followed_and_taken_away() {
 }
 
 #[test]
+fn a_node_that_yields_leaves_its_name_to_a_games_own() {
+    let newcomer = pack(
+        "q",
+        "#[Node] #[data(returns = String, yields)] struct MapKeys { of: Entity }",
+        r#"pack.function(|_, _: MapKeys| Ok("the newcomer's".to_string()));"#,
+    );
+    let manifest = "name = 'r'\nversion = '1.0.0'\ndependencies = { p = '1', q = '1' }";
+    let tree = "[tree.t]\non = 'Poke'\ndo = [{ map_keys = { of = '$who', result = '$it' } }, \
+                { tell = { to = '$who', text = '$it' } }]";
+    let user = Build::from_manifest("r", manifest).data("a.toml", tree);
+    assert_eq!(poke(&mut game(&[&library().data("a.toml", DATA), &newcomer, &user])), "the pack's");
+}
+
+#[test]
 fn their_mistakes_name_the_cause() {
     let mut game = with_tree("", "'true'", "");
     game.admin("@tree new p:draft Poke.what desk").unwrap();

@@ -1,20 +1,10 @@
 //! Counts the coins that a zone makes or takes, by the fields that packs mark as coins.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use mudhost_link::LiveType;
-use mudhost_model::zone_name;
-use mudhost_pack_api::{Entity, Outcome, abi::description::Kind, refuse};
+use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_world::{Differences, RowKey};
 
 use crate::Game;
-
-/// The builders' things that packs have made in this input, as stock or goods.
-#[derive(Default)]
-pub(super) struct Unpaid {
-    worth_by_zone: BTreeMap<String, u64>,
-    refused_zones: BTreeSet<String>,
-}
 
 fn coins_in(ty: &LiveType, row: Option<&[u8]>) -> f64 {
     let Some(values) = row.and_then(|row| ty.record.decode(row).ok()) else { return 0.0 };
@@ -64,47 +54,10 @@ impl Game {
         charged.inspect_err(|excess| self.turn.abort_reason = Some(excess.clone()))
     }
 
-    /// For a pack that is about to make an instance. A builder's template is worth coins without any
-    /// tree, as the stock of a room or the goods of a shop.
-    pub(crate) fn check_worth(&mut self, template: Entity) -> Outcome {
-        let authority = self.authority_of(template).filter(|_| !self.turn.meters.is_for_builder());
-        let Some(zone) = authority.map(String::from) else { return Ok(()) };
+    /// Of one instance of a template.
+    pub(super) fn worth(&self, template: Entity) -> u64 {
         let types = self.registry.types.iter().filter(|ty| ty.kind == Kind::Component);
         let valuable = types.filter(|ty| ty.coin_fields().next().is_some());
-        let worth = valuable.map(|ty| coins_in(ty, self.row(ty.store, template))).sum::<f64>();
-        if worth <= 0.0 {
-            return Ok(());
-        }
-        let left = self.budget(&zone).coins.saturating_sub(self.spending(&zone).coins);
-        let unpaid = self.turn.meters.unpaid.worth_by_zone.entry(zone.clone()).or_default();
-        let with_this = unpaid.saturating_add(worth.ceil() as u64);
-        if with_this <= left {
-            *unpaid = with_this;
-            return Ok(());
-        }
-        self.turn.meters.unpaid.refused_zones.insert(zone);
-        refuse("There is no more of that for now.")
-    }
-
-    pub(super) fn settle_coins(&mut self) {
-        let Unpaid { worth_by_zone, refused_zones } = std::mem::take(&mut self.turn.meters.unpaid);
-        // What a player has paid for, or was only shown, was not given.
-        let is_line = !worth_by_zone.is_empty() && self.turn.actor.is_some();
-        let changes = is_line.then(|| self.world.differences(self.turn.start)).flatten();
-        let most = changes.map_or(u64::MAX, |it| self.coins_made_and_taken(&it)[0]);
-        for (zone, coins) in worth_by_zone {
-            let _ = self.charge_coins(&zone, coins.min(most));
-        }
-        for zone in refused_zones {
-            if !self.spending(&zone).has_warned {
-                self.change_spending(&zone, |it| it.has_warned = true);
-                let (name, most) = (zone_name(&zone), self.budget(&zone).coins);
-                let news = format!(
-                    "a thing of {name} was not made, as it would pass the zone's budget of {most} \
-                     coins in an hour. `@zone budget {name}` shows it."
-                );
-                self.notify_zone(&zone, &news);
-            }
-        }
+        valuable.map(|ty| coins_in(ty, self.row(ty.store, template))).sum::<f64>().ceil() as u64
     }
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use mudhost_link::CallbackId;
 use mudhost_pack_api::{Entity, Role};
-use mudhost_world::{Differences, Layout};
 
-use super::{Budget, coins::Unpaid, made_by, pausing::pause_key};
+use super::{Budget, pausing::pause_key, things::Unpaid};
 use crate::{Game, Mark};
 
 /// In steps. A node is one, and so is a pack's call to the host.
@@ -39,6 +38,8 @@ enum Payer {
     /// A builder's command, by their first grant.
     Builder(String),
     Admin,
+    /// What packs do for builders' things. It is never undone: the rest of the things wait.
+    Things(String),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +76,7 @@ impl Meter {
 #[derive(Default)]
 pub struct Meters {
     all: Vec<Meter>,
-    running: Option<usize>,
+    pub(crate) running: Option<usize>,
     /// A load runs trees for a whole world, so each run has a budget to itself.
     is_loading: bool,
     /// The trees to pause when the input ends, so that no rollback undoes it, each with its reason.
@@ -88,6 +89,11 @@ impl Meters {
         if self.running.is_none() {
             self.all.clear();
         }
+    }
+
+    /// The zone for whose thing a pack is working.
+    pub(super) fn things_zone(&self) -> Option<&String> {
+        if let Payer::Things(zone) = &self.all[self.running?].payer { Some(zone) } else { None }
     }
 
     pub(crate) fn is_for_builder(&self) -> bool {
@@ -126,7 +132,7 @@ impl Game {
         let meter = &mut self.turn.meters.all[running];
         meter.used.steps = meter.used.steps.saturating_add(more.steps);
         meter.used.spawns += more.spawns;
-        if self.turn.abort_reason.is_none() {
+        if self.turn.abort_reason.is_none() && !matches!(meter.payer, Payer::Things(_)) {
             self.turn.abort_reason = meter.excess();
         }
     }
@@ -136,6 +142,21 @@ impl Game {
         let Meters { all, is_loading, .. } = &self.turn.meters;
         let is_of_zone = |it: &&Meter| matches!(&it.payer, Payer::Zone(other) if other == zone);
         !is_loading && all.iter().find(is_of_zone).is_some_and(|it| it.excess().is_some())
+    }
+
+    /// Counts what the running callback does next as a thing's. False if the thing must wait.
+    pub(crate) fn work_for(&mut self, thing: Entity) -> bool {
+        if self.turn.meters.running.is_some() && self.turn.meters.things_zone().is_none() {
+            return true;
+        }
+        self.turn.meters.running = None;
+        let Some(zone) = self.builders_zone(thing).map(String::from) else { return true };
+        let metered = self.begin_metering(Payer::Things(zone.clone()));
+        let excess = metered.and_then(|it| self.turn.meters.all[it.meter].excess());
+        let Some(excess) = excess else { return true };
+        self.turn.meters.running = None;
+        self.hold_back(zone, excess);
+        false
     }
 
     /// Starts to count a tree of a pack, or a draft, for a zone or else as the owner's.
@@ -153,7 +174,9 @@ impl Game {
     fn begin_metering(&mut self, payer: Payer) -> Option<Metered> {
         let outer = self.turn.meters.running;
         let is_nested = |at: usize| self.turn.meters.all[at].payer == payer;
-        if outer.is_some_and(|at| matches!(payer, Payer::Owner(_)) || is_nested(at)) {
+        let is_on_caller =
+            matches!(payer, Payer::Owner(_)) && self.turn.meters.things_zone().is_none();
+        if outer.is_some_and(|at| is_on_caller || is_nested(at)) {
             return None;
         }
         if outer.is_none() && self.turn.meters.is_loading {
@@ -183,7 +206,7 @@ impl Game {
             Usage { steps: steps.saturating_mul(factor), spawns }
         };
         match payer {
-            Payer::Zone(zone) => of_zone(zone, 1),
+            Payer::Zone(zone) | Payer::Things(zone) => of_zone(zone, 1),
             Payer::Builder(zone) => of_zone(zone, COMMAND_FACTOR),
             Payer::Owner(_) => OWNER,
             Payer::Admin => Usage { steps: u64::MAX, ..OWNER },
@@ -236,24 +259,6 @@ impl Game {
             self.faults.truncate(metered.faults);
         }
         result
-    }
-
-    fn charge(&mut self, zone: &str, changes: &Differences) -> Result<(), String> {
-        let [made, taken] = self.coins_made_and_taken(changes);
-        self.charge_coins(zone, made.max(taken))?;
-        let is_keyless = |it: &&Entity| self.world.get(self.stores.key, **it).is_none();
-        let made: Vec<_> = changes.created.iter().filter(is_keyless).copied().collect();
-        if made.is_empty() {
-            return Ok(());
-        }
-        let column = self.world.define(&made_by(zone), Layout::Column { width: Some(0) });
-        made.into_iter().for_each(|entity| _ = self.world.set(column, entity, &[]));
-        match self.budget(zone).entities {
-            most if self.world.len(column) as u64 > most => {
-                Err(format!("more than {most} entities made and still there"))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// Starts to count a command, if the role that it asks for is that of a builder.

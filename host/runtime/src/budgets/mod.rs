@@ -3,6 +3,7 @@
 mod coins;
 mod meters;
 mod pausing;
+mod things;
 
 use serde::{Deserialize, Serialize};
 

@@ -101,7 +101,7 @@ impl Game {
 
     /// Does what the budgets of an input leave for its end.
     pub fn settle_budgets(&mut self) {
-        self.settle_coins();
+        self.settle_things();
         for (builder, news) in std::mem::take(&mut self.turn.denials) {
             self.tell_notice(builder, &news);
         }

@@ -10,7 +10,7 @@ use mudhost_pack_api::{
 use super::{Frame, checked_row, fault, reply_row};
 use crate::{Changed, cost};
 
-fn reply_entity(entity: Option<Entity>, out: &mut Vec<u8>) -> Found {
+pub(super) fn reply_entity(entity: Option<Entity>, out: &mut Vec<u8>) -> Found {
     Ok(entity.map(|entity| rows::put_entity(out, entity)).is_some())
 }
 
@@ -255,13 +255,14 @@ impl Host for Frame<'_> {
     fn spawn_from(&mut self, template: u64, out: &mut Vec<u8>) -> Found {
         // Filling a room must not run on once a budget has been passed.
         self.game.check_not_aborted()?;
-        self.game.check_worth(Entity::from_bits(template))?;
+        self.game.check_instance(Entity::from_bits(template))?;
         let (mark, entity) = (self.game.mark(), self.game.spawn_here(self.caller.key));
         let changed = self
             .game
             .instantiate(entity, Entity::from_bits(template))
             .inspect_err(|_| self.game.roll_back(mark));
         self.observe(changed)?;
+        self.game.count_instance(entity);
         reply_entity(Some(*self.created.push_mut(entity)), out)
     }
 
@@ -357,14 +358,6 @@ impl Host for Frame<'_> {
 
     fn world_of(&mut self, entity: u64, out: &mut Vec<u8>) -> Found {
         reply_entity(Some(self.game.world_of(Entity::from_bits(entity))), out)
-    }
-
-    fn zone_of(&mut self, entity: u64, out: &mut Vec<u8>) -> Found {
-        reply_entity(self.game.zone_of(Entity::from_bits(entity)), out)
-    }
-
-    fn zone_admits(&mut self, place: u64, character: u64, _: &mut Vec<u8>) -> Found {
-        Ok(self.game.zone_admits(Entity::from_bits(place), Entity::from_bits(character)))
     }
 
     fn make_world(&mut self, model: u64, out: &mut Vec<u8>) -> Found {

@@ -6,7 +6,7 @@ use mudhost_pack_api::{
     abi::{Found, description::Request},
 };
 
-use super::Frame;
+use super::{Frame, functions::reply_entity};
 
 impl Frame<'_> {
     pub(super) fn answer(&mut self, request: Request, out: &mut Vec<u8>) -> Found {
@@ -15,6 +15,10 @@ impl Frame<'_> {
                 Ok(self.command_for(word).map(|name| out.extend(name.bytes())).is_some())
             }
             Request::IsNested => Ok(self.game.turn.stack.len() > 1),
+            Request::ZoneOf(entity) => reply_entity(self.game.zone_of(entity), out),
+            Request::ZoneAdmits { place, character } => Ok(self.game.zone_admits(place, character)),
+            Request::WorkFor(thing) => Ok(self.game.work_for(thing)),
+            Request::MayActAt { thing, place } => Ok(self.game.may_act_at(thing, place)),
         }
     }
 

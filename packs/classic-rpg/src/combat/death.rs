@@ -59,7 +59,9 @@ pub fn register(pack: &mut Pack) {
 
 pub fn settle(world: &mut World) -> Outcome {
     for victim in world.query::<()>().with::<Slain>().entities() {
-        let Some(Slain { killer }) = world.get(victim) else { continue };
+        let Some(Slain { killer }) = world.get(victim).filter(|_| world.work_for(victim)) else {
+            continue;
+        };
         world.isolate(|world| {
             world.remove::<Slain>(victim);
             match victim {
@@ -78,7 +80,9 @@ fn shrine(world: &mut World, entity: Entity) -> Outcome<Entity> {
         let pack_of = |room| Some(world.get::<Key>(room)?.key.split_once(':')?.0.to_string());
         let here = world.target::<Position>(entity).and_then(pack_of);
         let mut shrines = world.query::<()>().with_tag("shrine").entities();
-        shrines.retain(|&shrine| Zone::admits(world, shrine, entity));
+        shrines.retain(|&shrine| {
+            Zone::admits(world, shrine, entity) && world.may_act_at(shrine, entity)
+        });
         let nearest = shrines.into_iter().min_by_key(|&shrine| pack_of(shrine) != here);
         nearest.map_or_else(|| world.call(StartingRoom {}), Ok)
     })

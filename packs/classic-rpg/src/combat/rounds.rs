@@ -59,10 +59,14 @@ fn fight_round(world: &mut World, tick: Tick) -> Outcome {
     let rules = rules(world)?;
     if is_due(world, &tick, rules.round) {
         for &fighter in &fighters {
-            world.isolate(|world| take_turn(world, &rules, fighter));
+            if world.work_for(fighter) {
+                world.isolate(|world| take_turn(world, &rules, fighter));
+            }
         }
         for fighter in fighters {
-            world.isolate(|world| tell_standing(world, fighter));
+            if world.work_for(fighter) {
+                world.isolate(|world| tell_standing(world, fighter));
+            }
         }
     }
     Ok(())

@@ -51,7 +51,7 @@ fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)> {
     let found =
         present(world, customer).into_iter().find_map(|it| Some((it, world.get::<Shop>(it)?)));
     let (keeper, mut shop) = found.or_refuse("There is no shop here.")?;
-    if opponent(world, keeper).or(opponent(world, customer)).is_some() {
+    if opponent(world, keeper).or(opponent(world, customer)).is_some() || !world.work_for(keeper) {
         return refuse("This is no time to trade.");
     }
     shop.sells.retain(|&it| world.has::<Item>(it));

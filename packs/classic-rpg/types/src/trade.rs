@@ -13,7 +13,7 @@ pub struct Shop {
     #[data(default = 1.0, min = 0, max = 1000)]
     pub charges: f32,
     /// What it pays, likewise.
-    #[data(default = 0.4, min = 0, at_most = "charges", builders(max = 1))]
+    #[data(default = 0.4, min = 0, at_most = "charges", builders(max = 0.5))]
     pub pays: f32,
 }
 
@@ -112,6 +112,7 @@ pub struct GiveMoney {
 #[data(safe)]
 pub struct TakeMoney {
     /// Who pays.
+    #[data(builders(present))]
     pub from: Entity,
     /// How many.
     pub coins: u64,

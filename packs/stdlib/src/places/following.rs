@@ -13,6 +13,7 @@ use crate::{
 #[data(yields, safe)]
 struct Follow {
     /// Who follows.
+    #[data(builders(present))]
     entity: Entity,
     /// Whom.
     leader: Entity,

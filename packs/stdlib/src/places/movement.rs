@@ -142,7 +142,9 @@ fn run(world: &mut World, call: &Call) -> Outcome {
 
 fn follow_routes(world: &mut World, _: Tick) -> Outcome {
     for walker in world.query::<()>().with::<Route>().entities() {
-        let is_due = world.cooldown(walker, STEP).is_zero();
+        let is_due = world.cooldown(walker, STEP).is_zero()
+            && world.work_for(walker)
+            && world.may_act_at(walker, walker);
         let Some(mut route) = world.get::<Route>(walker).filter(|_| is_due) else { continue };
         world.start_cooldown(walker, STEP, route.pace)?;
         let Some(exit) = route.exits.first().cloned() else {

@@ -246,6 +246,7 @@ pub struct Effect {
 #[data(safe)]
 pub struct TimedEffect {
     /// What is affected. If it has the template for good, nothing happens.
+    #[data(builders(present))]
     pub target: Entity,
     /// The effect: a template with its tags, components and trees.
     #[data(builders(effect))]

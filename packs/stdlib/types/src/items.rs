@@ -193,7 +193,6 @@ pub struct ItemPickedUp {
     /// Who takes it.
     pub actor: Entity,
     /// What is taken.
-    #[data(builders(anywhere))]
     pub item: Entity,
 }
 

@@ -269,6 +269,7 @@ pub struct ListNames {
 
 /// A page for `help`.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved)]
 pub struct HelpTopic {
     /// What it is called, the chief name first.
     #[data(not_empty)]

@@ -156,6 +156,7 @@ pub struct ExitsFor {
 #[data(safe)]
 pub struct Walk {
     /// Who walks.
+    #[data(builders(present))]
     pub entity: Entity,
     /// The exit's name.
     pub exit: String,
@@ -265,6 +266,7 @@ pub struct SoundMade {
 #[data(safe)]
 pub struct Teleport {
     /// What moves.
+    #[data(builders(present))]
     pub entity: Entity,
     /// Where to.
     #[data(builders(place = Room))]

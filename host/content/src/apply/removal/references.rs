@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use mudhost_link::LiveType;
 use mudhost_pack_api::{Entity, abi::description::Kind};
 use mudhost_runtime::Game;
-use mudhost_schema::{Record, Schema};
+use mudhost_schema::Record;
 use mudhost_world::RowKey;
 
 use super::{Name, Reason, Touches, sieve::Sieve, stock::is_stock};
@@ -110,15 +110,5 @@ pub(super) fn entities_in(record: &Record, row: &[u8]) -> Vec<Entity> {
 }
 
 fn can_hold_entities(record: &Record) -> bool {
-    fn can_hold(schema: &Schema) -> bool {
-        match schema {
-            Schema::Option(inner) | Schema::List(inner) => can_hold(inner),
-            Schema::Map(key, value) => can_hold(key) || can_hold(value),
-            Schema::Tuple(items) => items.iter().any(can_hold),
-            Schema::Struct(record) => can_hold_entities(record),
-            Schema::Enum { variants, .. } => variants.iter().any(can_hold_entities),
-            other => *other == Schema::Entity,
-        }
-    }
-    record.fields.iter().any(|field| can_hold(&field.schema))
+    record.fields.iter().any(|field| field.schema.has_entities())
 }

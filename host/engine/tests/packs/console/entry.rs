@@ -123,7 +123,7 @@ fn a_builder_saves_only_in_their_zone_and_keeps_what_they_cannot_read() {
     });
     save(&mut game, bob, json!([safe, { "key": "town:bin", "entry": {} }])).unwrap();
     game.export().unwrap();
-    assert_eq!(file(&game, "mill.toml"), format!("{data}Gold = 5\n"));
+    assert_eq!(file(&game, "mill.toml"), format!("{data}Gold = 5\nauthority = \"town:mill\"\n"));
 
     let mut page = |after: &str| {
         let request = json!({ "zone": "town:mill", "limit": 2, "after": after });

@@ -1,5 +1,6 @@
 use std::{fs, time::Duration};
 
+use mudhost_classic_rpg_types::FindShrine;
 use mudhost_stdlib_types::{Health, Position, Purse};
 use serde_json::json;
 
@@ -119,6 +120,7 @@ fn an_export_keeps_the_authority_and_only_an_admin_who_says_so_raises_it() {
     for claimed in [json!("*"), json!("p"), json!("p:farm"), json!("p:mill-x"), json!(null)] {
         assert_has(mill.offer(mill.bob, "zap", tree(claimed)), r#""authority":"p:mill""#);
     }
+    assert_has(mill.admin("@revoke Bob all"), "The trees of p:mill run on.");
     mill.game.export().unwrap();
     mill.game.rescan();
     assert_eq!(mill.json("@edits"), json!([]));
@@ -170,6 +172,9 @@ fn data_reaches_no_further_than_trees() {
         json!([{ "timed_effect": { "target": "$user", "template": "itch", "seconds": 60 } }]),
     );
     mill.game.run(mill.ann, "use wand");
+    mill.admin("@set p:loft Entrance { target = 'yard', exit = 'mill' }");
+    mill.build("@spawn p:rat");
+    mill.game.read(mill.eve);
     for (line, why) in [
         ("@set p:itch Health.max 1", "holds `stdlib:Health`"),
         ("@tag p:itch invulnerable", "holds `tag:invulnerable`"),
@@ -177,11 +182,22 @@ fn data_reaches_no_further_than_trees() {
         ("@create p:shout { Channel.name = 'tel' }", "give something `Channel`"),
         ("@poke p:loft Social { name = 'x', at = 'x' }", "give something `Social`"),
         ("@set p:loft Stocked { with = [], at = 'yard' }", "put `p:yard` in `Stocked.at`"),
-        ("@set p:rat Shop { charges = 100, pays = 100 }", "`Shop.pays` above 1"),
+        ("@set p:rat Shop { charges = 100, pays = 100 }", "`Shop.pays` above 0.5"),
+        (
+            "@create p:page { HelpTopic = { names = ['start'], text = '' } }",
+            "something `HelpTopic`",
+        ),
+        ("@set p:loft Entrance { target = 'p:yard', exit = 'chat' }", "`p:yard` is outside"),
+        ("@trace as 1.rat tell Eve psst", "private command"),
+        ("@trace as 1.rat chat hello", "beyond your zones"),
+        ("@set p:rat Shop.charges 0.3", "`pays` must be at most"),
     ] {
         assert_has(mill.game.run(mill.bob, line), why);
     }
-    mill.build("@set p:itch Bonus.agility -1");
+    assert_eq!(mill.game.read(mill.eve), "");
+    mill.build("@set p:itch Bonus.agility -1\n@trace as 1.rat say squeak");
+    mill.admin("@unset p:itch authority");
+    assert!(!mill.admin("@edits p:itch").contains("authority"));
 }
 
 #[test]
@@ -205,4 +221,71 @@ fn a_paused_zone_runs_nothing_and_keeps_its_delayed_calls() {
     mill.admin("@zone resume mill");
     mill.game.ticks(1);
     assert_eq!(mill.game.read(mill.ann), "Echo.");
+}
+
+#[test]
+fn a_builders_guard_and_shrine_work_only_in_their_zone_and_while_it_runs() {
+    let mut mill = Mill::new();
+    mill.build("@spawn p:rat\n@set it Guards.exit down\n@tag p:loft shrine");
+    assert_has(mill.game.run(mill.ann, "down"), "bars your way");
+    assert_has(mill.admin("@zone pause mill"), "No tree");
+    assert_has(mill.game.run(mill.ann, "down"), "A yard");
+    mill.admin("@zone resume mill");
+
+    mill.build("@set it Guards.exit up\n@tag it aggressive");
+    mill.admin("@teleport Bob to p:yard\n@select where is=p:rat\n@teleport it to p:yard");
+    (0..3).for_each(|_| mill.game.tick_after(Duration::from_secs(10)));
+    assert!(!mill.game.read(mill.ann).contains("attacks"));
+    let (ann, loft) = (mill.ann, mill.game.find("p:loft"));
+    mill.admin("@tag stdlib:inn shrine");
+    let shrine = |mill: &mut Mill| mill.game.world(|it| it.call(FindShrine { entity: ann }));
+    assert_ne!(shrine(&mut mill), loft);
+    assert_has(mill.game.run(ann, "up"), "A loft");
+    assert_eq!(shrine(&mut mill), loft);
+}
+
+#[test]
+fn an_effect_cannot_drag_back_rob_or_renew_itself_on_somebody_who_has_left() {
+    let mut mill = Mill::new();
+    mill.give_ann("wand");
+    mill.admin("@set Ann Purse.coins 50");
+    mill.build("@set p:itch Effect.pulse 1");
+    let itch = |who| json!({ "timed_effect": { "target": who, "template": "itch", "seconds": 5 } });
+    mill.enchant(json!([itch("$user")]));
+    let tries = [
+        itch("$bearer"),
+        json!({ "take_money": { "from": "$bearer", "coins": 1 } }),
+        json!({ "teleport": { "entity": "$bearer", "to": "loft" } }),
+        json!({ "tell": { "to": "$bearer", "text": "Scratch." } }),
+    ];
+    let nodes = tries.map(|node| json!({ "fallback": [node, "true"] }));
+    mill.save("jail", json!({ "on": "EffectPulsed.template", "for": "itch", "do": nodes }));
+    let hurt = json!([{ "target_of": { "entity": "$self", "relation": "Position", "result": "$who" } },
+        { "damage": { "target": "$who", "amount": 9999 } }]);
+    let Mill { game, ann, .. } = &mut mill;
+    game.run(*ann, "use wand");
+    game.run(*ann, "down");
+    mill.save("burn", json!({ "on": "Tick", "for": "wand", "do": hurt }));
+    let Mill { game, ann, .. } = &mut mill;
+    (0..9).for_each(|_| game.tick_after(Duration::from_secs(1)));
+    assert_eq!(game.read(*ann), ["Scratch."; 4].join("\n"));
+    assert_eq!(game.get::<Purse>(*ann).unwrap().coins, 50);
+    assert_has(game.run(*ann, "look"), "A yard");
+}
+
+#[test]
+fn a_builders_bag_cannot_take_away_what_a_player_has_put_in_it() {
+    let mut mill = Mill::new();
+    mill.build("@set p:wand Container {}");
+    mill.give_ann("egg");
+    mill.give_ann("wand");
+    mill.enchant(
+        json!([{ "teleport": { "entity": "$self", "to": "loft" }, "refusal": "Too heavy." }]),
+    );
+    assert_has(mill.game.run(mill.ann, "put egg in wand"), "You put");
+    assert_eq!(mill.game.run(mill.ann, "use wand"), "Too heavy.");
+    mill.build("@select where is=p:wand");
+    for line in ["@teleport it", "@set it Position p:loft", "@destroy it"] {
+        assert_has(mill.game.run(mill.bob, line), "holds belongings of `*Ann`");
+    }
 }

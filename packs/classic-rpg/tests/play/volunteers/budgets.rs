@@ -120,13 +120,30 @@ fn a_command_that_would_pass_a_budget_is_refused() {
 fn a_shop_gives_nothing_away_past_the_budget_and_fair_trade_is_free() {
     let mut mill = Mill::new();
     mill.admin("@zone budget mill coins=100\n@set Ann Purse.coins 1000");
-    mill.build("@set p:wand Item.value 40\n@set p:rat Shop.sells wand\n@spawn p:rat");
+    // The goods are not the zone's own.
+    mill.admin("@set p:egg Item.value 40");
+    mill.build("@set p:rat Shop.sells egg\n@spawn p:rat");
     for _ in 0..5 {
-        mill.game.run(mill.ann, "list wand");
-        assert_has(mill.game.run(mill.ann, "buy wand"), "You buy");
+        mill.game.run(mill.ann, "list egg");
+        assert_has(mill.game.run(mill.ann, "buy egg"), "You buy");
     }
     mill.build("@set p:rat Shop { charges = 0, pays = 0 }");
-    let bought = [(); 3].map(|()| mill.game.run(mill.ann, "buy wand").contains("You buy"));
+    let bought = [(); 3].map(|()| mill.game.run(mill.ann, "buy egg").contains("You buy"));
     assert_eq!(bought, [true, true, false]);
-    assert_has(mill.game.read(mill.bob), "would pass the zone's budget of 100 coins");
+    assert_has(mill.game.read(mill.bob), "would pass its budget, with more than 100 coins");
+}
+
+#[test]
+fn a_crowd_of_creatures_is_held_back_and_faults_nothing() {
+    let mut mill = Mill::new();
+    mill.build("@set p:rat Route { exits = ['down', 'up'], pace = 0, patrol = true }");
+    mill.game.run(mill.bob, "@dig up attic");
+    mill.build("@set p:attic Stocked.with [{ template = 'rat', count = 300 }]");
+    mill.game.ticks(1);
+    let moved = mill.count("is=p:rat Position=p:loft");
+    assert!((10..200).contains(&moved), "{moved}");
+    let notices = mill.game.notices();
+    assert_eq!(notices.len(), 1, "{notices:?}");
+    assert_has(&notices[0], "of p:mill are held back");
+    assert_eq!(mill.game.verify(), Ok(()));
 }
