@@ -1,6 +1,8 @@
-//! Finds, before a builder's tree is saved, what no run of it would be allowed to do.
+//! Finds, before a builder's tree runs, what no run of it would be allowed to do.
 
 use mudhost_confined::{Reach, check_event, check_node, permit};
+use mudhost_link::{Bearers, Claim, Lint};
+use mudhost_model::zone_name;
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
 
@@ -9,15 +11,37 @@ use crate::{Action, Leaf, Step, Tree, draft::line_in, expression::Expression};
 impl Tree {
     /// Each with its line in a draft.
     pub fn beyond_authority(&self, game: &Game) -> Vec<(usize, String)> {
+        let found = self.denials(game).into_iter();
+        found.map(|(place, problem)| (line_in(place).unwrap_or_default(), problem)).collect()
+    }
+
+    /// The same for a tree that has loaded, whose `authority` may have been written by hand.
+    pub fn authority_lints(&self, game: &Game) -> Vec<Lint> {
+        let mut found = self.denials(game);
+        if let (Some(zone), Some(trigger)) = (&self.authority, &self.trigger)
+            && !matches!(&trigger.bearers, Some(Bearers::Key(key)) if game.zone_covers_key(zone, key))
+        {
+            let problem = format!("it needs a `for` within its authority, `{}`", zone_name(zone));
+            found.push((&self.declaration.place, problem));
+        }
+        let lint = |(place, problem): (&String, _)| Lint {
+            place: place.clone(),
+            claim: Claim::Wrong(problem),
+        };
+        found.into_iter().map(lint).collect()
+    }
+
+    /// Each with its place.
+    fn denials(&self, game: &Game) -> Vec<(&String, String)> {
         let Some(zone) = &self.authority else { return vec![] };
         let event = self.trigger.as_ref().map(|it| &game.registry.types[it.event]);
-        let mut found: Vec<_> =
-            event.and_then(|it| Some((0, check_event(it).err()?))).into_iter().collect();
+        let problem = event.and_then(|it| check_event(it).err());
+        let mut found = Vec::from_iter(problem.map(|it| (&self.declaration.place, it)));
         let reach = Reach { game, permit: &permit(game, zone, []), owed: &Default::default() };
         let mut waiting: Vec<&Step> = self.body.iter().rev().collect();
         while let Some(step) = waiting.pop() {
             let problem = check(&reach, &step.action).err();
-            found.extend(problem.map(|it| (line_in(&step.place).unwrap_or_default(), it)));
+            found.extend(problem.map(|it| (&step.place, it)));
             waiting.extend(children(&step.action).into_iter().flatten().rev());
         }
         found

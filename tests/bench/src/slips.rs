@@ -101,6 +101,14 @@ pub async fn measure(built: &Path) {
         let wait = longest_wait(builder, bystander, "@spawn mill:rat", "is paused").await;
         time_row(&format!("Longest wait while a builder's tree {deed}"), LIMIT, wait);
     }
+    let (_game, mut builder, bystander) = with_mill(built).await;
+    builder.ask_for("@dig up loft The loft", "The loft").await;
+    build(&mut builder, "@set rat Route { exits = ['down', 'up'], pace = 0, patrol = true }").await;
+    builder.ask_for("@goto stdlib:inn", "Exits:").await;
+    let crowd = "@set loft Stocked.with [{ template = 'rat', count = 1200 }]";
+    let wait = longest_wait(builder, bystander, crowd, "held back").await;
+    time_row("Longest wait while 1,200 of a builder's creatures patrol", LIMIT, wait);
+
     for line in ["@spawn mill:crate 1000", "@spawn mill:rat 1000"] {
         let (_game, builder, bystander) = with_mill(built).await;
         let wait = longest_wait(builder, bystander, line, "Nothing was changed").await;

@@ -8,7 +8,7 @@ use mudhost_model::{Node, nodes};
 use mudhost_pack_api::{Load, Unload, abi::description::Purpose};
 use mudhost_platform::{activity::Slot, containment};
 use mudhost_runtime::Game;
-use mudhost_trees::Trees;
+use mudhost_trees::{Tree, Trees};
 
 use super::{
     Causes, Change, Changes, Hooks, Packs, SwapReason, callback_names,
@@ -220,7 +220,8 @@ impl Packs {
                 || matches!(changes[name], Change::Run(_, SwapReason::Edited))
             {
                 let own = trees.iter().filter(|tree| new.packs[tree.pack].name() == name);
-                data.lints.extend(own.flat_map(|tree| tree.lints.iter().cloned()));
+                let lints = |tree: &Tree| [tree.lints.clone(), tree.authority_lints(game)].concat();
+                data.lints.extend(own.flat_map(lints));
             }
             if let Some(reason) = reason {
                 self.run_hook(game, name, |purpose| matches!(purpose, Purpose::Load), &reason)

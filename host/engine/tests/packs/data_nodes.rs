@@ -72,6 +72,11 @@ fn a_resource_is_read_by_any_tree_and_changed_by_the_owners() {
     let mut game = with_tree("authority = 'p'", nodes, "{$rain}");
     assert_has(poke(&mut game), &["0\n", "only an admin's tree can change a resource"]);
     assert_eq!(game.admin("weather").unwrap(), "Weather { rain: 0, winds: {} }");
+    assert_has(game.notices().concat(), &["a.toml:16: only an admin's tree can change a resource"]);
+
+    let mut game = with_tree("authority = 'typo'", "'true'", "Heard.");
+    assert_has(game.notices().concat(), &["needs a `for` within its authority, `typo`"]);
+    assert_eq!(poke(&mut game), "");
 }
 
 #[test]
