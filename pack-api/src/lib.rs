@@ -87,7 +87,7 @@ pub use pack::{
     ActionOptions, Answer, Call, Change, CommandOptions, Delivery, Event, HandlerOptions,
     LinkChange, Load, Migrations, Pack, Priority, Row, SystemOptions, Unload, ViewOptions, Worker,
 };
-pub use world::{Attach, Bundle, Fetch, Later, Preview, Query, ReadOnly, TimerId, World};
+pub use world::{Attach, Bundle, Fetch, Later, Preview, Query, ReadOnly, Response, TimerId, World};
 
 /// Everything that a pack usually needs.
 pub mod prelude {

@@ -8,6 +8,7 @@ mod preview;
 mod query;
 mod records;
 mod relations;
+mod responses;
 mod templates;
 mod worlds;
 mod zones;
@@ -19,6 +20,7 @@ pub use entities::Bundle;
 pub use events::TimerId;
 pub use preview::Preview;
 pub use query::{Fetch, Later, Query, ReadOnly};
+pub use responses::Response;
 
 use crate::{
     Data, Entity, InPlay, Outcome, Question, Signal, Stop, Text,

@@ -149,9 +149,11 @@ fn a_gift_is_rewarded_and_a_fed_dog_follows() {
         r#"Ann> give bone to widow
         She has no use for that.
         Ann> give ring to widow
+        You give a ring to the widow.
         The widow says, "My ring!"
         You receive 20 coins.
         Ann> give bone to dog
+        You give a bone to the dog.
         A dog starts to follow you.
         Ann> n
         A lane
@@ -218,4 +220,113 @@ fn a_temple_checks_what_is_worn_and_what_lies_on_the_altar() {
         Ann> pray
         The altar is bare.",
     );
+}
+
+#[test]
+fn a_creature_declines_what_its_trees_have_no_use_for_and_every_line_is_answered() {
+    let (mut game, ann) = yard(
+        r#"Stocked.with = [
+          { template = "oil" }, { template = "wick" }, { template = "eel" }, { template = "keeper" },
+        ]
+        Verbs.words = ["pray"]
+        [template.oil]
+        Item = {}
+        Description.name = "a flask"
+        [template.wick]
+        Item = {}
+        Description.name = "a wick"
+        [template.eel]
+        Item = {}
+        Description.name = "an eel"
+        [template.keeper]
+        Npc = {}
+        Inventory = {}
+        Description.name = "a keeper"
+        [entity.lamp]
+        Description.name = "The lamp"
+        Quest.stages = [{ name = "wick", task = "Bring a wick." }, { name = "oil", task = "Bring oil." }]
+
+        [tree.offer]
+        on = "TalkedTo.listener"
+        for = "keeper"
+        do = [{ start_quest = { player = "$speaker", quest = "lamp" } }]
+        [tree.oil]
+        on = "ItemGiven.receiver"
+        for = "keeper"
+        do = [
+          { is_a = { entity = "$item", kind = "oil" } },
+          { advance_quest = { player = "$actor", quest = "lamp", stage = "oil" } },
+        ]
+        [tree.wick]
+        on = "ItemGiven.receiver"
+        for = "keeper"
+        do = [
+          { is_a = { entity = "$item", kind = "wick" } },
+          { advance_quest = { player = "$actor", quest = "lamp", stage = "wick" } },
+        ]
+        [tree.eel]
+        on = "ItemGiven.receiver"
+        for = "keeper"
+        do = [
+          { is_a = { entity = "$item", kind = "eel" } },
+          { at_stage = { player = "$actor", quest = "lamp", stage = "oil" } },
+          { say = { speaker = "$self", words = "Keep it." } },
+          { cancel = true },
+        ]
+        [tree.pray]
+        on = "VerbUsed.thing"
+        for = "yard"
+        do = [{ fail = true }]
+        [tree.squeeze]
+        on = "ItemUsed.item"
+        for = "eel"
+        do = [{ fail = true }]"#,
+    );
+    game.run(ann, "get all");
+    game.check(
+        r#"Ann> give wick to keeper
+        The keeper has no use for the wick now.
+        Ann> talk to keeper
+        New quest: The lamp. Bring a wick.
+        Ann> talk to keeper
+        The keeper doesn't answer.
+        Ann> give flask to keeper
+        The keeper has no use for the flask now.
+        Ann> give wick to keeper
+        You give a wick to the keeper.
+        The lamp: Bring oil.
+        Ann> give eel to keeper
+        The keeper says, "Keep it."
+        Ann> give flask to keeper
+        You give a flask to the keeper.
+        Quest complete: The lamp!
+        Ann> give eel to keeper
+        The keeper has no use for the eel now.
+        Ann> pray
+        Nothing happens.
+        Ann> use eel
+        Nothing happens."#,
+    );
+    let carried = game.run(ann, "inventory");
+    assert!(carried.contains("eel") && !carried.contains("flask"), "{carried}");
+}
+
+#[test]
+fn one_tree_that_always_succeeds_makes_a_creature_take_anything() {
+    let (mut game, ann) = yard(
+        r#"Stocked.with = [{ template = "rag" }, { template = "beggar" }]
+        [template.rag]
+        Item = {}
+        Description.name = "a rag"
+        [template.beggar]
+        Npc = {}
+        Description.name = "a beggar"
+        [tree.take]
+        on = "ItemGiven.receiver"
+        for = "beggar"
+        do = ["true"]"#,
+    );
+    game.run(ann, "get rag");
+    assert_eq!(game.run(ann, "give rag to beggar"), "You give a rag to the beggar.");
+    assert_eq!(game.run(ann, "inventory"), "You are carrying nothing.");
 }

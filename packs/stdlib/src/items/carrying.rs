@@ -8,7 +8,7 @@ use mudhost_stdlib_types::{
 use super::{examining::is_creature, in_hand, load::weight_inside, money, transfer::Transfer};
 use crate::{
     language::{
-        find, find_one, list_lines, phrase, refuse_with, split_at_word, split_pair,
+        act, find, find_one, list_lines, phrase, refuse_with, split_at_word, split_pair,
         without_particle,
     },
     needed,
@@ -130,13 +130,16 @@ fn get_from(world: &mut World, actor: Entity, what: &str, from: &str) -> Outcome
 
 fn take(world: &mut World, items: &[Entity], deed: Act) -> Outcome {
     let actor = deed.actor;
-    Transfer { actor, to: actor, verb: "take", deed }
-        .run(world, items, |world, item| Ok(world.emit(ItemPickedUp { actor, item })?.is_some()))
+    Transfer { actor, to: actor, verb: "take", deed: Some(deed) }.run(
+        world,
+        items,
+        |world, item| Ok(world.emit(ItemPickedUp { actor, item })?.is_some()),
+    )
 }
 
 fn set_down(world: &mut World, items: &[Entity], into: Entity, verb: &str, deed: Act) -> Outcome {
     let actor = deed.actor;
-    Transfer { actor, to: into, verb, deed }.run(world, items, |world, item| {
+    Transfer { actor, to: into, verb, deed: Some(deed) }.run(world, items, |world, item| {
         Ok(world.emit(ItemDropped { actor, item, into })?.is_some())
     })
 }
@@ -201,10 +204,8 @@ fn give(world: &mut World, call: &Call) -> Outcome {
         return refuse("You have it already.");
     }
     // A creature with a tree for gifts is meant to take them.
-    if world.has::<Npc>(receiver)
-        && !world.has::<Inventory>(receiver)
-        && world.handles::<ItemGiven>(receiver)
-    {
+    let is_choosy = world.has::<Npc>(receiver) && world.handles::<ItemGiven>(receiver);
+    if is_choosy && !world.has::<Inventory>(receiver) {
         world.insert(receiver, Inventory::default())?;
     }
     if !is_creature(world, receiver)
@@ -215,10 +216,36 @@ fn give(world: &mut World, call: &Call) -> Outcome {
     }
     part_with(world, actor, &what, |world, items| {
         let deed = Act::new(actor, "{actor} [give] {item} to {the target}.").target(receiver);
-        Transfer { actor, to: receiver, verb: "give", deed }.run(world, &items, |world, item| {
-            Ok(world.emit(ItemGiven { actor, item, receiver })?.is_some())
+        let told_after = (!is_choosy).then(|| deed.clone());
+        let transfer = Transfer { actor, to: receiver, verb: "give", deed: told_after };
+        transfer.run(world, &items, |world, item| {
+            let gift = ItemGiven { actor, item, receiver };
+            if is_choosy { offer(world, gift, &deed) } else { Ok(world.emit(gift)?.is_some()) }
         })
     })
+}
+
+/// A creature with trees for gifts takes only what one of them has a use for. The giving is told of
+/// first, since their words answer it.
+fn offer(world: &mut World, gift: ItemGiven, deed: &Act) -> Outcome<bool> {
+    let ItemGiven { actor, item, receiver } = gift;
+    let is_taken = |world: &mut World| {
+        let response = world.emit_to(receiver, gift.clone())?;
+        if response.ran && !response.succeeded && !response.cancelled {
+            let words = "{the target} [have] no use for {the item} now.";
+            return refuse(phrase(world, &Act::new(actor, words).target(receiver).item(item))?);
+        }
+        Ok(!response.cancelled)
+    };
+    let (from, mut is_kept) = (world.target::<Position>(item), false);
+    let told = world.attempt(|world| {
+        act(world, deed.clone().item(item))?;
+        let is_taken = is_taken(world)?;
+        is_kept = !is_taken && world.exists(item) && world.target::<Position>(item) == from;
+        if is_kept { fail() } else { Ok(is_taken) }
+    });
+    // It was not given after all, so that is played again without the sentence.
+    if is_kept { is_taken(world) } else { told }
 }
 
 fn inventory(world: &mut World, call: &Call) -> Outcome {

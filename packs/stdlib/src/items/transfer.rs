@@ -17,8 +17,8 @@ pub struct Transfer<'a> {
     pub to: Entity,
     /// As in `you can't take`.
     pub verb: &'a str,
-    /// The sentence, with `{item}` for each heap.
-    pub deed: Act,
+    /// The sentence, with `{item}` for each heap. None if `allowed` tells of each item itself.
+    pub deed: Option<Act>,
 }
 
 impl Transfer<'_> {
@@ -83,10 +83,11 @@ impl Transfer<'_> {
     }
 
     fn tell(&self, world: &mut World, items: &[Entity]) -> Outcome {
+        let Some(deed) = &self.deed else { return Ok(()) };
         let mut heaps = heaps(world, items);
         let untold: usize = heaps.drain(MOST_TOLD.min(heaps.len())..).map(|heap| heap.count).sum();
         for heap in heaps {
-            act(world, self.deed.clone().item(heap.first).count(heap.count))?;
+            act(world, deed.clone().item(heap.first).count(heap.count))?;
         }
         if untold > 0 {
             world.tell(self.actor, format!("And other things besides: {untold} in all."));

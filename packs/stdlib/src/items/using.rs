@@ -7,7 +7,7 @@ use crate::{
     language::{capitalized, find, find_one, refuse_with, split_at_word},
     needed,
     places::{operate, sight},
-    triggers::verbs,
+    triggers::{set_off, verbs},
 };
 
 #[derive(Question, Serialize, Deserialize)]
@@ -77,7 +77,7 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
         (None, Some(Targeted { prompt })) => {
             world.ask(user, format!("{prompt} "), WhichTarget { item })
         }
-        (target, _) => world.emit(ItemUsed { item, user, target }).map(drop),
+        (target, _) => set_off(world, user, item, ItemUsed { item, user, target }),
     }
 }
 
@@ -101,7 +101,7 @@ fn target_named(world: &mut World, answer: Answer<WhichTarget>) -> Outcome {
             return refuse("Never mind.");
         }
         let target = Some(find_one(world, Find::new(user, &line))?);
-        world.emit(ItemUsed { item, user, target }).map(drop)
+        set_off(world, user, item, ItemUsed { item, user, target })
     });
     // A refusal of the answer itself would ask again.
     match used {

@@ -1,11 +1,12 @@
 //! Talking to things and creatures. What they answer is up to their trees and handlers.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Find, TalkedTo};
+use mudhost_stdlib_types::{Act, Find, TalkedTo};
 
 use crate::{
-    language::{find_one, first_word, refuse_with, split_at_word},
+    language::{find_one, first_word, phrase, split_at_word},
     needed,
+    triggers::is_ignored,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -34,9 +35,17 @@ fn talk(world: &mut World, call: &Call) -> Outcome {
     }
     let topic = topic.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
     let topic = topic.strip_prefix("the ").unwrap_or(&topic).into();
-    let is_unanswered = world.emit(TalkedTo { listener, speaker, topic })?.is_some();
-    if is_unanswered && world.exists(listener) && !world.handles::<TalkedTo>(listener) {
-        return refuse_with(world, speaker, "{the item} [don't] answer.", listener);
+    let has_trees = world.handles::<TalkedTo>(listener);
+    if !is_ignored(world, listener, TalkedTo { listener, speaker, topic })?
+        || !world.exists(listener)
+    {
+        return Ok(());
     }
+    let silence = phrase(world, &Act::new(speaker, "{the item} [don't] answer.").item(listener))?;
+    if !has_trees {
+        return refuse(silence);
+    }
+    // A refusal would undo what a tree has done without a word.
+    world.tell(speaker, silence);
     Ok(())
 }

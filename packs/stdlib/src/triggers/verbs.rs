@@ -91,11 +91,7 @@ fn use_verb(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
 }
 
 fn emit(world: &mut World, used: VerbUsed) -> Outcome {
-    let (actor, has_handler) = (used.actor, world.handles::<VerbUsed>(used.thing));
-    if world.emit(used)?.is_some() && !has_handler {
-        world.tell(actor, "Nothing happens.");
-    }
-    Ok(())
+    super::set_off(world, used.actor, used.thing, used)
 }
 
 /// The verb as its owner spells it.
