@@ -96,7 +96,8 @@ pub fn warnings<'l>(game: &mut Game, lints: impl IntoIterator<Item = &'l Lint>) 
     lints.into_iter().flat_map(warnings).map(|it| it.replace(".toml:0:", ".toml:")).collect()
 }
 
-fn problems(game: &mut Game, claim: &Claim) -> Vec<String> {
+/// What is wrong with a claim, if anything.
+pub fn problems(game: &mut Game, claim: &Claim) -> Vec<String> {
     match claim {
         Claim::Checked { key, component } if let Some(entity) = game.find(game.main, key) => {
             let asked = DataChecked::new(entity, component.clone(), vec![]);

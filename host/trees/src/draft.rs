@@ -23,7 +23,7 @@ pub struct Checked {
 }
 
 /// The line in a place, if that is in a draft.
-pub(crate) fn line_in(place: &str) -> Option<usize> {
+pub fn line_in(place: &str) -> Option<usize> {
     place.strip_prefix(PATH)?.strip_prefix(':')?.parse().ok()
 }
 
@@ -44,7 +44,8 @@ pub fn check(
     let mut compiler = Compiler::new(registry, &trees, pack, &tree, PATH);
     compiler.scopes = Some(Vec::new());
     let body = written.node.get("do").map(|body| compiler.steps(body)).unwrap_or_default();
-    let Compiler { variables, keys, mut mistakes, scopes, private, .. } = compiler;
+    let Compiler { variables, keys, mut mistakes, scopes, private, lints, .. } = compiler;
+    tree.lints.extend(lints);
     tree.keys.extend(keys);
     mistakes.extend(tree.keys.iter().filter_map(|it| check_key(it).err()));
     let split = |mistake: String| match mistake.split_once(": ") {

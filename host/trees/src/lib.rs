@@ -28,7 +28,7 @@ use mudhost_runtime::Game;
 use mudhost_schema::Schema;
 
 pub use catalogue::{NodeEntry, PortEntry, catalogue};
-pub use draft::{Checked, check};
+pub use draft::{Checked, check, line_in};
 pub use header::{KEYS as HEADER_KEYS, compile_all};
 pub use run::{Trial, trial};
 pub use sandbox::{Evaluated, Sandbox};

@@ -1,6 +1,9 @@
 //! A tree as its editor sees it: each node with its path, variables and mistakes.
 
-use mudhost_content::entries::{self, EntryId};
+use mudhost_content::{
+    entries::{self, EntryId},
+    lints,
+};
 use mudhost_model::{Node, nodes};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
@@ -14,11 +17,13 @@ pub struct Inspected {
     catalogue: Vec<NodeEntry>,
     pub items: Vec<Item>,
     pub checked: Checked,
+    /// What can be saved, but cannot work as it is written.
+    warnings: Vec<(usize, String)>,
 }
 
 impl Inspected {
     /// As it would be once `actor` had saved it.
-    fn new(game: &Game, actor: Entity, id: &EntryId, tree: &Node) -> Result<Self, String> {
+    fn new(game: &mut Game, actor: Entity, id: &EntryId, tree: &Node) -> Result<Self, String> {
         let mut tree = tree.clone();
         // One that is only being looked at keeps its own authority.
         if !nodes::same(entries::definition(game, id).as_ref(), Some(&tree)) {
@@ -31,7 +36,16 @@ impl Inspected {
         let check_key = |mention: &_| mudhost_content::check_mention(game, pack, None, mention);
         let mut checked = trees::check(&game.registry, pack, &id.name, numbered, check_key);
         checked.mistakes.extend(checked.tree.iter().flat_map(|it| it.beyond_authority(game)));
-        Ok(Self { catalogue, items, checked })
+        let mut warnings = Vec::new();
+        for lint in checked.tree.iter().flat_map(|it| &it.lints) {
+            let line = trees::line_in(&lint.place).unwrap_or(0);
+            // A key that names nothing is both.
+            if checked.mistakes.iter().all(|it| it.0 != line) {
+                warnings
+                    .extend(lints::problems(game, &lint.claim).into_iter().map(|it| (line, it)));
+            }
+        }
+        Ok(Self { catalogue, items, checked, warnings })
     }
 
     /// `None` for the header.
@@ -40,11 +54,19 @@ impl Inspected {
     }
 
     fn mistakes(&self) -> Vec<String> {
+        self.placed("Mistake", &self.checked.mistakes)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        [self.mistakes(), self.placed("Warning", &self.warnings)].concat()
+    }
+
+    fn placed(&self, sort: &str, problems: &[(usize, String)]) -> Vec<String> {
         let line = |(line, problem): &(usize, String)| match self.item(*line) {
-            Some(item) => format!("Mistake at {}: {problem}", item.path),
-            None => format!("Mistake: {problem}"),
+            Some(item) => format!("{sort} at {}: {problem}", item.path),
+            None => format!("{sort}: {problem}"),
         };
-        self.checked.mistakes.iter().map(line).collect()
+        problems.iter().map(line).collect()
     }
 
     /// The ports that hold values, and not nodes.
@@ -81,6 +103,7 @@ impl Inspected {
             "key": id.key(), "revision": revision(game, id), "tree": nodes::to_json(tree),
             "nodes": self.items.iter().zip(1..).map(node).collect::<Json>(),
             "mistakes": self.checked.mistakes.iter().map(mistake).collect::<Json>(),
+            "warnings": self.warnings.iter().map(mistake).collect::<Json>(),
         })
     }
 }
@@ -92,7 +115,7 @@ pub fn revision(game: &Game, id: &EntryId) -> Option<String> {
 
 /// Refuses a tree with mistakes.
 pub fn compiled(
-    game: &Game,
+    game: &mut Game,
     actor: Entity,
     id: &EntryId,
     tree: &Node,
@@ -112,7 +135,7 @@ pub fn compiled(
     }
 }
 
-pub fn whole(game: &Game, actor: Entity, id: &EntryId, tree: &Node) -> Answer {
+pub fn whole(game: &mut Game, actor: Entity, id: &EntryId, tree: &Node) -> Answer {
     let inspected = Inspected::new(game, actor, id, tree)?;
     let is_live = nodes::same(entries::definition(game, id).as_ref(), Some(tree));
     let mut lines = vec![format!("The {id}, {}.", if is_live { "live" } else { "not saved" })];
@@ -126,15 +149,21 @@ pub fn whole(game: &Game, actor: Entity, id: &EntryId, tree: &Node) -> Answer {
     lines.extend(
         inspected.items.is_empty().then(|| "It has no nodes. `@tree add NODE` adds one.".into()),
     );
-    lines.extend(inspected.mistakes());
+    lines.extend(inspected.remarks());
     Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
 }
 
 /// Short, for those who hear every line read out.
-pub fn after_change(game: &Game, actor: Entity, id: &EntryId, tree: &Node, news: &str) -> Answer {
+pub fn after_change(
+    game: &mut Game,
+    actor: Entity,
+    id: &EntryId,
+    tree: &Node,
+    news: &str,
+) -> Answer {
     let inspected = Inspected::new(game, actor, id, tree)?;
     let mut lines =
         vec![format!("{news} It has {}.", count(inspected.items.len(), "node", "nodes"))];
-    lines.extend(inspected.mistakes());
+    lines.extend(inspected.remarks());
     Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
 }

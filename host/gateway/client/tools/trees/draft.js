@@ -13,6 +13,7 @@ import { isObject } from "../../protocol.js";
  * @property {{path: string, name: string, ports: Record<string, unknown>, refusal: unknown,
  *   variables: Variable[]}[]} nodes
  * @property {{path: string | null, message: string}[]} mistakes
+ * @property {{path: string | null, message: string}[]} warnings
  * @typedef {object} Item A row of the editor. A branch is a list with a name, such as `then`.
  * @property {number} id
  * @property {"root" | "node" | "branch"} kind

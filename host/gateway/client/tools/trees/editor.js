@@ -30,7 +30,7 @@ let clipboard;
 export class Editor {
   #around;
   /** @type {Notes} */
-  #notes = { mistakes: new Map(), results: new Map() };
+  #notes = { mistakes: new Map(), warnings: new Map(), results: new Map() };
   /** @type {Map<number, Variable[]>} */
   #variables = new Map();
   #changes = 0;
@@ -171,10 +171,16 @@ export class Editor {
   #show() {
     if (!this.#around.isOpen(this)) return;
     const { draft } = this;
-    const mistakes = [...this.#notes.mistakes.values()].flat().length;
+    const notes = [this.#notes.mistakes, this.#notes.warnings];
+    const [mistakes, warnings] = notes.map((it) => [...it.values()].flat().length);
     this.#around.view.show(draft, this.#notes);
-    showMistakes(this.#notes.mistakes.get(draft.selected) ?? []);
-    showState(draft, { liveRevision: this.liveRevision, mistakes, isSaving: this.#saves > 0 });
+    showMistakes(notes.flatMap((it) => it.get(draft.selected) ?? []));
+    showState(draft, {
+      liveRevision: this.liveRevision,
+      mistakes,
+      warnings,
+      isSaving: this.#saves > 0,
+    });
   }
 
   #showForm() {
@@ -203,12 +209,10 @@ export class Editor {
     if (!isShown || changes !== this.#changes || !this.#around.isOpen(this)) return shown;
     const ids = new Map(this.draft.places().map(({ path, item }) => [path, item.id]));
     const idOf = (/** @type {string | null} */ path) => ids.get(path ?? "") ?? this.draft.root.id;
-    this.#notes.mistakes = new Map();
-    for (const { path, message } of shown.mistakes) {
-      this.#notes.mistakes.set(idOf(path), [
-        ...(this.#notes.mistakes.get(idOf(path)) ?? []),
-        message,
-      ]);
+    for (const sort of /** @type {const} */ (["mistakes", "warnings"])) {
+      const notes = (this.#notes[sort] = new Map());
+      for (const { path, message } of shown[sort])
+        notes.set(idOf(path), [...(notes.get(idOf(path)) ?? []), message]);
     }
     this.#variables = new Map(shown.nodes.map(({ path, variables }) => [idOf(path), variables]));
     askFor(shown.nodes[0]?.variables ?? []);
@@ -220,7 +224,10 @@ export class Editor {
   #goToMistake() {
     const ids = this.draft.places().map(({ item }) => item.id);
     const start = ids.indexOf(this.draft.selected) + 1;
-    const next = [...ids.slice(start), ...ids].find((id) => this.#notes.mistakes.has(id));
+    const { mistakes, warnings } = this.#notes;
+    const next = [...ids.slice(start), ...ids].find((id) =>
+      (mistakes.size > 0 ? mistakes : warnings).has(id),
+    );
     if (next && this.#around.isOpen(this)) this.select(next);
     return next !== undefined;
   }
@@ -273,7 +280,9 @@ export class Editor {
     }
     const saved = await this.#around.session.ask("@tree save", { key, tree, revision });
     this.markLive(json, saved.revision);
-    say(`Saved. ${key} is live.`);
+    const [warning] = saved.warnings;
+    const but = warning ? ` But it cannot work as it is written: ${warning.message}.` : "";
+    say(`Saved. ${key} is live.${but}`, !!warning);
     await this.#around.saved();
   }
 }

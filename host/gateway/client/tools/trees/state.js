@@ -5,7 +5,7 @@ import { count } from "../parts.js";
 
 /**
  * @import {Draft} from "./draft.js"
- * @typedef {{liveRevision: string | null, mistakes: number, isSaving: boolean}} Standing
+ * @typedef {{liveRevision: string | null, mistakes: number, warnings: number, isSaving: boolean}} Standing
  */
 
 /**
@@ -30,9 +30,11 @@ export function showState(draft, standing) {
  * @param {Standing} standing
  * @returns {[string, string]} Words, and their mood.
  */
-function summary(draft, { liveRevision, mistakes, isSaving }) {
+function summary(draft, { liveRevision, mistakes, warnings, isSaving }) {
   if (isSaving) return ["saving…", ""];
   if (liveRevision !== draft.revision) return [liveRevision ? "out of date" : "deleted", "bad"];
   if (mistakes > 0) return [count(mistakes, "mistake"), "bad"];
+  if (warnings > 0)
+    return [`${draft.isSaved ? "live" : "not saved"}, ${count(warnings, "warning")}`, "bad"];
   return draft.isSaved ? ["live", "good"] : ["not saved", ""];
 }

@@ -6,7 +6,8 @@ import { write } from "./values.js";
 
 /**
  * @import {Draft, Item} from "./draft.js"
- * @typedef {{mistakes: Map<number, string[]>, results: Map<number, {mood: string, words: string}>}} Notes
+ * @typedef {{mistakes: Map<number, string[]>, warnings: Map<number, string[]>,
+ *   results: Map<number, {mood: string, words: string}>}} Notes
  */
 
 const TYPE_AHEAD_MS = 700;
@@ -45,7 +46,7 @@ export class TreeView {
    * @param {Draft} draft
    * @param {Notes} notes
    */
-  show(draft, { mistakes, results }) {
+  show(draft, { mistakes, warnings, results }) {
     for (let at = draft.place().parent; at; at = draft.place(at.id).parent)
       this.#closed.delete(at.id);
     this.#rows = [];
@@ -92,6 +93,9 @@ export class TreeView {
           : []),
         ...(mistakes.get(id) ?? []).map((words) =>
           element("span", { class: "problem" }, unseen(". "), `Mistake: ${words}`),
+        ),
+        ...(warnings.get(id) ?? []).map((words) =>
+          element("span", { class: "problem" }, unseen(". "), `Warning: ${words}`),
         ),
       ];
       const attributes = {
