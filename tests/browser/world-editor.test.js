@@ -22,6 +22,7 @@ import {
 const rig = setUp({ stock: ["stdlib", "classic-rpg"] });
 
 const entry = (key) => rig.json(`@entry show ${key}`).entry;
+const stageOf = (tree) => rig.json(`@tree show ${tree}`).nodes.at(-1).ports.stage;
 
 test("a builder makes a zone with a shop and a quest, and a player finishes it", async () => {
   await (await rig.telnet("Mia", "create")).ask("quit", "Goodbye");
@@ -41,9 +42,58 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
     await press(page, "Enter");
   }
   await see(page, "#preview", /That is a fault: .* has no stage `first`/);
+  await save(page);
+  await see(page, "#preview", "Give the sack to the miller.");
+  await see(page, "#steps", "10 coins, 50 experience");
+  assert.equal(stageOf("mill:lost-sack-first"), "find");
+  await push(page, "Undo");
+  await confirm(page, "It was: Saved The lost sack", "Undo it", "Undone");
+  assert.equal(stageOf("mill:lost-sack-first"), "first");
+  await enter(field(page, "Quest.stages.0.name"), "Find It");
+  await enter(field(page, "Quest.stages.0.task"), "Look in the loft.");
+  await press(page, "Control+S");
+  await answer(page, "What has become of the stage first?", {}, "It is now Find It", "Saved The");
+  assert.equal(stageOf("mill:lost-sack-first"), "Find It");
+
+  // A stage that takes a fight is passed over in the preview, and then deleted with its step.
+  await push(page, "Add to stages");
+  await enter(field(page, "Quest.stages.2.name"), "hunt");
+  await enter(field(page, "Quest.stages.2.task"), "Kill the rat.");
+  await push(page, "Move stages 3 up");
+  await save(page);
+  await push(page, "Add: Stage hunt is done by");
+  await answer(page, "The stage hunt", { "What the player does": "Killing" }, "Next");
+  await answer(page, "Killing", { "The creature": { pick: "rat" } }, "Save", "lost-sack-hunt");
+  await page.locator("#preview-stage").selectOption("return");
+  for (const line of ["up", "get sack", "down", "give sack to miller"]) {
+    await enter(page.locator("#preview-line"), line);
+    await press(page, "Enter");
+  }
+  await see(page, "#preview", /You give a sack of grain to the miller.\s*Quest complete/);
+  await push(page, "Remove stages 2");
+  await press(page, "Control+S");
+  await confirm(page, "hunt? These steps go too: lost-sack-hunt.", "Delete them", "Saved The");
+  assert.deepEqual(rig.json("@tree list lost-sack-hunt"), []);
+  await push(page, "Add: Its reward");
+  await answer(page, "The reward", { Coins: "1,000" }, "Save");
+  await see(page, "#asked-problem", '"Coins" takes a whole number in digits alone');
+  await press(page, "Escape");
+
+  await openThing(page, "The mill");
+  await push(page, "Delete");
+  await confirm(page, /With it goes: .*door/, "Cancel");
+  await push(page, "Dig…");
+  const shed = { Exit: "east", "Name of the new room": "A shed", Identifier: "iron key" };
+  await answer(page, "Dig from", shed, "Dig");
+  await page.locator('[name="asked.key"]:focus').waitFor();
+  await see(page, "#asked-problem", "letters, digits");
+  await press(page, "Escape");
+
+  await openThing(page, "the miller");
+  await enter(field(page, "Shop.sells.0"), "grey-rat");
+  await see(page, "#parts .warning", "mill:grey-rat, which is no Item");
   await push(page, "Revert");
   await confirm(page, "Drop your changes", "Drop them", "is as the game has it");
-  await openThing(page, "the miller");
   await enter(field(page, "Shop.charges"), "2");
   await enter(field(page, "Shop.pays"), "1.5");
   await page.locator('[name="Shop.pays"][aria-invalid]').waitFor();
@@ -76,6 +126,7 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
     ["up", "A grey rat is here."],
     ["get sack", "Give the sack to the miller."],
     ["down", "The miller is here."],
+    ["talk to miller", "The miller doesn't answer."],
     ["give sack to miller", "Quest complete: The lost sack!"],
     ["buy bread", "You buy a loaf of bread"],
     ["inventory", "7 coins"],
@@ -90,6 +141,20 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
   await push(page, "Talking to the miller");
   await hear(page, "Opened mill:lost-sack-offer.");
   await see(page, "#tree", "start_quest");
+
+  const mia = await rig.telnet("Mia");
+  const lacks = "`advance_quest.stage` is `lost`, and `mill:lost-sack` has only";
+  await mia.ask("@tree open lost-sack-first", "advance_quest");
+  await mia.ask("@tree set 1 stage lost", `Warning at 1: ${lacks}`);
+  await mia.ask("@tree save", `is live. It has 1 node.\r\nWarning at 1:`);
+  await page.locator("#tree-filter").fill("lost-sack-first");
+  await press(page, "Enter");
+  await see(page, "#tree", `Warning: ${lacks}`);
+  await see(page, "#draft-state", "live, 1 warning");
+  await page.getByRole("treeitem", { name: "advance_quest" }).last().click();
+  await page.locator("#port-stage").fill("gone");
+  await press(page, "Control+S");
+  await hear(page, "But it cannot work as it is written: `advance_quest.stage` is `gone`");
 });
 
 test("a form is made for any component, with what it inherits and its mistakes", async () => {
@@ -114,6 +179,9 @@ test("a form is made for any component, with what it inherits and its mistakes",
     return `${input.name}: ${ids.map((id) => document.getElementById(id).textContent)}`;
   });
   assert.match(told, /^Warty.warts: .*at most 9.*How many it has/);
+  await enter(field(page, "Warty.warts"), "3 warts");
+  await see(page, "#parts .problem", "not text");
+  assert.doesNotMatch(await page.locator("#parts .notes > .problem").textContent(), /quotes/);
   await enter(field(page, "Warty.warts"), "7");
   await push(page, "Add to mates");
   await enter(field(page, "Warty.mates.0"), "smal-toad");
@@ -166,6 +234,22 @@ test("no work is lost, text stays text, and the selection is left alone", async 
   await confirm(page, "Somebody has changed", "Save mine", "Saved A cave.");
   const { Description, Room } = entry("brew:cave");
   assert.deepEqual([Description.long, Room], [odd, { environment: "rock" }]);
+
+  // Another's room appears unasked, while the draft and the focus stay.
+  await page.clock.install();
+  await page.reload();
+  await enter(field(page, "Description.long"), "Half a senten");
+  rig.ctl('@create brew:bar { Room = {}, Description.name = "Søren’s Café" }');
+  await page.clock.fastForward(10_000);
+  await see(page, "#things", "Café");
+  await see(page, "#map", "Café");
+  await page.keyboard.type("ce.");
+  assert.equal(await field(page, "Description.long").inputValue(), "Half a sentence.");
+  await save(page);
+  await enter(page.locator("#thing-search"), "soren cafe");
+  await see(page, "#things", "Rooms · 1");
+  await push(page, "Link…");
+  await answer(page, "Link", { Exit: "in", "To the room": { pick: "cafe" } }, "Link", "Café");
 
   await make(page, "room", { Name: '"}; @destroy it' });
   await bob.ask("@select", "Selected 1 thing.\r\n  brew:field");

@@ -28,6 +28,7 @@ use crate::{
     names::exactly,
     ordered::Ordered,
     things::new_id,
+    trees,
     values::revision_of,
     zones,
 };
@@ -43,6 +44,9 @@ pub struct Request {
     #[serde(default, rename = "note")]
     _note: String,
     changes: Vec<Change>,
+    /// Only for a save.
+    #[serde(default)]
+    trees: Vec<trees::Change>,
     /// Only for a check.
     visit: Option<Visit>,
 }
@@ -71,6 +75,9 @@ pub fn save(context: &mut ConsoleContext, request: Request) -> Answer {
     if request.visit.is_some() {
         return Err("Only a check takes a `visit`.".into());
     }
+    if request.trees.len() > MAX_CHANGES {
+        return Err(format!("A request can change {MAX_CHANGES} trees.").into());
+    }
     for Change { key, revision, .. } in &request.changes {
         match (revision, revision_now(game, actor, key)) {
             (given, now) if *given == now => {}
@@ -82,12 +89,16 @@ pub fn save(context: &mut ConsoleContext, request: Request) -> Answer {
     let warnings = apply(game, actor, &request.changes).map_err(|it| in_words(&it))?;
     let revisions: Json =
         request.changes.iter().map(|it| revision_now(game, actor, &it.key)).collect();
+    trees::change_all(context, &request.trees)?;
     let text = format!("Saved {}.", count(request.changes.len(), "entry", "entries"));
     Ok(Reply { text, value: json!({ "revisions": revisions, "warnings": warnings }) })
 }
 
 pub fn check(context: &mut ConsoleContext, request: Request) -> Answer {
     let (game, actor, changes) = (&mut *context.game, context.actor, &request.changes);
+    if !request.trees.is_empty() {
+        return Err("Only a save takes `trees`.".into());
+    }
     check_count(changes)?;
     let revisions: Json = changes.iter().map(|it| revision_now(game, actor, &it.key)).collect();
     let inherited: Json = changes.iter().map(|it| inherited(game, actor, it)).collect();

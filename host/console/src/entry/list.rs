@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use deunicode::deunicode;
 use mudhost_content::entries::sort_of;
 use mudhost_link::LiveType;
 use mudhost_model::{grant_of, nodes};
@@ -27,7 +28,7 @@ pub struct Request {
     within_reach_of: Option<String>,
     section: Option<String>,
     has: Vec<String>,
-    /// In the key or the name.
+    /// In the key or the name, with or without its accents.
     words: String,
     /// The `next` of the page before.
     after: String,
@@ -59,7 +60,8 @@ pub fn list(game: &Game, viewer: Entity, request: Request) -> Answer {
             && required.iter().all(|ty| game.world.get(ty.store, entity).is_some())
             && (words.is_empty() || {
                 let label = game.label(entity).to_lowercase();
-                words.split_whitespace().all(|word| label.contains(word))
+                let plain = deunicode(&label);
+                words.split_whitespace().all(|word| label.contains(word) || plain.contains(word))
             });
         let Some(thing) = fits.then(|| summary(game, viewer, key, entity, &valued)).flatten()
         else {

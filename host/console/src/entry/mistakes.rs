@@ -57,6 +57,7 @@ impl Paths {
                 quoted(": field `").into_iter().flat_map(|it| it.split('.')).map(Into::into),
             );
         }
-        Mistake { key: key.into(), path, message }
+        // Nobody types quotes in a form.
+        Mistake { key: key.into(), path, message: message.replace(" in quotes", "") }
     }
 }

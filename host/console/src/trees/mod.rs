@@ -214,12 +214,7 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
     let request: Request =
         serde_json::from_str(request).map_err(|error| format!("The request is wrong: {error}"))?;
     let id = new_id(context.game, context.actor, "tree", &request.key)?;
-    let mut tree = request
-        .tree
-        .to_node()
-        .filter(|tree| matches!(tree.value, Toml::Table(_)))
-        .ok_or("`tree` is an object.")?;
-    entries::check_size(&tree)?;
+    let mut tree = table_of(&request.tree)?;
     match action {
         "try" => {
             let given = request
@@ -237,7 +232,45 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
     show::whole(context.game, context.actor, &id, &tree)
 }
 
-fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Result<(), String> {
+/// A change to a live tree that goes with a save of entries.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    key: String,
+    revision: String,
+    /// It must be given, and `null` deletes.
+    #[serde(deserialize_with = "Option::deserialize")]
+    tree: Option<ordered::Ordered>,
+}
+
+/// They go live in one swap, which is the last thing that can fail.
+pub fn change_all(context: &mut ConsoleContext, changes: &[Change]) -> Result<(), String> {
+    let mut pack = None;
+    for Change { key, revision, tree } in changes {
+        let (id, _) = live(context.game, context.actor, key)?;
+        context.game.check_may_edit(context.actor, &id.key())?;
+        check_revision(context.game, &id, Some(revision))?;
+        if *pack.get_or_insert_with(|| id.pack.clone()) != id.pack {
+            return Err(format!("One save changes the trees of one pack, and {key} is another's."));
+        }
+        let mut tree = tree.as_ref().map(table_of).transpose()?;
+        if let Some(tree) = &mut tree {
+            prepare(context, &id, tree).map_err(|why| format!("The {id}: {why}"))?;
+        }
+        entries::record(context.game, context.actor, &id, tree)?;
+        entries::zones::check(context.game, &id)?;
+    }
+    pack.map_or(Ok(()), |pack| context.packs.take_edited_trees(context.game, &pack))
+}
+
+fn table_of(tree: &ordered::Ordered) -> Result<Node, String> {
+    let tree = tree.to_node().filter(|tree| matches!(tree.value, Toml::Table(_)));
+    let tree = tree.ok_or("`tree` is an object.")?;
+    entries::check_size(&tree).map(|()| tree)
+}
+
+/// Refuses a tree that the actor may not save.
+fn prepare(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Result<(), String> {
     zones::check_may_write(context.game, context.actor, id)?;
     zones::place_tree(context.game, context.actor, id, tree)?;
     show::compiled(context.game, context.actor, id, tree)?;
@@ -249,6 +282,11 @@ fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Resul
             &context.game.registry.running(&id.pack)?.full_key(bearer),
         )?;
     }
+    Ok(())
+}
+
+fn publish(context: &mut ConsoleContext, id: &EntryId, tree: &mut Node) -> Result<(), String> {
+    prepare(context, id, tree)?;
     install(context, id, Some(tree.clone()))?;
     // Saving has given it an authority.
     entries::definition(context.game, id).into_iter().for_each(|saved| *tree = saved);

@@ -1,11 +1,13 @@
 //! Shops, crafts and rewards.
 
 use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::Item;
 
 /// On a creature or a counter that trades. Its goods and its coins never run out.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Shop {
     /// The templates that it sells.
+    #[data(has = Item)]
     pub sells: Vec<Entity>,
     /// The templates or kinds that it buys. With none, it buys anything of value.
     pub buys: Vec<Entity>,
@@ -53,7 +55,7 @@ pub struct Trading {
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct Recipe {
     /// The template that is made.
-    #[data(builders(own))]
+    #[data(has = Item, builders(own))]
     pub makes: Entity,
     /// The templates that are used up, each as often as it is needed.
     #[data(not_empty)]
@@ -79,7 +81,7 @@ pub struct GiveItem {
     /// Who gets it.
     pub to: Entity,
     /// Its template.
-    #[data(builders(any))]
+    #[data(has = Item, builders(any))]
     pub template: Entity,
 }
 

@@ -56,6 +56,11 @@ export class Change {
     this.#after.set(key, { entry, section: this.#after.get(key)?.section ?? "entity" });
   }
 
+  /** The keys of the entries that it deletes. */
+  get deleted() {
+    return [...this.#after].filter(([, { entry }]) => entry === null).map(([key]) => key);
+  }
+
   /** @param {string} key */
   touches(key) {
     return this.#after.has(key);

@@ -3,7 +3,7 @@
 import { element } from "../../dom.js";
 import { converse } from "../parts.js";
 import { Denied, LoggedOut } from "../session.js";
-import { record } from "./fields.js";
+import { labelOf, record } from "./fields.js";
 import { prose } from "./widgets.js";
 
 /**
@@ -64,19 +64,36 @@ export async function ask(zone, { title, text = "", fields = [], answers = {}, b
     "aria-describedby": "asked-problem asked-text",
   };
   const dialog = /** @type {HTMLDialogElement} */ (element("dialog", about, form));
-  const [first] = fields.filter((it) => it.required && answers[it.name] === undefined);
-  form.querySelector(`[name="asked.${first?.name}"]`)?.setAttribute("autofocus", "");
+  const startAt = (/** @type {Field | undefined} */ field) => {
+    form.querySelector("[autofocus]")?.removeAttribute("autofocus");
+    form.querySelector(`[name="asked.${field?.name}"]`)?.setAttribute("autofocus", "");
+  };
+  startAt(fields.find((it) => it.required && answers[it.name] === undefined));
   document.body.append(dialog);
   try {
     for (let button; (button = await converse(dialog));) {
+      const miscounted = fields.find(
+        ({ name, shape }) => shape.kind === "whole number" && !isCount(answers[name] ?? 0),
+      );
       try {
+        if (miscounted)
+          throw new Error(
+            `"${labelOf(miscounted)}" takes a whole number in digits alone, such as 1000.`,
+          );
         return await work(answers, button);
       } catch (error) {
         if (error instanceof Denied || error instanceof LoggedOut) throw error;
-        problem.replaceChildren(...prose(error instanceof Error ? error.message : `${error}`));
+        const why = error instanceof Error ? error.message : `${error}`;
+        problem.replaceChildren(...prose(why));
+        startAt(miscounted ?? fields.find((it) => it.blamedBy?.test(why)));
       }
     }
   } finally {
     dialog.remove();
   }
+}
+
+/** @param {any} value */
+function isCount(value) {
+  return Number.isSafeInteger(value) && value >= 0;
 }

@@ -28,8 +28,9 @@ const EXIT = text("exit", "Exit", {
   suggestions: [...DIRECTIONS.keys()].map((value) => ({ value, note: "" })),
 });
 const DOOR = tick("door", "With a door");
-export const KEY = text("key", "Key", {
-  doc: "What files, trees and commands call it. Left empty, it is made from the name.",
+export const KEY = text("key", "Identifier", {
+  doc: "The key by which files, trees and commands know it. Left empty, it is made from the name.",
+  blamedBy: /\bthe key\b/i,
 });
 
 /**
@@ -47,7 +48,7 @@ export function keyFor(zone, { key, name = "" }) {
  * @returns {Promise<Outcome | undefined>}
  */
 export function dig(zone, from, exit) {
-  const fields = [EXIT, text("name", "Name of the new room", { required: true }), DOOR, KEY];
+  const fields = [EXIT, text("name", "Name of the new room", { required: true }), KEY, DOOR];
   const question = {
     title: `Dig from ${zone.nameOf(from)}`,
     fields,
@@ -138,7 +139,7 @@ export async function changeExit(zone, shown) {
   const hasBack = first.sides.length > 1;
   const question = {
     title: `The exit ${name} of ${zone.nameOf(from)}`,
-    text: `It leads to ${zone.nameOf(to)}${hasBack ? `, and \`${first.sides[1].name}\` leads back` : ""}.`,
+    text: `It leads to ${zone.nameOf(to)}${hasBack ? `, and \`${first.sides[1].name}\` leads back` : ""}.${shown.door ? ` Its door, ${zone.nameOf(shown.door)}, is deleted once no exit has it.` : ""}`,
     fields: first.isOwn
       ? [
           { ...DOOR, doc: "Its name, lock and key are in its own form, under Doors." },

@@ -30,6 +30,8 @@ import { ZoneBar } from "./zones.js";
  * @typedef {{keepsFocus?: boolean, isOfZone?: boolean}} RunOptions
  */
 
+const REFRESH_MS = 10_000;
+
 /** @param {Session} session */
 export function setUpWorld(session) {
   /** @type {Listed[]} */
@@ -42,25 +44,34 @@ export function setUpWorld(session) {
   let room;
   // A slow answer must not put one thing's form in the place of another's.
   const inOrder = queue();
+  // A refusal is often the first sign of somebody else's change. Its own reason is the one to show.
+  const refused = () => void inOrder(() => reload(true)).catch(() => {});
+  const attempt = (/** @type {() => Promise<unknown>} */ work) =>
+    inOrder(work).catch((error) => {
+      refused();
+      throw error;
+    });
 
   /** @type {Actions} */
   const actions = {
     room: () => room,
     inTurn: queue(),
     open: (key) =>
-      inOrder(async () => {
+      attempt(async () => {
         if (key === sheet?.key || (sheet && !(await sheet.settle()))) return;
         await show(key);
         say(`Opened ${zone.nameOf(key)}.`);
       }),
     run: (work, { keepsFocus, isOfZone } = {}) =>
-      inOrder(async () => {
+      attempt(async () => {
         if (sheet && !(await sheet.settle())) return;
         const outcome = await work();
         if (outcome?.open) list.search.value = "";
         if (outcome?.zone) await enter(outcome.zone);
         else if (outcome?.open) await show(outcome.open);
-        else await (isOfZone && outcome ? reload() : catchUp());
+        else if (outcome) await (isOfZone ? reload() : catchUp());
+        // Its dialog may have been given up after a refusal.
+        else await reload(true);
         if (outcome?.open && !keepsFocus) sheet?.title.focus();
         else if (document.activeElement === document.body) (sheet?.title ?? list.search).focus();
         if (outcome) say(outcome.news);
@@ -135,7 +146,7 @@ export function setUpWorld(session) {
       new Sheet(
         zone,
         shown,
-        { preview, saved, remove: () => actions.run(() => remove(zone, shown.key)) },
+        { preview, saved, refused, remove: () => actions.run(() => remove(zone, shown.key)) },
         kept?.entry,
       );
     steps.replaceChildren();
@@ -182,13 +193,16 @@ export function setUpWorld(session) {
 
   async function reload(isOnlyIfChanged = false) {
     const state = () => JSON.stringify([zones, ...zone.things.values()]);
-    const before = state();
+    const relations = () => JSON.stringify({ ...sheet?.shown, entry: undefined });
+    const [before, relationsBefore] = [state(), relations()];
     await listZones();
     if (!zones.some((it) => it.key === zone.key) && (sheet?.isSaved ?? true))
       return enter(undefined);
     await zone.load();
     // The click that brings the window back must not have its button replaced under it.
-    await (isOnlyIfChanged && state() === before ? sheet?.catchUp() : catchUp());
+    if (!isOnlyIfChanged || state() !== before) return catchUp();
+    await sheet?.catchUp();
+    if (relations() !== relationsBefore) await drawRelations();
   }
 
   /**
@@ -221,6 +235,7 @@ export function setUpWorld(session) {
       ),
     // While a dialog is open, this waits for it.
     refresh: () => inOrder(() => reload(true)),
+    refreshMs: REFRESH_MS,
     focus() {
       map.reveal();
       (sheet?.title ?? list.search).focus({ preventScroll: true });

@@ -4,6 +4,7 @@ import { element, update } from "../../dom.js";
 import { perform } from "../parts.js";
 import { KINDS, kindOf } from "./stock.js";
 import { PATTERNS, create } from "./things.js";
+import { folded } from "./values.js";
 import { button, redraw } from "./widgets.js";
 import { MOST_THINGS } from "./zone.js";
 
@@ -116,10 +117,10 @@ export class ThingList {
       ),
     );
 
-    const words = this.search.value.toLowerCase().split(/\s+/);
+    const words = folded(this.search.value).split(/\s+/);
     const found = [...zone.things.values()]
       .filter(({ key, name }) =>
-        words.every((it) => `${zone.short(key)} ${name ?? ""}`.toLowerCase().includes(it)),
+        words.every((it) => folded(`${zone.short(key)} ${name ?? ""}`).includes(it)),
       )
       .sort((a, b) => BY_NAME.compare(a.key, b.key));
     const option = (/** @type {Thing} */ { key, name, destroyed }) =>

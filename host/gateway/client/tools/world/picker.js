@@ -3,6 +3,7 @@
 import { element } from "../../dom.js";
 import { complain } from "../parts.js";
 import { Choices } from "../trees/choices.js";
+import { folded } from "./values.js";
 
 /**
  * @import {Choice} from "../trees/choices.js"
@@ -83,7 +84,7 @@ export function offering(input, offer, { isStrict = false, chosen } = {}) {
  */
 export function wordPicker(input, words, options) {
   const offer = (/** @type {string} */ typed) => {
-    const has = (/** @type {string} */ text) => text.toLowerCase().includes(typed.toLowerCase());
+    const has = (/** @type {string} */ text) => folded(text).includes(folded(typed));
     return [
       ...words.filter((it) => has(it.value)),
       ...words.filter((it) => !has(it.value) && has(it.note)),

@@ -3,7 +3,7 @@
 import { element, update } from "../../dom.js";
 import { render } from "../../spans.js";
 import { perform } from "../parts.js";
-import { DESCRIPTION, KINDS, POSITION, PURSE, ROOM, kindOf } from "./stock.js";
+import { DESCRIPTION, KINDS, POSITION, PURSE, QUEST, QUEST_LOG, ROOM, kindOf } from "./stock.js";
 import { listOf } from "./values.js";
 import { button, prose } from "./widgets.js";
 
@@ -31,6 +31,8 @@ export class Preview {
     "aria-label": "The game's text",
     tabindex: 0,
   });
+  #stage = /** @type {HTMLSelectElement} */ (element("select", { id: "preview-stage" }));
+  #start = element("label", { hidden: true }, "Start ", this.#stage);
   #answer = element("div", { class: "unseen", role: "status" });
 
   /** @param {() => Promise<unknown>} check Has the open draft checked again. */
@@ -50,6 +52,7 @@ export class Preview {
       this.#typed = [];
       return check();
     };
+    this.#stage.addEventListener("change", () => perform(Symbol(), restart));
     const form = element(
       "form",
       { class: "line" },
@@ -75,6 +78,12 @@ export class Preview {
       "section",
       { id: "preview-card", class: "card stack", "aria-labelledby": title.id },
       title,
+      element(
+        "p",
+        { class: "hint" },
+        `It is lent ${COINS} coins. No time passes, so fights do not go on.`,
+      ),
+      this.#start,
       this.#log,
       form,
       this.#answer,
@@ -84,6 +93,23 @@ export class Preview {
   clear() {
     [this.#typed, this.#sceneKeys, this.giver] = [[], undefined, undefined];
     this.#log.replaceChildren();
+    this.#stage.replaceChildren();
+  }
+
+  /**
+   * A stage that takes time, as a fight does, can be passed over by starting after it.
+   * @param {any[]} stages
+   * @returns {string} The name of the one that is chosen, if any.
+   */
+  #offerStages(stages) {
+    const names = stages.map((it) => it?.name).filter(Boolean);
+    const chosen = names.includes(this.#stage.value) ? this.#stage.value : "";
+    update(this.#stage, [
+      element("option", { value: "" }, "before the quest"),
+      ...names.map((value) => element("option", { value }, `at the stage ${value}`)),
+    ]);
+    this.#start.hidden = names.length === 0;
+    return (this.#stage.value = chosen);
   }
 
   /**
@@ -92,6 +118,7 @@ export class Preview {
    * @returns {Promise<Visit | undefined>}
    */
   async request({ zone, key, kind, name, entry, section, shown }) {
+    const stage = this.#offerStages(listOf(zone.read(entry, QUEST, "stages")));
     const subject = kind === KINDS.quest ? zone.things.get(this.giver ?? "") : zone.things.get(key);
     if (!subject || !zone.type(ROOM)) return undefined;
     const isOpen = subject.key === key;
@@ -104,7 +131,7 @@ export class Preview {
     const lines = new Map([
       [KINDS.room, ["look"]],
       [KINDS.shop, ["look", "list"]],
-      [KINDS.quest, [`talk to ${words}`, "quests"]],
+      [KINDS.quest, stage ? ["quests"] : [`talk to ${words}`, "quests"]],
     ]).get(kind) ?? ["look", `examine ${words}`];
     const about = isOpen ? { ...shown, entry } : await zone.show(subject.key);
     // A quest is best tried where its giver stands, from where the visitor can go and do it.
@@ -116,7 +143,11 @@ export class Preview {
           : placeOf(zone, about);
     if (!place && (subject.section !== "template" || subject.has.includes(ROOM))) return undefined;
     const scene = place ? [] : await this.#scene(zone, subject.key);
-    const visitor = { [POSITION]: place ?? scene[0].key, [PURSE]: { coins: COINS } };
+    const visitor = {
+      [POSITION]: place ?? scene[0].key,
+      [PURSE]: { coins: COINS },
+      ...(stage && { [QUEST_LOG]: { quests: { [key]: { stage, count: 0 } } } }),
+    };
     return { scene, visitor, lines: [...lines, ...this.#typed] };
   }
 
@@ -150,8 +181,10 @@ export class Preview {
       : answer?.problem
         ? `It cannot be shown. ${answer.problem}`
         : "It is shown again when its mistakes are mended.";
+    const before = this.#log.textContent;
     update(this.#log, turns ?? [element("p", { class: "hint" }, ...prose(why))]);
-    if (this.#typed.length > 0) this.#log.scrollTop = this.#log.scrollHeight;
+    if (this.#typed.length > 0 && this.#log.textContent !== before)
+      this.#log.scrollTop = this.#log.scrollHeight;
   }
 }
 

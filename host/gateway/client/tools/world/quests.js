@@ -1,6 +1,7 @@
 // A quest's steps: who offers it, what finishes each stage, and its reward. Each is a tree, which a
 // dialog writes and the tree editor can take further.
 
+import { count } from "../parts.js";
 import { ask, entity, text, whole } from "./dialog.js";
 import { ITEM, NPC, QUEST, ROOM } from "./stock.js";
 import { listOf } from "./values.js";
@@ -49,11 +50,23 @@ const DEEDS = {
   },
 };
 
+/** @type {Map<string, (ports: Record<string, any>, zone: Zone) => string>} By the node that gives it. */
+const GIFTS = new Map([
+  ["give_money", ({ coins }) => count(coins, "coin")],
+  ["award_experience", ({ amount }) => `${amount} experience`],
+  [
+    "give_item",
+    (/** @type {any} */ { template }, /** @type {Zone} */ zone) => zone.nameOf(zone.full(template)),
+  ],
+]);
+
 /**
  * @param {Zone} zone
  * @param {Tree} tree
  */
-export function describe(zone, { tree }) {
+export function describe(zone, { tree, nodes }) {
+  const gifts = nodes.flatMap(({ name, ports }) => GIFTS.get(name)?.(ports, zone) ?? []);
+  if (`${tree.on}`.includes("QuestCompleted") && gifts.length > 0) return gifts.join(", ");
   const deed = Object.hasOwn(DEEDS, tree.on) && tree.for && DEEDS[tree.on].deed;
   return deed
     ? `${deed} ${zone.nameOf(zone.full(tree.for))}`

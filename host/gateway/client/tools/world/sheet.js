@@ -5,6 +5,7 @@ import { keepWork, keptWork } from "../account.js";
 import { agree, complain, count, perform, say } from "../parts.js";
 import { ask } from "./dialog.js";
 import { Form } from "./form.js";
+import { followStages } from "./stages.js";
 import { DESCRIPTION, kindOf } from "./stock.js";
 import { differences, merge, same } from "./values.js";
 import { button, redraw } from "./widgets.js";
@@ -17,6 +18,7 @@ import { button, redraw } from "./widgets.js";
  * @typedef {object} Surroundings
  * @property {Preview} preview
  * @property {() => Promise<unknown>} saved
+ * @property {() => void} refused
  * @property {() => Promise<unknown>} remove
  */
 
@@ -168,7 +170,12 @@ export class Sheet {
   }
 
   saveOnce() {
-    return perform(`save ${this.key}`, () => this.#save());
+    return perform(`save ${this.key}`, () =>
+      this.#save().catch((error) => {
+        this.#around.refused();
+        throw error;
+      }),
+    );
   }
 
   /** Says whether it is saved. */
@@ -191,10 +198,16 @@ export class Sheet {
       if (fresh) this.#rebase(fresh);
     }
     const { entry } = this;
+    const trees = fresh ? await followStages(zone, fresh, entry) : [];
+    if (!trees) {
+      say("Not saved.");
+      return false;
+    }
     const changes = [{ key, section, entry, revision: fresh?.revision }];
     const { revisions } = await zone.session.ask("@entry save", {
       note: `Saved ${this.name}`,
       changes,
+      trees,
     });
     this.shown = { ...this.shown, entry, revision: revisions[0] };
     await this.#afterSaving();

@@ -26,6 +26,7 @@ export const ZONE = "stdlib:Zone";
 export const LEVEL = "classic-rpg:Level";
 export const SHOP = "classic-rpg:Shop";
 export const QUEST = "classic-rpg:Quest";
+export const QUEST_LOG = "classic-rpg:QuestLog";
 const [DETAILS, DIALOGUE] = ["stdlib:Details", "classic-rpg:Dialogue"];
 
 /** @type {Record<string, Kind>} A thing is of the first that fits. */
@@ -108,10 +109,9 @@ export const HINTS = {
   [`${STOCKED}.with.template`]: { doc: "The creature or item." },
   [`${STOCKED}.with.percent`]: { doc: "How likely each is." },
   [`${STOCKED}.with.worn`]: { doc: "A creature wears it." },
-  [`${SHOP}.sells`]: { has: [ITEM], section: "template" },
+  [`${SHOP}.sells`]: { section: "template" },
   [`${SHOP}.buys`]: { section: "template" },
-  ["stdlib:Wearable.slot"]: { has: ["stdlib:Slot"] },
-  [`${QUEST}.stages.name`]: { doc: "One word, by which trees know it." },
+  [`${QUEST}.stages.name`]: { doc: "What trees call it. Players do not see it." },
   [`${QUEST}.stages.task`]: { doc: "What the player is told to do." },
   [`${QUEST}.stages.count`]: { doc: "How many times." },
 };

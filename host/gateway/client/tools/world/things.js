@@ -240,9 +240,15 @@ export async function remove(zone, key) {
   }
   change.write(key, null);
   await dropUnusedDoors(change, doors);
-  const users = named_by.map((it) => zone.nameOf(it)).join(", ");
-  if (!(await agree(`Delete ${name}?${users && ` It is taken out of: ${users}.`}`, "Delete it")))
-    return undefined;
+  const [others, users] = [change.deleted.filter((it) => it !== key), named_by].map((keys) =>
+    keys.map((it) => zone.nameOf(it)).join(", "),
+  );
+  const question = [
+    `Delete ${name}?`,
+    others && `With it goes: ${others}.`,
+    users && `It is taken out of: ${users}.`,
+  ];
+  if (!(await agree(question.filter(Boolean).join(" "), "Delete it"))) return undefined;
   await change.save(`Deleted ${name}`);
   return { news: `Deleted ${name}.` };
 }

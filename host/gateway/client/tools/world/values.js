@@ -104,3 +104,18 @@ export function inWords(value) {
     .map(([key, it]) => `${key}: ${inWords(it)}`)
     .join(", ");
 }
+
+/** @type {Record<string, string>} The letters that Unicode does not take apart. */
+const PLAIN = { ø: "o", æ: "ae", œ: "oe", ß: "ss", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" };
+
+/**
+ * Text as a search compares it: in lower case, and without accents.
+ * @param {string} text
+ */
+export function folded(text) {
+  const letters = text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "");
+  return [...letters].map((it) => PLAIN[it] ?? it).join("");
+}

@@ -1,7 +1,7 @@
 // One zone as the game last gave it: its things, and the types that its entries can use.
 
 import { ENTRANCE, HINTS, ROOM } from "./stock.js";
-import { at, put } from "./values.js";
+import { at, folded, put } from "./values.js";
 
 /**
  * @import {Session} from "../session.js"
@@ -27,6 +27,7 @@ import { at, put } from "./values.js";
  * @property {string[]} [has] The components that its entities should have.
  * @property {string} [section] Whether they should be templates.
  * @property {boolean} [isOwn] Whether they must be in this zone.
+ * @property {RegExp} [blamedBy] In a dialog, the refusals that are about it.
  * @property {boolean} [isLong]
  * @property {boolean} [isRare] Whether it is folded away while it is empty.
  * @property {{value: string, note: string}[]} [suggestions]
@@ -147,10 +148,10 @@ export class Zone {
     const own = await this.#ask({ ...request, zone: this.key });
     const isEnough = field.isOwn || own.length === MOST_OFFERED;
     const others = isEnough ? [] : await this.#ask({ ...request, within_reach_of: this.pack });
-    const phrase = words.trim().toLowerCase();
+    const phrase = folded(words.trim());
     // Every key has its pack's name in it, so the game's matches can be loose.
     const rank = (/** @type {Thing} */ { key, name }) => {
-      const names = [key, this.short(key), name ?? ""].map((it) => it.toLowerCase());
+      const names = [key, this.short(key), name ?? ""].map(folded);
       if (names.includes(phrase)) return 0;
       return names[2].includes(phrase) ? 1 : names[1].includes(phrase) ? 2 : 3;
     };
