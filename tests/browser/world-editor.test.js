@@ -189,7 +189,7 @@ test("a form is made for any component, with what it inherits and its mistakes",
   await assertAccessible(page);
   await enter(field(page, "Warty.mates.0"), { pick: "small" });
   await save(page);
-  const toad = { templates: ["toad"], Health: { max: 9 } };
+  const toad = { templates: ["toad"], Health: { max: 9 }, authority: "brew" };
   assert.deepEqual(entry("brew:big-toad"), { ...toad, Warty: { warts: 7, mates: ["small-toad"] } });
 
   await enter(page.locator("#thing-search"), "small-toad");
