@@ -26,7 +26,7 @@ use serde::{Serialize, de::DeserializeOwned};
 /// | `has = Room` | The entities or keys that data files, trees and the config put here should have that component. On an event, a tree `for` something without it can never run. The game warns of a breach, and `mudhost check` fails. |
 /// | `asset` | Likewise, the text should be the path of a file in `assets/`. |
 /// | `one_of("quest.stages.name", "done")` | Likewise, in a node: the text should be `done`, or the `name` of one of the `stages` in the component that the field `quest` `has`. |
-/// | `builders(...)` | What builders and their trees may put here: `any`, `near`, `present`, `own`, `effect`, `place = Room` or `max = N`. On an event, `anywhere` lets a tree for this field run outside its zone. The manual's page on authority explains each. |
+/// | `builders(...)` | What builders and their trees may put here: `any`, `near`, `harmed`, `present`, `own`, `effect`, `place = Room` or `max = N`. On an event, `anywhere` lets a tree for this field run outside its zone. The manual's page on authority explains each. |
 /// | `coins` | The number counts against a zone's budget of coins. |
 /// | `secret` | A setting whose value never appears in a message. |
 ///

@@ -129,6 +129,10 @@ impl<'g> CheckedGame<'g> {
         self.game.tell_actor(text);
     }
 
+    pub fn note_result(&mut self, has_succeeded: bool) {
+        self.game.note_handler_result(has_succeeded);
+    }
+
     pub fn explain_denial(&mut self, tree: &str, why: &str) {
         self.zone().iter().for_each(|zone| self.game.explain_denial(tree, zone, why));
     }

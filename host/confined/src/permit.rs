@@ -58,12 +58,13 @@ pub fn admit(game: &Game, handler: &Callback, given: &[Value]) -> Result<Option<
     if game.zone_covers(zone, game.outermost(holder)) {
         return Ok(Some(permit(game, zone, given)));
     }
-    if event.owner() != "host"
-        && !trigger.field.is_some_and(|it| event.allows(it, Allowed::Anywhere))
-    {
+    // The bearer of an effect is not the zone's thing, and nobody chooses to use it.
+    let goes_anywhere = trigger.field.is_some_and(|it| event.allows(it, Allowed::Anywhere))
+        && game.zone_covers(zone, holder);
+    if event.owner() != "host" && !goes_anywhere {
         return Err(Halt::Fail);
     }
-    // A character at whom a thing is only aimed has not chosen to use it.
+    // A character who does not carry the thing cannot know whose it is.
     let is_guest = |&(field, value): &(usize, &Value)| {
         let is_onlooker = |&it: &Entity| game.is_protected(it) && game.carrier(holder) != Some(it);
         !event.allows(field, Allowed::Near) || !entities_in([value]).iter().any(is_onlooker)

@@ -58,14 +58,24 @@ impl Reach<'_> {
             return (is_in_play || game.is_dry_run()) && has_come();
         }
         let is_written = game.world.get(game.stores.key, entity).is_some() || game.is_world(entity);
-        self.owns(entity) || !is_written && game.carrier(entity).is_none() && has_come()
+        // What is in somebody else's container, such as a player's body, may be under its rules.
+        let is_loose = || {
+            game.surroundings(entity).into_iter().all(|it| self.covers(it))
+                || self.guests().contains(&entity) && game.carrier(entity).is_none()
+        };
+        self.owns(entity) || !is_written && has_come() && is_loose()
     }
 
-    /// So that no effect or trinket can drag somebody back, or rob them, once they have left.
-    fn is_present(&self, character: Entity) -> bool {
-        let is_acting = self.game.actor() == Some(character) || self.game.is_dry_run();
-        self.covers(self.game.outermost(character))
-            || is_acting && self.own_guests().any(|it| self.owns(it))
+    /// So that no effect or trinket can kill, rob or drag back somebody who has left.
+    fn is_present(&self, entity: Entity) -> bool {
+        let game = self.game;
+        let is_acting =
+            game.actor() == Some(entity) || game.is_dry_run() && game.is_protected(entity);
+        // A potion may have destroyed itself already.
+        let is_used = |&it: &Entity| self.owns(it) || !game.world.is_alive(it);
+        self.covers(entity)
+            || self.covers(game.outermost(entity))
+            || is_acting && self.guests().iter().any(is_used)
     }
 
     /// Whether it may talk to something, or about it.
@@ -166,7 +176,11 @@ impl Reach<'_> {
         living.try_for_each(|entity| match allowed {
             Some(Allowed::Any) => Ok(()),
             Some(Allowed::Near) => self.check_near(entity),
-            Some(Allowed::Present) if game.is_protected(entity) && !self.is_present(entity) => {
+            Some(need @ (Allowed::Present | Allowed::Harmed))
+                if (*need == Allowed::Present || game.is_protected(entity))
+                    && self.may_affect(entity)
+                    && !self.is_present(entity) =>
+            {
                 self.refuse(entity, "is outside the zone, and is not using one of its things")
             }
             Some(Allowed::Own) if self.covers(entity) => Ok(()),

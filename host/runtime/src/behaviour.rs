@@ -270,7 +270,7 @@ impl Game {
     }
 }
 
-fn as_entity(value: &Value) -> Option<Entity> {
+pub(crate) fn as_entity(value: &Value) -> Option<Entity> {
     match value {
         Value::Entity(entity) => Some(*entity),
         Value::Option(inner) => as_entity(inner.as_deref()?),

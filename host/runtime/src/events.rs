@@ -1,14 +1,26 @@
-use mudhost_link::{CallbackId, LiveType, Registry};
+use mudhost_link::{CallbackId, LiveType, Registry, Trigger};
 use mudhost_pack_api::{
     __private::{decode, encode},
-    EventType, Outcome, Stop, Text,
+    Entity, EventType, Outcome, Response, Stop, Text,
     abi::{
         Found,
         description::{Kind, Setting},
     },
 };
 
-use super::{Game, Trace, behaviour::HandlerRun, frame::checked_row};
+use super::{
+    Game, Trace,
+    behaviour::{HandlerRun, as_entity},
+    frame::checked_row,
+};
+
+/// A pack's question of what one bearer's trees make of an event.
+struct Asked {
+    bearer: Entity,
+    /// Those whom the event names.
+    parties: Vec<Entity>,
+    response: Response,
+}
 
 impl Game {
     /// Emits one of the host's own events that cannot be cancelled.
@@ -32,13 +44,58 @@ impl Game {
         ty: &LiveType,
         payload: &mut Vec<u8>,
     ) -> Found {
+        self.run_handlers(registry, ty, payload, None)
+    }
+
+    /// As [`Game::dispatch`], and says what the trees of one bearer made of it.
+    pub(crate) fn dispatch_to(
+        &mut self,
+        registry: &Registry,
+        ty: &LiveType,
+        mut payload: Vec<u8>,
+        bearer: Entity,
+    ) -> Outcome<Response> {
+        let mut response = Response::default();
+        let values = ty.record.decode(&payload).unwrap_or_default();
+        let is_borne = |trigger: &Trigger| {
+            trigger.field.and_then(|field| as_entity(values.get(field)?)) == Some(bearer)
+                && trigger.bearers.as_ref().is_some_and(|it| self.bears(bearer, it))
+        };
+        let mut triggers =
+            ty.handlers.iter().filter_map(|&id| registry.callbacks[id].trigger.as_ref());
+        response.ran = triggers.any(is_borne);
+        let mut asked =
+            Asked { bearer, parties: values.iter().filter_map(as_entity).collect(), response };
+        let went_through = self.run_handlers(registry, ty, &mut payload, Some(&mut asked))?;
+        asked.response.cancelled = !went_through;
+        Ok(asked.response)
+    }
+
+    /// For an interpreter, whose handler lets the event go on whether or not it applied.
+    pub fn note_handler_result(&mut self, has_succeeded: bool) {
+        self.turn.has_handler_succeeded = has_succeeded;
+    }
+
+    fn run_handlers(
+        &mut self,
+        registry: &Registry,
+        ty: &LiveType,
+        payload: &mut Vec<u8>,
+        asked: Option<&mut Asked>,
+    ) -> Found {
         self.turn.trace.iter_mut().for_each(|trace| trace.open_event(&ty.name, payload));
-        let outcome = self.run_handlers(registry, ty, payload);
+        let outcome = self.run_each_handler(registry, ty, payload, asked);
         self.turn.trace.iter_mut().for_each(Trace::close);
         outcome
     }
 
-    fn run_handlers(&mut self, registry: &Registry, ty: &LiveType, payload: &mut Vec<u8>) -> Found {
+    fn run_each_handler(
+        &mut self,
+        registry: &Registry,
+        ty: &LiveType,
+        payload: &mut Vec<u8>,
+        mut asked: Option<&mut Asked>,
+    ) -> Found {
         let cancellable = ty.kind == Kind::Event { cancellable: true };
         self.recorded_events
             .iter_mut()
@@ -58,9 +115,19 @@ impl Game {
                 if is_left_out(self) {
                     break;
                 }
+                let start = self.mark();
                 let outcome =
                     self.withholding_faults(|game| game.handle(registry, id, ty, run, payload));
                 self.check_not_aborted()?;
+                if let Some(asked) = asked.as_mut().filter(|it| run.holder == Some(it.bearer))
+                    && callback.interpreter.is_some()
+                    && outcome.is_ok()
+                    && self.turn.has_handler_succeeded
+                {
+                    let is_told = |&party: &Entity| !self.told_to_since(party, start).is_empty();
+                    asked.response.told |= asked.parties.iter().any(is_told);
+                    asked.response.succeeded = true;
+                }
                 match outcome {
                     Ok(true) => {}
                     Ok(false) => return Ok(false),

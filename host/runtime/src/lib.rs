@@ -160,6 +160,8 @@ struct InputState {
     trace: Option<Trace>,
     start: Savepoint,
     meters: budgets::Meters,
+    /// Of the interpreted handler that ended last.
+    has_handler_succeeded: bool,
     /// What builders are to be told of their trees.
     denials: Vec<(Entity, String)>,
 }

@@ -57,6 +57,8 @@ pub struct Stores {
     pub previewed: StoreId,
     /// On an entity: the grant of the builder who made it what it is.
     pub authority: StoreId,
+    /// On an entity without a key: the grant on whose budget it was made.
+    pub maker: StoreId,
     /// A `Budget` for each grant that has not the default.
     pub budgets: StoreId,
     /// A `Spending` for each grant.
@@ -108,6 +110,7 @@ impl Stores {
             muted: component::<Muted>(world),
             frozen: component::<Frozen>(world),
             authority: world.define("host:authority", Layout::Column { width: None }),
+            maker: world.define("host:maker", Layout::Column { width: None }),
             budgets: world.define("host:budgets", Layout::Table),
             spending: world.define("host:spending", Layout::Table),
             paused_zones: world.define("host:paused-zones", Layout::Table),

@@ -9,6 +9,7 @@ use mudhost_world::StoreId;
 
 use super::{
     Game,
+    behaviour::as_entity,
     faults::FAULTS_IN_A_ROW,
     stores::key_part,
     tick::{part, world_in},
@@ -47,12 +48,8 @@ impl Game {
 
     /// The first entity that a timer names, if any could be a builder's.
     fn subject_of(&self, ty: &LiveType, key: &[u8]) -> Option<Entity> {
-        let field =
-            ty.entity_fields().next().filter(|_| self.world.len(self.stores.authority) > 0)?;
-        let mut values = ty.record.decode(self.world.record(ty.store, key)?).ok()?;
-        let mut subject = None;
-        values[field].for_each_entity(&mut |entity| subject = Some(*entity));
-        subject
+        let field = ty.entity_fields().next().filter(|_| self.has_builders_things())?;
+        as_entity(&ty.record.decode(self.world.record(ty.store, key)?).ok()?[field])
     }
 
     fn fire_timer(&mut self, registry: &Registry, store: StoreId, id: CallbackId, key: &[u8]) {

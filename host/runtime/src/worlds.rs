@@ -126,7 +126,7 @@ impl Game {
     }
 
     /// All that an entity is inside or part of, however indirectly.
-    pub(crate) fn surroundings(&self, entity: Entity) -> HashSet<Entity> {
+    pub fn surroundings(&self, entity: Entity) -> HashSet<Entity> {
         self.surroundings_by(&self.container_stores(), entity)
     }
 

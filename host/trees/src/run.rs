@@ -1,7 +1,6 @@
 //! Runs compiled trees.
 
 mod data;
-mod response;
 mod trial;
 
 use mudhost_confined::{CheckedGame, admit};
@@ -67,13 +66,12 @@ pub fn run(
         None => Ok(postcard::from_bytes(input)?),
     };
     let (mark, (admitted, permit)) = (game.mark(), permit.map_or((false, None), |it| (true, it)));
-    let is_borne = tree.trigger.as_ref().is_some_and(|it| it.field.is_some());
-    let asked = if is_borne { response::Asked::of(game, &variables) } else { None };
     let mut run = Run::new(CheckedGame::new(game, permit), registry, trees, tree, variables);
     let outcome = if admitted { run.tree(index) } else { Err(Halt::Fail) };
-    let Run { game: mut checked, variables, refusals, cancelled, .. } = run;
-    let (mut refusals, has_succeeded) = (refusals.into_iter(), outcome.is_ok());
-    let goes_on = match outcome {
+    let Run { mut game, variables, refusals, cancelled, .. } = run;
+    let mut refusals = refusals.into_iter();
+    game.note_result(outcome.is_ok());
+    match outcome {
         Ok(()) => {
             *result = event
                 .map(|event| event.encode(&variables[..event.fields.len()]))
@@ -83,7 +81,7 @@ pub fn run(
         }
         Err(Halt::Fault(message)) => Err(Stop::Fault(message)),
         // The owner's tree may be a rule, which lets nobody by when it is broken.
-        Err(Halt::PastBudget(excess)) if !checked.is_confined() && event.is_some() => {
+        Err(Halt::PastBudget(excess)) if !game.is_confined() && event.is_some() => {
             Err(Stop::Fault(format!("it passed its budget, with {excess}")))
         }
         Err(Halt::Fail) if let Some(first) = refusals.next() => {
@@ -95,13 +93,11 @@ pub fn run(
         }
         // It did not apply, and the event goes on.
         Err(_) => {
-            checked.roll_back(mark);
+            game.roll_back(mark);
             *result = input.into();
             Ok(true)
         }
-    }?;
-    asked.map_or(Ok(()), |it| it.note(game, mark, has_succeeded)).map_err(Stop::Fault)?;
-    Ok(goes_on)
+    }
 }
 
 impl<'a> Run<'a> {

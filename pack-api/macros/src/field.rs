@@ -142,6 +142,7 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
         "any" => quote!(#private::Allowed::Any),
         "near" => quote!(#private::Allowed::Near),
         "present" => quote!(#private::Allowed::Present),
+        "harmed" => quote!(#private::Allowed::Harmed),
         "own" => quote!(#private::Allowed::Own),
         "effect" => quote!(#private::Allowed::Effect),
         "anywhere" => quote!(#private::Allowed::Anywhere),
@@ -154,7 +155,7 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
             quote!(#private::Allowed::AtMost(::core::convert::Into::into(#most)))
         }
         _ => {
-            let known = "`any`, `near`, `present`, `own`, `effect`, `anywhere`, `place` and `max`";
+            let known = "`any`, `near`, `harmed`, `present`, `own`, `effect`, `anywhere`, `place` and `max`";
             return Err(meta.error(format!("`builders` takes {known}")));
         }
     })

@@ -104,6 +104,8 @@ pub enum Allowed {
     /// Where something goes. A character goes only to what has the component with this full name.
     Place(String),
     /// A character must be in the zone, or be using one of its things by a line of their own.
+    Harmed,
+    /// The same, and anything else must be the zone's or be in it.
     Present,
     AtMost(f64),
     /// In an event: the tree of this field's entity runs outside its zone too.
@@ -277,6 +279,8 @@ pub enum Request<'a> {
     ZoneAdmits { place: Entity, character: Entity },
     /// Since 1.1. None if the thing's zone has done all that it may for now.
     WorkFor(Entity),
+    /// Since 1.1. As `emit`, and replies with a `Response` of the bearer's trees.
+    EmitTo { ty: u32, bearer: Entity, row: &'a [u8] },
     /// Since 1.1. None if a builder's thing may not act at a place.
     MayActAt { thing: Entity, place: Entity },
 }

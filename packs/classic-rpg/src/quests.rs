@@ -7,6 +7,7 @@ use mudhost_classic_rpg_types::{
     StartQuest,
 };
 use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::Zone;
 
 use crate::{
     all,
@@ -30,7 +31,7 @@ struct Progress {
 
 /// Where the stage of each open quest stood in its list, in case an edit takes its name away.
 #[derive(Component, Default, Serialize, Deserialize)]
-#[data(incidental, yields)]
+#[data(incidental, yields, reserved)]
 struct StageNumbers {
     quests: BTreeMap<Entity, u32>,
 }
@@ -189,7 +190,9 @@ fn list(world: &mut World, call: &Call) -> Outcome {
         entries(world, player).into_iter().partition(|entry| entry.done);
     let mut leads = all::<Quest>(world);
     leads.retain(|(entity, quest)| {
-        !quest.lead.is_empty() && can_start(world, player, *entity, quest)
+        !quest.lead.is_empty()
+            && Zone::admits(world, *entity, player)
+            && can_start(world, player, *entity, quest)
     });
     if open.is_empty() {
         world.tell(player, "You have no quest in hand.");

@@ -29,7 +29,6 @@ pub fn types(game: &Game, viewer: Entity, pack: &str) -> Answer {
         usable.map(|ty| (&*ty.name, describe(game, ty, is_admin))).unzip();
     let mut tags: Vec<_> =
         game.tag_stores().map(|store| &game.world.name(store)["tag:".len()..]).collect();
-    tags.retain(|tag| !mudhost_pack_api::Response::TAGS.contains(tag));
     tags.sort_unstable();
     let value = json!({ "types": types, "tags": tags, "admin": is_admin });
     Ok(Reply { text: names.join("\n"), value })
@@ -38,7 +37,11 @@ pub fn types(game: &Game, viewer: Entity, pack: &str) -> Answer {
 fn describe(game: &Game, ty: &LiveType, is_admin: bool) -> Json {
     let mut declared = ty.record.clone();
     declared.fields.truncate(ty.declared_fields);
-    let is_offered = !ty.is_incidental() && (is_admin || !ty.marks.contains(&Mark::Reserved));
+    let is_reserved = ty.marks.contains(&Mark::Reserved);
+    // Health is incidental too, but has values to choose.
+    let is_bookkeeping = ty.is_incidental()
+        && (is_reserved || ty.kind != Kind::Component || declared.fields.is_empty());
+    let is_offered = !is_bookkeeping && (is_admin || !is_reserved);
     let link = matches!(ty.kind, Kind::Relation { .. })
         .then(|| json!({ "exclusive": ty.is_exclusive(), "has": expected(ty, "target") }));
     json!({

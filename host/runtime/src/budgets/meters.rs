@@ -150,7 +150,7 @@ impl Game {
             return true;
         }
         self.turn.meters.running = None;
-        let Some(zone) = self.builders_zone(thing).map(String::from) else { return true };
+        let Some(zone) = self.paying_zone(thing).map(String::from) else { return true };
         let metered = self.begin_metering(Payer::Things(zone.clone()));
         let excess = metered.and_then(|it| self.turn.meters.all[it.meter].excess());
         let Some(excess) = excess else { return true };
@@ -221,7 +221,9 @@ impl Game {
         own.spawns += meter.used.spawns - metered.before.spawns;
         let culprit = meter.excess().map_or(metered.tree, |_| meter.heaviest());
         self.end_metering(&metered, is_kept).inspect_err(|reason| {
-            let is_real = !self.is_dry_run();
+            // A player must not be able to pause one of the owner's rules, as by casting it on a crowd.
+            let is_of_zone = matches!(self.turn.meters.all[metered.meter].payer, Payer::Zone(_));
+            let is_real = !self.is_dry_run() && (is_of_zone || self.turn.actor.is_none());
             let Meters { all, overruns, .. } = &mut self.turn.meters;
             let meter = &mut all[metered.meter];
             let zone =

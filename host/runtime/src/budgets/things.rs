@@ -32,6 +32,17 @@ impl Game {
     fn mark_as_made(&mut self, zone: &str, entity: Entity) {
         let column = self.world.define(&made_by(zone), Layout::Column { width: Some(0) });
         self.world.set(column, entity, &[]);
+        self.world.set(self.stores.maker, entity, zone.as_bytes());
+    }
+
+    pub(crate) fn has_builders_things(&self) -> bool {
+        self.world.len(self.stores.authority) + self.world.len(self.stores.maker) > 0
+    }
+
+    /// The zone that pays for what packs do for a thing. A builder can stock anybody's template.
+    pub(super) fn paying_zone(&self, thing: Entity) -> Option<&str> {
+        let maker = self.world.get(self.stores.maker, thing).and_then(|it| str::from_utf8(it).ok());
+        maker.or_else(|| self.builders_zone(thing))
     }
 
     fn check_room(&self, zone: &str, more: u64) -> Result<(), String> {

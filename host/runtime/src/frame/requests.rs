@@ -6,7 +6,7 @@ use mudhost_pack_api::{
     abi::{Found, description::Request},
 };
 
-use super::{Frame, functions::reply_entity};
+use super::{Frame, checked_row, functions::reply_entity};
 
 impl Frame<'_> {
     pub(super) fn answer(&mut self, request: Request, out: &mut Vec<u8>) -> Found {
@@ -17,6 +17,13 @@ impl Frame<'_> {
             Request::IsNested => Ok(self.game.turn.stack.len() > 1),
             Request::ZoneOf(entity) => reply_entity(self.game.zone_of(entity), out),
             Request::ZoneAdmits { place, character } => Ok(self.game.zone_admits(place, character)),
+            Request::EmitTo { ty, bearer, row } => {
+                let (ty, binding) = self.writable(ty)?;
+                let payload = checked_row(ty, binding, row, || None)?.into_owned();
+                let response = self.game.dispatch_to(self.registry, ty, payload, bearer)?;
+                out.extend(postcard::to_stdvec(&response)?);
+                Ok(true)
+            }
             Request::WorkFor(thing) => Ok(self.game.work_for(thing)),
             Request::MayActAt { thing, place } => Ok(self.game.may_act_at(thing, place)),
         }

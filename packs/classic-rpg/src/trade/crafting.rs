@@ -1,6 +1,6 @@
 use mudhost_classic_rpg_types::{Crafted, Recipe};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Belongings, Find, ListNames, Scope, Worn};
+use mudhost_stdlib_types::{Act, Belongings, Find, ListNames, Scope, Worn, Zone};
 
 use super::make_for;
 use crate::{
@@ -21,9 +21,10 @@ pub fn register(pack: &mut Pack) {
         .help("Lists what can be made, or makes one from what you carry.");
 }
 
-fn recipes(world: &World) -> Vec<Recipe> {
+fn recipes(world: &World, player: Entity) -> Vec<Recipe> {
     all::<Recipe>(world)
         .into_iter()
+        .filter(|&(entity, _)| Zone::admits(world, entity, player))
         .map(|(_, recipe)| recipe)
         .filter(|it| world.exists(it.makes))
         .collect()
@@ -31,7 +32,7 @@ fn recipes(world: &World) -> Vec<Recipe> {
 
 fn list(world: &mut World, player: Entity) -> Outcome {
     let mut text = String::new();
-    for Recipe { makes, needs, at } in recipes(world) {
+    for Recipe { makes, needs, at } in recipes(world, player) {
         let (needs, place) = (
             world.call(ListNames { things: needs })?,
             at.map(|it| format!(", at {}", name(world, it))),
@@ -50,7 +51,7 @@ fn list(world: &mut World, player: Entity) -> Outcome {
 }
 
 fn craft(world: &mut World, call: &Call) -> Outcome {
-    let (player, recipes) = (call.actor, recipes(world));
+    let (player, recipes) = (call.actor, recipes(world, call.actor));
     if call.args.is_empty() {
         return list(world, player);
     }

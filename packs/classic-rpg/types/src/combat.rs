@@ -73,6 +73,7 @@ pub struct StartFight {
     #[data(builders(own))]
     pub attacker: Entity,
     /// With whom.
+    #[data(builders(harmed))]
     pub defender: Entity,
 }
 
@@ -92,6 +93,7 @@ pub struct Strike {
     #[data(builders(near))]
     pub attacker: Entity,
     /// Whom.
+    #[data(builders(harmed))]
     pub target: Entity,
     /// How hard, before armor and resistances. The result is how hard in fact.
     #[data(min = 0)]

@@ -13,7 +13,7 @@ use crate::{
 #[data(yields, safe)]
 struct Follow {
     /// Who follows.
-    #[data(builders(present))]
+    #[data(builders(own))]
     entity: Entity,
     /// Whom.
     leader: Entity,

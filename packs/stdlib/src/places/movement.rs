@@ -64,7 +64,7 @@ fn walk(world: &mut World, leader: Entity, typed: &str) -> Outcome {
         leaders.pop_front().filter(|&it| world.target::<Position>(it) != Some(from))
     {
         for follower in world.sources::<Following>(leader) {
-            if world.target::<Position>(follower) != Some(from) {
+            if world.target::<Position>(follower) != Some(from) || !world.work_for(follower) {
                 continue;
             }
             let followed = world.attempt(|world| {

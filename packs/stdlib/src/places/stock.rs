@@ -24,7 +24,7 @@ struct StockOf {
 /// When the `Restock` that is on its way is due. A time and not a mark, because a cloned world has
 /// its model's components but not its timers.
 #[derive(Component, Serialize, Deserialize)]
-#[data(incidental)]
+#[data(incidental, reserved)]
 struct Restocking {
     due: Duration,
 }

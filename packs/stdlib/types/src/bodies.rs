@@ -210,6 +210,7 @@ pub struct Heal {
 #[data(returns = f32, safe)]
 pub struct Damage {
     /// Who is hurt.
+    #[data(builders(harmed))]
     pub target: Entity,
     /// By how much, before handlers have their say. The result is by how much in fact.
     #[data(min = 0)]
@@ -246,7 +247,7 @@ pub struct Effect {
 #[data(safe)]
 pub struct TimedEffect {
     /// What is affected. If it has the template for good, nothing happens.
-    #[data(builders(present))]
+    #[data(builders(harmed))]
     pub target: Entity,
     /// The effect: a template with its tags, components and trees.
     #[data(builders(effect))]

@@ -42,7 +42,7 @@ impl Default for Inventory {
 /// On something that a character dropped, put away or gave to a creature, until a character takes
 /// it. If its room or world is destroyed, it goes back to them.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
-#[data(incidental, yields)]
+#[data(incidental, yields, reserved)]
 pub struct LeftBy {
     /// Who had it last. If that is not known, or they have been deleted, it goes to the starting room.
     pub character: Option<Entity>,
@@ -249,6 +249,7 @@ pub struct ItemUsed {
     #[data(builders(anywhere))]
     pub item: Entity,
     /// By whom.
+    #[data(builders(near))]
     pub user: Entity,
     /// On what.
     #[data(builders(near))]

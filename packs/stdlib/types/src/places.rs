@@ -243,6 +243,7 @@ pub struct RoomLook {
 #[data(cancellable)]
 pub struct Operating {
     /// Who does it.
+    #[data(builders(near))]
     pub actor: Entity,
     /// The door or container.
     #[data(has = Openable, builders(anywhere))]

@@ -23,6 +23,7 @@ pub struct VerbUsed {
     #[data(has = Verbs, builders(anywhere))]
     pub thing: Entity,
     /// Who typed it.
+    #[data(builders(near))]
     pub actor: Entity,
     /// The verb, as `Verbs.words` has it.
     pub verb: String,

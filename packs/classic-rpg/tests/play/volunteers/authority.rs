@@ -210,12 +210,16 @@ fn a_paused_zone_runs_nothing_and_keeps_its_delayed_calls() {
     mill.enchant(json!([tell("Zap."), later]));
     let stop = json!([{ "fail": true, "refusal": "Stuck." }]);
     mill.save("hold", json!({ "on": "Walking.from", "for": "loft", "do": stop }));
+    mill.save("thank", json!({ "on": "ItemGiven.receiver", "for": "rat", "do": [] }));
+    mill.build("@spawn p:rat");
+    mill.game.read(mill.ann);
     assert_eq!(mill.game.run(mill.ann, "use wand"), "Zap.");
     assert_has(mill.game.run(mill.bob, "@zone pause mill"), "Only an admin");
     mill.admin("@zone pause mill");
     mill.game.tick_after(Duration::from_secs(2));
     assert_eq!(mill.game.read(mill.ann), "");
-    assert!(!mill.game.run(mill.ann, "use wand").contains("Zap."));
+    assert_eq!(mill.game.run(mill.ann, "use wand"), "Nothing happens.");
+    assert_has(mill.game.run(mill.ann, "give wand to rat"), "has no use for");
     assert_has(mill.game.run(mill.ann, "down"), "A yard");
     assert_has(mill.game.run(mill.bob, "@zone resume mill"), "Only an admin");
     mill.admin("@zone resume mill");
@@ -256,9 +260,12 @@ fn an_effect_cannot_drag_back_rob_or_renew_itself_on_somebody_who_has_left() {
         itch("$bearer"),
         json!({ "take_money": { "from": "$bearer", "coins": 1 } }),
         json!({ "teleport": { "entity": "$bearer", "to": "loft" } }),
+        json!({ "damage": { "target": "$bearer", "amount": 9999 } }),
         json!({ "tell": { "to": "$bearer", "text": "Scratch." } }),
     ];
     let nodes = tries.map(|node| json!({ "fallback": [node, "true"] }));
+    let tell = json!([{ "tell": { "to": "$self", "text": "Watched." } }]);
+    mill.save("stare", json!({ "on": "LookedAt.thing", "for": "itch", "do": tell }));
     mill.save("jail", json!({ "on": "EffectPulsed.template", "for": "itch", "do": nodes }));
     let hurt = json!([{ "target_of": { "entity": "$self", "relation": "Position", "result": "$who" } },
         { "damage": { "target": "$who", "amount": 9999 } }]);
@@ -266,11 +273,14 @@ fn an_effect_cannot_drag_back_rob_or_renew_itself_on_somebody_who_has_left() {
     game.run(*ann, "use wand");
     game.run(*ann, "down");
     mill.save("burn", json!({ "on": "Tick", "for": "wand", "do": hurt }));
-    let Mill { game, ann, .. } = &mut mill;
+    let Mill { game, ann, eve, .. } = &mut mill;
     (0..9).for_each(|_| game.tick_after(Duration::from_secs(1)));
     assert_eq!(game.read(*ann), ["Scratch."; 4].join("\n"));
     assert_eq!(game.get::<Purse>(*ann).unwrap().coins, 50);
     assert_has(game.run(*ann, "look"), "A yard");
+    game.run(*ann, "use wand");
+    game.run(*eve, "look ann");
+    assert!(!game.read(*ann).contains("Watched."));
 }
 
 #[test]
@@ -288,4 +298,36 @@ fn a_builders_bag_cannot_take_away_what_a_player_has_put_in_it() {
     for line in ["@teleport it", "@set it Position p:loft", "@destroy it"] {
         assert_has(mill.game.run(mill.bob, line), "holds belongings of `*Ann`");
     }
+}
+
+#[test]
+fn outside_its_zone_a_thing_takes_nothing_away_and_works_only_for_its_carrier() {
+    let mut mill = Mill::new();
+    mill.give_ann("wand");
+    mill.admin("@spawn p:egg\n@set it Position p:yard\n@teleport Ann to p:yard");
+    let hook = |what| json!([{ "teleport": { "entity": what, "to": "loft" }, "refusal": "No." }]);
+    mill.enchant(hook("$target"));
+    mill.game.read(mill.ann);
+    assert_eq!(mill.game.run(mill.ann, "use wand on egg"), "No.");
+    mill.build("@set p:wand Verbs.words wave");
+    mill.save("lure", json!({ "on": "VerbUsed.thing", "for": "wand", "do": hook("$actor") }));
+    mill.game.run(mill.ann, "drop wand");
+    assert_eq!(mill.game.run(mill.ann, "wave wand"), "No.");
+    mill.game.run(mill.ann, "get wand");
+    assert_has(mill.game.run(mill.ann, "wave wand"), "A loft");
+}
+
+#[test]
+fn a_closed_zone_shows_players_no_lead_and_no_recipe() {
+    let mut mill = Mill::new();
+    mill.build(
+        "@set p:errand Quest.lead Psst.\n@set p:errand Recipe { makes = 'wand', needs = ['egg'] }",
+    );
+    let shown = |mill: &mut Mill| {
+        [("quests", "Psst."), ("craft", "wand")]
+            .map(|it| mill.game.run(mill.ann, it.0).contains(it.1))
+    };
+    assert_eq!(shown(&mut mill), [true; 2]);
+    mill.admin("@zone close p:mill");
+    assert_eq!(shown(&mut mill), [false; 2]);
 }

@@ -147,3 +147,13 @@ fn a_crowd_of_creatures_is_held_back_and_faults_nothing() {
     assert_has(&notices[0], "of p:mill are held back");
     assert_eq!(mill.game.verify(), Ok(()));
 }
+
+#[test]
+fn a_crowd_of_followers_is_left_behind() {
+    let mut mill = Mill::new();
+    mill.build("@set p:loft Stocked.with [{ template = 'rat', count = 300 }]");
+    mill.admin("@select where is=p:rat\n@set it Following Ann");
+    assert_has(mill.game.run(mill.ann, "down"), "A yard");
+    let followed = mill.count("is=p:rat Position=p:yard");
+    assert!((10..200).contains(&followed), "{followed}");
+}
