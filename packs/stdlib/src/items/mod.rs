@@ -14,6 +14,8 @@ use mudhost_stdlib_types::{Belongings, CanCarry, Container, Inventory, Item, Pos
 
 pub use money::coins;
 
+use crate::places::put;
+
 pub fn register(pack: &mut Pack) {
     pack.component::<Item>();
     pack.component::<Inventory>();
@@ -22,12 +24,21 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, CanCarry { entity, item }| {
         load::Load::of(world, entity, entity).admit(world, item)
     });
+    pack.on_change(empty_former_container);
     carrying::register(pack);
     equipment::register(pack);
     examining::register(pack);
     left_behind::register(pack);
     money::register(pack);
     using::register(pack);
+}
+
+/// Nobody could take anything out of an item that has ceased to be a container.
+fn empty_former_container(world: &mut World, change: Change<Container>) -> Outcome {
+    let item = change.entity;
+    let is_stuck = change.new.is_none() && world.has::<Item>(item) && !world.has::<Inventory>(item);
+    let Some(outside) = world.target::<Position>(item).filter(|_| is_stuck) else { return Ok(()) };
+    world.sources::<Position>(item).into_iter().try_for_each(|it| put(world, it, outside))
 }
 
 /// Everything inside something, however deep, the outermost first.
