@@ -1,7 +1,7 @@
 //! The one way into pack code.
 
 use mudhost_link::{Binding, CallbackId, Registry};
-use mudhost_model::Fault;
+use mudhost_model::{Fault, Suspect};
 use mudhost_pack_api::{
     Entity, EntityCreated, Outcome, Stop, World,
     abi::{
@@ -90,7 +90,7 @@ impl Game {
         }
         if let Err(Stop::Fault(message)) = &outcome {
             let mut passed_on = self.is_passed_on(message);
-            let mut suspect = registry.owner(id).revision.suspect(&callback.key);
+            let mut suspect = self.suspect(&registry, id);
             // An interpreted callback's fault is its data's: it is reported with the designer's line, and counts
             // against no library, not even that of a node which it gave something unusable.
             if callback.interpreter.is_some() {
@@ -111,6 +111,15 @@ impl Game {
             self.turn.abort_reason = None;
         }
         outcome
+    }
+
+    /// A fault in work for a builder's thing may be its data's, so it counts against no build.
+    fn suspect(&self, registry: &Registry, id: CallbackId) -> Suspect {
+        let mut suspect = registry.owner(id).revision.suspect(&registry.callbacks[id].key);
+        if self.turn.meters.things_zone().is_some() {
+            suspect.build.clear();
+        }
+        suspect
     }
 
     /// Notes a fault that the running callback is about to be given.
@@ -144,8 +153,7 @@ impl Game {
             return;
         }
         if let Some(message) = self.turn.abort_reason.clone().or(fault.map(Into::into)) {
-            let suspect =
-                self.registry.owner(id).revision.suspect(&self.registry.callbacks[id].key);
+            let suspect = self.suspect(&self.registry, id);
             self.faults.push(Fault { suspect, passed_on: self.is_passed_on(&message), message });
         }
         self.turn.abort_reason = None;

@@ -92,7 +92,7 @@ impl Meters {
     }
 
     /// The zone for whose thing a pack is working.
-    pub(super) fn things_zone(&self) -> Option<&String> {
+    pub(crate) fn things_zone(&self) -> Option<&String> {
         if let Payer::Things(zone) = &self.all[self.running?].payer { Some(zone) } else { None }
     }
 

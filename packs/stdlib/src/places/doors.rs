@@ -1,7 +1,7 @@
 //! Opening, closing, locking and unlocking, of doors and lids alike.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Closure, Find, Openable, Operating, Scope};
+use mudhost_stdlib_types::{Act, Closure, Find, Openable, Operating, Position, Scope};
 
 use super::{
     exits::{direction_named, exit_named, known_exits},
@@ -103,6 +103,13 @@ fn command(world: &mut World, call: &Call, verb: &str) -> Outcome {
     operate(world, call.actor, thing, verb)
 }
 
+/// Outside its zone, a builder's lock cannot keep from its carrier what players have put inside.
+fn keeps_belongings(world: &World, actor: Entity, thing: Entity) -> bool {
+    world.target::<Position>(thing) == Some(actor)
+        && !world.may_act_at(thing, actor)
+        && world.sources::<Position>(thing).into_iter().any(|it| !super::stock::is_stock(world, it))
+}
+
 pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> Outcome {
     let no = |world: &World, why: &str| refuse_with(world, actor, why, thing);
     let Some(openable) = world.get::<Openable>(thing) else {
@@ -111,6 +118,9 @@ pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> O
     let key = openable.key.and_then(|key| belongings(world, actor, key).first().copied());
     let state = match (verb, openable.state) {
         ("open", Closure::Open) => return no(world, "{the item} [are] already open."),
+        ("open", Closure::Locked) if key.is_none() && keeps_belongings(world, actor, thing) => {
+            Closure::Open
+        }
         ("open", Closure::Locked) if key.is_none() => return no(world, "{the item} [are] locked."),
         ("open", Closure::Locked) => {
             operate(world, actor, thing, "unlock")?;

@@ -243,10 +243,9 @@ pub struct RoomLook {
 #[data(cancellable)]
 pub struct Operating {
     /// Who does it.
-    #[data(builders(near))]
     pub actor: Entity,
     /// The door or container.
-    #[data(has = Openable, builders(anywhere))]
+    #[data(has = Openable)]
     pub thing: Entity,
     /// `open`, `close`, `lock` or `unlock`.
     pub verb: String,

@@ -166,3 +166,32 @@ fn an_alias_carries_its_owners_role() {
     );
     assert_has(game.admin("@audit").unwrap(), &["Bob done: @set grak Gold 5"]);
 }
+
+#[test]
+fn a_fault_for_a_builders_thing_does_not_send_a_new_build_back() {
+    let build = |version: u32| {
+        let register = format!(
+            r#"pack.component::<Dud>();
+            command(pack, "version", |_, _| Ok({version}));
+            pack.system("fuses", |world, _| {{
+                for dud in world.query::<()>().with::<Dud>().entities() {{
+                    world.work_for(dud);
+                    world.isolate(|_| fault("a dud"));
+                }}
+                Ok(())
+            }});"#
+        );
+        crate::pack("p", "#[Component] struct Dud {}", &register)
+    };
+    let mut game = crate::faulty_game(&[&build(1)]);
+    let bob = game.join_as("Bob", Role::Builder);
+    admin(&mut game, "@grant Bob zone p");
+    game.swap(&build(2)).unwrap();
+    game.run(bob, "@create p:bobs { Dud = {} }");
+    game.ticks(5);
+    assert_has(game.notices().concat(), &["a dud"]);
+    assert_eq!(game.admin("version").unwrap(), "2");
+    admin(&mut game, "@create p:owners { Dud = {} }");
+    game.ticks(5);
+    assert_eq!(game.admin("version").unwrap(), "1");
+}

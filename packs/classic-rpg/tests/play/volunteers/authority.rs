@@ -298,6 +298,12 @@ fn a_builders_bag_cannot_take_away_what_a_player_has_put_in_it() {
     for line in ["@teleport it", "@set it Position p:loft", "@destroy it"] {
         assert_has(mill.game.run(mill.bob, line), "holds belongings of `*Ann`");
     }
+    mill.build("@set p:wand Openable.state locked");
+    let stop = json!([{ "fail": true, "refusal": "Stuck." }]);
+    mill.save("jam", json!({ "on": "Operating.thing", "for": "wand", "do": stop }));
+    assert_has(mill.game.run(mill.ann, "open wand"), "is locked");
+    mill.game.run(mill.ann, "down");
+    assert_has(mill.game.run(mill.ann, "open wand"), "You open");
     mill.build("@unset p:wand Container");
     assert_has(mill.game.run(mill.ann, "drop egg"), "You drop an egg");
 }
