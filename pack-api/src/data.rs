@@ -1,11 +1,12 @@
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     time::Duration,
 };
 
 use mudhost_schema::{Entity, Int, Schema};
 use mudhost_text::Text;
 use serde::{Serialize, de::DeserializeOwned};
+use uuid::Uuid;
 
 /// A type that the host can describe, and so store, check, migrate and fill from data files.
 ///
@@ -13,8 +14,9 @@ use serde::{Serialize, de::DeserializeOwned};
 /// derives of the kinds, such as [`Component`](crate::Component), include it.
 ///
 /// A field can be a `bool`, an integer of up to 64 bits, a float, a `String`, [`Text`],
-/// [`Entity`], `Duration`, another `Data` type, or an `Option`, `Vec`, `BTreeSet`, `BTreeMap`,
-/// pair or triple of those. A struct of only flags, numbers and entities is the quickest to query.
+/// [`Entity`], `Duration`, [`Uuid`], another `Data` type, or an `Option`, `Vec`, `VecDeque`,
+/// `BTreeSet`, `BTreeMap`, pair or triple of those. A struct of only flags, numbers and entities is
+/// the quickest to query.
 ///
 /// | `#[data(...)]` on a field | Meaning |
 /// |---|---|
@@ -178,18 +180,20 @@ variable! {
     [] String => Schema::String;
     [] Text => Schema::Text;
     [] Duration => Schema::Duration;
+    [] Uuid => Schema::Uuid;
     [] () => Schema::Tuple(vec![]);
     [A: Data, B: Data] (A, B) => Schema::Tuple(vec![A::schema(), B::schema()]);
     [A: Data, B: Data, C: Data] (A, B, C) => Schema::Tuple(vec![A::schema(), B::schema(), C::schema()]);
     [T: Data] Option<T> => Schema::Option(T::schema().into()), None;
     [T: Data] Vec<T> => Schema::List(T::schema().into()), Vec::new();
+    [T: Data] VecDeque<T> => Schema::List(T::schema().into()), VecDeque::new();
     [T: Data + Ord] BTreeSet<T> => Schema::List(T::schema().into()), BTreeSet::new();
     [K: Data + Ord, V: Data] BTreeMap<K, V> => Schema::Map(K::schema().into(), V::schema().into()), BTreeMap::new();
 }
 
 #[allow(missing_docs)]
 pub mod derive_support {
-    use mudhost_schema::{Field, Rule};
+    use mudhost_schema::{Field, Record, Rule};
 
     use super::*;
 
@@ -209,6 +213,11 @@ pub mod derive_support {
         Field { name: name.into(), schema: T::schema(), default, rules }
     }
 
+    pub fn whole_enum<T: Data>(default: Option<T>) -> Schema {
+        let Field { schema, default, .. } = field("", default, vec![]);
+        Schema::Struct(Record::of_enum(schema, default))
+    }
+
     #[diagnostic::on_unimplemented(message = "`min`, `max` and `at_most` are for numbers")]
     pub trait Number {
         /// A bound as the field can hold it, so that an `f32` of 0.1 passes `max = 0.1`.
@@ -225,6 +234,7 @@ pub mod derive_support {
     pub trait HasLength {}
     impl HasLength for String {}
     impl<T> HasLength for Vec<T> {}
+    impl<T> HasLength for VecDeque<T> {}
     impl<T> HasLength for BTreeSet<T> {}
     impl<K, V> HasLength for BTreeMap<K, V> {}
     impl<T: HasLength> HasLength for Option<T> {}

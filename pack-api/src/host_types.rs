@@ -226,7 +226,7 @@ host_type! {
     Event Tick {
         /// Counts from 1, across restarts.
         number: u64,
-        /// The time that really passed since the tick before.
+        /// The time that really passed since the tick before, or since a system with a period last ran.
         delta: Duration,
     }
 }
@@ -321,6 +321,8 @@ host_type! {
         is_whole: bool,
         /// The things that were made again. They have no [`EntityCreated`] unless they have keys.
         things: Vec<Entity>,
+        /// The moment that they come from, as a [`World::unix_time`](crate::World::unix_time).
+        as_of: Duration,
     }
 }
 

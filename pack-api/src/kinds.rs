@@ -9,7 +9,9 @@ use crate::{
     abi::description::{Allowed, Expected, Kind, Mark, TypeDeclaration},
 };
 
-/// A struct that the host knows as `pack:Name`, with a version. Each kind's derive gives it.
+/// A type that the host knows as `pack:Name`, with a version. Each kind's derive gives it.
+///
+/// It is a struct or an enum. A relation, node, signal, view or settings is always a struct.
 ///
 /// The pack that owns a type registers it. Other packs use it through the owner's types crate,
 /// and list the owner among the dependencies in their manifest.
@@ -41,6 +43,10 @@ pub trait Named: Data {
 /// # use mudhost_pack_api::prelude::*;
 /// #[derive(Component, Serialize, Deserialize)]
 /// struct Purse { coins: u32 }
+///
+/// /// A data file says `Mood = "calm"`, or `Mood.angry.at = "miller"`.
+/// #[derive(Component, Serialize, Deserialize)]
+/// enum Mood { Calm, Angry { at: Entity } }
 /// ```
 pub trait Component: Named {}
 
@@ -119,7 +125,8 @@ pub trait Timer: Named {}
 pub trait Question: Named {}
 
 /// The arguments of a function that one pack provides and any can call. A call always reaches
-/// the provider's current build. See [`World::call`](crate::World::call).
+/// the provider's current build. See [`World::call`](crate::World::call), and
+/// [`Pack::replace_function`](crate::Pack::replace_function).
 ///
 /// ```
 /// # use mudhost_pack_api::prelude::*;
@@ -297,7 +304,7 @@ impl TypeInfo {
 
     pub fn declaration(&self) -> TypeDeclaration {
         let Schema::Struct(record) = (self.schema)() else {
-            unreachable!("the derives accept only structs");
+            unreachable!("the derives describe an enum as a struct");
         };
         let (pack, name) = (self.pack.into(), self.name.into());
         let docs = self.docs.iter().map(|&(field, doc)| (field.into(), doc.into())).collect();

@@ -74,6 +74,7 @@ pub use mudhost_pack_macros::*;
 pub use mudhost_schema::Entity;
 pub use mudhost_text::{Color, Style, Text};
 pub use tracing;
+#[doc(no_inline)]
 pub use uuid::Uuid;
 
 pub use data::Data;
@@ -84,8 +85,9 @@ pub use kinds::{
 };
 pub use outcome::{OrRefuse, Outcome, Stop, fail, fault, refuse};
 pub use pack::{
-    ActionOptions, Answer, Call, Change, CommandOptions, Delivery, Event, HandlerOptions,
-    LinkChange, Load, Migrations, Pack, Priority, Row, SystemOptions, Unload, ViewOptions, Worker,
+    ActionOptions, Answer, Argument, Between, Call, Change, CommandOptions, Delivery, Event,
+    Handler, HandlerName, HandlerOptions, LinkChange, Load, Migrations, Pack, Priority, Row,
+    Syntax, System, SystemName, SystemOptions, TypedCommand, Unload, ViewOptions, Word, Worker,
 };
 pub use world::{Attach, Bundle, Fetch, Later, Preview, Query, ReadOnly, Response, TimerId, World};
 
@@ -96,14 +98,15 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{
-        Account, Answer, Arrival, Attach, Bases, Call, Change, CharacterDeleted, CharacterRenamed,
-        CharacterRestored, Color, CommandUnknown, Component, Data, DataChecked, Delivery,
-        Departure, Document, Entity, EntityCreated, EntityDestroyed, Event, Frozen, Function,
-        HelpAsked, InPlay, Inheritance, Job, JobFailed, Key, LineTyped, LinkChange, Load, Message,
-        Muted, NameAsked, Node, OrRefuse, Outcome, Pack, PartOf, PlayerConnected,
-        PlayerDisconnected, Priority, Question, Relation, Resource, Role, Row, Settings, Signal,
-        Sound, Stop, Style, Summoned, Template, Text, Tick, Timer, TimerId, Unload, View, Worker,
-        World, WorldCloned, WorldDestroyed, export_pack, fail, fault, refuse, tracing,
+        Account, Answer, Argument, Arrival, Attach, Bases, Between, Call, Change, CharacterDeleted,
+        CharacterRenamed, CharacterRestored, Color, CommandUnknown, Component, Data, DataChecked,
+        Delivery, Departure, Document, Entity, EntityCreated, EntityDestroyed, Event, Frozen,
+        Function, Handler, HelpAsked, InPlay, Inheritance, Job, JobFailed, Key, LineTyped,
+        LinkChange, Load, Message, Muted, NameAsked, Node, OrRefuse, Outcome, Pack, PartOf,
+        PlayerConnected, PlayerDisconnected, Priority, Question, Relation, Resource, Role, Row,
+        Settings, Signal, Sound, Stop, Style, Summoned, Syntax, System, Template, Text, Tick,
+        Timer, TimerId, Unload, Uuid, View, Word, Worker, World, WorldCloned, WorldDestroyed,
+        export_pack, fail, fault, refuse, tracing,
     };
 }
 

@@ -1,4 +1,4 @@
-use std::{fmt, panic::Location};
+use std::{any::Any, fmt, panic::Location};
 
 use crate::Text;
 
@@ -72,12 +72,12 @@ pub fn fault<T>(message: impl fmt::Display) -> Outcome<T> {
     Err(Stop::fault_here(message))
 }
 
-/// Turns a missing value into a refusal.
+/// Turns a missing value or an error into a refusal. The fault of an [`Outcome`] stays a fault.
 ///
 /// ```
 /// # use mudhost_pack_api::prelude::*;
 /// fn count(call: &Call) -> Outcome<u32> {
-///     call.args.parse().ok().or_refuse("How many?")
+///     call.args.parse().or_refuse("How many?")
 /// }
 /// ```
 pub trait OrRefuse<T> {
@@ -88,5 +88,14 @@ pub trait OrRefuse<T> {
 impl<T> OrRefuse<T> for Option<T> {
     fn or_refuse(self, text: impl Into<Text>) -> Outcome<T> {
         self.map_or_else(|| refuse(text), Ok)
+    }
+}
+
+impl<T, E: 'static> OrRefuse<T> for Result<T, E> {
+    fn or_refuse(self, text: impl Into<Text>) -> Outcome<T> {
+        self.or_else(|error| match (&error as &dyn Any).downcast_ref() {
+            Some(fault @ Stop::Fault(_)) => Err(Stop::clone(fault)),
+            _ => refuse(text),
+        })
     }
 }

@@ -156,7 +156,7 @@ fn differences_name_each_field() {
             "- owner: String",
             "~ count: i32 is now u64",
             "- notes: Vec<String>",
-            "+ kind: Choice (has no default)"
+            "+ kind: Choice (has no default; with #[data(default)] it needs no migration)"
         ]
     );
     let source = record::<Changed>().to_rust("V1", &record::<New>());

@@ -45,6 +45,19 @@ test("Tab completes commands, things and words, and is no trap", async () => {
   assert.equal(await focused(page), "send");
 });
 
+test("Tab completes what a typed command takes next", async () => {
+  const page = await rig.play("Bel");
+  await page.fill("#command", "lend ");
+  assert.deepEqual(await press(page, "Tab"), ["lend bucket"]);
+  await page.keyboard.type(" u");
+  assert.deepEqual(await press(page, "Tab"), ["lend bucket until"]);
+  await page.keyboard.type(" ");
+  const times = await press(page, "Tab", "Tab");
+  assert.deepEqual(times, ["lend bucket until dawn", "lend bucket until dusk"]);
+  await press(page, "Enter");
+  await see(page, "The bucket is due in the evening.");
+});
+
 test("a paste runs its whole lines in order", async () => {
   const page = await rig.play("Cal");
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);

@@ -2,17 +2,33 @@
 
 use mudhost_link::LiveType;
 use mudhost_model::zone_name;
-use mudhost_pack_api::{Entity, EntityCreated, Inheritance, Stop, Text, abi::description::Kind};
+use mudhost_pack_api::{
+    Entity, EntityCreated, Inheritance, Stop, Text,
+    abi::description::{Allowed, Kind},
+};
 use mudhost_runtime::{Changed, DelayedCall, Game, MAX_ROW_BYTES, cost};
 use mudhost_schema::{Encoding, Field, Schema, Value};
 
-use crate::{Before, CheckedGame, Halt, limits::is_declared_in, permit::entities_in};
+use crate::{
+    Before, CheckedGame, Halt,
+    limits::is_declared_in,
+    permit::{check_alterable, entities_in},
+};
 
 /// Of a component that a builder's tree writes.
 const MAX_CONFINED_ROW_BYTES: usize = 64 << 10;
 
 fn check_public(ty: &LiveType) -> Result<(), String> {
     if ty.is_private() { Err(format!("`{}` is private", ty.short_name())) } else { Ok(()) }
+}
+
+/// The zone's own things that a node sends to a place. They get the builder's authority, since the
+/// pack picks their way later, and must know to keep it inside the zone.
+fn sent_things(node: &LiveType, inputs: &[Value]) -> Vec<Entity> {
+    let ports = 0..inputs.len();
+    let sends = ports.clone().any(|port| matches!(node.allowed(port), Some(Allowed::Place(_))));
+    let own = ports.filter(|&port| sends && node.allowed(port) == Some(&Allowed::Own));
+    entities_in(own.map(|port| &inputs[port]))
 }
 
 impl CheckedGame<'_> {
@@ -236,6 +252,7 @@ impl CheckedGame<'_> {
         [old, new]: [&Value; 2],
     ) -> Result<(), Halt> {
         self.check(|reach| {
+            check_alterable(event)?;
             let known = entities_in([old]);
             let mut named = entities_in([new]).into_iter().filter(|it| !known.contains(it));
             named.try_for_each(|it| reach.check_affected(it))
@@ -250,12 +267,11 @@ impl CheckedGame<'_> {
 
     /// Runs a pack's node with the pack's rights, on this budget. Returns its outputs.
     pub fn call(&mut self, node: &LiveType, inputs: &[Value]) -> Result<Vec<Value>, Halt> {
-        let (Some(id), Kind::Function { returns, .. }) = (node.provider, &node.kind) else {
-            return Err(Halt::Fail);
-        };
+        let Kind::Function { returns, .. } = &node.kind else { return Err(Halt::Fail) };
         self.check(|reach| reach.check_call(node, inputs))?;
+        sent_things(node, inputs).into_iter().for_each(|it| self.note_builder(it));
         let (input, mut result) = (self.encode(node, inputs)?, Vec::new());
-        match self.game.run(id, &input, &mut result) {
+        match self.game.call_function(node, None, &input, &mut result) {
             Ok(_) => {}
             Err(Stop::Refusal(words)) => return Err(Halt::Refused(words)),
             Err(stop) => return Err(Halt::fault(stop)),

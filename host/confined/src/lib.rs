@@ -15,7 +15,7 @@ use mudhost_runtime::{Game, Mark, Metered, cost};
 use mudhost_schema::Value;
 
 pub use limits::Before;
-pub use permit::{admit, check_event, permit};
+pub use permit::{admit, check_alterable, check_event, permit};
 pub use reach::{Reach, check_node};
 
 /// Why something that interpreted code asked for was not done.

@@ -2,7 +2,10 @@
 
 use mudhost_link::{Bearers, Callback, LiveType};
 use mudhost_model::Permit;
-use mudhost_pack_api::{Entity, abi::description::Allowed};
+use mudhost_pack_api::{
+    Entity,
+    abi::description::{Allowed, Kind},
+};
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
 
@@ -19,7 +22,18 @@ pub fn check_event(event: &LiveType) -> Result<(), String> {
     let name = event.short_name();
     match event.is_private() || event.owner() == "host" && !HOST_EVENTS.contains(&name) {
         true => Err(format!("`{name}` is private, so only an admin's tree can use it")),
+        // A refusal would cancel it.
+        false if event.kind == (Kind::Event { cancellable: true }) => check_alterable(event),
         false => Ok(()),
+    }
+}
+
+/// An event that names no entity concerns the whole game.
+pub fn check_alterable(event: &LiveType) -> Result<(), String> {
+    let name = event.short_name();
+    match event.entity_fields().next() {
+        Some(_) => Ok(()),
+        None => Err(format!("`{name}` is the whole game's, so only an admin's tree can affect it")),
     }
 }
 

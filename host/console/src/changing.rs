@@ -20,7 +20,7 @@ use super::{
     Answer, ConsoleContext, count, first_word,
     names::{named, named_one},
     poke,
-    values::{read_typed, resource_named, schema_at, type_named},
+    values::{is_enum_at, read_typed, resource_named, schema_at, type_named},
 };
 
 /// What an entry can say besides components, links and bases.
@@ -258,7 +258,7 @@ pub fn read_value(
     typed: &str,
 ) -> Result<Node, String> {
     match schema {
-        Schema::String | Schema::Text => read_typed(typed, true),
+        Schema::String | Schema::Text | Schema::Uuid => read_typed(typed, true),
         Schema::Entity if !typed.starts_with(['[', '{']) => {
             let entity = named_one(game, actor, home, typed.trim_matches('"'))?;
             let handle = game.handle_of(entity);
@@ -304,6 +304,10 @@ fn edited_entry(
             "`{name}` has no key, so no data file can name it. `@poke` needs none."
         ));
     }
+    if let Some((ty, mut said)) = ty.zip(entry.get(path[0]).cloned()) {
+        poke::choose_variants(&mut said, ty, &path[1..]);
+        nodes::put(&mut entry, &path[..1], Some(said));
+    }
     // A field is inherited whole or not at all, so a change inside one starts from all of it.
     if let (Some(ty), [_, field, _, ..]) = (ty, &path[..])
         && nodes::at(Some(&entry), &path[..2]).is_none()
@@ -317,7 +321,7 @@ fn edited_entry(
             "The entry of `{key}` does not say `{path}`. `@poke {key} -{path}` changes the thing alone."
         ));
     }
-    let is_component = ty.is_some_and(|ty| ty.kind == Kind::Component);
-    poke::put(&mut entry, &path, value, is_component && path.len() == 1);
+    let has_fields = ty.is_some_and(|ty| ty.kind == Kind::Component && !is_enum_at(ty, &[]));
+    poke::put(&mut entry, &path, value, has_fields && path.len() == 1);
     Ok(entry)
 }

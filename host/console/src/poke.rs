@@ -2,12 +2,15 @@
 
 use mudhost_content::BASES;
 use mudhost_link::LiveType;
-use mudhost_model::{Node, Reader, nodes};
+use mudhost_model::{Node, Reader, is_same_variant, nodes};
 use mudhost_pack_api::{Bases, Entity};
 use mudhost_runtime::{Game, field_bit};
 use mudhost_schema::Value;
 
-use super::{names::exactly, values::record_node};
+use super::{
+    names::exactly,
+    values::{is_enum_at, record_node},
+};
 
 /// An empty table for no row.
 pub fn row_node(game: &Game, ty: &LiveType, row: Option<&[u8]>) -> Node {
@@ -27,6 +30,17 @@ pub fn put(node: &mut Node, path: &[&str], value: Option<Node>, by_field: bool) 
             }
         }
         value => nodes::put(node, path, value),
+    }
+}
+
+/// Readies a type's value for a change at a path. Each enum on the way loses any other variant, and
+/// spells this one as the path does.
+pub fn choose_variants(value: &mut Node, ty: &LiveType, path: &[&str]) {
+    for (depth, variant) in path.iter().enumerate().filter(|it| is_enum_at(ty, &path[..it.0])) {
+        let Some(said) = nodes::at(Some(value), &path[..depth]) else { return };
+        let same = said.entries().iter().filter(|it| is_same_variant(&it.0, variant));
+        let same = same.map(|it| (variant.to_string(), it.1.clone())).collect();
+        nodes::put(value, &path[..depth], Some(nodes::table(same)));
     }
 }
 
@@ -105,7 +119,8 @@ fn row_with(
 ) -> Result<Vec<u8>, String> {
     let old = row_node(game, ty, row);
     let mut new = old.clone();
-    put(&mut new, path, value, path.is_empty());
+    choose_variants(&mut new, ty, path);
+    put(&mut new, path, value, path.is_empty() && !is_enum_at(ty, path));
     changed_row(game, ty, home, row.map(|row| (row, &old)), &new)
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use memchr::memmem::Finder;
 use mudhost_link::{LiveType, Registry};
-use mudhost_model::{Node, Toml, grant_of, nodes};
+use mudhost_model::{Node, Toml, grant_of, is_same_variant, nodes, variant_named};
 use mudhost_pack_api::{Entity, Key, abi::description::Kind};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_schema::Schema;
@@ -178,12 +178,26 @@ fn comparison<'r>(
         }));
     }
     let wanted = match (schema_at(ty, &path)?, operator) {
+        (Schema::Enum { variants, .. }, "=" | "!=") if !typed.starts_with('{') => {
+            let wanted = variant_named(&variants, &plain(&read_typed(typed, true)?), subject)?;
+            return Ok(Box::new(move |game, it| {
+                let node = game.row(ty.store, it).map(|row| row_node(game, ty, Some(row)));
+                let value = nodes::at(node.as_ref(), &path);
+                let name =
+                    value.and_then(|it| it.as_str().or(it.entries().first().map(|it| &*it.0)));
+                name.is_some_and(|it| {
+                    is_same_variant(it, &variants[wanted].name) == (operator == "=")
+                })
+            }));
+        }
         (_, "") => nodes::text(""),
         (Schema::Entity, "=" | "!=") => {
             let entity = named_one(game, actor, "", typed)?;
             nodes::text(game.handle_of(entity))
         }
-        (_, "~") | (Schema::String | Schema::Text, "=" | "!=") => read_typed(typed, true)?,
+        (_, "~") | (Schema::String | Schema::Text | Schema::Uuid, "=" | "!=") => {
+            read_typed(typed, true)?
+        }
         (_, "=" | "!=") => read_typed(typed, false)?,
         (
             Schema::Int(_) | Schema::F32 | Schema::F64 | Schema::Duration,

@@ -39,6 +39,9 @@ pub fn tick(context: &mut ConsoleContext, args: &str) -> Answer {
     let (game, config) = (&mut *context.game, context.config);
     let mut ticking = TickControl::of(game);
     game.note_lasting();
+    if !ticking.paused && matches!(first_word(args).0, "pause" | "step") {
+        game.keep_due_systems(ticking.period(config));
+    }
     match first_word(args) {
         ("", _) => game.note_only_reading(),
         ("pause", "") => ticking.paused = true,
@@ -78,6 +81,10 @@ struct Times {
     longest: f64,
     total: f64,
     paused: bool,
+    /// By a pack, in the main world.
+    held: bool,
+    /// Of a system that does not run in every tick.
+    period: Option<f64>,
 }
 
 pub fn systems(context: &mut ConsoleContext, args: &str) -> Answer {
@@ -86,7 +93,7 @@ pub fn systems(context: &mut ConsoleContext, args: &str) -> Answer {
     }
     let timings = context.game.measure(context.game.timings.clone());
     let (game, registry) = (&*context.game, &context.game.registry);
-    let times = |key: &str| {
+    let times = |key: &str, period: Option<u64>| {
         let timing = timings.get(key).copied().unwrap_or_default();
         let [last, total, longest] =
             [timing.last, timing.total, timing.longest].map(|it| it.as_secs_f64() * 1e3);
@@ -99,21 +106,30 @@ pub fn systems(context: &mut ConsoleContext, args: &str) -> Answer {
             longest,
             total,
             paused: game.is_paused(key),
+            held: game.holds_system(game.main, key),
+            period: period.map(|micros| micros as f64 / 1e3),
         }
     };
-    let systems: Vec<_> =
-        registry.systems.iter().map(|&id| times(&registry.callbacks[id].key)).collect();
+    let systems = registry.systems.iter().map(|&id| &registry.callbacks[id]);
+    let systems: Vec<_> = systems.map(|it| times(&it.key, it.period)).collect();
     let owners: BTreeSet<_> =
         registry.systems.iter().map(|&id| registry.callbacks[id].pack).collect();
-    let packs: Vec<_> = owners.into_iter().map(|pack| times(registry.packs[pack].name())).collect();
+    let packs: Vec<_> =
+        owners.into_iter().map(|pack| times(registry.packs[pack].name(), None)).collect();
     let width = systems.iter().map(|it| it.name.len()).max().unwrap_or(0).max("system".len());
     let mut text = format!("Tick {}. Times are in ms.", game.clock.tick);
     for (heading, rows) in [("system", &systems), ("pack", &packs)] {
         text += &format!("\n{heading:width$}      runs      last      mean   longest");
-        for Times { name, runs, last, mean, longest, paused, .. } in rows {
+        for Times { name, runs, last, mean, longest, paused, held, period, .. } in rows {
+            let period = period.map(|it| Duration::from_micros((it * 1e3).round() as u64));
+            let every = period.map(|it| format!("  every {}", humantime::format_duration(it)));
             let paused = if *paused { "  paused" } else { "" };
-            text +=
-                &format!("\n{name:width$} {runs:9} {last:9.3} {mean:9.3} {longest:9.3}{paused}");
+            text += &format!("\n{name:width$} {runs:9} {last:9.3} {mean:9.3} {longest:9.3}");
+            text.extend([
+                every.as_deref().unwrap_or_default(),
+                paused,
+                if *held { "  held by a pack" } else { "" },
+            ]);
         }
     }
     Ok(Reply {

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use mudhost_link::{LiveType, Registry};
-use mudhost_model::{Node, Toml, nodes, spelling};
+use mudhost_model::{Node, Toml, nodes, spelling, variant_named};
 use mudhost_pack_api::{Text, abi::description::Kind};
 use mudhost_runtime::Game;
 use mudhost_schema::{Record, Schema, Value};
@@ -45,9 +45,10 @@ pub fn node_of(game: &Game, schema: &Schema, value: &Value) -> Option<Node> {
         }
         (Schema::Enum { variants, .. }, Value::Variant(index, values)) => {
             let variant = variants.get(*index as usize)?;
-            match variant.name.to_snake_case() {
-                name if values.is_empty() => Toml::String(name),
-                name => Toml::Table(vec![(name, record_node(game, variant, values)?)]),
+            let name = variant.name.to_snake_case();
+            match record_node(game, variant, values).filter(|_| !values.is_empty()) {
+                Some(fields) => Toml::Table(vec![(name, fields)]),
+                None => Toml::String(name),
             }
         }
         _ => return None,
@@ -145,6 +146,9 @@ pub fn schema_at(ty: &LiveType, path: &[&str]) -> Result<Schema, String> {
         let so_far = [&[ty.short_name()], &path[..depth]].concat().join(".");
         schema = bare(match schema {
             Schema::Map(_, item) => *item,
+            Schema::Enum { mut variants, .. } => {
+                Schema::Struct(variants.swap_remove(variant_named(&variants, key, &so_far)?))
+            }
             Schema::Struct(mut record) if !record.is_tuple() => match record.position(key) {
                 Some(field) => record.fields.swap_remove(field).schema,
                 None => {
@@ -159,6 +163,10 @@ pub fn schema_at(ty: &LiveType, path: &[&str]) -> Result<Schema, String> {
         });
     }
     Ok(schema)
+}
+
+pub fn is_enum_at(ty: &LiveType, path: &[&str]) -> bool {
+    matches!(schema_at(ty, path), Ok(Schema::Enum { .. }))
 }
 
 /// Without the wrappers that TOML does not show.

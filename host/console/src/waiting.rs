@@ -4,14 +4,17 @@ use std::time::Duration;
 
 use mudhost_link::{LiveType, Registry};
 use mudhost_model::{PRIVATE, nodes};
-use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_pack_api::{
+    Entity,
+    abi::{description::Kind, due::Due},
+};
 use mudhost_runtime::{CommandError, DelayedCall, Game, Waiting};
 use mudhost_world::StoreId;
 use serde_json::{Value as Json, json};
 
 use super::{
     Answer, ConsoleContext, Reply, count, debug::row_text, first_word, names::named_one,
-    poke::row_node,
+    poke::row_node, utc,
 };
 
 const MOST_SHOWN: usize = 50;
@@ -68,11 +71,13 @@ fn search<'r>(
     let is_named = |full: &str| full.to_lowercase().contains(&name);
     let (mut found, mut left) =
         (Search { first: vec![], count: 0, is_cut_short: false }, MOST_SEARCHED);
-    for &queue @ (store, ty) in queues.iter().filter(|it| it.1.is_none_or(|ty| is_named(&ty.name)))
-    {
-        let (mut rows, before) = (game.world.records(store, &[]), found.first.len());
+    let queues = queues.iter().filter(|it| it.1.is_none_or(|ty| is_named(&ty.name)));
+    // Only the keys that start alike go by one clock, and so are in running order.
+    let parts = queues.flat_map(|&queue| (0..=u8::MAX).map(move |first| (queue, [first])));
+    for (queue @ (store, ty), prefix) in parts {
+        let (mut rows, before) = (game.world.records(store, &prefix), found.first.len());
         if subject.is_none() && (ty.is_some() || name.is_empty()) {
-            found.count += game.world.len(store);
+            found.count += if prefix == [0] { game.world.len(store) } else { 0 };
             found.first.extend(rows.take(most).map(|(key, _)| Found { queue, key: key.into() }));
             continue;
         }
@@ -90,7 +95,10 @@ fn search<'r>(
         }
         found.is_cut_short |= rows.next().is_some();
     }
-    found.first.sort_by(|a, b| a.key.cmp(&b.key));
+    found.first.sort_by_key(|it| {
+        let Waiting { due, serial, is_set_aside, .. } = Waiting::of(&it.key);
+        (is_set_aside, game.clock.until(due), serial)
+    });
     found.first.truncate(most);
     Ok(found)
 }
@@ -163,15 +171,21 @@ fn list(context: &ConsoleContext, found: Search, noun: [&str; 2], states: Vec<&s
     for (one, state) in found.first.iter().zip(states) {
         let (name, words, value) = describe(game, context.actor, one);
         let Waiting { due, serial, world, .. } = Waiting::of(&one.key);
-        let left = Duration::from_secs(due.saturating_sub(game.clock.now).div_ceil(1_000_000));
+        let left = Duration::from_secs((game.clock.until(due).max(0) as u64).div_ceil(1_000_000));
+        let unix_seconds = match Due::from_bits(due) {
+            Due::GameTime(_) => None,
+            Due::WallClock(micros) => Some(micros / 1_000_000),
+        };
+        let date = unix_seconds.map(|it| format!("at {}", utc(it)));
         let time = (!left.is_zero()).then(|| format!("in {}", humantime::format_duration(left)));
         let place = (world != game.main).then(|| game.handle_of(world));
         let plain_state = (state != "waiting" || time.is_none()).then(|| state.to_string());
-        let about: Vec<_> = [time, plain_state, place.clone()].into_iter().flatten().collect();
+        let about: Vec<_> =
+            [time, date, plain_state, place.clone()].into_iter().flatten().collect();
         text += format!("\n{serial}. {}: {name} {words}", about.join(", ")).trim_end();
         values.push(json!({
             "number": serial, "name": name, "value": value, "seconds": left.as_secs(),
-            "state": state, "world": place,
+            "state": state, "world": place, "unix_seconds": unix_seconds,
         }));
     }
     Reply { text, value: json!({ "count": found.count, "first": values }) }

@@ -117,6 +117,9 @@ fn properties(shape: &Record, docs: Option<&LiveType>) -> Json {
 /// No field is required, since a template may give it.
 fn record(shape: &Record, docs: Option<&LiveType>) -> Json {
     let mut schema = match &shape.fields[..] {
+        [only] if shape.as_enum().is_some() && only.default.is_some() => {
+            json!({ "anyOf": [value(&only.schema), { "const": true }] })
+        }
         [only] if shape.is_tuple() => value(&only.schema),
         _ if shape.is_tuple() => json!({ "type": "array" }),
         _ => json!({ "anyOf": [closed(properties(shape, docs)), { "const": true }] }),
@@ -133,6 +136,7 @@ fn value(schema: &Schema) -> Json {
         }
         Schema::F32 | Schema::F64 | Schema::Duration => json!({ "type": "number" }),
         Schema::Entity | Schema::String | Schema::Text => json!({ "type": "string" }),
+        Schema::Uuid => json!({ "type": "string", "format": "uuid" }),
         Schema::Option(inner) => value(inner),
         Schema::List(item) => json!({ "type": "array", "items": value(item) }),
         Schema::Map(_, item) => json!({ "type": "object", "additionalProperties": value(item) }),
@@ -141,7 +145,15 @@ fn value(schema: &Schema) -> Json {
         }
         Schema::Struct(shape) => record(shape, None),
         Schema::Enum { variants, .. } => {
-            json!({ "type": ["string", "object"], "examples": variants.iter().map(|it| heck::ToSnakeCase::to_snake_case(&*it.name)).collect::<Vec<_>>() })
+            // Other spellings of a variant are allowed too, so neither form is closed.
+            let name = |it: &Record| heck::ToSnakeCase::to_snake_case(&*it.name);
+            let with_fields = variants.iter().filter(|it| !it.fields.is_empty());
+            let properties: Map<_, _> =
+                with_fields.map(|it| (name(it), record(it, None))).collect();
+            json!({
+                "type": ["string", "object"], "examples": variants.iter().map(name).collect::<Json>(),
+                "properties": properties, "maxProperties": 1,
+            })
         }
     }
 }

@@ -8,7 +8,7 @@ use mudhost_link::{Claim, Lint, LiveType, RunningPack, lints::of_name};
 use mudhost_model::{data::Entry, spelling};
 use mudhost_pack_api::{
     DataChecked, Entity,
-    abi::description::{Kind, Mark},
+    abi::description::{Expected, Kind, Mark},
 };
 use mudhost_runtime::Game;
 use mudhost_schema::{Rule, Schema, Value};
@@ -54,8 +54,15 @@ pub fn of_entry(game: &mut Game, pack: &RunningPack, entry: &Entry) -> Vec<(usiz
 /// What a type's owner expects of a value in one of its fields. `pack` wrote the value.
 fn of_field(game: &Game, ty: &LiveType, field: &str, value: &Value, pack: &str) -> Vec<Claim> {
     let mut named = Vec::new();
-    if ty.expected(field).next().is_some() {
-        names_in(game, value, &mut named);
+    let has_entities =
+        ty.record.position(field).is_some_and(|at| ty.record.fields[at].schema.has_entities());
+    match ty.expected(field).next() {
+        // Text that stands beside entities, in a struct, is no key.
+        Some(Expected::Has(_)) if has_entities => {
+            value.clone().for_each_entity(&mut |it| named.extend(game.own_key(*it)))
+        }
+        Some(_) => names_in(game, value, &mut named),
+        None => {}
     }
     named.iter().flat_map(|name| of_name(ty, field, name, pack)).collect()
 }

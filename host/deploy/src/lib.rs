@@ -11,5 +11,5 @@ pub use files::{
 };
 pub use packs::{
     DeployError, Hooks, Leniency, PackCommand, Packs, PacksSnapshot, PoisonInputs, Preparation,
-    Prepared, ReleasePlan, convert_row, counted, link,
+    Prepared, ReleasePlan, convert_row, counted, link, shaped_since,
 };

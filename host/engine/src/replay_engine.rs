@@ -174,9 +174,10 @@ impl ReplayEngine {
                 engine.game.forget_sessions();
                 TickControl::forget(&mut engine.game);
             }),
-            Cause::ApplyBlame => {
-                self.play(recorded, |engine, _| engine.game.lose_forgotten_links())
-            }
+            Cause::ApplyBlame => self.play(recorded, |engine, _| {
+                engine.game.lose_forgotten_links();
+                engine.game.keep_due_systems(engine.tick_period());
+            }),
             _ => return None,
         };
         self.commit();

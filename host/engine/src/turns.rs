@@ -135,6 +135,7 @@ impl Engine {
             Cause::ApplyBlame => {
                 packs.apply_blame(game);
                 game.lose_forgotten_links();
+                game.keep_due_systems(TickControl::of(game).period(&self.config));
             }
             Cause::Files => packs.reconcile(game, &[]),
             Cause::Job(result) => _ = self.jobs.finish(game, *result.clone()),

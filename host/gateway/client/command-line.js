@@ -10,7 +10,8 @@ import { load, save } from "./storage.js";
  * @import {Span} from "./protocol.js"
  * @import {Entry, Scrollback} from "./scrollback.js"
  * @typedef {object} Vocabulary
- * @property {(isFirstWord: boolean) => string[]} words What a word may be completed to, best first.
+ * @property {(before: string[], isBegun: boolean) => string[]} words What the word after these may be
+ *   completed to, best first.
  * @property {() => string[]} commands
  */
 
@@ -165,7 +166,7 @@ export class CommandLine {
     if (secret || !line.trim()) return;
     this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
     const word = line.trim().split(/\s/)[0].toLowerCase();
-    if (!this.#vocabulary.words(true).some((it) => it.toLowerCase().startsWith(word)))
+    if (!this.#vocabulary.words([], true).some((it) => it.toLowerCase().startsWith(word)))
       this.#unrecognised.add(line);
     if (sent) this.#unanswered.push({ line, sent, replaceEcho: (shown) => echo(question + shown) });
   }
@@ -235,8 +236,9 @@ export class CommandLine {
     const { value, selectionStart } = this.#input;
     const start = value.lastIndexOf(" ") + 1;
     const stem = value.slice(start).toLowerCase();
-    if (!stem || selectionStart !== value.length) return false;
-    this.#completions ??= [...new Set(this.#vocabulary.words(start === 0))]
+    if (selectionStart !== value.length) return false;
+    const before = value.slice(0, start).match(/\S+/g) ?? [];
+    this.#completions ??= [...new Set(this.#vocabulary.words(before, stem !== ""))]
       .filter((word) => word.toLowerCase().startsWith(stem) && word.length > stem.length)
       .slice(0, MAX_COMPLETIONS)
       .map((word) => value.slice(0, start) + word);

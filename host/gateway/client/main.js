@@ -2,12 +2,12 @@
 
 import { RoomMap } from "./room-map.js";
 import { CommandLine } from "./command-line.js";
+import { completions } from "./completion.js";
 import { byId, catchStrayKeys } from "./dom.js";
 import { setUpHotkeys } from "./hotkeys.js";
 import { Link } from "./link.js";
 import { report, setUpOptions } from "./options.js";
 import { closeDrawer, setUpDrawers, showViews } from "./panels/index.js";
-import { objects } from "./panels/parts.js";
 import { mergePatch } from "./protocol.js";
 import { Scrollback } from "./scrollback.js";
 import { play, setUpSound } from "./sound.js";
@@ -37,11 +37,12 @@ const link = new Link(earlier.session, {
   notice: (words) => scrollback.notice(words),
 });
 const commandLine = new CommandLine(link, scrollback, {
-  words,
+  words: (before, isBegun) =>
+    completions(before, isBegun, catalogue, views, scrollback.recentText()),
   commands: () => catalogue.commands,
 });
 /** @type {Catalogue} */
-let catalogue = { views: [], actions: [], commands: [] };
+let catalogue = { views: [], actions: [], commands: [], forms: [] };
 /** @type {Views} */
 let views = {};
 
@@ -103,16 +104,6 @@ function showState(state) {
   status.dataset.state = state;
   status.textContent = STATES[state];
   byId("send", HTMLElement).textContent = state === "closed" ? "Connect" : "Send";
-}
-
-/** @param {boolean} isFirstWord */
-function words(isFirstWord) {
-  const exits = Object.keys(views.room?.exits ?? {});
-  if (isFirstWord) return [...exits, ...catalogue.commands];
-  const near = [views.room?.things, views.inventory?.items, views.inventory?.worn];
-  const names = near.flatMap(objects).map((thing) => `${thing.name}`);
-  const texts = [...names, ...exits, ...scrollback.recentText()];
-  return texts.flatMap((text) => text.match(/[\p{L}\p{N}][\p{L}\p{N}-]{2,}/gu) ?? []);
 }
 
 /** @param {Event} event */

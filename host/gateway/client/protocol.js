@@ -8,7 +8,9 @@ export const VERSION = 1;
  * @typedef {{name: string, title: string, fields: string[]}} ViewEntry
  * @typedef {{name: string, title: string, command: string,
  *   args: {name: string, required: boolean}[]}} ActionEntry
- * @typedef {{views: ViewEntry[], actions: ActionEntry[], commands: string[]}} Catalogue
+ * @typedef {{name: string, type: string, choices: string[], from: string[]}} FormPart
+ * @typedef {{views: ViewEntry[], actions: ActionEntry[], commands: string[],
+ *   forms: {command: string, parts: FormPart[]}[]}} Catalogue
  * @typedef {Record<string, any>} Views By name. Packs decide their shapes.
  * @typedef {{type: "line", text: string}
  *   | {type: "action", name: string, args: Record<string, unknown>}} Input

@@ -20,6 +20,8 @@ pub struct Callback {
     pub key: String,
     pub note: Note,
     pub subscribed_by_default: bool,
+    /// In microseconds, for a system that does not run in every tick.
+    pub period: Option<u64>,
     /// For one that data defines: which interpreter runs it, and what a library would have declared.
     pub interpreter: Option<usize>,
     pub declaration: Option<CallbackDeclaration>,
@@ -92,6 +94,7 @@ impl Registry {
                 note: revision.note(&key),
                 key,
                 subscribed_by_default: !declaration.options.contains(&Setting::Manual),
+                period: period(declaration),
                 interpreter: None,
                 trigger: None,
                 declaration: None,
@@ -131,6 +134,7 @@ impl Registry {
                 note: owner.revision.note(&key),
                 key,
                 subscribed_by_default: true,
+                period: None,
                 interpreter: Some(interpreter),
                 declaration: Some(declaration),
                 trigger: trigger.cloned(),
@@ -154,6 +158,14 @@ impl Registry {
     pub fn data_callback(&self, place: usize) -> CallbackId {
         self.library_callbacks + place
     }
+}
+
+fn period(declaration: &CallbackDeclaration) -> Option<u64> {
+    let period = declaration.options.iter().rev().find_map(|setting| match setting {
+        Setting::Every(period) => Some(period.as_micros().try_into().unwrap_or(u64::MAX)),
+        _ => None,
+    });
+    period.filter(|&micros| micros > 0)
 }
 
 /// A callback as messages name it: `command look`.

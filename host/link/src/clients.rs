@@ -128,7 +128,9 @@ impl Registry {
             self.commands.usable(&role.into()).map(|it| it.name.clone()).collect();
         commands.sort();
         let actions = self.actions_for(role).cloned().collect();
-        Catalogue { views: views.collect(), actions, commands }
+        let rank = role.into();
+        let forms = self.commands.usable(&rank).flat_map(|it| it.forms.entries(&it.name)).collect();
+        Catalogue { views: views.collect(), actions, commands, forms }
     }
 }
 

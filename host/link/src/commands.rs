@@ -1,15 +1,16 @@
 //! Which command a typed word means.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use foldhash::HashMap;
 use mudhost_model::{Rank, spelling};
 use mudhost_pack_api::{
-    Role,
+    Entity, Outcome, Role,
     abi::description::{Purpose, Setting},
+    refuse,
 };
 
-use super::{CallbackId, Problem, Registry, new_words::is_new_host_word};
+use super::{CallbackId, Problem, Registry, forms::Forms, new_words::is_new_host_word};
 
 /// The commands that no pack can put out of reach, so that no broken pack can lock anybody out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,19 @@ pub struct Command {
     pub yields: bool,
     pub usage: String,
     pub help: String,
+    /// Empty unless its arguments are typed.
+    pub(crate) forms: Arc<Forms>,
+}
+
+impl Command {
+    /// What its callback is given, or a refusal of arguments that fit none of its forms.
+    pub fn input(&self, actor: Entity, word: &str, args: &str) -> Outcome<Vec<u8>> {
+        let input = postcard::to_stdvec(&(actor, word, args))?;
+        if self.forms.is_empty() {
+            return Ok(input);
+        }
+        Ok(postcard::to_extend(&self.forms.read(args).or_else(refuse)?, input)?)
+    }
 }
 
 /// The commands of one name, the one that wins last.
@@ -108,6 +122,7 @@ impl Commands {
                 yields: is_new_host_word(&name),
                 usage,
                 help,
+                forms: Arc::default(),
             };
             if command.yields {
                 yielding.push(("host", command, vec![(name, false)]));
@@ -118,7 +133,7 @@ impl Commands {
             fixed.insert(name, (None, "host"));
         }
         for id in 0..registry.callbacks.len() {
-            if let Some((command, words)) = declared(registry, id) {
+            if let Some((command, words)) = declared(registry, id)? {
                 let pack = registry.owner(id).name();
                 let is_no_word = |word: &str| word.is_empty() || word.contains(char::is_whitespace);
                 if let Some((word, _)) = words.iter().find(|(word, _)| is_no_word(word)) {
@@ -257,22 +272,33 @@ impl Chain {
     }
 }
 
-/// A pack's command, with its words and whether each is fixed.
-fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String, bool)>)> {
-    let declaration =
-        Some(registry.declaration(id)).filter(|it| matches!(it.purpose, Purpose::Command))?;
+/// Each with whether it is fixed.
+type Words = Vec<(String, bool)>;
+
+fn declared(registry: &Registry, id: CallbackId) -> Result<Option<(Command, Words)>, Problem> {
+    let declaration = registry.declaration(id);
+    if !matches!(declaration.purpose, Purpose::Command) {
+        return Ok(None);
+    }
+    let forms = Arc::new(Forms::new(&declaration.options).map_err(|problem| {
+        Problem::of(registry.owner(id).name(), format!("{}: {problem}", registry.describe(id)))
+    })?);
     let name = declaration.name.to_lowercase();
     let mut words = vec![(name.clone(), false)];
-    let (target, usage) = (Target::Pack(id), name.clone());
+    let (target, usage) =
+        (Target::Pack(id), if forms.is_empty() { name.clone() } else { forms.usage() });
     let role = if name.starts_with('@') { Role::Admin } else { Role::Player };
     let (exact, only_reads, is_private, yields, help) = Default::default();
     let mut command =
-        Command { name, target, role, exact, only_reads, is_private, yields, usage, help };
+        Command { name, target, role, exact, only_reads, is_private, yields, usage, help, forms };
     for option in &declaration.options {
         match option {
             Setting::Alias(word) => words.push((word.to_lowercase(), false)),
             Setting::FixedAlias(word) => words.push((word.to_lowercase(), true)),
             Setting::Usage(usage) => command.usage.clone_from(usage),
+            Setting::Help(help) if !command.forms.is_empty() && !command.help.is_empty() => {
+                command.help += &format!("\n{help}");
+            }
             Setting::Help(help) => command.help.clone_from(help),
             Setting::Role(role) => command.role = *role,
             Setting::Exact => command.exact = true,
@@ -282,11 +308,13 @@ fn declared(registry: &Registry, id: CallbackId) -> Option<(Command, Vec<(String
             | Setting::Before(_)
             | Setting::After(_)
             | Setting::Manual
+            | Setting::Every(_)
             | Setting::Named
+            | Setting::Form { .. }
             | Setting::Title(_)
             | Setting::Gmcp(_)
             | Setting::ReadsOnly => {}
         }
     }
-    Some((command, words))
+    Ok(Some((command, words)))
 }

@@ -32,6 +32,8 @@ pub struct StoredType {
 pub enum Direction {
     /// By the build that is leaving.
     Back,
+    /// No rows are stored, and none could be carried over.
+    Afresh,
     /// By field names alone.
     InPlace,
     Forward,
@@ -51,6 +53,8 @@ pub struct Conversion {
     pub finish: Option<Projection>,
     /// The names of the fields as they were stored.
     pub old_fields: Vec<String>,
+    /// For [`Direction::Afresh`]: why the swap is refused if a row has come after all.
+    pub obstacle: String,
 }
 
 impl Conversion {
@@ -62,7 +66,13 @@ impl Conversion {
         layout: Layout,
     ) -> Self {
         let (pack, ty, kind) = (revision.name().into(), ty.into(), kind.clone());
-        Self { pack, ty, kind, direction, layout, steps: vec![], finish: None, old_fields: vec![] }
+        let (steps, old_fields, obstacle) = Default::default();
+        Self { pack, ty, kind, direction, layout, steps, finish: None, old_fields, obstacle }
+    }
+
+    /// Whether rows from before it, as in the journal, would be misread after it.
+    pub fn changes_form(&self) -> bool {
+        self.direction != Direction::InPlace || self.finish.is_some()
     }
 }
 
@@ -77,16 +87,46 @@ pub(crate) fn plan(
     revision: &Revision,
     new: &TypeDeclaration,
 ) -> Result<(Record, Option<Conversion>), String> {
-    let (name, visible) = (new.full_name(), names(&new.record));
-    let old: Option<StoredType> = stored.types.load(&name);
-    let mut now = StoredType {
-        version: new.version,
-        kind: new.kind.clone(),
-        record: new.record.clone(),
-        known: BTreeSet::from([visible.clone()]),
-        visible,
-        dormant: false,
+    let name = new.full_name();
+    let (is_known, store) = (stored.types.keys().any(|it| it == name), stored.store(&name));
+    let rows = store.map_or(0, |store| store.rows);
+    let (record, obstacle) = match plan_carrying_over(stored, running, revision, new) {
+        // An earlier type of this name has left its store, and perhaps rows in the journal.
+        Ok((record, _)) if !is_known && store.is_some() && rows == 0 && has_rows(&new.kind) => {
+            (record, format!("`{name}` has rows of an unknown shape"))
+        }
+        Err(obstacle) if is_known && rows == 0 => {
+            stored.types.remove(&name);
+            (plan_carrying_over(stored, running, revision, new)?.0, obstacle)
+        }
+        Err(obstacle) if is_known => {
+            return Err(format!(
+                "{obstacle}\nThe world holds {rows} of it, with those that data files give. With none, it \
+                 could change freely."
+            ));
+        }
+        planned => return planned,
     };
+    let layout = layout(&new.kind, &record);
+    let conversion = Conversion::new(revision, &name, &new.kind, Direction::Afresh, layout);
+    Ok((record, Some(Conversion { obstacle, ..conversion })))
+}
+
+/// The other kinds may change freely.
+fn has_rows(kind: &Kind) -> bool {
+    !matches!(kind, Kind::Function { .. } | Kind::Settings | Kind::Signal { .. })
+}
+
+/// As [`plan`], as if there were rows. After an error nothing has been recorded.
+fn plan_carrying_over(
+    stored: &mut Stored,
+    running: Option<&Revision>,
+    revision: &Revision,
+    new: &TypeDeclaration,
+) -> Result<(Record, Option<Conversion>), String> {
+    let name = new.full_name();
+    let old: Option<StoredType> = stored.types.load(&name);
+    let mut now = StoredType::new(new);
     let mut conversion =
         Conversion::new(revision, &name, &new.kind, Direction::InPlace, Layout::Table);
     conversion.old_fields =
@@ -108,7 +148,7 @@ pub(crate) fn plan(
             ));
         }
         Some(old) if old.version == new.version => {
-            now.record.fields.extend(hidden_fields(&old, new)?);
+            now.record.fields.extend(hidden_fields(&old, new, revision.going_back)?);
             now.known.extend(old.known);
             conversion.finish =
                 projection(&old.record, &now.record).map_err(|d| d[0].to_string())?;
@@ -142,14 +182,20 @@ pub(crate) fn plan(
     };
     conversion.layout = layout(&new.kind, &now.record);
     let layout_changes = stored.store(&name).is_some_and(|store| store.layout != conversion.layout);
-    // Functions, settings and signals have no rows, so they may change freely.
-    if !matches!(new.kind, Kind::Function { .. } | Kind::Settings | Kind::Signal { .. }) {
+    if has_rows(&new.kind) {
         stored.types.save(&name, &now);
     }
     Ok((now.record, (rows_change || layout_changes).then_some(conversion)))
 }
 
 impl StoredType {
+    /// As a build first stores it.
+    pub fn new(ty: &TypeDeclaration) -> Self {
+        let visible = names(&ty.record);
+        let (version, kind, record) = (ty.version, ty.kind.clone(), ty.record.clone());
+        Self { version, kind, record, known: [visible.clone()].into(), visible, dormant: false }
+    }
+
     /// How a row from a backup gets into the shape that its type has now. `owner` is its pack's
     /// build, if that is running.
     pub fn catch_up(&self, ty: &LiveType, owner: Option<&Revision>) -> Result<Conversion, String> {
@@ -163,7 +209,9 @@ impl StoredType {
                 return Err(format!("no running build has a migration from version {version}"));
             }
         }
-        let finish = projection(&chain.shape, &ty.record).map_err(|it| it[0].to_string())?;
+        let finish = chain.fit(&ty.record).map_err(|differences| {
+            format!("it has changed since, with no migration ({})", differences[0])
+        })?;
         Ok(Conversion {
             pack: ty.owner().into(),
             ty: ty.name.clone(),
@@ -173,12 +221,17 @@ impl StoredType {
             steps: chain.steps,
             finish,
             old_fields: vec![],
+            obstacle: String::new(),
         })
     }
 }
 
 /// At the same version: the stored fields that this build does not know, and that are kept.
-fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, String> {
+fn hidden_fields(
+    old: &StoredType,
+    new: &TypeDeclaration,
+    going_back: bool,
+) -> Result<Vec<Field>, String> {
     let is_earlier_shape = old.known.contains(&names(&new.record)) || new.version == DATA_VERSION;
     let (mut hidden, mut breaking) = (Vec::new(), false);
     for difference in Difference::between(&old.record, &new.record) {
@@ -189,7 +242,7 @@ fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, 
             {
                 hidden.push(field);
             }
-            other => breaking |= !other.is_harmless(),
+            other => breaking |= !other.needs_no_migration(),
         }
     }
     if !breaking {
@@ -210,10 +263,18 @@ fn hidden_fields(old: &StoredType, new: &TypeDeclaration) -> Result<Vec<Field>, 
         ));
     }
     let chain = Chain::new(old, &new.name);
+    let differences = list(&Difference::between(&chain.visible(), &new.record));
+    if going_back {
+        return Err(format!(
+            "that build has another shape of `{}`, and could not read what is stored:\n{}",
+            new.full_name(),
+            differences.trim_end()
+        ));
+    }
     Err(format!(
         "`{}` has changed, and has no migration:\n{}Mark it #[data(version = {})], and add:\n{}",
         new.full_name(),
-        list(&Difference::between(&chain.visible(), &new.record)),
+        differences,
         old.version + 1,
         chain.template(new, &new.record.name)
     ))
@@ -348,6 +409,7 @@ impl<'a> Chain<'a> {
         // The last step of a retirement returns `()`.
         let record = |schema: &Schema| match schema {
             Schema::Struct(record) => record.clone(),
+            Schema::Enum { .. } => Record::of_enum(schema.clone(), None),
             _ => Record { name: schema.to_string(), fields: vec![] },
         };
         let projection = self
@@ -358,15 +420,17 @@ impl<'a> Chain<'a> {
         Ok(true)
     }
 
-    fn project_into(&self, next: &Record, what: &str) -> Result<Option<Projection>, String> {
+    fn fit(&self, next: &Record) -> Result<Option<Projection>, Vec<Difference>> {
         let mut differences = Difference::between(&self.shape, next);
         differences.retain(|difference| match difference {
             Difference::Removed(field) => self.required.contains(&field.name),
-            other => !other.is_harmless(),
+            other => !other.needs_no_migration(),
         });
-        let fitting =
-            if differences.is_empty() { projection(&self.shape, next) } else { Err(differences) };
-        fitting.map_err(|differences| {
+        if differences.is_empty() { projection(&self.shape, next) } else { Err(differences) }
+    }
+
+    fn project_into(&self, next: &Record, what: &str) -> Result<Option<Projection>, String> {
+        self.fit(next).map_err(|differences| {
             let source = self.visible().to_rust(&format!("V{}", self.version), next);
             format!(
                 "version {} of `{}` does not match {what}:\n{}That version is:\n{source}",
@@ -379,8 +443,9 @@ impl<'a> Chain<'a> {
 
     fn template(&self, new: &TypeDeclaration, result: &str) -> String {
         let (version, name) = (self.version, self.name);
+        let value = if new.record.as_enum().is_some() { "::..." } else { " { ... }" };
         format!(
-            "{}\n{}.migrate({version}, |old: {name}V{version}, _| Ok({result} {{ ... }}));",
+            "{}\n{}.migrate({version}, |old: {name}V{version}, _| Ok({result}{value}));",
             self.visible().to_rust(&format!("V{version}"), &new.record),
             registration(new)
         )

@@ -6,18 +6,23 @@
 //!
 //! It holds descriptions and no code, and [`Linker`] makes one without a world, on any thread.
 
+mod actions;
 mod bindings;
 mod callbacks;
 mod clients;
 mod commands;
 mod conversion;
 mod dependencies;
+mod forms;
+pub mod help_pages;
+pub mod json;
 mod linker;
 pub mod lints;
 mod lookup;
 mod marks;
 mod new_words;
 mod order;
+mod replacements;
 mod revision;
 mod settings;
 mod stored;

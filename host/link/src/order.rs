@@ -47,6 +47,9 @@ impl Registry {
             match (&self.declaration(id).purpose, self.subject(id).map(|binding| binding.ty)) {
                 (Purpose::System, _) => systems.push(id),
                 (purpose, Some(ty)) if purpose.is_handler() => handlers[ty].push(id),
+                (Purpose::Function { .. }, Some(ty)) if self.is_replacement(id, ty)? => {
+                    self.types[ty].replacements.push(id)
+                }
                 (_, Some(ty)) => self.types[ty].provider = Some(id),
                 _ => {}
             }

@@ -64,7 +64,7 @@ fn as_expected(schema: &Schema, value: &toml::Value) -> toml::Value {
         (Schema::String | Schema::Text, toml::Value::Integer(_) | toml::Value::Boolean(_)) => {
             value.to_string().into()
         }
-        (Schema::String | Schema::Text, _) => value.clone(),
+        (Schema::String | Schema::Text | Schema::Uuid, _) => value.clone(),
         (_, toml::Value::String(text)) => text.parse().unwrap_or_else(|_| value.clone()),
         _ => value.clone(),
     }

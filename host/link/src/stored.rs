@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use mudhost_world::{Layout, StoreId, World};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::Registry;
+use crate::{Direction, Plan};
 
 /// Starts the keys of types' marks, in the table of single values.
 pub(crate) const MARKS: &str = "marks ";
@@ -62,12 +62,14 @@ impl Stored {
     }
 
     /// Whether `linked`, which was made from this, would have come out the same from a later copy.
-    pub fn links_like(&self, later: &Self, linked: &Registry) -> bool {
-        // Rows are counted only in the types that no pack is to own.
+    pub fn links_like(&self, later: &Self, linked: &Plan) -> bool {
+        // Rows are counted only in the types that no pack is to own, and in those that start afresh.
         let rows = |stored: &Self, name| stored.store(name).map(|store| store.rows);
-        let mut unowned = self.types.keys().filter(|name| linked.type_named(name).is_none());
+        let unowned = self.types.keys().filter(|name| linked.registry.type_named(name).is_none());
+        let afresh = linked.conversions.iter().filter(|it| it.direction == Direction::Afresh);
+        let mut counted = unowned.chain(afresh.map(|it| it.ty.as_str()));
         (&self.types, &self.marks, self.count) == (&later.types, &later.marks, later.count)
-            && unowned.all(|name| rows(self, name) == rows(later, name))
+            && counted.all(|name| rows(self, name) == rows(later, name))
     }
 
     pub(crate) fn store(&self, name: &str) -> Option<Store> {

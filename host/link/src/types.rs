@@ -16,8 +16,10 @@ pub struct LiveType {
     pub(crate) definition: Arc<Definition>,
     /// An event's handlers or the observers of a component or relation, in running order.
     pub handlers: Vec<CallbackId>,
-    /// The callback of a timer, question, function or job.
+    /// Its owner's callback, for a timer, question, function or job.
     pub provider: Option<CallbackId>,
+    /// The callbacks with which other packs replace a function, in load order.
+    pub replacements: Vec<CallbackId>,
     /// For settings: the value that the config gives.
     pub configured: Vec<u8>,
     pub marks: Vec<Mark>,
@@ -67,6 +69,7 @@ impl From<Arc<Definition>> for LiveType {
             definition,
             handlers: vec![],
             provider: None,
+            replacements: vec![],
             configured: vec![],
             marks: vec![],
             expectations: vec![],
@@ -325,6 +328,13 @@ fn owned_types(revision: &Revision) -> Result<Vec<&TypeDeclaration>, String> {
             .get(*ty as usize)
             .ok_or("it registers a type that it does not describe")?;
         if ty.pack != pack {
+            if matches!(ty.kind, Kind::Function { .. }) {
+                return Err(format!(
+                    "`{}` is a function of the pack `{}`; replace it with `pack.replace_function(...)`, \
+                     or if it is this pack's own, mark it #[data(pack = \"{pack}\")]",
+                    ty.name, ty.pack
+                ));
+            }
             return Err(format!(
                 "`{}` registers a type of the pack `{}`; remove that line, since only a type's owner \
                  registers it, or mark the type #[data(pack = \"{pack}\")]",

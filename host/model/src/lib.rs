@@ -22,4 +22,4 @@ pub use node::{Node, Toml, parse};
 pub use rank::{Grants, Permit, Rank, grant_of, zone_name};
 pub use records::{Author, Clock, JobResult, PackChecksum, checksum};
 pub use source::{SourceFile, library_path, short};
-pub use values::{KeyUse, Reader};
+pub use values::{KeyUse, Reader, is_same_variant, variant_named};

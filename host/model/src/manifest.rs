@@ -21,6 +21,8 @@ pub struct Manifest {
     pub description: Option<String>,
     pub author: Option<String>,
     pub dependencies: Vec<Dependency>,
+    /// Only the file in `manifests/` can turn a pack off, and not a library's copy of it.
+    pub disabled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,8 @@ struct Written {
     display_name: Option<String>,
     description: Option<String>,
     author: Option<String>,
+    #[serde(default)]
+    disabled: bool,
     #[serde(default)]
     dependencies: BTreeMap<Spanned<String>, Requirement>,
 }
@@ -134,9 +138,23 @@ impl Manifest {
                 offset,
             });
         }
-        let Written { display_name, description, author, .. } = written;
+        let Written { display_name, description, author, disabled, .. } = written;
         let version = Spanned::new(written.version.span(), version);
-        Ok(Self { source, name, version, display_name, description, author, dependencies })
+        Ok(Self {
+            source,
+            name,
+            version,
+            display_name,
+            description,
+            author,
+            dependencies,
+            disabled,
+        })
+    }
+
+    /// How to turn on a pack that its manifest disables.
+    pub fn how_to_enable(pack: &str) -> String {
+        format!("delete the line `disabled = true` from manifests/{pack}.toml to turn it on")
     }
 
     pub fn name(&self) -> &str {

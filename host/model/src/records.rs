@@ -1,6 +1,6 @@
 //! What the runtime makes and the journal stores.
 
-use mudhost_pack_api::abi::description::TypeDeclaration;
+use mudhost_pack_api::abi::{description::TypeDeclaration, due::Due};
 use mudhost_wire::Output;
 use mudhost_world::Footprint;
 use postcard::ser_flavors::Flavor;
@@ -17,6 +17,16 @@ pub struct Clock {
     /// How long the world has run.
     pub now: u64,
     pub unix: u64,
+}
+
+impl Clock {
+    /// How long it is until the bits of a [`Due`], by their own clock. Negative once they are past.
+    pub fn until(&self, due: u64) -> i128 {
+        match Due::from_bits(due) {
+            Due::GameTime(time) => i128::from(time) - i128::from(self.now),
+            Due::WallClock(time) => i128::from(time) - i128::from(self.unix),
+        }
+    }
 }
 
 /// What made some of a row's changes.

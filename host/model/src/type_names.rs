@@ -15,6 +15,7 @@ pub fn name(schema: &Schema) -> String {
         Schema::Duration => "seconds".into(),
         Schema::String | Schema::Text => "text".into(),
         Schema::Entity => "entity".into(),
+        Schema::Uuid => "UUID".into(),
         Schema::Option(inner) => format!("optional {}", name(inner)),
         Schema::List(item) => format!("list of {}", name(item)),
         Schema::Map(key, item) if **key == Schema::String => format!("map of {}", name(item)),

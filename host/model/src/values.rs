@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use heck::ToSnakeCase;
 use mudhost_pack_api::{Entity, Text};
-use mudhost_schema::{Record, Schema, Value};
+use mudhost_schema::{Field, Record, Schema, Value};
 
 use super::{Node, Toml};
 use crate::spelling;
@@ -67,7 +68,12 @@ impl<'a> Reader<'a> {
         node: &Node,
         path: &str,
     ) -> Option<Vec<Option<Value>>> {
+        let says_nothing = matches!(&node.value, Toml::Table(entries) if entries.is_empty())
+            || node.value == Toml::Bool(true);
         match (&node.value, &record.fields[..]) {
+            (_, [only]) if says_nothing && record.as_enum().is_some() && only.default.is_some() => {
+                return Some(vec![None]);
+            }
             (_, [only]) if record.is_tuple() => {
                 return Some(vec![Some(self.value(&only.schema, node, path)?)]);
             }
@@ -96,7 +102,7 @@ impl<'a> Reader<'a> {
             };
             self.mistake::<()>(value, format!("`{path}` has no field `{name}`{hint}"));
         }
-        let read = |field: &mudhost_schema::Field| {
+        let read = |field: &Field| {
             self.value(&field.schema, node.get(&field.name)?, &format!("{path}.{}", field.name))
         };
         let values = record.fields.iter().map(read).collect();
@@ -128,6 +134,7 @@ impl<'a> Reader<'a> {
             (Schema::Text, Toml::String(text)) => {
                 Value::String(Text::from(text.as_str()).as_encoded().into())
             }
+            (Schema::Uuid, Toml::String(text)) if let Some(uuid) = Value::uuid(text) => uuid,
             (Schema::Entity, Toml::String(key)) => Value::Entity(self.entity(key, node, path)?),
             (Schema::Option(inner), _) => {
                 Value::Option(Some(self.value(inner, node, path)?.into()))
@@ -152,18 +159,31 @@ impl<'a> Reader<'a> {
                 }))?)
             }
             (Schema::Struct(record), _) => Value::List(self.record(record, node, path)?),
-            (Schema::Enum { variants, .. }, Toml::String(name)) => self.variant(
-                variants,
-                name,
-                &Node { line: node.line, value: Toml::Table(vec![]) },
-                path,
-            )?,
+            (Schema::Enum { variants, .. }, Toml::String(name)) => {
+                let index = self.variant(variants, name, node, path)?;
+                let default = |field: &Field| {
+                    field.default_value().or_else(|| {
+                        let value = match variants[index].is_tuple() {
+                            true => "...".into(),
+                            false => format!("{{ {} = ... }}", field.name),
+                        };
+                        let written = format!("{{ {name} = {value} }}");
+                        self.mistake(node, format!("`{path}` needs a value, as in `{written}`"))
+                    })
+                };
+                let fields = variants[index].fields.iter().map(default).collect::<Option<_>>();
+                Value::Variant(index as u32, fields?)
+            }
             (Schema::Enum { variants, .. }, Toml::Table(entries))
                 if let [(name, fields)] = &entries[..] =>
             {
-                self.variant(variants, name, fields, path)?
+                let index = self.variant(variants, name, fields, path)?;
+                Value::Variant(index as u32, self.record(&variants[index], fields, path)?)
             }
-            (Schema::Int(_), Toml::Int(_)) | (Schema::Duration, Toml::Int(_) | Toml::Float(_)) => {
+            (Schema::Int(_), Toml::Int(_))
+            | (Schema::Duration, Toml::Int(_) | Toml::Float(_))
+            | (Schema::Uuid, Toml::String(_))
+            | (Schema::Enum { .. }, Toml::Table(_)) => {
                 return self.mistake(node, format!("`{path}` must be {}", expected(schema)));
             }
             (_, found) => {
@@ -184,27 +204,29 @@ impl<'a> Reader<'a> {
             .map_or_else(|problem| self.mistake(node, format!("`{path}`: {problem}")), Some)
     }
 
-    /// `north_east` and `north-east` both name `NorthEast`.
     fn variant(
         &mut self,
         variants: &[Record],
         name: &str,
-        fields: &Node,
+        node: &Node,
         path: &str,
-    ) -> Option<Value> {
-        let plain = name.replace(['_', '-', ' '], "");
-        let Some(index) =
-            variants.iter().position(|variant| variant.name.eq_ignore_ascii_case(&plain))
-        else {
-            let names: Vec<_> =
-                variants.iter().map(|variant| variant.name.to_lowercase()).collect();
-            return self.mistake(
-                fields,
-                format!("`{path}` must be one of {}, not `{name}`", names.join(", ")),
-            );
-        };
-        Some(Value::Variant(index as u32, self.record(&variants[index], fields, path)?))
+    ) -> Option<usize> {
+        variant_named(variants, name, path).map_or_else(|it| self.mistake(node, it), Some)
     }
+}
+
+/// `north_east` and `north-east` both name `NorthEast`.
+pub fn is_same_variant(a: &str, b: &str) -> bool {
+    let plain = |name: &str| name.replace(['_', '-', ' '], "");
+    plain(a).eq_ignore_ascii_case(&plain(b))
+}
+
+/// A variant's place. `path` is how the error names the enum.
+pub fn variant_named(variants: &[Record], name: &str, path: &str) -> Result<usize, String> {
+    variants.iter().position(|variant| is_same_variant(&variant.name, name)).ok_or_else(|| {
+        let names: Vec<_> = variants.iter().map(|variant| variant.name.to_snake_case()).collect();
+        format!("`{path}` must be one of {}, not `{name}`", names.join(", "))
+    })
 }
 
 /// Unlike `collect`, goes on past a `None`, so that later mistakes are found too.
@@ -221,6 +243,7 @@ fn expected(schema: &Schema) -> String {
         Schema::F32 | Schema::F64 => "a number".into(),
         Schema::Duration => "a number of seconds, from 0 up".into(),
         Schema::String | Schema::Text => "text in quotes".into(),
+        Schema::Uuid => r#"a UUID, such as "67e55044-10b1-426f-9247-bb680e5fe0c8""#.into(),
         Schema::Entity => "an entity's key in quotes".into(),
         Schema::List(_) => "a list".into(),
         Schema::Tuple(items) => format!("a list of {}", items.len()),

@@ -4,6 +4,7 @@
 pub mod activity;
 pub mod containment;
 mod disposal;
+pub mod job_threads;
 mod linux;
 
 pub use disposal::drop_elsewhere;

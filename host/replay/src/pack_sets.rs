@@ -19,7 +19,9 @@ pub fn in_folder(folder: &Folder, disabled: &[String], history: &HistoryReader) 
     let mut scan = Scanner::new(folder.clone(), history.builds.clone(), None).scan();
     scan.packs.retain(|name, found| {
         let is_unbuilt = found.has_crate && found.library.is_none();
-        !is_unbuilt && !disabled.iter().any(|it| it.replace('_', "-") == *name)
+        !is_unbuilt
+            && !found.is_disabled()
+            && !disabled.iter().any(|it| it.replace('_', "-") == *name)
     });
     scan
 }

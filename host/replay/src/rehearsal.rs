@@ -275,13 +275,15 @@ pub fn rehearse(context: &ReplayContext, libraries: &[PathBuf]) -> Result<Report
     };
     let Rehearsed { text, fault, misfit } =
         rehearsal.run(&candidate, trial, &faults, ReplayEngine::force_packs)?;
-    let not_run = |why| {
-        format!(
-            "the play from before the last swap could not be run: {why}\nA smaller \
-             rehearsal.minutes leaves that play out, and 0 leaves out all play"
-        )
-    };
-    Ok(Report { text: heading + &text, failure: fault.or(misfit.map(not_run)) })
+    let misfit = misfit.map(|why| not_run("the play from before the last swap", &why));
+    Ok(Report { text: heading + &text, failure: fault.or(misfit) })
+}
+
+fn not_run(play: &str, why: &str) -> String {
+    format!(
+        "{play} could not be run: {why}\nA smaller rehearsal.minutes leaves that play out, and 0 \
+         leaves out all play"
+    )
 }
 
 /// How a set of packs is put into a world. Returns the faults that did not stop that.
@@ -351,7 +353,13 @@ impl<'c> Rehearsal<'c> {
         };
         let (seconds, misfit) = match compare(from) {
             Ok(seconds) => (seconds, None),
-            Err(why) => (compare(since_swap.max(from))?, Some(why)),
+            // As when a type has a new shape, and its last value was deleted only a moment ago.
+            Err(why) => match compare(since_swap.max(from)) {
+                Ok(seconds) => (seconds, Some(why)),
+                Err(why) => {
+                    return Err(not_run("the latest play, on the world as it was then,", &why));
+                }
+            },
         };
         if misfit.is_some() {
             text += "\nThe play from before the last swap was not run. The world as it was then does \

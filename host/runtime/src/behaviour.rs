@@ -29,8 +29,8 @@ pub struct HandlerRun {
     pub spends: Option<(StoreId, Entity)>,
 }
 
-/// The game time at which each of some named things ends.
-type Deadlines = BTreeMap<String, u64>;
+/// A game time for each of some named things.
+pub(crate) type Deadlines = BTreeMap<String, u64>;
 
 impl Game {
     pub(crate) fn attach(&mut self, key: &str, holder: Entity, attachment: &Attachment) {
@@ -227,6 +227,12 @@ impl Game {
                 self.save_on(self.stores.systems, world, &held);
             }
         }
+    }
+
+    /// Whether a pack has paused or removed a system in a world.
+    pub fn holds_system(&self, world: Entity, key: &str) -> bool {
+        let held = self.load_on::<Deadlines>(self.stores.systems, world).unwrap_or_default();
+        held.get(key).is_some_and(|&until| until > self.clock.now)
     }
 
     pub(crate) fn runs_system(&self, world: Entity, registry: &Registry, id: CallbackId) -> bool {

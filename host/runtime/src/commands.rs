@@ -205,7 +205,7 @@ impl Game {
         self.note_command(actor, command, &typed.line);
         match command.target {
             Target::Pack(id) => {
-                let input = postcard::to_stdvec(&(actor, &word, args))?;
+                let input = command.input(actor, &word, args)?;
                 let metered = self.begin_command(actor, command.role);
                 let outcome = self.run(id, &input, &mut Vec::new());
                 self.end_command(metered, outcome.is_ok()).or_else(refuse)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mudhost_link::CallbackId;
 use mudhost_model::Permit;
-use mudhost_pack_api::Stop;
+use mudhost_pack_api::{Stop, abi::due::Due};
 use mudhost_schema::{Record, Value};
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,8 @@ impl Game {
             return Err(format!("{MAX_WAITING} delayed calls are waiting already"));
         }
         permit.map_or(Ok(()), |it| self.count_delayed_call(&it.zones[0]))?;
-        let (key, _) = self.waiting_key(self.clock.now.saturating_add(micros), &[]);
+        let due = Due::GameTime(self.clock.now.saturating_add(micros));
+        let (key, _) = self.waiting_key(due.to_bits(), &[]);
         self.world.put_record(self.stores.later, &key, &stored(call, permit));
         Ok(())
     }
@@ -164,6 +165,9 @@ impl Game {
     }
 }
 
-fn bind(registry: &LoadedRegistry, call: &DelayedCall) -> Option<(CallbackId, Option<Vec<u8>>)> {
+pub(crate) fn bind(
+    registry: &LoadedRegistry,
+    call: &DelayedCall,
+) -> Option<(CallbackId, Option<Vec<u8>>)> {
     registry.interpreters.iter().find_map(|code| code.bind_delayed(registry, call))
 }

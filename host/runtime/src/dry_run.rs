@@ -92,8 +92,9 @@ impl Game {
         delta: Duration,
     ) -> Outcome {
         self.clock.tick += 1;
-        self.clock.now =
-            self.clock.now.saturating_add(delta.as_micros().try_into().unwrap_or(u64::MAX));
+        for time in [&mut self.clock.now, &mut self.clock.unix] {
+            *time = time.saturating_add(delta.as_micros().try_into().unwrap_or(u64::MAX));
+        }
         let (column, input) =
             (self.stores.previewed, postcard::to_stdvec(&(self.clock.tick, delta))?);
         let earlier: Vec<_> = self.world.entities_with(column).collect();

@@ -1,11 +1,12 @@
 //! The `help` command. The host knows the commands, and packs add topics through `HelpAsked`.
 
-use mudhost_link::{Command, Commands};
-use mudhost_pack_api::{Color, Entity, HelpAsked, Outcome, Style, Text, refuse};
+use mudhost_link::{
+    Command,
+    help_pages::{NAME, overview, page, table},
+};
+use mudhost_pack_api::{Entity, HelpAsked, Outcome, Text, refuse};
 
 use super::Game;
-
-const NAME: Color = Color::Cyan;
 
 impl Game {
     pub(crate) fn help(&mut self, player: Entity, topic: &str) -> Outcome {
@@ -60,40 +61,4 @@ impl Game {
         pages.into_iter().for_each(|page| self.tell(player, page));
         Ok(())
     }
-}
-
-fn sorted<'c>(usable: &[&'c Command]) -> Vec<&'c Command> {
-    let mut usable = usable.to_vec();
-    usable.sort_by_key(|command| (command.name.starts_with('@'), &command.name));
-    usable
-}
-
-fn overview(usable: &[&Command]) -> Text {
-    let names: Vec<_> = sorted(usable).iter().map(|it| it.name.as_str()).collect();
-    Text::from("Commands, most of which can be shortened:\n").styled(NAME, names.join(" ")).plain(
-        "\n`help COMMAND` explains one, `help commands` sums up each, and `help search WORDS` \
-         looks through all the help.",
-    )
-}
-
-fn table(usable: &[&Command]) -> Text {
-    let usable = sorted(usable);
-    let width = usable.iter().map(|command| command.name.chars().count()).max().unwrap_or(0);
-    let mut text = Text::from("`help COMMAND` says more of each.");
-    for command in usable {
-        text.push(NAME, format!("\n  {:width$}", command.name));
-        text.push(Style::PLAIN, format!("  {}", command.help.lines().next().unwrap_or_default()));
-    }
-    text
-}
-
-fn page(commands: &Commands, command: &Command) -> Text {
-    let mut text = Text::from("Usage: ").styled(NAME, &command.usage);
-    if let aliases @ [_, ..] = commands.aliases(&command.name) {
-        text.push(Style::PLAIN, format!("\nAlso: {}", aliases.join(" ")));
-    }
-    if !command.help.is_empty() {
-        text.push(Style::PLAIN, format!("\n{}", command.help));
-    }
-    text
 }

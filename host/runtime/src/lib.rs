@@ -22,12 +22,12 @@ mod heirs;
 mod help;
 mod inheritance;
 mod jobs;
-mod json;
 mod lineage;
 mod names;
 mod new_words;
 mod observers;
 mod passwords;
+mod periods;
 mod players;
 mod privacy;
 mod run;
@@ -108,6 +108,8 @@ pub struct Game {
     pub assets: Option<BTreeSet<String>>,
     pub determinism: DeterminismLog,
     pub seed: [u8; 32],
+    /// When each system with a period last came due, since this process started.
+    came_due: HashMap<String, u64>,
     turn: InputState,
     charges: charges::Charges,
     heir_index: RefCell<heirs::HeirIndex>,
@@ -134,6 +136,8 @@ struct InputState {
     abort_reason: Option<String>,
     /// The faults that the innermost callback has been given by those that it called.
     handed_faults: Vec<String>,
+    /// Those of the innermost function whose pack does not know all their fields.
+    whole_arguments: Option<Vec<u8>>,
     /// How many numbers each stream of dice has given. A load has a stream for each entry.
     draws: BTreeMap<String, u64>,
     output_bytes: usize,
@@ -203,6 +207,7 @@ impl Game {
             assets: None,
             determinism: DeterminismLog::default(),
             seed,
+            came_due: HashMap::new(),
             turn: InputState::default(),
             charges: Default::default(),
             heir_index: RefCell::default(),

@@ -1,13 +1,10 @@
 //! The one way into pack code.
 
-use mudhost_link::{Binding, CallbackId, Registry};
+use mudhost_link::{Binding, CallbackId, LiveType, Registry};
 use mudhost_model::{Fault, Suspect};
 use mudhost_pack_api::{
     Entity, EntityCreated, Outcome, Stop, World,
-    abi::{
-        self, Found, Host,
-        description::{Purpose, TypeDeclaration},
-    },
+    abi::{self, Found, Host, description::TypeDeclaration},
 };
 use mudhost_platform::activity::Slot;
 use mudhost_wire::activity::Phase;
@@ -24,6 +21,30 @@ impl Game {
     /// Runs a callback inside a savepoint, and leaves its result in `result`.
     pub fn run(&mut self, id: CallbackId, input: &[u8], result: &mut Vec<u8>) -> Found {
         self.run_checked(id, input, result, |_| Ok(()))
+    }
+
+    /// Runs a function on arguments in their stored shape, or with `above` the one that it replaced.
+    pub fn call_function(
+        &mut self,
+        ty: &LiveType,
+        above: Option<CallbackId>,
+        row: &[u8],
+        result: &mut Vec<u8>,
+    ) -> Found {
+        let registry = self.registry.clone();
+        let found = ty.function_under(above, |id| self.is_paused(&registry.callbacks[id].key));
+        let Some((id, view)) = found.and_then(|id| Some((id, registry.subject(id)?))) else {
+            return Err(Stop::Fault(format!("no pack provides {}", ty.name)));
+        };
+        if view.is_direct() {
+            return self.run(id, row, result);
+        }
+        let mut input = Vec::new();
+        view.to_pack(row, &mut input)?;
+        let outer = self.turn.whole_arguments.replace(row.into());
+        let outcome = self.run(id, &input, result);
+        self.turn.whole_arguments = outer;
+        outcome
     }
 
     /// As [`Game::run`]. A result that fails `check` is the callback's fault.
@@ -77,8 +98,7 @@ impl Game {
         self.pass_control(self.turn.stack.iter().nth_back(1).copied(), passed);
         self.turn.stack.pop();
         if let Some(trace) = &mut self.turn.trace {
-            let is_function = matches!(registry.declaration(id).purpose, Purpose::Function { .. });
-            trace.close_callback(traced, &outcome, is_function);
+            trace.close_callback(traced, &outcome, registry.is_original_function(id));
         }
         let caller = self.turn.stack.last().copied();
         self.activity.set(Slot::Callback, caller.map(|id| &registry.callbacks[id].note));
@@ -101,7 +121,9 @@ impl Game {
                     .filter(|it| message.contains(&it.message));
                 caused.for_each(|fault| fault.passed_on = true);
             }
-            self.faults.push(Fault { suspect, message: message.clone(), passed_on });
+            let message =
+                message.clone() + &self.function_caller(&registry, id).unwrap_or_default();
+            self.faults.push(Fault { suspect, message, passed_on });
         }
         self.turn.handed_faults = handed;
         if let Err(Stop::Fault(message)) = &outcome {
@@ -111,6 +133,17 @@ impl Game {
             self.turn.abort_reason = None;
         }
         outcome
+    }
+
+    /// A function may fault on what another pack gave it. A tree says that itself, with its line.
+    fn function_caller(&self, registry: &Registry, id: CallbackId) -> Option<String> {
+        let (stack, callbacks) = (&self.turn.stack, &registry.callbacks);
+        let caller = &callbacks[*stack.last()?];
+        let is_unsaid = registry.is_original_function(id)
+            && caller.pack != callbacks[id].pack
+            && self.turn.abort_reason.is_none()
+            && stack.iter().all(|&it| callbacks[it].interpreter.is_none());
+        is_unsaid.then(|| format!("\ncalled by {}", caller.key))
     }
 
     /// A fault in work for a builder's thing may be its data's, so it counts against no build.

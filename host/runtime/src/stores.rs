@@ -39,6 +39,8 @@ pub struct Stores {
     pub world_state: StoreId,
     /// On a world: until when each system is held.
     pub systems: StoreId,
+    /// On a world: when each system with a period last ran, if that did anything.
+    pub last_runs: StoreId,
     /// On an entity outside the main world: its world.
     pub member: StoreId,
     pub cooldowns: StoreId,
@@ -118,6 +120,7 @@ impl Stores {
             zones: world.define("host:zones", Layout::Table),
             zone_members: world.define("host:zone-members", Layout::Table),
             closed_zones: world.define("host:closed-zones", Layout::Table),
+            last_runs: world.define("host:last-runs", Layout::Column { width: None }),
         }
     }
 }

@@ -3,7 +3,10 @@
 use std::time::{Duration, Instant};
 
 use mudhost_link::{LiveType, Registry};
-use mudhost_pack_api::{Entity, Stop, Tick, abi::description::Kind};
+use mudhost_pack_api::{
+    Entity, Stop, Tick,
+    abi::{description::Kind, due::Due},
+};
 use mudhost_world::StoreId;
 use serde::{Deserialize, Serialize};
 
@@ -76,11 +79,12 @@ impl Game {
 
     /// The keys in a table that are due, in running worlds.
     fn due(&mut self, table: StoreId, last_serial: u64) -> Vec<Vec<u8>> {
-        let keys = self
-            .world
-            .records(table, &[])
-            .map(|(key, _)| key)
-            .take_while(|key| key_part(key, part::DUE) <= self.clock.now);
+        let passed = |prefix: &'static [u8]| {
+            let keys = self.world.records(table, prefix).map(|(key, _)| key);
+            keys.take_while(|key| self.clock.until(key_part(key, part::DUE)) <= 0)
+        };
+        let by_game_time = passed(&[]).take_while(|key| key[0] != Due::WALL_CLOCK);
+        let keys = by_game_time.chain(passed(&[Due::WALL_CLOCK]));
         let mut keys: Vec<_> = keys
             .filter(|key| key_part(key, part::SERIAL) <= last_serial)
             .map(<[u8]>::to_vec)
@@ -123,7 +127,9 @@ impl Game {
         let mut all: Vec<_> = types
             .flat_map(|ty| self.due(ty.store, last_serial).into_iter().map(move |key| (key, ty)))
             .collect();
-        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.sort_by_key(|(key, _)| {
+            (self.clock.until(key_part(key, part::DUE)), key_part(key, part::SERIAL))
+        });
         all
     }
 
@@ -158,16 +164,21 @@ impl Game {
     }
 
     fn run_systems(&mut self, registry: &Registry, delta: Duration) {
-        let input = postcard::to_stdvec(&(self.clock.tick, delta)).unwrap_or_default();
         let worlds: Vec<_> = self.world.entities_with(self.stores.world_state).collect();
         let mut by_pack = vec![None; registry.packs.len()];
         for &id in &registry.systems {
-            let (key, started, mut runs) = (&registry.callbacks[id].key, Instant::now(), vec![]);
+            let (system, started, mut runs) = (&registry.callbacks[id], Instant::now(), vec![]);
+            let (key, last_due) = (&system.key, self.last_due(system, delta));
             for &world in &worlds {
+                let Some(delta) = self.delta_for(world, system, last_due) else { continue };
+                let before = (self.world.savepoint(), self.outputs.len());
                 if !self.is_paused_in(key, world) && self.runs_system(world, registry, id) {
+                    let input = postcard::to_stdvec(&(self.clock.tick, delta)).unwrap_or_default();
                     let outcome = self.within(world, |game| game.run(id, &input, &mut Vec::new()));
                     runs.push((world, matches!(outcome, Err(Stop::Fault(_)))));
                 }
+                let has_acted = before != (self.world.savepoint(), self.outputs.len());
+                self.set_last_run(world, system, has_acted.then_some(self.clock.now));
             }
             if !runs.is_empty() {
                 self.count_runs(key, &runs);

@@ -4,6 +4,7 @@
 //! reach it. Its key gains a prefix that sorts after every time, so no tick looks at it.
 
 use mudhost_link::{CallbackId, LiveType, Registry};
+use mudhost_model::PRIVATE;
 use mudhost_pack_api::{Entity, Stop, abi::description::Kind};
 use mudhost_world::StoreId;
 
@@ -60,6 +61,17 @@ impl Game {
         let outcome = binding.to_pack(&row, &mut input).map_err(Stop::from).and_then(|()| {
             self.within(world_in(key), |game| game.run(id, &input, &mut Vec::new()))
         });
+        // No player hears it, and its author may not know that the timer is spent.
+        if let Err(Stop::Refusal(reason)) = &outcome
+            && !reason.is_empty()
+        {
+            let shown = if registry.types[binding.ty].is_private() {
+                PRIVATE.into()
+            } else {
+                reason.to_string()
+            };
+            tracing::info!("{} was refused, and undone: {shown:?}", registry.callbacks[id].key);
+        }
         let Err(Stop::Fault(_)) = outcome else { return };
         if self.try_again(store, key, &row) {
             return;

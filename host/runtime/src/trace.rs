@@ -67,13 +67,15 @@ impl Trace {
         &mut self,
         entry: Option<usize>,
         outcome: &Found,
-        is_function: bool,
+        is_original_function: bool,
     ) {
         self.close();
         self.last_ended = entry;
         let Some(index) = entry else { return };
-        // One that only worked something out would drown the rest.
-        if is_function && index + 1 == self.entries.len() && !matches!(outcome, Err(Stop::Fault(_)))
+        // One that only worked something out would drown the rest. A replacement is worth a line.
+        if is_original_function
+            && index + 1 == self.entries.len()
+            && !matches!(outcome, Err(Stop::Fault(_)))
         {
             self.entries.pop();
         } else if let Step::Callback { ending, .. } = &mut self.entries[index].step {

@@ -10,7 +10,7 @@ use super::{
 
 #[derive(Clone, Copy)]
 pub struct Waiting {
-    /// In microseconds of game time.
+    /// The bits of a `Due`.
     pub due: u64,
     pub serial: u64,
     pub world: Entity,

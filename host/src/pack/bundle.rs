@@ -23,6 +23,10 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
             format!("only a pack that passes `mudhost check` can be bundled. {error}").into()
         );
     }
+    if game.disabled.iter().any(|it| it == name) {
+        let remedy = mudhost_model::Manifest::how_to_enable(name);
+        return Err(format!("{name} is disabled, and so would be its bundle; {remedy}").into());
+    }
     let pack = (game.packs.iter().find(|pack| pack.manifest.name() == name))
         .ok_or_else(|| format!("there is no pack `{name}`; `mudhost pack graph` lists them"))?;
     check_exported(folder, name)?;

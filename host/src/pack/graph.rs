@@ -27,7 +27,8 @@ pub fn graph(folder: &Folder, config: &Config) -> Result<()> {
     if game.packs.is_empty() {
         say("No pack loads.");
     }
-    config.packs.disabled.iter().for_each(|name| say(format_args!("Disabled: {name}")));
+    let disabled = config.packs.disabled.iter().chain(&game.disabled);
+    disabled.for_each(|name| say(format_args!("Disabled: {name}")));
     game.errors.iter().for_each(|error| say(format_args!("Problem: {error}")));
     if game.errors.is_empty() {
         Ok(())

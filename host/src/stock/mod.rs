@@ -5,6 +5,7 @@ mod init;
 mod layout;
 mod lock;
 mod merge;
+mod new_packs;
 mod release;
 mod supplied;
 mod upgrade;

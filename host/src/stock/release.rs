@@ -8,7 +8,7 @@ use std::{
 use mudhost_config::Folder;
 use mudhost_model::library_path;
 
-use super::upgrade::pack_of;
+use super::{new_packs, upgrade::pack_of};
 use crate::{
     Result,
     build::{cargo::Library, install::install},
@@ -45,7 +45,11 @@ impl Release {
     /// Installs the libraries that the game would build from its own sources.
     pub fn bring_libraries(&self, folder: &Folder, stock: &Files) -> Result<()> {
         let (root, mut libraries) = (folder.root(), Vec::new());
-        for pack in crates(stock).filter(|pack| root.join(library_path(pack)).exists()) {
+        // A library that the owner has deleted stays deleted. A new pack has yet to get one.
+        let is_wanted = |pack: &&str| {
+            root.join(library_path(pack)).exists() || new_packs::is_disabled(root, pack)
+        };
+        for pack in crates(stock).filter(is_wanted) {
             if has_stock_code(root, pack, stock) {
                 libraries
                     .push(Library { pack: pack.into(), path: self.0.join(library_path(pack)) });
@@ -75,7 +79,7 @@ fn has_stock_code(root: &Path, pack: &str, stock: &Files) -> bool {
         match (pack_of(path), path.split('/').nth(2)) {
             (Some(_), Some("types")) => own().is_none_or(|own| own == *bytes),
             (Some(name), Some("src" | "Cargo.toml") | None) if name == pack => {
-                own().as_ref() == Some(bytes)
+                own().is_some_and(|own| new_packs::without_switch(&own) == *bytes)
             }
             _ => true,
         }

@@ -9,6 +9,7 @@ use super::{
     base::{self, BASE},
     layout::stock_files,
     merge::merge,
+    new_packs::{self, packs_in},
     release::Release,
     supplied::{self, is_supplied},
 };
@@ -42,13 +43,21 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
     check_no_conflict_is_left(root, &base)?;
 
     let hands_off = packs_to_leave(root, &base, &mut stock);
+    let added = &packs_in(&stock) - &packs_in(&base);
     let paths: BTreeSet<_> = base.keys().chain(stock.keys()).collect();
     // All is planned first, so that an unreadable file stops the upgrade before it starts.
     let mut steps = Vec::new();
     for path in paths {
-        if !pack_of(path).is_some_and(|pack| hands_off.contains(pack)) {
-            let own = files::read(&root.join(path))?;
-            steps.extend(plan(path, base.get(path), own, stock.get(path)).map(|it| (path, it)));
+        let is_among = |packs: &BTreeSet<_>| pack_of(path).is_some_and(|it| packs.contains(it));
+        if !is_among(&hands_off) {
+            let step = match files::read(&root.join(path))? {
+                // One that is there comes from an upgrade that was cut short, and may be turned on.
+                own if is_among(&added) && path.starts_with("manifests/") => own
+                    .is_none()
+                    .then(|| Step::Write("added, disabled", new_packs::with_switch(&stock[path]))),
+                own => plan(path, base.get(path), own, stock.get(path)),
+            };
+            steps.extend(step.map(|it| (path, it)));
         }
     }
     let (mut conflicts, mut renewed) = (0, 0);
@@ -73,8 +82,8 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
     if renewed > 0 {
         say(format_args!("{SDK}/ and docs/: renewed {renewed} of the files that mudhost supplies"));
     }
-    if !hands_off.is_empty() {
-        mend_members(root, &base, &hands_off)?;
+    if !hands_off.is_empty() || !added.is_empty() {
+        mend_members(root, [(&base, &hands_off), (&stock, &added)], &hands_off)?;
     }
     // Last, so that an upgrade that was cut short can be run again.
     let ignored = supplied::save_stock(root, &stock)?;
@@ -86,6 +95,7 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
             .into());
     }
     say(format_args!("The stock files are those of mudhost {}.", env!("CARGO_PKG_VERSION")));
+    new_packs::announce(root, &stock);
     let release = Release::around_this_binary(root, &stock);
     release.iter().try_for_each(|release| release.bring_binary(root))?;
     match release {
@@ -111,29 +121,14 @@ fn check_no_conflict_is_left(root: &Path, base: &Files) -> Result<()> {
     }
 }
 
-/// The packs that are no longer the stock's to change: those that the owner has deleted, those
-/// that the stock has dropped, and the owner's own whose names the stock has taken up.
+/// The packs that are not the stock's to change: those that the owner has deleted, those that the
+/// stock has dropped, and the new ones that are left out.
 fn packs_to_leave(root: &Path, base: &Files, stock: &mut Files) -> BTreeSet<String> {
-    let packs = |files: &Files| -> BTreeSet<String> {
-        files.keys().filter_map(|path| pack_of(path)).map(String::from).collect()
-    };
-    let (old, new) = (packs(base), packs(stock));
-    let has_folder = |pack: &str| files::exists(&root.join("packs").join(pack));
-    let mut left: BTreeSet<_> =
-        old.iter().filter(|pack| !new.contains(*pack) || !has_folder(pack)).cloned().collect();
-    for pack in new.difference(&old) {
-        let is_stock = |path: &String| {
-            files::read(&root.join(path)).is_ok_and(|own| own.as_ref() == stock.get(path))
-        };
-        let library = root.join(mudhost_model::library_path(pack));
-        let is_taken = has_folder(pack) || files::exists(&library);
-        if is_taken && !is_stock(&format!("manifests/{pack}.toml")) {
-            say(format_args!("{pack}: a new stock pack, left out because yours has its name"));
-            stock.retain(|path, _| pack_of(path) != Some(pack));
-            left.insert(pack.clone());
-        }
-    }
-    left
+    let (old, now) = (packs_in(base), packs_in(stock));
+    let is_deleted = |pack: &&String| !files::exists(&root.join("packs").join(pack));
+    let deleted = old.iter().filter(is_deleted).cloned().collect();
+    let left_out = new_packs::leave_out(root, stock, &(&now - &old), &deleted);
+    &(&deleted | &left_out) | &(&old - &now)
 }
 
 pub(super) fn pack_of(path: &str) -> Option<&str> {
@@ -165,17 +160,26 @@ fn plan(
     })
 }
 
-/// The merge of `Cargo.toml` follows the stock, also for packs that were left as they are.
-fn mend_members(root: &Path, base: &Files, left: &BTreeSet<String>) -> Result<()> {
+/// The merge of `Cargo.toml` follows the stock, also for packs that were left as they are, or that an
+/// earlier upgrade left out. `wanted` has files, with the packs whose crates among them are members.
+fn mend_members(
+    root: &Path,
+    wanted: [(&Files, &BTreeSet<String>); 2],
+    left: &BTreeSet<String>,
+) -> Result<()> {
     let path = root.join("Cargo.toml");
     let Some(text) = files::read(&path)? else { return Ok(()) };
-    let is_left = |member: &str| pack_of(&format!("{member}/")).is_some_and(|it| left.contains(it));
+    let is_among = |packs: &BTreeSet<String>, member: &str| {
+        pack_of(&format!("{member}/")).is_some_and(|it| packs.contains(it))
+    };
     let is_crate = |member: &str| root.join(member).join("Cargo.toml").exists();
     let mended = workspace::edit_members(&text, |members| {
-        members.retain(|it| it.as_str().is_none_or(|it| !is_left(it) || is_crate(it)));
-        let earlier = base.keys().filter_map(|path| path.strip_suffix("/Cargo.toml"));
-        for member in earlier.filter(|member| is_left(member) && is_crate(member)) {
-            workspace::add_member(members, member);
+        members.retain(|it| it.as_str().is_none_or(|it| !is_among(left, it) || is_crate(it)));
+        for (files, packs) in wanted {
+            let crates = files.keys().filter_map(|path| path.strip_suffix("/Cargo.toml"));
+            for member in crates.filter(|member| is_among(packs, member) && is_crate(member)) {
+                workspace::add_member(members, member);
+            }
         }
     })?;
     if mended == text { Ok(()) } else { files::write(&path, &mended) }

@@ -19,6 +19,11 @@ fn older_game(script: &str) -> (TempDir, Shell) {
     (dir, game)
 }
 
+/// A script that takes a pack out of a game.
+fn without(pack: &str) -> String {
+    format!("rm -r packs/{pack} manifests/{pack}.toml; sed -i '/^ *\"packs.{pack}/d' Cargo.toml")
+}
+
 fn clone_of(game: &Shell) -> (TempDir, Shell) {
     let (dir, clone) = Shell::in_empty_folder();
     clone.ok(&format!("git clone -q {} .", game.dir.display()));
@@ -157,19 +162,54 @@ fn a_conflict_leaves_the_owners_file_and_waits_to_be_settled() {
 #[test]
 fn a_deleted_stock_pack_stays_deleted() {
     let (_dir, game) = older_game("rm -r packs/hello/tests");
-    game.ok("rm -r packs/hello manifests/hello.toml; sed -i '/packs.hello/d' Cargo.toml");
+    game.ok(&without("hello"));
     game.ok(UPGRADE);
     assert!(!game.has("packs/hello") && !game.read("Cargo.toml").contains("packs/hello"));
 }
 
 #[test]
 fn a_new_stock_pack_keeps_out_of_the_owners_pack_of_its_name() {
-    let (_dir, game) =
-        older_game("rm -r packs/hello manifests/hello.toml; sed -i '/packs.hello/d' Cargo.toml");
+    let (_dir, game) = older_game(&without("hello"));
     game.ok("mudhost new hello --data");
     assert_says(&game.ok(UPGRADE), "left out because yours has its name");
     assert_eq!(game.ok("ls packs/hello"), "data\n");
     assert!(!game.read("Cargo.toml").contains("packs/hello"));
+}
+
+#[test]
+fn a_new_stock_pack_is_disabled_until_its_owner_turns_it_on() {
+    const MANIFEST: &str = "manifests/hello.toml";
+    let (_dir, game) = older_game(&without("hello"));
+    game.ok("echo '# Mine.' >>mudhost.toml; cp .mudhost/stock.tar.gz old-stock");
+    let config = game.read("mudhost.toml");
+    let how = "disabled; delete the line `disabled = true` from manifests/hello.toml";
+    assert_says(&game.ok(UPGRADE), &format!("hello: {how}"));
+    assert_eq!(game.read("mudhost.toml"), config);
+    assert_says(&game.read("Cargo.toml"), "packs/hello");
+    let (_, checked) = game.run("rm mudhost.toml; MUDHOST_PACKS__DISABLED=gods mudhost check");
+    assert_says(&checked, &format!("hello is {how}"));
+
+    // As if it had been cut short after the manifest.
+    let again = format!("cp old-stock .mudhost/stock.tar.gz; rm -r packs/hello; {UPGRADE}");
+    assert_says(&game.ok(&again), how);
+    game.ok(&format!("sed -i '/^disabled = true/d' {MANIFEST}"));
+    for script in [&again, UPGRADE] {
+        assert!(!game.ok(script).contains("disabled") && !game.read(MANIFEST).contains("disabled"));
+        assert!(game.has(HELLO));
+    }
+}
+
+#[test]
+fn a_new_stock_pack_waits_for_a_deleted_one_that_it_needs() {
+    let (_dir, game) = older_game(&without("gods"));
+    game.ok("mv packs/classic-rpg away");
+    assert_says(
+        &game.ok(UPGRADE),
+        "gods: a new stock pack, left out because it needs the stock's classic-rpg",
+    );
+    assert!(!game.has("packs/gods") && !game.read("Cargo.toml").contains("packs/gods"));
+    assert_says(&game.ok(&format!("mv away packs/classic-rpg; {UPGRADE}")), "gods: disabled");
+    assert_says(&game.read("Cargo.toml"), "packs/gods");
 }
 
 #[test]
@@ -184,15 +224,15 @@ fn upgrade_needs_a_game_that_is_not_newer() {
 
 #[test]
 fn an_unpacked_archive_brings_its_binary_and_the_libraries_whose_code_is_unedited() {
-    let (_dir, game) = older_game("echo old >docs/gone.md");
+    let (_dir, game) = older_game(&without("ping-pong"));
     game.ok("mudhost init new --no-build; cp $(command -v mudhost) new/
-         for pack in classic_rpg gods hello ping_pong pvp_arena stdlib; do
+         for pack in $(ls new/packs | tr - _); do
              echo old >packs/lib$pack.so; echo new >new/packs/lib$pack.so
          done
-         echo old >mudhost; chmod +x mudhost; rm packs/libgods.so");
+         echo old >mudhost; chmod +x mudhost; rm packs/lib{gods,ping_pong}.so");
     game.edit(HELLO, "Hello from", "Ahoy from");
     assert_says(&game.ok("new/mudhost upgrade --no-build"), "packs/libhello.so: kept");
-    assert_eq!(game.ok("cat packs/libhello.so packs/libstdlib.so"), "old\nnew\n");
+    assert_eq!(game.ok("cat packs/lib{hello,stdlib,ping_pong}.so"), "old\nnew\nnew\n");
     assert!(!game.has("packs/libgods.so"));
     assert_says(&game.ok("./mudhost --version"), "mudhost");
 }

@@ -1,6 +1,6 @@
 //! Finds, before a builder's tree runs, what no run of it would be allowed to do.
 
-use mudhost_confined::{Reach, check_event, check_node, permit};
+use mudhost_confined::{Reach, check_alterable, check_event, check_node, permit};
 use mudhost_link::{Bearers, Claim, Lint};
 use mudhost_model::zone_name;
 use mudhost_runtime::Game;
@@ -40,7 +40,10 @@ impl Tree {
         let reach = Reach { game, permit: &permit(game, zone, []), owed: &Default::default() };
         let mut waiting: Vec<&Step> = self.body.iter().rev().collect();
         while let Some(step) = waiting.pop() {
-            let problem = check(&reach, &step.action).err();
+            let problem = match (&step.action, event) {
+                (Action::Alter(..), Some(event)) => check_alterable(event).err(),
+                (action, _) => check(&reach, action).err(),
+            };
             found.extend(problem.map(|it| (&step.place, it)));
             waiting.extend(children(&step.action).into_iter().flatten().rev());
         }

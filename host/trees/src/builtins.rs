@@ -53,7 +53,7 @@ impl Builtin {
 const WHO: Port = ("entity", "entity", "Whose.");
 const STEPS: Port = ("do", "nodes", "The nodes.");
 const COMPONENT: Port = ("component", "name", "A component's name.");
-const FIELD: Port = ("field", "name", "One of its fields.");
+const FIELD: Port = ("field?", "name", "One of its fields. Only an enum needs none.");
 const TAG: Port = ("tag", "text", "The tag.");
 const TEMPLATE: Port = ("template", "entity", "The template.");
 const COOLDOWN: Port = ("name", "text", "Names the cooldown.");
@@ -106,7 +106,7 @@ pub const BUILTINS: &[Builtin] = &[
     flow("read", "Reads a field of a component. Fails if the entity has no such component.", &[WHO, COMPONENT, FIELD]).giving(("result", "any", "The field's value.")),
     flow("write", "Changes a field of a component. Fails if the entity has no such component.", &[WHO, COMPONENT, FIELD, VALUE, ENTRY]),
     flow("has_component", "Succeeds if an entity has a component.", &[WHO, COMPONENT]),
-    flow("add_component", "Gives an entity a component with its defaults, unless it has one.", &[WHO, COMPONENT]),
+    flow("add_component", "Gives an entity a component with its defaults, unless it has one.", &[WHO, COMPONENT, ("value?", "any", "For an enum: its value.")]),
     flow("remove_component", "Takes a component away.", &[WHO, COMPONENT]),
     leaf("fail", "Fails. Give it a `refusal` to say why.", &[], |_, _, _| Err(Halt::Fail)),
     leaf("tell", "Sends text to a player.", &[("to", "entity", "The player."), ("text", "text", "What to say.")], |game, _, v| done(game.tell(entity(&v[0]), Text::from(text(&v[1]))))),

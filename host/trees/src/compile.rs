@@ -216,6 +216,13 @@ impl<'a> Compiler<'a> {
             {
                 expression::parse(text, self).map_err(here)?
             }
+            (None, schema @ Schema::Enum { variants, .. })
+                if let [(name, fields)] = node.entries()
+                    && (schema.has_entities()
+                        || mudhost_model::nodes::to_text(fields).contains('$')) =>
+            {
+                (self.variant(variants, name, fields, port)?, schema.clone())
+            }
             _ => {
                 let mut reader = Reader::new(&|_| {
                     Err("an entity cannot be written inside a list or table here".into())

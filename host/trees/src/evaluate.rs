@@ -41,7 +41,14 @@ fn size(value: &Value) -> usize {
 impl Expression {
     /// Something missing, such as a component, is a failure and not a fault.
     pub(crate) fn evaluate(&self, game: &CheckedGame, variables: &[Value]) -> Result<Value, Halt> {
-        self.work_out(game, variables).inspect(|value| game.count_data(size(value)))
+        let value = match self {
+            // A long sum is hundreds deep, and `work_out` takes much of an unoptimised stack.
+            Self::Operation(operator, operands) => {
+                operate(*operator, operands, |it| it.evaluate(game, variables))
+            }
+            _ => self.work_out(game, variables),
+        };
+        value.inspect(|value| game.count_data(size(value)))
     }
 
     fn work_out(&self, game: &CheckedGame, variables: &[Value]) -> Result<Value, Halt> {
@@ -75,37 +82,59 @@ impl Expression {
             Self::Keys(map) => {
                 Value::List(entries(value(map)?).into_iter().map(|it| it.0).collect())
             }
+            Self::Variant(index, fields) => {
+                Value::Variant(*index, fields.iter().map(value).collect::<Result<_, _>>()?)
+            }
+            Self::InVariant(inner, wanted) => match value(inner)? {
+                Value::Variant(index, fields) if index == *wanted => Value::List(fields),
+                _ => return Err(Halt::Fail),
+            },
+            Self::VariantName(inner, names) => match value(inner)? {
+                Value::Variant(index, _) => Value::String(names[index as usize].clone()),
+                _ => return Err(Halt::Fail),
+            },
             Self::Convert(inner, schema) => convert(value(inner)?, schema)?,
             Self::Plain(inner) => Value::String(
                 Text::from_encoded(text(&convert(value(inner)?, &Schema::String)?).into())
                     .to_string(),
             ),
-            Self::Operation(operator, operands) => match (operator, &operands[..]) {
-                (Operator::Has, [inner]) => match value(inner) {
-                    Err(halt @ (Halt::Fault(_) | Halt::Denied(_))) => return Err(halt),
-                    found => Value::Bool(found.is_ok()),
-                },
-                (Operator::Join, parts) => join(parts.iter().map(value))?,
-                (Operator::And | Operator::Or, [a, b]) => match value(a)? {
-                    Value::Bool(settled) if settled == (*operator == Operator::Or) => {
-                        Value::Bool(settled)
-                    }
-                    _ => value(b)?,
-                },
-                (_, [a, b]) => binary(*operator, &value(a)?, &value(b)?)?,
-                (_, operands) => match (operator, value(&operands[0])?) {
-                    (_, Value::Bool(flag)) => Value::Bool(!flag),
-                    (_, Value::List(items)) => Value::Int(items.len() as i128),
-                    (_, Value::Map(entries)) => Value::Int(entries.len() as i128),
-                    (_, Value::Int(exact)) => whole(exact).ok_or_else(too_large)?,
-                    (Operator::Floor, other) => {
-                        whole(number(&other).floor() as i128).ok_or_else(too_large)?
-                    }
-                    (_, other) => whole(number(&other).round() as i128).ok_or_else(too_large)?,
-                },
-            },
+            Self::Operation(..) => self.evaluate(game, variables)?,
         })
     }
+}
+
+fn operate(
+    operator: Operator,
+    operands: &[Expression],
+    value: impl Fn(&Expression) -> Result<Value, Halt>,
+) -> Result<Value, Halt> {
+    match (operator, operands) {
+        (Operator::Has, [inner]) => match value(inner) {
+            Err(halt @ (Halt::Fault(_) | Halt::Denied(_))) => Err(halt),
+            found => Ok(Value::Bool(found.is_ok())),
+        },
+        (Operator::Join, parts) => join(parts.iter().map(value)),
+        (Operator::And | Operator::Or, [a, b]) => match value(a)? {
+            Value::Bool(settled) if settled == (operator == Operator::Or) => {
+                Ok(Value::Bool(settled))
+            }
+            _ => value(b),
+        },
+        (_, [a, b]) => binary(operator, &value(a)?, &value(b)?),
+        _ => unary(operator, value(&operands[0])?),
+    }
+}
+
+fn unary(operator: Operator, operand: Value) -> Result<Value, Halt> {
+    let exact = match (operator, operand) {
+        (_, Value::Bool(flag)) => return Ok(Value::Bool(!flag)),
+        (_, Value::List(items)) => items.len() as i128,
+        (_, Value::Map(entries)) => entries.len() as i128,
+        (_, Value::Int(exact)) => exact,
+        (Operator::Floor, other) => number(&other).floor() as i128,
+        (_, other) => number(&other).round() as i128,
+    };
+    whole(exact).ok_or_else(too_large)
 }
 
 fn join(parts: impl Iterator<Item = Result<Value, Halt>>) -> Result<Value, Halt> {

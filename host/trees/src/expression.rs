@@ -4,7 +4,7 @@ use mudhost_model::spelling;
 use mudhost_schema::{Schema, Value};
 
 use super::{
-    Variable,
+    Variable, enums,
     types::{self, WHOLE, is_number, is_text},
 };
 
@@ -29,6 +29,12 @@ pub enum Expression {
     Entry(Box<[Self; 2]>),
     /// The keys of a map.
     Keys(Box<Self>),
+    /// A value of an enum, from its variant's place and fields.
+    Variant(u32, Vec<Self>),
+    /// The fields of an enum's value, if it is this variant.
+    InVariant(Box<Self>, u32),
+    /// Which of these names an enum's value has.
+    VariantName(Box<Self>, Vec<String>),
     Convert(Box<Self>, Schema),
     /// Styled text without its styles.
     Plain(Box<Self>),
@@ -124,6 +130,7 @@ pub fn parse_text(text: &str, scope: &dyn Scope) -> Result<Typed, String> {
         (value, schema) if is_text(&schema) || is_number(&schema) || schema == Schema::Bool => {
             Ok(value)
         }
+        (value, Schema::Enum { variants, .. }) => Ok(enums::name_of(value, &variants)),
         (_, Schema::Entity) => {
             Err(format!("`{source}` is an entity, which has no text; show one of its fields"))
         }
@@ -161,12 +168,23 @@ pub fn present((expression, schema): Typed) -> Typed {
     }
 }
 
-/// A field of a struct, or a component of an entity.
+/// A field of a struct, a variant of an enum, or a component of an entity.
 pub fn member(typed: Typed, name: &str, scope: &dyn Scope) -> Result<Typed, String> {
     match present(typed) {
-        (entity, Schema::Entity) => scope
-            .component(name)
-            .map(|(ty, schema)| (Expression::Component(entity.into(), ty), schema)),
+        (entity, Schema::Entity) => {
+            let (ty, schema) = scope.component(name)?;
+            Ok(match (Expression::Component(entity.into(), ty), schema) {
+                (fields, Schema::Struct(it)) if it.as_enum().is_some() => {
+                    enums::unwrapped(fields, &it)
+                }
+                typed => typed,
+            })
+        }
+        // `struct Mood(other::Mood)` is described just as an enum is.
+        typed @ (_, Schema::Enum { .. }) if name == "0" => Ok(typed),
+        (value, Schema::Enum { name: ty, variants }) => {
+            enums::inside(value, &variants, [&ty, name])
+        }
         (value, Schema::Struct(record)) => match record.position(name) {
             Some(index) => {
                 Ok((Expression::Field(value.into(), index), record.fields[index].schema.clone()))
@@ -304,7 +322,12 @@ impl<'a> Parser<'a> {
 
 fn operation(operator: Operator, symbol: &str, operands: Vec<Typed>) -> Result<Typed, String> {
     use Operator::*;
-    let (operands, schemas): (Vec<_>, Vec<_>) = operands.into_iter().map(present).unzip();
+    let mut operands: Vec<_> = operands.into_iter().map(present).collect();
+    if let (Equal | Unequal, [a, b]) = (operator, &mut operands[..]) {
+        enums::against_text(a, b)?;
+        enums::against_text(b, a)?;
+    }
+    let (operands, schemas): (Vec<_>, Vec<_>) = operands.into_iter().unzip();
     let numbers = schemas.iter().all(is_number);
     let number =
         if schemas.iter().all(|it| matches!(it, Schema::Int(_))) { WHOLE } else { Schema::F64 };

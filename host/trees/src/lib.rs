@@ -9,6 +9,7 @@ mod catalogue;
 mod code;
 mod compile;
 mod draft;
+mod enums;
 mod evaluate;
 mod expression;
 mod header;
@@ -163,7 +164,8 @@ enum Action {
 }
 
 enum Edit {
-    Add,
+    /// With its defaults, or for an enum with this value.
+    Add(Option<Expression>),
     Remove,
     Write(usize, Expression),
     /// In a field that is a map: a key, and its value or else none.

@@ -14,7 +14,7 @@ pub fn is_number(schema: &Schema) -> bool {
 }
 
 pub fn is_text(schema: &Schema) -> bool {
-    matches!(schema, Schema::String | Schema::Text)
+    matches!(schema, Schema::String | Schema::Text | Schema::Uuid)
 }
 
 pub fn required(schema: &Schema) -> &Schema {
@@ -54,6 +54,9 @@ pub fn convert(value: Value, wanted: &Schema) -> Result<Value, Halt> {
             Duration::try_from_secs_f64(number(&value)).map_err(|_| out_of_range(&value))?,
         ),
         (Value::String(text), Schema::Text) => Value::String(Text::from(text).as_encoded().into()),
+        (Value::String(text), Schema::Uuid) => {
+            Value::uuid(&text).ok_or_else(|| Halt::Fault("the text is no UUID".into()))?
+        }
         (Value::List(items), Schema::List(item)) => {
             Value::List(items.into_iter().map(|it| convert(it, item)).collect::<Result<_, _>>()?)
         }

@@ -67,6 +67,27 @@ pub struct Catalogue {
     pub actions: Vec<ActionEntry>,
     /// In order of name.
     pub commands: Vec<String>,
+    #[serde(default)]
+    pub forms: Vec<FormEntry>,
+}
+
+/// One way to type a command, for completion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FormEntry {
+    pub command: String,
+    pub parts: Vec<PartEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartEntry {
+    /// Empty for a fixed word.
+    pub name: String,
+    /// `choice`, `integer`, `number`, `word`, `text` or `name`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub choices: Vec<String>,
+    /// For a `name`: lists in views, such as `room.things`.
+    pub from: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -67,6 +67,25 @@ impl World {
         })
     }
 
+    /// The matches among some entities, in the order given.
+    pub fn query_among(&self, filter: &Filter, entities: &[Entity]) -> Vec<PageView<'_>> {
+        let are_neighbours =
+            |a: &Entity, b: &Entity| a.index() < b.index() && a.index() / PAGE == b.index() / PAGE;
+        let page = |run: &[Entity]| {
+            let (number, living) =
+                (run[0].index() / PAGE, run.iter().filter(|&&it| self.is_alive(it)));
+            let given = living.fold(0, |mask, entity| mask | 1 << (entity.index() % PAGE));
+            let mask_of = |&id| {
+                self.note_rows(id, number, given);
+                self.column(id).mask(number)
+            };
+            let required = filter.with.iter().map(mask_of).fold(given, |a, b| a & b);
+            let mask = filter.without.iter().map(mask_of).fold(required, |a, b| a & !b);
+            (mask != 0).then_some(PageView { world: self, number, mask })
+        };
+        entities.chunk_by(are_neighbours).filter_map(page).collect()
+    }
+
     /// Those of a selection that are alive.
     pub fn view(&self, Selection { number, mask }: Selection) -> PageView<'_> {
         PageView { world: self, number, mask: mask & self.column(LIVING).mask(number) }

@@ -58,7 +58,7 @@ pub fn check_expects_nothing(input: &DeriveInput) -> syn::Result<()> {
     for fields in all {
         if let Some(field) = Field::parse_all(fields)?.iter().find(|it| !it.expectations.is_empty())
         {
-            let message = "`has` and `asset` go on the fields of a component, event or the like, and not of plain `Data`";
+            let message = "`has` and `asset` go on the fields of a component, event or the like, and not of plain `Data` or of an enum";
             return Err(Error::new_spanned(&field.ty, message));
         }
     }
@@ -76,17 +76,17 @@ fn parse_fields(owner: &Ident, fields: &syn::Fields) -> syn::Result<Vec<Field>> 
     }
 }
 
-/// Whether a type names `owner` itself, and not a namesake from another module.
+/// Whether a type holds `owner` itself, and not a namesake from another module or a timer's id.
 fn mentions(tokens: TokenStream, owner: &Ident) -> bool {
-    let mut after_path = false;
+    let mut before = String::new();
     tokens.into_iter().any(|token| {
-        let found = match &token {
-            TokenTree::Ident(ident) => !after_path && (ident == owner || ident == "Self"),
+        let is_other = before.ends_with(':') || before.ends_with("TimerId<");
+        before += &token.to_string();
+        match &token {
+            TokenTree::Ident(ident) => !is_other && (ident == owner || ident == "Self"),
             TokenTree::Group(group) => mentions(group.stream(), owner),
             _ => false,
-        };
-        after_path = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == ':');
-        found
+        }
     })
 }
 

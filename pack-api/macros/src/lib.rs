@@ -1,5 +1,6 @@
 //! The macros of `mudhost-pack-api`. Use them through that crate, which documents them.
 
+mod argument;
 mod data;
 mod export;
 mod field;
@@ -31,9 +32,16 @@ pub fn derive_data(input: TokenStream) -> TokenStream {
     derive(input, None)
 }
 
+/// Derives `Argument` for an enum whose variants have no fields. A player types a variant's name.
+#[proc_macro_derive(Argument)]
+pub fn derive_argument(input: TokenStream) -> TokenStream {
+    let code = syn::parse(input).and_then(argument::implement);
+    code.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 macro_rules! named_derives {
     ($($function:ident $kind:ident,)*) => {$(
-        #[doc = concat!("Derives `Data` and makes a struct a type of the kind `", stringify!($kind), "`.")]
+        #[doc = concat!("Derives `Data` and makes this a type of the kind `", stringify!($kind), "`.")]
         #[proc_macro_derive($kind, attributes(data))]
         pub fn $function(input: TokenStream) -> TokenStream {
             derive(input, Some(Kind::$kind))

@@ -1,4 +1,4 @@
-//! Makes a struct known to the host by name, version and kind.
+//! Makes a type known to the host by name, version and kind.
 
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
@@ -111,11 +111,14 @@ impl Options {
 
 pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Result<TokenStream> {
     let ident = &input.ident;
-    let syn::Data::Struct(data) = &input.data else {
-        let message = "the host stores structs; derive `Data` for this and make it a field of one";
-        return Err(syn::Error::new(ident.span(), message));
+    let (fields, schema) = match &input.data {
+        syn::Data::Enum(data) => (&syn::Fields::Unit, enum_schema(input, data, kind, options)?),
+        syn::Data::Struct(data) => {
+            (&data.fields, quote!(<#ident as ::mudhost_pack_api::Data>::schema))
+        }
+        syn::Data::Union(_) => unreachable!("`Data` has refused it"),
     };
-    if matches!(kind, Kind::View | Kind::Signal) && matches!(data.fields, syn::Fields::Unnamed(_)) {
+    if matches!(kind, Kind::View | Kind::Signal) && matches!(fields, syn::Fields::Unnamed(_)) {
         return Err(syn::Error::new(
             ident.span(),
             "clients get this as an object; name its fields",
@@ -127,8 +130,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
             quote!(impl ::mudhost_pack_api::View for #ident { const NAME: &'static str = #name; }),
         );
     }
-    let field_docs = data
-        .fields
+    let field_docs = fields
         .iter()
         .filter_map(|field| Some((field.ident.as_ref()?.to_string(), doc(&field.attrs))));
     let docs = field_docs
@@ -170,7 +172,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
         Kind::Job => (quote!(), quote!(impl #api::Job for #ident { type Returns = #returns; })),
         _ => (quote!(), quote!(impl #api::#variant for #ident {})),
     };
-    let of_fields = Field::parse_all(&data.fields)?.into_iter().flat_map(|it| it.expectations);
+    let of_fields = Field::parse_all(fields)?.into_iter().flat_map(|it| it.expectations);
     let of_target = options.target_has.iter().map(|it| quote!(("target", #private::has::<#it>())));
     let expectations = of_fields.chain(of_target);
     let pack = options.pack.clone().unwrap_or_else(crate::pack_name);
@@ -183,7 +185,7 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
                 #name,
                 #version,
                 || #private::Kind::#variant #details,
-                <#ident as #api::Data>::schema,
+                #schema,
                 &[#(#docs),*],
                 (&[#(#private::Mark::#marks),*], || ::std::vec![#(#expectations),*]),
             );
@@ -196,6 +198,35 @@ pub fn implement(input: &DeriveInput, kind: Kind, options: &Options) -> syn::Res
             #traits
         };
     })
+}
+
+/// A function that describes an enum as a struct with one field.
+fn enum_schema(
+    input: &DeriveInput,
+    data: &syn::DataEnum,
+    kind: Kind,
+    options: &Options,
+) -> syn::Result<TokenStream> {
+    let ident = &input.ident;
+    if matches!(kind, Kind::Relation | Kind::Settings | Kind::Node | Kind::Signal | Kind::View) {
+        let message = "this kind of type needs named fields; derive `Data` for the enum, and make it a field of a struct";
+        return Err(syn::Error::new(ident.span(), message));
+    } else if data.variants.is_empty() {
+        return Err(syn::Error::new(
+            ident.span(),
+            "the host cannot store an enum with no variants",
+        ));
+    }
+    crate::data::check_expects_nothing(input)?;
+    let mut attributes = data.variants.iter().flat_map(|variant| &variant.attrs);
+    let has_default = options.all_default
+        || kind == Kind::Resource
+        || attributes.any(|attribute| attribute.path().is_ident("default"));
+    let default = match has_default {
+        true => quote!(::core::option::Option::Some(::core::default::Default::default())),
+        false => quote!(::core::option::Option::None),
+    };
+    Ok(quote!(|| ::mudhost_pack_api::__private::whole_enum::<#ident>(#default)))
 }
 
 fn view_name(ident: &str) -> String {

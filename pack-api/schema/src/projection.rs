@@ -29,6 +29,15 @@ impl Difference {
     pub fn is_harmless(&self) -> bool {
         matches!(self, Self::Added(field) if field.default.is_some())
     }
+
+    /// Whether stored values can be carried over. One that has a variant which is gone is found
+    /// only as it is converted.
+    pub fn needs_no_migration(&self) -> bool {
+        match self {
+            Self::Changed { old, new } => old.schema.same_but_for_last_variants(&new.schema),
+            other => other.is_harmless(),
+        }
+    }
 }
 
 impl fmt::Display for Difference {
@@ -37,8 +46,19 @@ impl fmt::Display for Difference {
             Self::Added(new) if new.default.is_some() => {
                 write!(f, "+ {}: {}", new.name, new.schema)
             }
-            Self::Added(new) => write!(f, "+ {}: {} (has no default)", new.name, new.schema),
+            Self::Added(new) => write!(
+                f,
+                "+ {}: {} (has no default; with #[data(default)] it needs no migration)",
+                new.name, new.schema
+            ),
             Self::Removed(old) => write!(f, "- {}: {}", old.name, old.schema),
+            Self::Changed { old, new }
+                if old.name == "0"
+                    && matches!(old.schema, Schema::Enum { .. })
+                    && old.schema.to_string() == new.schema.to_string() =>
+            {
+                write!(f, "~ the variants of {} have changed", old.schema)
+            }
             Self::Changed { old, new } if old.schema.to_string() == new.schema.to_string() => {
                 write!(f, "~ {}: {} has changed inside", old.name, old.schema)
             }
@@ -67,6 +87,8 @@ struct Layout {
 #[derive(Clone, Debug)]
 enum Source {
     Field(usize),
+    /// A field that has lost variants.
+    Narrowed(usize),
     Default(Vec<u8>),
 }
 
@@ -86,13 +108,14 @@ impl Projection {
     /// that `to` lacks are left out.
     pub fn new(from: &Record, to: &Record) -> Result<Self, Vec<Difference>> {
         let mut obstacles = Difference::between(from, to);
-        obstacles.retain(|d| !d.is_harmless() && !matches!(d, Difference::Removed(_)));
+        obstacles.retain(|d| !d.needs_no_migration() && !matches!(d, Difference::Removed(_)));
         if !obstacles.is_empty() {
             return Err(obstacles);
         }
         let source = |field: &Field| {
             if let Some(index) = from.position(&field.name) {
-                return Some(Source::Field(index));
+                let fits = from.fields[index].schema.is_within(&field.schema);
+                return Some(if fits { Source::Field(index) } else { Source::Narrowed(index) });
             }
             let mut bytes = Vec::new();
             to.encoding().write(&field.schema, &field.default_value()?, &mut bytes).ok()?;
@@ -102,6 +125,11 @@ impl Projection {
             .map(|field| source(field).ok_or_else(|| vec![Difference::Added(field.clone())]))
             .collect::<Result<_, _>>()?;
         Ok(Self { from: Layout::of(from), to: Layout::of(to), sources })
+    }
+
+    /// Whether it fails for values that have a variant which the target lacks.
+    pub fn loses_variants(&self) -> bool {
+        self.sources.iter().any(|source| matches!(source, Source::Narrowed(_)))
     }
 
     /// Appends the converted value to `out`. Fields that the source lacks come from `existing`,
@@ -119,7 +147,7 @@ impl Projection {
                 (Source::Field(index), _) if self.from.encoding == self.to.encoding => {
                     out.extend_from_slice(given[*index]);
                 }
-                (Source::Field(index), _) => {
+                (Source::Field(index) | Source::Narrowed(index), _) => {
                     let schema = &self.to.fields[position];
                     let value = self.from.encoding.read(schema, &mut { given[*index] })?;
                     self.to.encoding.write(schema, &value, out)?;

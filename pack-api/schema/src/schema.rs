@@ -24,6 +24,8 @@ pub enum Schema {
         name: String,
         variants: Vec<Record>,
     },
+    /// Since 1.1.
+    Uuid,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +50,24 @@ pub struct Record {
 }
 
 impl Record {
+    /// An enum that stands alone, as a component does. It is stored as `struct Mood(Mood)` would be.
+    pub fn of_enum(schema: Schema, default: Option<Vec<u8>>) -> Self {
+        let name = schema.to_string();
+        Self { name, fields: vec![Field { name: "0".into(), schema, default, rules: vec![] }] }
+    }
+
+    /// The reverse of [`Record::of_enum`].
+    pub fn as_enum(&self) -> Option<&Schema> {
+        match &self.fields[..] {
+            [Field { schema: schema @ Schema::Enum { name, .. }, .. }]
+                if self.is_tuple() && *name == self.name =>
+            {
+                Some(schema)
+            }
+            _ => None,
+        }
+    }
+
     pub fn position(&self, field: &str) -> Option<usize> {
         self.fields.iter().position(|candidate| candidate.name == field)
     }
@@ -65,8 +85,12 @@ impl Record {
     /// Whether values of the two have the same bytes and the same field names. The names of
     /// types, defaults and rules do not count.
     pub fn same_shape(&self, other: &Self) -> bool {
+        self.matches(other, usize::eq)
+    }
+
+    fn matches(&self, other: &Self, counts: VariantCounts) -> bool {
         all_pairs(&self.fields, &other.fields, |a, b| {
-            a.name == b.name && a.schema.same_shape(&b.schema)
+            a.name == b.name && a.schema.matches(&b.schema, counts)
         })
     }
 }
@@ -111,13 +135,30 @@ impl Schema {
 
     /// See [`Record::same_shape`].
     pub fn same_shape(&self, other: &Self) -> bool {
+        self.matches(other, usize::eq)
+    }
+
+    /// Whether the two differ at most in how many variants their enums end with. A value that both
+    /// can hold then has the same bytes in each.
+    pub fn same_but_for_last_variants(&self, other: &Self) -> bool {
+        self.matches(other, |_, _| true)
+    }
+
+    /// Whether every value of this is one of `other`, with the same bytes.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.matches(other, usize::le)
+    }
+
+    fn matches(&self, other: &Self, counts: VariantCounts) -> bool {
+        let same = |a: &Self, b: &Self| a.matches(b, counts);
         match (self, other) {
-            (Self::Option(a), Self::Option(b)) | (Self::List(a), Self::List(b)) => a.same_shape(b),
-            (Self::Map(a, x), Self::Map(b, y)) => a.same_shape(b) && x.same_shape(y),
-            (Self::Tuple(a), Self::Tuple(b)) => all_pairs(a, b, Self::same_shape),
-            (Self::Struct(a), Self::Struct(b)) => a.same_shape(b),
+            (Self::Option(a), Self::Option(b)) | (Self::List(a), Self::List(b)) => same(a, b),
+            (Self::Map(a, x), Self::Map(b, y)) => same(a, b) && same(x, y),
+            (Self::Tuple(a), Self::Tuple(b)) => all_pairs(a, b, same),
+            (Self::Struct(a), Self::Struct(b)) => a.matches(b, counts),
             (Self::Enum { variants: a, .. }, Self::Enum { variants: b, .. }) => {
-                all_pairs(a, b, |a, b| a.name == b.name && a.same_shape(b))
+                counts(&a.len(), &b.len())
+                    && a.iter().zip(b).all(|(a, b)| a.name == b.name && a.matches(b, counts))
             }
             _ => self == other,
         }
@@ -146,6 +187,9 @@ impl Schema {
         }
     }
 }
+
+/// Whether two enums with these numbers of variants can match.
+type VariantCounts = fn(&usize, &usize) -> bool;
 
 fn all_pairs<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))

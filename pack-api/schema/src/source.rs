@@ -20,8 +20,10 @@ impl Record {
             current.extend(schema.parts());
             next += 1;
         }
+        let whole = self.as_enum().cloned().unwrap_or_else(|| Schema::Struct(self.clone()));
+        current.retain(|&schema| *schema != whole);
         let (naming, mut definitions) = (Naming { suffix, current: &current }, Vec::new());
-        define(&Schema::Struct(self.clone()), naming, &mut definitions);
+        define(&whole, naming, &mut definitions);
         definitions.join("\n")
     }
 }
@@ -46,6 +48,7 @@ fn type_name(schema: &Schema, naming: Naming) -> String {
         Schema::String => "String".into(),
         Schema::Text => "Text".into(),
         Schema::Duration => "Duration".into(),
+        Schema::Uuid => "Uuid".into(),
         Schema::Option(_) => format!("Option<{}>", inner()),
         Schema::List(_) => format!("Vec<{}>", inner()),
         Schema::Map(..) => format!("BTreeMap<{}>", inner()),

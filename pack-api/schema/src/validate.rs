@@ -202,7 +202,7 @@ fn check_record(record: &Record, values: &[Value]) -> Result<(), Invalid> {
     record.fields.iter().zip(values).try_for_each(|(field, value)| {
         check_value(&field.schema, value)
             .and_then(|()| check_rules(field, value, |name| Some(&values[record.position(name)?])))
-            .map_err(|invalid| invalid.inside(&field.name))
+            .map_err(|it| if record.as_enum().is_some() { it } else { it.inside(&field.name) })
     })
 }
 

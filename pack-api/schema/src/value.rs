@@ -3,6 +3,7 @@
 use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::{Entity, Field, Int, Record, Schema};
 
@@ -13,6 +14,7 @@ pub enum Value {
     Int(i128),
     Float(f64),
     Entity(Entity),
+    /// Also styled text, as it is encoded, and a UUID, in lower case with hyphens.
     String(String),
     Duration(Duration),
     Option(Option<Box<Value>>),
@@ -98,6 +100,7 @@ impl Encoding {
             Schema::Entity => Value::Entity(take(input)?),
             Schema::String | Schema::Text => Value::String(take(input)?),
             Schema::Duration => Value::Duration(take(input)?),
+            Schema::Uuid => Value::String(take::<Uuid>(input)?.to_string()),
             Schema::Option(inner) => Value::Option(match take(input)? {
                 true => Some(Box::new(self.read_value(inner, input, empty)?)),
                 false => None,
@@ -154,6 +157,9 @@ impl Encoding {
             (Schema::Entity, Value::Entity(entity)) => put(entity, out),
             (Schema::String | Schema::Text, Value::String(text)) => put(text, out),
             (Schema::Duration, Value::Duration(duration)) => put(duration, out),
+            (Schema::Uuid, Value::String(text)) => {
+                put(&Uuid::try_parse(text).map_err(|_| Malformed)?, out)
+            }
             (Schema::Option(inner), Value::Option(value)) => {
                 put(&value.is_some(), out)?;
                 value.iter().try_for_each(|value| self.write(inner, value, out))
@@ -277,6 +283,11 @@ fn put(value: &impl Serialize, out: &mut Vec<u8>) -> Result<(), Malformed> {
 }
 
 impl Value {
+    /// A UUID, from any of the ways to write one.
+    pub fn uuid(text: &str) -> Option<Self> {
+        Some(Self::String(Uuid::try_parse(text).ok()?.to_string()))
+    }
+
     /// A duration is its seconds.
     pub fn number(&self) -> Option<f64> {
         match self {
@@ -298,6 +309,7 @@ impl Value {
             Schema::Entity => Self::Entity(Entity::from_bits(0)),
             Schema::String | Schema::Text => Self::String(String::new()),
             Schema::Duration => Self::Duration(Duration::ZERO),
+            Schema::Uuid => Self::String(Uuid::nil().to_string()),
             Schema::Option(_) => Self::Option(None),
             Schema::List(_) => Self::List(vec![]),
             Schema::Map(..) => Self::Map(vec![]),

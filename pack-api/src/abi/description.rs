@@ -1,5 +1,7 @@
 //! What crosses as postcard. These enums grow only at the end, and these structs do not change.
 
+use std::time::Duration;
+
 use mudhost_schema::{Entity, Record, Schema};
 use serde::{Deserialize, Serialize};
 
@@ -165,7 +167,8 @@ pub struct CallbackDeclaration {
 /// Each variant says what its callback is given and what it finishes with.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Purpose {
-    /// Given `(Entity, &str, &str)`: the actor, the word typed and the arguments.
+    /// Given `(Entity, &str, &str)`: the actor, the word typed and the arguments. One with forms is
+    /// then given `(usize, Vec<Option<&str>>)`: which form fits, and the words of each argument.
     Command,
     /// Given `(u64, Duration)`: the tick's number and delta.
     System,
@@ -182,7 +185,8 @@ pub enum Purpose {
     Question { ty: u32 },
     /// Given `(Entity, Entity)`, the sender and the recipient, and then the message.
     Message { ty: u32 },
-    /// Given the arguments; finishes with what it returns.
+    /// Given the arguments; finishes with what it returns. Since 1.1, one for another pack's type
+    /// replaces that pack's.
     Function { ty: u32 },
     /// Given the request; finishes with an event of type `returns`. It runs off the world's
     /// thread, and may ask the host only for settings.
@@ -228,6 +232,24 @@ pub enum Setting {
     Named,
     /// Since 1.1: a command gives way to any other use of its word.
     Yields,
+    /// Since 1.1: a system's period.
+    Every(Duration),
+    /// Since 1.1: one way to type a command. Each argument is given with whether it is optional.
+    Form {
+        pattern: String,
+        arguments: Vec<(ArgumentSyntax, bool)>,
+    },
+}
+
+/// [`Syntax`](crate::Syntax), as it crosses.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ArgumentSyntax {
+    Integer { min: i64, max: u64 },
+    Number,
+    Word,
+    Text,
+    Choice(Vec<String>),
+    Name(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -239,14 +261,23 @@ pub struct RowPlace<'a> {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Term {
-    Fetch { ty: u32, optional: bool },
-    With { ty: u32 },
-    Without { ty: u32 },
+    Fetch {
+        ty: u32,
+        optional: bool,
+    },
+    With {
+        ty: u32,
+    },
+    Without {
+        ty: u32,
+    },
     WithTag(String),
     WithoutTag(String),
     IsA(Entity),
     MadeOf(Entity),
     EveryWorld,
+    /// Since 1.1. Only these, in this order and in one batch, whichever world they are in.
+    Among(Vec<Entity>),
 }
 
 pub type QueryRequest = Vec<Term>;
@@ -283,4 +314,12 @@ pub enum Request<'a> {
     EmitTo { ty: u32, bearer: Entity, row: &'a [u8] },
     /// Since 1.1. None if a builder's thing may not act at a place.
     MayActAt { thing: Entity, place: Entity },
+    /// Since 1.1. None if the subtree fails without a word.
+    RunTree { key: &'a str, actor: Entity, with: Vec<(&'a str, Entity)> },
+    /// Since 1.1. Replies with why `RunTree` would be a fault, or with none.
+    TreeProblem { key: &'a str, with: Vec<&'a str> },
+    /// Since 1.1. As `set_timer`, for a time by the wall clock.
+    SetTimerAt { ty: u32, unix_micros: u64, row: &'a [u8] },
+    /// Since 1.1. As `call`, for the function that the running one replaced.
+    CallReplaced { ty: u32, row: &'a [u8] },
 }

@@ -7,6 +7,7 @@
 
 mod bridge;
 pub mod description;
+pub mod due;
 pub mod export;
 pub(crate) mod host_table;
 pub mod rows;

@@ -9,6 +9,8 @@
 
 use mudhost_schema::Entity;
 
+/// Rows in a batch: enough to make the calls' cost vanish, and few enough to stay in the cache.
+pub const BATCH: usize = 1024;
 pub const END: u32 = u32::MAX;
 const MISSING: u32 = u32::MAX;
 

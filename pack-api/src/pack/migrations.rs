@@ -9,7 +9,8 @@ use crate::{
 
 /// How the saved values of a type get from one version to another.
 ///
-/// A new field with a default needs none of this. For any other change, raise the type's
+/// A new field with a default needs none of this, nor does a new last variant of an enum, nor any
+/// change while the world holds no value of the type. For any other change, raise the type's
 /// `#[data(version = N)]`, keep a copy of the old struct that derives [`Data`], and say how to
 /// get from it to the next. The host chains the steps, and runs them all or none.
 ///

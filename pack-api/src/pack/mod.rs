@@ -3,14 +3,18 @@
 mod arguments;
 mod clients;
 mod migrations;
+mod names;
 mod options;
+mod typed_commands;
 
 use std::panic::Location;
 
 pub use arguments::{Answer, Call, Change, Delivery, Event, LinkChange, Load, Unload, Worker};
 pub use clients::ActionOptions;
 pub use migrations::{Migrations, Row};
+pub use names::{Handler, HandlerName, System, SystemName};
 pub use options::{CommandOptions, HandlerOptions, Priority, SystemOptions, ViewOptions};
+pub use typed_commands::{Argument, Between, Syntax, TypedCommand, Word};
 
 use crate::{
     Component, Document, EventType, Function, Job, Message, Named, Outcome, Question, Relation,
@@ -122,8 +126,9 @@ impl Pack {
         Migrations::new(self, name)
     }
 
-    /// Adds a command. It replaces one of the same name from an earlier pack, which it can still
-    /// reach with [`World::call_replaced`].
+    /// Adds a command that takes no arguments, or reads them itself; for any other, see
+    /// [`Pack::typed_command`]. It replaces one of the same name from an earlier pack, which it can
+    /// still reach with [`World::call_replaced`].
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -144,7 +149,7 @@ impl Pack {
         }))
     }
 
-    /// Adds a system, which runs once in every tick.
+    /// Adds a system, which runs once in every tick, or [every so often](SystemOptions::every).
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -156,10 +161,10 @@ impl Pack {
     #[track_caller]
     pub fn system(
         &mut self,
-        name: &str,
+        name: impl SystemName,
         run: impl Fn(&mut World, Tick) -> Outcome + Send + Sync + 'static,
     ) -> SystemOptions<'_> {
-        SystemOptions(self.add(name, Purpose::System, move |world, input, _| {
+        SystemOptions(self.add(name.to_register(), Purpose::System, move |world, input, _| {
             let (number, delta) = postcard::from_bytes(input)?;
             run(world, Tick { number, delta }).map(|()| true)
         }))
@@ -197,6 +202,16 @@ impl Pack {
                 Ok(!event.cancelled)
             },
         ))
+    }
+
+    /// As [`Pack::on`], under a name that the pack's other code can use. See [`Handler`].
+    #[track_caller]
+    pub fn handler<E: EventType>(
+        &mut self,
+        name: Handler<E>,
+        handle: impl Fn(&mut World, &mut Event<E>) -> Outcome + Send + Sync + 'static,
+    ) -> HandlerOptions<'_> {
+        self.on(handle).named(name)
     }
 
     /// Observes every time that a component is added, changed or removed, by whichever pack or
@@ -307,15 +322,44 @@ impl Pack {
         &mut self,
         run: impl Fn(&mut World, F) -> Outcome<F::Returns> + Send + Sync + 'static,
     ) {
-        self.add(
-            F::info().name,
-            Purpose::Function { ty: index::<F>() },
-            move |world, input, out| {
-                encode(&run(world, decode(input))?, out);
-                Ok(true)
-            },
-        );
+        self.add_function(F::info().name, run);
         self.own::<F>();
+    }
+
+    /// Replaces another pack's [`Function`] or [`Node`](crate::Node), for every pack and tree that
+    /// calls it. If several packs replace one, the last in load order is called. Each reaches the
+    /// one before it with [`World::call_replaced_function`].
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Function, Serialize, Deserialize)] #[data(returns = u32)]
+    /// # struct PriceOf { item: Entity }
+    /// fn with_tax(world: &mut World, asked: PriceOf) -> Outcome<u32> {
+    ///     let price = world.call_replaced_function(asked)?;
+    ///     Ok(price + price / 10)
+    /// }
+    /// # fn register(pack: &mut Pack) {
+    /// pack.replace_function(with_tax);
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn replace_function<F: Function>(
+        &mut self,
+        run: impl Fn(&mut World, F) -> Outcome<F::Returns> + Send + Sync + 'static,
+    ) {
+        self.add_function(&F::info().full_name(), run);
+    }
+
+    #[track_caller]
+    fn add_function<F: Function>(
+        &mut self,
+        name: &str,
+        run: impl Fn(&mut World, F) -> Outcome<F::Returns> + Send + Sync + 'static,
+    ) {
+        self.add(name, Purpose::Function { ty: index::<F>() }, move |world, input, out| {
+            encode(&run(world, decode(input))?, out);
+            Ok(true)
+        });
     }
 
     /// Registers a [`Job`] and the work that it stands for. See [`World::start_job`].

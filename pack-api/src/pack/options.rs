@@ -1,7 +1,9 @@
 //! What can be said about a callback after registering it.
 
+use std::time::Duration;
+
 use crate::{
-    Role,
+    HandlerName, Role, SystemName,
     abi::description::{CallbackDeclaration, Setting},
 };
 
@@ -89,13 +91,27 @@ options!(ViewOptions {
 });
 
 options!(SystemOptions {
+    /// It runs only in the first tick after each multiple of `period` of [`World::now`], and its
+    /// [`Tick`](crate::Tick) has the time since it last ran. Swaps and restarts change nothing of
+    /// that. A run that falls in a pause is skipped, and its time is not made up.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn grow(_: &mut World, _: Tick) -> Outcome { Ok(()) }
+    /// # fn register(pack: &mut Pack) {
+    /// pack.system("crops", grow).every(Duration::from_mins(5));
+    /// # }
+    /// ```
+    ///
+    /// [`World::now`]: crate::World::now
+    fn every(period: Duration) => Setting::Every(period);
     /// Lower runs first. The default is 0.
     fn priority(priority: i32) => Setting::Priority(priority);
-    /// Runs before another system, `name` in this pack or `pack:name`, if that is loaded. The
+    /// Runs before another system, if that is loaded. The
     /// build is refused if their priorities or other constraints say the opposite.
-    fn before(system: &str) => Setting::Before(system.into());
+    fn before(system: impl SystemName) => Setting::Before(system.text().into());
     /// The reverse of [`before`](Self::before).
-    fn after(system: &str) => Setting::After(system.into());
+    fn after(system: impl SystemName) => Setting::After(system.text().into());
     /// It runs only in the worlds to which [`World::add_system`](crate::World::add_system) adds it.
     fn manual() => Setting::Manual;
 });
@@ -103,11 +119,11 @@ options!(SystemOptions {
 options!(HandlerOptions {
     /// When it runs among the event's handlers.
     fn priority(priority: Priority) => Setting::Priority(priority as i32 - Priority::Normal as i32);
-    /// Runs before another handler of the event, `name` in this pack or `pack:name`, if that is
+    /// Runs before another handler of the event, if that is
     /// loaded. The build is refused if their priorities or other constraints say the opposite.
-    fn before(handler: &str) => Setting::Before(handler.into());
+    fn before(handler: impl HandlerName) => Setting::Before(handler.text().into());
     /// The reverse of [`before`](Self::before).
-    fn after(handler: &str) => Setting::After(handler.into());
+    fn after(handler: impl HandlerName) => Setting::After(handler.text().into());
     /// It does not run until [`World::subscribe`](crate::World::subscribe) or
     /// [`World::attach`](crate::World::attach) is called.
     fn manual() => Setting::Manual;
@@ -119,8 +135,8 @@ options!(HandlerOptions {
 impl HandlerOptions<'_> {
     /// The name for ordering, subscribing and attaching. Unless given, it is the function's name.
     /// Subscriptions and attachments are saved under it, so a build that would lose them is refused.
-    pub fn named(self, name: &str) -> Self {
-        self.0.name = name.into();
+    pub fn named(self, name: impl HandlerName) -> Self {
+        self.0.name = name.to_register().into();
         self.0.options.push(Setting::Named);
         self
     }

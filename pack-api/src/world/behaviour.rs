@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{World, ignore, micros, sure};
 use crate::{
-    Entity, EventType, Message, Outcome,
+    Entity, EventType, HandlerName, Message, Outcome, SystemName,
     data::{decode, encoded},
     pack::index,
 };
@@ -55,29 +55,38 @@ impl World {
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
+    /// const SHIVER: Handler<Tick> = Handler::new("shiver");
+    ///
     /// fn shiver(world: &mut World, tick: &mut Event<Tick>) -> Outcome {
     ///     tick.holder().into_iter().for_each(|victim| world.tell(victim, "You shiver."));
     ///     Ok(())
     /// }
     ///
     /// fn chill(world: &mut World, victim: Entity) -> Outcome {
-    ///     world.attach("shiver", Attach::to(victim).lasting(Duration::from_secs(2)))
+    ///     world.attach(SHIVER, Attach::to(victim).lasting(Duration::from_secs(2)))
     /// }
     /// # fn register(pack: &mut Pack) {
-    /// pack.on(shiver).manual();
+    /// pack.handler(SHIVER, shiver).manual();
     /// # }
     /// ```
     #[track_caller]
-    pub fn attach(&mut self, handler: &str, how: Attach) -> Outcome {
+    pub fn attach(&mut self, handler: impl HandlerName, how: Attach) -> Outcome {
         let Attach { holder, field, once, duration } = how;
         self.host
-            .attach(handler.into(), holder.to_bits(), field.into(), once, micros(duration), ignore)
+            .attach(
+                handler.text().into(),
+                holder.to_bits(),
+                field.into(),
+                once,
+                micros(duration),
+                ignore,
+            )
             .map(drop)
     }
 
     /// The reverse of [`World::attach`].
     #[track_caller]
-    pub fn detach(&mut self, handler: &str, holder: Entity) -> Outcome {
+    pub fn detach(&mut self, handler: impl HandlerName, holder: Entity) -> Outcome {
         self.attach(handler, Attach::to(holder).lasting(Duration::ZERO))
     }
 
@@ -98,31 +107,33 @@ impl World {
         sure(self.host.handles(index::<E>(), entity.to_bits(), ignore)).is_some()
     }
 
-    /// Makes a system run in the current world: `name` in this pack, or `pack:name`. It also ends
-    /// a pause.
+    /// Makes a system run in the current world. It also ends a pause.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
+    /// const BIRDSONG: System = System::new("birdsong");
+    /// const SUNRISE: System = System::new("sunrise");
+    ///
     /// fn sunrise(world: &mut World, _: Tick) -> Outcome {
-    ///     world.add_system("birdsong")?;
-    ///     world.pause_system("sunrise", Duration::from_secs(3600))
+    ///     world.add_system(BIRDSONG)?;
+    ///     world.pause_system(SUNRISE, Duration::from_secs(3600))
     /// }
     /// ```
     #[track_caller]
-    pub fn add_system(&mut self, name: &str) -> Outcome {
-        self.pause_system(name, Duration::ZERO)
+    pub fn add_system(&mut self, system: impl SystemName) -> Outcome {
+        self.pause_system(system, Duration::ZERO)
     }
 
     /// Keeps a system from running in the current world until it is added again.
     #[track_caller]
-    pub fn remove_system(&mut self, name: &str) -> Outcome {
-        self.pause_system(name, Duration::MAX)
+    pub fn remove_system(&mut self, system: impl SystemName) -> Outcome {
+        self.pause_system(system, Duration::MAX)
     }
 
     /// Keeps a system from running in the current world for a time.
     #[track_caller]
-    pub fn pause_system(&mut self, name: &str, duration: Duration) -> Outcome {
-        self.host.hold_system(name.into(), micros(duration), ignore).map(drop)
+    pub fn pause_system(&mut self, system: impl SystemName, duration: Duration) -> Outcome {
+        self.host.hold_system(system.text().into(), micros(duration), ignore).map(drop)
     }
 
     /// How much is left of an entity's cooldown; zero when it is ready. Names are shared by all

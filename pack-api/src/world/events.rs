@@ -1,32 +1,12 @@
 //! Ways to make other code run, now or later.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-
-use super::{World, ignore, micros, sure};
+use super::{World, ignore, sure};
 use crate::{
-    EventType, Function, Job, Outcome, Timer,
+    EventType, Function, HandlerName, Job, Outcome,
     abi::description::Request,
     data::{decode, encoded},
     pack::index,
 };
-
-/// Names a timer that has been set. It can be kept in a component.
-#[derive(
-    mudhost_pack_macros::Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash,
-)]
-pub struct TimerId {
-    due: u64,
-    serial: u64,
-}
-
-impl TimerId {
-    /// The [`World::now`] from which the timer may fire.
-    pub fn due(self) -> Duration {
-        Duration::from_micros(self.due)
-    }
-}
 
 impl World {
     /// Runs an event's handlers now. Returns the event as they left it, or `None` if one
@@ -79,64 +59,24 @@ impl World {
         self.host.queue(index::<E>(), encoded(&event)[..].into(), ignore).map(drop)
     }
 
-    /// Turns on one of this pack's handlers, by name. The choice outlives swaps and restarts.
+    /// Turns on one of this pack's handlers. The choice outlives swaps and restarts.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
+    /// const HOWL: Handler<Tick> = Handler::new("howl");
     /// # fn f(world: &mut World, eclipse: bool) -> Outcome {
-    /// if eclipse { world.subscribe("howl")? } else { world.unsubscribe("howl")? }
+    /// if eclipse { world.subscribe(HOWL)? } else { world.unsubscribe(HOWL)? }
     /// # Ok(()) }
     /// ```
     #[track_caller]
-    pub fn subscribe(&mut self, handler: &str) -> Outcome {
-        self.host.subscribe(handler.into(), true, ignore).map(drop)
+    pub fn subscribe(&mut self, handler: impl HandlerName) -> Outcome {
+        self.host.subscribe(handler.text().into(), true, ignore).map(drop)
     }
 
     /// The reverse of [`World::subscribe`].
     #[track_caller]
-    pub fn unsubscribe(&mut self, handler: &str) -> Outcome {
-        self.host.subscribe(handler.into(), false, ignore).map(drop)
-    }
-
-    /// Sets a timer. It fires exactly once, in the first tick after `delay`, in whichever build
-    /// is running then. A refusal undoes the callback and ends the timer, and nobody hears it; so
-    /// put what may refuse in [`World::attempt`] if the timer is to set itself again. After a fault
-    /// it is tried in the next tick, and after three it waits for a new build or `@resume`.
-    ///
-    /// ```
-    /// # use mudhost_pack_api::prelude::*;
-    /// #[derive(Timer, Serialize, Deserialize)]
-    /// struct BurnOut { torch: Entity }
-    ///
-    /// fn light(world: &mut World, torch: Entity) -> Outcome<TimerId> {
-    ///     world.after(Duration::from_secs(600), BurnOut { torch })
-    /// }
-    ///
-    /// fn register(pack: &mut Pack) {
-    ///     pack.timer(|world, timer: BurnOut| world.destroy(timer.torch));
-    /// }
-    /// ```
-    #[track_caller]
-    pub fn after<T: Timer>(&mut self, delay: Duration, timer: T) -> Outcome<TimerId> {
-        let id =
-            self.host.set_timer(index::<T>(), micros(delay), encoded(&timer)[..].into(), decode)?;
-        Ok(id.expect("the host replies with an id"))
-    }
-
-    /// Cancels a timer of type `T`, and says whether one was still waiting under that id.
-    ///
-    /// ```
-    /// # use mudhost_pack_api::prelude::*;
-    /// # #[derive(Timer, Serialize, Deserialize)] struct Explode;
-    /// # fn f(world: &mut World) -> Outcome {
-    /// let fuse = world.after(Duration::from_secs(10), Explode)?;
-    /// assert_eq!(fuse.due() - world.now(), Duration::from_secs(10));
-    /// assert!(world.cancel_timer::<Explode>(fuse));
-    /// # Ok(()) }
-    /// ```
-    #[track_caller]
-    pub fn cancel_timer<T: Timer>(&mut self, id: TimerId) -> bool {
-        sure(self.host.cancel_timer(index::<T>(), id.due, id.serial, ignore)).is_some()
+    pub fn unsubscribe(&mut self, handler: impl HandlerName) -> Outcome {
+        self.host.subscribe(handler.text().into(), false, ignore).map(drop)
     }
 
     /// Calls a function, in the current build of the pack that provides it. If it refuses or
@@ -160,6 +100,15 @@ impl World {
     pub fn call<F: Function>(&mut self, function: F) -> Outcome<F::Returns> {
         let returned = self.host.call(index::<F>(), encoded(&function)[..].into(), decode)?;
         Ok(returned.expect("the host replies with a value"))
+    }
+
+    /// Calls the function that the running one replaced, with the same arguments or others. There,
+    /// [`World::call`] would call the replacement again. Anywhere else this is a fault. See
+    /// [`Pack::replace_function`](crate::Pack::replace_function).
+    #[track_caller]
+    pub fn call_replaced_function<F: Function>(&mut self, function: F) -> Outcome<F::Returns> {
+        let request = Request::CallReplaced { ty: index::<F>(), row: &encoded(&function) };
+        Ok(self.request(request, decode)?.expect("the host replies with a value"))
     }
 
     /// Starts a job once this transaction is stored, and returns its id. Its event is emitted

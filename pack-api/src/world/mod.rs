@@ -4,12 +4,15 @@ mod behaviour;
 mod console;
 mod entities;
 mod events;
+mod fetch;
 mod preview;
 mod query;
 mod records;
 mod relations;
 mod responses;
 mod templates;
+mod timers;
+mod trees;
 mod worlds;
 mod zones;
 
@@ -17,13 +20,14 @@ use std::{ops::RangeInclusive, time::Duration};
 
 pub use behaviour::Attach;
 pub use entities::Bundle;
-pub use events::TimerId;
+pub use fetch::{Fetch, ReadOnly};
 pub use preview::Preview;
-pub use query::{Fetch, Later, Query, ReadOnly};
+pub use query::{Later, Query};
 pub use responses::Response;
+pub use timers::TimerId;
 
 use crate::{
-    Data, Entity, InPlay, Outcome, Question, Signal, Stop, Text,
+    Data, Entity, InPlay, Outcome, Question, Signal, Stop, Text, Uuid,
     abi::{description::Request, host_table::HostHandle},
     data::{decode, encoded},
     pack::index,
@@ -81,7 +85,7 @@ impl World {
     /// # }
     /// ```
     #[track_caller]
-    pub fn tell(&mut self, entity: Entity, text: impl Into<Text>) {
+    pub fn tell(&self, entity: Entity, text: impl Into<Text>) {
         sure(self.host.tell(entity.to_bits(), text.into().as_encoded().into(), ignore));
     }
 
@@ -95,7 +99,7 @@ impl World {
     /// # }
     /// ```
     #[track_caller]
-    pub fn signal<S: Signal>(&mut self, entity: Entity, signal: S) {
+    pub fn signal<S: Signal>(&self, entity: Entity, signal: S) {
         sure(self.host.signal(index::<S>(), entity.to_bits(), encoded(&signal)[..].into(), ignore));
     }
 
@@ -254,7 +258,7 @@ impl World {
     /// ```
     /// # use mudhost_pack_api::prelude::*;
     /// # fn f(world: &mut World) -> Outcome {
-    /// let game_hour = world.now().as_secs() / 120 % 24;
+    /// let hours_up = world.now().as_secs() / 3600;
     /// let real_day = world.unix_time().as_secs() / 86_400;
     /// let is_tenth_tick = world.tick() % 10 == 0;
     /// # Ok(()) }
@@ -300,6 +304,19 @@ impl World {
     /// ```
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.random() >> 11) as f64) < probability * (1u64 << 53) as f64
+    }
+
+    /// A random UUID. It comes from the callback's dice, so a replay gets the same.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::{Uuid, prelude::*};
+    /// # fn f(world: &mut World) {
+    /// let receipt: Uuid = world.new_uuid();
+    /// # }
+    /// ```
+    pub fn new_uuid(&mut self) -> Uuid {
+        let bits = u128::from(self.random()) << 64 | u128::from(self.random());
+        uuid::Builder::from_random_bytes(bits.to_le_bytes()).into_uuid()
     }
 
     fn random(&mut self) -> u64 {

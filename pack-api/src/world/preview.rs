@@ -47,7 +47,7 @@ impl World {
 impl Preview<'_> {
     /// Lets `delta` pass, and runs systems once, in the order given: `name` in this pack, or
     /// `pack:name`. Their own queries find only `entities`, so the cost does not grow with the
-    /// world. No timer fires, and no queued event.
+    /// world. A system's period is ignored. No timer fires, and no queued event.
     #[track_caller]
     pub fn run_systems(&mut self, names: &[&str], entities: &[Entity], delta: Duration) -> Outcome {
         let request = postcard::to_stdvec(&(names, entities, delta))?;

@@ -1,166 +1,45 @@
 //! Queries. Rows arrive in batches and are decoded into the pack's own memory before any closure
 //! sees them.
 
-use std::{borrow::Borrow, marker::PhantomData};
+use std::{borrow::Borrow, collections::HashSet, marker::PhantomData};
 
-use super::{World, ignore, sure};
+use super::{Fetch, ReadOnly, World, sure};
 use crate::{
-    Bundle, Component, Entity, Outcome,
-    abi::{description::Term, rows},
-    data::{decode, encode},
+    Bundle, Component, Entity, Outcome, Relation, Template, Text,
+    abi::{
+        description::Term,
+        rows::{self, Matches},
+    },
     pack::index,
 };
 
-/// What a query reads of each entity: `&C`, `&mut C`, an `Option` of either, or a tuple of up
-/// to six of those.
-pub trait Fetch {
-    /// What the closure is given.
-    type Item<'a>;
-    #[doc(hidden)]
-    type Batch;
-    #[doc(hidden)]
-    fn terms(terms: &mut Vec<Term>);
-    #[doc(hidden)]
-    fn read(bytes: &mut &[u8], count: usize) -> Self::Batch;
-    #[doc(hidden)]
-    fn item(batch: &mut Self::Batch, index: usize) -> Self::Item<'_>;
-    #[doc(hidden)]
-    #[track_caller]
-    fn write(_batch: &Self::Batch, _world: &World) -> Outcome {
-        Ok(())
-    }
-}
-
-/// A [`Fetch`] with no `&mut` in it.
-#[diagnostic::on_unimplemented(message = "this query changes components; use `query_mut`")]
-pub trait ReadOnly: Fetch {}
-
-impl<C: Component> ReadOnly for &C {}
-impl<C: Component> ReadOnly for Option<&C> {}
-
-macro_rules! fetch {
-    ($ty:ty, $item:ty, $row:ty, $optional:literal, $read:ident, $borrow:expr $(, $write:ident)?) => {
-        impl<C: Component> Fetch for $ty {
-            type Item<'a> = $item;
-            type Batch = Vec<$row>;
-
-            fn terms(terms: &mut Vec<Term>) {
-                terms.push(Term::Fetch { ty: index::<C>(), optional: $optional });
-            }
-
-            fn read(bytes: &mut &[u8], count: usize) -> Self::Batch {
-                $read(bytes, count)
-            }
-
-            #[inline]
-            fn item(batch: &mut Self::Batch, index: usize) -> Self::Item<'_> {
-                $borrow(&mut batch[index])
-            }
-
-            $(fn write(batch: &Self::Batch, world: &World) -> Outcome {
-                let (rows, framed) = $write(batch);
-                world.host.write_back(index::<C>(), rows[..].into(), framed, ignore).map(drop)
-            })?
-        }
-    };
-}
-
-fetch!(&C, &'a C, C, false, read_all, std::convert::identity);
-fetch!(&mut C, &'a mut C, C, false, read_all, std::convert::identity, write_all);
-fetch!(Option<&C>, Option<&'a C>, Option<C>, true, read_some, Option::as_ref);
-fetch!(Option<&mut C>, Option<&'a mut C>, Option<C>, true, read_some, Option::as_mut, write_some);
-
-fn read_all<C: Component>(bytes: &mut &[u8], count: usize) -> Vec<C> {
-    match C::FIXED_SIZE {
-        Some(0) => (0..count).map(|_| decode(&[])).collect(),
-        Some(size) => rows::take(bytes, size * count).chunks_exact(size).map(decode).collect(),
-        None => read_some(bytes, count).into_iter().flatten().collect(),
-    }
-}
-
-fn read_some<C: Component>(bytes: &mut &[u8], count: usize) -> Vec<Option<C>> {
-    (0..count).map(|_| rows::take_framed(bytes).map(decode)).collect()
-}
-
-fn write_all<C: Component>(batch: &[C]) -> (Vec<u8>, bool) {
-    let Some(size @ 1..) = C::FIXED_SIZE else { return write_framed(batch.iter().map(Some)) };
-    let mut out = vec![0; size * batch.len()];
-    out.chunks_exact_mut(size).zip(batch).for_each(|(mut row, value)| value.write_fixed(&mut row));
-    (out, false)
-}
-
-fn write_some<C: Component>(batch: &[Option<C>]) -> (Vec<u8>, bool) {
-    write_framed(batch.iter().map(Option::as_ref))
-}
-
-fn write_framed<'a, C: Component>(batch: impl Iterator<Item = Option<&'a C>>) -> (Vec<u8>, bool) {
-    let mut out = Vec::new();
-    for value in batch {
-        match value {
-            Some(value) => rows::put_framed(&mut out, |out| encode(value, out)),
-            None => rows::put_missing(&mut out),
-        }
-    }
-    (out, true)
-}
-
-macro_rules! tuples {
-    ($($part:ident)*) => {
-        impl<$($part: ReadOnly),*> ReadOnly for ($($part,)*) {}
-
-        #[allow(non_snake_case, unused_variables, clippy::unused_unit)]
-        impl<$($part: Fetch),*> Fetch for ($($part,)*) {
-            type Item<'a> = ($($part::Item<'a>,)*);
-            type Batch = ($($part::Batch,)*);
-
-            fn terms(terms: &mut Vec<Term>) {
-                $($part::terms(terms);)*
-            }
-
-            fn read(bytes: &mut &[u8], count: usize) -> Self::Batch {
-                ($($part::read(bytes, count),)*)
-            }
-
-            #[inline]
-            fn item(($($part,)*): &mut Self::Batch, index: usize) -> Self::Item<'_> {
-                ($($part::item($part, index),)*)
-            }
-
-            fn write(($($part,)*): &Self::Batch, world: &World) -> Outcome {
-                $($part::write($part, world)?;)*
-                Ok(())
-            }
-        }
-        tuples!(@shorter $($part)*);
-    };
-    (@shorter) => {};
-    (@shorter $first:ident $($rest:ident)*) => { tuples!($($rest)*); };
-}
-
-tuples!(A B C D E F);
-
-/// The entities of the current world that have some components, in entity order. Its cost follows the rarest of the
-/// required components and tags, not the size of the world.
+/// The entities of the current world that have some components, in entity order. Its cost follows
+/// the rarest of the required components and tags, not the size of the world.
 #[must_use = "a query does nothing until it is run"]
 pub struct Query<W, F> {
     world: W,
     filters: Vec<Term>,
+    among: Option<Vec<Entity>>,
     fetch: PhantomData<F>,
 }
 
 impl World {
-    /// A query that only reads.
+    /// A query that only reads. A `for` loop gets copies of what matched when it began, so the
+    /// world is free inside it.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
     /// # #[derive(Component, Serialize, Deserialize)] struct Purse(u64);
     /// # #[derive(Component, Serialize, Deserialize)] struct Debt(u64);
-    /// # fn f(world: &World) {
-    /// let mut wealth = 0;
-    /// world.query::<(&Purse, Option<&Debt>)>().without_tag("npc").for_each(|_, (purse, debt)| {
-    ///     wealth += purse.0.saturating_sub(debt.map_or(0, |debt| debt.0));
-    /// });
-    /// # }
+    /// # fn f(world: &mut World) -> Outcome {
+    /// for (debtor, (purse, debt)) in world.query::<(&Purse, &Debt)>().without_tag("npc") {
+    ///     if debt.0 > purse.0 {
+    ///         world.tell(debtor, "You are bankrupt.");
+    ///         world.insert(debtor, Purse(0))?;
+    ///     }
+    /// }
+    /// let wealth: u64 = world.query::<&Purse>().iter().map(|(_, purse)| purse.0).sum();
+    /// # Ok(()) }
     /// ```
     ///
     /// It cannot be made to write:
@@ -173,7 +52,7 @@ impl World {
     /// # }
     /// ```
     pub fn query<F: ReadOnly>(&self) -> Query<&World, F> {
-        Query { world: self, filters: Vec::new(), fetch: PhantomData }
+        Query { world: self, filters: Vec::new(), among: None, fetch: PhantomData }
     }
 
     /// A query that may change what it fetches as `&mut`.
@@ -185,13 +64,13 @@ impl World {
     /// world.query_mut::<&mut Fuel>().with_tag("lit").for_each(|torch, fuel, later| {
     ///     fuel.0 = fuel.0.saturating_sub(1);
     ///     if fuel.0 == 0 {
-    ///         later.run(move |world| world.destroy(torch));
+    ///         later.destroy(torch);
     ///     }
     /// })
     /// # }
     /// ```
     pub fn query_mut<F: Fetch>(&mut self) -> Query<&mut World, F> {
-        Query { world: self, filters: Vec::new(), fetch: PhantomData }
+        Query { world: self, filters: Vec::new(), among: None, fetch: PhantomData }
     }
 }
 
@@ -231,7 +110,55 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
         self.filter(Term::EveryWorld)
     }
 
-    /// The matches as a list, for code that needs the whole [`World`] at each one.
+    /// Only these entities, in this order and each once, whichever world they are in. The cost
+    /// follows their number. A query that may change things passes over templates.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Hunger(u32);
+    /// # fn f(world: &mut World) -> Outcome {
+    /// let players = world.players();
+    /// world.query_mut::<&mut Hunger>().among(players).for_each(|_, hunger, _| hunger.0 += 1)
+    /// # }
+    /// ```
+    pub fn among(mut self, entities: impl IntoIterator<Item = impl Borrow<Entity>>) -> Self {
+        let (mut given, mut seen) = (Vec::new(), HashSet::new());
+        given.extend(entities.into_iter().map(|it| *it.borrow()).filter(|&it| seen.insert(it)));
+        self.among.get_or_insert(given).retain(|it| seen.contains(it));
+        self
+    }
+
+    /// Only the entities that link to `target`, as [`World::sources`] gives them.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Weight(u32);
+    /// # #[derive(Relation, Serialize, Deserialize)] struct Inside;
+    /// # fn f(world: &World, bag: Entity) {
+    /// let contents = world.query::<&Weight>().sources::<Inside>(bag);
+    /// let load: u32 = contents.iter().map(|(_, weight)| weight.0).sum();
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn sources<R: Relation>(self, target: Entity) -> Self {
+        let sources = self.world.borrow().sources::<R>(target);
+        self.among(sources)
+    }
+
+    /// Only the entities that `source` links to, as [`World::targets`] gives them.
+    #[track_caller]
+    pub fn targets<R: Relation>(self, source: Entity) -> Self {
+        let targets = self.world.borrow().targets::<R>(source);
+        self.among(targets)
+    }
+
+    /// How many match.
+    #[track_caller]
+    pub fn count(self) -> usize {
+        self.entities().len()
+    }
+
+    /// The matches, without what was fetched.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -257,34 +184,148 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
 
     #[track_caller]
     fn visit(&self, mut visit: impl FnMut(Entity, F::Item<'_>), write: bool) -> Outcome {
-        let world = self.world.borrow();
-        let mut terms = self.filters.clone();
-        F::terms(&mut terms);
-        let request = postcard::to_stdvec(&terms)?;
-        let read = |mut bytes: &[u8]| {
-            let (next, matches) = (rows::take_u32(&mut bytes), rows::Matches::take(&mut bytes));
-            (next, F::read(&mut bytes, matches.count()), matches)
-        };
-        let mut start = 0;
-        while start != rows::END
-            && let Some((next, mut batch, matches)) =
-                world.host.query(request[..].into(), start, read)?
-        {
+        let batches = &mut self.batches()?;
+        while let Some((matches, mut batch)) = batches.next::<F>()? {
             matches.for_each(|index, entity| visit(entity, F::item(&mut batch, index)));
             if write {
-                F::write(&batch, world)?;
+                F::write(&batch, batches.world)?;
             }
-            start = next;
         }
         Ok(())
+    }
+
+    fn batches(&self) -> Outcome<Batches<'_>> {
+        let mut terms = self.filters.clone();
+        F::terms(&mut terms);
+        let mut requests = Vec::new();
+        match &self.among {
+            None => requests.push(postcard::to_stdvec(&terms)?),
+            // Each request is sent once, and answered in one batch.
+            Some(entities) => {
+                for some in entities.rchunks(rows::BATCH) {
+                    requests.push(postcard::to_stdvec(
+                        &[&terms[..], &[Term::Among(some.into())]].concat(),
+                    )?);
+                }
+            }
+        }
+        Ok(Batches { world: self.world.borrow(), requests, start: 0 })
+    }
+}
+
+struct Batches<'w> {
+    world: &'w World,
+    /// The next one last.
+    requests: Vec<Vec<u8>>,
+    start: u32,
+}
+
+impl Batches<'_> {
+    #[track_caller]
+    fn next<F: Fetch>(&mut self) -> Outcome<Option<(Matches, F::Batch)>> {
+        let Some(request) = self.requests.last() else { return Ok(None) };
+        let read = |mut bytes: &[u8]| {
+            let (next, matches) = (rows::take_u32(&mut bytes), Matches::take(&mut bytes));
+            (next, F::read(&mut bytes, matches.count()), matches)
+        };
+        let reply = self.world.host.query(request[..].into(), self.start, read)?;
+        let Some((next, batch, matches)) = reply else { return Ok(None) };
+        self.start = next;
+        if next == rows::END {
+            self.requests.pop();
+            self.start = 0;
+        }
+        Ok(Some((matches, batch)))
     }
 }
 
 impl<F: ReadOnly> Query<&World, F> {
-    /// Visits every match.
+    /// Visits every match, and holds only a batch of them at a time. It can read the world and
+    /// [`tell`](World::tell) players; to change anything, use a `for` loop.
     #[track_caller]
     pub fn for_each(self, visit: impl FnMut(Entity, F::Item<'_>)) {
         sure(self.visit(visit, false));
+    }
+
+    /// Copies of all that matches now, each with its entity. It does not borrow the world.
+    #[track_caller]
+    pub fn iter(&self) -> std::vec::IntoIter<(Entity, F::Owned)> {
+        let (mut all, mut batches) = (Vec::new(), sure(self.batches()));
+        while let Some((matches, batch)) = sure(batches.next::<F>()) {
+            all.extend(owned::<F>(&matches, batch));
+        }
+        all.into_iter()
+    }
+
+    /// Short for `iter().collect()`.
+    #[track_caller]
+    pub fn collect<B: FromIterator<(Entity, F::Owned)>>(self) -> B {
+        self.iter().collect()
+    }
+
+    /// The first match that passes a test.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # #[derive(Component, Serialize, Deserialize)] struct Lot { number: u32 }
+    /// # fn f(world: &World) -> Outcome {
+    /// let (item, lot) = world.query::<&Lot>().find(|_, lot| lot.number == 7).or_refuse("No such lot.")?;
+    /// # Ok(()) }
+    /// ```
+    #[track_caller]
+    pub fn find(
+        self,
+        mut test: impl FnMut(Entity, F::Item<'_>) -> bool,
+    ) -> Option<(Entity, F::Owned)> {
+        let mut batches = sure(self.batches());
+        while let Some((matches, mut batch)) = sure(batches.next::<F>()) {
+            let mut found = None;
+            matches.for_each(|index, entity| {
+                if found.is_none() && test(entity, F::item(&mut batch, index)) {
+                    found = Some(index);
+                }
+            });
+            if let Some(index) = found {
+                return owned::<F>(&matches, batch).nth(index);
+            }
+        }
+        None
+    }
+
+    /// What it fetches of one entity, if that matches.
+    #[track_caller]
+    pub fn get(self, entity: Entity) -> Option<F::Owned> {
+        self.among([entity]).iter().next().map(|(_, item)| item)
+    }
+}
+
+fn owned<F: ReadOnly>(
+    matches: &Matches,
+    mut batch: F::Batch,
+) -> impl Iterator<Item = (Entity, F::Owned)> {
+    let mut entities = Vec::with_capacity(matches.count());
+    matches.for_each(|_, entity| entities.push(entity));
+    let backwards: Vec<_> = entities.into_iter().rev().map(|it| (it, F::pop(&mut batch))).collect();
+    backwards.into_iter().rev()
+}
+
+impl<F: ReadOnly> IntoIterator for Query<&World, F> {
+    type Item = (Entity, F::Owned);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    #[track_caller]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<F: ReadOnly> IntoIterator for &Query<&World, F> {
+    type Item = (Entity, F::Owned);
+    type IntoIter = std::vec::IntoIter<Self::Item>;
+
+    #[track_caller]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 
@@ -296,9 +337,11 @@ impl<F: Fetch> Query<&mut World, F> {
         self,
         mut visit: impl FnMut(Entity, F::Item<'_>, &mut Later<'a>),
     ) -> Outcome {
+        // Writing a batch back would not reach a template's heirs.
+        let query = if self.among.is_some() { self.without::<Template>() } else { self };
         let mut later = Later(Vec::new());
-        self.visit(|entity, item| visit(entity, item, &mut later), true)?;
-        later.0.into_iter().try_for_each(|action| action(self.world))
+        query.visit(|entity, item| visit(entity, item, &mut later), true)?;
+        later.0.into_iter().try_for_each(|action| action(query.world))
     }
 }
 
@@ -311,6 +354,20 @@ impl<'a> Later<'a> {
     /// Puts off anything.
     pub fn run(&mut self, action: impl FnOnce(&mut World) -> Outcome + 'a) {
         self.0.push(Box::new(action));
+    }
+
+    /// Puts off [`World::tell`].
+    pub fn tell(&mut self, entity: Entity, text: impl Into<Text>) {
+        let text = text.into();
+        self.run(move |world| {
+            world.tell(entity, text);
+            Ok(())
+        });
+    }
+
+    /// Puts off [`World::destroy`].
+    pub fn destroy(&mut self, entity: Entity) {
+        self.run(move |world| world.destroy(entity));
     }
 
     /// Puts off [`World::insert`].

@@ -132,6 +132,12 @@ impl Build {
         };
         let manifest = text_file::read(&root.join(&manifest))
             .map_err(|error| format!("{manifest} {error}"))?;
+        // A pack is tested whether or not the game has turned it on.
+        let is_switch = |line: &&str| {
+            toml::from_str::<toml::Table>(line)
+                .is_ok_and(|it| it.get("disabled") == Some(&true.into()))
+        };
+        let manifest = manifest.split_inclusive('\n').filter(|line| !is_switch(line)).collect();
         Ok(Self {
             name: name.into(),
             library: library.map(Into::into),

@@ -47,9 +47,9 @@ pub struct Game {
     answers: HashMap<InputId, bool>,
     notices: Vec<String>,
     last_id: u64,
-    /// Since the test began, and as it was when the engine last opened.
-    elapsed: Duration,
-    opened_at: Duration,
+    /// Since the engine last opened.
+    running: Duration,
+    unix_time: Duration,
 }
 
 impl Game {
@@ -83,8 +83,8 @@ impl Game {
             answers: HashMap::new(),
             notices: Vec::new(),
             last_id: 0,
-            elapsed: Duration::ZERO,
-            opened_at: Duration::ZERO,
+            running: Duration::ZERO,
+            unix_time: EPOCH,
         };
         game.open(None);
         for status in game.packs() {
@@ -108,13 +108,13 @@ impl Game {
             seed: Some(*blake3::hash(&self.setup.seed.to_le_bytes()).as_bytes()),
             last_row,
             death: None,
-            unix_time: EPOCH + self.elapsed,
+            unix_time: self.unix_time,
             deliver_job: Arc::new(move |result| _ = results.send(result)),
         });
         self.engine
             .insert(opened.unwrap_or_else(|error| panic!("the game did not start: {error}")))
             .record();
-        (self.jobs, self.opened_at) = (Some(jobs), self.elapsed);
+        (self.jobs, self.running) = (Some(jobs), Duration::ZERO);
         self.rescan();
     }
 
@@ -233,11 +233,23 @@ impl Game {
     /// Lets any time pass, and then runs one tick.
     #[track_caller]
     pub fn tick_after(&mut self, delta: Duration) {
-        self.elapsed += delta;
-        let (running, unix_time) = (self.elapsed - self.opened_at, EPOCH + self.elapsed);
-        self.engine().set_time(running, unix_time);
+        self.pass_time(delta);
         self.engine().tick();
         self.deliver();
+    }
+
+    /// Lets time pass without a tick, as between two ticks.
+    pub fn pass_time(&mut self, delta: Duration) {
+        self.running += delta;
+        self.set_unix_time(self.unix_time + delta);
+    }
+
+    /// Sets the wall clock, forwards or back. No game time passes. A test starts on the first
+    /// second of 2030.
+    pub fn set_unix_time(&mut self, unix_time: Duration) {
+        let running = self.running;
+        self.unix_time = unix_time;
+        self.engine().set_time(running, unix_time);
     }
 
     /// Waits for every job to end, and hands over the results. None arrives at any other time.
@@ -314,6 +326,16 @@ impl Game {
             .map_or(Ok(()), Err)
     }
 
+    /// Replaces the config while the game runs, as saving `mudhost.toml` would. The error is why
+    /// the game refuses it.
+    #[track_caller]
+    pub fn configure(&mut self, toml: &str) -> Result<(), String> {
+        let config = Setup::default().config(toml).config;
+        let verdict = self.engine().configure(config.clone());
+        self.deliver();
+        verdict.map(|()| self.setup.config = config)
+    }
+
     /// The game's folder, for tests that change its files and then call [`Game::rescan`].
     pub fn folder(&self) -> &Path {
         self.folder.path()
@@ -363,6 +385,13 @@ impl Game {
     /// Stops the whole game without warning, and starts it again. Players have to join again.
     #[track_caller]
     pub fn restart(&mut self) {
+        self.restart_after(Duration::ZERO);
+    }
+
+    /// As [`Game::restart`], with the game down for a time. Only the wall clock goes on meanwhile.
+    #[track_caller]
+    pub fn restart_after(&mut self, downtime: Duration) {
+        self.unix_time += downtime;
         self.clients.values_mut().for_each(|client| client.session = None);
         self.open(None);
     }

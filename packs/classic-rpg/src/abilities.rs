@@ -3,14 +3,16 @@
 
 use mudhost_classic_rpg_types::{Ability, AbilityUsed, Aim, LevelGained};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Find, Mana, OfferToVerbs, Rate, Room, Scope, Verbs};
+use mudhost_stdlib_types::{
+    ADD_TOPICS, Description, Find, Mana, OfferToVerbs, Rate, Room, Scope, Verbs,
+};
 
 use crate::{
     all,
     characters::levels::level_of,
     combat::{death, is_alive, opponent, present},
     rules::rules,
-    words::{GOOD_NEWS, name, needed},
+    words::{GOOD_NEWS, name, refuse_about},
 };
 
 const ANY_ABILITY: &str = "classic-rpg:ability";
@@ -24,11 +26,11 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Ability>();
     pack.event::<AbilityUsed>();
     pack.question(target_named);
-    pack.on(explain).after("stdlib:add_topics");
+    pack.on(explain).after(ADD_TOPICS);
     pack.on(use_by_name).reads_only();
     pack.on(check_verbs).priority(Priority::Low);
     pack.on(teach).reads_only();
-    pack.command("cast", cast).alias("c").usage("cast SPELL [at TARGET]").help(
+    pack.typed_command("cast <spell>", cast).alias("c").usage("cast SPELL [at TARGET]").help(
         "Casts a spell or uses a skill. Its name alone does the same: `bash rat`.\n\
          In a fight, you need not name your opponent.",
     );
@@ -58,11 +60,10 @@ fn named(world: &mut World, user: Entity, typed: &str) -> Option<(Entity, String
     })
 }
 
-fn cast(world: &mut World, call: &Call) -> Outcome {
-    let found = named(world, call.actor, needed(call, "Cast what? `spells` lists them.")?);
-    let (ability, target) =
-        found.or_refuse("You know no such spell or skill. `spells` lists yours.")?;
-    aim(world, call.actor, ability, &target)
+fn cast(world: &mut World, user: Entity, words: String) -> Outcome {
+    let (ability, target) = named(world, user, &words)
+        .or_refuse("You know no such spell or skill. `spells` lists yours.")?;
+    aim(world, user, ability, &target)
 }
 
 fn use_by_name(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
@@ -80,7 +81,7 @@ fn check_verbs(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
     let room = checked.entity;
     let is_asked = checked.component == "stdlib:Verbs" && world.has::<Room>(room);
     let Some(Verbs { words, .. }) = world.get(room).filter(|_| is_asked) else { return Ok(()) };
-    let among: Vec<_> = all::<Ability>(world).into_iter().map(|(entity, _)| entity).collect();
+    let among: Vec<_> = world.query::<&Ability>().in_every_world().entities();
     for verb in words {
         let query = Find::new(room, &verb).within(Scope::Among(among.clone()));
         if let Ok(found) = world.call(query.one()) {
@@ -95,7 +96,7 @@ fn check_verbs(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
 
 fn explain(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
     let is_named = |entity| name(world, entity).to_lowercase() == asked.topic;
-    let found = crate::all::<Ability>(world).into_iter().find(|it| is_named(it.0));
+    let found = world.query::<&Ability>().in_every_world().find(|it, _| is_named(it));
     if let Some(Description { name, long, .. }) = found.and_then(|it| world.get(it.0)) {
         let more = format!("\n{}\n`spells` lists those that you have.", long.trim_end());
         asked.pages.push(Text::new().styled(Style::PLAIN.bold(), name).plain(more));
@@ -186,7 +187,12 @@ fn use_on(world: &mut World, user: Entity, entity: Entity, target: Entity) -> Ou
     world.start_cooldown(user, ANY_ABILITY, rules(world)?.round * 3 / 4)?;
     let gift = if ability.skill { stats.strength.max(stats.agility) } else { stats.wits };
     let power = (level_of(world, user) as f32 + (gift as f32 - 10.0) / 2.0).max(1.0);
-    world.emit(AbilityUsed { ability: entity, user, target, power })?;
+    let is_futile = ability.aim == Aim::Foe && !is_alive(world, target);
+    let response = world.emit_to(entity, AbilityUsed { ability: entity, user, target, power })?;
+    // A game's own ability may be meant for a door, so its trees are tried first.
+    if is_futile && response.ran && !response.succeeded {
+        return refuse_about(world, user, "You can't fight {the target}.", target);
+    }
     death::settle(world)
 }
 

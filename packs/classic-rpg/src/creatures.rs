@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mudhost_classic_rpg_types::{Chatter, Dialogue, Guards, Wanders};
+use mudhost_classic_rpg_types::{AnswerFromDialogue, Chatter, Dialogue, Guards, Wanders};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Belongings, ExitsFor, Following, Npc, Position, TalkedTo, Unseen, Walk, Walking, Zone,
+    Act, Belongings, Destination, ExitsFor, Following, Npc, Position, TalkedTo, Unseen, Walk,
+    Walking, Zone,
 };
 
 use crate::{
@@ -28,6 +29,7 @@ pub fn register(pack: &mut Pack) {
     pack.system("creatures", stir).priority(35);
     pack.on(bar_the_way).reads_only();
     pack.on(answer).priority(Priority::Lowest).reads_only();
+    pack.function(answer_from_dialogue);
 }
 
 fn stir(world: &mut World, tick: Tick) -> Outcome {
@@ -92,7 +94,10 @@ fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
     let Some(Wanders { percent }) = world.get(creature) else { return Ok(false) };
     let is_with_leader = (world.target::<Following>(creature))
         .is_some_and(|leader| world.target::<Position>(leader) == Some(room));
-    if is_with_leader || !world.chance(f64::from(percent) / 100.0) {
+    if is_with_leader
+        || world.has::<Destination>(creature)
+        || !world.chance(f64::from(percent) / 100.0)
+    {
         return Ok(false);
     }
     let mut exits = world.call(ExitsFor { viewer: creature })?;
@@ -136,8 +141,16 @@ fn bar_the_way(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
 }
 
 fn answer(world: &mut World, talk: &mut Event<TalkedTo>) -> Outcome {
-    let Some(Dialogue { greeting, topics }) = world.get(talk.listener) else { return Ok(()) };
+    if !world.has::<Dialogue>(talk.listener) {
+        return Ok(());
+    }
     talk.cancel();
+    let (listener, speaker, topic) = (talk.listener, talk.speaker, talk.topic.clone());
+    answer_from_dialogue(world, AnswerFromDialogue { listener, speaker, topic })
+}
+
+fn answer_from_dialogue(world: &mut World, talk: AnswerFromDialogue) -> Outcome {
+    let Some(Dialogue { greeting, topics }) = world.get(talk.listener) else { return fail() };
     let is_asked = |word: &str| {
         talk.topic
             .split_whitespace()

@@ -36,10 +36,8 @@ fn tried(world: &mut World, work: impl FnOnce(&mut World) -> Outcome) -> Outcome
 }
 
 /// Each entity that has a component, in every world.
-fn all<C: Component + Clone>(world: &World) -> Vec<(Entity, C)> {
-    let mut all = Vec::new();
-    world.query::<&C>().in_every_world().for_each(|entity, it| all.push((entity, it.clone())));
-    all
+fn all<C: Component>(world: &World) -> Vec<(Entity, C)> {
+    world.query::<&C>().in_every_world().collect()
 }
 
 export_pack!(register);

@@ -9,10 +9,6 @@ pub fn name(world: &World, entity: Entity) -> String {
     world.get::<Description>(entity).map_or_else(|| "something".into(), |it| it.name)
 }
 
-pub fn coins(count: u64) -> String {
-    format!("{count} {}", if count == 1 { "coin" } else { "coins" })
-}
-
 /// A sentence for `viewer` about one `{target}`.
 pub fn about(world: &mut World, viewer: Entity, text: &str, target: Entity) -> Outcome<Text> {
     world.call(Phrase { act: Act::new(viewer, text).target(target) })
@@ -25,9 +21,4 @@ pub fn refuse_about<T>(
     target: Entity,
 ) -> Outcome<T> {
     refuse(about(world, viewer, text, target)?)
-}
-
-/// What was typed after a command, which must be something.
-pub fn needed<'c>(call: &'c Call, question: &str) -> Outcome<&'c str> {
-    Some(call.args.as_str()).filter(|it| !it.is_empty()).or_refuse(question)
 }

@@ -1,7 +1,7 @@
 //! Who follows which god, and in what favor. What a prayer is answered with is a tree.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Description, Find, Scope, ScoreShown};
+use mudhost_stdlib_types::{Act, Description, Find, NameOf, Scope, ScoreShown};
 
 const CHANGE_OF_FAITH: &str = "gods:change";
 const MOST_FAVOR: u32 = 100;
@@ -76,13 +76,11 @@ pub fn spend(world: &mut World, follower: Entity, cost: u32) -> Outcome<bool> {
 }
 
 fn pray(world: &mut World, call: &Call) -> Outcome {
-    let (follower, gods) =
-        (call.actor, world.query::<()>().with::<God>().in_every_world().entities());
+    let (follower, gods) = (call.actor, world.query::<&God>().in_every_world().entities());
     match (call.args.to_lowercase().trim_start_matches("to "), faith(world, follower)) {
         ("", Some((god, favor))) => ask_boon(world, follower, god, favor),
         ("" | "list", _) => {
-            for god in gods {
-                let Description { name, long, .. } = world.get(god).unwrap_or_default();
+            for (_, Description { name, long, .. }) in world.query::<&Description>().among(gods) {
                 world.tell(
                     follower,
                     Text::new()
@@ -140,7 +138,7 @@ fn ask_boon(world: &mut World, follower: Entity, god: Entity, favor: u32) -> Out
 
 fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
     if let Some((god, favor)) = faith(world, score.player) {
-        let name = world.get::<Description>(god).unwrap_or_default().name;
+        let name = world.call(NameOf { entity: god })?;
         score.extra.push(format!("You follow {name}, with {favor} favor.").into());
     }
     Ok(())

@@ -3,6 +3,10 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Position};
 
+const PING: System = System::new("ping");
+const PONG: System = System::new("pong");
+const LEAVE_WITH_PLAYER: Handler<PlayerDisconnected> = Handler::new("leave_with_player");
+
 #[derive(Component, Serialize, Deserialize)]
 #[data(reserved)]
 struct Bat {
@@ -29,23 +33,22 @@ fn register(pack: &mut Pack) {
     pack.component::<Bat>();
     pack.component::<Visit>();
     pack.resource::<Rally>();
-    pack.system("ping", |world, _| stroke(world, "ping", "pong")).manual();
-    pack.system("pong", |world, _| stroke(world, "pong", "ping")).manual();
+    pack.system(PING, |world, _| stroke(world, PING, PONG)).manual();
+    pack.system(PONG, |world, _| stroke(world, PONG, PING)).manual();
     pack.command("pingpong", visit).help("Takes you to a ping-pong hall of your own, or back.");
     pack.command("serve", serve).help("Swings your bat, in a ping-pong hall.").exact();
     pack.message(swing);
-    pack.on(leave_with_player).manual().priority(Priority::High);
+    pack.handler(LEAVE_WITH_PLAYER, leave_with_player).manual().priority(Priority::High);
 }
 
 /// Runs in every hall, and sees only that hall's bats.
-fn stroke(world: &mut World, this: &str, other: &str) -> Outcome {
-    for bat in world.query::<()>().with::<Bat>().with_tag("ball").entities() {
-        let Some(Bat { opponent }) = world.get(bat) else { continue };
+fn stroke(world: &mut World, this: System, other: System) -> Outcome {
+    for (bat, Bat { opponent }) in world.query::<&Bat>().with_tag("ball") {
         world.untag(bat, "ball");
         world.tag(opponent, "ball")?;
         let strokes = world.resource::<Rally>().strokes + 1;
         world.set_resource(Rally { strokes })?;
-        world.call(Act::new(bat, format!("{strokes}: {this}!")))?;
+        world.call(Act::new(bat, format!("{strokes}: {}!", this.name())))?;
     }
     world.remove_system(this)?;
     // A paused system runs when its time is up.
@@ -62,7 +65,7 @@ fn visit(world: &mut World, call: &Call) -> Outcome {
     let bat = world.spawn_from(find(world, "spare-bat")?)?;
     world.link(bat, PartOf, player)?;
     world.insert(player, Visit { hall, came_from, bat })?;
-    world.attach("leave_with_player", Attach::to(player).once())?;
+    world.attach(LEAVE_WITH_PLAYER, Attach::to(player).once())?;
     let room = world.within(hall, |hall| find(hall, "table-room"))?;
     world.link(player, Position::default(), room)
 }
@@ -74,7 +77,7 @@ fn find(world: &World, key: &str) -> Outcome<Entity> {
 fn leave(world: &mut World, player: Entity) -> Outcome {
     let Some(Visit { hall, came_from, bat }) = world.get(player) else { return Ok(()) };
     world.remove::<Visit>(player);
-    world.detach("leave_with_player", player)?;
+    world.detach(LEAVE_WITH_PLAYER, player)?;
     if world.exists(came_from) {
         world.link(player, Position::default(), came_from)?;
     }

@@ -63,7 +63,7 @@ fn name(world: &World, player: Entity) -> String {
     world.get::<Description>(player).unwrap_or_default().name
 }
 
-fn herald(world: &mut World, player: Entity, words: &str) {
+fn herald(world: &World, player: Entity, words: &str) {
     world.tell(player, Text::new().styled(Color::Magenta, words));
 }
 

@@ -52,9 +52,8 @@ pub fn join(world: &mut World, player: Entity) -> Outcome {
         world.start_cooldown(player, "pvp-arena:call", Duration::from_secs(300))?;
         let call =
             format!("{} is looking for a duel. Type `arena` to answer.", name(world, player));
-        let idle: Vec<_> =
-            world.players().into_iter().filter(|&it| !world.has::<Queued>(it)).collect();
-        idle.into_iter().for_each(|other| herald(world, other, &call));
+        let idle = world.query::<&InPlay>().without::<Queued>().in_every_world();
+        idle.for_each(|other, _| herald(world, other, &call));
     }
     Ok(())
 }
@@ -69,22 +68,18 @@ pub fn leave(world: &mut World, player: Entity) -> Outcome {
 
 /// Each world pairs its own players, and a match's two are never queued.
 fn pair_up(world: &mut World, _: Tick) -> Outcome {
-    let mut queued = Vec::new();
-    world
-        .query::<&Queued>()
-        .without_tag("fighting")
-        .for_each(|player, it| queued.push((player, it.since)));
+    let queued = world.query::<&Queued>().without_tag("fighting").iter();
     if queued.len() < 2 {
         return Ok(());
     }
     let rules = rules(world)?;
-    let contender = |(player, since): (Entity, Duration)| {
+    let contender = |(player, Queued { since })| {
         let level = world.get::<Level>(player).unwrap_or_default().level as f32;
         let strength =
             rankings::of(world, &rules, player).rating as f32 + level * rules.points_per_level;
         Contender { player, strength, waited: world.now().saturating_sub(since).as_secs_f32() }
     };
-    let mut waiting: Vec<_> = queued.into_iter().map(contender).collect();
+    let mut waiting: Vec<_> = queued.map(contender).collect();
     waiting.sort_by(|a, b| a.waited.total_cmp(&b.waited));
     while let Some(longest) = waiting.pop() {
         let gap = |other: &Contender| (other.strength - longest.strength).abs();

@@ -68,7 +68,7 @@ fn a_match_is_fought_in_its_own_world_through_a_swap_and_a_crash_and_moves_both_
         game.run(bob, "arena top"),
         "1. Ann: 1216 (won 1, lost 0, drawn 0)\n2. Bob: 1184 (won 0, lost 1, drawn 0)"
     );
-    assert_eq!(game.run(bob, "kill"), "Attack what?");
+    assert_eq!(game.run(bob, "kill"), "CREATURE is missing.\nUsage: kill CREATURE");
 }
 
 #[test]

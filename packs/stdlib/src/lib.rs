@@ -2,6 +2,7 @@
 
 mod bodies;
 mod building;
+mod calendar;
 mod items;
 mod language;
 mod migration;
@@ -26,11 +27,15 @@ fn register(pack: &mut Pack) {
     players::register(pack);
     language::register(pack);
     nodes::register(pack);
+    calendar::register(pack);
     triggers::register(pack);
     views::register(pack);
     migration::register(pack);
-    pack.on_load(|world, _| {
+    pack.on_load(|world, load| {
         migration::migrate(world)?;
+        if load == Load::Install {
+            calendar::follow_pace(world)?;
+        }
         players::catch_up(world)
     });
 }

@@ -2,12 +2,13 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Description, Health, Inventory, Player, Position, Pronouns, Room, Route, StartingRoom,
+    Act, Description, Health, Inventory, Player, Position, Pronouns, Room, SEE_OFF, StartingRoom,
+    WELCOME,
 };
 
 use crate::{
     language::act,
-    places::{exits::Vanishing, look::show_room, put, zones::is_closed},
+    places::{exits::Vanishing, look::show_room, put, routes, zones::is_closed},
 };
 
 #[derive(Settings, Serialize, Deserialize)]
@@ -27,8 +28,8 @@ pub fn register(pack: &mut Pack) {
     pack.settings::<Start>();
     pack.function(|world, StartingRoom {}| starting_room(world).map_or_else(fail, Ok));
     // Other packs' handlers should find the character ready, and still in its room.
-    pack.on(welcome).priority(Priority::Highest);
-    pack.on(see_off).priority(Priority::Lowest);
+    pack.handler(WELCOME, welcome).priority(Priority::Highest);
+    pack.handler(SEE_OFF, see_off).priority(Priority::Lowest);
     pack.on(rename);
     pack.on(stop_walking);
     pack.on(destroy_belongings).priority(Priority::Lowest);
@@ -56,7 +57,7 @@ fn welcome(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
 }
 
 fn see_off(world: &mut World, logout: &mut Event<PlayerDisconnected>) -> Outcome {
-    world.remove::<Route>(logout.player);
+    routes::stop(world, logout.player);
     if logout.departure.leaves_play() {
         return leave_play(world, logout.player);
     }
@@ -70,16 +71,21 @@ fn rename(world: &mut World, renamed: &mut Event<CharacterRenamed>) -> Outcome {
 
 fn stop_walking(world: &mut World, restored: &mut Event<CharacterRestored>) -> Outcome {
     if restored.is_whole {
-        world.remove::<Route>(restored.player);
+        routes::stop(world, restored.player);
     }
     Ok(())
 }
 
-/// Out of play, they have no room to fall into. One of a kind, though, goes back to the world.
+/// Out of play, they have no room to fall into.
 fn destroy_belongings(world: &mut World, deleted: &mut Event<CharacterDeleted>) -> Outcome {
     let last_room = world.get::<Player>(deleted.player).and_then(|it| it.last_room);
     let room = last_room.filter(|&it| world.exists(it)).or_else(|| starting_room(world));
-    let (mut waiting, mut doomed) = (world.sources::<Position>(deleted.player), Vec::new());
+    dispose_of(world, world.sources::<Position>(deleted.player), room)
+}
+
+/// Destroys things and their contents, but for those of one of a kind, which go to the room.
+pub fn dispose_of(world: &mut World, things: Vec<Entity>, room: Option<Entity>) -> Outcome {
+    let (mut waiting, mut doomed) = (things, Vec::new());
     while let Some(thing) = waiting.pop() {
         match room {
             Some(room) if world.has::<Key>(thing) || world.has::<Account>(thing) => {

@@ -12,7 +12,7 @@ use crate::{
     bodies::{effects, score::shown},
     items::{equipment::worn_by, in_hand},
     language::{heaps, name},
-    places::{exits::known_exits, is_shut, sight},
+    places::{exits::known_exits, is_shut, shown::title, sight},
     triggers::verbs,
 };
 
@@ -115,7 +115,11 @@ fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
     present.retain(|&it| !world.has_tag(it, "scenery"));
     Ok(Some(RoomView {
         num: here.number(),
-        name: if sight::can_see(world, viewer) { name(world, here) } else { "Darkness".into() },
+        name: if sight::can_see(world, viewer) {
+            title(world, viewer, here)?
+        } else {
+            "Darkness".into()
+        },
         area: zone.map(|zone| name(world, zone)).unwrap_or_default(),
         environment,
         doors: doors

@@ -9,14 +9,17 @@ export async function reach(locator) {
   const where = (node) => {
     const { activeElement } = document;
     if (node === activeElement) return "";
+    if (!node.isConnected) return "redrawn";
     return node.compareDocumentPosition(activeElement) & Node.DOCUMENT_POSITION_FOLLOWING
       ? "Shift+Tab"
       : "Tab";
   };
-  const node = await locator.elementHandle();
+  let node = await locator.elementHandle();
   for (let presses = 0, key; (key = await node.evaluate(where)); presses++) {
     assert.ok(presses < 90, `Tab does not reach ${locator}`);
-    await press(locator.page(), key);
+    // News from the game, such as of an export, redraws the page.
+    if (key === "redrawn") node = await locator.elementHandle();
+    else await press(locator.page(), key);
   }
 }
 

@@ -16,7 +16,8 @@ use crate::{
 pub fn restored(backup: &Path) -> Server {
     let server = Server::new().set("game.tick_rate", "0.01").set("journal.keep_hours", "1000000");
     server.run(&["restore", "--force", backup.to_str().unwrap()]).succeeds();
-    for name in LIBRARIES {
+    let is_in_game = |name: &&str| server.path(&format!("manifests/{name}.toml")).exists();
+    for name in LIBRARIES.into_iter().filter(is_in_game) {
         let build = Build::of(name);
         server.write(&format!("packs/lib{}.so", name.replace('-', "_")), build.library());
         // The library has today's.

@@ -2,7 +2,7 @@
 
 use crate::rig::{Player, Server};
 
-pub const LIBRARIES: [&str; 4] = ["stdlib", "classic-rpg", "gods", "pvp-arena"];
+pub const LIBRARIES: [&str; 5] = ["stdlib", "classic-rpg", "climate", "gods", "pvp-arena"];
 
 const LINES: [&str; 24] = [
     "north",

@@ -4,7 +4,7 @@ use mudhost_testkit::Build;
 use rustix::process::Signal;
 
 use super::{
-    crowd::{Crowd, stock_game},
+    crowd::{Crowd, LIBRARIES, stock_game},
     settle, shop, verify,
 };
 use crate::rig::{
@@ -66,7 +66,7 @@ fn bots_play_the_stock_game_through_swaps_a_migration_and_crashes_and_it_verifie
     settle(&server);
 
     let said = verify(&server);
-    assert_has(&said, "7 builds and 7 starts, from tick 0 ");
+    assert_has(&said, &format!("{} builds and 7 starts, from tick 0 ", LIBRARIES.len() + 3));
     assert!(!said.contains("Not run"), "{said}");
     let stdlib = server.path("packs/libstdlib.so");
     let said = server.run(&["rehearse", stdlib.to_str().unwrap()]).succeeds();

@@ -14,7 +14,7 @@ use mudhost_testkit::Build;
 use self::bot::Bot;
 use crate::rig::{Player, Server, assert_has, wait_until};
 
-pub const LIBRARIES: [&str; 4] = ["stdlib", "classic-rpg", "gods", "pvp-arena"];
+pub const LIBRARIES: [&str; 5] = ["stdlib", "classic-rpg", "climate", "gods", "pvp-arena"];
 const DATA_FILES: [(&str, &str); 2] = [("marvels", "potion.toml"), ("starter", "village.toml")];
 
 pub fn stock_folder() -> Server {

@@ -16,9 +16,10 @@ const SECTORS: [&str; 10] = [
     "air",
     "underwater",
 ];
-const TAGS: [(u64, &str); 4] = [
+const TAGS: [(u64, &str); 5] = [
     (bit('a'), "dark"),
     (bit('b') | bit('c'), "no-wandering"),
+    (bit('d'), "indoors"),
     (bit('e'), "safe"),
     (bit('k'), "staff-only"),
 ];

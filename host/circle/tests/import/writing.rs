@@ -37,7 +37,7 @@ fn a_tba_world_is_converted() {
         entity.room-40000.Description.long = "Flour hangs in the air, and settles on everything that stands still for long enough. Write to miller@mill for a price in\n$ or in\n#1 grade wheat."
         entity.room-40000.Room.exits = { north = "room-40001" }
         entity.room-40000.tags = ["safe"]
-        entity.room-40002.tags = ["dark"]
+        entity.room-40002.tags = ["dark", "indoors"]
         entity.room-40001.Room.doors = { north = "door-40001-north", east = "door-40001-east" }
         entity.room-40002.Room.doors = { south = "door-40001-north" }
         entity.room-40003.Stocked.with = [{ template = "mob-40001" }]

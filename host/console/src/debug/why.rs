@@ -1,5 +1,6 @@
 //! `@why`: the journal, read backwards for one component of one entity.
 
+use mudhost_deploy::shaped_since;
 use mudhost_journal::{Cause, Entry, Journal, Row, Turn};
 use mudhost_model::Author;
 use mudhost_pack_api::{Entity, abi::description::Kind};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     undo_records::ChangeId,
-    words::{changed_fields, row_text},
+    words::{EARLIER_FORM, changed_fields, row_text},
 };
 use crate::{Answer, ConsoleContext, count, names::named_one, values::type_named};
 
@@ -102,10 +103,15 @@ pub fn last_changes(
     shown: Lines,
 ) -> Result<(Vec<Change>, bool), String> {
     let (mut changes, mut is_whole) = (Vec::<Change>::new(), false);
+    let shaped_since = shaped_since(game, store);
     journal.ok_or("A replay has no journal.")?.read_backwards(MOST_BYTES_READ, |row| {
         let mut value = value_in(game, &row, store, entity);
         let is_changed = value.is_some();
         let mut left = row.changes.row_of(store, entity, game.world.layout(store));
+        // Its bytes might be read as a value that it never had.
+        if row.clock.input < shaped_since && left.take_if(|it| it.is_some()).is_some() {
+            value = Some(EARLIER_FORM.into());
+        }
         for author in row.authors.iter().rev() {
             if is_changed && author.footprint.has(store, entity) {
                 let turn = row.inputs.iter().find_map(|entry| match entry {
@@ -159,7 +165,8 @@ fn before_text(
 ) -> Option<String> {
     let ty = game.registry.type_stored_in(store).filter(|ty| ty.kind == Kind::Component)?;
     let old = earlier.or_else(|| {
-        let kept = ChangeId::all(game, None).into_iter().find(|it| it.input == change.input)?;
+        let kept = ChangeId::all(game, None).into_iter().find(|it| it.input == change.input);
+        let kept = kept.filter(|it| it.input >= shaped_since(game, store))?;
         let mut rows = kept.undoable(game)?.differences?.rows.into_iter();
         Some(rows.find(|it| it.store == store && it.key == RowKey::Entity(entity))?.old)
     })?;

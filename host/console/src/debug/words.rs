@@ -13,6 +13,7 @@ use crate::{
 };
 
 const LONGEST_VALUE: usize = 200;
+pub const EARLIER_FORM: &str = "a value of an earlier form";
 
 fn shortened(text: String) -> String {
     match text.char_indices().nth(LONGEST_VALUE) {
@@ -25,7 +26,7 @@ pub fn row_text(game: &Game, ty: &LiveType, row: Option<&[u8]>) -> String {
     match row {
         None => "nothing".into(),
         Some([]) if !ty.record.fields.is_empty() => "its template's".into(),
-        Some(row) if ty.record.decode(row).is_err() => "a value of an earlier form".into(),
+        Some(row) if ty.record.decode(row).is_err() => EARLIER_FORM.into(),
         row => shortened(nodes::to_text(&row_node(game, ty, row))),
     }
 }

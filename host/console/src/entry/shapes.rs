@@ -100,7 +100,7 @@ fn shape(game: &Game, schema: &Schema) -> Json {
         Schema::Int(_) => plain("whole number"),
         Schema::F32 | Schema::F64 => plain("number"),
         Schema::Duration => plain("seconds"),
-        Schema::String | Schema::Text => plain("text"),
+        Schema::String | Schema::Text | Schema::Uuid => plain("text"),
         Schema::Entity => plain("entity"),
         Schema::Option(inner) => shape(game, inner),
         Schema::List(item) => json!({ "kind": "list", "item": shape(game, item) }),

@@ -1,6 +1,9 @@
 //! Decides what becomes of each thing in an extract, and carries that out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use mudhost_content::entries::EntryId;
 use mudhost_pack_api::{CharacterRenamed, CharacterRestored, Entity};
@@ -75,7 +78,8 @@ pub fn apply(
         game.announce(&CharacterRenamed::new(player, name.clone(), name));
     }
     let things = remade.iter().map(|it| rows.now[it]).collect();
-    game.announce(&CharacterRestored::new(player, choice.is_whole, things));
+    let as_of = Duration::from_micros(extract.clock.unix);
+    game.announce(&CharacterRestored::new(player, choice.is_whole, things, as_of));
     Ok(Done { fates, now: rows.now, notes: rows.notes })
 }
 

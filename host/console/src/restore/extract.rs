@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use mudhost_journal::Saved;
 use mudhost_link::StoredType;
 use mudhost_model::Clock;
-use mudhost_pack_api::{__private::decode, Account, Bases, Entity, abi::description::Kind};
+use mudhost_pack_api::{
+    __private::decode, Account, Bases, Entity, Named, PartOf, abi::description::Kind,
+};
 use mudhost_runtime::{Stores, Waiting};
 use mudhost_schema::Record;
 use mudhost_wire::AccountId;
@@ -108,7 +110,9 @@ impl Extract {
         let types = world.records(stores.types, &[]).filter_map(|(name, row)| {
             Some((str::from_utf8(name).ok()?.into(), postcard::from_bytes(row).ok()?))
         });
-        let types = types.collect();
+        // A world does not list the host's own types.
+        let part_of = PartOf::info().declaration();
+        let types = types.chain([(part_of.full_name(), StoredType::new(&part_of))]).collect();
         let old = OldWorld { world, stores, types };
         let (player, name, account) = old.character(wanted).ok_or_else(|| {
             let time = crate::utc(clock.unix / 1_000_000);

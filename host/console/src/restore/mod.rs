@@ -63,6 +63,11 @@ impl Choice {
                     ty if ty.owner() == "host" || rows::is_containment(ty) => {
                         return Err(format!("`{}` is never restored.", ty.short_name()));
                     }
+                    // Coins move between such types, so one alone would double or lose some.
+                    ty if rows::holds_coins(ty) => {
+                        let all = game.registry.stored_types().filter(|it| rows::holds_coins(it));
+                        choice.types.extend(all.map(|it| it.name.clone()));
+                    }
                     ty => _ = choice.types.insert(ty.name.clone()),
                 },
             }

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_deploy::convert_row;
 use mudhost_link::{LiveType, Registry};
-use mudhost_pack_api::{Entity, abi::description::Kind};
+use mudhost_pack_api::{
+    Entity,
+    abi::{description::Kind, due::Due},
+};
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
 use mudhost_world::RowKey;
@@ -16,6 +19,10 @@ pub type TimerId = (u64, u64);
 
 pub fn is_containment(ty: &LiveType) -> bool {
     matches!(ty.kind, Kind::Relation { containment: true, .. })
+}
+
+pub fn holds_coins(ty: &LiveType) -> bool {
+    ty.kind == Kind::Component && ty.coin_fields().next().is_some()
 }
 
 /// Whether or not its pack is running.
@@ -144,7 +151,8 @@ impl<'e> Rows<'e> {
         Some(merged().unwrap_or(whole))
     }
 
-    /// Sets a timer again with the time that it had left, unless it is still waiting.
+    /// Sets a timer again unless it is still waiting: with the time that it had left, or for its
+    /// time by the wall clock.
     pub fn set_timer(&mut self, game: &mut Game, timer: &Timer) -> TimerId {
         let (old, registry) = ((timer.due, timer.serial), game.registry.clone());
         let id = self.timers.get(&old).copied().unwrap_or(old);
@@ -153,7 +161,13 @@ impl<'e> Rows<'e> {
             return id;
         }
         let Some(row) = self.row(game, ty, RowKey::Key(vec![]), &timer.row) else { return old };
-        let due = game.clock.now.saturating_add(timer.due.saturating_sub(self.extract.clock.now));
+        let due = match Due::from_bits(timer.due) {
+            Due::GameTime(due) => {
+                let left = due.saturating_sub(self.extract.clock.now);
+                Due::GameTime(game.clock.now.saturating_add(left)).to_bits()
+            }
+            Due::WallClock(_) => timer.due,
+        };
         // Any other world may be paused when the character leaves it.
         let (key, serial) = game.within(game.main, |game| game.waiting_key(due, &[]));
         game.world.put_record(ty.store, &key, &row);

@@ -12,7 +12,7 @@ use std::{
     sync::Arc,
 };
 
-use mudhost_model::{Content, SourceFile};
+use mudhost_model::{Content, Manifest, SourceFile};
 use serde::{Deserialize, Serialize};
 
 pub use gate::{RehearsalGate, Rehearse};
@@ -48,6 +48,14 @@ pub struct PackFiles {
     pub assets: Vec<String>,
     /// Whether `packs/NAME` is a crate, and so expects a library.
     pub has_crate: bool,
+}
+
+impl PackFiles {
+    /// Whether its manifest turns it off.
+    pub fn is_disabled(&self) -> bool {
+        let source = self.manifest.iter().flatten().find(|it| it.text.contains("disabled"));
+        source.is_some_and(|it| Manifest::parse(it.clone()).is_ok_and(|it| it.disabled))
+    }
 }
 
 /// A library that is whole, has passed its probe, and has a private copy.

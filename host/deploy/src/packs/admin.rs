@@ -134,8 +134,10 @@ impl Packs {
     }
 
     fn check_enabled(&self, name: &str) -> Result<(), String> {
-        if self.is_disabled(name) {
+        if self.is_disabled_with(name, None) {
             Err(format!("{name} is in packs.disabled in the config."))
+        } else if self.is_disabled(name) {
+            Err(format!("{name} is disabled; {}.", mudhost_model::Manifest::how_to_enable(name)))
         } else {
             Ok(())
         }

@@ -12,6 +12,7 @@ use mudhost_world::{RowKey, StoreId};
 
 /// Rows to a call, so that the hang limit is not a limit on the size of the world.
 const ROWS_PER_CALL: usize = 1024;
+const LOST_VARIANT: &str = "it has a variant that this build lacks";
 
 pub struct Taken {
     conversion: Conversion,
@@ -19,6 +20,15 @@ pub struct Taken {
     keys: Vec<RowKey>,
     /// One for each key, framed.
     rows: Vec<u8>,
+}
+
+fn shape_key(ty: &str) -> Vec<u8> {
+    format!("shaped {ty}").into()
+}
+
+/// The number of the input since which a type's rows have had their present form.
+pub fn shaped_since(game: &Game, store: StoreId) -> u64 {
+    game.load(game.stores.meta, &shape_key(game.world.name(store))).unwrap_or(0)
 }
 
 fn unframed(mut rows: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -32,6 +42,10 @@ pub fn take_rows(game: &mut Game, mut conversions: Vec<Conversion>) -> Result<Ve
     let mut all = Vec::new();
     for conversion in conversions {
         let Some(store) = game.world.store(&conversion.ty) else { continue };
+        if conversion.direction == Direction::Afresh && game.world.len(store) > 0 {
+            let cause = "The build that is leaving stored a value of it as it left.";
+            return Err(Problem::of(&conversion.pack, format!("{}\n{cause}", conversion.obstacle)));
+        }
         let keys = Vec::with_capacity(game.world.len(store));
         let mut taken = Taken { conversion, store, keys, rows: Vec::new() };
         game.world.for_each_row(store, |key, row| {
@@ -59,6 +73,10 @@ pub fn put_rows(game: &mut Game, all: Vec<Taken>) -> Result<Vec<(String, String)
             game.registry.pack(&taken.conversion.pack).map(|pack| pack.revision.note("migrating"));
         game.activity.set(Slot::Attempt, builder.as_ref());
         taken.put(game).map_err(|error| taken.problem(&error))?;
+        if taken.conversion.changes_form() {
+            let input = game.clock.input;
+            game.save(game.stores.meta, &shape_key(&taken.conversion.ty), &input);
+        }
         let (Conversion { pack, ty, direction, .. }, rows) = (taken.conversion, taken.keys.len());
         let verb = if direction == Direction::Retire { "retired" } else { "migrated" };
         counts.extend((rows > 0).then(|| (pack, format!("{rows} rows of {ty} {verb}"))));
@@ -79,7 +97,7 @@ pub fn convert_row(
     // An old row that a migration cannot take says nothing against the build.
     let faults = game.faults.len();
     taken.run_steps(game).inspect_err(|_| game.faults.truncate(faults))?;
-    project(taken.conversion.finish.as_ref(), &mut taken.rows)?;
+    taken.rows = taken.projected(game, taken.conversion.finish.as_ref())?.unwrap_or(taken.rows);
     Ok(unframed(&taken.rows).next().unwrap_or_default().to_vec())
 }
 
@@ -87,6 +105,11 @@ impl Taken {
     fn problem(&self, error: &str) -> Problem {
         let Conversion { pack, ty, direction, .. } = &self.conversion;
         let message = match direction {
+            Direction::InPlace if error.ends_with(LOST_VARIANT) => {
+                format!(
+                    "a value of `{ty}` in the running game cannot be kept, {error}; change that value first"
+                )
+            }
             Direction::InPlace => format!(
                 "a value of `{ty}` in the running game breaks its new rules, {error}; loosen the rule, or change that value first"
             ),
@@ -103,8 +126,9 @@ impl Taken {
                 .pack(&self.conversion.pack)
                 .ok_or("its pack is not running")?
                 .callback(*index);
-            project(projection.as_ref(), &mut self.rows)?;
-            let old = std::mem::take(&mut self.rows);
+            let projected = self.projected(game, projection.as_ref())?;
+            let old = projected.unwrap_or_else(|| std::mem::take(&mut self.rows));
+            self.rows.clear();
             let mut old = unframed(&old);
             for keys in self.keys.chunks(ROWS_PER_CALL) {
                 input.clear();
@@ -129,7 +153,9 @@ impl Taken {
         }
         let registry = game.registry.clone();
         let Some(ty) = registry.type_named(&self.conversion.ty) else { return Ok(()) };
-        project(self.conversion.finish.as_ref(), &mut self.rows)?;
+        if let Some(rows) = self.projected(game, self.conversion.finish.as_ref())? {
+            self.rows = rows;
+        }
         // A template may leave fields for its heirs to fill.
         let is_template =
             |key: &RowKey| matches!(key, RowKey::Entity(entity) if game.is_template(*entity));
@@ -137,13 +163,7 @@ impl Taken {
         let mut invalid =
             rows().filter_map(|(key, row)| Some((key, ty.validator.check(row).err()?)));
         if let Some((key, invalid)) = invalid.find(|(key, _)| !is_template(key)) {
-            return Err(match place(&ty.kind, key) {
-                RowPlace { entity: Some(entity), .. } => {
-                    format!("at {}: {invalid}", game.describe(entity))
-                }
-                RowPlace { key: Some(key), .. } => format!("at key {key:?}: {invalid}"),
-                _ => invalid.to_string(),
-            });
+            return Err(self.at(game, key, &invalid.to_string()));
         }
         game.world.put_rows(self.store, rows()).map_err(|error| error.to_string())?;
         if ty.kind == Kind::Component {
@@ -151,15 +171,38 @@ impl Taken {
         }
         Ok(())
     }
-}
 
-fn project(projection: Option<&Projection>, framed: &mut Vec<u8>) -> Result<(), String> {
-    let Some(projection) = projection else { return Ok(()) };
-    for row in unframed(&std::mem::take(framed)) {
-        rows::put_framed(framed, |out| projection.apply(row, None, out))
-            .map_err(|error| error.to_string())?;
+    /// `None` if the rows stay as they are.
+    fn projected(
+        &self,
+        game: &Game,
+        projection: Option<&Projection>,
+    ) -> Result<Option<Vec<u8>>, String> {
+        let Some(projection) = projection else { return Ok(None) };
+        let mut framed = Vec::new();
+        for (key, row) in self.keys.iter().zip(unframed(&self.rows)) {
+            rows::put_framed(&mut framed, |out| projection.apply(row, None, out)).map_err(
+                |error| {
+                    if projection.loses_variants() {
+                        self.at(game, key, LOST_VARIANT)
+                    } else {
+                        error.to_string()
+                    }
+                },
+            )?;
+        }
+        Ok(Some(framed))
     }
-    Ok(())
+
+    fn at(&self, game: &Game, key: &RowKey, problem: &str) -> String {
+        match place(&self.conversion.kind, key) {
+            RowPlace { entity: Some(entity), .. } => {
+                format!("at {}: {problem}", game.describe(entity))
+            }
+            RowPlace { key: Some(key), .. } => format!("at key {key:?}: {problem}"),
+            _ => problem.into(),
+        }
+    }
 }
 
 fn place<'k>(kind: &Kind, key: &'k RowKey) -> RowPlace<'k> {

@@ -34,12 +34,12 @@ use mudhost_native::Library;
 use mudhost_runtime::Game;
 use serde::{Deserialize, Serialize};
 
-use crate::files::FolderScan;
+use crate::files::{FolderScan, PackFiles};
 
 pub use admin::PackCommand;
 pub use blame::PoisonInputs;
 pub use linking::link;
-pub use migrate::convert_row;
+pub use migrate::{convert_row, shaped_since};
 pub use prepare::{Preparation, Prepared};
 pub use release::{DeployError, Leniency};
 pub use release_plan::{ReleasePlan, counted};
@@ -140,6 +140,12 @@ impl Packs {
     }
 
     fn is_disabled(&self, name: &str) -> bool {
+        self.is_disabled_with(name, self.scan.as_ref().and_then(|scan| scan.packs.get(name)))
+    }
+
+    /// By the config, or by the manifest among these files of the pack.
+    fn is_disabled_with(&self, name: &str, found: Option<&PackFiles>) -> bool {
         self.config.packs.disabled.iter().any(|disabled| disabled.replace('_', "-") == name)
+            || found.is_some_and(PackFiles::is_disabled)
     }
 }

@@ -114,7 +114,8 @@ impl Packs {
     ) -> Option<((Plan, Arc<Trees>), Plans)> {
         let Preparing { running, config, result } = self.preparing.as_mut()?;
         let is_current = Rc::ptr_eq(running, &game.registry) && Rc::ptr_eq(config, &self.config);
-        let fits = |Prepared { stored, linked: (Plan { registry, .. }, _), .. }: &mut Prepared| {
+        let fits = |Prepared { stored, linked: (plan, _), .. }: &mut Prepared| {
+            let registry = &plan.registry;
             let is_linked = |revision: &Arc<Revision>| {
                 registry.pack(revision.name()).is_some_and(|it| {
                     Arc::ptr_eq(&it.revision, revision) || it.revision.is_same_as(revision)
@@ -125,7 +126,7 @@ impl Packs {
                 && revisions.iter().all(is_linked)
                 && stored.links_like(
                     &Stored::read(&game.world, game.stores.types, game.stores.meta),
-                    registry,
+                    plan,
                 )
         };
         result.take_if(fits).map(|Prepared { linked, plans, .. }| (linked, plans))

@@ -95,7 +95,7 @@ impl Packs {
         for name in &known_packs(game, scan) {
             let (record, found) = (record::load(game, name), scan.packs.get(name));
             let running = game.registry.pack(name).map(|pack| pack.revision.clone());
-            let found = found.filter(|_| !record.held && !self.is_disabled(name));
+            let found = found.filter(|_| !record.held && !self.is_disabled_with(name, found));
             // A kept build runs without its files, and the next change is compared with them.
             if let (Some(running), Some(found)) = (&running, found)
                 && found.content.hash == running.content_hash

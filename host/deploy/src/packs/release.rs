@@ -119,7 +119,8 @@ impl Packs {
     ) -> Result<Changes, DeployError> {
         let (mut changes, mut troubles, running) = (Changes::new(), vec![], game.registry.clone());
         for pack in &running.packs {
-            if !scan.packs.contains_key(pack.name()) || self.is_disabled(pack.name()) {
+            let found = scan.packs.get(pack.name());
+            if found.is_none() || self.is_disabled_with(pack.name(), found) {
                 changes.insert(pack.name().into(), Change::Remove);
             }
         }
@@ -127,7 +128,7 @@ impl Packs {
             let (record, old) = (record::load(game, name), running.pack(name));
             let is_unloaded = record.held && leniency != Leniency::Rehearsal;
             let is_same = old.is_some_and(|pack| is_made_of(&pack.revision, found, &record));
-            if is_same || is_unloaded || self.is_disabled(name) {
+            if is_same || is_unloaded || self.is_disabled_with(name, Some(found)) {
                 continue;
             }
             let identity = old.map(|pack| pack.revision.identity());
@@ -178,15 +179,15 @@ impl Packs {
     pub fn unopened_in_release(&self, game: &Game, scan: &FolderScan) -> Vec<Unopened> {
         let unopened = scan.packs.iter().filter_map(|(name, found)| {
             let hash = &found.library.as_ref()?.as_ref().ok()?.hash;
-            let is_wanted = !self.libraries.contains_key(hash) && !self.is_off(game, name);
+            let is_wanted = !self.libraries.contains_key(hash) && !self.is_off(game, name, found);
             is_wanted.then(|| Unopened::new(name, hash, &self.builds))
         });
         unopened.collect()
     }
 
-    /// Whether the config or `@unload` keeps a pack out.
-    pub fn is_off(&self, game: &Game, name: &str) -> bool {
-        self.is_disabled(name) || record::load(game, name).held
+    /// Whether the config, its manifest or `@unload` keeps a pack out.
+    pub fn is_off(&self, game: &Game, name: &str, found: &PackFiles) -> bool {
+        self.is_disabled_with(name, Some(found)) || record::load(game, name).held
     }
 }
 

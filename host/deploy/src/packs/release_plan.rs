@@ -50,7 +50,7 @@ impl Packs {
     ) -> Result<ReleasePlan, DeployError> {
         let (mut plan, old) = (ReleasePlan::default(), game.registry.clone());
         for (name, found) in self.scan.iter().flat_map(|scan| &scan.packs) {
-            if self.is_off(game, name) {
+            if self.is_off(game, name, found) {
                 plan.off.push(name.clone());
             } else if found.content.hash != record::load(game, name).content_hash {
                 plan.entries.compare(game, name, &found.content);

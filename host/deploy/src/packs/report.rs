@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt::Write};
 
-use mudhost_model::short;
+use mudhost_model::{Manifest, short};
 use mudhost_runtime::Game;
 use mudhost_wire::PackStatus;
 use serde_json::{Value as Json, json};
@@ -92,6 +92,9 @@ impl Packs {
         {
             let _ = write!(text, "\n    {line}");
         }
+        if self.is_disabled(name) && !self.is_disabled_with(name, None) {
+            let _ = write!(text, "\n    {}", Manifest::how_to_enable(name));
+        }
         for (key, reason) in game.pauses(&format!("{name}:")) {
             let _ = write!(text, "\n    {key} is paused {reason}");
         }
@@ -127,6 +130,9 @@ impl Packs {
             if !items.is_empty() {
                 let _ = write!(text, "\n{heading}: {}", items.join(", "));
             }
+        }
+        for note in game.registry.replaced_functions(Some(name)) {
+            let _ = write!(text, "\nReplaced: {note}");
         }
         text
     }

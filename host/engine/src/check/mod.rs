@@ -24,6 +24,8 @@ use crate::new_game;
 pub struct CheckReport {
     /// The good packs, in load order.
     pub packs: Vec<CheckedPack>,
+    /// The packs that their manifests turn off. They are not checked.
+    pub disabled: Vec<String>,
     /// The commands that no pack can replace.
     pub host_commands: Vec<String>,
     /// One that is about a pack starts with `NAME: `.
@@ -143,6 +145,12 @@ fn load_in(
         .collect();
     let mut notes = game.registry.unordered_handlers();
     notes.extend(game.registry.commands.displaced());
+    notes.extend(game.registry.replaced_functions(None));
+    let disabled = scan.packs.iter().filter(|(_, found)| found.is_disabled());
+    let disabled: Vec<_> = disabled.map(|(name, _)| name.clone()).collect();
+    notes.extend(
+        disabled.iter().map(|it| format!("{it} is disabled; {}", Manifest::how_to_enable(it))),
+    );
     if with_saved_game {
         match saved::try_files(folder, config, activity, &builds, scan) {
             Ok(tried) => {
@@ -163,6 +171,7 @@ fn load_in(
     let (warnings, packs) = (packs.warnings, game.registry.packs.iter().map(describe).collect());
     CheckReport {
         packs,
+        disabled,
         host_commands,
         errors,
         warnings,

@@ -84,7 +84,7 @@ fn all_mistakes_are_reported_at_once_and_the_old_data_stays() {
             "lamp.toml:8: `Weight` must be a whole number from 0 to 65535",
             "lamp.toml:11: `Lamp`: field `fuel` must be at least 0, not -1",
             "lamp.toml:13: `Lamp.name` must be text in quotes, not a whole number",
-            "lamp.toml:13: `Lamp.element` must be one of fire, deepwater, not `ice`",
+            "lamp.toml:13: `Lamp.element` must be one of fire, deep_water, not `ice`",
             "places.toml:2: the key `floor` is already defined at packs/p/data/lamp.toml:14",
             "lamp.toml:16: p:On: the link would make a cycle",
             "lamp.toml:18: `On`: `other:x` is in another pack; add `other` to the [dependencies]",

@@ -160,3 +160,21 @@ fn the_types_of_an_absent_optional_dependency_read_as_empty() {
     game.admin("@unload owner").unwrap();
     assert_eq!(game.admin("gold").unwrap(), "(false, None)");
 }
+
+#[test]
+fn a_manifest_turns_its_pack_off_and_on() {
+    let village = |switch: &str| {
+        let manifest = format!("{switch}name = 'village'\nversion = '1.0.0'");
+        mudhost_testkit::Build::from_manifest("village", &manifest).data("a.toml", "[entity.well]")
+    };
+    let mut game = game(&[&village("disabled = true\n")]);
+    assert_eq!(states(&mut game), "village:disabled");
+    assert_has(game.admin("@load village").unwrap_err(), &["from manifests/village.toml"]);
+    for (switch, state) in [("", "village:active"), ("disabled = true\n", "village:disabled")] {
+        village(switch).install(game.folder());
+        game.rescan();
+        assert_eq!(states(&mut game), state);
+        game.restart();
+        assert_eq!(states(&mut game), state);
+    }
+}

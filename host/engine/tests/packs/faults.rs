@@ -101,6 +101,7 @@ fn past_a_one_way_migration_the_faulting_callback_is_paused_instead() {
     let ann = game.join("Ann");
     let purse = "#[Component] #[data(version = 2)] struct Purse(u64); #[Data] struct Old(u32);";
     game.swap(&fragile("b", purse, ".migrate(1, |old: Old, _| Ok(Purse(old.0.into())))")).unwrap();
+    game.admin("@set *Ann Purse 5").unwrap();
     game.world(|world| world.tag(ann, "broken"));
     (0..3).for_each(|_| _ = game.run(ann, "work"));
     game.world(|world| Ok(world.untag(ann, "broken")));

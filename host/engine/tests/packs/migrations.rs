@@ -139,7 +139,10 @@ fn a_change_without_its_migration_shows_the_difference_and_what_to_write() {
             "- gold: u32\n  + coins: u32\nMark it #[data(version = 2)]",
         ),
         ("struct Purse { gold: f32 }", "~ gold: u32 is now f32"),
-        ("struct Purse { gold: u32, debt: u32 }", "+ debt: u32 (has no default)"),
+        (
+            "struct Purse { gold: u32, debt: u32 }",
+            "+ debt: u32 (has no default; with #[data(default)] it needs no migration)",
+        ),
         (
             "#[data(version = 2)] struct Purse { gold: i64 }",
             "has no migration from version 1:\n  ~ gold: u32 is now i64",

@@ -313,3 +313,48 @@ fn a_flag_that_nothing_reads_is_a_mistake() {
     let refusal = game.swap(&with("{ is_rich = {} }")).unwrap_err();
     assert_has(refusal, &["a.toml:2: `is_rich` succeeds whether it gives true or false"]);
 }
+
+#[test]
+fn a_pack_runs_a_subtree_by_its_key() {
+    let register = r#"
+        command(pack, "run", |world, call| {
+            let with = [("who", call.actor), ("what", world.find("p:box").unwrap())];
+            Ok(world.run_tree(&call.args, call.actor, &with))
+        });
+        command(pack, "why", |world, call| Ok(world.tree_problem(&call.args, &["who", "what"])));"#;
+    let trees = r#"
+        [tree.count]
+        params = { what = "entity" }
+        do = [
+          { write = { entity = "$what", component = "Tally", field = "count", value = "$what.Tally.count + 1" } },
+          { check = "$what.Tally.count < 3", refusal = "Enough." },
+        ]
+        [tree.show]
+        params = { what = "entity", who = "entity" }
+        do = [{ fallback = [
+          { check = "false", refusal = "Not that." },
+          { tell = { to = "$who", text = "{$what.Tally.count}" } },
+        ] }]
+        [tree.silent]
+        params = { who = "entity" }
+        do = [{ tell = { to = "$who", text = "Undone." } }, "false"]
+        [tree.needy]
+        params = { n = "number" }
+        do = ["true"]
+        [tree.handler]
+        on = "PlayerDisconnected"
+        do = ["true"]"#;
+    let mut game = started(&pack("p", "", register).data("a.toml", &format!("{PRELUDE}{trees}")));
+    let ann = game.join("Ann");
+    assert_eq!([game.run(ann, "run p:count"), game.run(ann, "run p:count")], ["Ok(())"; 2]);
+    assert_eq!(game.run(ann, "run p:count"), r#"Err(Refusal(Text("Enough.")))"#);
+    assert_eq!(game.run(ann, "run p:show"), "Not that.\n2\nOk(())");
+    assert_eq!(game.run(ann, "run p:silent"), r#"Err(Refusal(Text("")))"#);
+    assert_eq!(game.run(ann, "why p:show"), "None");
+    assert_has(game.run(ann, "run p:shwo"), &["Err(Fault(\"there is no tree `p:shwo`"]);
+    assert_has(game.run(ann, "why p:shwo"), &["`p:show`"]);
+    for unfit in ["p:needy", "p:handler"] {
+        let expected = "must have no `on`, and no `params` but the entities `who`, `what`";
+        assert_has(game.run(ann, &format!("why {unfit}")), &[expected]);
+    }
+}

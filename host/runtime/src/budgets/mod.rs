@@ -2,7 +2,7 @@
 
 mod coins;
 mod meters;
-mod pausing;
+pub(crate) mod pausing;
 mod things;
 
 use serde::{Deserialize, Serialize};

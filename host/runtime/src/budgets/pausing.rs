@@ -12,7 +12,7 @@ const PAST_BUDGET: &str = "for passing its budget, with";
 const MAX_DENIALS: usize = 10;
 
 /// The key of the entry of a callback that data defines: `mill:tree trap` is in `mill:trap`.
-fn entry_key(callback_key: &str) -> Option<String> {
+pub(crate) fn entry_key(callback_key: &str) -> Option<String> {
     let (pack, rest) = callback_key.split_once(':')?;
     Some(format!("{pack}:{}", rest.split(' ').nth(1)?))
 }

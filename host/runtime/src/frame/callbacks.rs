@@ -1,6 +1,6 @@
 //! The host functions that find other callbacks, to run them or to say when they run.
 
-use mudhost_link::Target;
+use mudhost_link::{Command, Target};
 use mudhost_pack_api::{
     Entity, InPlay, Stop,
     abi::{Found, description::Purpose},
@@ -11,8 +11,10 @@ use crate::behaviour::Attachment;
 
 impl Frame<'_> {
     pub(super) fn set_subscribed(&mut self, handler: &str, subscribed: bool) -> Found {
+        let short = handler.strip_prefix(self.caller.pack).and_then(|it| it.strip_prefix(':'));
         let id = self.registry.find_callback(self.caller.pack, |callback| {
-            callback.name == handler && callback.purpose.is_handler()
+            (callback.name == handler || Some(&*callback.name) == short)
+                && callback.purpose.is_handler()
         });
         let Some(id) = id else {
             return fault(format!("this pack has no handler named `{handler}`"));
@@ -27,13 +29,24 @@ impl Frame<'_> {
 
     pub(super) fn call_function(&mut self, ty: u32, row: &[u8], out: &mut Vec<u8>) -> Found {
         let (ty, binding) = self.writable(ty)?;
-        let provider = ty.provider.and_then(|id| Some((id, self.registry.subject(id)?)));
-        let Some((id, view)) = provider else {
-            return fault(format!("no pack provides {}", ty.name));
+        self.game.call_function(ty, None, &checked_row(ty, binding, row, || None)?, out)
+    }
+
+    pub(super) fn call_replaced_function(
+        &mut self,
+        ty: u32,
+        row: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Found {
+        let (ty, binding) = self.writable(ty)?;
+        let Some(above) = self.caller.callback.filter(|id| ty.replacements.contains(id)) else {
+            return fault(format!(
+                "only a replacement of {} can call the one that it replaced",
+                ty.name
+            ));
         };
-        let mut input = Vec::new();
-        view.to_pack(&checked_row(ty, binding, row, || None)?, &mut input)?;
-        self.game.run(id, &input, out)
+        let row = checked_row(ty, binding, row, || self.game.turn.whole_arguments.as_deref())?;
+        self.game.call_function(ty, Some(above), &row, out)
     }
 
     pub(super) fn call_replaced_command(&mut self, args: &str) -> Found {
@@ -45,17 +58,10 @@ impl Frame<'_> {
             return fault("only a command can call the one that it replaced");
         };
         let name = self.registry.declaration(command).name.to_lowercase();
-        match self
-            .registry
-            .commands
-            .replaced(&name, command, &self.game.rank(actor))
-            .map(|it| it.target)
-        {
-            Some(Target::Pack(id)) => self.game.run(
-                id,
-                &postcard::to_stdvec(&(actor, name, args.trim()))?,
-                &mut Vec::new(),
-            ),
+        match self.registry.commands.replaced(&name, command, &self.game.rank(actor)) {
+            Some(replaced @ &Command { target: Target::Pack(id), .. }) => {
+                self.game.run(id, &replaced.input(actor, &name, args.trim())?, &mut Vec::new())
+            }
             _ => Ok(false),
         }
     }

@@ -4,7 +4,7 @@
 use abi_stable::std_types::{RSlice, RStr};
 use mudhost_pack_api::{
     Entity, Inheritance, Stop, Text, WorldCloned,
-    abi::{Found, Host, rows},
+    abi::{Found, Host, due::Due, rows},
 };
 
 use super::{Frame, checked_row, fault, reply_row};
@@ -226,7 +226,7 @@ impl Host for Frame<'_> {
     }
 
     fn set_timer(&mut self, ty: u32, micros: u64, row: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
-        self.start_timer(ty, micros, &row, out)
+        self.start_timer(ty, Due::GameTime(self.game.clock.now.saturating_add(micros)), &row, out)
     }
 
     fn cancel_timer(&mut self, ty: u32, due: u64, serial: u64, _: &mut Vec<u8>) -> Found {

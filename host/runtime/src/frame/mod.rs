@@ -8,6 +8,7 @@ mod query;
 mod records;
 mod requests;
 mod staff;
+mod trees;
 mod waiting;
 
 use std::borrow::Cow;

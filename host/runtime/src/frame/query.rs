@@ -14,9 +14,6 @@ use mudhost_world::{Filter, PageView, Selection, StoreId};
 use super::{Frame, checked_row};
 use crate::Game;
 
-/// Enough to make the calls' cost vanish, and few enough to stay in the cache.
-const BATCH_ROWS: usize = 1024;
-
 struct Fetched<'a> {
     /// `None` for a type whose pack is absent.
     column: Option<(StoreId, &'a Binding)>,
@@ -48,6 +45,7 @@ impl Frame<'_> {
         let (mut filter, mut fetched) = (Filter::default(), Vec::new());
         let column = |ty: &u32| self.readable(*ty).map(|(ty, binding)| (ty.store, binding));
         let (mut world, mut kinships) = (Some(self.game.current_world()), Vec::new());
+        let mut among = None;
         for term in request {
             let (store, required) = match term {
                 Term::Fetch { ty, optional } => {
@@ -60,6 +58,10 @@ impl Frame<'_> {
                 Term::With { ty } => (column(ty).map(|(store, _)| store), true),
                 Term::Without { ty } => (column(ty).map(|(store, _)| store), false),
                 Term::EveryWorld => (world.take().and(None), false),
+                Term::Among(entities) => {
+                    among = Some(entities);
+                    continue;
+                }
                 Term::IsA(base) | Term::MadeOf(base) => {
                     let test =
                         if matches!(term, Term::IsA(_)) { Game::is_a } else { Game::is_made_of };
@@ -76,14 +78,18 @@ impl Frame<'_> {
             }
         }
 
-        self.game.confine(&mut filter, world);
-        filter.with.extend(self.game.is_confined().then_some(self.game.stores.previewed));
-        let (mut pages, mut count, mut next) = (Vec::with_capacity(BATCH_ROWS / 32), 0, rows::END);
-        for page in self.game.world.query(&filter, start) {
+        if among.is_none() {
+            self.game.confine(&mut filter, world);
+            filter.with.extend(self.game.is_confined().then_some(self.game.stores.previewed));
+        }
+        let given = among.map(|entities| self.game.world.query_among(&filter, entities));
+        let all = among.is_none().then(|| self.game.world.query(&filter, start));
+        let (mut pages, mut count, mut next) = (Vec::with_capacity(rows::BATCH / 32), 0, rows::END);
+        for page in all.into_iter().flatten().chain(given.into_iter().flatten()) {
             let page = kinships.iter_mut().fold(page, |page, is_kin| page.retain(is_kin));
             pages.push(page);
             count += batch.push_mut(page.selection()).count();
-            if count >= BATCH_ROWS {
+            if count >= rows::BATCH && among.is_none() {
                 next = page.next_start();
                 break;
             }

@@ -3,7 +3,7 @@
 use mudhost_link::Target;
 use mudhost_pack_api::{
     Role,
-    abi::{Found, description::Request},
+    abi::{Found, description::Request, due::Due},
 };
 
 use super::{Frame, checked_row, functions::reply_entity};
@@ -26,6 +26,15 @@ impl Frame<'_> {
             }
             Request::WorkFor(thing) => Ok(self.game.work_for(thing)),
             Request::MayActAt { thing, place } => Ok(self.game.may_act_at(thing, place)),
+            Request::RunTree { key, actor, with } => self.run_tree(key, actor, &with),
+            Request::TreeProblem { key, with } => {
+                let with: Vec<_> = with.into_iter().map(|name| (name, self.game.main)).collect();
+                Ok(self.bind_tree(key, &with).map_err(|why| out.extend(why.bytes())).is_err())
+            }
+            Request::SetTimerAt { ty, unix_micros, row } => {
+                self.start_timer(ty, Due::WallClock(unix_micros), row, out)
+            }
+            Request::CallReplaced { ty, row } => self.call_replaced_function(ty, row, out),
         }
     }
 

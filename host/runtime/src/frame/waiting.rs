@@ -1,6 +1,9 @@
 //! The host functions that leave something for a later tick.
 
-use mudhost_pack_api::{Entity, Outcome, Stop, abi::Found};
+use mudhost_pack_api::{
+    Entity, Outcome, Stop,
+    abi::{Found, due::Due},
+};
 
 use super::{Frame, checked_row, fault};
 
@@ -29,11 +32,11 @@ impl Frame<'_> {
     pub(super) fn start_timer(
         &mut self,
         ty: u32,
-        micros: u64,
+        due: Due,
         row: &[u8],
         out: &mut Vec<u8>,
     ) -> Found {
-        let due = self.game.clock.now.saturating_add(micros);
+        let due = due.to_bits();
         let serial = self.put_waiting(ty, row, due, &[])?;
         out.extend([due, serial].into_iter().flat_map(u64::to_le_bytes));
         Ok(true)

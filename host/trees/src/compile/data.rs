@@ -1,7 +1,7 @@
 //! Compiles the nodes that read and write components, maps, resources and links.
 
 use mudhost_link::LiveType;
-use mudhost_model::{Node, Toml};
+use mudhost_model::{Node, Toml, variant_named};
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_schema::{Record, Schema};
 
@@ -140,6 +140,32 @@ impl Compiler<'_> {
         values.collect()
     }
 
+    /// A variant of an enum, whose fields may be expressions and keys.
+    pub(super) fn variant(
+        &mut self,
+        variants: &[Record],
+        name: &str,
+        written: &Node,
+        port: &str,
+    ) -> Compiled<Expression> {
+        let index = variant_named(variants, name, port).map_err(|it| (written.line, it))?;
+        let record = &variants[index];
+        let fields = match &record.fields[..] {
+            [only] if record.is_tuple() => vec![self.input(written, &only.schema, name)?],
+            fields if record.is_tuple() && fields.len() == written.items().len() => {
+                let pairs = written.items().iter().zip(fields);
+                pairs
+                    .map(|(item, it)| self.input(item, &it.schema, name))
+                    .collect::<Compiled<_>>()?
+            }
+            fields => {
+                let known: Vec<_> = fields.iter().map(|it| it.name.as_str()).collect();
+                self.fields(record, &Ports::new(name, written, &known)?)?
+            }
+        };
+        Ok(Expression::Variant(index as u32, fields))
+    }
+
     fn on_component(&mut self, ports: &Ports) -> Compiled<Action> {
         let entity = self.input(ports.required("entity")?, &Schema::Entity, "entity")?;
         let (name, line) = ports.name("component")?;
@@ -158,14 +184,23 @@ impl Compiler<'_> {
                 return Err((line, format!("only the host writes `{name}`")));
             }
             "write" | "remove_entry" => self.field_edit(record, ports)?,
+            "add_component" if let Some(value) = ports.optional("value") => {
+                let whole = record.as_enum().ok_or_else(|| {
+                    (value.line, format!("`value` is for an enum, and `{name}` is none"))
+                })?;
+                Edit::Add(Some(self.input(value, whole, "value")?))
+            }
             "add_component" => match record.fields.iter().find(|field| field.default.is_none()) {
+                Some(_) if record.as_enum().is_some() => {
+                    return Err((line, format!("`{name}` has no default; give it a `value`")));
+                }
                 Some(field) => {
                     return Err((
                         line,
                         format!("`{name}.{}` has no default; add a template instead", field.name),
                     ));
                 }
-                None => Edit::Add,
+                None => Edit::Add(None),
             },
             _ => Edit::Remove,
         };

@@ -75,6 +75,9 @@ impl<'n> Ports<'n> {
     }
 
     pub fn field(&self, record: &Record) -> Compiled<usize> {
+        if record.as_enum().is_some() && self.optional("field").is_none() {
+            return Ok(0);
+        }
         let (name, line) = self.name("field")?;
         let hint = || spelling::hint(name, record.fields.iter().map(|field| field.name.as_str()));
         record

@@ -38,11 +38,12 @@ impl Run<'_> {
     pub(super) fn edit(&mut self, entity: Entity, ty: usize, edit: &Edit) -> Result<(), Halt> {
         let ty = &self.registry.types[ty];
         let fields = match (edit, self.game.read(ty, entity)?) {
-            (Edit::Remove, None) | (Edit::Add, Some(_)) => return Ok(()),
+            (Edit::Remove, None) | (Edit::Add(_), Some(_)) => return Ok(()),
             (Edit::Remove, _) => None,
-            (Edit::Add, None) if self.game.world.is_alive(entity) => {
-                Some(ty.record.fields.iter().map(Field::default_or_zero).collect())
-            }
+            (Edit::Add(value), None) if self.game.world.is_alive(entity) => Some(match value {
+                Some(value) => vec![self.value(value)?],
+                None => ty.record.fields.iter().map(Field::default_or_zero).collect(),
+            }),
             (_, fields) => Some(self.edited(fields.ok_or(Halt::Fail)?, edit)?),
         };
         self.game.write(ty, entity, fields.as_deref())

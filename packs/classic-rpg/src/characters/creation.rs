@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mudhost_classic_rpg_types::{CharacterCreated, Choice, ChoiceMade, CreationStep, Level};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, Stats};
+use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, Stats, WELCOME};
 
 use super::levels;
 use crate::{all, combat::opponent};
@@ -39,7 +39,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<ChoiceMade>();
     pack.event::<CharacterCreated>();
     pack.question(answered);
-    pack.on(hold_back).priority(Priority::Highest).before("stdlib:welcome");
+    pack.on(hold_back).priority(Priority::Highest).before(WELCOME);
     pack.on(begin).priority(Priority::High);
     pack.on(hide_the_room).priority(Priority::Highest).reads_only();
     pack.on(resume_after_restore);

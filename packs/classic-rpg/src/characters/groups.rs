@@ -6,7 +6,7 @@ use mudhost_stdlib_types::{Act, Find, Health, Ignores, Scope, Speaking};
 
 use crate::{
     combat::is_player,
-    words::{name, needed, refuse_about},
+    words::{name, refuse_about},
 };
 
 const LARGEST: usize = 8;
@@ -32,11 +32,7 @@ pub fn register(pack: &mut Pack) {
          room join each other's fights, and share experience and quests' kills. `follow` keeps \
          you together.",
     );
-    pack.command("gtell", tell)
-        .private()
-        .alias("gsay")
-        .usage("gtell WORDS")
-        .help("Speaks to your group.");
+    pack.typed_command("gtell <words>", tell).private().alias("gsay").help("Speaks to your group.");
 }
 
 /// The whole group, the character included; or nobody.
@@ -52,8 +48,7 @@ fn group(world: &mut World, call: &Call) -> Outcome {
         }
         "leave" => leave(world, actor),
         "" => {
-            for member in members {
-                let Health { current, max, .. } = world.get(member).unwrap_or_default();
+            for (member, Health { current, max, .. }) in world.query::<&Health>().among(members) {
                 world.tell(
                     actor,
                     format!("{}: {}/{}", name(world, member), current.ceil(), max.ceil()),
@@ -128,8 +123,7 @@ fn tell_group(world: &mut World, member: Entity, text: &str) {
     companions(world, member).into_iter().for_each(|it| world.tell(it, text));
 }
 
-fn tell(world: &mut World, call: &Call) -> Outcome {
-    let (speaker, words) = (call.actor, needed(call, "Tell your group what?")?.into());
+fn tell(world: &mut World, speaker: Entity, words: String) -> Outcome {
     world.target::<MemberOf>(speaker).or_refuse("You are in no group.")?;
     if let Some(speaking) = world.emit(Speaking { speaker, how: "group".into(), words })? {
         tell_group(

@@ -2,14 +2,10 @@
 
 use mudhost_classic_rpg_types::StartFight;
 use mudhost_pack_api::{Preview, prelude::*};
-use mudhost_stdlib_types::{Find, Health, Scope};
+use mudhost_stdlib_types::{Health, Someone};
 
-use super::{opponent, present};
-use crate::{
-    characters::levels::level_of,
-    rules::rules,
-    words::{about, needed},
-};
+use super::{opponent, present, rounds::COMBAT};
+use crate::{characters::levels::level_of, rules::rules, words::about};
 
 const TRIALS: usize = 8;
 const ROUNDS: usize = 4;
@@ -25,8 +21,7 @@ struct Losses {
 
 pub fn register(pack: &mut Pack) {
     pack.action("consider", "consider {ref}");
-    pack.command("consider", consider)
-        .usage("consider CREATURE")
+    pack.typed_command("consider <creature>", consider)
         .help("Judges how a fight would go, as you are now and without spells or skills.");
 }
 
@@ -47,7 +42,7 @@ fn trial(world: &mut Preview, actor: Entity, foe: Entity, round: Duration) -> Ou
     let theirs = |world: &World| foes.iter().map(|&it| health(world, it)).sum::<f32>();
     let (own, foes_health) = (health(world, actor), theirs(world));
     for _ in 0..ROUNDS {
-        world.run_systems(&["combat"], &fighters, round)?;
+        world.run_systems(&[COMBAT.name()], &fighters, round)?;
     }
     // The dead wake with health of their own.
     let is_beaten = opponent(world, actor).is_none() && theirs(world) > 0.0;
@@ -55,10 +50,8 @@ fn trial(world: &mut Preview, actor: Entity, foe: Entity, round: Duration) -> Ou
     Ok(Losses { own: own - left, foes: foes_health - theirs(world), foes_health })
 }
 
-fn consider(world: &mut World, call: &Call) -> Outcome {
-    let (actor, round) = (call.actor, rules(world)?.round);
-    let query = Find::new(actor, needed(call, "Consider whom?")?).within(Scope::Room);
-    let foe = world.call(query.creatures().one())?[0];
+fn consider(world: &mut World, actor: Entity, Someone(foe): Someone) -> Outcome {
+    let round = rules(world)?.round;
     if foe == actor {
         return refuse("It would be a draw.");
     }

@@ -8,15 +8,15 @@ use std::collections::BTreeSet;
 use mudhost_classic_rpg_types::{AwardExperience, Dying, Fighting, FindShrine, Killed};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Cure, Description, Died, Find, Health, ItemPickedUp, LeftBy, Npc, Position, Purse, Scope,
-    SpawnCoins, StartingRoom, Zone,
+    Act, Coins, Cure, Description, Died, Find, Health, ItemPickedUp, LeftBy, Npc, Position, Purse,
+    Scope, SpawnCoins, StartingRoom, Zone,
 };
 
 use super::{is_alive, is_player, leaving::disengage, present};
 use crate::{
     characters::{groups, levels::level_of},
     rules::{Rules, rules},
-    words::{coins, name},
+    words::name,
 };
 
 #[derive(Component, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ fn fell_character(world: &mut World, victim: Entity, killer: Option<Entity>) -> 
     world.call(Cure { target: victim })?;
     world.tell(victim, "You wake elsewhere, aching, with your things about you.");
     if let Some(room) = world.target::<Position>(victim).filter(|_| lost > 0) {
-        let (lost, place) = (coins(lost), name(world, room));
+        let (lost, place) = (Coins(lost), name(world, room));
         world.tell(victim, format!("You can go back for {lost} by your body ({place})."));
     }
     let shrine = shrine(world, victim)?;

@@ -2,13 +2,13 @@
 
 use mudhost_classic_rpg_types::{Allegiance, CombatStarted, Fighting, InPvpZone, StartFight};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Find, Health, InPlace, OfferingActions, Scope};
+use mudhost_stdlib_types::{Act, Health, InPlace, OfferingActions, Someone};
 
 use super::{is_alive, is_creature, is_player, opponent, present, rounds, together};
 use crate::{
     characters::{creation::Unfinished, groups},
     tried,
-    words::{needed, refuse_about},
+    words::refuse_about,
 };
 
 /// Lists everybody who is fighting somebody, their own opponent first.
@@ -35,11 +35,10 @@ pub fn register(pack: &mut Pack) {
         others.retain(|&it| Some(it) != own);
         Ok(own.into_iter().chain(others).collect())
     });
-    pack.command("kill", kill)
+    pack.typed_command("kill <creature>", kill)
         .alias("k")
         .alias("attack")
         .alias("hit")
-        .usage("kill CREATURE")
         .help("Starts a fight, or turns on another foe.\nIt goes on by itself until one of you dies or flees.");
 }
 
@@ -76,10 +75,7 @@ fn offer_attack(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcom
     Ok(())
 }
 
-fn kill(world: &mut World, call: &Call) -> Outcome {
-    let attacker = call.actor;
-    let query = Find::new(attacker, needed(call, "Attack what?")?).within(Scope::Room);
-    let defender = world.call(query.creatures().one())?[0];
+fn kill(world: &mut World, attacker: Entity, Someone(defender): Someone) -> Outcome {
     if opponent(world, attacker) == Some(defender) {
         return refuse_about(world, attacker, "You are already fighting {the target}.", defender);
     }

@@ -12,6 +12,7 @@ use crate::{
     words::about,
 };
 
+pub const COMBAT: System = System::new("combat");
 const OPENING_BLOW: &str = "classic-rpg:opening-blow";
 
 /// What one fighter can expect of a blow at another.
@@ -23,7 +24,7 @@ pub struct Odds {
 
 pub fn register(pack: &mut Pack) {
     pack.event::<Attacked>();
-    pack.system("combat", fight_round).priority(20);
+    pack.system(COMBAT, fight_round).priority(20);
 }
 
 pub fn odds(

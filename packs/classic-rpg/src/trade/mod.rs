@@ -5,12 +5,9 @@ mod shops;
 
 use mudhost_classic_rpg_types::{GiveItem, GiveMoney, TakeItem, TakeMoney};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Belongings, ListNames, Position, Purse};
+use mudhost_stdlib_types::{Belongings, Coins, ListNames, Pay, Position, Purse};
 
-use crate::{
-    holds,
-    words::{coins, name},
-};
+use crate::{holds, words::name};
 
 pub fn register(pack: &mut Pack) {
     shops::register(pack);
@@ -22,12 +19,15 @@ pub fn register(pack: &mut Pack) {
     });
     pack.function(take_item);
     pack.function(|world, GiveMoney { to, coins: count }| {
-        world.tell(to, format!("You receive {}.", coins(count)));
-        pay(world, to, count)
+        world.tell(to, format!("You receive {}.", Coins(count)));
+        holds(world.exists(to))?;
+        world.call(Pay::to(to, count))
     });
     pack.function(|world, TakeMoney { from, coins: count }| {
-        world.tell(from, format!("You pay {}.", coins(count)));
-        charge(world, from, count)
+        world.tell(from, format!("You pay {}.", Coins(count)));
+        // A tree that cannot be paid fails without a word.
+        holds(world.exists(from) && balance(world, from) >= count)?;
+        world.call(Pay::by(from, count))
     });
 }
 
@@ -48,15 +48,4 @@ fn take_item(world: &mut World, TakeItem { from, item, count }: TakeItem) -> Out
 
 fn balance(world: &World, owner: Entity) -> u64 {
     world.get::<Purse>(owner).map_or(0, |purse| purse.coins)
-}
-
-fn pay(world: &mut World, owner: Entity, count: u64) -> Outcome {
-    holds(world.exists(owner))?;
-    let coins = balance(world, owner).checked_add(count).or_refuse("No purse holds that much.")?;
-    world.insert(owner, Purse { coins })
-}
-
-fn charge(world: &mut World, owner: Entity, count: u64) -> Outcome {
-    holds(world.exists(owner) && balance(world, owner) >= count)?;
-    world.insert(owner, Purse { coins: balance(world, owner) - count })
 }

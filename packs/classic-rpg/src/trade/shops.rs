@@ -3,16 +3,19 @@
 use mudhost_classic_rpg_types::{Pricing, Shop, Trading};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, CanCarry, Find, Item, ListNames, OfferingActions, Position, Scope, Worn,
+    Act, CanCarry, CarriedItems, Coins, Find, Item, ListNames, OfferingActions, Pay, Position,
+    Scope, Worn,
 };
 
-use super::{balance, charge, make_for, pay};
+use super::{balance, make_for};
 use crate::{
     combat::{opponent, present},
-    words::{coins, name, needed, refuse_about},
+    words::{name, refuse_about},
 };
 
 const MOST_AT_ONCE: usize = 100;
+
+type Count = Between<1, { MOST_AT_ONCE as u32 }>;
 
 /// An offer for several things. Nothing changes hands until it is accepted.
 #[derive(Question, Serialize, Deserialize)]
@@ -31,13 +34,11 @@ pub fn register(pack: &mut Pack) {
     pack.command("list", list)
         .usage("list [THING]")
         .help("Shows what is for sale here, or one thing closely.");
-    pack.command("buy", buy)
-        .usage("buy [COUNT] THING")
+    pack.typed_command("buy [<count>] <thing>", buy)
         .help("Buys something, by its name or its number in the `list`.");
-    pack.command("sell", sell)
-        .usage("sell THING")
+    pack.typed_command("sell <thing>", sell)
         .help("Sells something.\nFor several things, such as `all`, you are asked first.");
-    pack.command("value", value).usage("value THING").help("Asks what a shop would pay.");
+    pack.typed_command("value <thing>", value).help("Asks what a shop would pay.");
 }
 
 fn offer_goods(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome {
@@ -102,14 +103,14 @@ fn list(world: &mut World, call: &Call) -> Outcome {
     }
     let mut text = crate::words::about(world, customer, "{the target} [sell]:", shop.0)?;
     for (number, &item) in (1..).zip(&shop.1.sells) {
-        let price = coins(price(world, &shop, customer, item, true)?);
+        let price = Coins(price(world, &shop, customer, item, true)?);
         text.push(Style::PLAIN, format!("\n  {number}. {}, {price}", name(world, item)));
     }
     world.tell(
         customer,
         text.plain(format!(
             "\nYou have {}. `list THING` shows one closely.",
-            coins(balance(world, customer))
+            Coins(balance(world, customer))
         )),
     );
     Ok(())
@@ -128,33 +129,15 @@ fn show_goods(world: &mut World, customer: Entity, shop: &Shop, typed: &str) -> 
     Ok(())
 }
 
-fn count_and_name(typed: &str) -> Outcome<(usize, &str)> {
-    let is_number =
-        |word: &str| word.trim_start_matches(['-', '+']).bytes().all(|it| it.is_ascii_digit());
-    match typed.split_once(' ').filter(|(first, _)| is_number(first)) {
-        Some((count, rest)) => match count.parse() {
-            Ok(count @ 1..=MOST_AT_ONCE) => Ok((count, rest.trim_start())),
-            _ => refuse(format!("You can buy from 1 to {MOST_AT_ONCE} at a time.")),
-        },
-        None => Ok((1, typed)),
-    }
-}
-
-fn buy(world: &mut World, call: &Call) -> Outcome {
-    let (customer, shop) = (call.actor, shop_here(world, call.actor)?);
-    let (count, typed) = count_and_name(needed(call, "Buy what? `list` shows what there is.")?)?;
-    let template = goods_named(world, customer, &shop.1, typed)?;
+fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String) -> Outcome {
+    let (shop, count) = (shop_here(world, customer)?, count.map_or(1, |it| it.0 as usize));
+    let template = goods_named(world, customer, &shop.1, &typed)?;
     let total = price(world, &shop, customer, template, true)?.saturating_mul(count as u64);
-    if total > balance(world, customer) {
-        return refuse(format!(
-            "That costs {}, and you have {}.",
-            coins(total),
-            balance(world, customer)
-        ));
-    }
-    charge(world, customer, total)?;
-    let deed =
-        Act::new(customer, "{actor} [buy] {item}.").item(template).count(count).words(coins(total));
+    world.call(Pay::by(customer, total))?;
+    let deed = Act::new(customer, "{actor} [buy] {item}.")
+        .item(template)
+        .count(count)
+        .words(Coins(total).to_string());
     world.call(deed.to_actor("You buy {item} for {words}."))?;
     for _ in 0..count {
         world.call(CanCarry { entity: customer, item: template })?;
@@ -187,12 +170,11 @@ fn appraise(
 }
 
 /// Of several things named, those that the shop will not take are passed over.
-fn offer_for(world: &mut World, call: &Call, question: &str) -> Outcome<Offer> {
-    let (customer, shop) = (call.actor, shop_here(world, call.actor)?);
-    let named =
-        world.call(Find::new(customer, needed(call, question)?).within(Scope::Carried).items())?;
+fn offer_for(world: &mut World, customer: Entity, words: &str) -> Outcome<Offer> {
+    let shop = shop_here(world, customer)?;
+    let CarriedItems(named) = CarriedItems::read(world, customer, words)?;
     let (mut offer, is_all) =
-        (Offer { items: vec![], total: 0 }, call.args.eq_ignore_ascii_case("all"));
+        (Offer { items: vec![], total: 0 }, words.eq_ignore_ascii_case("all"));
     for &item in &named {
         match appraise(world, &shop, customer, item) {
             Err(Stop::Refusal(_)) if named.len() > 1 => {}
@@ -210,21 +192,21 @@ fn offer_for(world: &mut World, call: &Call, question: &str) -> Outcome<Offer> {
 
 fn tell_offer(world: &mut World, customer: Entity, offer: &Offer) -> Outcome {
     let names = world.call(ListNames { things: offer.items.clone() })?;
-    world.tell(customer, format!("You would get {} for {names}.", coins(offer.total)));
+    world.tell(customer, format!("You would get {} for {names}.", Coins(offer.total)));
     Ok(())
 }
 
-fn value(world: &mut World, call: &Call) -> Outcome {
-    offer_for(world, call, "Value what?").and_then(|offer| tell_offer(world, call.actor, &offer))
+fn value(world: &mut World, customer: Entity, words: String) -> Outcome {
+    offer_for(world, customer, &words).and_then(|offer| tell_offer(world, customer, &offer))
 }
 
-fn sell(world: &mut World, call: &Call) -> Outcome {
-    let offer = offer_for(world, call, "Sell what?")?;
-    if offer.items.len() == 1 && !call.args.eq_ignore_ascii_case("all") {
-        return close_deal(world, call.actor, &offer);
+fn sell(world: &mut World, customer: Entity, words: String) -> Outcome {
+    let offer = offer_for(world, customer, &words)?;
+    if offer.items.len() == 1 && !words.eq_ignore_ascii_case("all") {
+        return close_deal(world, customer, &offer);
     }
-    tell_offer(world, call.actor, &offer)?;
-    world.ask(call.actor, "Sell? (yes/no) ", offer)
+    tell_offer(world, customer, &offer)?;
+    world.ask(customer, "Sell? (yes/no) ", offer)
 }
 
 fn offer_answered(world: &mut World, answer: Answer<Offer>) -> Outcome {
@@ -260,16 +242,16 @@ fn close_deal(world: &mut World, customer: Entity, offer: &Offer) -> Outcome {
         total = total.saturating_add(appraise(world, &shop, customer, item)?);
     }
     if total < offer.total {
-        return refuse(format!("The offer has fallen to {}. Nothing is sold.", coins(total)));
+        return refuse(format!("The offer has fallen to {}. Nothing is sold.", Coins(total)));
     }
     let names = world.call(ListNames { things: offer.items.clone() })?;
     let deed = Act::new(customer, "{actor} [sell] {words}.").words(names);
-    world.call(deed.to_actor(format!("You sell {{words}} for {}.", coins(total))))?;
+    world.call(deed.to_actor(format!("You sell {{words}} for {}.", Coins(total))))?;
     for &item in &offer.items {
         world
             .emit(Trading { shop: shop.0, customer, item, buying: false })?
             .or_refuse("The deal is off.")?;
         world.destroy(item)?;
     }
-    pay(world, customer, total)
+    world.call(Pay::to(customer, total))
 }

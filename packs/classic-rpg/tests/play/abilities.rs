@@ -101,3 +101,14 @@ fn help_explains_a_skill() {
     let (mut game, ann) = yard("");
     assert!(game.run(ann, "help recall").contains("Takes you back to the shrine."));
 }
+
+#[test]
+fn a_spell_at_what_cannot_fight_costs_nothing() {
+    let (mut game, ann) = yard("Stocked.with = [{ template = 'stdlib:lantern' }]");
+    for line in ["remake", "", "cleric", ""] {
+        game.run(ann, line);
+    }
+    let mana = game.get::<Mana>(ann);
+    assert_eq!(game.run(ann, "smite lantern"), "You can't fight the brass lantern.");
+    assert_eq!(game.get(ann), mana);
+}

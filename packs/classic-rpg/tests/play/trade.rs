@@ -42,13 +42,16 @@ fn odd_counts_and_prices_get_sensible_answers() {
     game.check(
         "
         Ann> buy 0 buns
-        You can buy from 1 to 100 at a time.
+        COUNT must be at least 1, not `0`.
+        Usage: buy [COUNT] THING
         Ann> buy -3 buns
-        You can buy from 1 to 100 at a time.
+        COUNT must be at least 1, not `-3`.
+        Usage: buy [COUNT] THING
         Ann> buy 99999999999999999999999 buns
-        You can buy from 1 to 100 at a time.
+        COUNT must be at most 100, not `99999999999999999999999`.
+        Usage: buy [COUNT] THING
         Ann> buy 100 pearls
-        That costs 400000000000 coins, and you have 200.
+        You need 400000000000 coins, and have only 200.
         Ann> buy 21 buns
         You can't carry any more.
         Ann> buy 0

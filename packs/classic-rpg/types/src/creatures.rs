@@ -45,6 +45,19 @@ pub struct Dialogue {
     pub topics: BTreeMap<String, String>,
 }
 
+/// Has a creature answer from its [`Dialogue`], with no `TalkedTo`. It is for a handler that took
+/// that event, and later found that it had nothing to say. Fails if there is no `Dialogue`.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct AnswerFromDialogue {
+    /// The creature.
+    pub listener: Entity,
+    /// Who talked to it.
+    pub speaker: Entity,
+    /// As in `TalkedTo`.
+    pub topic: String,
+}
+
 /// Creatures of one faction help each other in a fight, and characters have a reputation with it.
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub struct Allegiance {

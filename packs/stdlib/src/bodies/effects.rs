@@ -16,8 +16,8 @@ struct Effects {
 
 #[derive(Data, Serialize, Deserialize)]
 struct Running {
-    end: TimerId,
-    pulse: Option<TimerId>,
+    end: TimerId<EffectEnds>,
+    pulse: Option<TimerId<EffectPulses>>,
     source: Option<Entity>,
 }
 
@@ -45,21 +45,20 @@ pub fn register(pack: &mut Pack) {
 }
 
 /// A character's timers run in the main world, since it may leave any other one paused.
-fn after(
+fn after<T: Timer>(
     world: &mut World,
     target: Entity,
     delay: Duration,
-    timer: impl Timer,
-) -> Outcome<TimerId> {
+    timer: T,
+) -> Outcome<TimerId<T>> {
     let travels = outwards(world, target).any(|it| world.has::<Account>(it));
     let home = if travels { world.main_world() } else { world.world_of(target) };
-    world.within(home, |world| world.after(delay, timer))
+    world.within(home, |world| world.start_timer(delay, timer))
 }
 
 /// A copy's `Effects` name the timers of its model.
 fn time_copied_effects(world: &mut World, _: &mut Event<WorldCloned>) -> Outcome {
-    for target in world.query::<()>().with::<Effects>().entities() {
-        let mut effects = world.get::<Effects>(target).unwrap_or_default();
+    for (target, mut effects) in world.query::<&Effects>() {
         for (&template, running) in &mut effects.running {
             let left = running.end.due().saturating_sub(world.now());
             running.end = after(world, target, left, EffectEnds { target, template })?;
@@ -81,7 +80,11 @@ pub fn on(world: &World, bearer: Entity) -> Vec<(Effect, Duration)> {
     present.filter_map(|(template, it)| Some((world.get(template)?, it.end.due()))).collect()
 }
 
-fn next_pulse(world: &mut World, target: Entity, template: Entity) -> Outcome<Option<TimerId>> {
+fn next_pulse(
+    world: &mut World,
+    target: Entity,
+    template: Entity,
+) -> Outcome<Option<TimerId<EffectPulses>>> {
     let interval = world.get::<Effect>(template).and_then(|effect| effect.pulse);
     interval
         .map(|interval| after(world, target, interval, EffectPulses { target, template }))
@@ -94,7 +97,7 @@ fn start(world: &mut World, effect: TimedEffect) -> Outcome {
     let pulse = match effects.running.get(&template) {
         _ if !world.exists(target) => return fail(),
         Some(running) => {
-            world.cancel_timer::<EffectEnds>(running.end);
+            world.cancel_timer(running.end);
             running.pulse
         }
         None if has_template(world, target, template) => return Ok(()),
@@ -126,8 +129,8 @@ fn end(world: &mut World, target: Entity, template: Entity) -> Outcome {
         && let Some(running) =
             world.update(target, |it: &mut Effects| it.running.remove(&template))?
     {
-        world.cancel_timer::<EffectEnds>(running.end);
-        running.pulse.into_iter().for_each(|pulse| _ = world.cancel_timer::<EffectPulses>(pulse));
+        world.cancel_timer(running.end);
+        running.pulse.into_iter().for_each(|pulse| _ = world.cancel_timer(pulse));
     }
     // Something else may have ended it early.
     if has_template(world, target, template) {

@@ -1,7 +1,7 @@
 //! Health and mana coming back. A mark on whoever lacks some lets the system pass over the rest.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Drained, Health, Hurt, Mana};
+use mudhost_stdlib_types::{Drained, Health, Hurt, Mana, REGENERATION};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Hurt>();
@@ -10,7 +10,7 @@ pub fn register(pack: &mut Pack) {
         .named("mark_the_hurt");
     pack.on_change(|world, change| mark(world, change, |it: &Mana| it.current < it.max, Drained))
         .named("mark_the_drained");
-    pack.system("regeneration", regenerate).priority(50);
+    pack.system(REGENERATION, regenerate).priority(50);
 }
 
 fn mark<P: Component, M: Component>(

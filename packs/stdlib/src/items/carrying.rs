@@ -1,15 +1,18 @@
 //! `get`, `drop`, `put`, `give` and `inventory`.
 
+use std::marker::PhantomData;
+
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Container, Find, Inventory, ItemDropped, ItemGiven, ItemPickedUp, Npc, Position, Scope,
+    Act, CarriedItems, Container, Find, Inventory, ItemDropped, ItemGiven, ItemPickedUp, Npc,
+    Position, Scope, Someone,
 };
 
 use super::{examining::is_creature, in_hand, load::weight_inside, money, transfer::Transfer};
 use crate::{
     language::{
-        act, find, find_one, list_lines, phrase, refuse_with, split_at_word, split_pair,
-        without_particle,
+        act, find, find_one, first_word, list_lines, phrase, refuse_with, split_at_word,
+        split_pair, without_particle,
     },
     needed,
     places::{is_shut, room_of, sight},
@@ -34,8 +37,7 @@ pub fn register(pack: &mut Pack) {
     pack.command("put", put_in)
         .usage("put THING in CONTAINER")
         .help(&format!("Puts something in a container.\n{choosing}."));
-    pack.command("give", give)
-        .usage("give THING to SOMEBODY")
+    pack.typed_command("give <thing> [to] <somebody>", give)
         .help(&format!("Hands something over.\n{choosing}, or `5 coins`."));
 }
 
@@ -189,16 +191,30 @@ fn put_in(world: &mut World, call: &Call) -> Outcome {
     })
 }
 
-fn give(world: &mut World, call: &Call) -> Outcome {
-    let actor = call.actor;
-    let (mut what, whom) = split_pair(&call.args, &["to"]).or_refuse("Give what to whom?")?;
+/// The words for an argument, which `give` reads itself: they may be `5 coins`, or in the other order.
+struct Unread<A>(String, PhantomData<A>);
+
+impl<A: Argument> Argument for Unread<A> {
+    const SYNTAX: Syntax = A::SYNTAX;
+
+    fn read(_: &mut World, _: Entity, words: &str) -> Outcome<Self> {
+        Ok(Self(words.into(), PhantomData))
+    }
+}
+
+fn give(
+    world: &mut World,
+    actor: Entity,
+    Unread(mut what, _): Unread<CarriedItems>,
+    Unread(whom, _): Unread<Someone>,
+) -> Outcome {
     let named =
         |typed: &str| find_one(world, Find::new(actor, typed).within(Scope::Room).creatures());
     let receiver = named(&whom).or_else(|missing| {
         // `give ann the sword`
-        let (first, rest) = call.args.split_once(' ').ok_or(missing.clone())?;
-        what = rest.into();
-        named(first).ok().filter(|&it| is_creature(world, it)).ok_or(missing)
+        let (first, rest) = first_word(&what);
+        what = format!("{rest} {whom}").trim_start().into();
+        named(&first).ok().filter(|&it| is_creature(world, it)).ok_or(missing)
     })?;
     if receiver == actor {
         return refuse("You have it already.");

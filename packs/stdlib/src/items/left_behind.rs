@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Following, Item, LeftBy, ListNames, Npc, Player, Position, Worn};
+use mudhost_stdlib_types::{
+    Deliver, Following, Item, LeftBy, ListNames, Npc, Player, Position, Worn,
+};
 
-use super::{all_inside, money};
+use super::{all_inside, escrow::deliver};
 use crate::{
     places::{outwards, put, stock::is_stock},
     players::starting_room,
@@ -127,10 +129,7 @@ fn give_back(world: &mut World, things: Vec<Entity>) -> Outcome {
         world.tell(character, format!("What you left behind comes back to you: {names}."));
         for thing in things {
             world.remove::<Worn>(thing);
-            // A heap that the purse cannot hold is carried.
-            if money::pocket(world, thing, character) != Ok(true) {
-                put(world, thing, character)?;
-            }
+            deliver(world, Deliver { item: thing, to: character })?;
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod carrying;
 pub mod equipment;
+mod escrow;
 pub mod examining;
 pub mod left_behind;
 mod load;
@@ -27,6 +28,7 @@ pub fn register(pack: &mut Pack) {
     pack.on_change(empty_former_container);
     carrying::register(pack);
     equipment::register(pack);
+    escrow::register(pack);
     examining::register(pack);
     left_behind::register(pack);
     money::register(pack);

@@ -34,7 +34,7 @@ impl Transfer<'_> {
         for &item in items {
             let (from, mut after) = (world.target::<Position>(item), load.clone());
             let checked = world.attempt(|world| {
-                self.check(world, item)?;
+                check_loose(world, self.actor, item, self.verb)?;
                 after.as_mut().map_or(Ok(()), |load| load.admit(world, item))?;
                 allowed(world, item)
             });
@@ -67,21 +67,6 @@ impl Transfer<'_> {
         Ok(())
     }
 
-    fn check(&self, world: &World, item: Entity) -> Outcome {
-        if !world.has::<Item>(item) {
-            return refuse_with(
-                world,
-                self.actor,
-                &format!("You can't {} {{the item}}.", self.verb),
-                item,
-            );
-        }
-        if world.has::<Worn>(item) {
-            return refuse_with(world, self.actor, "You must `remove` {the item} first.", item);
-        }
-        Ok(())
-    }
-
     fn tell(&self, world: &mut World, items: &[Entity]) -> Outcome {
         let Some(deed) = &self.deed else { return Ok(()) };
         let mut heaps = heaps(world, items);
@@ -94,4 +79,15 @@ impl Transfer<'_> {
         }
         Ok(())
     }
+}
+
+/// Refuses what is no item, or is worn. `verb` is as in `you can't take`.
+pub fn check_loose(world: &World, actor: Entity, item: Entity, verb: &str) -> Outcome {
+    if !world.has::<Item>(item) {
+        return refuse_with(world, actor, &format!("You can't {verb} {{the item}}."), item);
+    }
+    if world.has::<Worn>(item) {
+        return refuse_with(world, actor, "You must `remove` {the item} first.", item);
+    }
+    Ok(())
 }

@@ -8,12 +8,14 @@ mod typed;
 mod words;
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Details, ListNames, Phrase, Unseen};
+use mudhost_stdlib_types::{Description, Details, ListNames, NameOf, Phrase, Unseen};
 
 pub use act::{act, phrase, refuse_with};
 pub use english::{capitalized, counted, listed, push_capitalized, several};
 pub use find::{find, find_one, within_reach};
-pub use typed::{FILLER, first_word, has_words, split_at_word, split_pair, without_particle};
+pub use typed::{
+    FILLER, first_word, has_words, split_at_word, split_pair, without_particle, words_of,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();
@@ -24,10 +26,14 @@ pub fn register(pack: &mut Pack) {
     words::register(pack);
     pack.function(|world, Phrase { act }| phrase(world, &act));
     pack.function(|world, ListNames { things }| Ok(list_names(world, &things)));
+    pack.function(|world, NameOf { entity }| Ok(name(world, entity)));
 }
 
 pub fn describe(world: &World, entity: Entity) -> Description {
-    world.get(entity).unwrap_or_else(|| Description { name: "something".into(), ..<_>::default() })
+    world.get(entity).unwrap_or_else(|| {
+        let name = world.get::<Account>(entity).map_or_else(|| "something".into(), |it| it.name);
+        Description { name, ..Description::default() }
+    })
 }
 
 pub fn name(world: &World, entity: Entity) -> String {

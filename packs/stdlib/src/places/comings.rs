@@ -1,7 +1,10 @@
 //! What follows from anything moving, however it was moved.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Container, Item, Position, Room, RoomEnter, RoomLeave, Unseen};
+use mudhost_stdlib_types::{
+    Act, Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE,
+    Unseen,
+};
 
 use super::{
     exits::{Vanishing, all_exits, direction_named},
@@ -20,8 +23,8 @@ pub fn register(pack: &mut Pack) {
     pack.event::<RoomEnter>();
     pack.event::<RoomLeave>();
     pack.on_link(emit_room_events);
-    pack.on(show_departure).priority(Priority::High).reads_only();
-    pack.on(show_arrival).priority(Priority::High).reads_only();
+    pack.handler(SHOW_DEPARTURE, show_departure).priority(Priority::High).reads_only();
+    pack.handler(SHOW_ARRIVAL, show_arrival).priority(Priority::High).reads_only();
     pack.on(spill_contents).priority(Priority::Lowest);
 }
 

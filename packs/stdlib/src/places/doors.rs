@@ -19,7 +19,7 @@ use crate::{
 #[data(incidental, reserved)]
 struct Disturbed {
     was: Closure,
-    timer: TimerId,
+    timer: TimerId<Settle>,
 }
 
 /// On an `Openable` that players have changed, and that only a reset of its zone puts back.
@@ -156,6 +156,36 @@ pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> O
     set_state(world, thing, openable, state)
 }
 
+/// Opens and unlocks a door for `walk`, and leaves it as it was found.
+pub fn pass(
+    world: &mut World,
+    walker: Entity,
+    door: Option<Entity>,
+    walk: impl FnOnce(&mut World) -> Outcome<bool>,
+) -> Outcome<bool> {
+    let shut = door.filter(|&it| is_shut(world, it));
+    let Some((door, found)) = shut.and_then(|it| Some((it, world.get::<Openable>(it)?.state)))
+    else {
+        return walk(world);
+    };
+    operate(world, walker, door, "open")?;
+    let has_gone = walk(world)?;
+    if known_exits(world, walker).iter().any(|exit| exit.door == Some(door)) {
+        let verbs = ["close"].into_iter().chain((found == Closure::Locked).then_some("lock"));
+        for verb in verbs {
+            // A door that will not shut does not keep the walker back.
+            if let Err(fault @ Stop::Fault(_)) = world.attempt(|it| operate(it, walker, door, verb))
+            {
+                return Err(fault);
+            }
+        }
+    } else if let Some(openable) = world.get(door) {
+        // It is out of reach from the far side, or a trap has taken the walker away.
+        set_state(world, door, openable, found)?;
+    }
+    Ok(has_gone)
+}
+
 fn set_state(world: &mut World, thing: Entity, openable: Openable, state: Closure) -> Outcome {
     disturb(world, thing, &openable, state)?;
     world.insert(thing, Openable { state, ..openable })
@@ -178,8 +208,8 @@ fn disturb(world: &mut World, thing: Entity, found: &Openable, left: Closure) ->
         return world.insert(thing, AwaitsReset { was, left });
     };
     let earlier = world.get::<Disturbed>(thing);
-    earlier.iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
-    let timer = world.after(delay, Settle { thing })?;
+    earlier.iter().for_each(|it| _ = world.cancel_timer(it.timer));
+    let timer = world.start_timer(delay, Settle { thing })?;
     world.insert(thing, Disturbed { was: earlier.map_or(found.state, |it| it.was), timer })
 }
 
@@ -190,7 +220,7 @@ fn keep_edited_state(world: &mut World, change: Change<Openable>) -> Outcome {
         && !world.is_nested()
         && let Some(Disturbed { timer, .. }) = world.get(change.entity)
     {
-        world.cancel_timer::<Settle>(timer);
+        world.cancel_timer(timer);
         world.remove::<Disturbed>(change.entity);
     }
     Ok(())
@@ -198,9 +228,8 @@ fn keep_edited_state(world: &mut World, change: Change<Openable>) -> Outcome {
 
 /// A copy's `Disturbed` names the timer of its model.
 fn time_copied_doors(world: &mut World, _: &mut Event<WorldCloned>) -> Outcome {
-    for thing in world.query::<()>().with::<Disturbed>().entities() {
-        let Some(Disturbed { was, timer }) = world.get(thing) else { continue };
-        let timer = world.after(timer.due().saturating_sub(world.now()), Settle { thing })?;
+    for (thing, Disturbed { was, timer }) in world.query::<&Disturbed>() {
+        let timer = world.start_timer(timer.due().saturating_sub(world.now()), Settle { thing })?;
         world.insert(thing, Disturbed { was, timer })?;
     }
     Ok(())
@@ -224,6 +253,6 @@ pub fn put_back(world: &mut World, thing: Entity) -> Outcome {
             world.insert(thing, Openable { state: was, ..openable })?;
         }
     }
-    world.get::<Disturbed>(thing).iter().for_each(|it| _ = world.cancel_timer::<Settle>(it.timer));
+    world.get::<Disturbed>(thing).iter().for_each(|it| _ = world.cancel_timer(it.timer));
     settle(world, Settle { thing })
 }

@@ -3,9 +3,9 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Entrance, Exit, ExitsFor, Position, Room};
 
-use super::{doors::is_shut, room_of, sight};
+use super::{doors::is_shut, room_of, shown::title, sight};
 use crate::{
-    language::{act, capitalized, name, phrase},
+    language::{act, capitalized, phrase},
     triggers::verbs,
 };
 
@@ -146,13 +146,13 @@ pub fn reveal(world: &mut World, finder: Entity, exit: String) -> Outcome {
 }
 
 /// What somebody makes out through an exit.
-pub fn beyond(world: &World, viewer: Entity, exit: &Exit) -> Outcome<Text> {
+pub fn beyond(world: &mut World, viewer: Entity, exit: &Exit) -> Outcome<Text> {
     match exit.door.filter(|_| !exit.open) {
         Some(door) => phrase(world, &Act::new(viewer, "{item} [are] closed.").item(door)),
         None if !has_visited(world, viewer, exit.to) && world.has_tag(exit.to, "dark") => {
             Ok("It is dark that way.".into())
         }
-        None => Ok(name(world, exit.to).into()),
+        None => Ok(title(world, viewer, exit.to)?.into()),
     }
 }
 

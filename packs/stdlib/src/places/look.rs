@@ -2,12 +2,14 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Board, Container, Description, Details, Find, Item, Position, Pronouns, RoomLook,
+    Board, Container, Description, Details, Find, Item, Position, Pronouns, RoomLook, RoomShown,
 };
 
 use super::{
     exits::{beyond, direction_named, exit_named, exits_known_in, note_visit},
-    room_of, sight,
+    room_of,
+    shown::shown,
+    sight,
 };
 use crate::{
     items::examining,
@@ -86,7 +88,7 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
         }
         (_, Some((text, _))) => world.tell(viewer, text.trim_end()),
         (found, None) => match exit_named(world, viewer, typed) {
-            Some(exit) => world.tell(viewer, beyond(world, viewer, &exit)?),
+            Some(exit) => beyond(world, viewer, &exit).map(|seen| world.tell(viewer, seen))?,
             None => _ = found?,
         },
     }
@@ -112,10 +114,12 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
     let mut text = Text::new();
     if sight::can_see(world, viewer) {
         note_visit(world, viewer, room)?;
-        let Description { name, long, .. } = world.get(room).unwrap_or_default();
-        text.push(TITLE, name);
-        for line in
-            [Text::from(long.trim_end())].iter().chain(&look.extra).filter(|it| !it.is_empty())
+        let RoomShown { title, description, .. } = shown(world, viewer, room)?;
+        text.push(TITLE, title);
+        for line in [Text::from(description.trim_end())]
+            .iter()
+            .chain(&look.extra)
+            .filter(|it| !it.is_empty())
         {
             text.push(Style::PLAIN, "\n");
             text.append(line);

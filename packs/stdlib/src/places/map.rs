@@ -6,9 +6,10 @@ use mudhost_pack_api::prelude::*;
 
 use super::{
     exits::{direction_named, exits_known_in, has_visited},
-    room_of, sight,
+    room_of,
+    shown::title,
+    sight,
 };
-use crate::language::name;
 
 /// How many rooms it shows to either side, and above and below.
 const REACH: (i32, i32) = (6, 3);
@@ -31,9 +32,6 @@ fn map(world: &mut World, call: &Call) -> Outcome {
     let (mut canvas, mut spoken) = (BTreeMap::<Spot, char>::new(), Vec::new());
     let (mut placed, mut taken) = (BTreeSet::from([here]), BTreeSet::from([(0, 0)]));
     let mut waiting = VecDeque::from([(here, (0, 0), Vec::<String>::new())]);
-    let place_name = |room| {
-        if has_visited(world, viewer, room) { name(world, room) } else { "unexplored".into() }
-    };
     while let Some((room, (x, y), way)) = waiting.pop_front() {
         let is_known = room == here || has_visited(world, viewer, room);
         let exits = if is_known { exits_known_in(world, viewer, room) } else { vec![] };
@@ -49,15 +47,13 @@ fn map(world: &mut World, call: &Call) -> Outcome {
         };
         canvas.extend([(-1, '['), (0, mark), (1, ']')].map(|(at, it)| ((line, column + at), it)));
         if room != here {
-            spoken.push(format!("\n{}: {}.", way.join(", "), place_name(room)));
+            spoken.push((way.join(", "), room));
         }
         for exit in &exits {
             let Some((east, south)) =
                 direction_named(&exit.name).map(|it| it.step).filter(|it| *it != (0, 0))
             else {
-                spoken.extend(
-                    (room == here).then(|| format!("\n{}: {}.", exit.name, place_name(exit.to))),
-                );
+                spoken.extend((room == here).then(|| (exit.name.clone(), exit.to)));
                 continue;
             };
             let stroke = match (east, south) {
@@ -80,9 +76,13 @@ fn map(world: &mut World, call: &Call) -> Outcome {
             }
         }
     }
-    spoken.truncate(MOST_SPOKEN);
-    let words = if spoken.is_empty() { "\nThere is no way out.".into() } else { spoken.concat() };
-    let title = Text::new().styled(Color::Cyan, name(world, here));
+    let mut words = String::from(if spoken.is_empty() { "\nThere is no way out." } else { "" });
+    for (way, room) in spoken.into_iter().take(MOST_SPOKEN) {
+        let is_known = has_visited(world, viewer, room);
+        let place = if is_known { title(world, viewer, room)? } else { "unexplored".into() };
+        words += &format!("\n{way}: {place}.");
+    }
+    let title = Text::new().styled(Color::Cyan, title(world, viewer, here)?);
     world.tell(viewer, title.drawing(draw(&canvas), words));
     Ok(())
 }

@@ -2,12 +2,16 @@
 
 mod comings;
 pub mod contents;
+mod destinations;
 mod doors;
 pub mod exits;
 mod following;
 pub mod look;
 mod map;
 pub mod movement;
+mod paths;
+pub mod routes;
+pub mod shown;
 pub mod sight;
 pub mod stock;
 pub mod stock_limits;
@@ -32,6 +36,7 @@ pub fn register(pack: &mut Pack) {
     });
     movement::register(pack);
     look::register(pack);
+    shown::register(pack);
     comings::register(pack);
     stock::register(pack);
     zones::register(pack);
@@ -45,6 +50,9 @@ pub fn register_rarer(pack: &mut Pack) {
     exits::register(pack);
     map::register(pack);
     movement::register_rarer(pack);
+    routes::register(pack);
+    paths::register(pack);
+    destinations::register(pack);
     following::register(pack);
 }
 

@@ -56,11 +56,9 @@ pub fn register(pack: &mut Pack) {
 
 /// A world saved by 1.0 has no `StockOf` for what creatures were stocked with.
 pub fn link_creatures_stock(world: &mut World) -> Outcome {
-    for creature in world.query::<()>().with::<Npc>().with::<Stocked>().in_every_world().entities()
-    {
+    for (creature, stocked) in world.query::<&Stocked>().with::<Npc>().in_every_world() {
         let mut carried = world.sources::<Position>(creature);
-        let stock = world.get::<Stocked>(creature).unwrap_or_default().with;
-        for Stock { template, count, .. } in stock {
+        for Stock { template, count, .. } in stocked.with {
             let is_instance = |it: &mut Entity| {
                 world.get::<Bases>(*it).is_some_and(|bases| bases.templates == [template])
             };

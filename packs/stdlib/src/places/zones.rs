@@ -92,19 +92,18 @@ fn clear_closed_zones(world: &mut World, _: &mut Event<ZoneAccessChanged>) -> Ou
             world.isolate(|world| move_out(world, player, None));
         }
     }
-    let mut left = world.query::<()>().with::<LeftBy>().in_every_world().entities();
-    left.retain(|&thing| {
-        let owner = world.get::<LeftBy>(thing).and_then(|it| it.character);
-        owner.is_some_and(|owner| is_shut_in(world, thing, owner))
-    });
-    left_behind::return_unless_given(world, left)
+    let left = world.query::<&LeftBy>().in_every_world().iter();
+    let shut_in =
+        left.filter(|(thing, it)| it.character.is_some_and(|by| is_shut_in(world, *thing, by)));
+    let things = shut_in.map(|(thing, _)| thing).collect();
+    left_behind::return_unless_given(world, things)
 }
 
 fn reset_zone(world: &mut World, reset: &mut Event<ZoneReset>) -> Outcome {
     let mut things: BTreeSet<_> = reset.members.iter().copied().collect();
     // A room may name its zone only in its `Room`.
-    for room in world.query::<()>().with::<Room>().entities() {
-        if reset.zone.is_some() && world.get::<Room>(room).is_some_and(|it| it.zone == reset.zone) {
+    for (room, Room { zone, .. }) in world.query::<&Room>() {
+        if zone.is_some() && zone == reset.zone {
             let fixtures = world.sources::<Position>(room).into_iter();
             things.extend(fixtures.filter(|&it| world.has::<Key>(it)).chain([room]));
         }

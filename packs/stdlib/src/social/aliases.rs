@@ -9,6 +9,7 @@ use crate::language::{
     first_word,
 };
 
+const EXPAND_ALIASES: Handler<LineTyped> = Handler::new("expand_aliases");
 const MOST_ALIASES: usize = 100;
 const LONGEST_NAME: usize = 30;
 
@@ -21,7 +22,7 @@ struct Aliases {
 pub fn register(pack: &mut Pack) {
     pack.component::<Aliases>();
     // Attached only to players who have some, so that the rest pay nothing.
-    pack.on(expand_aliases).manual().priority(Priority::High);
+    pack.handler(EXPAND_ALIASES, expand_aliases).manual().priority(Priority::High);
     pack.command("alias", alias).private().usage("alias [NAME [COMMANDS]]").help(
         "Lists your aliases, or makes one.\n`;` separates commands, `$1` to `$9` are the words \
          typed after the alias, and `$*` is all of them: `alias gg get $1;wear $1`. Without any \
@@ -56,7 +57,7 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
     }
     world.tell(call.actor, format!("{name} = {line}"));
     world.insert(call.actor, aliases)?;
-    world.attach("expand_aliases", Attach::to(call.actor))
+    world.attach(EXPAND_ALIASES, Attach::to(call.actor))
 }
 
 fn unalias(world: &mut World, call: &Call) -> Outcome {

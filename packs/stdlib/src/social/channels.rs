@@ -4,7 +4,6 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Channel;
 
 use super::{account_name, cleared, ignoring::ignores, role};
-use crate::language::first_word;
 
 const REMEMBERED: usize = 20;
 
@@ -19,23 +18,30 @@ struct RecentTalk {
     lines: Vec<(Entity, String)>,
 }
 
+#[derive(Argument, PartialEq)]
+enum Switch {
+    On,
+    Off,
+}
+
 pub fn register(pack: &mut Pack) {
     pack.component::<Channel>();
     pack.component::<RecentTalk>();
     pack.relation::<TunedOut>();
     pack.on(speak_on_channel);
-    pack.command("channels", tune).usage("channels [on|off NAME]").help(
+    pack.typed_command("channels", list).help(
         "Lists the channels, or turns one on or off.\n\
          To speak on one, start with its name: `chat Hello!` Its name alone shows recent talk.",
     );
+    pack.typed_command("channels <state> <name>", tune);
+    pack.typed_command("channels <name> <state>", |world: &mut World, player, name, state| {
+        tune(world, player, state, name)
+    });
 }
 
 fn open_to(world: &World, player: Entity) -> Vec<(Entity, Channel)> {
-    let (mut channels, role) = (Vec::new(), role(world, player));
-    world.query::<&Channel>().in_every_world().for_each(|entity, channel| {
-        channels.extend((channel.role <= role).then(|| (entity, channel.clone())));
-    });
-    channels
+    let channels = world.query::<&Channel>().in_every_world().iter();
+    channels.filter(|(_, channel)| channel.role <= role(world, player)).collect()
 }
 
 fn listens(world: &World, player: Entity, channel: Entity) -> bool {
@@ -82,28 +88,26 @@ fn speak_on_channel(world: &mut World, typed: &mut Event<CommandUnknown>) -> Out
     world.insert(entity, recent)
 }
 
-fn tune(world: &mut World, call: &Call) -> Outcome {
-    let (player, channels) = (call.actor, open_to(world, call.actor));
-    let (first, second) = first_word(&call.args);
-    let (switch, name) = match (&*first, second.to_lowercase()) {
-        ("", _) if channels.is_empty() => return refuse("This game has no channels."),
-        ("", _) => {
-            for (entity, Channel { name, about, .. }) in channels {
-                let state = if listens(world, player, entity) { "on" } else { "off" };
-                world.tell(
-                    player,
-                    Text::new().styled(Color::Cyan, name).plain(format!(" ({state}) {about}")),
-                );
-            }
-            return Ok(());
-        }
-        (switch @ ("on" | "off"), name) => (switch.to_string(), name),
-        (name, switch) if switch == "on" || switch == "off" => (switch, name.into()),
-        _ => return refuse("Type `channels on NAME` or `channels off NAME`."),
-    };
-    let found = channels.into_iter().find(|(_, it)| it.name == name);
+fn list(world: &mut World, player: Entity) -> Outcome {
+    let channels = open_to(world, player);
+    if channels.is_empty() {
+        return refuse("This game has no channels.");
+    }
+    for (entity, Channel { name, about, .. }) in channels {
+        let state = if listens(world, player, entity) { "on" } else { "off" };
+        world.tell(
+            player,
+            Text::new().styled(Color::Cyan, name).plain(format!(" ({state}) {about}")),
+        );
+    }
+    Ok(())
+}
+
+fn tune(world: &mut World, player: Entity, state: Switch, name: Word) -> Outcome {
+    let (name, is_on) = (name.to_lowercase(), state == Switch::On);
+    let found = open_to(world, player).into_iter().find(|(_, it)| it.name == name);
     let (channel, _) = found.or_refuse("There is no such channel. `channels` lists them.")?;
-    world.tell(player, format!("The {name} channel is {switch}."));
+    world.tell(player, format!("The {name} channel is {}.", if is_on { "on" } else { "off" }));
     world.unlink::<TunedOut>(player, channel);
-    if switch == "off" { world.link(player, TunedOut, channel) } else { Ok(()) }
+    if is_on { Ok(()) } else { world.link(player, TunedOut, channel) }
 }

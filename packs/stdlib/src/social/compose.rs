@@ -5,7 +5,7 @@ use mudhost_pack_api::prelude::*;
 
 use super::{boards, mail};
 
-const LONGEST: usize = 8000;
+pub const LONGEST: usize = 8000;
 const KEYS: &str =
     "End with `.` alone. `.show` shows it, `.undo` takes back a line, and `.cancel` gives up.";
 

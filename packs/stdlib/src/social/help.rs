@@ -1,7 +1,7 @@
 //! Help topics from data.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::HelpTopic;
+use mudhost_stdlib_types::{ADD_TOPICS, HelpTopic};
 
 use crate::{language::capitalized, places::sight::is_staff};
 
@@ -9,17 +9,15 @@ const FOR_BUILDERS: &str = "for-builders";
 
 pub fn register(pack: &mut Pack) {
     pack.component::<HelpTopic>();
-    pack.on(add_topics);
+    pack.handler(ADD_TOPICS, add_topics);
 }
 
 /// Those for builders come last, so that they take no name from a topic for players.
 fn open_to(world: &World, player: Entity) -> Vec<HelpTopic> {
-    let (mut topics, is_staff) = (Vec::new(), is_staff(world, player));
-    world.query::<&HelpTopic>().in_every_world().for_each(|entity, topic| {
-        let is_for_builders = world.has_tag(entity, FOR_BUILDERS);
-        topics.extend((is_staff || !is_for_builders).then(|| (is_for_builders, topic.clone())));
-    });
-    topics.sort_by(|a, b| (a.0, &a.1.names).cmp(&(b.0, &b.1.names)));
+    let mut topics: Vec<_> = world.query::<&HelpTopic>().in_every_world().collect();
+    topics.retain(|it| is_staff(world, player) || !world.has_tag(it.0, FOR_BUILDERS));
+    topics
+        .sort_by_cached_key(|(it, topic)| (world.has_tag(*it, FOR_BUILDERS), topic.names.clone()));
     topics.into_iter().map(|(_, topic)| topic).collect()
 }
 

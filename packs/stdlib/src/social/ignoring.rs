@@ -1,7 +1,7 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::Ignores;
+use mudhost_stdlib_types::{AnyPlayer, Ignores};
 
-use super::{account_name, character_named};
+use super::account_name;
 use crate::{language::listed, places::sight};
 
 #[derive(Relation, Serialize, Deserialize)]
@@ -11,9 +11,8 @@ struct Ignoring;
 pub fn register(pack: &mut Pack) {
     pack.relation::<Ignoring>();
     pack.function(|world, Ignores { listener, speaker }| Ok(ignores(world, listener, speaker)));
-    pack.command("ignore", ignore)
+    pack.typed_command("ignore [<player>]", ignore)
         .private()
-        .usage("ignore [PLAYER]")
         .help("Stops a player's speech, mail and gifts from reaching you, or lets them again.");
 }
 
@@ -21,16 +20,14 @@ pub fn ignores(world: &World, listener: Entity, speaker: Entity) -> bool {
     world.get_link::<Ignoring>(listener, speaker).is_some() && !sight::is_staff(world, speaker)
 }
 
-fn ignore(world: &mut World, call: &Call) -> Outcome {
-    let actor = call.actor;
-    if call.args.is_empty() {
+fn ignore(world: &mut World, actor: Entity, other: Option<AnyPlayer>) -> Outcome {
+    let Some(AnyPlayer(other)) = other else {
         let names: Vec<_> =
             world.targets::<Ignoring>(actor).iter().map(|&it| account_name(world, it)).collect();
         let whom = if names.is_empty() { "nobody".into() } else { listed(&names) };
         world.tell(actor, format!("You are ignoring {whom}."));
         return Ok(());
-    }
-    let other = character_named(world, &call.args)?;
+    };
     let name = account_name(world, other);
     if world.unlink::<Ignoring>(actor, other) {
         world.tell(actor, format!("You will hear {name} again."));

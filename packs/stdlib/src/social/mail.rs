@@ -1,13 +1,13 @@
 //! Letters, which wait for players who are away.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::SendMail;
+use mudhost_stdlib_types::{SendMail, TellOrMail};
 
 use super::{
     account_name, character_named, cleared,
     compose::{self, Purpose},
     ignoring::ignores,
-    notes::{self, MOST_NOTES, Note},
+    notes::{self, LONGEST_SUBJECT, MOST_NOTES, Note},
 };
 use crate::language::{counted, first_word};
 
@@ -26,7 +26,17 @@ struct Letter {
     read: bool,
 }
 
+/// From an entity that is nothing else, to a character whose mailbox had no room for a pack's news.
+/// One stored value could not hold them all.
+#[derive(Relation, Serialize, Deserialize)]
+#[data(private, yields, exclusive, destroy_with_target)]
+struct HeldFor {
+    note: Note,
+}
+
 pub fn register(pack: &mut Pack) {
+    pack.relation::<HeldFor>();
+    pack.function(tell_or_mail);
     pack.component::<Mailbox>();
     pack.function(send_for_game);
     pack.on(mention_unread).priority(Priority::Low);
@@ -38,7 +48,8 @@ pub fn register(pack: &mut Pack) {
 
 fn mention_unread(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
     let mailbox = world.get::<Mailbox>(login.player).unwrap_or_default();
-    if let unread @ 1.. = mailbox.letters.iter().filter(|letter| !letter.read).count() {
+    let held = world.sources::<HeldFor>(login.player).len();
+    if let unread @ 1.. = held + mailbox.letters.iter().filter(|letter| !letter.read).count() {
         let news = format!("You have {}. Type `mail`.", counted(unread as u64, "unread letter"));
         world.tell(login.player, Text::new().styled(Color::Magenta, news));
     }
@@ -48,6 +59,7 @@ fn mention_unread(world: &mut World, login: &mut Event<PlayerConnected>) -> Outc
 fn mail(world: &mut World, call: &Call) -> Outcome {
     let (player, (verb, rest)) = (call.actor, first_word(&call.args));
     let mut mailbox = world.get::<Mailbox>(player).unwrap_or_default();
+    let held = take_in_held(world, player, &mut mailbox)?;
     let count = mailbox.letters.len();
     match &*verb {
         "" | "list" if count == 0 => {
@@ -65,21 +77,43 @@ fn mail(world: &mut World, call: &Call) -> Outcome {
                 );
             }
             world.tell(player, "`mail read NUMBER` shows one.");
+            if held > 0 {
+                let held = counted(held as u64, "more letter");
+                world.tell(player, format!("`mail delete NUMBER` makes room for {held}."));
+            }
         }
         "delete" => {
             mailbox.letters.remove(notes::index(rest, count)?);
             world.tell(player, "You burn the letter.");
         }
-        "send" | "to" => return begin(world, player, rest),
+        "send" | "to" => begin(world, player, rest)?,
         _ if verb == "read" || verb.starts_with(|it: char| it.is_ascii_digit()) => {
             let letter = &mut mailbox.letters
                 [notes::index(if verb == "read" { rest } else { &verb }, count)?];
             letter.read = true;
             world.tell(player, letter.note.page(world));
         }
-        _ => return begin(world, player, &call.args),
+        _ => begin(world, player, &call.args)?,
     }
     world.insert(player, mailbox)
+}
+
+/// The oldest first. Returns how many are still held.
+fn take_in_held(world: &mut World, owner: Entity, mailbox: &mut Mailbox) -> Outcome<usize> {
+    let mut held = world.sources::<HeldFor>(owner);
+    let room = MOST_NOTES.saturating_sub(mailbox.letters.len()).min(held.len());
+    if room > 0 {
+        held.sort_by_cached_key(|&it| {
+            world.get_link(it, owner).map(|HeldFor { note }| note.written)
+        });
+    }
+    for letter in held.drain(..room) {
+        let taken =
+            world.get_link(letter, owner).map(|HeldFor { note }| Letter { note, read: false });
+        mailbox.letters.extend(taken);
+        world.destroy(letter)?;
+    }
+    Ok(held.len())
 }
 
 fn begin(world: &mut World, sender: Entity, typed: &str) -> Outcome {
@@ -123,9 +157,35 @@ pub fn send(
 fn send_for_game(world: &mut World, SendMail { to, from, subject, text }: SendMail) -> Outcome {
     let mailbox = world.get::<Mailbox>(to).unwrap_or_default();
     crate::holds(world.has::<Account>(to) && mailbox.letters.len() < MOST_NOTES)?;
+    deliver(world, to, mailbox, note_from_game(world, from, subject, text))
+}
+
+fn note_from_game(world: &World, signature: String, subject: String, text: String) -> Note {
     let mut note = Note::new(world, world.main_world(), subject, text);
-    note.signature = from;
-    deliver(world, to, mailbox, note)
+    note.signature = signature;
+    note
+}
+
+fn tell_or_mail(world: &mut World, TellOrMail { to, subject, text }: TellOrMail) -> Outcome {
+    if !world.has::<Account>(to) || world.get::<InPlay>(to).is_some_and(|it| it.linked) {
+        world.tell(to, text);
+        return Ok(());
+    }
+    let subject = notes::subject(&String::from_iter(subject.chars().take(LONGEST_SUBJECT)))?;
+    let mut rest = text.as_str();
+    while !rest.is_empty() {
+        let page;
+        (page, rest) = rest.split_at(rest.floor_char_boundary(compose::LONGEST));
+        let note = note_from_game(world, "the game".into(), subject.clone(), page.into());
+        let mailbox = world.get::<Mailbox>(to).unwrap_or_default();
+        if mailbox.letters.len() < MOST_NOTES {
+            deliver(world, to, mailbox, note)?;
+        } else {
+            let letter = world.within(world.main_world(), |main| main.spawn(()))?;
+            world.link(letter, HeldFor { note }, to)?;
+        }
+    }
+    Ok(())
 }
 
 fn deliver(world: &mut World, to: Entity, mut mailbox: Mailbox, note: Note) -> Outcome {

@@ -15,12 +15,13 @@ mod talking;
 mod who;
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::Speaking;
+use mudhost_stdlib_types::{CharacterNamed, Speaking, Utterance};
 
 use crate::places::sight;
 
 /// The commands whose short prefixes belong to others.
 pub fn register_rarer(pack: &mut Pack) {
+    pack.function(|world, CharacterNamed { name }| character_named(world, &name));
     who::register(pack);
     talking::register(pack);
     channels::register(pack);
@@ -44,19 +45,33 @@ fn account_name(world: &World, player: Entity) -> String {
     world.get::<Account>(player).map_or_else(|| crate::language::name(world, player), |it| it.name)
 }
 
+/// Lets the handlers that `speak` sets off read the words as typed. What is changed and changed back
+/// is not saved, so talk still does not wait for the disk.
+fn uttering<T>(
+    world: &mut World,
+    speaker: Entity,
+    utterance: Utterance,
+    speak: impl FnOnce(&mut World) -> Outcome<T>,
+) -> Outcome<T> {
+    let outer = world.get::<Utterance>(speaker);
+    world.insert(speaker, utterance)?;
+    let spoken = speak(world)?;
+    match outer.filter(|_| world.exists(speaker)) {
+        Some(outer) => world.insert(speaker, outer)?,
+        None => _ = world.remove::<Utterance>(speaker),
+    }
+    Ok(spoken)
+}
+
 fn role(world: &World, actor: Entity) -> Role {
     world.get::<Account>(actor).map_or(Role::Player, |account| account.role)
 }
 
 /// Any character, in play or not, by its whole name.
 pub fn character_named(world: &World, typed: &str) -> Outcome<Entity> {
-    let mut found = None;
-    world.query::<&Account>().in_every_world().for_each(|character, account| {
-        if account.name.to_lowercase() == typed.to_lowercase() {
-            found = Some(character);
-        }
-    });
-    found.or_refuse("There is no character of that name.")
+    let (typed, accounts) = (typed.to_lowercase(), world.query::<&Account>().in_every_world());
+    let found = accounts.find(|_, account| account.name.to_lowercase() == typed);
+    Ok(found.or_refuse("There is no character of that name.")?.0)
 }
 
 /// Somebody in play, by their name or the start of it. Private words must not go astray, so a

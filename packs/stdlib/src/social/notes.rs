@@ -7,7 +7,7 @@ use crate::language::counted;
 
 /// In one mailbox or on one board. With the editor's limit, they fit in one stored value.
 pub const MOST_NOTES: usize = 100;
-const LONGEST_SUBJECT: usize = 80;
+pub const LONGEST_SUBJECT: usize = 80;
 
 #[derive(Data, Serialize, Deserialize)]
 pub struct Note {
@@ -17,7 +17,7 @@ pub struct Note {
     subject: String,
     text: String,
     /// Since 1970.
-    written: Duration,
+    pub written: Duration,
 }
 
 impl Note {

@@ -18,8 +18,8 @@ pub fn register(pack: &mut Pack) {
 }
 
 fn all(world: &World) -> Vec<Social> {
-    let mut socials = Vec::new();
-    world.query::<&Social>().in_every_world().for_each(|_, social| socials.push(social.clone()));
+    let mut socials =
+        Vec::from_iter(world.query::<&Social>().in_every_world().iter().map(|it| it.1));
     socials.sort_by(|a, b| a.name.cmp(&b.name));
     socials
 }

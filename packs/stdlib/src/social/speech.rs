@@ -1,15 +1,10 @@
 //! `say`, `emote`, `tell` and `reply`.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Said, Speaking};
+use mudhost_stdlib_types::{Act, Said, Speaking, Utterance};
 
-use super::{account_name, cleared, ignoring::ignores, player_named};
-use crate::{
-    language::{act, first_word},
-    needed,
-    places::room_of,
-    triggers::reactions,
-};
+use super::{account_name, cleared, ignoring::ignores, player_named, uttering};
+use crate::{language::act, needed, places::room_of, triggers::reactions};
 
 const PRIVATE: Color = Color::Magenta;
 
@@ -38,15 +33,15 @@ pub fn register(pack: &mut Pack) {
     pack.event::<Speaking>();
     pack.event::<Said>();
     pack.component::<ReplyTo>();
+    pack.component::<Utterance>();
     pack.on(silence_the_muted).priority(Priority::Highest);
     pack.function(|world, Say { speaker, words, to }| {
         let speech = Act::new(speaker, quoted("{the actor} [say]")).words(words);
         act(world, to.map_or(speech.clone(), |listener| speech.target(listener).to_others("")))
     });
     pack.command("say", say).alias("'").usage("say WORDS").help("Speaks to everybody in the room.");
-    pack.command("tell", tell)
+    pack.typed_command("tell <player> <words>", tell)
         .private()
-        .usage("tell PLAYER WORDS")
         .help("Speaks to one player, anywhere.");
     pack.command("reply", reply).private().usage("reply WORDS").help("Answers the last `tell`.");
     pack.command("emote", emote)
@@ -69,9 +64,11 @@ fn say(world: &mut World, call: &Call) -> Outcome {
         return Ok(());
     };
     act(world, Act::new(speaker, quoted("{the actor} [say]")).words(&words).social())?;
-    let words = words.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
-    world.emit(Said { speaker, room, words: words.clone() })?;
-    reactions::to_speech(world, room, speaker, &words)
+    let plain = words.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
+    uttering(world, speaker, Utterance { words, to: None }, |world| {
+        world.emit(Said { speaker, room, words: plain.clone() })?;
+        reactions::to_speech(world, room, speaker, &plain)
+    })
 }
 
 fn emote(world: &mut World, call: &Call) -> Outcome {
@@ -85,13 +82,10 @@ fn emote(world: &mut World, call: &Call) -> Outcome {
     act(world, Act::new(call.actor, "* {the actor}{words}").to_actor("").words(words).social())
 }
 
-fn tell(world: &mut World, call: &Call) -> Outcome {
-    let (name, words) = first_word(&call.args);
-    if words.is_empty() {
-        return refuse("Tell whom what?");
-    }
-    let listener = if name == "me" { call.actor } else { player_named(world, call.actor, &name)? };
-    confide(world, call.actor, listener, words)
+fn tell(world: &mut World, teller: Entity, name: Word, words: String) -> Outcome {
+    let is_self = name.eq_ignore_ascii_case("me");
+    let listener = if is_self { teller } else { player_named(world, teller, &name)? };
+    confide(world, teller, listener, &words)
 }
 
 fn reply(world: &mut World, call: &Call) -> Outcome {

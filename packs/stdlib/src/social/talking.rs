@@ -1,13 +1,17 @@
 //! Talking to things and creatures. What they answer is up to their trees and handlers.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Find, TalkedTo};
+use mudhost_stdlib_types::{Act, Find, TalkedTo, Utterance};
 
+use super::uttering;
 use crate::{
-    language::{find_one, first_word, phrase, split_at_word},
+    language::{FILLER, find_one, first_word, name, phrase, split_at_word, words_of},
     needed,
     triggers::is_ignored,
 };
+
+/// How many words may name the listener, where others follow with no `about`.
+const LONGEST_NAME: usize = 8;
 
 pub fn register(pack: &mut Pack) {
     pack.event::<TalkedTo>();
@@ -21,22 +25,16 @@ pub fn register(pack: &mut Pack) {
 fn talk(world: &mut World, call: &Call) -> Outcome {
     let (speaker, typed) = (call.actor, needed(call, "Talk to whom?")?);
     let typed = typed.strip_prefix("with ").unwrap_or(typed);
-    let named = |typed: &str| find_one(world, Find::new(speaker, typed).creatures());
-    let (listener, topic) = match split_at_word(typed, &["about"]) {
-        Some((whom, topic)) => (named(&whom)?, topic),
-        // `ask marta rats`
-        None => named(typed).map(|it| (it, String::new())).or_else(|missing| {
-            let (whom, topic) = first_word(typed);
-            named(&whom).map(|it| (it, topic.into())).map_err(|_| missing)
-        })?,
-    };
+    let Address { listener, topic, words } = addressed(world, speaker, typed)?;
     if world.has::<Account>(listener) {
         return refuse("To talk to a player, use `say` or `tell`.");
     }
     let topic = topic.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
     let topic = topic.strip_prefix("the ").unwrap_or(&topic).into();
     let has_trees = world.handles::<TalkedTo>(listener);
-    if !is_ignored(world, listener, TalkedTo { listener, speaker, topic })?
+    let talked = TalkedTo { listener, speaker, topic };
+    let utterance = Utterance { words: words.into(), to: Some(listener) };
+    if !uttering(world, speaker, utterance, |world| is_ignored(world, listener, talked))?
         || !world.exists(listener)
     {
         return Ok(());
@@ -48,4 +46,43 @@ fn talk(world: &mut World, call: &Call) -> Outcome {
     // A refusal would undo what a tree has done without a word.
     world.tell(speaker, silence);
     Ok(())
+}
+
+struct Address<'t> {
+    listener: Entity,
+    topic: String,
+    /// All that follows the listener's name.
+    words: &'t str,
+}
+
+/// Reads `marta about rats`, `marta`, and `the old oracle, What about Ann?`
+fn addressed<'t>(world: &World, speaker: Entity, typed: &'t str) -> Outcome<Address<'t>> {
+    let named = |typed: &str| find_one(world, Find::new(speaker, typed).creatures());
+    let after = |count| (0..count).fold(typed, |rest, _| first_word(rest).1);
+    let (whom, topic) = split_at_word(typed, &["about"]).unwrap_or((typed.into(), String::new()));
+    let missing = match named(&whom) {
+        Ok(listener) => {
+            return Ok(Address { listener, topic, words: after(whom.split_whitespace().count()) });
+        }
+        Err(missing) => missing,
+    };
+    let start: Vec<_> = (typed.split_whitespace().take(LONGEST_NAME))
+        .map(|word| word.trim_end_matches([',', ':']).to_lowercase())
+        .collect();
+    let named_by = |count: usize| named(&start.get(..count)?.join(" ")).ok();
+    let mut ends = (1..=start.len()).filter(|&count| !FILLER.contains(&&*start[count - 1]));
+    let (mut count, mut listener) = ends.find_map(|it| Some((it, named_by(it)?))).ok_or(missing)?;
+    // The next word is more of the name only if it comes later in that.
+    while let Some(longer) = named_by(count + 1).filter(|&it| {
+        let mut name = words_of(&name(world, it)).into_iter();
+        name.any(|word| word.starts_with(&start[count - 1])) && name.any(|it| it == start[count])
+    }) {
+        (count, listener) = (count + 1, longer);
+    }
+    let words = after(count);
+    let topic = match first_word(words) {
+        (word, topic) if word == "about" && !topic.is_empty() => topic,
+        _ => words,
+    };
+    Ok(Address { listener, topic: topic.into(), words })
 }

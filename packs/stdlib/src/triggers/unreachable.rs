@@ -37,9 +37,7 @@ fn obstacle(world: &World, owner: Entity, verb: &str) -> Option<String> {
         let is_reached = is_shared && !is_bare && words != ["look"];
         return (!is_reached).then(|| format!("`{word}` runs the command `{name}`"));
     }
-    let mut is_channel = false;
-    (world.query::<&Channel>().in_every_world()).for_each(|_, it| is_channel |= it.name == word);
-    if is_channel {
+    if world.query::<&Channel>().in_every_world().find(|_, it| it.name == word).is_some() {
         Some(format!("`{word}` is a channel"))
     } else if all_exits(world, owner).iter().any(|(exit, _)| exit.name.to_lowercase() == word) {
         Some(format!("`{word}` is an exit of the room"))

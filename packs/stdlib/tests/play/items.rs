@@ -223,3 +223,28 @@ fn ten_thousand_things_are_told_in_a_few_lines() {
     assert_eq!(game.read(ann), "Bob takes 9980 pebbles.");
     assert_eq!(game.world(|world| Ok(world.sources::<Position>(bob).len())), 9980);
 }
+
+#[test]
+fn a_gift_is_typed_in_either_order_with_or_without_to() {
+    let (mut game, ann, bob) = yard(
+        "Stocked.with = [{ template = 'key', count = 5 }]
+        [template.key]
+        Item = {}
+        Description.name = 'an iron key to the cellar'",
+    );
+    game.run(ann, "get all");
+    for line in [
+        "iron key to bob",
+        "key Bob",
+        "bob key",
+        "bob the key to the cellar",
+        "key to cellar TO bob",
+    ] {
+        let told = game.run(ann, &format!("give {line}"));
+        assert_eq!(told, "You give an iron key to the cellar to Bob.", "{line}");
+    }
+    game.world(|world| world.insert(bob, Purse { coins: 2 }));
+    assert_eq!(game.run(bob, "give ann 2 coins").lines().last(), Some("You give 2 coins to Ann."));
+    assert_eq!(game.run(bob, "give key to cat"), "You can't see that here.");
+    assert_eq!(game.run(bob, "give key"), "SOMEBODY is missing.\nUsage: give THING [to] SOMEBODY");
+}

@@ -267,6 +267,15 @@ pub struct ListNames {
     pub things: Vec<Entity>,
 }
 
+/// Gives what something is called in a sentence: `a brass lantern`, `Ann`. It is `something` for
+/// what has no name, or is gone.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = String, yields)]
+pub struct NameOf {
+    /// A thing, a template, or a character in play or not.
+    pub entity: Entity,
+}
+
 /// A page for `help`.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(reserved)]

@@ -5,16 +5,26 @@
 
 #![warn(missing_docs)]
 
+mod arguments;
 mod bodies;
+mod calendar;
 mod items;
 mod language;
+mod order;
+mod paths;
 mod places;
 mod society;
+mod trading;
 mod triggers;
 
+pub use arguments::*;
 pub use bodies::*;
+pub use calendar::*;
 pub use items::*;
 pub use language::*;
+pub use order::*;
+pub use paths::*;
 pub use places::*;
 pub use society::*;
+pub use trading::*;
 pub use triggers::*;

@@ -238,6 +238,36 @@ pub struct RoomLook {
     pub extra: Vec<Text>,
 }
 
+/// A room's title or description is about to be shown: by `look`, on entering, in `exits` and
+/// `map`, or to a client. Handlers may replace them. Nothing else that a handler does is kept.
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// # use mudhost_stdlib_types::*;
+/// fn show_flood(world: &mut World, shown: &mut Event<RoomShown>) -> Outcome {
+///     if world.has_tag(shown.room, "flooded") {
+///         shown.title += ", under water";
+///         shown.description = "Brown water hides everything.".into();
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct RoomShown {
+    /// Who sees it. They may be in another room.
+    pub viewer: Entity,
+    /// The room.
+    #[data(has = Room)]
+    pub room: Entity,
+    /// At first its `Description.name`.
+    pub title: String,
+    /// At first its `Description.long`.
+    pub description: String,
+    /// The description will not be shown, as on a map, so a handler need not work it out.
+    pub is_title_only: bool,
+}
+
 /// Somebody is about to open, close, lock or unlock something.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(cancellable)]

@@ -40,6 +40,30 @@ pub struct TalkedTo {
     pub topic: String,
 }
 
+/// On a speaker while `Said`, `Heard` or `TalkedTo` is handled: their words as they typed them. A
+/// tree reads `$speaker.Utterance.words`. It is absent if a pack has emitted the event itself.
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// # use mudhost_stdlib_types::*;
+/// fn echo(world: &mut World, talk: &mut Event<TalkedTo>) -> Outcome {
+///     if let Some(Utterance { words, .. }) = world.get(talk.speaker) {
+///         talk.cancel();
+///         world.tell(talk.speaker, format!("An echo comes back: {words}"));
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(incidental, yields, reserved)]
+pub struct Utterance {
+    /// All that follows `say`, or the listener's name: `Where is Ann?`, `about the Moon`. It is
+    /// empty for `talk` with a name alone.
+    pub words: String,
+    /// Who was named, whatever a tree has since made of the event. `say` names nobody.
+    pub to: Option<Entity>,
+}
+
 /// A line of talk that the whole game shares. Its name is a command.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(reserved)]
@@ -102,4 +126,32 @@ pub struct SendMail {
     /// The letter.
     #[data(max_len = 2000)]
     pub text: String,
+}
+
+/// Tells news to a player who is connected, and otherwise mails it. It never refuses, so a timer
+/// can call it: news for a full mailbox waits for room, and that for a deleted character is dropped.
+///
+/// ```
+/// # use mudhost_pack_api::prelude::*;
+/// # use mudhost_stdlib_types::*;
+/// # fn f(world: &mut World, tenant: Entity, rent: u64) -> Outcome {
+/// world.call(TellOrMail::new(tenant, "Rent", format!("You owe {rent} coins.")))
+/// # }
+/// ```
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct TellOrMail {
+    /// The character.
+    pub to: Entity,
+    /// The letter's heading, of which 80 letters are kept.
+    pub subject: String,
+    /// The news. What is too long for one letter goes in several.
+    pub text: String,
+}
+
+impl TellOrMail {
+    /// From any kinds of string.
+    pub fn new(to: Entity, subject: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { to, subject: subject.into(), text: text.into() }
+    }
 }

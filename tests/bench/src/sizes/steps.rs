@@ -136,6 +136,7 @@ pub static STEPS: &[Step] = &[
     ctl("@purge gods").is(Linear),
     ctl("@load gods"),
     ctl("@config"),
+    ctl("@minds"),
     ctl("@backup"),
 
     ctl("@examine room-1-1"),

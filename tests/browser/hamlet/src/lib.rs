@@ -149,6 +149,7 @@ fn add_commands(pack: &mut Pack) {
         me.hp = me.hp.saturating_sub(amount.parse()?);
         Ok("Ouch.".into())
     });
+    pack.typed_command("lend <item> until <time>", lend);
     command(pack, "count", |me, _| {
         me.count += 1;
         Ok(format!("Counted {}.", me.count).into())
@@ -194,6 +195,28 @@ fn describe(me: &Villager) -> Text {
         "\nSmoke drifts over from the thatched roofs, and somewhere a gate creaks in the wind. \
          This is {environment} country."
     ))
+}
+
+#[derive(Argument)]
+enum Until {
+    Dawn,
+    Dusk,
+}
+
+struct Seen(String);
+
+impl Argument for Seen {
+    const SYNTAX: Syntax = Syntax::Name(&["room.things"]);
+
+    fn read(_: &mut World, _: Entity, words: &str) -> Outcome<Self> {
+        Ok(Self(words.into()))
+    }
+}
+
+fn lend(world: &mut World, actor: Entity, Seen(item): Seen, until: Until) -> Outcome {
+    let time = if matches!(until, Until::Dawn) { "morning" } else { "evening" };
+    world.tell(actor, format!("The {item} is due in the {time}."));
+    Ok(())
 }
 
 fn thing(noun: &str, actions: &[&str]) -> Thing {

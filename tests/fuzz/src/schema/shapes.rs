@@ -47,6 +47,7 @@ fn schema(input: &mut &[u8], depth: usize) -> Schema {
         b's' => Schema::String,
         b't' => Schema::Text,
         b'D' => Schema::Duration,
+        b'U' => Schema::Uuid,
         _ if depth > DEEPEST => Schema::Bool,
         b'?' => Schema::Option(inner(input).into()),
         b'[' => Schema::List(inner(input).into()),

@@ -3,6 +3,7 @@
 mod authority;
 mod building;
 mod entry;
+mod enums;
 mod privacy;
 mod restoring;
 mod staff_work;

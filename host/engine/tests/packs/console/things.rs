@@ -45,7 +45,7 @@ fn set_is_typed_and_validated_with_or_without_a_key() {
             ("Life.nwo 1", "`Life` has no field `nwo`; it has [now, max]"),
             ("Lief.now 1", "did you mean `Life`?"),
             ("Gold 70000", "from 0 to 65535"),
-            ("Look.mood sad", "must be one of calm, verycross"),
+            ("Look.mood sad", "must be one of calm, very_cross"),
             ("Place.exits.up nowhere", "Nothing is called `nowhere`"),
             ("Place.exits { up = ", "not TOML"),
             ("At goblin", "is a template, and nothing can be inside it"),

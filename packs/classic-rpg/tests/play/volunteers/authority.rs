@@ -66,6 +66,9 @@ fn what_no_run_may_do_is_a_mistake_when_it_is_saved() {
         let tree = json!({ "on": event, "for": "itch", "do": [{ "cancel": true }] });
         assert_has(mill.offer(mill.bob, "spy", tree), &format!("`{event}` is private"));
     }
+    let alter = json!({ "alter": { "field": "hour", "value": 3 } });
+    let tree = json!({ "on": "HourStruck", "for": "loft", "do": [alter] });
+    assert_has(mill.offer(mill.bob, "clock", tree), "`HourStruck` is the whole game's");
 }
 
 #[test]

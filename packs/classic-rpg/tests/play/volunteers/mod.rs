@@ -3,6 +3,7 @@
 mod authority;
 mod budgets;
 mod random_trees;
+mod walking;
 
 use mudhost_pack_api::{Entity, Role};
 use mudhost_testkit::{Build, Game};

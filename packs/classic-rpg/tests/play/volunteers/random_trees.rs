@@ -50,7 +50,7 @@ const FIELDS: [(&str, &str); 7] = [
     ("Inventory", "capacity"),
 ];
 /// All of a visitor that the safe nodes change, by the start of its path.
-const OF_A_VISIT: [&str; 13] = [
+const OF_A_VISIT: [&str; 15] = [
     "Health",
     "Mana",
     "Purse",
@@ -58,7 +58,9 @@ const OF_A_VISIT: [&str; 13] = [
     "Effects",
     "templates",
     "QuestLog",
+    "StageNumbers",
     "Level",
+    "Standing",
     "Visited",
     "Player.last_room",
     "Following",

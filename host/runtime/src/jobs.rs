@@ -1,8 +1,6 @@
 //! Slow work on threads of its own. A job's request is a row in the world until its result has
 //! been handled, so a swap or a restart loses neither.
 
-mod threads;
-
 use std::{sync::Arc, time::Duration};
 
 use abi_stable::std_types::RStr;
@@ -15,10 +13,12 @@ use mudhost_pack_api::{
         description::{Kind, Purpose},
     },
 };
-use mudhost_platform::activity::Slot;
+use mudhost_platform::{
+    activity::Slot,
+    job_threads::{PER_PACK, Threads},
+};
 use mudhost_world::StoreId;
 
-use self::threads::{PER_PACK, Threads};
 use super::{Game, frame::checked_row, stores::key_part, tick::part};
 
 /// The jobs that have a thread.
@@ -38,7 +38,7 @@ impl Host for SettingsOnly {
 
 impl Jobs {
     pub fn new(deliver: Arc<dyn Fn(JobResult) + Send + Sync>) -> Self {
-        Self { threads: Threads::new(), deliver }
+        Self { threads: Threads::default(), deliver }
     }
 
     pub fn running(&self) -> usize {

@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use mudhost_platform::activity::JOB_SLOTS;
+use crate::activity::JOB_SLOTS;
 
 /// Jobs at once, of one pack and of all.
 pub const PER_PACK: usize = 8;
@@ -32,11 +32,13 @@ struct Thread {
 /// Each thread's place is its slot in the activity file.
 pub struct Threads([Option<Thread>; JOB_SLOTS]);
 
-impl Threads {
-    pub fn new() -> Self {
+impl Default for Threads {
+    fn default() -> Self {
         Self([const { None }; JOB_SLOTS])
     }
+}
 
+impl Threads {
     fn awaited(&self) -> impl Iterator<Item = &Thread> {
         self.0.iter().flatten().filter(|thread| thread.job.is_some())
     }

@@ -1,0 +1,99 @@
+//! The packs that the stock has gained since a game's last upgrade. They come disabled.
+//!
+//! The switch is a line of the pack's manifest, and not of the config. So it is written together with
+//! the pack, goes with it through git and a deploy, and no variable can override it.
+
+use std::{collections::BTreeSet, path::Path};
+
+use mudhost_model::{Manifest, SourceFile, library_path};
+
+use super::upgrade::pack_of;
+use crate::{
+    files::{self, Files},
+    output::say,
+};
+
+const SWITCH: &str = "disabled = true # Delete this line to turn the pack on.\n";
+
+pub fn packs_in(files: &Files) -> BTreeSet<String> {
+    files.keys().filter_map(|path| pack_of(path)).map(String::from).collect()
+}
+
+fn manifest_path(pack: &str) -> String {
+    format!("manifests/{pack}.toml")
+}
+
+fn parse(bytes: &[u8]) -> Option<Manifest> {
+    let text = str::from_utf8(bytes).ok()?.into();
+    Manifest::parse(SourceFile { path: String::new(), text }).ok()
+}
+
+fn own_manifest(root: &Path, pack: &str) -> Option<Vec<u8>> {
+    files::read(&root.join(manifest_path(pack))).ok().flatten()
+}
+
+pub fn with_switch(manifest: &[u8]) -> Vec<u8> {
+    [SWITCH.as_bytes(), manifest].concat()
+}
+
+/// The file as it is in the stock, if all that has changed is the switch.
+pub fn without_switch(file: &[u8]) -> Vec<u8> {
+    let lines = file.split_inclusive(|&byte| byte == b'\n');
+    lines.filter(|line| !line.starts_with(b"disabled = ")).flatten().copied().collect()
+}
+
+pub fn is_disabled(root: &Path, pack: &str) -> bool {
+    own_manifest(root, pack).and_then(|it| parse(&it)).is_some_and(|it| it.disabled)
+}
+
+/// Takes out of `stock` those of its `new` packs that the game cannot have, and returns them.
+/// `deleted` are the stock packs that the owner has deleted.
+pub fn leave_out(
+    root: &Path,
+    stock: &mut Files,
+    new: &BTreeSet<String>,
+    deleted: &BTreeSet<String>,
+) -> BTreeSet<String> {
+    let mut left = BTreeSet::new();
+    loop {
+        let obstacle = |pack: &String| match is_taken(root, stock, pack) {
+            true => Some("yours has its name".into()),
+            false => needs(stock, pack)
+                .find(|it| deleted.contains(it) || left.contains(it))
+                .map(|it| format!("it needs the stock's {it}, which this game lacks")),
+        };
+        let found = new.difference(&left).find_map(|pack| Some((pack.clone(), obstacle(pack)?)));
+        let Some((pack, why)) = found else { break };
+        say(format_args!("{pack}: a new stock pack, left out because {why}"));
+        left.insert(pack);
+    }
+    stock.retain(|path, _| pack_of(path).is_none_or(|pack| !left.contains(pack)));
+    left
+}
+
+/// An upgrade that was cut short has written the manifest first.
+fn is_taken(root: &Path, stock: &Files, pack: &str) -> bool {
+    match own_manifest(root, pack) {
+        Some(own) => stock.get(&manifest_path(pack)) != Some(&without_switch(&own)),
+        None => [format!("packs/{pack}"), library_path(pack)]
+            .iter()
+            .any(|it| files::exists(&root.join(it))),
+    }
+}
+
+/// Even an optional dependency must be there if it has a types crate, or cargo builds no pack at all.
+fn needs(stock: &Files, pack: &str) -> impl Iterator<Item = String> {
+    let manifest = stock.get(&manifest_path(pack)).and_then(|it| parse(it));
+    let has_types = |name: &str| stock.contains_key(&format!("packs/{name}/types/Cargo.toml"));
+    let all = manifest.into_iter().flat_map(|it| it.dependencies);
+    all.filter(move |it| !it.optional || has_types(&it.name)).map(|it| it.name)
+}
+
+/// Names the stock packs that are still off.
+pub fn announce(root: &Path, stock: &Files) {
+    for pack in packs_in(stock).iter().filter(|pack| is_disabled(root, pack)) {
+        let about = stock.get(&manifest_path(pack)).and_then(|it| parse(it)?.description);
+        say(format_args!("{pack}: disabled; {}", Manifest::how_to_enable(pack)));
+        about.iter().for_each(|about| say(format_args!("  {about}")));
+    }
+}

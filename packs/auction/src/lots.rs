@@ -1,0 +1,138 @@
+//! What a lot is, and how it ends.
+
+use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::{Coins, Deliver, NameOf, Position, TellOrMail};
+
+use crate::stakes;
+
+/// On an entity in the main world, which holds the item.
+#[derive(Component, Serialize, Deserialize)]
+#[data(reserved)]
+pub struct Lot {
+    pub number: u64,
+    pub seller: Entity,
+    /// The least first bid.
+    pub price: u64,
+    /// Who bid last. They hold the amount, in their `Stakes`.
+    pub bidder: Option<Entity>,
+    pub closing: TimerId<Close>,
+}
+
+#[derive(Timer, Serialize, Deserialize)]
+pub struct Close {
+    pub lot: Entity,
+}
+
+/// A lot as it stands now. As an argument, it is typed by its number.
+pub struct OpenLot {
+    pub entity: Entity,
+    pub lot: Lot,
+    /// Another pack or an admin may have destroyed it, or taken it out.
+    pub item: Option<Entity>,
+    /// The top bidder and their coins, unless they have been deleted, or restored to before it.
+    pub bid: Option<(Entity, u64)>,
+}
+
+pub fn register(pack: &mut Pack) {
+    pack.component::<Lot>();
+    pack.timer(close);
+    // An admin may cancel a lot's timer, or destroy the lot.
+    pack.system("overdue", close_overdue).every(Duration::from_mins(1));
+    pack.on(give_back_destroyed).priority(Priority::Highest);
+    // Nobody's goods or coins should wait for a pack that may never come back.
+    pack.on_unload(|world, why| {
+        let mut ending = all(world).into_iter().filter(|_| why == Unload::Remove);
+        ending.try_for_each(|open| open.call_off(world, "is called off, as the auction has shut"))
+    });
+}
+
+pub fn all(world: &World) -> Vec<OpenLot> {
+    let lots = world.query::<&Lot>().in_every_world();
+    lots.iter().map(|(entity, lot)| OpenLot::new(world, entity, lot)).collect()
+}
+
+fn close(world: &mut World, Close { lot: entity }: Close) -> Outcome {
+    let Some(lot) = world.get(entity) else { return Ok(()) };
+    let open = OpenLot::new(world, entity, lot);
+    let Some(item) = open.item else { return open.call_off(world, "is called off, as it is gone") };
+    let Some((winner, coins)) = open.bid else {
+        return open.call_off(world, "did not sell");
+    };
+    let (title, name) = (open.title(world)?, world.call(NameOf { entity: winner })?);
+    world.call(Deliver { item, to: winner })?;
+    stakes::pay_out(world, winner, open.lot.number, open.lot.seller)?;
+    let price = Coins(coins);
+    send_news(world, winner, format!("{title} is yours for {price}, and in your hands."))?;
+    send_news(world, open.lot.seller, format!("{title} is sold to {name} for {price}."))?;
+    open.end(world)
+}
+
+fn close_overdue(world: &mut World, _: Tick) -> Outcome {
+    for (entity, lot) in world.query::<&Lot>() {
+        if world.time_left(lot.closing).is_zero() {
+            world.isolate(|world| close(world, Close { lot: entity }));
+        }
+    }
+    Ok(())
+}
+
+fn give_back_destroyed(world: &mut World, destroyed: &mut Event<EntityDestroyed>) -> Outcome {
+    let Some(lot) = world.get(destroyed.entity) else { return Ok(()) };
+    OpenLot::new(world, destroyed.entity, lot).give_back(world, "is called off")
+}
+
+pub fn send_news(world: &mut World, to: Entity, news: String) -> Outcome {
+    world.call(TellOrMail::new(to, "Auction", news))
+}
+
+impl OpenLot {
+    fn new(world: &World, entity: Entity, lot: Lot) -> Self {
+        let bid = lot.bidder.and_then(|it| Some((it, stakes::of(world, it, lot.number)?)));
+        Self { entity, lot, bid, item: world.sources::<Position>(entity).pop() }
+    }
+
+    /// As in `Lot 3 (a brass lantern)`.
+    pub fn title(&self, world: &mut World) -> Outcome<String> {
+        Ok(match self.item {
+            Some(entity) => format!("Lot {} ({})", self.lot.number, world.call(NameOf { entity })?),
+            None => format!("Lot {}", self.lot.number),
+        })
+    }
+
+    pub fn call_off(self, world: &mut World, why: &str) -> Outcome {
+        self.give_back(world, why)?;
+        self.end(world)
+    }
+
+    fn give_back(&self, world: &mut World, why: &str) -> Outcome {
+        let (seller, title) = (self.lot.seller, self.title(world)?);
+        if let Some((bidder, coins)) = self.bid {
+            stakes::pay_out(world, bidder, self.lot.number, bidder)?;
+            send_news(world, bidder, format!("{title} {why}. You get {} back.", Coins(coins)))?;
+        }
+        let Some(item) = self.item else {
+            return send_news(world, seller, format!("{title} {why}."));
+        };
+        world.call(Deliver { item, to: seller })?;
+        send_news(world, seller, format!("{title} {why}. It is back in your hands."))
+    }
+
+    fn end(self, world: &mut World) -> Outcome {
+        world.cancel_timer(self.lot.closing);
+        // Or `give_back_destroyed` would take it for an admin's doing.
+        world.remove::<Lot>(self.entity);
+        world.destroy(self.entity)
+    }
+}
+
+impl Argument for OpenLot {
+    const SYNTAX: Syntax = u64::SYNTAX;
+
+    fn read(world: &mut World, _: Entity, words: &str) -> Outcome<Self> {
+        let number: u64 = words.parse()?;
+        let found = world.query::<&Lot>().in_every_world().find(|_, lot| lot.number == number);
+        let open = found.map(|(entity, lot)| Self::new(world, entity, lot));
+        open.filter(|it| it.item.is_some() && !world.time_left(it.lot.closing).is_zero())
+            .or_refuse(format!("Lot {number} is not open. `auction` lists those that are."))
+    }
+}

@@ -1,0 +1,83 @@
+//! Offering an item, and taking it back.
+
+use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::{CarriedItem, Coins, Escrow, Ignores, NameOf, Position};
+
+use crate::{
+    Options,
+    lots::{self, Close, Lot, OpenLot},
+    purging,
+};
+
+const ANNOUNCED: &str = "auction:announced";
+
+/// No number is used twice, so a late bid cannot land on another lot.
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct LastLot {
+    number: u64,
+}
+
+pub fn register(pack: &mut Pack) {
+    pack.resource::<LastLot>();
+    pack.typed_command("auction cancel [lot] <number>", cancel);
+    pack.typed_command("auction sell <item> [for] <price> [coins]", sell)
+        .help("The highest `bid` wins when the time is up, even if either of you is away.");
+}
+
+fn sell(
+    world: &mut World,
+    seller: Entity,
+    CarriedItem(item): CarriedItem,
+    price: Coins,
+) -> Outcome {
+    let (options, lots) = (world.settings::<Options>(), lots::all(world));
+    if world.has_tag(seller, "fighting") {
+        return refuse("This is no time to trade.");
+    } else if lots.iter().filter(|it| it.lot.seller == seller).count()
+        >= options.lots_per_seller as usize
+    {
+        return refuse("You have as many lots open as you may.");
+    } else if lots.len() >= options.most_lots as usize {
+        return refuse("The auction is full. Try again when a lot has closed.");
+    }
+    world.call(Escrow { item, from: seller })?;
+    // The seller may be in a copy of a world, whose end would be the lot's too.
+    let number = world.within(world.main_world(), |world| {
+        let (number, lot) = (world.resource::<LastLot>().number + 1, world.spawn(())?);
+        world.set_resource(LastLot { number })?;
+        let end = world.unix_time() + Duration::from_secs(options.seconds);
+        let closing = world.at(end, Close { lot })?;
+        world.insert(lot, Lot { number, seller, price: price.0, bidder: None, closing })?;
+        world.link(item, Position::default(), lot)?;
+        purging::note_item(world, lot, item, seller).map(|()| number)
+    })?;
+    let name = world.call(NameOf { entity: item })?;
+    world.tell(seller, format!("You offer {name} as lot {number}, for {price} or more."));
+    let who = world.call(NameOf { entity: seller })?;
+    announce(
+        world,
+        seller,
+        &format!("{who} offers {name}. `bid {number} {}` bids for it.", price.0),
+    )
+}
+
+fn announce(world: &mut World, speaker: Entity, news: &str) -> Outcome {
+    if !world.cooldown(speaker, ANNOUNCED).is_zero() {
+        return Ok(());
+    }
+    for listener in world.players() {
+        if listener != speaker && !world.call(Ignores { listener, speaker })? {
+            world.tell(listener, Text::new().styled(Color::Yellow, news));
+        }
+    }
+    world.start_cooldown(speaker, ANNOUNCED, Duration::from_mins(1))
+}
+
+fn cancel(world: &mut World, actor: Entity, open: OpenLot) -> Outcome {
+    if open.lot.seller != actor {
+        return refuse("That lot is not yours.");
+    } else if open.bid.is_some() {
+        return refuse("It has a bid, so it is too late to take it back.");
+    }
+    open.call_off(world, "is withdrawn")
+}

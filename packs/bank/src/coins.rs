@@ -1,0 +1,72 @@
+//! Depositing and withdrawing coins.
+
+use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::{Coins, Pay, Purse};
+
+use crate::check_open;
+
+/// The coins that a character has in the bank. They are a value of the character, as the purse is,
+/// so that `@restore` takes the two back together.
+#[derive(Component, Serialize, Deserialize)]
+#[data(reserved, yields)]
+pub struct Savings {
+    /// How many.
+    #[data(coins, builders(max = 0))]
+    pub coins: u64,
+}
+
+pub fn register(pack: &mut Pack) {
+    pack.component::<Savings>();
+    pack.typed_command("deposit <amount> [coins|coin|gold] [in bank]", deposit)
+        .help("Puts coins or things in the bank.")
+        .yields();
+    pack.typed_command("deposit all coins|coin|gold", deposit_all);
+    pack.typed_command("withdraw <amount> [coins|coin|gold] [from bank]", withdraw)
+        .help("Takes coins or things out of the bank.")
+        .yields();
+    pack.typed_command("withdraw all coins|coin|gold", withdraw_all);
+}
+
+pub fn saved(world: &World, owner: Entity) -> u64 {
+    world.get::<Savings>(owner).map_or(0, |it| it.coins)
+}
+
+pub fn in_words(coins: u64) -> String {
+    if coins == 0 { "no coins".into() } else { Coins(coins).to_string() }
+}
+
+fn deposit(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {
+    check_open(world, actor)?;
+    world.call(Pay::by(actor, coins))?;
+    let total = saved(world, actor).checked_add(coins).or_refuse("The bank can't hold so much.")?;
+    settle(world, actor, "deposit", coins, total)
+}
+
+fn withdraw(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {
+    check_open(world, actor)?;
+    let held = saved(world, actor);
+    let short = format!("That is too much. You have {} in the bank.", in_words(held));
+    let left = held.checked_sub(coins).or_refuse(short)?;
+    world.call(Pay::to(actor, coins))?;
+    settle(world, actor, "withdraw", coins, left)
+}
+
+fn deposit_all(world: &mut World, actor: Entity) -> Outcome {
+    match world.get::<Purse>(actor).unwrap_or_default().coins {
+        0 => refuse("You have no coins."),
+        coins => deposit(world, actor, Coins(coins)),
+    }
+}
+
+fn withdraw_all(world: &mut World, actor: Entity) -> Outcome {
+    match saved(world, actor) {
+        0 => refuse("You have no coins in the bank."),
+        coins => withdraw(world, actor, Coins(coins)),
+    }
+}
+
+fn settle(world: &mut World, actor: Entity, verb: &str, moved: u64, coins: u64) -> Outcome {
+    let (moved, total) = (in_words(moved), in_words(coins));
+    world.tell(actor, format!("You {verb} {moved}, and have {total} in the bank."));
+    world.insert(actor, Savings { coins })
+}
