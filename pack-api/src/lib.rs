@@ -72,7 +72,7 @@ mod world;
 
 pub use mudhost_pack_macros::*;
 pub use mudhost_schema::Entity;
-pub use mudhost_text::{Color, Style, Text};
+pub use mudhost_text::{Color, Fallback, MessageValue, Style, Text, ToMessageValue, Words, fold};
 pub use tracing;
 #[doc(no_inline)]
 pub use uuid::Uuid;
@@ -105,8 +105,8 @@ pub mod prelude {
         LinkChange, Load, Message, Muted, NameAsked, Node, OrRefuse, Outcome, Pack, PartOf,
         PlayerConnected, PlayerDisconnected, Priority, Question, Relation, Resource, Role, Row,
         Settings, Signal, Sound, Stop, Style, Summoned, Syntax, System, Template, Text, Tick,
-        Timer, TimerId, Unload, Uuid, View, Word, Worker, World, WorldCloned, WorldDestroyed,
-        export_pack, fail, fault, refuse, tracing,
+        Timer, TimerId, Unload, Uuid, View, Word, Words, Worker, World, WorldCloned,
+        WorldDestroyed, export_pack, fail, fault, fold, msg, refuse, tracing, words,
     };
 }
 
@@ -115,6 +115,7 @@ pub mod prelude {
 pub mod __private {
     pub use inventory;
     pub use mudhost_schema::{Record, Rule, Schema};
+    pub use mudhost_text::__argument;
 
     pub use crate::{
         abi::description::{Allowed, Expected, Kind, Mark},

@@ -29,13 +29,14 @@ const WORLD_HOST_LAYERS: [&str; 14] = [
     "host/engine",
     "host/replay",
 ];
-const UNDER_THE_WORLD_HOST: [&str; 5] =
-    ["host/assets", "host/config", "host/wire", "pack-api", "pack-api/schema"];
+const UNDER_THE_WORLD_HOST: [&str; 6] =
+    ["host/assets", "host/config", "host/language", "host/wire", "pack-api", "pack-api/schema"];
 const MAX_CRATE_LINES: usize = 8000;
 /// Likewise.
 const GATEWAY_LAYERS: [&str; 4] =
     ["host/terminal", "host/accounts", "host/session", "host/gateway"];
-const UNDER_THE_GATEWAY: [&str; 4] = ["host/assets", "host/config", "host/wire", "pack-api/text"];
+const UNDER_THE_GATEWAY: [&str; 5] =
+    ["host/assets", "host/config", "host/language", "host/wire", "pack-api/text"];
 
 fn layer_in(layers: &[&str], manifest: &str) -> Option<usize> {
     layers.iter().position(|layer| manifest == format!("{layer}/Cargo.toml"))

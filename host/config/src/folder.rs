@@ -21,6 +21,11 @@ impl Folder {
         self.0.join("packs")
     }
 
+    /// The owner's own wording of messages.
+    pub fn locales(&self) -> PathBuf {
+        self.0.join("locales")
+    }
+
     /// Everything that the server writes.
     pub fn state(&self) -> PathBuf {
         self.0.join("state")

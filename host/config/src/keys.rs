@@ -23,6 +23,8 @@ pub struct Config {
 #[serde(default, deny_unknown_fields)]
 pub struct Game {
     pub name: String,
+    /// Chooses the catalogues of messages: `de`, `pt-BR`.
+    pub language: String,
     /// Shown before login. Empty means a line made from the name.
     pub banner: String,
     /// Shown after login.
@@ -41,6 +43,7 @@ impl Default for Game {
     fn default() -> Self {
         Self {
             name: "mudhost".into(),
+            language: "en".into(),
             banner: String::new(),
             motd: String::new(),
             prompt: "> ".into(),
@@ -64,6 +67,8 @@ pub struct Net {
     pub color: bool,
     /// Whether a telnet client that does not say what it can show is sent ASCII, not UTF-8.
     pub ascii: bool,
+    /// What a telnet client that does not agree on UTF-8 is taken to use; empty for UTF-8.
+    pub encoding: String,
     /// How long a link may be quiet before it is probed; 0 turns it off.
     pub keepalive_seconds: f64,
     /// Connections from these begin with a PROXY header.
@@ -82,6 +87,7 @@ impl Default for Net {
             metrics: String::new(),
             color: true,
             ascii: false,
+            encoding: String::new(),
             keepalive_seconds: 60.0,
             telnet_proxies: Networks::default(),
             web_proxies: Networks::default(),

@@ -15,3 +15,4 @@ pub mod text_file;
 pub use folder::{Folder, is_plain};
 pub use keys::*;
 pub use load::{CONFIG_FILES, Flag};
+pub use rules::{encoding_named, is_language_tag};

@@ -70,7 +70,7 @@ pub fn in_root(folder: &Folder) -> Vec<Misnamed> {
     let check = |path: PathBuf| {
         let name = name_of(&path);
         let proper = match path.is_dir() {
-            true => meant_folder(&name, ["manifests", "packs"])?,
+            true => meant_folder(&name, ["manifests", "packs", "locales"])?,
             false => {
                 let meant = meant_toml(&name).unwrap_or_else(|| tidy(&name).into());
                 CONFIG_FILES.into_iter().find(|it| it.eq_ignore_ascii_case(&meant))?
@@ -146,7 +146,7 @@ fn in_home(home: &Path) -> Vec<(PathBuf, PathBuf)> {
     for path in entries(home).filter(|it| !is_litter(it)) {
         let name = name_of(&path);
         let proper = match path.is_dir() {
-            true => meant_folder(&name, ["data", "assets"]).map(|it| home.join(it)),
+            true => meant_folder(&name, ["data", "assets", "locales"]).map(|it| home.join(it)),
             false => meant_toml(&name).filter(|_| lacks_data).map(|it| data.join(it)),
         };
         found.extend(proper.map(|proper| (path, proper)));
@@ -176,7 +176,7 @@ fn meant_library(name: &str) -> Option<String> {
     Some(stem.strip_prefix("lib").unwrap_or(&stem).into())
 }
 
-fn meant_folder(name: &str, known: [&'static str; 2]) -> Option<&'static str> {
+fn meant_folder(name: &str, known: [&'static str; 3]) -> Option<&'static str> {
     let singular = |name: &str| name.trim().to_lowercase().trim_end_matches('s').to_owned();
     known.into_iter().find(|it| singular(it) == singular(name))
 }

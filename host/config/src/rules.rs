@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 
+use encoding_rs::Encoding;
 use toml::Value;
 
 use crate::Networks;
@@ -15,6 +16,8 @@ pub enum Rule {
     AddressOrNone,
     Networks,
     Origins,
+    Language,
+    Encoding,
     Title,
     Words,
     Switch,
@@ -26,6 +29,8 @@ impl Rule {
     pub fn of(key: &str, default: &Value) -> Self {
         match (key, default) {
             ("game.name" | "game.prompt" | "backup.folder", _) => Self::Title,
+            ("game.language", _) => Self::Language,
+            ("net.encoding", _) => Self::Encoding,
             ("game.tick_rate", _) => Self::Number(0.01, 1000.0),
             ("net.telnet" | "net.web" | "tls.telnet" | "tls.web" | "net.metrics", _) => {
                 Self::AddressOrNone
@@ -70,7 +75,12 @@ impl Rule {
                 let items = trimmed.split(',').map(str::trim).filter(|item| !item.is_empty());
                 Some(Value::Array(items.map(Value::from).collect()))
             }
-            Self::OneOf(_) | Self::AddressOrNone | Self::Title | Self::Words => None,
+            Self::OneOf(_)
+            | Self::AddressOrNone
+            | Self::Language
+            | Self::Encoding
+            | Self::Title
+            | Self::Words => None,
         };
         typed.unwrap_or_else(|| text.into())
     }
@@ -89,6 +99,10 @@ impl Rule {
             }
             (Self::Origins, Value::Array(items)) => {
                 items.iter().all(|item| item.as_str().is_some_and(is_origin))
+            }
+            (Self::Language, Value::String(tag)) => is_language_tag(tag),
+            (Self::Encoding, Value::String(name)) => {
+                name.is_empty() || encoding_named(name).is_some()
             }
             (Self::Title, Value::String(title)) => {
                 !title.trim().is_empty() && !title.contains(char::is_control)
@@ -114,12 +128,33 @@ impl Rule {
             Self::Origins => {
                 "a list of sites without paths, such as [\"https://mud.example.org\"]".into()
             }
+            Self::Language => "the code of a language, such as \"en\", \"de\" or \"pt-BR\"".into(),
+            Self::Encoding => {
+                "the name of an encoding, such as \"koi8-r\", \"windows-1251\", \"gbk\" or \"latin1\", or \"\" for UTF-8".into()
+            }
             Self::Title => "one line of text".into(),
             Self::Words => "text in quotes".into(),
             Self::Switch => "true or false".into(),
             Self::List => "a list of names, such as [\"one\", \"two\"]".into(),
         }
     }
+}
+
+/// Whether it has the shape of `de`, `pt-BR` or `zh_Hans`.
+pub fn is_language_tag(tag: &str) -> bool {
+    let mut parts = tag.split(['-', '_']);
+    let language = parts.next().unwrap_or_default();
+    (2..=3).contains(&language.len())
+        && language.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && parts.all(|it| {
+            (2..=8).contains(&it.len()) && it.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        })
+}
+
+/// One that telnet can carry, which must leave ASCII as it is.
+pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
+    let name = if name.eq_ignore_ascii_case("latin-1") { "latin1" } else { name };
+    Encoding::for_label(name.as_bytes()).filter(|it| it.is_ascii_compatible())
 }
 
 fn is_origin(text: &str) -> bool {

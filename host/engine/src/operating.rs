@@ -1,10 +1,10 @@
 //! A changed config, and the readings for metrics.
 
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use mudhost_config::Config;
 use mudhost_journal::Cause;
-use mudhost_wire::{RECENT_LOG, Readings};
+use mudhost_wire::{Locales, RECENT_LOG, Readings};
 
 use super::Engine;
 
@@ -20,6 +20,10 @@ impl Engine {
     pub(crate) fn take_config(&mut self, config: Config) -> Result<(), String> {
         let config = Rc::new(config);
         self.packs.configure(&mut self.game, config.clone()).map(|()| self.config = config)
+    }
+
+    pub(crate) fn locales(&self) -> &Arc<Locales> {
+        &self.game.registry.catalogue.locales
     }
 
     pub fn take_readings(&mut self) -> Readings {

@@ -35,6 +35,7 @@ use std::{
 };
 
 use foldhash::HashMap;
+use mudhost_language::Catalogue;
 use mudhost_pack_api::abi::description::{CallbackDeclaration, Purpose};
 use mudhost_world::StoreId;
 
@@ -47,7 +48,7 @@ pub use linker::{Linker, Plan};
 pub use lints::{Claim, Lint};
 pub use marks::drop_yielding;
 pub use revision::{Build, Revision};
-pub use stored::{Stored, Writes};
+pub use stored::{LOCALES, Stored, Writes};
 pub use types::LiveType;
 
 #[derive(Clone)]
@@ -127,6 +128,7 @@ pub struct Registry {
     pub callbacks: Vec<Arc<Callback>>,
     /// In running order.
     pub systems: Vec<CallbackId>,
+    pub catalogue: Arc<Catalogue>,
     pub commands: Arc<Commands>,
     pub offers: Arc<clients::Offers>,
     /// How many of the callbacks are libraries'. Those that data defines follow.

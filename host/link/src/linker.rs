@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use mudhost_config::Config;
+use mudhost_language::Catalogue;
 
 use crate::{
     Commands, Conversion, DataCallback, Problem, Registry, Revision, RunningPack, StaffCommand,
@@ -48,6 +49,11 @@ impl<'r> Linker<'r> {
                 types,
             });
         }
+        let (locales, known) = (stored.locales(), &running.catalogue.locales);
+        let locales = if locales == **known { known.clone() } else { locales.into() };
+        let english = registry.packs.iter().map(|pack| (pack.name(), pack.revision.english()));
+        registry.catalogue = Catalogue::new(locales, english, &running.catalogue).into();
+        registry.warnings = registry.catalogue.problems();
         registry.library_callbacks = registry.callbacks.len();
         let conversions = registry.define_types(&mut stored, running)?;
         registry.keep_marks(&mut stored);

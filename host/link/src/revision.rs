@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use mudhost_language::Embedded;
 use mudhost_model::{Content, Declared, Manifest, Note, PRIVATE_KEY, Suspect};
 use mudhost_pack_api::abi::description::{Claim, Description, Mark};
 
@@ -79,6 +80,14 @@ impl Revision {
     pub fn description(&self) -> &Description {
         let of_library = || self.library.as_ref().map(|library| &library.description);
         self.description.as_ref().or_else(of_library).expect("it has one or the other")
+    }
+
+    pub fn english(&self) -> Embedded<'_> {
+        let files = self.description().claims.iter().filter_map(|claim| match claim {
+            Claim::English { file, text } => Some((file.as_str(), text.as_str())),
+            _ => None,
+        });
+        files.collect()
     }
 
     /// Whether its data has an entry with this key. A kept build's is taken on trust.

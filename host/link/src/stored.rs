@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use mudhost_wire::Locales;
 use mudhost_world::{Layout, StoreId, World};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -11,10 +12,14 @@ use crate::{Direction, Plan};
 /// Starts the keys of types' marks, in the table of single values.
 pub(crate) const MARKS: &str = "marks ";
 
+/// The key of the message files there. The world keeps them, so that a restart has them at once.
+pub const LOCALES: &[u8] = b"locales";
+
 #[derive(Clone)]
 pub struct Stored {
     pub(crate) types: Table,
     pub(crate) marks: Table,
+    locales: Vec<u8>,
     stores: HashMap<String, Store>,
     /// How many stores the world has.
     count: usize,
@@ -55,6 +60,7 @@ impl Stored {
         Self {
             types: Table::read(world, types, ""),
             marks: Table::read(world, meta, MARKS),
+            locales: world.record(meta, LOCALES).unwrap_or_default().into(),
             stores: world.store_ids().filter(is_of_type).map(store).collect(),
             count: world.store_ids().count(),
             defined: Vec::new(),
@@ -69,7 +75,12 @@ impl Stored {
         let afresh = linked.conversions.iter().filter(|it| it.direction == Direction::Afresh);
         let mut counted = unowned.chain(afresh.map(|it| it.ty.as_str()));
         (&self.types, &self.marks, self.count) == (&later.types, &later.marks, later.count)
+            && self.locales == later.locales
             && counted.all(|name| rows(self, name) == rows(later, name))
+    }
+
+    pub(crate) fn locales(&self) -> Locales {
+        postcard::from_bytes(&self.locales).unwrap_or_default()
     }
 
     pub(crate) fn store(&self, name: &str) -> Option<Store> {

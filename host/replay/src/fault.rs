@@ -187,7 +187,7 @@ pub fn replay_fault(
 
     let (history, config) =
         (HistoryReader::new(&folder.state(), &folder.state())?, config.complete(today)?);
-    let scan = pack_sets::in_folder(folder, &[], &history);
+    let scan = pack_sets::in_folder(folder, &config.game.language, &[], &history);
     let mut replay_engine = ReplayEngine::pinned(world, turn.clock, &history, &config);
     let mut faults = replay_engine.force_packs(&scan)?;
     let outputs = match replay_engine.replay_pinned(&turn) {

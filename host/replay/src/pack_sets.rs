@@ -15,8 +15,13 @@ use mudhost_runtime::Game;
 
 use super::ReplayContext;
 
-pub fn in_folder(folder: &Folder, disabled: &[String], history: &HistoryReader) -> FolderScan {
-    let mut scan = Scanner::new(folder.clone(), history.builds.clone(), None).scan();
+pub fn in_folder(
+    folder: &Folder,
+    language: &str,
+    disabled: &[String],
+    history: &HistoryReader,
+) -> FolderScan {
+    let mut scan = Scanner::new(folder.clone(), history.builds.clone(), None).scan(language);
     scan.packs.retain(|name, found| {
         let is_unbuilt = found.has_crate && found.library.is_none();
         !is_unbuilt
@@ -28,8 +33,10 @@ pub fn in_folder(folder: &Folder, disabled: &[String], history: &HistoryReader) 
 
 /// What the game runs. Data files that it has refused are left out, and the world's data stands.
 pub fn running(context: &ReplayContext, game: &Game, history: &HistoryReader) -> FolderScan {
-    let mut scanner = Scanner::new(context.folder.clone(), history.builds.clone(), None);
-    let mut scan = FolderScan::default();
+    let locales = game.registry.catalogue.locales.clone();
+    let mut scanner = Scanner::new(context.folder.clone(), history.builds.clone(), None)
+        .with_locales((*locales).clone());
+    let mut scan = FolderScan { locales: Some(locales), ..FolderScan::default() };
     for (name, mut found, content_hash) in Packs::last_run(game) {
         scanner.read_home(&name, &mut found);
         if found.content.hash != content_hash {
@@ -48,7 +55,9 @@ pub fn add(
     libraries: &[PathBuf],
     history: &HistoryReader,
 ) -> Result<Vec<String>, String> {
-    let mut scanner = Scanner::new(context.folder.clone(), history.builds.clone(), None);
+    let locales = scan.locales.as_deref().cloned().unwrap_or_default();
+    let mut scanner =
+        Scanner::new(context.folder.clone(), history.builds.clone(), None).with_locales(locales);
     let (mut titles, mut builds) = (Vec::new(), HashMap::new());
     for path in libraries {
         let Staged { hash, path: shown } = scanner.library(path)?;

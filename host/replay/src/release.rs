@@ -24,7 +24,8 @@ pub fn try_release(
     rehearses: bool,
 ) -> Result<Report, String> {
     let rehearsal = Rehearsal::begin(context)?;
-    let mut scan = Scanner::new(Folder::new(staged), rehearsal.history.builds.clone(), None).scan();
+    let mut scan = Scanner::new(Folder::new(staged), rehearsal.history.builds.clone(), None)
+        .scan(&context.today.game.language);
     let mut trial = rehearsal.copy_of_the_world()?;
     let leniency = if accepts_losses { Leniency::Losses } else { Leniency::None };
     let refused = |text: String, why: String| Ok(Report { text, failure: Some(why) });

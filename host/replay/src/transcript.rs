@@ -91,7 +91,12 @@ pub fn as_it_was(context: &ReplayContext, player: &str) -> Result<String, String
 
 pub fn with_folder_packs(context: &ReplayContext, player: Option<&str>) -> Result<Report, String> {
     let (past, history) = (&context.past, context.history("stage")?);
-    let scan = pack_sets::in_folder(context.folder, &context.today.packs.disabled, &history);
+    let scan = pack_sets::in_folder(
+        context.folder,
+        &context.today.game.language,
+        &context.today.packs.disabled,
+        &history,
+    );
     // A new world's first row holds its seed.
     let from = past.row_count().min(1);
     let (world, clock) = past.world_before(from)?;

@@ -92,7 +92,15 @@ impl Repository {
             output(git.args(["-c", "core.sparseCheckout=false"]).args(arguments))
         };
         in_tree(&["read-tree", "--reset", "-u", &format!("{commit}:{}", self.prefix)])?;
-        in_tree(&["clean", "-fdqx", "--exclude=/packs/*/target/", "--", "packs", "manifests"])?;
+        in_tree(&[
+            "clean",
+            "-fdqx",
+            "--exclude=/packs/*/target/",
+            "--",
+            "packs",
+            "manifests",
+            "locales",
+        ])?;
         Ok(Folder::new(tree))
     }
 

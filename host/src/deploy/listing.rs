@@ -12,7 +12,7 @@ use crate::{Result, pack::receipt_path};
 /// With the packs' own, these are what `mudhost build` reads.
 const WORKSPACE_FILES: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".mudhost/stock.tar.gz"];
 
-/// The libraries, manifests, data and assets, and with `has_sources` the packs' crates.
+/// The libraries, manifests, data, assets and messages, and with `has_sources` the packs' crates.
 pub fn paths(folder: &Folder, has_sources: bool) -> Result<BTreeSet<String>> {
     let mut paths = BTreeSet::new();
     let is_wanted = |entry: &DirEntry| {
@@ -20,13 +20,18 @@ pub fn paths(folder: &Folder, has_sources: bool) -> Result<BTreeSet<String>> {
         match path.split('/').collect::<Vec<_>>()[..] {
             ["packs", pack, _] if path == receipt_path(pack) => true,
             _ if is_litter(entry.path()) => false,
-            ["manifests", ..] | ["packs"] | ["packs", _, "data" | "assets", ..] => true,
+            ["manifests" | "locales", ..]
+            | ["packs"]
+            | ["packs", _, "data" | "assets" | "locales", ..] => true,
             ["packs", name] if name.ends_with(".so") || entry.file_type().is_dir() => true,
             [.., "target"] if entry.path().with_file_name("Cargo.toml").exists() => false,
             _ => has_sources,
         }
     };
-    for root in [folder.manifests(), folder.packs()].into_iter().filter(|root| root.is_dir()) {
+    for root in [folder.manifests(), folder.packs(), folder.locales()]
+        .into_iter()
+        .filter(|root| root.is_dir())
+    {
         for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
             let entry = match entry {
                 // Such as the dangling link by which an editor locks a file.

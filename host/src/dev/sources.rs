@@ -13,7 +13,7 @@ use mudhost_model::library_path;
 use walkdir::{DirEntry, WalkDir};
 
 /// Folders of a crate that do not go into its library. The game reloads `data/` by itself.
-const UNBUILT: [&str; 5] = ["assets", "benches", "data", "target", "tests"];
+const UNBUILT: [&str; 6] = ["assets", "benches", "data", "locales", "target", "tests"];
 
 /// Inode, size and time of change.
 type Stamp = (u64, u64, i64, i64);

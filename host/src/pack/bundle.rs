@@ -40,7 +40,9 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     }
     let homes = [name.into(), name.replace('-', "_")].map(|it: String| folder.packs().join(it));
     if let Some(home) = homes.iter().find(|home| home.is_dir()) {
-        for part in ["data", "assets"].map(|it| home.join(it)).iter().filter(|it| it.is_dir()) {
+        for part in
+            ["data", "assets", "locales"].map(|it| home.join(it)).iter().filter(|it| it.is_dir())
+        {
             let walk = WalkDir::new(part)
                 .follow_links(true)
                 .into_iter()

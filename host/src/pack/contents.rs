@@ -63,8 +63,9 @@ impl Contents {
         }
         let is_own = |path: &String| {
             let inner = path.strip_prefix(&format!("packs/{name}/"));
-            let is_inner =
-                inner.is_some_and(|it| it.starts_with("data/") || it.starts_with("assets/"));
+            let is_inner = inner.is_some_and(|it| {
+                ["data/", "assets/", "locales/"].iter().any(|part| it.starts_with(part))
+            });
             mudhost_config::is_plain(path) && (is_inner || outer_files(name).contains(path))
         };
         match contents.files.keys().find(|path| !is_own(path)) {

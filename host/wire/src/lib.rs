@@ -16,6 +16,7 @@
 pub mod activity;
 pub mod client;
 mod frame;
+mod locales;
 mod message;
 mod order;
 mod readings;
@@ -23,6 +24,7 @@ mod signals;
 mod view_cache;
 
 pub use frame::{GREETING_LEN, MAX_FRAME, PROTOCOL, check_greeting, decode, encode, greeting};
+pub use locales::{LocaleFile, Locales};
 pub use message::*;
 pub use order::*;
 pub use readings::*;

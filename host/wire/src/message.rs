@@ -1,7 +1,7 @@
 use mudhost_text::Text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Order, Readings, Update, Watch};
+use crate::{Locales, Order, Readings, Update, Watch};
 
 /// One logged-in connection. A gateway never uses an id twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -106,6 +106,9 @@ pub enum ToGateway {
     Configured(Result<(), String>),
     Readings(Readings),
     Checkpointed,
+    /// The language, with the owner's files for `host` and `web`. It comes before `Ready`, and
+    /// after each change.
+    Locales(Locales),
 }
 
 /// The output of some transactions, all of them stored. Each session that it touches gets its

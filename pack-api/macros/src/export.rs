@@ -17,7 +17,8 @@ pub fn expand(register: syn::Path) -> syn::Result<TokenStream> {
             syn::Error::new(Span::call_site(), message)
         })?;
     let manifest = manifest.to_string_lossy();
+    let english = crate::messages::embedded()?;
     Ok(quote! {
-        ::mudhost_pack_api::__export!(#name, include_bytes!(#manifest), #register);
+        ::mudhost_pack_api::__export!(#name, include_bytes!(#manifest), #english, #register);
     })
 }

@@ -4,6 +4,7 @@ mod argument;
 mod data;
 mod export;
 mod field;
+mod messages;
 mod named;
 
 use proc_macro::TokenStream;
@@ -69,10 +70,19 @@ named_derives! {
 /// Makes this crate a pack: `export_pack!(register);`, where `register` is a `fn(&mut Pack)`.
 ///
 /// The pack's name is the package's. Its manifest, `manifests/NAME.toml`, is looked for in the
-/// crate's folder and then in each folder above, and is embedded in the library.
+/// crate's folder and then in each folder above, and is embedded in the library. So are the
+/// English messages in the crate's `locales/en/`.
 #[proc_macro]
 pub fn export_pack(input: TokenStream) -> TokenStream {
     syn::parse(input).and_then(export::expand).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// For `msg!`: checks a message's id and the names of its arguments, and gives `"PACK:ID"`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn message_id(input: TokenStream) -> TokenStream {
+    let code = syn::parse(input).and_then(messages::checked_id);
+    code.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// The pack that the crate being compiled belongs to: `mudhost-stdlib-types` is part of `stdlib`.

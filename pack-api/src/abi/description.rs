@@ -5,7 +5,7 @@ use std::time::Duration;
 use mudhost_schema::{Entity, Record, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::Role;
+use crate::{Fallback, MessageValue, Role};
 
 /// Everything that a pack provides and uses.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -71,6 +71,11 @@ pub enum Claim {
         /// For a relation, `target` is one too.
         field: String,
         expected: Expected,
+    },
+    /// Since 1.1. One file of the messages that the build was checked against.
+    English {
+        file: String,
+        text: String,
     },
 }
 
@@ -322,4 +327,6 @@ pub enum Request<'a> {
     SetTimerAt { ty: u32, unix_micros: u64, row: &'a [u8] },
     /// Since 1.1. As `call`, for the function that the running one replaced.
     CallReplaced { ty: u32, row: &'a [u8] },
+    /// Since 1.1. Replies with a message as encoded text, or with none if there is no such message.
+    Translate { id: &'a str, arguments: Vec<(&'a str, MessageValue)>, fallback: Fallback },
 }

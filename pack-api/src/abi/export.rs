@@ -6,8 +6,8 @@ pub use abi_stable;
 use abi_stable::{prefix_type::PrefixTypeTrait, std_types::RSlice};
 
 use super::{
-    API_MINOR, Context, HostTable_Ref, Logger, PackModule, PackModule_Ref, Reply, Status, flatten,
-    host_table::HostHandle,
+    API_MINOR, Context, HostTable_Ref, Logger, PackModule, PackModule_Ref, Reply, Status,
+    description::Claim, flatten, host_table::HostHandle,
 };
 use crate::{Pack, Stop, World, logging, pack::Callback};
 
@@ -16,6 +16,8 @@ use crate::{Pack, Stop, World, logging, pack::Callback};
 pub struct Source {
     pub name: &'static str,
     pub manifest: &'static [u8],
+    /// The names and texts of the files in `locales/en/`.
+    pub english: &'static [(&'static str, &'static str)],
     pub register: fn(&mut Pack),
 }
 
@@ -42,6 +44,10 @@ extern "C" fn describe(logger: Logger) -> Reply {
             logging::install(source.name, logger);
             let mut pack = Pack::new(source.manifest);
             (source.register)(&mut pack);
+            let english = source.english.iter();
+            let claims = english
+                .map(|&(file, text)| Claim::English { file: file.into(), text: text.into() });
+            pack.description.claims.extend(claims);
             description = postcard::to_stdvec(&pack.description)?;
             callbacks = pack.callbacks;
             Ok(true)
@@ -75,7 +81,7 @@ unsafe extern "C" fn invoke(
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __export {
-    ($name:expr, $manifest:expr, $register:path) => {
+    ($name:expr, $manifest:expr, $english:expr, $register:path) => {
         const _: () = {
             // abi_stable's own attribute needs the crate as a direct dependency of the pack.
             use $crate::abi::export::abi_stable::library as __library;
@@ -85,6 +91,7 @@ macro_rules! __export {
                     let source = $crate::abi::export::Source {
                         name: $name,
                         manifest: $manifest,
+                        english: $english,
                         register: $register,
                     };
                     // Only the final crate's setting counts, so it is read here.

@@ -227,14 +227,19 @@ fn parse<T: std::str::FromStr<Err: std::error::Error>>(words: &str) -> Outcome<T
     Ok(words.parse()?)
 }
 
-fn narrow(words: &str) -> Outcome<f32> {
-    let number: f32 = parse(words)?;
-    if number.is_finite() { Ok(number) } else { crate::refuse("That number is too large.") }
+impl Argument for f32 {
+    const SYNTAX: Syntax = Syntax::Number;
+
+    fn read(world: &mut World, _: Entity, words: &str) -> Outcome<Self> {
+        match parse::<Self>(words)? {
+            number if number.is_finite() => Ok(number),
+            _ => crate::refuse(world.__message("host:number-too-large", vec![])),
+        }
+    }
 }
 
 arguments!(u8, u16, u32, u64, usize, i8, i16, i32, i64);
 arguments! {
-    f32: Syntax::Number, narrow;
     f64: Syntax::Number, parse;
     String: Syntax::Text, parse;
     Word: Syntax::Word, |words| parse(words).map(Word);

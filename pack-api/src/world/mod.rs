@@ -5,6 +5,7 @@ mod console;
 mod entities;
 mod events;
 mod fetch;
+mod messages;
 mod preview;
 mod query;
 mod records;

@@ -17,7 +17,7 @@ pub struct Build {
     pub(crate) library: Option<Arc<[u8]>>,
     /// `None` for a bare library, which runs on the manifest inside it.
     pub(crate) manifest: Option<String>,
-    /// Its data and assets, by path within its folder.
+    /// Its data, assets and messages, by path within its folder.
     pub(crate) files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
@@ -62,6 +62,12 @@ impl Build {
     /// Adds or replaces a file in the pack's `data/`.
     pub fn data(mut self, file: &str, toml: &str) -> Self {
         self.files.insert(Path::new("data").join(file), toml.into());
+        self
+    }
+
+    /// Adds or replaces a file in the pack's `locales/`, such as `de/shop.ftl`.
+    pub fn messages(mut self, file: &str, ftl: &str) -> Self {
+        self.files.insert(Path::new("locales").join(file), ftl.into());
         self
     }
 
@@ -149,7 +155,7 @@ impl Build {
 
 fn read_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let walk = |part| walkdir::WalkDir::new(folder.join(part)).follow_links(true);
-    ["data", "assets"]
+    ["data", "assets", "locales"]
         .into_iter()
         .flat_map(walk)
         .flatten()

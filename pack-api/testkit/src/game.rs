@@ -333,7 +333,21 @@ impl Game {
         let config = Setup::default().config(toml).config;
         let verdict = self.engine().configure(config.clone());
         self.deliver();
-        verdict.map(|()| self.setup.config = config)
+        let old = verdict.map(|()| std::mem::replace(&mut self.setup.config, config))?;
+        if old.game.language != self.setup.config.game.language {
+            self.rescan();
+        }
+        Ok(())
+    }
+
+    /// Writes the owner's `locales/LANGUAGE/PACK.ftl`, and lets the game read it.
+    #[track_caller]
+    pub fn reword(&mut self, language: &str, pack: &str, ftl: &str) {
+        let folder = Folder::new(self.folder()).locales().join(language);
+        let written = fs::create_dir_all(&folder)
+            .and_then(|()| fs::write(folder.join(format!("{pack}.ftl")), ftl));
+        written.expect("the game's folder is writable");
+        self.rescan();
     }
 
     /// The game's folder, for tests that change its files and then call [`Game::rescan`].
@@ -358,7 +372,7 @@ impl Game {
     /// Does what the watcher does when files have changed.
     #[track_caller]
     pub fn rescan(&mut self) {
-        let survey = self.scanner.scan();
+        let survey = self.scanner.scan(&self.setup.config.game.language);
         self.engine().take_scan(survey);
         if let Some(prepared) = self.engine().preparation(None).and_then(|it| it.run()) {
             self.engine().adopt_prepared(prepared);

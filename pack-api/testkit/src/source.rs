@@ -37,6 +37,7 @@ pub struct Source {
     dependencies: Vec<String>,
     crates: Vec<PathBuf>,
     cargo_toml: String,
+    english: String,
 }
 
 impl Source {
@@ -51,6 +52,7 @@ impl Source {
             dependencies: vec![],
             crates: vec![api],
             cargo_toml: String::new(),
+            english: String::new(),
         }
     }
 
@@ -78,6 +80,12 @@ impl Source {
         self
     }
 
+    /// The English catalogue that it is built with.
+    pub fn english(mut self, ftl: &str) -> Self {
+        self.english = ftl.into();
+        self
+    }
+
     /// Compiles it. Panics with the compiler's errors.
     pub fn build(&self) -> Build {
         let library = self
@@ -91,8 +99,9 @@ impl Source {
         }
     }
 
-    fn compile(&self) -> Result<Vec<u8>, String> {
-        let Self { name, code, version, cargo_toml, .. } = self;
+    /// The library, or the compiler's errors.
+    pub fn compile(&self) -> Result<Vec<u8>, String> {
+        let Self { name, code, version, cargo_toml, english, .. } = self;
         let manifest = format!(
             "name = {name:?}\nversion = {version:?}\n\n[dependencies]\n{}\n",
             self.dependencies.join("\n")
@@ -100,10 +109,13 @@ impl Source {
         let crates: Vec<_> =
             self.crates.iter().map(|folder| Crate::at(folder)).collect::<Result<_, _>>()?;
         let tables = dependency_tables(&crates);
-        let id = short_hash(&[&*manifest, code, &tables, cargo_toml].join("\0"));
+        let id = short_hash(&[&*manifest, code, &tables, cargo_toml, english].join("\0"));
         let folder = cargo::scratch().join("sources").join(&id);
         write(&folder.join("src/lib.rs"), code)?;
         write(&folder.join(format!("manifests/{name}.toml")), &manifest)?;
+        if !english.is_empty() {
+            write(&folder.join(format!("locales/en/{name}.ftl")), english)?;
+        }
         if cargo_toml.is_empty()
             && let Some(externs) = compile_dependencies(&crates)?
         {

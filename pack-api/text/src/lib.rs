@@ -7,13 +7,17 @@
 
 mod color;
 mod style;
+mod value;
+mod words;
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use serde::{Deserialize, Serialize};
 
 pub use color::Color;
 pub use style::Style;
+pub use value::{Fallback, MessageValue, ToMessageValue};
+pub use words::{Words, fold};
 
 // A style is stored in line, between two characters that no span can contain. One string costs
 // one allocation and crosses the ABI as it is.
@@ -24,6 +28,8 @@ const STYLE_END: char = '\u{f}';
 const ART: &str = "art";
 const WORDS: &str = "words";
 const PROSE: &str = "prose";
+/// At the start, this marks a sentence that is in English in a game that is not.
+const ENGLISH: &str = "\u{e}en\u{f}";
 
 /// What a span is for. See [`Text::drawing`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +148,38 @@ impl Text {
         first.into_iter().chain(rest).filter(|(.., words)| !words.is_empty())
     }
 
+    /// The same to a reader, but no `{mark}` or `[verb]` in it is whole within one span. So it
+    /// stays as it is inside a sentence whose marks are filled in later.
+    #[doc(hidden)]
+    pub fn without_marks(&self) -> Cow<'_, str> {
+        if !self.0.contains(['{', '[']) {
+            return Cow::Borrowed(&self.0);
+        }
+        let (mut out, mut style) = (String::new(), "");
+        for (at, character) in self.0.char_indices() {
+            out.push(character);
+            match character {
+                STYLE_START => style = self.0[at + 1..].split(STYLE_END).next().unwrap_or_default(),
+                '{' | '[' => {
+                    out.extend([STYLE_START].into_iter().chain(style.chars()).chain([STYLE_END]))
+                }
+                _ => {}
+            }
+        }
+        out.into()
+    }
+
+    /// Whether it is a sentence with marks that the game's language lacks, and so is in English.
+    pub fn is_fallback(&self) -> bool {
+        self.0.starts_with(ENGLISH)
+    }
+
+    /// See [`Text::is_fallback`].
+    #[doc(hidden)]
+    pub fn into_fallback(self) -> Self {
+        Self([ENGLISH, &self.0].concat())
+    }
+
     /// The form that crosses the ABI.
     #[doc(hidden)]
     pub fn as_encoded(&self) -> &str {
@@ -241,6 +279,15 @@ mod tests {
             parts,
             [(prose, "a"), (art, "##"), (art, "|"), (Part::Words, "two"), (prose, "b")]
         );
+    }
+
+    #[test]
+    fn marks_are_split_and_keep_their_style() {
+        let text = Text::from("a {b} ").styled(Color::Red, "[c]");
+        let split = Text::from_encoded(text.without_marks().into());
+        let red = Style::from(Color::Red);
+        let spans = [(Style::PLAIN, "a {"), (Style::PLAIN, "b} "), (red, "["), (red, "c]")];
+        assert_eq!(split.spans().collect::<Vec<_>>(), spans);
     }
 
     #[test]

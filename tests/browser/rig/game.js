@@ -12,6 +12,7 @@ export const CHECKOUT = path.resolve(fileURLToPath(import.meta.url), "../../../.
 export const PATIENCE_MS = 60_000;
 
 /** No limit that a busy machine or a fast test could reach by accident. */
+const PACK_FOLDERS = ["data", "assets", "locales"];
 const baseConfig = (hangSeconds) => `
 net = { telnet = "127.0.0.1:0", web = "127.0.0.1:0" }
 limits = { commands_per_second = 0, connections_per_address = 0, logins_per_minute = 0, hang_seconds = ${hangSeconds} }
@@ -86,7 +87,7 @@ export class Game {
   addStock(...names) {
     const all = fs.readdirSync(path.join(CHECKOUT, "manifests")).map((it) => path.parse(it).name);
     for (const name of names.length > 0 ? names : all) {
-      const parts = [`manifests/${name}.toml`, `packs/${name}/data`, `packs/${name}/assets`];
+      const parts = [`manifests/${name}.toml`, ...PACK_FOLDERS.map((it) => `packs/${name}/${it}`)];
       for (const part of parts.filter((it) => fs.existsSync(path.join(CHECKOUT, it)))) {
         fs.cpSync(path.join(CHECKOUT, part), path.join(this.folder, part), { recursive: true });
       }

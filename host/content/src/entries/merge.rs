@@ -1,6 +1,6 @@
 //! Joins two sets of changes to one entry.
 
-use mudhost_model::{Node, Toml, nodes::same};
+use mudhost_model::{Node, Toml, data::references::has_reference, nodes::same};
 
 /// Gives `ours` each change from `base` to `theirs`, key by key. Where both have changed one value,
 /// ours stays, and its path is added to `collisions`.
@@ -15,7 +15,9 @@ pub fn merge(
     }
     let is_table = |node: &&Node| matches!(node.value, Toml::Table(_));
     let Some((theirs, ours)) = theirs.filter(is_table).zip(ours.filter(is_table)) else {
-        collisions.extend((!same(base, theirs)).then(Vec::new));
+        // A file names a message where the game has its text, and that is no change.
+        collisions
+            .extend((!same(base, theirs) && !theirs.is_some_and(has_reference)).then(Vec::new));
         return ours.cloned();
     };
     let only_ours = ours.entries().iter().filter(|(key, _)| theirs.get(key).is_none());

@@ -18,10 +18,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{FolderScan, PackFiles, Staged};
 
+/// The message files are stored as the data of a pack with no name, since this cannot gain a field.
 #[derive(Serialize, Deserialize)]
 pub struct StoredScan(Vec<(String, StoredPackFiles)>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct StoredPackFiles {
     library: Option<Result<Staged, String>>,
     manifest: Option<Result<SourceFile, String>>,
@@ -92,6 +93,11 @@ impl<'h> HistoryWriter<'h> {
                 name.clone(),
                 StoredPackFiles { library, manifest, data, assets, has_crate },
             ));
+        }
+        if let Some(locales) = &scan.locales {
+            let data = vec![self.history.keep(&[], &**locales)?];
+            self.needs.extend(data.clone());
+            packs.push((String::new(), StoredPackFiles { data, ..StoredPackFiles::default() }));
         }
         Ok(StoredScan(packs))
     }
@@ -164,6 +170,10 @@ impl HistoryReader {
     pub fn scan(&mut self, kept: StoredScan) -> Result<FolderScan, String> {
         let mut scan = FolderScan::default();
         for (name, StoredPackFiles { library, manifest, data, assets, has_crate }) in kept.0 {
+            if let ("", [locales]) = (name.as_str(), &data[..]) {
+                scan.locales = Some(Arc::new(self.read(locales)?));
+                continue;
+            }
             let content = self.content(&data)?;
             scan.packs.insert(name, PackFiles { library, manifest, content, assets, has_crate });
         }

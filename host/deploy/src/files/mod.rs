@@ -5,6 +5,7 @@ mod history;
 mod release;
 mod scanner;
 mod stage;
+mod translator;
 mod watcher;
 
 use std::{
@@ -13,6 +14,7 @@ use std::{
 };
 
 use mudhost_model::{Content, Manifest, SourceFile};
+use mudhost_wire::Locales;
 use serde::{Deserialize, Serialize};
 
 pub use gate::{RehearsalGate, Rehearse};
@@ -25,6 +27,8 @@ pub use watcher::{Request, watch};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FolderScan {
     pub packs: BTreeMap<String, PackFiles>,
+    /// `None` leaves the world with those that it has.
+    pub locales: Option<Arc<Locales>>,
 }
 
 impl FolderScan {

@@ -19,7 +19,9 @@ pub fn read_release(
     id: &str,
 ) -> Result<(FolderScan, File), String> {
     let (releases, limit) = (Releases::of(folder), mudhost_native::probe_limit(config));
-    let scan = Scanner::new(releases.staged(), folder.builds(), Some(limit)).syncing().scan();
+    let scan = Scanner::new(releases.staged(), folder.builds(), Some(limit))
+        .syncing()
+        .scan(&config.game.language);
     let lock = state::lock_files(folder)?;
     // Only now, since a later deploy may have been staging its own files during the scan.
     releases.offered(id).map(|_| (scan, lock))

@@ -15,9 +15,12 @@ use mudhost_config::{
     text_file,
 };
 use mudhost_content::folder::{is_toml, pack_home, walk};
+use mudhost_language::files::{self, Found};
 use mudhost_model::{Content, DataFile, SourceFile};
 
-use super::{FolderScan, PackFiles, Staged, stage::Stage};
+use mudhost_wire::Locales;
+
+use super::{FolderScan, PackFiles, Staged, stage::Stage, translator::Translator};
 
 /// File times are coarse: a file that changed this recently may change again and look the same.
 const CLOCK_GRAIN: Duration = Duration::from_millis(20);
@@ -80,6 +83,8 @@ pub struct Scanner {
     libraries: Memo<Result<String, String>>,
     data: Memo<Arc<DataFile>>,
     assets: Memo<()>,
+    messages: Memo<String>,
+    translator: Translator,
     /// Each pack's data, which is kept for its index.
     contents: HashMap<String, Arc<Content>>,
     /// The folders that the last scan read.
@@ -96,6 +101,8 @@ impl Scanner {
             libraries: Memo::default(),
             data: Memo::default(),
             assets: Memo::default(),
+            messages: Memo::default(),
+            translator: Translator::default(),
             contents: HashMap::new(),
             folders: vec![],
         }
@@ -110,7 +117,7 @@ impl Scanner {
 
     /// Makes the next scan read and probe everything again.
     pub fn forget(&mut self) {
-        (self.libraries, self.data, self.assets) = Default::default();
+        (self.libraries, self.data, self.assets, self.messages) = Default::default();
         self.stage.forget_refusals();
     }
 
@@ -118,13 +125,14 @@ impl Scanner {
         self.stage.keep_only(hashes);
     }
 
-    pub fn scan(&mut self) -> FolderScan {
+    pub fn scan(&mut self, language: &str) -> FolderScan {
         self.libraries.turn_over();
         self.libraries
             .last
             .retain(|_, (_, hash)| hash.as_ref().map_or(true, |hash| self.stage.has(hash)));
         self.data.turn_over();
         self.assets.turn_over();
+        self.messages.turn_over();
         self.folders = vec![self.folder.packs(), self.folder.manifests()];
         let mut packs = BTreeMap::<String, PackFiles>::new();
         let mut misnamed = misnamed::in_packs(&self.folder);
@@ -151,6 +159,9 @@ impl Scanner {
                 Part::Game => {}
             }
         }
+        let Found { locales, folders, .. } = self.find_locales(language, packs.keys());
+        self.folders.extend(folders);
+        self.translator.set_locales(locales);
         for (name, found) in &mut packs {
             self.read_home(name, found);
         }
@@ -164,12 +175,32 @@ impl Scanner {
         if self.stage.syncs {
             self.sync_fresh_files();
         }
-        FolderScan { packs }
+        FolderScan { packs, locales: Some(self.translator.locales.clone()) }
+    }
+
+    /// The message files of some packs, and the owner's.
+    pub fn find_locales<'n>(
+        &mut self,
+        language: &str,
+        packs: impl Iterator<Item = &'n String>,
+    ) -> Found {
+        let packs: Vec<_> =
+            packs.map(|name| (name.as_str(), pack_home(&self.folder, name))).collect();
+        files::find(&self.folder, language, &packs, |path| {
+            self.messages.get(path, || text_file::read(path))
+        })
+    }
+
+    /// Has [`Scanner::read_home`] fill data in from these, until the next scan.
+    pub fn with_locales(mut self, locales: Locales) -> Self {
+        self.translator.set_locales(locales);
+        self
     }
 
     /// They are the owner's files, and one that cannot be synced is still good to play with.
     fn sync_fresh_files(&self) {
-        let files = self.libraries.fresh.iter().chain(&self.data.fresh).filter(|it| it.is_file());
+        let fresh = [&self.libraries.fresh, &self.data.fresh, &self.messages.fresh];
+        let files = fresh.into_iter().flatten().filter(|it| it.is_file());
         let with_folders = files.flat_map(|file| file.ancestors());
         let paths: HashSet<_> =
             with_folders.filter(|it| it.starts_with(self.folder.root())).collect();
@@ -180,7 +211,8 @@ impl Scanner {
     pub fn read_home(&mut self, name: &str, found: &mut PackFiles) {
         let Some(home) = pack_home(&self.folder, name) else { return };
         found.has_crate = home.join("Cargo.toml").exists();
-        let mut files = self.data_files(&home.join("data"));
+        let files = self.data_files(&home.join("data")).into_iter();
+        let mut files: Vec<_> = files.map(|file| self.translator.translate(name, file)).collect();
         for asset in self.check_assets(name, &home.join("assets")) {
             match asset {
                 Ok(path) => found.assets.push(path),

@@ -104,7 +104,7 @@ impl Watch {
                 let Some(rescan) = self.wait(inbox) else { return };
                 asked = rescan;
             }
-            let mut scan = self.scanner.scan();
+            let mut scan = self.scanner.scan(&self.gate.config.game.language);
             self.renew_watches();
             // The world never hears of a build that fails its rehearsal, but its copy must stay.
             let staged =

@@ -7,6 +7,7 @@ mod config;
 mod data;
 mod edits;
 mod linking;
+mod locales;
 mod making;
 mod migrate;
 mod outcome;

@@ -43,6 +43,7 @@ impl Packs {
     /// Acts on the latest scan. The `forced` packs are loaded again even if nothing changed.
     pub fn reconcile(&mut self, game: &mut Game, mut forced: &[String]) {
         let Some(scan) = self.scan.clone() else { return };
+        self.take_locales(game);
         self.release_first_builds(game);
         let names = known_packs(game, &scan);
         loop {

@@ -70,6 +70,7 @@ impl Packs {
         leniency: Leniency,
     ) -> Result<Consequences, DeployError> {
         let scan = making::with_new_packs(game, self.scan.clone().unwrap_or_default());
+        self.take_locales(game);
         self.release(&[]);
         let changes = self.changes_for(game, &scan, leniency)?;
         if changes.is_empty() {

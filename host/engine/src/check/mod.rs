@@ -1,6 +1,7 @@
 //! `mudhost check`: loads a folder's packs and data into a scratch world, without their hooks.
 
 mod hangs;
+mod messages;
 mod saved;
 
 use std::{collections::BTreeSet, fmt, path::Path, rc::Rc, time::Duration};
@@ -100,9 +101,9 @@ fn load_in(
     with_saved_game: bool,
 ) -> CheckReport {
     let builds = scratch.join("builds");
-    let scan =
-        Scanner::new(folder.clone(), builds.clone(), Some(mudhost_native::probe_limit(config)))
-            .scan();
+    let mut scanner =
+        Scanner::new(folder.clone(), builds.clone(), Some(mudhost_native::probe_limit(config)));
+    let scan = scanner.scan(&config.game.language);
     let mut errors = Vec::new();
     let configured = config.packs.disabled.iter().map(|name| ("packs.disabled", name));
     for (key, name) in configured.chain(config.packs.settings.keys().map(|name| ("[packs]", name)))
@@ -133,6 +134,7 @@ fn load_in(
         .collect();
     errors.extend(faults);
     errors.extend(game.registry.warnings.iter().cloned());
+    errors.extend(messages::in_other_languages(&mut scanner, &scan, &game.registry));
     let describe = |pack: &RunningPack| CheckedPack {
         manifest: pack.revision.manifest.clone(),
         build: pack.revision.hash().map(Into::into),
@@ -146,6 +148,7 @@ fn load_in(
     let mut notes = game.registry.unordered_handlers();
     notes.extend(game.registry.commands.displaced());
     notes.extend(game.registry.replaced_functions(None));
+    notes.extend(messages::missing(&game.registry.catalogue));
     let disabled = scan.packs.iter().filter(|(_, found)| found.is_disabled());
     let disabled: Vec<_> = disabled.map(|(name, _)| name.clone()).collect();
     notes.extend(

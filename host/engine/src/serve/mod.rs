@@ -19,6 +19,7 @@ use mudhost_deploy::{
     FolderScan, Preparation, Prepared, RehearsalGate, Rehearse, Request, Scanner,
     files::{self, DataStager},
 };
+use mudhost_language::{HOST, Locales, WEB};
 use mudhost_model::JobResult;
 use mudhost_native::Opened;
 use mudhost_platform::{self as platform, activity, containment};
@@ -113,6 +114,7 @@ struct Host {
     /// Since the last swap.
     preparations: u32,
     stager: Arc<Mutex<DataStager>>,
+    sent_locales: Option<Arc<Locales>>,
     hang_limit: Duration,
     news: mpsc::Receiver<News>,
     post: Arc<dyn Fn(News) + Send + Sync>,
@@ -186,6 +188,7 @@ impl Host {
             release: None,
             preparations: 0,
             stager,
+            sent_locales: None,
             hang_limit,
             news,
             post,
@@ -330,8 +333,8 @@ impl Host {
     }
 
     fn run(mut self, mut gateway: Gateway, set_up_logging: fn(&Config)) -> io::Result<()> {
-        let missed = self.engine.flush().into_iter().map(ToGateway::Batch);
-        self.send(&gateway, missed.chain([ToGateway::Ready { row: self.engine.last_row() }]))?;
+        self.send_output(&gateway)?;
+        self.send(&gateway, [ToGateway::Ready { row: self.engine.last_row() }])?;
         if self.scans_seen > 0 {
             self.engine.maintain();
             platform::release_free_memory();
@@ -432,7 +435,18 @@ impl Host {
 
     fn send_output(&mut self, gateway: &Gateway) -> io::Result<()> {
         let batches = self.engine.flush();
-        self.send(gateway, batches.into_iter().map(ToGateway::Batch))
+        let locales = self.changed_locales().map(ToGateway::Locales);
+        self.send(gateway, locales.into_iter().chain(batches.into_iter().map(ToGateway::Batch)))
+    }
+
+    /// The gateway's part of them, unless it has been sent.
+    fn changed_locales(&mut self) -> Option<Locales> {
+        let now = self.engine.locales();
+        if self.sent_locales.replace(now.clone()).is_some_and(|sent| Arc::ptr_eq(&sent, now)) {
+            return None;
+        }
+        let files = now.files.iter().filter(|file| [HOST, WEB].contains(&file.pack.as_str()));
+        Some(Locales { files: files.cloned().collect(), ..Locales::of(&now.language) })
     }
 
     /// Any message may tell of a change, so each waits until the changes so far are on the disk.

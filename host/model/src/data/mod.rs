@@ -3,6 +3,7 @@
 mod components;
 mod index;
 pub mod intent;
+pub mod references;
 
 use std::sync::{Arc, OnceLock};
 
@@ -158,6 +159,8 @@ pub struct DataFile {
     pub trees: Vec<WrittenTree>,
     pub intent: Intent,
     pub errors: Vec<String>,
+    /// Whether it has [`references`], which are yet to be filled in.
+    pub has_references: bool,
 }
 
 impl DataFile {
@@ -177,6 +180,7 @@ impl DataFile {
             trees: vec![],
             intent: Intent::default(),
             errors: vec![],
+            has_references: false,
             source,
         }
     }
@@ -189,7 +193,9 @@ impl DataFile {
         let mut file = Self::empty(Ok(source.clone()));
         let sections = node::parse(&source.text)
             .inspect_err(|error| file.errors.push(source.toml_error(error)));
-        for (section, Node { line, value }) in sections.unwrap_or_default() {
+        for (section, node) in sections.unwrap_or_default() {
+            file.has_references |= references::has_reference(&node);
+            let Node { line, value } = node;
             match value {
                 value if section == REMOVED => {
                     let added = file.intent.add_removed(&Node { line, value });

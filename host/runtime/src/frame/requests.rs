@@ -35,6 +35,12 @@ impl Frame<'_> {
                 self.start_timer(ty, Due::WallClock(unix_micros), row, out)
             }
             Request::CallReplaced { ty, row } => self.call_replaced_function(ty, row, out),
+            Request::Translate { id, arguments, fallback } => {
+                let (pack, key) = id.split_once(':').unwrap_or((self.caller.pack, id));
+                let messages = self.registry.catalogue.pack(pack);
+                let text = messages.and_then(|it| it.format(key, &arguments, fallback));
+                Ok(text.map(|text| out.extend(text.as_encoded().bytes())).is_some())
+            }
         }
     }
 

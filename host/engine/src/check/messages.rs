@@ -1,0 +1,33 @@
+//! What `check` says of the catalogues, beyond what a running game tells its admins.
+
+use std::collections::BTreeSet;
+
+use mudhost_deploy::{FolderScan, Scanner};
+use mudhost_language::{Catalogue, ENGLISH};
+use mudhost_link::Registry;
+
+pub fn missing(catalogue: &Catalogue) -> Vec<String> {
+    let note = |(pack, keys): (&str, Vec<&str>)| {
+        let (language, count, keys) = (catalogue.language(), keys.len(), keys.join(" "));
+        format!(
+            "{pack} has no `{language}` for {count} of its messages, which stay in English: {keys}"
+        )
+    };
+    catalogue.missing().into_iter().map(note).collect()
+}
+
+/// A translator may work in a game of another language.
+pub fn in_other_languages(
+    scanner: &mut Scanner,
+    scan: &FolderScan,
+    registry: &Registry,
+) -> BTreeSet<String> {
+    let mut problems = BTreeSet::new();
+    for language in scanner.find_locales(ENGLISH, scan.packs.keys()).languages {
+        let locales = scanner.find_locales(&language, scan.packs.keys()).locales;
+        let english = registry.packs.iter().map(|pack| (pack.name(), pack.revision.english()));
+        problems.extend(Catalogue::new(locales.into(), english, &registry.catalogue).problems());
+    }
+    problems.retain(|it| !registry.warnings.contains(it));
+    problems
+}

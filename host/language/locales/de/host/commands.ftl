@@ -1,0 +1,3 @@
+### Von einem Sprachmodell übersetzt. Translated by a language model.
+
+number-too-large = Diese Zahl ist zu groß.

@@ -1,0 +1,1 @@
+### Von einem Sprachmodell übersetzt. Translated by a language model.

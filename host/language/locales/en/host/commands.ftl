@@ -1,0 +1,1 @@
+number-too-large = That number is too large.

@@ -1,0 +1,2 @@
+input-yes = yes, y
+input-no = no, n
