@@ -12,8 +12,8 @@ pub use messages::{Arguments, Messages};
 #[doc(hidden)]
 pub use mudhost_pack_macros::message_id;
 #[doc(hidden)]
-pub use mudhost_text::{__argument, Words};
-use mudhost_text::{Fallback, Text};
+pub use mudhost_text::__argument;
+use mudhost_text::{Fallback, Text, Words};
 pub use mudhost_wire::{LocaleFile, Locales};
 
 /// Stands in the place of a pack, for the server's own messages.
@@ -37,7 +37,7 @@ macro_rules! text {
 #[macro_export]
 macro_rules! words {
     ($catalogue:expr, $id:literal) => {
-        $crate::Words::from($crate::text!($catalogue, $id))
+        $catalogue.words($crate::message_id!(host $id))
     };
 }
 
@@ -88,6 +88,17 @@ impl Catalogue {
             .split_once(':')
             .and_then(|(pack, key)| self.pack(pack)?.format(key, arguments, Fallback::IfMissing));
         found.unwrap_or_else(|| id.into())
+    }
+
+    /// A list of what players may type. It is empty if there is no such message.
+    pub fn words(&self, id: &str) -> Words {
+        let list = |fallback| {
+            id.split_once(':').and_then(|(pack, key)| self.pack(pack)?.format(key, &[], fallback))
+        };
+        Words::new(
+            list(Fallback::IfMissing).unwrap_or_default(),
+            list(Fallback::Always).unwrap_or_default(),
+        )
     }
 
     /// Each file that is not read, and each message that is malformed or unknown.

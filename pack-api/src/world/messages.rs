@@ -1,7 +1,7 @@
 //! Text from the packs' Fluent catalogues, in the game's language.
 
 use super::{World, sure};
-use crate::{Fallback, MessageValue, Text, abi::description::Request};
+use crate::{Fallback, MessageValue, Text, Words, abi::description::Request};
 
 /// A message of this pack, as [`Text`] in the game's language.
 ///
@@ -39,7 +39,7 @@ macro_rules! msg {
 #[macro_export]
 macro_rules! words {
     ($world:expr, $id:literal) => {
-        $crate::Words::from($crate::msg!($world, $id))
+        $world.words($crate::message_id!($id))
     };
 }
 
@@ -66,6 +66,31 @@ impl World {
         arguments: &[(&str, MessageValue)],
     ) -> Option<Text> {
         self.ask_for(Request::Translate { id, arguments: arguments.into(), fallback })
+    }
+
+    /// As [`words!`], for an id that is not checked. It has no words if there is no such message.
+    ///
+    /// ```
+    /// # use mudhost_pack_api::prelude::*;
+    /// # fn f(world: &mut World, line: &str) {
+    /// let agrees = world.words("host:input-yes").contains(line);
+    /// # }
+    /// ```
+    pub fn words(&self, id: &str) -> Words {
+        let list = |fallback| self.translate_with(fallback, id, &[]).unwrap_or_default();
+        Words::new(list(Fallback::IfMissing), list(Fallback::Always))
+    }
+
+    /// Joins words as the game's language does: `a, b and c`.
+    pub fn list_of(&self, items: &[impl AsRef<str>]) -> String {
+        let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+        let [most @ .., last] = &items[..] else { return String::new() };
+        if most.is_empty() {
+            return (*last).into();
+        }
+        let most = most.join(&self.__message("host:list-comma", vec![]).to_string());
+        let arguments = vec![mudhost_text::__argument!(most), mudhost_text::__argument!(last)];
+        self.__message("host:list-and", arguments).into()
     }
 
     #[doc(hidden)]

@@ -84,6 +84,22 @@ impl Text {
         self.0.extend([STYLE_START, STYLE_END]);
     }
 
+    /// This text with a style on every span that has none.
+    ///
+    /// ```
+    /// use mudhost_text::{Color, Text};
+    ///
+    /// let text = Text::from("Hail, ").styled(Color::Cyan, "Ann").in_style(Color::Red);
+    /// assert_eq!(text, Text::new().styled(Color::Red, "Hail, ").styled(Color::Cyan, "Ann"));
+    /// ```
+    pub fn in_style(&self, style: impl Into<Style>) -> Self {
+        let (style, mut text) = (style.into(), Self::new());
+        self.spans().for_each(|(own, words)| {
+            text.push(if own == Style::PLAIN { style } else { own }, words)
+        });
+        if self.is_fallback() { text.into_fallback() } else { text }
+    }
+
     /// Adds all the spans of another text.
     pub fn append(&mut self, other: &Text) {
         self.0.push_str(&other.0);
@@ -234,6 +250,13 @@ impl From<String> for Text {
 impl From<&String> for Text {
     fn from(words: &String) -> Self {
         Self::new().plain(words)
+    }
+}
+
+/// The words without their styles.
+impl From<Text> for String {
+    fn from(text: Text) -> Self {
+        text.to_string()
     }
 }
 

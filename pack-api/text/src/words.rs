@@ -42,20 +42,37 @@ pub fn fold(text: &str) -> String {
 
 /// A message that lists words or phrases, with commas between them: `yes, y`.
 ///
-/// ```
-/// use mudhost_text::{Text, Words};
+/// The English words are understood in every language, so that a line that a pack or a client
+/// composes works in any game.
 ///
-/// let directions = Words::from(Text::from("Süden, s"));
-/// assert!(directions.contains("SUDEN"));
-/// assert_eq!(directions.first(), "Süden");
+/// ```
+/// use mudhost_text::Words;
+///
+/// let south = Words::new("Süden, s".into(), "south, s".into());
+/// assert!(south.contains("SUDEN") && south.contains("south"));
+/// assert_eq!(south.first(), "Süden");
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Words(String);
+pub struct Words {
+    own: String,
+    english: String,
+}
 
 impl Words {
-    /// Each as it is written.
+    /// From the message in the game's language, and in English.
+    pub fn new(own: Text, english: Text) -> Self {
+        let english = if english == own { String::new() } else { english.into() };
+        Self { own: own.into(), english }
+    }
+
+    /// Those of the game's language, as they are written.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.split([',', '，', '、', '\n']).map(str::trim).filter(|word| !word.is_empty())
+        items(&self.own)
+    }
+
+    /// Those and then the English ones.
+    pub fn understood(&self) -> impl Iterator<Item = &str> {
+        self.iter().chain(items(&self.english))
     }
 
     /// The one to show to players. It is empty if there is none.
@@ -63,13 +80,13 @@ impl Words {
         self.iter().next().unwrap_or_default()
     }
 
-    /// The place of what was typed, as compared by [`fold`].
+    /// The place in its list of what was typed, as compared by [`fold`].
     pub fn position(&self, typed: &str) -> Option<usize> {
         let typed = fold(typed);
-        self.iter().position(|word| match word.is_ascii() {
-            true => word.eq_ignore_ascii_case(&typed),
-            false => fold(word) == typed,
-        })
+        let is_typed = |word: &str| {
+            if word.is_ascii() { word.eq_ignore_ascii_case(&typed) } else { fold(word) == typed }
+        };
+        self.iter().position(is_typed).or_else(|| items(&self.english).position(is_typed))
     }
 
     /// Whether what was typed is one of them.
@@ -78,8 +95,13 @@ impl Words {
     }
 }
 
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', '，', '、', '\n']).map(str::trim).filter(|word| !word.is_empty())
+}
+
+/// With no English beside it.
 impl From<Text> for Words {
     fn from(text: Text) -> Self {
-        Self(text.to_string())
+        Self::new(text, Text::new())
     }
 }

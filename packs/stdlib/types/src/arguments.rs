@@ -105,6 +105,14 @@ impl Argument for Coins {
     }
 }
 
+impl Coins {
+    /// The sum in the game's language: `5 coins`.
+    pub fn text(&self, world: &World) -> Text {
+        let count = mudhost_pack_api::ToMessageValue::to_message_value(&self.0);
+        world.translate("stdlib:coins", &[("count", count)]).unwrap_or_default()
+    }
+}
+
 impl fmt::Display for Coins {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.0, if self.0 == 1 { "coin" } else { "coins" })

@@ -1,0 +1,4 @@
+coins = { $count } { $count ->
+        [one] coin
+       *[other] coins
+    }
