@@ -128,8 +128,12 @@ impl<'a> Scene<'a> {
         viewpoint: Viewpoint,
         sentence: &mut Sentence,
     ) -> Outcome<String> {
-        let (is_definite, rest) = mark.strip_prefix("the ").map_or((false, mark), |it| (true, it));
+        let definite_mark = mark.strip_prefix("the ").or(mark.strip_prefix("the-"));
+        let (is_definite, rest) = definite_mark.map_or((false, mark), |it| (true, it));
         let (role, mut form) = rest.split_at(rest.find(['.', '\'']).unwrap_or(rest.len()));
+        if form == ".s" {
+            form = "'s";
+        }
         let party = match role {
             "actor" => Some(&self.actor),
             "target" => self.target.as_ref(),
