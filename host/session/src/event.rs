@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use mudhost_accounts::{AccountError, AccountReply, AccountRequest};
 use mudhost_config::Config;
-use mudhost_wire::{AccountId, Input, InputId, Order, Output, Role, SessionId, ToWorld};
+use mudhost_wire::{AccountId, Input, InputId, Locales, Order, Output, Role, SessionId, ToWorld};
 use serde::{Deserialize, Serialize};
 
 use crate::socket::SocketId;
@@ -102,6 +102,8 @@ pub enum Event<'a> {
         words: &'a str,
     },
     ConfigChanged(&'a Config),
+    /// The game's language and its message files, as the world host has read them.
+    LocalesChanged(Locales),
     /// The URL of packs' assets from now on, as for [`Event::TelnetReady`].
     AssetsMoved(Option<&'a str>),
     /// Open pages have older files than the game now serves.

@@ -2,8 +2,8 @@
 //!
 //! [`Sessions::handle`] takes an [`Event`] and returns [`Effect`]s. It does no I/O and reads no
 //! clock and no entropy, so between any two events the value can be serialised, and another process
-//! can go on from it. The format must describe itself, as JSON does. The config is left out, so
-//! [`Event::ConfigChanged`] must follow.
+//! can go on from it. The format must describe itself, as JSON does. The config and the messages
+//! are left out, so [`Event::ConfigChanged`] must follow, and then [`Event::LocalesChanged`].
 //!
 //! The next release reads what this one writes. So give a new field a default, and see
 //! `handover/snapshot.rs` in the gateway before any other change of shape.

@@ -24,6 +24,7 @@ use foldhash::HashMap;
 pub use gate::{Closure, Pass};
 use mudhost_accounts::{AccountRequest, Accounts};
 use mudhost_config::Config;
+use mudhost_language::Catalogue;
 use mudhost_session::{Effect, Event, Sessions, SocketId, Uptime};
 use mudhost_wire::SessionId;
 pub use saved::{SavedConnections, SavedGateway};
@@ -148,6 +149,11 @@ impl Gateway {
     /// The config in force, for code that must be `Send`.
     pub fn watch_config(&self) -> watch::Receiver<Arc<Config>> {
         self.configs.subscribe()
+    }
+
+    /// The messages of the host and the web client. Ask again after any wait.
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        self.sessions().catalogue().clone()
     }
 
     pub fn reconfigure(&self, config: Config) {

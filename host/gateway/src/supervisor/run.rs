@@ -99,7 +99,8 @@ impl<'a> WorldHostRun<'a> {
             // Before `Ready` there is nothing to shed, and obeying could go on for ever.
             ToGateway::Replace if self.ready_at.is_none() => {}
             ToGateway::Replace => self.stop(),
-            ToGateway::Stopped | ToGateway::Locales(_) => {}
+            ToGateway::Stopped => {}
+            ToGateway::Locales(locales) => gateway.handle(Event::LocalesChanged(locales)),
             ToGateway::Configured(result) => gateway.deliver_config_result(result),
             ToGateway::Checkpointed => gateway.end_checkpoint_wait(),
             ToGateway::Readings(readings) => {

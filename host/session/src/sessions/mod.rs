@@ -13,6 +13,7 @@ mod web;
 
 use std::{
     collections::{BTreeMap, VecDeque},
+    sync::Arc,
     time::SystemTime,
     vec::Drain,
 };
@@ -20,6 +21,7 @@ use std::{
 use foldhash::HashMap;
 use mudhost_accounts::Account;
 use mudhost_config::Config;
+use mudhost_language::{Catalogue, Locales};
 use mudhost_wire::{AccountId, SessionId};
 use serde::{Deserialize, Serialize};
 pub use sockets::{HANDSHAKE_LIMIT, TOO_MANY_CONNECTIONS};
@@ -45,6 +47,9 @@ const DEFERRED_WRITES_AT_ONCE: usize = 16;
 pub struct Sessions {
     #[serde(skip)]
     pub(crate) config: Config,
+    /// It is empty after a handover, until the config follows.
+    #[serde(skip)]
+    pub(crate) catalogue: Arc<Catalogue>,
     /// The `game.prompt` that players have been given.
     usual_prompt: String,
     started: SystemTime,
@@ -83,11 +88,17 @@ pub struct Counters {
     pub lines: u64,
 }
 
+/// It serves until the world host has sent the owner's files.
+fn built_in_catalogue(config: &Config) -> Arc<Catalogue> {
+    Catalogue::of_host(Locales::of(&config.game.language)).into()
+}
+
 impl Sessions {
     pub fn new(config: Config, started: SystemTime) -> Self {
         Self {
             addresses: AddressLimits::new(&config.limits),
             usual_prompt: config.game.prompt.clone(),
+            catalogue: built_in_catalogue(&config),
             config,
             started,
             now: Uptime::ZERO,
@@ -151,6 +162,9 @@ impl Sessions {
             }
             Event::Disconnect { account, words } => self.disconnect(account, words),
             Event::ConfigChanged(config) => self.reconfigure(config),
+            Event::LocalesChanged(locales) => {
+                self.catalogue = Catalogue::new(locales.into(), [], &self.catalogue).into()
+            }
             Event::AssetsMoved(url) => self.move_assets(url),
             Event::WebClientChanged => self.tell_pages_of_new_client(),
             Event::Broadcast(words) => self.broadcast(words),
@@ -205,6 +219,10 @@ impl Sessions {
 
     pub fn has_deferred(&self) -> bool {
         !self.deferred.is_empty()
+    }
+
+    pub fn catalogue(&self) -> &Arc<Catalogue> {
+        &self.catalogue
     }
 
     pub fn started(&self) -> SystemTime {

@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use mudhost_accounts::Account;
 use mudhost_config::Config;
+use mudhost_language::HOST;
 use mudhost_wire::{AccountId, Role, SessionId, client::ToClient};
 
-use super::Sessions;
+use super::{Sessions, built_in_catalogue};
 use crate::{
     connection::{Client, Connection},
     event::Effect,
@@ -53,6 +54,9 @@ impl Sessions {
     pub(super) fn reconfigure(&mut self, config: &Config) {
         let is_new_prompt = config.game.prompt != self.usual_prompt;
         (self.config, self.usual_prompt) = (config.clone(), config.game.prompt.clone());
+        if self.catalogue.pack(HOST).is_none() {
+            self.catalogue = built_in_catalogue(config);
+        }
         self.addresses.set_limits(&config.limits);
         self.for_each_connection(|this, id| {
             let Some(connection) = this.connections.get_mut(id) else { return };

@@ -30,6 +30,7 @@ impl Pair {
         let saved = serde_json::to_string(&self.restored).unwrap();
         self.restored = serde_json::from_str(&saved).unwrap();
         self.restored.config = self.kept.config.clone();
+        self.restored.catalogue = self.kept.catalogue.clone();
         let effects: Vec<_> = self.kept.handle(self.now, event.clone()).collect();
         let others: Vec<_> = self.restored.handle(self.now, event.clone()).collect();
         assert_eq!(effects, others, "after {event:?}");
