@@ -30,7 +30,7 @@ pub use debug::remember_for_undo;
 use mudhost_config::Config;
 use mudhost_deploy::{PackCommand, Packs};
 use mudhost_journal::Journal;
-use mudhost_link::{HostCommand, Target};
+use mudhost_link::{HostCommand, Origin, Target};
 use mudhost_pack_api::{Entity, Role};
 use mudhost_platform::containment;
 use mudhost_runtime::{CommandError, Game, Jobs};
@@ -117,7 +117,7 @@ fn as_json(context: &mut ConsoleContext, line: &str) -> Answer {
     let (word, args) = registry.commands.split(line);
     // A game's own command has no JSON form, so the host's need not give way to it here.
     let of_host = registry.commands.by_full_name(&format!("host:{word}"), &rank);
-    let command = of_host.or_else(|| registry.commands.exactly(&word, &rank));
+    let command = of_host.or_else(|| registry.commands.exactly(&word, &rank, Origin::Player));
     if command.is_none_or(|command| command.only_reads) {
         context.game.note_only_reading();
     }
@@ -135,8 +135,8 @@ fn as_json(context: &mut ConsoleContext, line: &str) -> Answer {
         }
         Some(_) => Err(format!("`{word}` has no JSON form.")),
         None => {
-            let error = registry.commands.unknown(&word, &rank);
-            if registry.commands.exactly(&word, &Role::Admin.into()).is_some() {
+            let error = registry.unknown_command(&word, &rank).to_string();
+            if registry.commands.exactly(&word, &Role::Admin.into(), Origin::Player).is_some() {
                 return Err(ascii(json!({ "ok": false, "error": error, "denied": true })).into());
             }
             context.game.note_unclaimed();

@@ -1,10 +1,12 @@
 //! The commands for running a public game. Those about accounts and connections are checked and
 //! audited here, like any other, and then handed to the gateway.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
+use mudhost_language::text;
+use mudhost_link::HIDDEN;
 use mudhost_pack_api::{Account, Color, Entity, Frozen, Muted, Text};
-use mudhost_runtime::{CommandError, Game, HIDDEN};
+use mudhost_runtime::{CommandError, Game};
 use mudhost_wire::{BanSort, Role, Task};
 
 use super::{Answer, ConsoleContext, first_word, staff::character};
@@ -109,7 +111,8 @@ pub fn announce(context: &mut ConsoleContext, words: &str) -> Answer {
     }
     let game = &mut *context.game;
     let players: Vec<_> = game.world.entities_with(game.stores.in_play).collect();
-    let text = Text::new().styled(Color::Yellow, "[Announcement] ").plain(words);
+    let label = text!(game.registry.catalogue, "announcement-label").plain(" ");
+    let text = label.in_style(Color::Yellow).plain(words);
     players.iter().for_each(|&player| game.tell(player, text.clone()));
     Ok(format!("Told {}.", super::count(players.len(), "player", "players")).into())
 }
@@ -129,17 +132,37 @@ impl Restraint {
         if self == Self::Mute { game.stores.muted } else { game.stores.frozen }
     }
 
-    /// As in "muted until 2030-01-01T00:00:00Z: spam".
-    fn describe(self, game: &Game, player: Entity) -> Option<String> {
+    /// Until when, if it ends by itself, and why.
+    fn terms(self, game: &Game, player: Entity) -> Option<(Option<String>, String)> {
         let (until, reason) = match self {
             Self::Mute => game.get_host(player).map(|it: Muted| (it.until, it.reason))?,
             Self::Freeze => game.get_host(player).map(|it: Frozen| (it.until, it.reason))?,
         };
-        let mut words = self.state().to_string();
-        if let Some(until) = until.map(|until| UNIX_EPOCH + Duration::from_secs(until)) {
-            words += &format!(" until {}", humantime::format_rfc3339_seconds(until));
-        }
+        Some((until.map(super::utc), reason))
+    }
+
+    /// For staff, as in "muted until 2030-01-01T00:00:00Z: spam".
+    fn describe(self, game: &Game, player: Entity) -> Option<String> {
+        let (until, reason) = self.terms(game, player)?;
+        let until = until.map(|until| format!(" until {until}")).unwrap_or_default();
+        let words = [self.state(), &until].concat();
         Some(if reason.is_empty() { words + "." } else { format!("{words}: {reason}") })
+    }
+
+    /// For the player.
+    fn notice(self, game: &Game, player: Entity) -> Option<Text> {
+        let (until, reason) = self.terms(game, player)?;
+        let known = match (&until, reason.is_empty()) {
+            (Some(_), false) => "both",
+            (Some(_), true) => "until",
+            (None, false) => "reason",
+            (None, true) => "neither",
+        };
+        let (catalogue, until) = (&game.registry.catalogue, until.unwrap_or_default());
+        Some(match self {
+            Self::Mute => text!(catalogue, "you-are-muted", known, until, reason),
+            Self::Freeze => text!(catalogue, "you-are-frozen", known, until, reason),
+        })
     }
 }
 
@@ -160,9 +183,11 @@ pub fn unfreeze(context: &mut ConsoleContext, args: &str) -> Answer {
 }
 
 /// What a frozen character is told in place of running its line.
-pub fn frozen_notice(game: &Game, player: Entity) -> Option<String> {
-    let state = Restraint::Freeze.describe(game, player)?;
-    Some(format!("You are {state}\nOnly `help` and `quit` work."))
+pub fn frozen_notice(game: &Game, player: Entity) -> Option<Text> {
+    let mut notice = Restraint::Freeze.notice(game, player)?.plain("\n");
+    let [help, quit] = ["help", "quit"].map(|name| game.registry.commands.shown(name));
+    notice.append(&text!(game.registry.catalogue, "frozen-commands", help, quit));
+    Some(notice)
 }
 
 fn restrain(context: &mut ConsoleContext, args: &str, restraint: Restraint) -> Answer {
@@ -189,7 +214,7 @@ fn restrain(context: &mut ConsoleContext, args: &str, restraint: Restraint) -> A
         }
         Restraint::Freeze => game.set_host(player, &Frozen::new(until, reason)),
     }
-    game.tell(player, format!("You are {}", restraint.describe(game, player).unwrap_or_default()));
+    game.tell(player, restraint.notice(game, player).unwrap_or_default());
     Ok(report(game, player).unwrap_or_default().into())
 }
 
@@ -200,7 +225,11 @@ fn release(context: &mut ConsoleContext, args: &str, restraint: Restraint) -> An
         return Err(format!("{name} is not {state}.").into());
     }
     context.game.world.remove(store, player);
-    context.game.tell(player, format!("You are no longer {state}."));
+    let notice = match restraint {
+        Restraint::Mute => text!(context.game.registry.catalogue, "you-are-unmuted"),
+        Restraint::Freeze => text!(context.game.registry.catalogue, "you-are-unfrozen"),
+    };
+    context.game.tell(player, notice);
     Ok(format!("{name} is no longer {state}.").into())
 }
 

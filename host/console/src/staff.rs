@@ -2,7 +2,8 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use mudhost_link::Target;
+use mudhost_language::text;
+use mudhost_link::{Origin, Target};
 use mudhost_model::{Grants, grant_of, zone_name};
 use mudhost_pack_api::{Account, Entity, Role, Stop};
 use mudhost_runtime::{Audited, CommandError, Game};
@@ -28,7 +29,10 @@ pub fn force(context: &mut ConsoleContext, args: &str) -> Answer {
             return Err(format!("`{}` is a template.", game.handle_of(target)).into());
         }
         if let (Some(by), true) = (game.get_host::<Account>(actor), target != actor) {
-            game.tell(target, format!("{} makes you: {line}", by.name));
+            game.tell(
+                target,
+                text!(game.registry.catalogue, "you-are-forced", name = by.name, line),
+            );
         }
         game.perform(target, line).map_err(|stop| match stop {
             Stop::Refusal(why) => format!("{} could not: {why}", game.handle_of(target)),
@@ -57,7 +61,11 @@ pub fn grant(context: &mut ConsoleContext, args: &str) -> Answer {
             about_zone = format!("\n{}", zones::describe_grant(game, &grant));
             (&mut grants.zones, grant)
         }
-        (word, "") => match registry.commands.exactly(&word.to_lowercase(), &Role::Admin.into()) {
+        (word, "") => match registry.commands.exactly(
+            &word.to_lowercase(),
+            &Role::Admin.into(),
+            Origin::Program,
+        ) {
             Some(command) if ["@grant", "@role"].contains(&command.name.as_str()) => {
                 return Err("Whoever can grant can do anything. Make them an admin instead.".into());
             }
@@ -151,7 +159,7 @@ pub fn alias(context: &mut ConsoleContext, args: &str) -> Answer {
     let (game, actor, (word, line)) = (&mut *context.game, context.actor, first_word(args));
     let mut aliases: Aliases = game.load_on(ALIASES.of(game), actor).unwrap_or_default();
     let word = word.to_lowercase();
-    let shadowed = game.registry.commands.exactly(&word, &Role::Admin.into());
+    let shadowed = game.registry.commands.exactly(&word, &Role::Admin.into(), Origin::Player);
     match (word.as_str(), line) {
         ("", _) => game.note_only_reading(),
         (_, "") => _ = aliases.remove(&word).ok_or(format!("You have no alias `{word}`."))?,

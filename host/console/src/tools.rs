@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mudhost_link::StaffCommand;
-use mudhost_pack_api::{Entity, abi::description::ConsoleRequest};
+use mudhost_pack_api::{Entity, Text, abi::description::ConsoleRequest};
 use mudhost_runtime::{Game, StaffTools};
 
 use crate::{
@@ -23,7 +23,7 @@ impl StaffTools for Console {
         staff::expand_alias(game, actor, line)
     }
 
-    fn frozen_notice(&self, game: &Game, actor: Entity) -> Option<String> {
+    fn frozen_notice(&self, game: &Game, actor: Entity) -> Option<Text> {
         operating::frozen_notice(game, actor)
     }
 

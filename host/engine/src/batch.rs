@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use mudhost_journal::{Cause, Entry, Row};
+use mudhost_language::text;
 use mudhost_model::{Author, checksum};
-use mudhost_pack_api::Text;
 use mudhost_wire::{Batch, Input, Output};
 use mudhost_world::{Changes, Savepoint};
 
@@ -14,8 +14,6 @@ use super::Engine;
 /// or inputs. That bounds how far the game's clock steps back at a crash, and the wait for the row.
 const RIDE_TIME: u64 = 1_000_000;
 const RIDE_COUNT: usize = 256;
-
-const NOT_SAVED: &str = "The game cannot save just now, so that did not happen. Try again soon.";
 
 impl Engine {
     /// Moves the open batch's output to `ready`, or rolls the batch back and says why.
@@ -116,7 +114,7 @@ impl Engine {
         }
         let (lost_links, outputs) = (self.outage.get_or_insert_default(), &mut self.game.outputs);
         for (id, input) in open {
-            let text = Text::from(NOT_SAVED);
+            let text = text!(self.game.registry.catalogue, "cannot-save");
             match input {
                 Input::Line { session, .. } | Input::Action { session, .. } => {
                     outputs.push(Output::Text { session, text })

@@ -3,6 +3,7 @@
 use mudhost_console::{Action, COMMANDS, ConsoleContext, remember_for_undo};
 use mudhost_content::entries;
 use mudhost_deploy::PackCommand::{Load, Purge, Reload, Rollback, Unload};
+use mudhost_language::text;
 use mudhost_runtime::{Line, Typed};
 use mudhost_wire::{Input, InputId, Output, PreferencesCommand};
 
@@ -73,7 +74,7 @@ impl Engine {
             }
             Input::Tool { account, line } | Input::ToolLine { account, line, .. } => {
                 let Some(actor) = game.character(*account) else {
-                    let text = "You have no character yet. Log in to the game once.".into();
+                    let text = text!(game.registry.catalogue, "tool-no-character");
                     game.outputs.push(Output::ConsoleText { input: id, text });
                     return answer(false);
                 };

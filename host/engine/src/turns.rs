@@ -4,7 +4,7 @@ use std::{rc::Rc, time::Duration};
 
 use mudhost_console::TickControl;
 use mudhost_journal::{Cause, Flags, Turn};
-use mudhost_runtime::cut_after;
+use mudhost_link::cut_after;
 use mudhost_wire::{Batch, Input, InputId, Output};
 
 use super::{BATCH_OUTPUT_BYTES, Engine};

@@ -10,7 +10,7 @@ macro_rules! files {
 }
 
 pub fn of(wanted: &str) -> impl Iterator<Item = LocaleFile> {
-    let files = files!("en" "de"; ["host" "commands.ftl", "host" "login.ftl", "host" "terminal.ftl", "web" "client.ftl"]);
+    let files = files!("en" "de"; ["host" "commands.ftl", "host" "notices.ftl", "host" "login.ftl", "host" "terminal.ftl", "web" "client.ftl"]);
     let own = files.into_iter().flatten().filter(move |(_, pack, ..)| *pack == wanted);
     own.map(|(language, pack, file, text)| LocaleFile {
         pack: pack.into(),

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fluent_syntax::ast::PatternElement;
 use mudhost_messages::{Pattern, Uses, Wording, is_mark, parse, uses};
 use mudhost_text::is_printable;
 use mudhost_wire::{LocaleFile, Locales};
 
-use crate::{ENGLISH, Embedded, built_in, languages_for};
+use crate::{ENGLISH, Embedded, OpenKey, built_in, languages_for};
 
 /// The linker reads these by the name of a command, view or action, so English need not have them.
 const OPEN_PREFIXES: [&str; 3] = ["command-", "view-", "action-"];
@@ -175,6 +176,26 @@ impl<'s> Layers<'s> {
             Some(Chosen { candidate, uses, is_original_key: self.given.contains_key(key) })
         });
         chosen.collect()
+    }
+
+    pub fn open_keys(&self, chosen: &[Chosen]) -> BTreeMap<String, OpenKey> {
+        let named: BTreeSet<_> = chosen.iter().flat_map(|it| &it.uses.keys).collect();
+        let open = chosen.iter().filter_map(|Chosen { candidate, .. }| {
+            let Wording { key, line, .. } = &candidate.wording;
+            OPEN_PREFIXES.iter().find(|it| key.starts_with(**it))?;
+            let original = self.keys[key].iter().rfind(|it| it.is_original());
+            let plain_original = original.and_then(|it| {
+                let texts = it.wording.pattern.elements.iter().map(|element| match element {
+                    PatternElement::TextElement { value } => Some(*value),
+                    PatternElement::Placeable { .. } => None,
+                });
+                texts.collect()
+            });
+            let place = format!("{}:{line}", candidate.file.path);
+            let (is_named, is_original) = (named.contains(key), original.is_some());
+            Some((key.clone(), OpenKey { place, is_named, is_original, plain_original }))
+        });
+        open.collect()
     }
 
     /// A language may add messages of its own, as long as others name them.

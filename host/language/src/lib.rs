@@ -8,7 +8,7 @@ mod messages;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-pub use messages::{Arguments, Messages};
+pub use messages::{Arguments, Messages, OpenKey};
 #[doc(hidden)]
 pub use mudhost_pack_macros::message_id;
 #[doc(hidden)]

@@ -33,6 +33,19 @@ pub struct Messages {
     english: Option<Bundle>,
     /// Each names its file and line.
     pub problems: BTreeSet<String>,
+    pub open_keys: BTreeMap<String, OpenKey>,
+}
+
+/// A key that starts with `command-`, `view-` or `action-`. The linker reads and checks those.
+pub struct OpenKey {
+    /// The file and line of the wording that is used.
+    pub place: String,
+    /// Another message refers to it.
+    pub is_named: bool,
+    /// The pack's author gave it in English.
+    pub is_original: bool,
+    /// That English, if it has nothing in braces.
+    pub plain_original: Option<String>,
 }
 
 struct Bundle {
@@ -63,8 +76,8 @@ impl Messages {
         layers.drop_malformed(&mut problems);
         let chosen = layers.chosen();
         problems.extend(layers.unknown(&chosen));
-        let own = Bundle::new(language, &chosen);
-        Self { language: language.into(), sources, own, english, problems }
+        let (own, open_keys) = (Bundle::new(language, &chosen), layers.open_keys(&chosen));
+        Self { language: language.into(), sources, own, english, problems, open_keys }
     }
 
     pub(crate) fn is_made_of(&self, language: &str, sources: &[LocaleFile]) -> bool {

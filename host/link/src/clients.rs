@@ -10,7 +10,7 @@ use mudhost_pack_api::{
 use mudhost_schema::{Record, Validator};
 use mudhost_wire::{ActionEntry, ArgumentEntry, Catalogue, ViewEntry};
 
-use super::{CallbackId, Problem, Registry};
+use super::{CallbackId, Origin, Problem, Registry, wording::Wording};
 
 #[derive(Clone)]
 pub struct View {
@@ -53,7 +53,9 @@ impl Registry {
                     return Err(blame(format!("the action {name} is already registered")));
                 }
                 names.push(name);
-                let action = declared_action(declared).map_err(blame)?;
+                let mut action = declared_action(declared).map_err(blame)?;
+                let wording = Wording::new(&self.catalogue, pack.name(), "action", name);
+                action.title = wording.value().unwrap_or(action.title);
                 if !self.may_use(&action, Role::Admin) {
                     self.warnings.push(format!(
                         "{}: {place}: the action {name} stands for `{}`, which starts with no command",
@@ -90,6 +92,8 @@ impl Registry {
                 _ => {}
             }
         }
+        let wording = Wording::new(&self.catalogue, self.owner(callback).name(), "view", name);
+        entry.title = wording.value().unwrap_or(entry.title);
         check_package(&entry.gmcp)?;
         let mut others = self.offers.views.iter().map(|view| &view.entry);
         if let Some(other) =
@@ -119,17 +123,18 @@ impl Registry {
     }
 
     fn may_use(&self, action: &ActionEntry, role: Role) -> bool {
-        self.commands.exactly(&self.commands.split(&action.command).0, &role.into()).is_some()
+        let (word, _) = self.commands.split(&action.command);
+        self.commands.exactly(&word, &role.into(), Origin::Program).is_some()
     }
 
     pub fn catalogue(&self, role: Role) -> Catalogue {
         let views = self.views_for(role).into_iter().map(|it| self.offers.views[it].entry.clone());
         let mut commands: Vec<_> =
-            self.commands.usable(&role.into()).map(|it| it.name.clone()).collect();
+            self.commands.usable(&role.into()).map(|it| it.shown().to_string()).collect();
         commands.sort();
         let actions = self.actions_for(role).cloned().collect();
         let rank = role.into();
-        let forms = self.commands.usable(&rank).flat_map(|it| it.forms.entries(&it.name)).collect();
+        let forms = self.commands.usable(&rank).flat_map(|it| it.forms.entries()).collect();
         Catalogue { views: views.collect(), actions, commands, forms }
     }
 }

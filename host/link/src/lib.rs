@@ -14,7 +14,7 @@ mod commands;
 mod conversion;
 mod dependencies;
 mod forms;
-pub mod help_pages;
+mod help_pages;
 pub mod json;
 mod linker;
 pub mod lints;
@@ -26,7 +26,10 @@ mod replacements;
 mod revision;
 mod settings;
 mod stored;
+mod stores;
 mod types;
+mod word;
+mod wording;
 
 use std::{
     collections::BTreeSet,
@@ -42,13 +45,17 @@ use mudhost_world::StoreId;
 pub use bindings::Binding;
 pub use callbacks::{Bearers, Callback, CallbackId, DataCallback, Trigger, label};
 pub use clients::View;
-pub use commands::{Command, Commands, HostCommand, StaffCommand, Target};
+pub use commands::{
+    Command, Commands, HIDDEN, HostCommand, Origin, StaffCommand, Target, cut_after,
+};
 pub use conversion::{Conversion, Direction, StoredType, is_data_component};
+pub use help_pages::HelpPages;
 pub use linker::{Linker, Plan};
 pub use lints::{Claim, Lint};
 pub use marks::drop_yielding;
 pub use revision::{Build, Revision};
 pub use stored::{LOCALES, Stored, Writes};
+pub use stores::{HostComponent, Stores};
 pub use types::LiveType;
 
 #[derive(Clone)]

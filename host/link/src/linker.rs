@@ -78,7 +78,10 @@ impl<'r> Linker<'r> {
         let Self { mut registry, running, stored, conversions } = self;
         registry.add_data_callbacks(from_data, are_unchanged.then_some(running));
         registry.order_callbacks()?;
-        registry.commands = Commands::new(&registry, staff_commands)?.into();
+        let mut warnings = registry.stray_messages(&registry.catalogue);
+        let commands = Commands::new(&registry, &registry.catalogue, staff_commands, &mut warnings);
+        registry.commands = commands?.into();
+        registry.warnings.extend(warnings);
         registry.gather_offers()?;
         Ok(Plan { registry, writes: stored.into_writes(), conversions })
     }

@@ -3,7 +3,7 @@
 
 use mudhost_model::Rank;
 
-use crate::{Command, Commands};
+use crate::{Command, Commands, Origin};
 
 /// It never grows: any other staff command of the host's gives way.
 const HOST_WORDS_OF_1_0: &str = "@alias @announce @audit @backup @ban @config @create @delete \
@@ -21,19 +21,22 @@ impl Commands {
     pub fn by_full_name(&self, word: &str, rank: &Rank) -> Option<&Command> {
         let command = self.full_names.get(word)?;
         // A grant of the name is for the command that has the name.
-        let has_name =
-            || self.exactly(&command.name, rank).is_some_and(|it| it.target == command.target);
+        let has_name = || {
+            self.exactly(&command.name, rank, Origin::Program)
+                .is_some_and(|it| it.target == command.target)
+        };
         (command.role <= rank.role || has_name()).then_some(command)
     }
 
     /// A note for each command that has given way to another.
     pub fn displaced(&self) -> Vec<String> {
         let note = |(full_name, command): (&String, &Command)| {
-            let other = self.resolve(&command.name, &command.role.into())?;
+            let other = self.resolve(command.shown(), &command.role.into(), Origin::Player)?;
             (other.target != command.target).then(|| {
                 format!(
                     "`{}` runs this game's `{}`; type `{full_name}` for the newer command",
-                    command.name, other.name
+                    command.shown(),
+                    other.name
                 )
             })
         };

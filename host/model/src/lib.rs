@@ -9,6 +9,7 @@ mod rank;
 mod records;
 mod source;
 pub mod spelling;
+mod trace;
 pub mod type_names;
 mod values;
 
@@ -22,4 +23,5 @@ pub use node::{Node, Toml, parse};
 pub use rank::{Grants, Permit, Rank, grant_of, zone_name};
 pub use records::{Author, Clock, JobResult, PackChecksum, checksum};
 pub use source::{SourceFile, library_path, short};
+pub use trace::{Ending, Step, Trace, Traced};
 pub use values::{KeyUse, Reader, is_same_variant, variant_named};

@@ -1,5 +1,6 @@
 //! What staff and the gateway do to a character: restrain, expel, rename, delete.
 
+use mudhost_language::text;
 use mudhost_pack_api::{
     Account, CharacterDeleted, CharacterRenamed, Departure, Entity, Frozen, Muted, Role,
 };
@@ -37,10 +38,11 @@ impl Game {
         let Some(old) = old else { return };
         if old.role != role {
             self.note_zone_access_change();
-            self.tell(player, format!("Your role is now {}.", format!("{role:?}").to_lowercase()));
+            let role = format!("{role:?}").to_lowercase();
+            self.tell(player, text!(self.registry.catalogue, "your-role-changed", role));
         }
         if old.name != name {
-            self.tell(player, format!("Your name is now {name}. Use it when you log in."));
+            self.tell(player, text!(self.registry.catalogue, "your-name-changed", name));
             self.announce_for(player, &CharacterRenamed::new(player, old.name, name.into()));
         }
     }
@@ -70,20 +72,19 @@ impl Game {
     pub(crate) fn end_restraints(&mut self) {
         let (now, stores) = (self.clock.unix / 1_000_000, self.stores);
         let is_over = |until: Option<u64>| until.is_some_and(|until| now >= until);
-        let muted = self.world.entities_with(stores.muted).filter_map(|player| {
-            is_over(self.get_host::<Muted>(player)?.until).then_some((
-                stores.muted,
-                player,
-                "muted",
-            ))
-        });
-        let frozen = self.world.entities_with(stores.frozen).filter_map(|player| {
-            let until = self.get_host::<Frozen>(player)?.until;
-            is_over(until).then_some((stores.frozen, player, "frozen"))
-        });
-        for (store, player, state) in muted.chain(frozen).collect::<Vec<_>>() {
-            self.world.remove(store, player);
-            self.tell(player, format!("You are no longer {state}."));
+        let muted = self.world.entities_with(stores.muted);
+        let muted =
+            muted.filter(|&it| self.get_host(it).is_some_and(|it: Muted| is_over(it.until)));
+        for player in muted.collect::<Vec<_>>() {
+            self.world.remove(stores.muted, player);
+            self.tell(player, text!(self.registry.catalogue, "you-are-unmuted"));
+        }
+        let frozen = self.world.entities_with(stores.frozen);
+        let frozen =
+            frozen.filter(|&it| self.get_host(it).is_some_and(|it: Frozen| is_over(it.until)));
+        for player in frozen.collect::<Vec<_>>() {
+            self.world.remove(stores.frozen, player);
+            self.tell(player, text!(self.registry.catalogue, "you-are-unfrozen"));
         }
     }
 }

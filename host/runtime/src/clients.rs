@@ -1,11 +1,12 @@
 //! What clients get besides text, and the lines that their actions stand for.
 
 use heck::ToUpperCamelCase;
-use mudhost_link::{LiveType, View, json};
+use mudhost_language::text;
+use mudhost_link::{LiveType, Origin, View, json};
 use mudhost_model::spelling;
 use mudhost_pack_api::{
     __private::{decode, encode},
-    Entity, Outcome, Sound, Stop,
+    Entity, Outcome, Sound, Stop, Text,
     abi::description::{Kind, Purpose},
 };
 use mudhost_wire::{Output, Update};
@@ -93,14 +94,15 @@ impl Game {
 
     /// The line that an action stands for, or what to tell the player.
     pub fn line_for_action(
-        &self,
+        &mut self,
         player: Entity,
         name: &str,
         args: &str,
         max_bytes: usize,
-    ) -> Result<String, String> {
+    ) -> Result<String, Text> {
         let line = self.registry.line_for_action(self.role(player), name, args, max_bytes)?;
         let is_asked = self.world.get(self.stores.asked, player).is_some();
-        if is_asked { Err("Answer the question first.".into()) } else { Ok(line) }
+        self.turn.origin = Origin::Program;
+        if is_asked { Err(text!(self.registry.catalogue, "question-first")) } else { Ok(line) }
     }
 }

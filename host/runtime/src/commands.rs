@@ -2,17 +2,15 @@
 
 use std::borrow::Cow;
 
-use mudhost_link::{Command, HostCommand, Target};
+use mudhost_language::text;
+use mudhost_link::{Command, HostCommand, Origin, Target};
 use mudhost_model::PRIVATE;
 use mudhost_pack_api::{
-    CommandUnknown, Entity, LineTyped, OrRefuse, Outcome, Role, Stop, Text, abi::Found, refuse,
+    CommandUnknown, Entity, LineTyped, Outcome, Role, Stop, Text, abi::Found, refuse,
 };
 use mudhost_wire::{InputId, Output};
 
 use super::{Game, audit::Use};
-
-const APOLOGY: &str = "Sorry, something went wrong with that. The admins have been told.";
-const ONLY_STAFF_COMMANDS: &str = "Only the staff's commands and `help` work here.";
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -29,10 +27,6 @@ pub enum Typed {
     Password(String),
     /// A staff command that the actor may use: its place in the table, and its arguments.
     Staff(usize, String),
-}
-
-fn only_typed(command: &Command) -> String {
-    format!("`{}` works only when it is typed by itself.", command.name)
 }
 
 fn audited_line<'l>(command: &Command, line: &'l str) -> Cow<'l, str> {
@@ -72,15 +66,19 @@ impl Game {
             self.cut_expanded(actor, expanded);
         }
         let (word, args) = registry.commands.split(&text);
-        let outcome = match registry.commands.exactly(&word, &self.rank(actor)) {
-            _ if is_tool && !self.suits_tools(actor, &word) => {
+        let command = registry.commands.exactly(&word, &self.rank(actor), self.turn.origin);
+        let suits_tools = word.starts_with('@') || command.is_some_and(Command::suits_tools);
+        let outcome = match command {
+            _ if is_tool && !suits_tools => {
                 self.turn.privacy.is_unclaimed = true;
-                refuse(ONLY_STAFF_COMMANDS)
+                let help = registry.commands.shown("help");
+                refuse(text!(registry.catalogue, "tool-only-staff", help))
             }
             _ if let Some(notice) = self.staff_tools.frozen_notice(self, actor) => {
-                match word.as_str() {
-                    "help" => self.run_host_command(actor, HostCommand::Help, args),
-                    "quit" => self.run_host_command(actor, HostCommand::Quit, args),
+                match command.map(|it| it.target) {
+                    Some(Target::Host(host @ (HostCommand::Help | HostCommand::Quit))) => {
+                        self.run_host_command(actor, host, args)
+                    }
                     _ => {
                         self.turn.privacy.is_unclaimed = true;
                         refuse(notice)
@@ -109,12 +107,12 @@ impl Game {
         match outcome {
             // A node's failure has no words, and a typed line must get some.
             Err(Stop::Refusal(text)) if text.is_empty() && !self.turn.owes_apology => {
-                self.tell(actor, "You can't do that.")
+                self.tell(actor, text!(registry.catalogue, "cannot-do-that"))
             }
             Err(Stop::Refusal(text)) if !self.turn.owes_apology => self.tell_actor(text),
             Err(Stop::Fault(message)) => self.apologize(actor, &message),
             _ if ok => {}
-            _ => self.tell(actor, APOLOGY),
+            _ => self.tell(actor, text!(self.registry.catalogue, "apology")),
         }
         Typed::Done(ok)
     }
@@ -138,24 +136,40 @@ impl Game {
     fn perform_as(&mut self, actor: Entity, line: &str) -> Outcome {
         let (outer, mark) = (self.turn.actor.replace(actor), self.mark());
         let line = Text::from(line).to_string().replace('\n', " ");
+        let origin = if self.passes_on(&line) { self.turn.origin } else { Origin::Program };
+        let outer_origin = std::mem::replace(&mut self.turn.origin, origin);
         let typed = LineTyped::new(actor, line.trim().into(), true);
         let was_secondhand = std::mem::replace(&mut self.turn.is_secondhand, true);
         let outcome = self.within(self.world_of(actor), |game| game.run_line(typed));
         (self.turn.actor, self.turn.is_secondhand) = (outer, was_secondhand);
+        self.turn.origin = outer_origin;
         outcome.map(drop).inspect_err(|_| self.roll_back(mark))
+    }
+
+    /// Whether a performed line is in a player's own words: a library's handler of input makes it,
+    /// as from an alias, or a question hands back what it was given.
+    fn passes_on(&self, line: &str) -> bool {
+        let Some(&id) = self.turn.stack.last() else { return false };
+        let subject = self.registry.subject(id).map(|it| &self.registry.types[it.ty]);
+        let is_library = self.registry.callbacks[id].interpreter.is_none();
+        is_library && subject.is_some_and(|ty| ty.name == "host:LineTyped")
+            || self.turn.stack.len() == 1 && self.turn.answer.as_deref() == Some(line.trim())
+    }
+
+    fn only_typed<T>(&self, command: &Command) -> Outcome<T> {
+        refuse(text!(self.registry.catalogue, "only-typed", command = command.shown()))
     }
 
     fn run_line(&mut self, mut typed: LineTyped) -> Outcome<Option<Typed>> {
         let (actor, performed) = (typed.player, typed.performed);
-        let registry = self.registry.clone();
+        let (registry, origin) = (self.registry.clone(), self.turn.origin);
         let is_watched =
             registry.type_named("host:LineTyped").is_some_and(|ty| !ty.handlers.is_empty());
         if is_watched && actor != self.operator && (performed || self.turn.answered_apart.is_none())
         {
             // It is private even if a handler keeps it from its command.
             let (word, _) = registry.commands.split(&typed.line);
-            let meant =
-                registry.commands.resolve(&word, &self.rank(actor)).filter(|_| !word.is_empty());
+            let meant = registry.commands.resolve(&word, &self.rank(actor), origin);
             self.turn.privacy.is_private |= meant.is_some_and(|it| it.is_private);
             let passed = self.emit(&typed);
             // A refusal or a fault stops a line without knowing what it is.
@@ -171,10 +185,13 @@ impl Game {
             }
             typed = passed;
         }
-        let (word, args) = registry.commands.split(&typed.line);
+        // An exit or a social may begin with a command's word, in a script without spaces.
+        let whole = registry.commands.unparted(&typed.line);
+        let whole = whole.filter(|(word, args)| self.has_own_use_for(actor, word, args));
+        let (word, args) = whole.unwrap_or_else(|| registry.commands.split(&typed.line));
         let rank = self.rank(actor);
-        let command = registry.commands.resolve(&word, &rank).filter(|_| !word.is_empty());
-        let for_admins = || registry.commands.exactly(&word, &Role::Admin.into());
+        let command = registry.commands.resolve(&word, &rank, origin);
+        let for_admins = || registry.commands.exactly(&word, &Role::Admin.into(), origin);
         let gives_way = command.or_else(for_admins).is_some_and(|it| it.yields)
             && self.has_own_use_for(actor, &word, args);
         let Some(command) = command.filter(|_| !gives_way) else {
@@ -183,9 +200,9 @@ impl Game {
                 self.turn.privacy.is_private |= command.is_private;
                 self.note_use(actor, Use::Denied, &audited_line(command, &typed.line));
             }
-            let if_typed = registry.commands.exactly(&word, &self.own_rank(actor));
+            let if_typed = registry.commands.exactly(&word, &self.own_rank(actor), origin);
             if let Some(command) = if_typed.filter(|_| !gives_way) {
-                return refuse(only_typed(command));
+                return self.only_typed(command);
             }
             let unknown = CommandUnknown::new(actor, word.clone(), args.into());
             if word.is_empty() {
@@ -200,19 +217,22 @@ impl Game {
             if is_taken {
                 return Ok(None);
             }
-            return refuse(registry.commands.unknown(&word, &rank));
+            return refuse(registry.unknown_command(&word, &rank));
         };
         self.note_command(actor, command, &typed.line);
         match command.target {
             Target::Pack(id) => {
-                let input = command.input(actor, &word, args)?;
+                let is_english = registry.commands.is_english(command, &word, origin);
+                let input = command.input(&registry.catalogue, (actor, &word, args), is_english)?;
+                let outer = std::mem::replace(&mut self.turn.is_english, is_english);
                 let metered = self.begin_command(actor, command.role);
                 let outcome = self.run(id, &input, &mut Vec::new());
+                self.turn.is_english = outer;
                 self.end_command(metered, outcome.is_ok()).or_else(refuse)?;
                 outcome.map(|_| None)
             }
             Target::Host(host) if performed && host != HostCommand::Help => {
-                refuse(only_typed(command))
+                self.only_typed(command)
             }
             Target::Host(command) => self.run_host_command(actor, command, args),
         }
@@ -239,11 +259,12 @@ impl Game {
         match command {
             HostCommand::Help => self.help(actor, args)?,
             HostCommand::Settings | HostCommand::Password if self.session(actor).is_none() => {
-                return refuse("Only a player has those.");
+                return refuse(text!(self.registry.catalogue, "only-players-have"));
             }
-            HostCommand::Quit => {
-                self.quit(actor, self.session(actor).or_refuse("Only a player can quit.")?)
-            }
+            HostCommand::Quit => match self.session(actor) {
+                Some(session) => self.quit(actor, session),
+                None => return refuse(text!(self.registry.catalogue, "only-players-quit")),
+            },
             HostCommand::Settings => return Ok(Some(Typed::Settings(args.into()))),
             HostCommand::Password => return Ok(Some(Typed::Password(args.into()))),
             HostCommand::Staff(command) => return Ok(Some(Typed::Staff(command, args.into()))),
@@ -253,7 +274,7 @@ impl Game {
 
     /// The operator is told the cause too: it does not hear what admins in the game do.
     pub fn apologize(&mut self, actor: Entity, cause: &str) {
-        self.tell(actor, APOLOGY);
+        self.tell(actor, text!(self.registry.catalogue, "apology"));
         if actor == self.operator {
             self.tell(actor, cause);
         }
@@ -270,11 +291,12 @@ impl Game {
         // Its pack has gone. An answer such as `n` must not be run as a command.
         let (Some(row), Some(id)) = (row, id) else {
             self.turn.privacy.is_unclaimed = true;
-            self.tell(player, "That question is not open any more.");
+            self.tell(player, text!(registry.catalogue, "question-closed"));
             return Some(Ok(true));
         };
         let mut input = postcard::to_stdvec(&(player, line)).ok()?;
         registry.subject(id)?.to_pack(&row, &mut input).ok()?;
+        self.turn.answer = Some(line.into());
         let outcome = self.run(id, &input, &mut Vec::new());
         if matches!(outcome, Err(Stop::Refusal(_))) {
             self.roll_back(mark);

@@ -30,6 +30,11 @@ pub struct DryRun {
 }
 
 impl Game {
+    pub fn traced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, crate::Trace) {
+        let outer = self.turn.trace.replace(Default::default());
+        (work(self), std::mem::replace(&mut self.turn.trace, outer).unwrap_or_default())
+    }
+
     /// Nothing of `work` remains: no change, no output, and no fault against a build.
     pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let dry_run = self.begin_dry_run(MOST_STEPS);

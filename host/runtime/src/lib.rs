@@ -37,7 +37,6 @@ mod stores;
 mod tick;
 mod timers;
 mod tool_sessions;
-mod trace;
 mod waiting;
 mod worlds;
 mod zones;
@@ -49,7 +48,7 @@ use std::{
 };
 
 use determinism::DeterminismLog;
-use mudhost_link::CallbackId;
+use mudhost_link::{CallbackId, Origin};
 use mudhost_model::{Clock, Fault};
 use mudhost_pack_api::{Entity, Outcome, Text};
 use mudhost_platform::activity::Activity;
@@ -67,12 +66,12 @@ pub use frame::{Frame, MAX_ROW_BYTES};
 pub use heirs::{Classes, Heirs};
 pub use inheritance::field_bit;
 pub use jobs::Jobs;
+pub use mudhost_link::Stores;
+pub use mudhost_model::{Ending, Step, Trace, Traced};
 pub use observers::Changed;
-pub use passwords::{HIDDEN, cut_after};
 pub use snooping::Snoop;
 pub use staff::{CommandError, NoStaffTools, StaffTools};
-pub use stores::{NamedStore, Stores};
-pub use trace::{Ending, Step, Trace, Traced};
+pub use stores::NamedStore;
 pub use waiting::Waiting;
 pub use zones::pack_grant;
 
@@ -149,6 +148,12 @@ struct InputState {
     holding: HashSet<Entity>,
     /// The running line was performed or rewritten, and so carries no role.
     is_secondhand: bool,
+    /// Who wrote the running line.
+    origin: Origin,
+    /// The running command was reached by an English word.
+    is_english: bool,
+    /// The line that a question has been given.
+    answer: Option<String>,
     /// For the audit log: who, how and what.
     uses: Vec<(String, audit::Use, String)>,
     privacy: privacy::Privacy,

@@ -1,5 +1,6 @@
 //! Players coming and going.
 
+use mudhost_language::text;
 use mudhost_pack_api::{
     Account, Arrival, Departure, Entity, EntityCreated, InPlay, PlayerConnected,
     PlayerDisconnected, Role,
@@ -89,7 +90,7 @@ impl Game {
 
     pub(crate) fn quit(&mut self, player: Entity, session: SessionId) {
         self.leave_play(player, Departure::Quit);
-        self.tell(player, "Goodbye.");
+        self.tell(player, text!(self.registry.catalogue, "quit-farewell"));
         self.world.remove(self.stores.session, player);
         self.outputs.push(Output::Close { session });
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mudhost_link::StaffCommand;
-use mudhost_pack_api::{Entity, abi::description::ConsoleRequest};
+use mudhost_pack_api::{Entity, Text, abi::description::ConsoleRequest};
 
 use crate::Game;
 
@@ -15,7 +15,7 @@ pub trait StaffTools {
     fn expand_alias<'l>(&self, game: &Game, actor: Entity, line: &'l str) -> Cow<'l, str>;
 
     /// What a frozen character is told in place of running its line.
-    fn frozen_notice(&self, game: &Game, actor: Entity) -> Option<String>;
+    fn frozen_notice(&self, game: &Game, actor: Entity) -> Option<Text>;
 
     /// Does what a pack's own staff command asks for. New entities go in `created`.
     fn serve(
@@ -39,7 +39,7 @@ impl StaffTools for NoStaffTools {
         line.into()
     }
 
-    fn frozen_notice(&self, _: &Game, _: Entity) -> Option<String> {
+    fn frozen_notice(&self, _: &Game, _: Entity) -> Option<Text> {
         None
     }
 

@@ -1,6 +1,6 @@
 //! Lines from a tool session, such as a staff page, and not from the character's player.
 
-use mudhost_pack_api::{Entity, Role};
+use mudhost_pack_api::Entity;
 use mudhost_wire::SessionId;
 
 use super::Game;
@@ -18,11 +18,5 @@ impl Game {
     /// The tool from which this actor has sent the running line.
     pub fn tool_session(&self, actor: Entity) -> Option<SessionId> {
         self.turn.tool_session.filter(|_| self.is_in_tool(actor))
-    }
-
-    /// A tool's character may be out of play, and so must not act in the game.
-    pub(crate) fn suits_tools(&self, actor: Entity, word: &str) -> bool {
-        let command = self.registry.commands.exactly(word, &self.rank(actor));
-        word.starts_with('@') || word == "help" || command.is_some_and(|it| it.role > Role::Player)
     }
 }

@@ -57,7 +57,9 @@ impl Visit {
             let (start, faults) = (game.outputs.len(), game.faults.len());
             let refusal = match game.perform(visitor, line) {
                 Ok(()) => None,
-                Err(Stop::Refusal(why)) if why.is_empty() => Some("You can't do that.".into()),
+                Err(Stop::Refusal(why)) if why.is_empty() => {
+                    Some(mudhost_language::text!(game.registry.catalogue, "cannot-do-that"))
+                }
                 Err(Stop::Refusal(why)) => Some(why),
                 Err(_) if game.faults.len() > faults => None,
                 Err(fault) => Some(fault_text(&fault.to_string())),

@@ -168,7 +168,7 @@ fn carry_out(context: &mut ConsoleContext, player: Entity, words: &str, args: &s
     let mut reply = run(game, admin, player, &extract, &choice)?;
     let has_changed = debug::remember_restore(game, admin, &format!("@restore {args}"), since)?;
     if has_changed && player != admin {
-        game.tell(player, "An admin has restored some of what you had.");
+        game.tell(player, mudhost_language::text!(game.registry.catalogue, "you-are-restored"));
     }
     if words.is_empty() {
         game.world.remove(RESTORING.of(game), admin);

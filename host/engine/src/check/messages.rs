@@ -26,7 +26,9 @@ pub fn in_other_languages(
     for language in scanner.find_locales(ENGLISH, scan.packs.keys()).languages {
         let locales = scanner.find_locales(&language, scan.packs.keys()).locales;
         let english = registry.packs.iter().map(|pack| (pack.name(), pack.revision.english()));
-        problems.extend(Catalogue::new(locales.into(), english, &registry.catalogue).problems());
+        let catalogue = Catalogue::new(locales.into(), english, &registry.catalogue);
+        problems.extend(catalogue.problems());
+        problems.extend(registry.wording_problems(&catalogue));
     }
     problems.retain(|it| !registry.warnings.contains(it));
     problems

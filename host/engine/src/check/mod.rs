@@ -11,10 +11,7 @@ use mudhost_content as content;
 use mudhost_deploy::{Hooks, Packs, Scanner};
 use mudhost_link::{RunningPack, Target};
 use mudhost_model::{Clock, Manifest, short, spelling};
-use mudhost_pack_api::{
-    Role,
-    abi::description::{Purpose, Setting},
-};
+use mudhost_pack_api::Role;
 use mudhost_platform::activity::Activity;
 use mudhost_trees::{self as trees, NodeEntry};
 use mudhost_world::World;
@@ -27,7 +24,7 @@ pub struct CheckReport {
     pub packs: Vec<CheckedPack>,
     /// The packs that their manifests turn off. They are not checked.
     pub disabled: Vec<String>,
-    /// The commands that no pack can replace.
+    /// The words of the commands that no pack can replace.
     pub host_commands: Vec<String>,
     /// One that is about a pack starts with `NAME: `.
     pub errors: Vec<String>,
@@ -139,11 +136,11 @@ fn load_in(
         manifest: pack.revision.manifest.clone(),
         build: pack.revision.hash().map(Into::into),
         entities: game.keys(game.stores.keys, &format!("{}:", pack.name())).len(),
-        words: words(pack),
+        words: game.registry.command_words(pack.name()),
     };
     let host_commands = (game.registry.commands.usable(&Role::Admin.into()))
         .filter(|command| matches!(command.target, Target::Host(_)))
-        .map(|command| command.name.clone())
+        .flat_map(|command| command.words.clone())
         .collect();
     let mut notes = game.registry.unordered_handlers();
     notes.extend(game.registry.commands.displaced());
@@ -182,17 +179,4 @@ fn load_in(
         nodes: trees::catalogue(&game.registry),
         schema: content::json_schema(&game.registry),
     }
-}
-
-fn words(pack: &RunningPack) -> Vec<String> {
-    let callbacks = pack.revision.description().callbacks.iter();
-    let commands = callbacks.filter(|it| matches!(it.purpose, Purpose::Command));
-    let words = commands.flat_map(|command| {
-        let aliases = command.options.iter().filter_map(|option| match option {
-            Setting::Alias(word) | Setting::FixedAlias(word) => Some(word),
-            _ => None,
-        });
-        [&command.name].into_iter().chain(aliases)
-    });
-    words.map(|word| word.to_lowercase()).collect()
 }

@@ -4,6 +4,7 @@
 mod actions;
 mod assets;
 mod behaviour;
+mod command_words;
 mod commands;
 mod console;
 mod content;

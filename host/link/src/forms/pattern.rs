@@ -1,74 +1,134 @@
 //! Reads a pattern such as `give <item> [to] <someone>`.
 
+use std::collections::BTreeMap;
+
 use mudhost_pack_api::abi::description::ArgumentSyntax;
 use mudhost_wire::{FormEntry, PartEntry};
+
+use crate::word::Word;
 
 const MAX_PARTS: usize = 16;
 const MAX_BRACKETS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub enum Part {
-    /// Any one of these, in lower case.
-    Word(Vec<String>),
+    /// Any one of these.
+    Word(Vec<Word>),
     Argument {
         place: usize,
         name: String,
         syntax: ArgumentSyntax,
+        /// The words for each variant of a choice. Each has at least one.
+        choices: Vec<Vec<Word>>,
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Form {
+    /// The place among the code's forms of the one that it is, or translates.
+    pub number: usize,
+    pub pattern: String,
+    /// What follows the command's name.
     pub usage: String,
     pub arguments: usize,
     /// What follows the command, for each choice of the brackets to leave out. The fullest is first.
     pub variants: Vec<Vec<Part>>,
+    /// For each part of the fullest, the number of its brackets.
+    brackets: Vec<Option<usize>>,
 }
 
 impl Form {
-    pub fn new(pattern: &str, arguments: &[(ArgumentSyntax, bool)]) -> Result<Self, String> {
+    /// From the code, where arguments come in the order of the function's parameters.
+    pub fn new(
+        number: usize,
+        pattern: &str,
+        arguments: &[(ArgumentSyntax, bool)],
+    ) -> Result<Self, String> {
+        let (mut named, taken) = (0, arguments.len());
+        let form = Self::parse(number, pattern, taken, |name, is_optional| {
+            named += 1;
+            match arguments.get(named - 1) {
+                None => Err(format!("has `<{name}>`, for which its function has no parameter")),
+                Some((_, false)) if is_optional => {
+                    Err(format!("may leave out `<{name}>`, so its parameter must be an `Option`"))
+                }
+                Some((syntax, _)) => Ok(Part::argument(named - 1, name, syntax)),
+            }
+        })?;
+        if named < taken {
+            return Err(format!("names {named} of the {taken} arguments that its function takes"));
+        }
+        Ok(form)
+    }
+
+    /// `argument` is given what is between `<` and `>`, and whether that is in brackets.
+    pub fn parse(
+        number: usize,
+        pattern: &str,
+        arguments: usize,
+        mut argument: impl FnMut(&str, bool) -> Result<Part, String>,
+    ) -> Result<Self, String> {
         let mut words = pattern.split_whitespace();
         let command = words.next().filter(|it| !it.contains(['<', '[', '|']));
-        let mut usage = command.ok_or("must start with the command's one name")?.to_lowercase();
-        // Each with the number of its brackets.
-        let (mut parts, mut brackets, mut is_inside) = (Vec::new(), 0, false);
-        let mut place = 0;
+        command.ok_or("must start with the command's one name")?;
+        let (mut parts, mut brackets, mut pairs, mut is_inside) = (vec![], vec![], 0, false);
         for word in words {
             let (opens, closes) = (word.starts_with('['), word.ends_with(']'));
             let inner = &word[usize::from(opens)..word.len() - usize::from(closes)];
             if opens && is_inside || closes && !(opens || is_inside) || inner.contains(['[', ']']) {
                 return Err("must have its `[` and `]` in pairs, and not one inside another".into());
             }
-            brackets += usize::from(opens);
+            pairs += usize::from(opens);
             is_inside |= opens;
-            let part = match inner.strip_prefix('<').and_then(|it| it.strip_suffix('>')) {
+            parts.push(match inner.strip_prefix('<').and_then(|it| it.strip_suffix('>')) {
                 Some(name) if !name.is_empty() && !name.contains(['<', '>']) => {
-                    place += 1;
-                    argument(name, place - 1, arguments, is_inside)?
+                    argument(name, is_inside)?
                 }
                 _ if inner.contains(['<', '>']) || inner.split('|').any(str::is_empty) => {
                     return Err(format!("has `{word}`, which is not a word, `a|b` or `<name>`"));
                 }
-                _ => Part::Word(inner.split('|').map(str::to_lowercase).collect()),
-            };
-            let (before, after) = (if opens { " [" } else { " " }, if closes { "]" } else { "" });
-            usage += &[before, &part.usage(), after].concat();
-            parts.push((part, is_inside.then_some(brackets)));
+                _ => Part::Word(inner.split('|').map(Word::lower).collect()),
+            });
+            brackets.push(is_inside.then_some(pairs));
             is_inside &= !closes;
         }
         if is_inside {
             return Err("lacks a `]`".into());
-        } else if place < arguments.len() {
-            let taken = arguments.len();
-            return Err(format!("names {place} of the {taken} arguments that its function takes"));
-        } else if parts.len() > MAX_PARTS || brackets > MAX_BRACKETS {
+        } else if parts.len() > MAX_PARTS || pairs > MAX_BRACKETS {
             return Err(format!("has over {MAX_PARTS} parts or {MAX_BRACKETS} pairs of brackets"));
         }
         let variant = |left_out: usize| {
-            let is_kept = |number: usize| left_out >> (brackets - number) & 1 == 0;
-            parts.iter().filter(|it| it.1.is_none_or(is_kept)).map(|it| it.0.clone()).collect()
+            let is_kept = |number: usize| left_out >> (pairs - number) & 1 == 0;
+            let kept = parts.iter().zip(&brackets).filter(|it| it.1.is_none_or(is_kept));
+            kept.map(|it| it.0.clone()).collect()
         };
-        Ok(Self { usage, arguments: place, variants: (0..1 << brackets).map(variant).collect() })
+        let (variants, usage) = ((0..1 << pairs).map(variant).collect(), usage(&parts, &brackets));
+        Ok(Self { number, pattern: pattern.into(), usage, arguments, variants, brackets })
+    }
+
+    /// Each argument's name, place and syntax.
+    pub fn named(&self) -> impl Iterator<Item = (&str, usize, &ArgumentSyntax)> {
+        self.variants[0].iter().filter_map(|part| match part {
+            Part::Argument { place, name, syntax, .. } => Some((name.as_str(), *place, syntax)),
+            Part::Word(_) => None,
+        })
+    }
+
+    /// Whether an argument is outside all brackets.
+    pub fn requires(&self, argument: usize) -> bool {
+        let mut required = self.variants.last().into_iter().flatten();
+        required.any(|it| matches!(it, Part::Argument { place, .. } if *place == argument))
+    }
+
+    pub fn reword_choices(&mut self, words: &BTreeMap<String, Vec<Word>>) {
+        for part in self.variants.iter_mut().flatten() {
+            if let Part::Argument { syntax: ArgumentSyntax::Choice(variants), choices, .. } = part {
+                for (variant, choice) in variants.iter().zip(choices) {
+                    words.get(variant).into_iter().for_each(|words| choice.clone_from(words));
+                }
+            }
+        }
+        self.usage = usage(&self.variants[0], &self.brackets);
     }
 
     pub fn entries(&self, command: &str) -> impl Iterator<Item = FormEntry> {
@@ -80,54 +140,58 @@ impl Form {
     }
 }
 
-fn argument(
-    name: &str,
-    place: usize,
-    arguments: &[(ArgumentSyntax, bool)],
-    is_in_brackets: bool,
-) -> Result<Part, String> {
-    match arguments.get(place) {
-        None => Err(format!("has `<{name}>`, for which its function has no parameter")),
-        Some((_, false)) if is_in_brackets => {
-            Err(format!("may leave out `<{name}>`, so its parameter must be an `Option`"))
-        }
-        Some((syntax, _)) => {
-            Ok(Part::Argument { place, name: name.into(), syntax: syntax.clone() })
-        }
-    }
+fn usage(parts: &[Part], brackets: &[Option<usize>]) -> String {
+    let shown = parts.iter().enumerate().map(|(at, part)| {
+        let ends_at = |next| brackets[at].is_some() && brackets.get(next) != Some(&brackets[at]);
+        let before = if ends_at(at.wrapping_sub(1)) { " [" } else { " " };
+        [before, &part.usage(), if ends_at(at + 1) { "]" } else { "" }].concat()
+    });
+    shown.collect()
 }
 
 impl Part {
+    pub fn argument(place: usize, name: &str, syntax: &ArgumentSyntax) -> Self {
+        let choices = match syntax {
+            ArgumentSyntax::Choice(all) => all.iter().map(|it| vec![Word::new(it)]).collect(),
+            _ => vec![],
+        };
+        Self::Argument { place, name: name.into(), syntax: syntax.clone(), choices }
+    }
+
+    /// The words that may stand here, if there are only those.
+    fn offered(&self) -> Vec<String> {
+        match self {
+            Self::Word(words) => words.iter().map(|it| it.shown.clone()).collect(),
+            Self::Argument { choices, .. } => {
+                choices.iter().map(|it| it[0].shown.clone()).collect()
+            }
+        }
+    }
+
     pub fn usage(&self) -> String {
         match self {
-            Self::Word(words) | Self::Argument { syntax: ArgumentSyntax::Choice(words), .. } => {
-                words.join("|")
+            Self::Word(_) | Self::Argument { syntax: ArgumentSyntax::Choice(_), .. } => {
+                self.offered().join("|")
             }
             Self::Argument { name, .. } => name.to_uppercase(),
         }
     }
 
     fn entry(&self) -> PartEntry {
-        let none = &Vec::new();
-        let (name, (kind, choices, from)) = match self {
-            Self::Word(words) => ("", ("choice", words, none)),
+        let (name, (kind, from)) = match self {
+            Self::Word(_) => ("", ("choice", vec![])),
             Self::Argument { name, syntax, .. } => (
                 name.as_str(),
                 match syntax {
-                    ArgumentSyntax::Integer { .. } => ("integer", none, none),
-                    ArgumentSyntax::Number => ("number", none, none),
-                    ArgumentSyntax::Word => ("word", none, none),
-                    ArgumentSyntax::Text => ("text", none, none),
-                    ArgumentSyntax::Choice(words) => ("choice", words, none),
-                    ArgumentSyntax::Name(lists) => ("name", none, lists),
+                    ArgumentSyntax::Integer { .. } => ("integer", vec![]),
+                    ArgumentSyntax::Number => ("number", vec![]),
+                    ArgumentSyntax::Word => ("word", vec![]),
+                    ArgumentSyntax::Text => ("text", vec![]),
+                    ArgumentSyntax::Choice(_) => ("choice", vec![]),
+                    ArgumentSyntax::Name(lists) => ("name", lists.clone()),
                 },
             ),
         };
-        PartEntry {
-            name: name.into(),
-            kind: kind.into(),
-            choices: choices.clone(),
-            from: from.clone(),
-        }
+        PartEntry { name: name.into(), kind: kind.into(), choices: self.offered(), from }
     }
 }

@@ -1,4 +1,14 @@
+use std::sync::LazyLock;
+
+use mudhost_language::Locales;
+
 use super::*;
+
+static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::of_host(Locales::of("en")));
+
+fn read(forms: &Forms, line: &str) -> Result<Read, String> {
+    forms.read(&ENGLISH, line, false).map_err(Into::into)
+}
 
 /// A command from patterns in which an argument's name says what it is.
 fn forms(patterns: &[&str]) -> Result<Forms, String> {
@@ -16,7 +26,9 @@ fn forms(patterns: &[&str]) -> Result<Forms, String> {
         let arguments = names.map(|name| (syntax(name), true)).collect();
         Setting::Form { pattern: pattern.to_string(), arguments }
     };
-    Forms::new(&patterns.iter().map(form).collect::<Vec<_>>())
+    let name = patterns[0].split(' ').next().unwrap();
+    let wording = Wording::new(&ENGLISH, "base", "command", name);
+    Forms::new(&patterns.iter().map(form).collect::<Vec<_>>(), name, &wording, &mut vec![])
 }
 
 #[track_caller]
@@ -27,7 +39,7 @@ fn check(patterns: &[&str], cases: &[(&str, &str)]) {
             let values: Vec<_> = values.into_iter().map(|it| it.unwrap_or("-".into())).collect();
             format!("{form}: {}", values.join("/"))
         };
-        let got = forms.read(line).map_or_else(|it| it.lines().next().unwrap().into(), shown);
+        let got = read(&forms, line).map_or_else(|it| it.lines().next().unwrap().into(), shown);
         assert_eq!(got, *expected, "for {line:?}");
     }
 }
@@ -40,6 +52,7 @@ fn numbers_are_checked_and_a_wrong_one_is_named() {
             ("7 50", "0: 7/50"),
             ("+7  1,000 COINS", "0: 7/1000"),
             ("-0 18446744073709551615", "0: 0/18446744073709551615"),
+            ("７\u{3000}５０", "0: 7/50"),
             ("7 1,5", "COINS must be a whole number, not `1,5`."),
             ("7 ,500", "COINS must be a whole number, not `,500`."),
             ("7 2.5", "COINS must be a whole number, not `2.5`."),
@@ -124,13 +137,13 @@ fn the_first_form_that_fits_runs_and_the_nearest_is_explained() {
     );
     let all =
         "Usage: fair\n       fair sell ITEM for COINS\n       fair see LOT\n       fair see WORD";
-    assert_eq!(forms(&patterns).unwrap().read("dance").unwrap_err(), all);
+    assert_eq!(read(&forms(&patterns).unwrap(), "dance").unwrap_err(), all);
 }
 
 #[test]
 fn a_long_line_does_not_try_every_split() {
     let forms = forms(&["x <a> <b> <c> <d> <e> <lot>"]).unwrap();
-    assert!(forms.read(&"a ".repeat(20_000)).unwrap_err().starts_with("LOT must be"));
+    assert!(read(&forms, &"a ".repeat(20_000)).unwrap_err().starts_with("LOT must be"));
 }
 
 #[test]
@@ -152,7 +165,7 @@ fn a_mistake_in_a_pattern_is_named() {
     }
     assert!(forms(&["x"; 33]).unwrap_err().contains("over 32 forms"));
     let error =
-        |pattern, count| Form::new(pattern, &vec![(Syntax::Word, false); count]).unwrap_err();
+        |pattern, count| Form::new(0, pattern, &vec![(Syntax::Word, false); count]).unwrap_err();
     assert_eq!(error("x <a> <b>", 1), "has `<b>`, for which its function has no parameter");
     assert_eq!(error("x <a>", 2), "names 1 of the 2 arguments that its function takes");
     assert_eq!(error("x [<a>]", 1), "may leave out `<a>`, so its parameter must be an `Option`");

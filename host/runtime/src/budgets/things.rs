@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use mudhost_language::text;
 use mudhost_model::zone_name;
 use mudhost_pack_api::{Entity, Outcome, refuse};
 use mudhost_world::{Differences, Layout};
@@ -73,7 +74,7 @@ impl Game {
             Ok(all) => Ok(_ = self.turn.meters.unpaid.worth.insert(zone, all)),
             Err(excess) => {
                 self.hold_back(zone, excess);
-                refuse("There is no more of that for now.")
+                refuse(text!(self.registry.catalogue, "zone-has-no-more"))
             }
         }
     }

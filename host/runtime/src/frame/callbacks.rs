@@ -1,5 +1,6 @@
 //! The host functions that find other callbacks, to run them or to say when they run.
 
+use mudhost_language::text;
 use mudhost_link::{Command, Target};
 use mudhost_pack_api::{
     Entity, InPlay, Stop,
@@ -60,7 +61,10 @@ impl Frame<'_> {
         let name = self.registry.declaration(command).name.to_lowercase();
         match self.registry.commands.replaced(&name, command, &self.game.rank(actor)) {
             Some(replaced @ &Command { target: Target::Pack(id), .. }) => {
-                self.game.run(id, &replaced.input(actor, &name, args.trim())?, &mut Vec::new())
+                let call = (actor, &*name, args.trim());
+                let input =
+                    replaced.input(&self.registry.catalogue, call, self.game.turn.is_english)?;
+                self.game.run(id, &input, &mut Vec::new())
             }
             _ => Ok(false),
         }
@@ -116,10 +120,10 @@ impl Frame<'_> {
         let ((ty, binding), player) = (self.writable(ty)?, Entity::from_bits(player));
         // The tool could not answer, and the question would take over the player's own window.
         if self.game.is_in_tool(player) {
-            return Err(Stop::Refusal("That asks for more text, so type it in the game.".into()));
+            return Err(Stop::Refusal(text!(self.registry.catalogue, "tool-cannot-ask")));
         }
         if self.game.get_host::<InPlay>(player).is_none() {
-            return Err(Stop::Refusal("Only a player can be asked a question.".into()));
+            return Err(Stop::Refusal(text!(self.registry.catalogue, "only-players-answer")));
         }
         let row = checked_row(ty, binding, row, || None)?;
         self.game.close_question(player);

@@ -1,6 +1,6 @@
 //! The host functions that are variants of `Request`.
 
-use mudhost_link::Target;
+use mudhost_link::{Origin, Target};
 use mudhost_pack_api::{
     Role,
     abi::{Found, description::Request, due::Due},
@@ -45,8 +45,12 @@ impl Frame<'_> {
     }
 
     fn command_for(&self, word: &str) -> Option<String> {
-        let meant = self.registry.commands.resolve(&word.to_lowercase(), &Role::Player.into());
-        let command = meant.filter(|it| !word.is_empty() && !it.yields)?;
+        let meant = self.registry.commands.resolve(
+            &word.to_lowercase(),
+            &Role::Player.into(),
+            Origin::Player,
+        );
+        let command = meant.filter(|it| !it.yields)?;
         let pack = match command.target {
             Target::Pack(id) => self.registry.owner(id).name(),
             Target::Host(_) => "host",

@@ -1,9 +1,6 @@
 //! A record of what runs, for `@trace` and `@preview`. Unlike the world, it keeps what is undone.
 
-use mudhost_link::CallbackId;
 use mudhost_pack_api::{Stop, abi::Found};
-
-use super::Game;
 
 const MOST_ENTRIES: usize = 500;
 
@@ -16,7 +13,8 @@ pub enum Step {
     /// With the event's type and row.
     Event(String, Vec<u8>),
     Callback {
-        id: CallbackId,
+        /// Its place in the registry.
+        id: usize,
         ending: Ending,
         /// The event's type, and its row before and after.
         altered: Option<(String, Vec<u8>, Vec<u8>)>,
@@ -51,19 +49,19 @@ impl Trace {
         Some(self.entries.len() - 1)
     }
 
-    pub(crate) fn open_event(&mut self, ty: &str, row: &[u8]) {
+    pub fn open_event(&mut self, ty: &str, row: &[u8]) {
         self.open(Step::Event(ty.into(), row.into()));
     }
 
-    pub(crate) fn close(&mut self) {
+    pub fn close(&mut self) {
         self.depth -= 1;
     }
 
-    pub(crate) fn open_callback(&mut self, id: CallbackId) -> Option<usize> {
+    pub fn open_callback(&mut self, id: usize) -> Option<usize> {
         self.open(Step::Callback { id, ending: Ending::Done, altered: None })
     }
 
-    pub(crate) fn close_callback(
+    pub fn close_callback(
         &mut self,
         entry: Option<usize>,
         outcome: &Found,
@@ -88,17 +86,10 @@ impl Trace {
     }
 
     /// For the handler that has just ended.
-    pub(crate) fn note_alteration(&mut self, ty: &str, before: &[u8], after: &[u8]) {
+    pub fn note_alteration(&mut self, ty: &str, before: &[u8], after: &[u8]) {
         let entry = self.last_ended.and_then(|index| self.entries.get_mut(index));
         if let Some(Traced { step: Step::Callback { altered, .. }, .. }) = entry {
             *altered = Some((ty.into(), before.into(), after.into()));
         }
-    }
-}
-
-impl Game {
-    pub fn traced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Trace) {
-        let outer = self.turn.trace.replace(Trace::default());
-        (work(self), std::mem::replace(&mut self.turn.trace, outer).unwrap_or_default())
     }
 }
