@@ -12,13 +12,9 @@ use crate::{
 const MOST_STEPS: u32 = 1000;
 
 pub fn register(pack: &mut Pack) {
-    pack.typed_command("auction [list]", list)
-        .help("Lists what players have for sale, shows a lot, sells an item or takes it back.")
-        .yields();
+    pack.typed_command("auction [list]", list).yields();
     pack.typed_command("auction show [lot] <number>", show);
-    pack.typed_command("bid [on] [lot] <number> <amount> [coins]", bid)
-        .help("Bids at the `auction`.\nYou pay now, and get the coins back if you are outbid.")
-        .yields();
+    pack.typed_command("bid [on] [lot] <number> <amount> [coins]", bid).yields();
     pack.typed_command(
         "bid <amount> [coins] on|for [lot] <number>",
         |world: &mut World, bidder, amount: Coins, open: OpenLot| bid(world, bidder, open, amount),
@@ -30,7 +26,7 @@ fn list(world: &mut World, viewer: Entity) -> Outcome {
     lots.retain(|it| it.item.is_some());
     lots.sort_by_key(|it| it.lot.number);
     if lots.is_empty() {
-        return refuse("Nothing is for sale. `auction sell ITEM for PRICE` offers something.");
+        return refuse(msg!(world, "list-empty"));
     }
     lots.iter().try_for_each(|open| tell_terms(world, viewer, open))
 }
@@ -39,24 +35,27 @@ fn tell_terms(world: &mut World, viewer: Entity, open: &OpenLot) -> Outcome {
     let (title, seller) = (open.title(world)?, world.call(NameOf { entity: open.lot.seller })?);
     let state = match open.bid {
         Some((entity, coins)) => {
-            format!("{} bids {}", world.call(NameOf { entity })?, Coins(coins))
+            let name = world.call(NameOf { entity })?;
+            msg!(world, "state-bid", name, coins = Coins(coins).text(world))
         }
-        None => format!("bids start at {}", Coins(open.lot.price)),
+        None => msg!(world, "state-no-bid", coins = Coins(open.lot.price).text(world)),
     };
     let left = match world.time_left(open.lot.closing).as_secs() {
-        seconds @ ..60 => format!("{seconds} s"),
-        seconds @ ..7200 => format!("{} min", seconds / 60),
-        seconds => format!("{} h", seconds / 3600),
+        seconds @ ..60 => msg!(world, "left-seconds", count = seconds),
+        seconds @ ..7200 => msg!(world, "left-minutes", count = seconds / 60),
+        seconds => msg!(world, "left-hours", count = seconds / 3600),
     };
-    let from =
-        if world.exists(open.lot.seller) { format!(" from {seller}") } else { String::new() };
-    world.tell(viewer, format!("{title}{from}: {state}. {left} left."));
+    let terms = match world.exists(open.lot.seller) {
+        true => msg!(world, "terms", lot = title, seller, state, left),
+        false => msg!(world, "terms-no-seller", lot = title, state, left),
+    };
+    world.tell(viewer, terms);
     Ok(())
 }
 
 /// In a preview, so that it is shown exactly as `examine` will.
 fn show(world: &mut World, viewer: Entity, open: OpenLot) -> Outcome {
-    let item = open.item.or_refuse("It is gone.")?;
+    let item = open.item.or_refuse(msg!(world, "show-gone"))?;
     let room = world.call(RoomOf { entity: viewer })?;
     let seen = world.preview(MOST_STEPS, |preview| {
         // Not in the viewer's hands, where a builder's item could seem to act on them.
@@ -71,20 +70,20 @@ fn show(world: &mut World, viewer: Entity, open: OpenLot) -> Outcome {
 fn bid(world: &mut World, bidder: Entity, open: OpenLot, amount: Coins) -> Outcome {
     let (title, lot) = (open.title(world)?, open.lot);
     if bidder == lot.seller {
-        return refuse("You can't bid for your own lot.");
+        return refuse(msg!(world, "bid-own"));
     }
     match open.bid {
         None if amount.0 < lot.price => {
-            return refuse(format!("Bids start at {}.", Coins(lot.price)));
+            return refuse(msg!(world, "bid-below-price", coins = Coins(lot.price).text(world)));
         }
         Some((_, top)) if amount.0 <= top => {
-            return refuse(format!("You must bid more than {}.", Coins(top)));
+            return refuse(msg!(world, "bid-too-low", coins = Coins(top).text(world)));
         }
         // A refusal below undoes this too.
         Some((beaten, top)) => {
             stakes::pay_out(world, beaten, lot.number, beaten)?;
             if beaten != bidder {
-                let news = format!("{title} has a higher bid. You get {} back.", Coins(top));
+                let news = msg!(world, "outbid", lot = title, coins = Coins(top).text(world));
                 send_news(world, beaten, news)?;
             }
         }
@@ -92,7 +91,7 @@ fn bid(world: &mut World, bidder: Entity, open: OpenLot, amount: Coins) -> Outco
     }
     stakes::pay_in(world, bidder, lot.number, amount.0)?;
     purging::note_bid(world, open.entity, Some((bidder, amount.0)))?;
-    world.tell(bidder, format!("{title}: you bid {amount}."));
-    world.tell(lot.seller, format!("{title} has a bid of {amount}."));
+    world.tell(bidder, msg!(world, "bid-made", lot = title, coins = amount.text(world)));
+    world.tell(lot.seller, msg!(world, "bid-received", lot = title, coins = amount.text(world)));
     world.insert(open.entity, Lot { bidder: Some(bidder), ..lot })
 }

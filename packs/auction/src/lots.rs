@@ -42,7 +42,7 @@ pub fn register(pack: &mut Pack) {
     // Nobody's goods or coins should wait for a pack that may never come back.
     pack.on_unload(|world, why| {
         let mut ending = all(world).into_iter().filter(|_| why == Unload::Remove);
-        ending.try_for_each(|open| open.call_off(world, "is called off, as the auction has shut"))
+        ending.try_for_each(|open| open.call_off(world, "shut"))
     });
 }
 
@@ -54,16 +54,16 @@ pub fn all(world: &World) -> Vec<OpenLot> {
 fn close(world: &mut World, Close { lot: entity }: Close) -> Outcome {
     let Some(lot) = world.get(entity) else { return Ok(()) };
     let open = OpenLot::new(world, entity, lot);
-    let Some(item) = open.item else { return open.call_off(world, "is called off, as it is gone") };
+    let Some(item) = open.item else { return open.call_off(world, "gone") };
     let Some((winner, coins)) = open.bid else {
-        return open.call_off(world, "did not sell");
+        return open.call_off(world, "unsold");
     };
     let (title, name) = (open.title(world)?, world.call(NameOf { entity: winner })?);
     world.call(Deliver { item, to: winner })?;
     stakes::pay_out(world, winner, open.lot.number, open.lot.seller)?;
-    let price = Coins(coins);
-    send_news(world, winner, format!("{title} is yours for {price}, and in your hands."))?;
-    send_news(world, open.lot.seller, format!("{title} is sold to {name} for {price}."))?;
+    let price = Coins(coins).text(world);
+    send_news(world, winner, msg!(world, "lot-won", lot = title, price))?;
+    send_news(world, open.lot.seller, msg!(world, "lot-sold", lot = title, name, price))?;
     open.end(world)
 }
 
@@ -78,11 +78,11 @@ fn close_overdue(world: &mut World, _: Tick) -> Outcome {
 
 fn give_back_destroyed(world: &mut World, destroyed: &mut Event<EntityDestroyed>) -> Outcome {
     let Some(lot) = world.get(destroyed.entity) else { return Ok(()) };
-    OpenLot::new(world, destroyed.entity, lot).give_back(world, "is called off")
+    OpenLot::new(world, destroyed.entity, lot).give_back(world, "destroyed")
 }
 
-pub fn send_news(world: &mut World, to: Entity, news: String) -> Outcome {
-    world.call(TellOrMail::new(to, "Auction", news))
+pub fn send_news(world: &mut World, to: Entity, news: Text) -> Outcome {
+    world.call(TellOrMail::new(to, msg!(world, "mail-subject"), news))
 }
 
 impl OpenLot {
@@ -92,29 +92,34 @@ impl OpenLot {
     }
 
     /// As in `Lot 3 (a brass lantern)`.
-    pub fn title(&self, world: &mut World) -> Outcome<String> {
-        Ok(match self.item {
-            Some(entity) => format!("Lot {} ({})", self.lot.number, world.call(NameOf { entity })?),
-            None => format!("Lot {}", self.lot.number),
-        })
+    pub fn title(&self, world: &mut World) -> Outcome<Text> {
+        let number = self.lot.number;
+        let Some(entity) = self.item else { return Ok(msg!(world, "lot", number)) };
+        let name = world.call(NameOf { entity })?;
+        Ok(msg!(world, "lot-with-item", number, name))
     }
 
+    /// `why` is one of the choices in the message `lot-ended`.
     pub fn call_off(self, world: &mut World, why: &str) -> Outcome {
         self.give_back(world, why)?;
         self.end(world)
     }
 
     fn give_back(&self, world: &mut World, why: &str) -> Outcome {
-        let (seller, title) = (self.lot.seller, self.title(world)?);
+        let (seller, lot) = (self.lot.seller, self.title(world)?);
         if let Some((bidder, coins)) = self.bid {
             stakes::pay_out(world, bidder, self.lot.number, bidder)?;
-            send_news(world, bidder, format!("{title} {why}. You get {} back.", Coins(coins)))?;
+            send_news(
+                world,
+                bidder,
+                msg!(world, "lot-ended-refund", lot, why, coins = Coins(coins).text(world)),
+            )?;
         }
         let Some(item) = self.item else {
-            return send_news(world, seller, format!("{title} {why}."));
+            return send_news(world, seller, msg!(world, "lot-ended", lot, why));
         };
         world.call(Deliver { item, to: seller })?;
-        send_news(world, seller, format!("{title} {why}. It is back in your hands."))
+        send_news(world, seller, msg!(world, "lot-ended-return", lot, why))
     }
 
     fn end(self, world: &mut World) -> Outcome {
@@ -133,6 +138,6 @@ impl Argument for OpenLot {
         let found = world.query::<&Lot>().in_every_world().find(|_, lot| lot.number == number);
         let open = found.map(|(entity, lot)| Self::new(world, entity, lot));
         open.filter(|it| it.item.is_some() && !world.time_left(it.lot.closing).is_zero())
-            .or_refuse(format!("Lot {number} is not open. `auction` lists those that are."))
+            .or_refuse(msg!(world, "lot-not-open", number))
     }
 }

@@ -23,16 +23,16 @@ pub fn note_all_bids(world: &mut World) -> Outcome {
 }
 
 pub fn give_all_back(world: &mut World) -> Outcome {
-    let news = "The auction was cleared, and you get back what you had in it.";
+    let news = msg!(world, "cleared");
     for (lot, bid) in world.query::<(Option<&LeftBy>, Option<&Purse>)>().with_tag(LOT) {
         if let (Some(LeftBy { character: Some(bidder) }), Some(Purse { coins })) = bid {
             world.call(Pay::to(bidder, coins))?;
-            send_news(world, bidder, news.into())?;
+            send_news(world, bidder, news.clone())?;
         }
         for (item, left) in world.query::<&LeftBy>().sources::<Position>(lot) {
             let Some(to) = left.character else { continue };
             world.call(Deliver { item, to })?;
-            send_news(world, to, news.into())?;
+            send_news(world, to, news.clone())?;
         }
         world.destroy(lot)?;
     }

@@ -20,8 +20,7 @@ struct LastLot {
 pub fn register(pack: &mut Pack) {
     pack.resource::<LastLot>();
     pack.typed_command("auction cancel [lot] <number>", cancel);
-    pack.typed_command("auction sell <item> [for] <price> [coins]", sell)
-        .help("The highest `bid` wins when the time is up, even if either of you is away.");
+    pack.typed_command("auction sell <item> [for] <price> [coins]", sell);
 }
 
 fn sell(
@@ -32,13 +31,13 @@ fn sell(
 ) -> Outcome {
     let (options, lots) = (world.settings::<Options>(), lots::all(world));
     if world.has_tag(seller, "fighting") {
-        return refuse("This is no time to trade.");
+        return refuse(msg!(world, "sell-in-fight"));
     } else if lots.iter().filter(|it| it.lot.seller == seller).count()
         >= options.lots_per_seller as usize
     {
-        return refuse("You have as many lots open as you may.");
+        return refuse(msg!(world, "sell-too-many"));
     } else if lots.len() >= options.most_lots as usize {
-        return refuse("The auction is full. Try again when a lot has closed.");
+        return refuse(msg!(world, "sell-full"));
     }
     world.call(Escrow { item, from: seller })?;
     // The seller may be in a copy of a world, whose end would be the lot's too.
@@ -52,22 +51,22 @@ fn sell(
         purging::note_item(world, lot, item, seller).map(|()| number)
     })?;
     let name = world.call(NameOf { entity: item })?;
-    world.tell(seller, format!("You offer {name} as lot {number}, for {price} or more."));
+    world.tell(seller, msg!(world, "offered", name, number, price = price.text(world)));
     let who = world.call(NameOf { entity: seller })?;
     announce(
         world,
         seller,
-        &format!("{who} offers {name}. `bid {number} {}` bids for it.", price.0),
+        msg!(world, "offer-announced", seller = who, name, number, amount = price.0),
     )
 }
 
-fn announce(world: &mut World, speaker: Entity, news: &str) -> Outcome {
+fn announce(world: &mut World, speaker: Entity, news: Text) -> Outcome {
     if !world.cooldown(speaker, ANNOUNCED).is_zero() {
         return Ok(());
     }
     for listener in world.players() {
         if listener != speaker && !world.call(Ignores { listener, speaker })? {
-            world.tell(listener, Text::new().styled(Color::Yellow, news));
+            world.tell(listener, news.in_style(Color::Yellow));
         }
     }
     world.start_cooldown(speaker, ANNOUNCED, Duration::from_mins(1))
@@ -75,9 +74,9 @@ fn announce(world: &mut World, speaker: Entity, news: &str) -> Outcome {
 
 fn cancel(world: &mut World, actor: Entity, open: OpenLot) -> Outcome {
     if open.lot.seller != actor {
-        return refuse("That lot is not yours.");
+        return refuse(msg!(world, "cancel-not-yours"));
     } else if open.bid.is_some() {
-        return refuse("It has a bid, so it is too late to take it back.");
+        return refuse(msg!(world, "cancel-too-late"));
     }
-    open.call_off(world, "is withdrawn")
+    open.call_off(world, "withdrawn")
 }

@@ -65,7 +65,7 @@ fn refund_beaten(world: &mut World, bidder: Entity) -> Outcome {
         let lots = world.query::<&Lot>().in_every_world();
         if lots.find(|_, lot| lot.number == number && lot.bidder == Some(bidder)).is_none() {
             pay_out(world, bidder, number, bidder)?;
-            let news = format!("Your bid for lot {number} is over. You get {} back.", Coins(coins));
+            let news = msg!(world, "bid-over", number, coins = Coins(coins).text(world));
             send_news(world, bidder, news)?;
         }
     }

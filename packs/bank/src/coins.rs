@@ -17,13 +17,9 @@ pub struct Savings {
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Savings>();
-    pack.typed_command("deposit <amount> [coins|coin|gold] [in bank]", deposit)
-        .help("Puts coins or things in the bank.")
-        .yields();
+    pack.typed_command("deposit <amount> [coins|coin|gold] [in bank]", deposit).yields();
     pack.typed_command("deposit all coins|coin|gold", deposit_all);
-    pack.typed_command("withdraw <amount> [coins|coin|gold] [from bank]", withdraw)
-        .help("Takes coins or things out of the bank.")
-        .yields();
+    pack.typed_command("withdraw <amount> [coins|coin|gold] [from bank]", withdraw).yields();
     pack.typed_command("withdraw all coins|coin|gold", withdraw_all);
 }
 
@@ -31,21 +27,21 @@ pub fn saved(world: &World, owner: Entity) -> u64 {
     world.get::<Savings>(owner).map_or(0, |it| it.coins)
 }
 
-pub fn in_words(coins: u64) -> String {
-    if coins == 0 { "no coins".into() } else { Coins(coins).to_string() }
+pub fn in_words(world: &World, coins: u64) -> Text {
+    if coins == 0 { msg!(world, "no-coins") } else { Coins(coins).text(world) }
 }
 
 fn deposit(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {
     check_open(world, actor)?;
     world.call(Pay::by(actor, coins))?;
-    let total = saved(world, actor).checked_add(coins).or_refuse("The bank can't hold so much.")?;
+    let total = saved(world, actor).checked_add(coins).or_refuse(msg!(world, "coins-too-many"))?;
     settle(world, actor, "deposit", coins, total)
 }
 
 fn withdraw(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {
     check_open(world, actor)?;
     let held = saved(world, actor);
-    let short = format!("That is too much. You have {} in the bank.", in_words(held));
+    let short = msg!(world, "coins-too-few", coins = in_words(world, held));
     let left = held.checked_sub(coins).or_refuse(short)?;
     world.call(Pay::to(actor, coins))?;
     settle(world, actor, "withdraw", coins, left)
@@ -53,20 +49,20 @@ fn withdraw(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {
 
 fn deposit_all(world: &mut World, actor: Entity) -> Outcome {
     match world.get::<Purse>(actor).unwrap_or_default().coins {
-        0 => refuse("You have no coins."),
+        0 => refuse(msg!(world, "coins-none-carried")),
         coins => deposit(world, actor, Coins(coins)),
     }
 }
 
 fn withdraw_all(world: &mut World, actor: Entity) -> Outcome {
     match saved(world, actor) {
-        0 => refuse("You have no coins in the bank."),
+        0 => refuse(msg!(world, "coins-none-saved")),
         coins => withdraw(world, actor, Coins(coins)),
     }
 }
 
-fn settle(world: &mut World, actor: Entity, verb: &str, moved: u64, coins: u64) -> Outcome {
-    let (moved, total) = (in_words(moved), in_words(coins));
-    world.tell(actor, format!("You {verb} {moved}, and have {total} in the bank."));
+fn settle(world: &mut World, actor: Entity, way: &str, moved: u64, coins: u64) -> Outcome {
+    let (moved, total) = (in_words(world, moved), in_words(world, coins));
+    world.tell(actor, msg!(world, "coins-moved", way, moved, total));
     world.insert(actor, Savings { coins })
 }

@@ -20,8 +20,7 @@ impl Argument for HeldItems {
     const SYNTAX: Syntax = CarriedItems::SYNTAX;
 
     fn read(world: &mut World, actor: Entity, words: &str) -> Outcome<Self> {
-        let missing =
-            "You aren't carrying that. For coins, type `deposit 50` or `deposit all coins`.";
+        let missing = msg!(world, "things-not-carried");
         world.call(Find::new(actor, words).within(Scope::Carried).items().or_say(missing)).map(Self)
     }
 }
@@ -34,8 +33,7 @@ impl Argument for StoredItems {
 
     fn read(world: &mut World, actor: Entity, words: &str) -> Outcome<Self> {
         let find = Find::new(actor, words).within(Scope::Among(vault::stored(world, actor)));
-        let missing =
-            "You have nothing like that in the bank. For coins, type `withdraw all coins`.";
+        let missing = msg!(world, "things-not-stored");
         world.call(find.or_say(missing)).map(Self)
     }
 }
@@ -76,10 +74,10 @@ fn check_storable(world: &mut World, actor: Entity, item: Entity) -> Outcome {
     // A thing with a key is one of a kind, and others may need it.
     let unfit = things.iter().find(|&&it| world.has::<Key>(it) || !world.has::<Item>(it));
     let (why, item) = match unfit {
-        Some(&unfit) => ("The bank won't take {the item}.", unfit),
-        None if world.has::<Worn>(item) => ("You must `remove` {the item} first.", item),
+        Some(&unfit) => (msg!(world, "things-unfit"), unfit),
+        None if world.has::<Worn>(item) => (msg!(world, "things-worn"), item),
         None if stored.len() + things.len() > capacity(world) => {
-            return refuse(format!("Your vault has room for only {} things.", capacity(world)));
+            return refuse(msg!(world, "things-no-room", capacity = capacity(world)));
         }
         None => return Ok(()),
     };
@@ -90,7 +88,7 @@ fn check_storable(world: &mut World, actor: Entity, item: Entity) -> Outcome {
 fn move_each(
     world: &mut World,
     actor: Entity,
-    verb: &str,
+    way: &str,
     items: Vec<Entity>,
     step: impl Fn(&mut World, Entity) -> Outcome<bool>,
 ) -> Outcome {
@@ -109,11 +107,11 @@ fn move_each(
     }
     // A heap of coins has gone into the purse, and has no name now.
     if things.extract_if(.., |it| !world.exists(*it)).count() > 0 {
-        world.tell(actor, format!("You {verb} some loose coins."));
+        world.tell(actor, msg!(world, "heap-moved", way));
     }
     if !things.is_empty() {
         let names = world.call(ListNames { things })?;
-        world.tell(actor, format!("You {verb} {names}."));
+        world.tell(actor, msg!(world, "things-moved", way, things = names));
     }
     reasons.into_iter().for_each(|reason| world.tell(actor, reason));
     Ok(())

@@ -26,10 +26,7 @@ struct Bank;
 fn register(pack: &mut Pack) {
     pack.settings::<Options>();
     pack.component::<Bank>();
-    pack.typed_command("balance", balance)
-        .alias("bank")
-        .help("Shows what the bank holds for you.")
-        .yields();
+    pack.typed_command("balance", balance).yields();
     // The forms for coins come first, or `50` would be taken for the name of a thing.
     coins::register(pack);
     items::register(pack);
@@ -39,12 +36,14 @@ fn register(pack: &mut Pack) {
 export_pack!(register);
 
 fn balance(world: &mut World, actor: Entity) -> Outcome {
-    let mut text = format!("You have {} in the bank.", coins::in_words(coins::saved(world, actor)));
+    let mut text =
+        msg!(world, "balance", coins = coins::in_words(world, coins::saved(world, actor)));
     let things = vault::stored(world, actor);
     if !things.is_empty() {
         let count = vault::with_contents(world, things.clone()).len();
         let (names, capacity) = (world.call(ListNames { things })?, capacity(world));
-        text += &format!("\nYour vault holds {names}. That is {count} of {capacity} things.");
+        text = text.plain("\n");
+        text.append(&msg!(world, "balance-vault", things = names, count, capacity));
     }
     world.tell(actor, text);
     Ok(())
@@ -59,14 +58,14 @@ fn check_open(world: &World, actor: Entity) -> Outcome {
     let here = world.world_of(actor);
     let is_in_bank = world.target::<Position>(actor).is_some_and(|room| world.has::<Bank>(room));
     if !world.has::<Account>(actor) {
-        refuse("The bank serves only players.")
+        refuse(msg!(world, "closed-to-creatures"))
     } else if world.has_tag(actor, "fighting") {
-        refuse("You can't use the bank in a fight.")
+        refuse(msg!(world, "closed-in-fight"))
     // A world from a data file has a key. A copy, such as an arena, has none.
     } else if here != world.main_world() && !world.has::<Key>(here) {
-        refuse("You can't reach the bank from here.")
+        refuse(msg!(world, "closed-in-copy"))
     } else if world.settings::<Options>().only_in_banks && !is_in_bank {
-        refuse("You must be in a bank to do that.")
+        refuse(msg!(world, "closed-outside"))
     } else {
         Ok(())
     }

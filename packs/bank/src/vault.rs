@@ -30,7 +30,8 @@ pub fn open(world: &mut World, owner: Entity) -> Outcome<Entity> {
     if let Some(&vault) = vaults(world, owner).first() {
         return Ok(vault);
     }
-    let vault = world.spawn(Description { name: "a vault".into(), ..Description::default() })?;
+    let name = msg!(world, "vault-name").into();
+    let vault = world.spawn(Description { name, ..Description::default() })?;
     world.tag(vault, VAULT)?;
     world.link(vault, PartOf, owner).map(|()| vault)
 }

@@ -12,7 +12,7 @@ use crate::{
     characters::levels::level_of,
     combat::{death, is_alive, opponent, present},
     rules::rules,
-    words::{GOOD_NEWS, name, refuse_about},
+    telling::{GOOD_NEWS, listed, name, refuse_about},
 };
 
 const ANY_ABILITY: &str = "classic-rpg:ability";
@@ -30,13 +30,8 @@ pub fn register(pack: &mut Pack) {
     pack.on(use_by_name).reads_only();
     pack.on(check_verbs).priority(Priority::Low);
     pack.on(teach).reads_only();
-    pack.typed_command("cast <spell>", cast).alias("c").usage("cast SPELL [at TARGET]").help(
-        "Casts a spell or uses a skill. Its name alone does the same: `bash rat`.\n\
-         In a fight, you need not name your opponent.",
-    );
-    pack.command("spells", list)
-        .alias("skills")
-        .help("Lists your spells and skills, and those still to come.");
+    pack.typed_command("cast <spell>", cast);
+    pack.command("spells", list);
 }
 
 /// All that somebody's class has, lowest level first.
@@ -61,8 +56,7 @@ fn named(world: &mut World, user: Entity, typed: &str) -> Option<(Entity, String
 }
 
 fn cast(world: &mut World, user: Entity, words: String) -> Outcome {
-    let (ability, target) = named(world, user, &words)
-        .or_refuse("You know no such spell or skill. `spells` lists yours.")?;
+    let (ability, target) = named(world, user, &words).or_refuse(msg!(world, "ability-unknown"))?;
     aim(world, user, ability, &target)
 }
 
@@ -95,10 +89,11 @@ fn check_verbs(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
 }
 
 fn explain(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
-    let is_named = |entity| name(world, entity).to_lowercase() == asked.topic;
+    let topic = fold(&asked.topic);
+    let is_named = |entity| fold(&name(world, entity)) == topic;
     let found = world.query::<&Ability>().in_every_world().find(|it, _| is_named(it));
     if let Some(Description { name, long, .. }) = found.and_then(|it| world.get(it.0)) {
-        let more = format!("\n{}\n`spells` lists those that you have.", long.trim_end());
+        let more = format!("\n{}\n{}", long.trim_end(), msg!(world, "ability-help-more"));
         asked.pages.push(Text::new().styled(Style::PLAIN.bold(), name).plain(more));
     }
     Ok(())
@@ -109,29 +104,34 @@ fn cooldown_name(ability: Entity) -> String {
 }
 
 fn check_ready(world: &World, user: Entity, entity: Entity) -> Outcome<Ability> {
-    let ability: Ability = world.get(entity).or_refuse("You no longer know that.")?;
+    let ability: Ability = world.get(entity).or_refuse(msg!(world, "ability-gone"))?;
     let (name, wait) = (name(world, entity), world.cooldown(user, &cooldown_name(entity)));
     let mana = world.get::<Mana>(user).map_or(0.0, |mana| mana.current);
     match ability.level {
         level if level > level_of(world, user) => {
-            refuse(format!("You will learn {name} at level {level}."))
+            refuse(msg!(world, "ability-too-high", ability = name, level))
         }
-        _ if world.has_tag(user, "stunned") => refuse("You are too dazed."),
-        _ if !wait.is_zero() => {
-            refuse(format!("You can use {name} again in {} s.", wait.as_secs_f32().ceil()))
-        }
+        _ if world.has_tag(user, "stunned") => refuse(msg!(world, "ability-dazed")),
+        _ if !wait.is_zero() => refuse(msg!(
+            world,
+            "ability-cooling",
+            ability = name,
+            seconds = wait.as_secs_f32().ceil()
+        )),
         _ if !world.cooldown(user, ANY_ABILITY).is_zero() => {
-            refuse("You are still catching your breath.")
+            refuse(msg!(world, "ability-too-soon"))
         }
         _ if mana < ability.mana as f32 => {
-            refuse(format!("That takes {} mana, and you have {}.", ability.mana, mana.floor()))
+            refuse(msg!(world, "ability-no-mana", cost = ability.mana, mana = mana.floor()))
         }
         _ => Ok(ability),
     }
 }
 
 fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome {
-    let typed = typed.strip_prefix("on ").unwrap_or(typed);
+    let after_particle =
+        typed.split_once(' ').filter(|it| words!(world, "input-at").contains(it.0));
+    let typed = after_particle.map_or(typed, |it| it.1);
     let target = match (check_ready(world, user, ability)?.aim, opponent(world, user)) {
         (Aim::Own, _) => user,
         _ if !typed.is_empty() => {
@@ -142,10 +142,10 @@ fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome
         (Aim::Foe, None)
             if !present(world, user).iter().any(|&it| it != user && is_alive(world, it)) =>
         {
-            return refuse(format!("There is nobody here to use {} on.", name(world, ability)));
+            return refuse(msg!(world, "ability-no-target", ability = name(world, ability)));
         }
         (Aim::Foe, None) => {
-            let prompt = format!("Use {} on whom? ", name(world, ability));
+            let prompt = msg!(world, "ability-on-whom", ability = name(world, ability));
             return world.ask(user, prompt, AtWhom { ability });
         }
     };
@@ -159,14 +159,17 @@ fn target_named(world: &mut World, answer: Answer<AtWhom>) -> Outcome {
     let done = world.attempt(|world| match names_somebody {
         true => aim(world, player, ability, &line),
         false => {
-            world.tell(player, format!("You do not use {}.", name(world, ability)));
+            world.tell(player, msg!(world, "ability-not-used", ability = name(world, ability)));
             world.perform(player, &line)
         }
     });
     // A refusal of the answer itself would ask again.
     match done {
         Err(Stop::Refusal(reason)) => {
-            world.tell(player, format!("You do not use {}. {reason}", name(world, ability)));
+            world.tell(
+                player,
+                msg!(world, "ability-refused", ability = name(world, ability), reason),
+            );
         }
         other => other?,
     }
@@ -177,7 +180,7 @@ fn use_on(world: &mut World, user: Entity, entity: Entity, target: Entity) -> Ou
     let (ability, stats) =
         (check_ready(world, user, entity)?, world.call(Rate { entity: user })?.stats);
     if ability.aim == Aim::Foe && target == user {
-        return refuse("You think better of it.");
+        return refuse(msg!(world, "fight-self"));
     }
     if ability.mana > 0 {
         world.update(user, |mana: &mut Mana| mana.current -= ability.mana as f32)?;
@@ -191,7 +194,7 @@ fn use_on(world: &mut World, user: Entity, entity: Entity, target: Entity) -> Ou
     let response = world.emit_to(entity, AbilityUsed { ability: entity, user, target, power })?;
     // A game's own ability may be meant for a door, so its trees are tried first.
     if is_futile && response.ran && !response.succeeded {
-        return refuse_about(world, user, "You can't fight {the target}.", target);
+        return refuse_about(world, user, msg!(world, "fight-impossible"), target);
     }
     death::settle(world)
 }
@@ -200,36 +203,32 @@ fn list(world: &mut World, call: &Call) -> Outcome {
     let (user, level) = (call.actor, level_of(world, call.actor));
     let (known, later): (Vec<_>, Vec<_>) =
         of_class(world, user).into_iter().partition(|(_, it)| it.level <= level);
-    let mut text = Text::from(if known.is_empty() {
-        "You know no spells or skills."
-    } else {
-        "Type a name to use it:"
-    });
+    let mut text =
+        if known.is_empty() { msg!(world, "spells-none") } else { msg!(world, "spells-heading") };
     for (entity, ability) in known {
         let Description { name, long, .. } = world.get(entity).unwrap_or_default();
         let wait = world.cooldown(user, &cooldown_name(entity)).as_secs_f32().ceil();
         let costs = [
-            (ability.mana > 0).then(|| format!("{} mana", ability.mana)),
+            (ability.mana > 0).then(|| msg!(world, "spells-mana", mana = ability.mana)),
             (!ability.cooldown.is_zero())
-                .then(|| format!("every {} s", ability.cooldown.as_secs())),
-            (wait > 0.0).then(|| format!("ready in {wait} s")),
+                .then(|| msg!(world, "spells-cooldown", seconds = ability.cooldown.as_secs())),
+            (wait > 0.0).then(|| msg!(world, "spells-wait", seconds = wait)),
         ];
-        let costs = costs.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let costs = listed(world, costs.into_iter().flatten());
         let costs = if costs.is_empty() { costs } else { format!(" ({costs})") };
         text = text.plain("\n  ").styled(Color::Cyan, name).plain(format!("{costs}: {long}"));
     }
     let later: Vec<_> = later
         .iter()
-        .map(|(entity, it)| format!("{} at level {}", name(world, *entity), it.level))
+        .map(|(entity, it)| {
+            msg!(world, "spells-at-level", ability = name(world, *entity), level = it.level)
+        })
         .collect();
-    world.tell(
-        user,
-        if later.is_empty() {
-            text
-        } else {
-            text.plain(format!("\nTo come: {}.", later.join(", ")))
-        },
-    );
+    if !later.is_empty() {
+        text.push(Style::PLAIN, "\n");
+        text.append(&msg!(world, "spells-to-come", abilities = listed(world, later)));
+    }
+    world.tell(user, text);
     Ok(())
 }
 
@@ -240,8 +239,8 @@ fn teach(world: &mut World, gained: &mut Event<LevelGained>) -> Outcome {
         let Description { name, long, .. } = world.get(entity).unwrap_or_default();
         world.tell(
             gained.player,
-            Text::new()
-                .styled(GOOD_NEWS, format!("You have learned `{name}`."))
+            msg!(world, "ability-learned", ability = name)
+                .in_style(GOOD_NEWS)
                 .plain(format!(" {long}")),
         );
     }

@@ -17,8 +17,8 @@ use crate::{
     },
     holds,
     rules::{Rules, is_due, rules},
+    telling::{listed, refuse_about},
     tried,
-    words::refuse_about,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -84,7 +84,7 @@ fn pounce(world: &mut World, rules: &Rules, creature: Entity, players: &[Entity]
     let prey: Vec<_> = players.iter().copied().filter(is_prey).collect();
     let Some(prey) = pick(world, &prey) else { return Ok(false) };
     tried(world, |world| {
-        let text = Text::new().styled(Color::Red, "{the actor} [attack] {target}!");
+        let text = msg!(world, "creature-attack").in_style(Color::Red);
         world.call(Act::new(creature, text).target(prey))?;
         holds(engage(world, creature, prey)?)
     })
@@ -134,7 +134,9 @@ fn bar_the_way(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
         let passes =
             pass.map(|item| world.call(Belongings { entity: walker, item })).transpose()?;
         if passes.is_none_or(|it| it.is_empty()) {
-            return refuse_about(world, walker, &refusal, guard);
+            let is_usual = refusal == Guards::USUAL_REFUSAL;
+            let refusal = if is_usual { msg!(world, "guard-refusal") } else { refusal.into() };
+            return refuse_about(world, walker, refusal, guard);
         }
     }
     Ok(())
@@ -151,26 +153,26 @@ fn answer(world: &mut World, talk: &mut Event<TalkedTo>) -> Outcome {
 
 fn answer_from_dialogue(world: &mut World, talk: AnswerFromDialogue) -> Outcome {
     let Some(Dialogue { greeting, topics }) = world.get(talk.listener) else { return fail() };
+    let topic = fold(&talk.topic);
     let is_asked = |word: &str| {
-        talk.topic
+        topic
             .split_whitespace()
             .any(|asked| word.starts_with(asked) && asked.len() > 2 || asked.starts_with(word))
     };
-    let known =
-        topics.iter().find(|(words, _)| words.to_lowercase().split_whitespace().any(is_asked));
+    let known = topics.iter().find(|(words, _)| fold(words).split_whitespace().any(is_asked));
     let words = match known {
-        _ if talk.topic.is_empty() => &greeting,
-        Some((_, words)) => words,
-        None => "I can't help you there.",
+        _ if talk.topic.is_empty() => greeting,
+        Some((_, words)) => words.clone(),
+        None => msg!(world, "dialogue-unknown-topic").into(),
     };
-    let speech = Text::new().styled(Color::Yellow, "{the actor} [say]").plain(", \"{words}\"");
+    let mut speech = msg!(world, "dialogue-say").in_style(Color::Yellow);
+    speech.append(&msg!(world, "dialogue-say.words"));
     world.call(
         Act::new(talk.listener, speech).target(talk.speaker).words(words.trim_end()).to_others(""),
     )?;
-    let listed: Vec<_> =
-        topics.keys().filter_map(|words| words.split_whitespace().next()).collect();
-    if known.is_none() && !listed.is_empty() {
-        world.tell(talk.speaker, format!("You could ask about: {}.", listed.join(", ")));
+    let topics = listed(world, topics.keys().filter_map(|words| words.split_whitespace().next()));
+    if known.is_none() && !topics.is_empty() {
+        world.tell(talk.speaker, msg!(world, "dialogue-topics", topics));
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ mod combat;
 mod creatures;
 mod quests;
 mod rules;
+mod telling;
 mod trade;
-mod words;
 
 use mudhost_pack_api::prelude::*;
 

@@ -13,7 +13,7 @@ use crate::{
     all,
     combat::is_player,
     holds,
-    words::{GOOD_NEWS, name},
+    telling::{GOOD_NEWS, name},
 };
 
 const DONE: &str = "done";
@@ -60,9 +60,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, AtStage { player, quest, stage }| at_stage(world, player, quest, &stage));
     pack.function(proclaim);
     pack.view(|world, player| Ok(Some(QuestsView { quests: entries(world, player) })));
-    pack.command("quests", list)
-        .alias("journal")
-        .help("Shows what you have been asked to do, and who else needs help.");
+    pack.command("quests", list);
 }
 
 fn definition(world: &World, quest: Entity) -> Outcome<Quest> {
@@ -100,10 +98,10 @@ fn record(world: &mut World, player: Entity, quest: Entity, stage: &str, count: 
     world.insert(player, (log, numbers))
 }
 
-fn task(stage: &Stage, count: u32) -> String {
+fn task(world: &World, stage: &Stage, count: u32) -> String {
     match stage.count {
         1 => stage.task.clone(),
-        needed => format!("{} ({count} of {needed})", stage.task),
+        needed => msg!(world, "quest-task", task = stage.task, count, needed).into(),
     }
 }
 
@@ -115,8 +113,8 @@ fn can_start(world: &World, player: Entity, entity: Entity, quest: &Quest) -> bo
         && quest.after.iter().all(is_done)
 }
 
-fn announce(world: &mut World, player: Entity, heading: String, rest: &str) {
-    world.tell(player, Text::new().styled(GOOD_NEWS, heading).plain(rest));
+fn announce(world: &mut World, player: Entity, heading: Text, rest: &str) {
+    world.tell(player, heading.in_style(GOOD_NEWS).plain(rest));
 }
 
 fn start(world: &mut World, StartQuest { player, quest: entity }: StartQuest) -> Outcome {
@@ -125,8 +123,8 @@ fn start(world: &mut World, StartQuest { player, quest: entity }: StartQuest) ->
     announce(
         world,
         player,
-        format!("New quest: {}. ", name(world, entity)),
-        &task(&quest.stages[0], 0),
+        msg!(world, "quest-new", quest = name(world, entity)),
+        &task(world, &quest.stages[0], 0),
     );
     record(world, player, entity, &quest.stages[0].name, 0)
 }
@@ -156,11 +154,16 @@ fn advance(world: &mut World, advance: AdvanceQuest) -> Outcome {
         stages.get(index + 1).map(|it| (it, 0))
     };
     if let Some((stage, count)) = next {
-        announce(world, player, format!("{title}: "), &task(stage, count));
+        announce(
+            world,
+            player,
+            msg!(world, "quest-heading", quest = title),
+            &task(world, stage, count),
+        );
         return record(world, player, quest, &stage.name, count);
     }
     record(world, player, quest, DONE, 0)?;
-    announce(world, player, format!("Quest complete: {title}!"), "");
+    announce(world, player, msg!(world, "quest-complete", quest = title), "");
     world.signal(player, Sound::new("classic-rpg:quest.wav"));
     world.emit(QuestCompleted { player, quest }).map(drop)
 }
@@ -170,7 +173,7 @@ fn entries(world: &World, player: Entity) -> Vec<Entry> {
     let entry = |quest| {
         let Progress { stage, count } = progress(world, player, quest)?;
         let current = world.get::<Quest>(quest)?.stages.into_iter().find(|it| it.name == stage);
-        let task = current.map(|stage| task(&stage, count)).unwrap_or_default();
+        let task = current.map(|stage| task(world, &stage, count)).unwrap_or_default();
         Some(Entry { name: name(world, quest), task, done: stage == DONE })
     };
     let mut entries: Vec<_> = world
@@ -195,15 +198,17 @@ fn list(world: &mut World, call: &Call) -> Outcome {
             && can_start(world, player, *entity, quest)
     });
     if open.is_empty() {
-        world.tell(player, "You have no quest in hand.");
+        world.tell(player, msg!(world, "quests-none"));
     }
-    open.iter().for_each(|entry| announce(world, player, format!("{}: ", entry.name), &entry.task));
+    open.iter().for_each(|entry| {
+        announce(world, player, msg!(world, "quest-heading", quest = entry.name), &entry.task)
+    });
     leads
         .iter()
-        .for_each(|(_, quest)| world.tell(player, format!("You have heard: {}", quest.lead)));
+        .for_each(|(_, quest)| world.tell(player, msg!(world, "quests-lead", lead = quest.lead)));
     if !done.is_empty() {
         let names: Vec<_> = done.into_iter().map(|entry| entry.name).collect();
-        world.tell(player, format!("Done: {}.", names.join("; ")));
+        world.tell(player, msg!(world, "quests-done", quests = names.join("; ")));
     }
     Ok(())
 }

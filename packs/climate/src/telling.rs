@@ -9,8 +9,8 @@ use mudhost_stdlib_types::{CurrentDate, GameDate, HourStruck, Position, RoomShow
 use crate::sky::{Region, is_outdoors, sky_over};
 
 pub fn register(pack: &mut Pack) {
-    pack.typed_command("time", time).help("Tells the time of day and the date.").yields();
-    pack.typed_command("weather", weather).help("Looks at the sky.").yields();
+    pack.typed_command("time", time).yields();
+    pack.typed_command("weather", weather).yields();
     pack.event::<SkyChanged>();
     // Late, so that the line follows a description that another handler has replaced.
     pack.on(show_sky).priority(Priority::Low);
@@ -19,16 +19,18 @@ pub fn register(pack: &mut Pack) {
 }
 
 fn time(world: &mut World, actor: Entity) -> Outcome {
-    let GameDate { hour, minute, weekday, day, month_name, season, year, .. } =
+    let GameDate { hour, minute, weekday, day, month_name: month, season, year, .. } =
         world.call(CurrentDate {})?;
-    let date = format!("{weekday}, day {day} of {month_name}, in the {season} of year {year}");
-    world.tell(actor, format!("It is {hour:02}:{minute:02} on {date}."));
+    let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season.into());
+    let (hour, minute) = (format!("{hour:02}"), format!("{minute:02}"));
+
+    world.tell(actor, msg!(world, "time", hour, minute, weekday, day, month, season, year));
     Ok(())
 }
 
 fn weather(world: &mut World, actor: Entity) -> Outcome {
-    let room = outdoor_room(world, actor).or_refuse("You cannot see the sky from here.")?;
-    let line = sky_line(world, room).or_refuse("The sky tells you nothing.")?;
+    let room = outdoor_room(world, actor).or_refuse(msg!(world, "weather-indoors"))?;
+    let line = sky_line(world, room).or_refuse(msg!(world, "weather-unknown"))?;
     world.tell(actor, line);
     Ok(())
 }
@@ -60,9 +62,12 @@ fn tell_those_outdoors(world: &mut World, struck: &mut Event<HourStruck>) -> Out
         world.isolate(|world| {
             let region = Region::of(world, Zone::of_room(world, room))?;
             let (old, new) = (region.sky(&struck.before)?, region.sky(&struck.date)?);
+            let Climate { at_dawn, at_dusk, .. } = region.climate;
             match (old.is_night, new.is_night) {
-                (true, false) => world.tell(player, region.climate.at_dawn),
-                (false, true) => world.tell(player, region.climate.at_dusk),
+                (true, false) if at_dawn.is_empty() => world.tell(player, msg!(world, "dawn")),
+                (true, false) => world.tell(player, at_dawn),
+                (false, true) if at_dusk.is_empty() => world.tell(player, msg!(world, "dusk")),
+                (false, true) => world.tell(player, at_dusk),
                 _ => {}
             }
             if let Some(Weather { begins, .. }) = world.get(new.weather)

@@ -35,10 +35,7 @@ pub fn register(pack: &mut Pack) {
     pack.relation::<Worships>();
     pack.event::<Prayed>();
     pack.on(add_to_score);
-    pack.command("pray", pray).usage("pray [to GOD|to nobody]").help(
-        "Lists the gods, follows one, or leaves them all.\nOnce you follow one, `pray` alone \
-         spends favor on a boon.",
-    );
+    pack.command("pray", pray);
 }
 
 /// The terms of somebody's god, if it is the one that has such terms.
@@ -52,18 +49,18 @@ fn faith(world: &World, follower: Entity) -> Option<(Entity, u32)> {
 }
 
 /// Words from somebody's god, in which `{target}` is the god.
-pub fn omen(world: &mut World, follower: Entity, text: &str) -> Outcome {
+pub fn omen(world: &mut World, follower: Entity, text: Text) -> Outcome {
     let Some((god, _)) = faith(world, follower) else { return Ok(()) };
-    let text = Text::new().styled(Color::Magenta, text);
+    let text = text.in_style(Color::Magenta);
     world.call(Act::new(follower, text).target(god).to_others(""))
 }
 
-pub fn reward(world: &mut World, follower: Entity, more: u32, why: &str) -> Outcome {
+pub fn reward(world: &mut World, follower: Entity, more: u32, why: Text) -> Outcome {
     let Some((god, favor)) = faith(world, follower).filter(|it| it.1 < MOST_FAVOR) else {
         return Ok(());
     };
     let favor = favor.saturating_add(more).min(MOST_FAVOR);
-    omen(world, follower, &format!("{why} (favor {favor})"))?;
+    omen(world, follower, why.plain(format!(" {}", msg!(world, "favor-gained", favor))))?;
     world.link(follower, Worships { favor }, god)
 }
 
@@ -77,9 +74,13 @@ pub fn spend(world: &mut World, follower: Entity, cost: u32) -> Outcome<bool> {
 
 fn pray(world: &mut World, call: &Call) -> Outcome {
     let (follower, gods) = (call.actor, world.query::<&God>().in_every_world().entities());
-    match (call.args.to_lowercase().trim_start_matches("to "), faith(world, follower)) {
+    let after_to = call.args.split_once(' ').filter(|it| words!(world, "input-to").contains(it.0));
+    let typed = after_to.map_or(&*call.args, |it| it.1);
+    let wants_list = typed.is_empty() || words!(world, "input-list").contains(typed);
+    let wants_nobody = words!(world, "input-nobody").contains(typed);
+    match (typed, faith(world, follower)) {
         ("", Some((god, favor))) => ask_boon(world, follower, god, favor),
-        ("" | "list", _) => {
+        _ if wants_list => {
             for (_, Description { name, long, .. }) in world.query::<&Description>().among(gods) {
                 world.tell(
                     follower,
@@ -88,20 +89,19 @@ fn pray(world: &mut World, call: &Call) -> Outcome {
                         .plain(format!(": {}", long.trim_end())),
                 );
             }
-            world.tell(follower, "`pray to NAME` follows one.");
+            world.tell(follower, msg!(world, "list-footer"));
             Ok(())
         }
-        ("nobody", None) => refuse("You follow nobody already."),
-        ("nobody", Some((god, _))) => {
+        (_, None) if wants_nobody => refuse(msg!(world, "leave-nobody")),
+        (_, Some((god, _))) if wants_nobody => {
             check_free(world, follower)?;
-            omen(world, follower, "You turn from {target}, who affects not to notice.")?;
+            omen(world, follower, msg!(world, "leave"))?;
             world.unlink::<Worships>(follower, god);
             Ok(())
         }
         (name, old) => {
             let query = Find::new(follower, name).within(Scope::Among(gods));
-            let god =
-                world.call(query.or_say("No god has that name. `pray list` names them.").one())?[0];
+            let god = world.call(query.or_say(msg!(world, "no-such-god")).one())?[0];
             if let Some((_, favor)) = old.filter(|it| it.0 == god) {
                 return ask_boon(world, follower, god, favor);
             }
@@ -109,7 +109,7 @@ fn pray(world: &mut World, call: &Call) -> Outcome {
             let loyalty = world.get::<God>(god).map(|it| it.loyalty).unwrap_or_default();
             world.start_cooldown(follower, CHANGE_OF_FAITH, loyalty)?;
             world.link(follower, Worships { favor: 0 }, god)?;
-            omen(world, follower, "{target} [take] you for a follower.")
+            omen(world, follower, msg!(world, "follow"))
         }
     }
 }
@@ -117,29 +117,27 @@ fn pray(world: &mut World, call: &Call) -> Outcome {
 /// Otherwise a god's ban could be shed for as long as it was in the way.
 fn check_free(world: &World, follower: Entity) -> Outcome {
     if world.has_tag(follower, "fighting") {
-        return refuse("This is no time to change your faith.");
+        return refuse(msg!(world, "change-in-fight"));
     }
     if !world.cooldown(follower, CHANGE_OF_FAITH).is_zero() {
-        return refuse("The gods dislike the fickle. Give it a few minutes.");
+        return refuse(msg!(world, "change-too-soon"));
     }
     Ok(())
 }
 
 fn ask_boon(world: &mut World, follower: Entity, god: Entity, favor: u32) -> Outcome {
-    let cost = world.get::<God>(god).or_refuse("Nobody is listening.")?.boon_cost;
+    let cost = world.get::<God>(god).or_refuse(msg!(world, "boon-no-god"))?.boon_cost;
     if !spend(world, follower, cost)? {
-        return refuse(format!(
-            "A boon takes {cost} favor, and you have {favor}. `pray list` says how it is won."
-        ));
+        return refuse(msg!(world, "boon-too-dear", cost, favor));
     }
-    world.call(Act::new(follower, "{actor} [pray] to {target}.").target(god))?;
+    world.call(Act::new(follower, msg!(world, "pray")).target(god))?;
     world.emit(Prayed { god, follower }).map(drop)
 }
 
 fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
     if let Some((god, favor)) = faith(world, score.player) {
         let name = world.call(NameOf { entity: god })?;
-        score.extra.push(format!("You follow {name}, with {favor} favor.").into());
+        score.extra.push(msg!(world, "score", god = name, favor));
     }
     Ok(())
 }

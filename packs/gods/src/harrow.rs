@@ -32,7 +32,7 @@ fn reward_hard_kills(world: &mut World, killed: &mut Event<Killed>) -> Outcome {
     let level = |entity| world.get::<Level>(entity).unwrap_or_default().level;
     match terms::<Harrow>(world, killed.player) {
         Some(harrow) if level(killed.victim) >= level(killed.player) => {
-            reward(world, killed.player, harrow.favor_per_kill, "{target} [grunt] in approval.")
+            reward(world, killed.player, harrow.favor_per_kill, msg!(world, "harrow-approves"))
         }
         _ => Ok(()),
     }
@@ -50,7 +50,7 @@ fn strengthen_the_wounded(world: &mut World, hit: &mut Event<DamageDealt>) -> Ou
 fn forbid_flight(world: &mut World, fleeing: &mut Event<Fleeing>) -> Outcome {
     match terms::<Harrow>(world, fleeing.entity) {
         Some(harrow) if health_left(world, fleeing.entity) > harrow.last_stand => {
-            refuse("Harrow nails your feet to the ground. You are not nearly hurt enough to run.")
+            refuse(msg!(world, "harrow-forbids"))
         }
         _ => Ok(()),
     }

@@ -28,7 +28,7 @@ pub fn register(pack: &mut Pack) {
 
 fn reward_windfall(world: &mut World, player: Entity) -> Outcome {
     let Some(tuppence) = terms::<Tuppence>(world, player) else { return Ok(()) };
-    reward(world, player, tuppence.favor_per_windfall, "{target} [wink].")
+    reward(world, player, tuppence.favor_per_windfall, msg!(world, "tuppence-approves"))
 }
 
 fn reward_craft(world: &mut World, crafted: &mut Event<Crafted>) -> Outcome {
@@ -59,7 +59,7 @@ fn open_the_way(world: &mut World, fleeing: &mut Event<Fleeing>) -> Outcome {
 fn forbid_heavy_gear(world: &mut World, equipped: &mut Event<ItemEquipped>) -> Outcome {
     match (terms::<Tuppence>(world, equipped.actor), world.get::<Item>(equipped.item)) {
         (Some(tuppence), Some(item)) if item.weight > tuppence.heaviest => {
-            refuse("Tuppence undoes each buckle as you fasten it. It is too heavy to run in.")
+            refuse(msg!(world, "tuppence-forbids"))
         }
         _ => Ok(()),
     }

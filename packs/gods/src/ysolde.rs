@@ -27,7 +27,7 @@ pub fn register(pack: &mut Pack) {
 
 fn reward_help(world: &mut World, done: &mut Event<QuestCompleted>) -> Outcome {
     let Some(ysolde) = terms::<Ysolde>(world, done.player) else { return Ok(()) };
-    reward(world, done.player, ysolde.favor_per_quest, "Somewhere, {target} [smile].")
+    reward(world, done.player, ysolde.favor_per_quest, msg!(world, "ysolde-approves"))
 }
 
 fn deepen_healing(world: &mut World, healing: &mut Event<Healing>) -> Outcome {
@@ -45,11 +45,7 @@ fn turn_death_aside(world: &mut World, dying: &mut Event<Dying>) -> Outcome {
     {
         dying.cancel();
         world.update(victim, |health: &mut Health| health.current = health.max / 2.0)?;
-        omen(
-            world,
-            victim,
-            "Cold water closes over you, and {target} [lift] you out again, alive.",
-        )?;
+        omen(world, victim, msg!(world, "ysolde-saves"))?;
     }
     Ok(())
 }
@@ -57,7 +53,7 @@ fn turn_death_aside(world: &mut World, dying: &mut Event<Dying>) -> Outcome {
 fn forbid_cruelty(world: &mut World, fight: &mut Event<CombatStarted>) -> Outcome {
     let is_harmless = world.has::<Npc>(fight.defender) && world.has_tag(fight.defender, "harmless");
     if is_harmless && !fight.helping && terms::<Ysolde>(world, fight.attacker).is_some() {
-        return refuse("Ysolde stays your hand. That creature has done no harm.");
+        return refuse(msg!(world, "ysolde-forbids"));
     }
     Ok(())
 }

@@ -66,11 +66,11 @@ pub fn is_waiting(world: &World, player: Entity) -> bool {
 }
 
 /// What to tell a player who cannot have a call now.
-pub fn obstacle(world: &World, player: Entity) -> Option<&'static str> {
+pub fn obstacle(world: &World, player: Entity) -> Option<Text> {
     if left_for(world, player) == 0 {
-        return Some("(No more of your questions can go to the language model today.)");
+        return Some(msg!(world, "no-calls-left"));
     }
-    (ledger(world).jobs.len() >= MOST_AT_ONCE).then_some("(The language model is busy.)")
+    (ledger(world).jobs.len() >= MOST_AT_ONCE).then(|| msg!(world, "busy"))
 }
 
 /// A call counts even if it fails, since it may still be paid for.

@@ -25,8 +25,8 @@ struct Options {
     /// Sent to the endpoint as a bearer token.
     #[data(default, secret)]
     api_key: String,
-    /// Where players are told that their words go.
-    #[data(default = "an outside service", not_empty)]
+    /// Where players are told that their words go, in place of the message `provider`.
+    #[data(default)]
     provider: String,
     /// A PEM file of the certificates to trust, in place of the public ones.
     #[data(default)]
@@ -52,6 +52,10 @@ struct Options {
 }
 
 impl Options {
+    fn provider(&self, world: &World) -> Text {
+        if self.provider.is_empty() { msg!(world, "provider") } else { (&self.provider).into() }
+    }
+
     /// The setting `extra`, or else why no call can be made.
     fn extra_fields(&self) -> Result<Map<String, Value>, String> {
         let is_address = ["http://", "https://"].iter().any(|it| self.endpoint.starts_with(it));

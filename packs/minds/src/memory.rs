@@ -33,11 +33,7 @@ pub struct Exchange {
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Conversations>();
-    pack.typed_command("minds", explain).yields().help(
-        "Says which of your words go to a language model.\nSome creatures may answer `ask` through \
-         one. Each asks you first whether you agree. `minds forget` erases what they remember of \
-         you, and they ask again.",
-    );
+    pack.typed_command("minds", explain).yields();
     pack.typed_command("minds forget", forget);
 }
 
@@ -57,22 +53,18 @@ pub fn keep(world: &mut World, player: Entity, mut conversation: Conversation) -
 }
 
 fn explain(world: &mut World, player: Entity) -> Outcome {
-    let Options { endpoint, provider, .. } = world.settings();
-    if endpoint.is_empty() {
-        return refuse("No creature in this game talks through a language model.");
+    let options: Options = world.settings();
+    if options.endpoint.is_empty() {
+        return refuse(msg!(world, "idle"));
     }
     let left = calls::left_for(world, player);
-    let status = format!(
-        "Some creatures answer `ask` through a language model, each only once you have agreed. What \
-         you ask them then goes to {provider}. Questions left today: {left}. `minds forget` erases \
-         what they remember of you."
-    );
+    let status = msg!(world, "status", provider = options.provider(world), left);
     world.tell(player, status);
     Ok(())
 }
 
 fn forget(world: &mut World, player: Entity) -> Outcome {
     world.remove::<Conversations>(player);
-    world.tell(player, "You are forgotten. Each creature will ask before it sends your words.");
+    world.tell(player, msg!(world, "forgotten"));
     Ok(())
 }

@@ -20,28 +20,23 @@ pub fn instructions(world: &mut World, query: &Query, mind: &Mind) -> Outcome<St
     let (creature, player) = (name(world, query.creature)?, name(world, query.player)?);
     let most = world.settings::<Options>().reply_characters;
     let mut lines = vec![
-        format!("You are {creature}, a character in a text game. {}", mind.persona),
+        msg!(world, "model-role", creature, persona = mind.persona).into(),
         surroundings(world, query.creature)?,
     ];
     if let Some(Dialogue { topics, .. }) = world.get(query.creature) {
-        let known = topics.iter().map(|(topic, words)| format!("\n- Of {topic}: {words}"));
-        lines.push(cut(&format!("What you know:{}", String::from_iter(known)), 2000));
+        let known = topics.iter().map(|(topic, words)| msg!(world, "model-topic", topic, words));
+        let known = String::from_iter(known.map(|it| format!("\n- {it}")));
+        lines.push(cut(&format!("{}{known}", msg!(world, "model-knowledge")), 2000));
     }
-    lines.push(format!(
-        "{player} is talking to you. Stay in character, and answer in a sentence or two of plain \
-         speech, under {most} characters."
-    ));
+    lines.push(msg!(world, "model-task", player, most).into());
     if mind.deeds.is_empty() {
-        lines.push("You can only talk. Never claim to give or do anything.".into());
+        lines.push(msg!(world, "model-no-deeds").into());
     } else {
-        lines.push("You can do only these deeds. Never claim to give or do anything else.".into());
-        lines.push(format!("- {NO_DEED}: Only talk. This is the usual choice."));
+        lines.push(msg!(world, "model-deeds").into());
+        lines.push(format!("- {NO_DEED}: {}", msg!(world, "model-no-deed")));
         lines.extend(mind.deeds.iter().map(|(deed, when)| format!("- {deed}: {}", cut(when, 300))));
         // A small model would repeat an example word for word.
-        lines.push(format!(
-            "Answer with a JSON object. Its \"deed\" is a name from that list, and its \"say\" is \
-             what {creature} replies to {player}."
-        ));
+        lines.push(msg!(world, "model-format", creature, player).into());
     }
     Ok(lines.join("\n"))
 }
@@ -49,11 +44,11 @@ pub fn instructions(world: &mut World, query: &Query, mind: &Mind) -> Outcome<St
 fn surroundings(world: &mut World, creature: Entity) -> Outcome<String> {
     let room = world.call(RoomOf { entity: creature })?;
     let Description { name, long, .. } = world.get(room).unwrap_or_default();
-    let mut text = plain(&format!("Where you are: {name}. {long}"), 1000);
+    let mut text = plain(&msg!(world, "model-place", name, description = long).to_string(), 1000);
     let exits = world.call(ExitsFor { viewer: creature })?.into_iter().map(|exit| exit.name);
     let exits = exits.collect::<Vec<_>>().join(", ");
     if !exits.is_empty() {
-        text += &format!("\nThe ways out: {}.", plain(&exits, 200));
+        text += &format!("\n{}", msg!(world, "model-exits", exits = plain(&exits, 200)));
     }
     // Players are left out, and things go by their templates: a corpse may bear a player's name.
     let present = world.sources::<Position>(room).into_iter();
@@ -63,7 +58,8 @@ fn surroundings(world: &mut World, creature: Entity) -> Outcome<String> {
         .take(20)
         .collect();
     if !things.is_empty() {
-        text += &format!("\nAlso here: {}.", plain(&world.call(ListNames { things })?, 500));
+        let things = plain(&world.call(ListNames { things })?, 500);
+        text += &format!("\n{}", msg!(world, "model-things", things));
     }
     Ok(text)
 }

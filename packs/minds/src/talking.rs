@@ -61,7 +61,8 @@ fn listen(world: &mut World, talk: &mut Event<TalkedTo>) -> Outcome {
     {
         return Ok(());
     }
-    let words = plain(if is_greeting { "Hello." } else { &words }, usize::MAX);
+    let words = if is_greeting { msg!(world, "model-greeting").into() } else { words };
+    let words = plain(&words, usize::MAX);
     let conversation = conversation_id(world, creature)?;
     if put(world, Query { player, creature, conversation, words, topic: talk.topic.clone() })? {
         talk.cancel();
@@ -90,39 +91,37 @@ fn put(world: &mut World, query: Query) -> Outcome<bool> {
         calls::note_failure(world, &why)?;
         return Ok(false);
     } else if calls::is_waiting(world, player) {
-        world.tell(player, "You are still waiting for an answer.");
+        world.tell(player, msg!(world, "still-waiting"));
     } else if let Some(obstacle) = calls::obstacle(world, player) {
         world.tell(player, obstacle);
         return Ok(false);
     } else if query.words.chars().count() > LONGEST_QUESTION {
-        world.tell(player, format!("Say it in {LONGEST_QUESTION} characters or fewer."));
+        world.tell(player, msg!(world, "too-long", most = LONGEST_QUESTION));
     } else if let Some(Conversation { exchanges: mut earlier, .. }) = known {
         earlier.drain(..earlier.len().saturating_sub(options.remembered_exchanges as usize));
-        show(world, &query, "{the actor} [think].", "")?;
+        show(world, &query, msg!(world, "think"), "")?;
         let instructions = prompt::instructions(world, &query, &mind)?;
         let (endpoint, deeds) = (options.endpoint, mind.deeds.into_keys().collect());
         calls::start(world, Think { query, endpoint, instructions, earlier, deeds })?;
     } else {
-        let (name, provider) = (prompt::name(world, query.creature)?, options.provider);
-        let notice = format!(
-            "If you agree, {name} will answer through a language model, and your words will leave \
-             this server. What you put to {name} with `ask` or `talk` goes to {provider}, with your \
-             character's name. Nothing else that you type does. `minds forget` takes back your answer."
-        );
-        world.tell(player, Text::new().styled(Color::Cyan, notice));
-        world.ask(player, "Send your words? (yes/no) ", MaySendWords { query })?;
+        let (name, provider) = (prompt::name(world, query.creature)?, options.provider(world));
+        let notice = msg!(world, "consent", name, provider);
+        world.tell(player, notice.in_style(Color::Cyan));
+        let (yes, no) = (world.words("host:input-yes"), world.words("host:input-no"));
+        let prompt = msg!(world, "consent-question", yes = yes.first(), no = no.first());
+        world.ask(player, prompt, MaySendWords { query })?;
     }
     Ok(true)
 }
 
 fn agree(world: &mut World, answer: Answer<MaySendWords>) -> Outcome {
     let (player, query) = (answer.player, answer.question.query);
-    let has_agreed = match answer.line.to_lowercase().as_str() {
-        "y" | "yes" => true,
-        "n" | "no" => false,
+    let has_agreed = match &answer.line {
+        line if world.words("host:input-no").contains(line) => false,
+        line if world.words("host:input-yes").contains(line) => true,
         // The player has moved on to a command, whose refusal would keep the question open.
         _ => {
-            world.tell(player, "Nothing is sent.");
+            world.tell(player, msg!(world, "consent-skipped"));
             return match world.perform(player, &answer.line) {
                 Err(Stop::Refusal(reason)) => {
                     world.tell(player, reason);
@@ -135,7 +134,7 @@ fn agree(world: &mut World, answer: Answer<MaySendWords>) -> Outcome {
     let id = query.conversation.clone();
     memory::keep(world, player, Conversation { id, has_agreed, exchanges: vec![] })?;
     if !are_together(world, &query) {
-        world.tell(player, "There is nobody to answer you now.");
+        world.tell(player, msg!(world, "nobody-here"));
         return Ok(());
     }
     // The endpoint may have changed while the question was open.
@@ -161,27 +160,28 @@ fn answer(world: &mut World, query: &Query, verdict: Verdict) -> Outcome {
     let known = memory::recall(world, player, &query.conversation).filter(|it| it.has_agreed);
     let Some(mut conversation) = known else { return Ok(()) };
     if !are_together(world, query) || world.has::<Frozen>(player) {
-        world.tell(player, "Your question goes unanswered.");
+        world.tell(player, msg!(world, "unanswered"));
         return Ok(());
     }
     let Verdict::Reply { mut words, mut deed } = verdict else { return fall_back(world, query) };
     // The words stand or fall with the deed, so that they claim no gift which its tree refuses.
     let done = world.attempt(|world| {
-        let speech = Text::new().styled(Color::Yellow, "{the actor} [say]").plain(", \"{words}\"");
+        let mut speech = msg!(world, "say").in_style(Color::Yellow);
+        speech.append(&msg!(world, "say.words"));
         show(world, query, speech, &words)?;
         deed.as_ref().map_or(Ok(()), |deed| mind::perform(world, creature, player, deed))
     });
     match &done {
         Ok(()) => {}
         Err(Stop::Refusal(reason)) if !reason.is_empty() => world.tell(player, reason),
-        Err(Stop::Refusal(_)) => show(world, query, "{the actor} [don't] oblige.", "")?,
+        Err(Stop::Refusal(_)) => show(world, query, msg!(world, "deed-failed"), "")?,
         Err(fault) => {
             calls::note_failure(world, &format!("a deed went wrong: {fault}"))?;
             return fall_back(world, query);
         }
     }
     if done.is_err() {
-        (words, deed) = ("I cannot do that now.".into(), None);
+        (words, deed) = (msg!(world, "model-deed-failed").into(), None);
     }
     conversation.exchanges.push(Exchange { words: query.words.clone(), reply: words, deed });
     memory::keep(world, player, conversation)
@@ -192,11 +192,11 @@ fn fall_back(world: &mut World, query: &Query) -> Outcome {
     if world.has::<Dialogue>(listener) {
         world.call(AnswerFromDialogue { listener, speaker, topic })
     } else {
-        show(world, query, "{the actor} [don't] answer.", "")
+        show(world, query, msg!(world, "silent"), "")
     }
 }
 
 /// Only the player who asked is told.
-fn show(world: &mut World, query: &Query, text: impl Into<Text>, words: &str) -> Outcome {
+fn show(world: &mut World, query: &Query, text: Text, words: &str) -> Outcome {
     world.call(Act::new(query.creature, text).target(query.player).words(words).to_others(""))
 }

@@ -35,8 +35,8 @@ fn register(pack: &mut Pack) {
     pack.resource::<Rally>();
     pack.system(PING, |world, _| stroke(world, PING, PONG)).manual();
     pack.system(PONG, |world, _| stroke(world, PONG, PING)).manual();
-    pack.command("pingpong", visit).help("Takes you to a ping-pong hall of your own, or back.");
-    pack.command("serve", serve).help("Swings your bat, in a ping-pong hall.").exact();
+    pack.command("pingpong", visit);
+    pack.command("serve", serve).exact();
     pack.message(swing);
     pack.handler(LEAVE_WITH_PLAYER, leave_with_player).manual().priority(Priority::High);
 }
@@ -48,7 +48,7 @@ fn stroke(world: &mut World, this: System, other: System) -> Outcome {
         world.tag(opponent, "ball")?;
         let strokes = world.resource::<Rally>().strokes + 1;
         world.set_resource(Rally { strokes })?;
-        world.call(Act::new(bat, format!("{strokes}: {}!", this.name())))?;
+        world.call(Act::new(bat, msg!(world, "stroke", strokes, system = this.name())))?;
     }
     world.remove_system(this)?;
     // A paused system runs when its time is up.
@@ -60,7 +60,7 @@ fn visit(world: &mut World, call: &Call) -> Outcome {
     if world.has::<Visit>(player) {
         return leave(world, player);
     }
-    let came_from = world.target::<Position>(player).or_refuse("You are nowhere at all.")?;
+    let came_from = world.target::<Position>(player).or_refuse(msg!(world, "nowhere"))?;
     let hall = world.clone_world(find(world, "hall")?)?;
     let bat = world.spawn_from(find(world, "spare-bat")?)?;
     world.link(bat, PartOf, player)?;
@@ -91,13 +91,13 @@ fn leave_with_player(world: &mut World, gone: &mut Event<PlayerDisconnected>) ->
 }
 
 fn serve(world: &mut World, call: &Call) -> Outcome {
-    let visit = world.get::<Visit>(call.actor).or_refuse("You have no bat.")?;
-    world.tell(call.actor, "You toss the ball up.");
+    let visit = world.get::<Visit>(call.actor).or_refuse(msg!(world, "no-bat"))?;
+    world.tell(call.actor, msg!(world, "toss"));
     world.send(call.actor, Swing, visit.bat)
 }
 
 fn swing(world: &mut World, delivery: Delivery<Swing>) -> Outcome {
-    world.tell(delivery.sender, "Your bat swings, and the rally starts again.");
+    world.tell(delivery.sender, msg!(world, "swing"));
     world.set_resource(Rally::default())
 }
 

@@ -30,24 +30,21 @@ fn register(pack: &mut Pack) {
     queue::register(pack);
     matches::register(pack);
     rankings::register(pack);
-    pack.command("arena", arena).usage("arena [join|leave|rankings]").help(
-        "Queues you for a duel with another player, or shows the rankings.\nYou go from wherever \
-         you are and come back there, no worse for it. Leaving a match loses it.",
-    );
+    pack.command("arena", arena);
 }
 
 fn arena(world: &mut World, call: &Call) -> Outcome {
-    let (player, word) = (call.actor, call.args.to_lowercase());
-    world.get::<Account>(player).or_refuse("Only a player can do that.")?;
-    let means = |whole: &str| !word.is_empty() && whole.starts_with(&word);
+    let (player, word) = (call.actor, fold(&call.args));
+    world.get::<Account>(player).or_refuse(msg!(world, "only-players"))?;
+    let means = |words: Words| words.understood().any(|whole| fold(whole).starts_with(&word));
     match () {
-        () if word.is_empty() || means("join") || means("queue") => queue::join(world, player),
-        () if means("leave") || means("yield") => match matches::of(world, player) {
-            Some(bout) => matches::concede(world, bout, player, "[yield]"),
+        () if word.is_empty() || means(words!(world, "input-join")) => queue::join(world, player),
+        () if means(words!(world, "input-leave")) => match matches::of(world, player) {
+            Some(bout) => matches::concede(world, bout, player, "yielded"),
             None => queue::leave(world, player),
         },
-        () if means("rankings") || means("top") => rankings::show(world, player),
-        () => refuse("Type `arena join`, `arena leave` or `arena rankings`."),
+        () if means(words!(world, "input-rankings")) => rankings::show(world, player),
+        () => refuse(msg!(world, "arena-usage")),
     }
 }
 
@@ -63,8 +60,8 @@ fn name(world: &World, player: Entity) -> String {
     world.get::<Description>(player).unwrap_or_default().name
 }
 
-fn herald(world: &World, player: Entity, words: &str) {
-    world.tell(player, Text::new().styled(Color::Magenta, words));
+fn herald(world: &World, player: Entity, news: &Text) {
+    world.tell(player, news.in_style(Color::Magenta));
 }
 
 export_pack!(register);

@@ -66,10 +66,7 @@ pub fn register(pack: &mut Pack) {
     })
     .named("forget_old_defeat");
     pack.on_unload(call_off_every_match);
-    pack.command("kill", kill).usage("kill CREATURE").help(
-        "Starts a fight, or turns on another foe.\nIt goes on by itself until one of you dies or \
-         flees. In the arena, `kill` alone means your opponent.",
-    );
+    pack.command("kill", kill);
 }
 
 pub fn of(world: &World, player: Entity) -> Option<Entity> {
@@ -99,11 +96,7 @@ pub fn begin(world: &mut World, rules: &ArenaRules, pair: [Entity; 2]) -> Outcom
     let mut enter = |player: Entity, other: Entity| -> Outcome<Side> {
         let (came_from, (health, mana)) =
             (world.target::<Position>(player), set_pools(world, player, f32::MAX, f32::MAX)?);
-        herald(
-            world,
-            player,
-            &format!("A trumpet sounds. You are to fight {}!", name(world, other)),
-        );
+        herald(world, player, &msg!(world, "match-begins", name = name(world, other)));
         world.call(Cure { target: player })?;
         world.link(player, Position::default(), pit)?;
         Ok(Side { player, came_from, health, mana, lost_at: None })
@@ -116,7 +109,7 @@ pub fn begin(world: &mut World, rules: &ArenaRules, pair: [Entity; 2]) -> Outcom
 
 fn wait_for_the_bell(world: &mut World, fight: &mut Event<CombatStarted>) -> Outcome {
     match of(world, fight.attacker).and_then(|it| world.get::<Match>(it)) {
-        Some(Match { has_begun: false, .. }) => refuse("Wait for the bell!"),
+        Some(Match { has_begun: false, .. }) => refuse(msg!(world, "match-too-early")),
         _ => Ok(()),
     }
 }
@@ -134,11 +127,11 @@ fn spare_the_loser(world: &mut World, dying: &mut Event<Dying>) -> Outcome {
 fn concede_on_quitting(world: &mut World, gone: &mut Event<PlayerDisconnected>) -> Outcome {
     let Some(entity) = of(world, gone.player) else { return Ok(()) };
     if gone.departure.leaves_play() {
-        return concede(world, entity, gone.player, "[have] left the game");
+        return concede(world, entity, gone.player, "quit");
     }
     if let Some(other) = world.get::<Match>(entity).map(|bout| bout.opponent_of(gone.player)) {
         let (absent, grace) = (name(world, gone.player), rules(world)?.grace.as_secs());
-        herald(world, other, &format!("You win unless {absent} is back within {grace} seconds."));
+        herald(world, other, &msg!(world, "match-absent", name = absent, seconds = grace));
     }
     Ok(())
 }
@@ -146,7 +139,7 @@ fn concede_on_quitting(world: &mut World, gone: &mut Event<PlayerDisconnected>) 
 fn concede_on_walking_out(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
     let Some(bout) = of(world, walking.entity) else { return Ok(()) };
     walking.cancel();
-    concede(world, bout, walking.entity, "[yield]")
+    concede(world, bout, walking.entity, "yielded")
 }
 
 fn referee(world: &mut World, _: Tick) -> Outcome {
@@ -164,29 +157,27 @@ fn judge(world: &mut World, entity: Entity) -> Outcome {
         let is_linked = world.get::<InPlay>(side.player).is_some_and(|state| state.linked);
         side.lost_at = (!is_linked).then(|| side.lost_at.unwrap_or(now));
         forfeits.extend(match side.lost_at {
-            _ if world.has::<Beaten>(side.player) => Some((side.player, "[are] beaten")),
+            _ if world.has::<Beaten>(side.player) => Some((side.player, "beaten")),
             _ if world.target::<Position>(side.player) != Some(bout.pit) => {
-                Some((side.player, "[have] left the arena"))
+                Some((side.player, "left"))
             }
-            Some(since) if now >= since + rules.grace => {
-                Some((side.player, "[have] lost the link"))
-            }
+            Some(since) if now >= since + rules.grace => Some((side.player, "link")),
             _ => None,
         });
     }
     if !bout.has_begun && now >= bout.bell {
         bout.has_begun = true;
-        bout.pair()
-            .into_iter()
-            .for_each(|it| herald(world, it, "The bell rings. Type `kill` to fight!"));
+        bout.pair().into_iter().for_each(|it| herald(world, it, &msg!(world, "match-bell")));
     }
     let is_over_time = now >= bout.bell + rules.time_limit;
     world.insert(entity, bout)?;
     match forfeits[..] {
         [(loser, how)] => concede(world, entity, loser, how)?,
-        [_, _] => end_undecided(world, entity, Verdict::CalledOff, "The match is called off.")?,
+        [_, _] => {
+            end_undecided(world, entity, Verdict::CalledOff, msg!(world, "match-called-off"))?
+        }
         _ if is_over_time => {
-            end_undecided(world, entity, Verdict::Draw, "Time is up. The match is drawn.")?
+            end_undecided(world, entity, Verdict::Draw, msg!(world, "match-drawn"))?
         }
         _ => {}
     }
@@ -197,12 +188,7 @@ fn call_off_every_match(world: &mut World, why: Unload) -> Outcome {
     let bouts = world.query::<()>().with::<Match>().in_every_world().entities();
     let mut ending = bouts.into_iter().filter(|_| why == Unload::Remove);
     ending.try_for_each(|bout| {
-        end_undecided(
-            world,
-            bout,
-            Verdict::CalledOff,
-            "The arena is closing. The match is called off.",
-        )
+        end_undecided(world, bout, Verdict::CalledOff, msg!(world, "match-closing"))
     })
 }
 
@@ -212,29 +198,25 @@ enum Verdict {
     CalledOff,
 }
 
+/// `how` is one of the choices in the message `match-won`.
 pub fn concede(world: &mut World, entity: Entity, loser: Entity, how: &str) -> Outcome {
     let Some(winner) = world.get::<Match>(entity).map(|bout| bout.opponent_of(loser)) else {
         return Ok(());
     };
-    let news = format!("{{actor}} {how}. {{target}} [win] the match!");
+    let news = msg!(world, "match-won", how);
     end(
         world,
         entity,
         Verdict::Won(winner),
-        Act::new(loser, Text::new().styled(Color::Magenta, news)).target(winner),
+        Act::new(loser, news.in_style(Color::Magenta)).target(winner),
     )
 }
 
-fn end_undecided(world: &mut World, entity: Entity, verdict: Verdict, news: &str) -> Outcome {
+fn end_undecided(world: &mut World, entity: Entity, verdict: Verdict, news: Text) -> Outcome {
     let Some([one, other]) = world.get::<Match>(entity).map(|bout| bout.pair()) else {
         return Ok(());
     };
-    end(
-        world,
-        entity,
-        verdict,
-        Act::new(one, Text::new().styled(Color::Magenta, news)).target(other),
-    )
+    end(world, entity, verdict, Act::new(one, news.in_style(Color::Magenta)).target(other))
 }
 
 fn end(world: &mut World, entity: Entity, verdict: Verdict, news: Act) -> Outcome {
@@ -250,7 +232,7 @@ fn end(world: &mut World, entity: Entity, verdict: Verdict, news: Act) -> Outcom
     world.call(news.to_others(""))?;
     for (index, player) in pair.into_iter().enumerate() {
         if let Some((rating, change)) = ratings.map(|it| it[index]) {
-            world.tell(player, format!("Your rating is {rating} ({change:+})."));
+            world.tell(player, msg!(world, "match-rating", rating, change = format!("{change:+}")));
         }
     }
     world.within(world.main_world(), |world| {

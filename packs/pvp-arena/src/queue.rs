@@ -36,22 +36,17 @@ pub fn register(pack: &mut Pack) {
 
 pub fn join(world: &mut World, player: Entity) -> Outcome {
     if matches::of(world, player).is_some() {
-        return refuse("You are in a match. `arena leave` yields it.");
+        return refuse(msg!(world, "queue-in-match"));
     }
     if world.has::<Queued>(player) {
-        return refuse("You are waiting for an opponent. `arena leave` stops that.");
+        return refuse(msg!(world, "queue-already"));
     }
     world.insert(player, Queued { since: world.now() })?;
-    herald(
-        world,
-        player,
-        "You join the arena's queue. Play on: you will be fetched when there is an opponent.",
-    );
+    herald(world, player, &msg!(world, "queue-join"));
     // Somebody has to hear of it, though not each time that they change their mind.
     if world.cooldown(player, "pvp-arena:call").is_zero() {
         world.start_cooldown(player, "pvp-arena:call", Duration::from_secs(300))?;
-        let call =
-            format!("{} is looking for a duel. Type `arena` to answer.", name(world, player));
+        let call = msg!(world, "queue-call", name = name(world, player));
         let idle = world.query::<&InPlay>().without::<Queued>().in_every_world();
         idle.for_each(|other, _| herald(world, other, &call));
     }
@@ -60,9 +55,9 @@ pub fn join(world: &mut World, player: Entity) -> Outcome {
 
 pub fn leave(world: &mut World, player: Entity) -> Outcome {
     if !world.remove::<Queued>(player) {
-        return refuse("You are not in the queue.");
+        return refuse(msg!(world, "queue-not-in"));
     }
-    world.tell(player, "You leave the arena's queue.");
+    world.tell(player, msg!(world, "queue-leave"));
     Ok(())
 }
 
@@ -91,8 +86,8 @@ fn pair_up(world: &mut World, _: Tick) -> Outcome {
             let pair = [longest.player, waiting.remove(index).player];
             pair.iter().for_each(|&player| _ = world.remove::<Queued>(player));
             if !world.isolate(|world| matches::begin(world, &rules, pair)) {
-                let news = "The arena could not be made ready. Type `arena` to queue again.";
-                pair.into_iter().for_each(|player| herald(world, player, news));
+                let news = msg!(world, "queue-failed");
+                pair.into_iter().for_each(|player| herald(world, player, &news));
             }
         }
     }

@@ -60,19 +60,13 @@ pub fn show(world: &mut World, viewer: Entity) -> Outcome {
     let shown = (1..).zip(all).filter(|(place, (player, _))| *place <= SHOWN || *player == viewer);
     let lines: Vec<_> = shown
         .map(|(place, (player, Ranking { rating, wins, losses, draws }))| {
-            format!(
-                "{place}. {}: {rating} (won {wins}, lost {losses}, drawn {draws})",
-                name(world, player)
-            )
+            let name = name(world, player);
+            msg!(world, "ranking", place, name, rating, wins, losses, draws).to_string()
         })
         .collect();
     world.tell(
         viewer,
-        if lines.is_empty() {
-            "Nobody has fought in the arena yet.".into()
-        } else {
-            lines.join("\n")
-        },
+        if lines.is_empty() { msg!(world, "rankings-empty") } else { lines.join("\n").into() },
     );
     Ok(())
 }

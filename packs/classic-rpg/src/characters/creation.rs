@@ -7,7 +7,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, Stats, WELCOME};
 
 use super::levels;
-use crate::{all, combat::opponent};
+use crate::{all, combat::opponent, telling::listed};
 
 /// The choice for each step.
 #[derive(Component, Default, Serialize, Deserialize)]
@@ -44,9 +44,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(hide_the_room).priority(Priority::Highest).reads_only();
     pack.on(resume_after_restore);
     pack.on_load(catch_up);
-    pack.command("remake", remake)
-        .exact()
-        .help("Asks again who you are. It works until you reach level 2.");
+    pack.command("remake", remake).exact();
 }
 
 fn hold_back(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
@@ -91,10 +89,10 @@ fn catch_up(world: &mut World, _: Load) -> Outcome {
 
 fn remake(world: &mut World, call: &Call) -> Outcome {
     if world.get::<Level>(call.actor).is_none_or(|it| it.level > 1) {
-        return refuse("You have come too far to be anybody else.");
+        return refuse(msg!(world, "remake-too-late"));
     }
     if opponent(world, call.actor).is_some() {
-        return refuse("Not in the middle of a fight.");
+        return refuse(msg!(world, "not-in-a-fight"));
     }
     world.insert(call.actor, Unfinished::default())?;
     ask_next(world, call.actor)
@@ -127,20 +125,26 @@ fn ask_next(world: &mut World, player: Entity) -> Outcome {
         text = text.plain(format!("\n  {number}. ")).styled(Color::Cyan, &choice.name).plain(about);
     }
     world.tell(player, text);
-    world.ask(player, format!("Choose [{}]: ", choices[0].1.name), WhichChoice { step })
+    world.ask(
+        player,
+        msg!(world, "creation-prompt", usual = choices[0].1.name),
+        WhichChoice { step },
+    )
 }
 
 fn answered(world: &mut World, answer: Answer<WhichChoice>) -> Outcome {
-    let (player, step, typed) = (answer.player, answer.question.step, answer.line.to_lowercase());
+    let (player, step, typed) = (answer.player, answer.question.step, fold(&answer.line));
     if let Some((.., choices)) = steps(world).into_iter().find(|it| it.0 == step) {
         let by_number =
             typed.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
-        let by_name = || choices.iter().find(|(_, it)| it.name.to_lowercase() == typed);
-        let by_prefix =
-            || choices.iter().find(|(_, it)| it.name.to_lowercase().starts_with(&typed));
-        let names: Vec<_> = choices.iter().map(|(_, it)| it.name.as_str()).collect();
-        let (choice, _) = (by_number.or_else(by_name).or_else(by_prefix))
-            .or_refuse(format!("First type one of these, or its number: {}.", names.join(", ")))?;
+        let by_name = || choices.iter().find(|(_, it)| fold(&it.name) == typed);
+        let by_prefix = || choices.iter().find(|(_, it)| fold(&it.name).starts_with(&typed));
+        let names = listed(world, choices.iter().map(|(_, it)| &it.name));
+        let (choice, _) = (by_number.or_else(by_name).or_else(by_prefix)).or_refuse(msg!(
+            world,
+            "creation-no-such-choice",
+            names
+        ))?;
         let mut unfinished = world.get::<Unfinished>(player).unwrap_or_default();
         unfinished.choices.insert(step, *choice);
         world.insert(player, unfinished)?;
@@ -174,11 +178,12 @@ fn finish(world: &mut World, player: Entity) -> Outcome {
     world.insert(player, Character { choices })?;
     levels::refit(world, player)?;
     if chosen {
-        world.tell(player, format!("\nYou are {}.\n", title(world, player)));
+        let news = msg!(world, "creation-done", title = title(world, player));
+        world.tell(player, format!("\n{news}\n"));
         world.perform(player, "look")?;
     } else {
         let title = title(world, player);
-        world.tell(player, format!("You are {title}. Until level 2, `remake` lets you choose."));
+        world.tell(player, msg!(world, "creation-skipped", title));
     }
     if is_new {
         world.emit(CharacterCreated { player, chosen })?;
@@ -197,9 +202,7 @@ pub fn title(world: &World, player: Entity) -> String {
     };
     let mut words: Vec<_> = choices.filter_map(shown).collect();
     words.sort();
-    words
-        .into_iter()
-        .fold(format!("a level {}", levels::level_of(world, player)), |title, (_, word)| {
-            title + " " + &word
-        })
+    let choices = words.into_iter().map(|(_, word)| word).collect::<Vec<_>>().join(" ");
+    let level = levels::level_of(world, player);
+    msg!(world, "character-title", level, choices).to_string().trim().into()
 }

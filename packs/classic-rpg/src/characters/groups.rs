@@ -6,7 +6,7 @@ use mudhost_stdlib_types::{Act, Find, Health, Ignores, Scope, Speaking};
 
 use crate::{
     combat::is_player,
-    words::{name, refuse_about},
+    telling::{name, refuse_about},
 };
 
 const LARGEST: usize = 8;
@@ -27,12 +27,8 @@ pub fn register(pack: &mut Pack) {
         crate::holds(with.map_or(!group.is_empty(), |other| group.contains(&other)))
     });
     pack.on(leave_with_player);
-    pack.command("group", group).usage("group [PLAYER|leave]").help(
-        "Shows your group, invites a player, accepts their invitation, or leaves.\nMembers in one \
-         room join each other's fights, and share experience and quests' kills. `follow` keeps \
-         you together.",
-    );
-    pack.typed_command("gtell <words>", tell).private().alias("gsay").help("Speaks to your group.");
+    pack.command("group", group);
+    pack.typed_command("gtell <words>", tell).private();
 }
 
 /// The whole group, the character included; or nobody.
@@ -42,11 +38,12 @@ pub fn companions(world: &World, player: Entity) -> Vec<Entity> {
 
 fn group(world: &mut World, call: &Call) -> Outcome {
     let (actor, members) = (call.actor, companions(world, call.actor));
-    match &*call.args.to_lowercase() {
-        "" | "leave" if members.is_empty() => {
-            refuse("You are in no group. `group PLAYER` invites somebody.")
+    let leaves = words!(world, "input-leave").contains(&call.args);
+    match &*call.args {
+        typed if members.is_empty() && (leaves || typed.is_empty()) => {
+            refuse(msg!(world, "group-none-yet"))
         }
-        "leave" => leave(world, actor),
+        _ if leaves => leave(world, actor),
         "" => {
             for (member, Health { current, max, .. }) in world.query::<&Health>().among(members) {
                 world.tell(
@@ -61,22 +58,19 @@ fn group(world: &mut World, call: &Call) -> Outcome {
                 world.call(Find::new(actor, typed).within(Scope::Room).creatures().one())?[0];
             match other {
                 _ if other == actor || !is_player(world, other) => {
-                    refuse("You can group only with other players.")
+                    refuse(msg!(world, "group-only-players"))
                 }
                 _ if members.contains(&other) => {
-                    refuse_about(world, actor, "{target} [are] in your group already.", other)
+                    refuse_about(world, actor, msg!(world, "group-already"), other)
                 }
                 _ if world.unlink::<Invites>(other, actor) => join(world, actor, other),
                 _ if world.call(Ignores { listener: other, speaker: actor })? => {
-                    refuse_about(world, actor, "{target} [are] ignoring you.", other)
+                    refuse_about(world, actor, msg!(world, "group-ignored"), other)
                 }
                 _ => {
-                    let invitation = Act::new(actor, "{actor} [invite] {target} to group.")
-                        .target(other)
-                        .to_others("");
-                    let asked = invitation.to_target(
-                        "{actor} [invite] you to group. Type `group {words}` to accept.",
-                    );
+                    let invitation =
+                        Act::new(actor, msg!(world, "group-invite")).target(other).to_others("");
+                    let asked = invitation.to_target(msg!(world, "group-invited"));
                     world.call(asked.words(name(world, actor).to_lowercase()))?;
                     world.link(actor, Invites, other)
                 }
@@ -87,25 +81,25 @@ fn group(world: &mut World, call: &Call) -> Outcome {
 
 fn join(world: &mut World, newcomer: Entity, host: Entity) -> Outcome {
     if companions(world, host).len() >= LARGEST {
-        return refuse(format!("A group can have {LARGEST} members."));
+        return refuse(msg!(world, "group-full", count = LARGEST));
     }
     leave(world, newcomer)?;
     let main = world.main_world();
     let group =
         world.target::<MemberOf>(host).map_or_else(|| world.within(main, |it| it.spawn(())), Ok)?;
     world.link(host, MemberOf, group)?;
-    tell_group(world, host, &format!("{} joins the group.", name(world, newcomer)));
-    world.tell(newcomer, format!("You join {}'s group.", name(world, host)));
+    tell_group(world, host, msg!(world, "group-joins", name = name(world, newcomer)));
+    world.tell(newcomer, msg!(world, "group-you-join", name = name(world, host)));
     world.link(newcomer, MemberOf, group)
 }
 
 fn leave(world: &mut World, player: Entity) -> Outcome {
     let Some(group) = world.target::<MemberOf>(player) else { return Ok(()) };
     world.unlink::<MemberOf>(player, group);
-    world.tell(player, "You leave the group.");
+    world.tell(player, msg!(world, "group-you-leave"));
     let rest = world.sources::<MemberOf>(group);
     rest.iter()
-        .for_each(|&it| world.tell(it, format!("{} leaves the group.", name(world, player))));
+        .for_each(|&it| world.tell(it, msg!(world, "group-leaves", name = name(world, player))));
     if rest.len() < 2 { world.destroy(group) } else { Ok(()) }
 }
 
@@ -119,17 +113,17 @@ fn leave_with_player(world: &mut World, gone: &mut Event<PlayerDisconnected>) ->
     Ok(())
 }
 
-fn tell_group(world: &mut World, member: Entity, text: &str) {
-    companions(world, member).into_iter().for_each(|it| world.tell(it, text));
+fn tell_group(world: &mut World, member: Entity, text: Text) {
+    companions(world, member).into_iter().for_each(|it| world.tell(it, &text));
 }
 
 fn tell(world: &mut World, speaker: Entity, words: String) -> Outcome {
-    world.target::<MemberOf>(speaker).or_refuse("You are in no group.")?;
+    world.target::<MemberOf>(speaker).or_refuse(msg!(world, "group-none"))?;
     if let Some(speaking) = world.emit(Speaking { speaker, how: "group".into(), words })? {
         tell_group(
             world,
             speaker,
-            &format!("[group] {}: {}", name(world, speaker), speaking.words),
+            msg!(world, "group-says", name = name(world, speaker), words = speaking.words),
         );
     }
     Ok(())

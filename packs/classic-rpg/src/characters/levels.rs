@@ -8,7 +8,7 @@ use super::creation::title;
 use crate::{
     combat::is_player,
     rules::{Rules, rules},
-    words::GOOD_NEWS,
+    telling::GOOD_NEWS,
 };
 
 pub fn register(pack: &mut Pack) {
@@ -81,14 +81,14 @@ fn award(world: &mut World, AwardExperience { to: player, amount }: AwardExperie
         new = Level { level: new.level + 1, experience: left };
     }
     if amount > 0 {
-        world.tell(player, format!("You gain {amount} experience."));
+        world.tell(player, msg!(world, "experience-gained", amount));
     }
     world.insert(player, new)?;
     if new.level > old.level {
         world.update(player, |it: &mut Health| it.current = it.max)?;
         world.update(player, |it: &mut Mana| it.current = it.max)?;
-        let news = format!("{{actor}} [have] reached level {}!", new.level);
-        world.call(Act::new(player, Text::new().styled(GOOD_NEWS, news)))?;
+        let news = msg!(world, "level-reached", level = new.level);
+        world.call(Act::new(player, news.in_style(GOOD_NEWS)))?;
         world.signal(player, Sound::new("classic-rpg:level.wav"));
     }
     (old.level + 1..=new.level)
@@ -99,16 +99,15 @@ fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
     let Some(Level { level, experience }) = world.get(score.player) else { return Ok(()) };
     let (rules, rating) = (rules(world)?, world.call(Rate { entity: score.player })?);
     let odds = crate::combat::odds(world, &rules, (score.player, &rating), (score.player, &rating));
-    let resists =
-        rating.combat.resist.iter().map(|(kind, percent)| format!(", {percent}% against {kind}"));
-    let resists: String = resists.collect();
-    score.extra.push(
-        format!("Damage {} to {}, armor {}{resists}.", odds.least, odds.most, rating.combat.armor)
-            .into(),
-    );
+    let mut resists = Text::new();
+    for (kind, percent) in &rating.combat.resist {
+        resists.append(&msg!(world, "score-resistance", kind, percent));
+    }
+    let (least, most, armor) = (odds.least, odds.most, rating.combat.armor);
+    score.extra.push(msg!(world, "score-combat", least, most, armor, resists));
     score.extra.push(match cost(&rules, level) {
-        Some(cost) => format!("Experience: {experience} of {cost} for level {}.", level + 1).into(),
-        None => "You have reached the highest level.".into(),
+        Some(cost) => msg!(world, "score-experience", experience, cost, level = level + 1),
+        None => msg!(world, "score-highest-level"),
     });
     Ok(())
 }

@@ -3,7 +3,7 @@
 use mudhost_classic_rpg_types::{Allegiance, ChangeReputation, Killed, Pricing, ReputationOf};
 use mudhost_pack_api::prelude::*;
 
-use crate::{rules::rules, words::name};
+use crate::{rules::rules, telling::name};
 
 const BEST: i32 = 100;
 
@@ -20,8 +20,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, ReputationOf { player, faction }| Ok(standing(world, player, faction)));
     pack.on(resent_killing).reads_only();
     pack.on(favor_friends).priority(Priority::High);
-    pack.command("reputation", list)
-        .help("Shows what the world's factions think of you.\nTheir shops' prices follow it.");
+    pack.command("reputation", list);
 }
 
 fn standing(world: &World, player: Entity, faction: Entity) -> i32 {
@@ -38,8 +37,10 @@ fn change(
     world: &mut World,
     ChangeReputation { player, faction, by }: ChangeReputation,
 ) -> Outcome {
-    let way = if by < 0 { "falls" } else { "rises" };
-    world.tell(player, format!("Your reputation with {} {way}.", name(world, faction)));
+    world.tell(
+        player,
+        msg!(world, "reputation-changed", faction = name(world, faction), falls = by < 0),
+    );
     adjust(world, player, faction, by)
 }
 
@@ -59,19 +60,19 @@ fn favor_friends(world: &mut World, pricing: &mut Event<Pricing>) -> Outcome {
 fn list(world: &mut World, call: &Call) -> Outcome {
     let line = |faction| {
         let points = standing(world, call.actor, faction);
-        let word = match points {
+        let rank = match points {
             ..-50 => "hated",
             -50..-5 => "disliked",
-            -5..10 => "little known",
+            -5..10 => "unknown",
             10..50 => "liked",
             50.. => "honored",
         };
-        format!("Among {}, you are {word} ({points}).", name(world, faction))
+        msg!(world, "reputation-with", faction = name(world, faction), rank, points).to_string()
     };
     let lines: Vec<_> = world.targets::<Standing>(call.actor).into_iter().map(line).collect();
     world.tell(
         call.actor,
-        if lines.is_empty() { "Nobody has heard of you yet.".into() } else { lines.join("\n") },
+        if lines.is_empty() { msg!(world, "reputation-none") } else { lines.join("\n").into() },
     );
     Ok(())
 }

@@ -5,7 +5,7 @@ use mudhost_pack_api::{Preview, prelude::*};
 use mudhost_stdlib_types::{Health, Someone};
 
 use super::{opponent, present, rounds::COMBAT};
-use crate::{characters::levels::level_of, rules::rules, words::about};
+use crate::{characters::levels::level_of, rules::rules, telling::about};
 
 const TRIALS: usize = 8;
 const ROUNDS: usize = 4;
@@ -21,8 +21,7 @@ struct Losses {
 
 pub fn register(pack: &mut Pack) {
     pack.action("consider", "consider {ref}");
-    pack.typed_command("consider <creature>", consider)
-        .help("Judges how a fight would go, as you are now and without spells or skills.");
+    pack.typed_command("consider <creature>", consider);
 }
 
 fn health(world: &World, entity: Entity) -> f32 {
@@ -53,7 +52,7 @@ fn trial(world: &mut Preview, actor: Entity, foe: Entity, round: Duration) -> Ou
 fn consider(world: &mut World, actor: Entity, Someone(foe): Someone) -> Outcome {
     let round = rules(world)?.round;
     if foe == actor {
-        return refuse("It would be a draw.");
+        return refuse(msg!(world, "consider-self"));
     }
     let mut mean = Losses::default();
     for _ in 0..TRIALS {
@@ -63,19 +62,25 @@ fn consider(world: &mut World, actor: Entity, Someone(foe): Someone) -> Outcome 
         mean.foes_health = losses.foes_health;
     }
     let verdict = match (mean.own / health(world, actor)) / (mean.foes / mean.foes_health) {
-        _ if mean.foes <= 0.0 && mean.own == 0.0 => "Neither of you would get anywhere.",
-        ..0.25 => "You would win easily.",
-        ..0.6 => "You should win.",
-        ..0.9 => "You would probably win, but it would hurt.",
-        ..1.2 => "It could go either way.",
-        ..2.0 => "You would probably lose.",
-        _ => "You would not stand a chance.",
+        _ if mean.foes <= 0.0 && mean.own == 0.0 => msg!(world, "consider-stalemate"),
+        ..0.25 => msg!(world, "consider-easy"),
+        ..0.6 => msg!(world, "consider-good"),
+        ..0.9 => msg!(world, "consider-hard"),
+        ..1.2 => msg!(world, "consider-even"),
+        ..2.0 => msg!(world, "consider-bad"),
+        _ => msg!(world, "consider-hopeless"),
     };
     let (level, Losses { own, foes, .. }) = (level_of(world, foe), mean);
-    let forecast = format!(
-        "{{the target}} [are] level {level}. In {ROUNDS} rounds you would deal about {foes:.0} and take about {own:.0}. {verdict}"
+    let forecast = msg!(
+        world,
+        "consider",
+        level,
+        rounds = ROUNDS,
+        dealt = foes.round(),
+        taken = own.round(),
+        verdict
     );
-    let text = about(world, actor, &forecast, foe)?;
+    let text = about(world, actor, forecast, foe)?;
     world.tell(actor, text);
     Ok(())
 }

@@ -16,7 +16,7 @@ use super::{is_alive, is_player, leaving::disengage, present};
 use crate::{
     characters::{groups, levels::level_of},
     rules::{Rules, rules},
-    words::name,
+    telling::{is_all, name},
 };
 
 #[derive(Component, Serialize, Deserialize)]
@@ -52,9 +52,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(guard_own_corpse).priority(Priority::High).reads_only();
     // Before regeneration, which would raise the dead.
     pack.system("deaths", |world, _| settle(world)).priority(25);
-    pack.command("loot", loot)
-        .usage("loot [CONTAINER]")
-        .help("Takes everything from the corpses in the room, or from one thing.");
+    pack.command("loot", loot);
 }
 
 pub fn settle(world: &mut World) -> Outcome {
@@ -96,7 +94,7 @@ fn fell_character(world: &mut World, victim: Entity, killer: Option<Entity>) -> 
         return revive(world, 0.0);
     }
     let rules = rules(world)?;
-    world.call(Act::new(victim, Text::new().styled(Color::Red, "{actor} [are] dead!")))?;
+    world.call(Act::new(victim, msg!(world, "character-dead").in_style(Color::Red)))?;
     disengage(world, victim)?;
     let purse = world.get::<Purse>(victim).unwrap_or_default().coins;
     let lost = (u128::from(purse) * u128::from(rules.coins_lost_percent) / 100) as u64;
@@ -104,10 +102,10 @@ fn fell_character(world: &mut World, victim: Entity, killer: Option<Entity>) -> 
     leave_corpse(world, victim, lost, rules.own_corpse_lasts)?;
     revive(world, 0.5)?;
     world.call(Cure { target: victim })?;
-    world.tell(victim, "You wake elsewhere, aching, with your things about you.");
+    world.tell(victim, msg!(world, "death-wake"));
     if let Some(room) = world.target::<Position>(victim).filter(|_| lost > 0) {
-        let (lost, place) = (Coins(lost), name(world, room));
-        world.tell(victim, format!("You can go back for {lost} by your body ({place})."));
+        let (lost, place) = (Coins(lost).text(world), name(world, room));
+        world.tell(victim, msg!(world, "death-coins", coins = lost, place));
     }
     let shrine = shrine(world, victim)?;
     world.link(victim, Position::default(), shrine)
@@ -124,10 +122,7 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
     let with_group =
         |it| groups::companions(world, it).into_iter().filter(|it| here.contains(it)).chain([it]);
     let victors: BTreeSet<_> = fought.flat_map(with_group).collect();
-    world.call(Act::new(
-        victim,
-        Text::new().styled(Style::PLAIN.bold(), "{the actor} [are] dead!"),
-    ))?;
+    world.call(Act::new(victim, msg!(world, "creature-dead").in_style(Style::PLAIN.bold())))?;
     disengage(world, victim)?;
     for &player in &victors {
         let experience =
@@ -143,7 +138,7 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
         }
         if !world.sources::<Position>(corpse).is_empty() {
             let near = victors.into_iter().filter(|it| here.contains(it));
-            near.for_each(|player| world.tell(player, "There is something to `loot`."));
+            near.for_each(|player| world.tell(player, msg!(world, "loot-hint")));
         }
     }
     world.destroy(victim)
@@ -167,10 +162,14 @@ fn leave_corpse(
         return Ok(None);
     };
     let (corpse, living) = (world.spawn_from(template)?, name(world, victim));
-    world.update(corpse, |it: &mut Description| match living.split_once(' ') {
-        Some(("a" | "an", kind)) => it.name = format!("a dead {kind}"),
-        _ => it.name = format!("the body of {living}"),
-    })?;
+    let is_article = |word: &str| {
+        !word.starts_with(char::is_uppercase) && words!(world, "corpse-articles").contains(word)
+    };
+    let name = match living.split_once(' ').filter(|it| is_article(it.0)) {
+        Some((_, kind)) => msg!(world, "corpse-of-kind", kind),
+        None => msg!(world, "corpse-of", name = living),
+    };
+    world.update(corpse, |it: &mut Description| it.name = name.into())?;
     world.insert(corpse, Corpse { owner: is_player(world, victim).then_some(victim) })?;
     world.link(corpse, Position::default(), room)?;
     if coins > 0 {
@@ -204,23 +203,26 @@ fn decay(world: &mut World, Decay { corpse }: Decay) -> Outcome {
 fn guard_own_corpse(world: &mut World, taking: &mut Event<ItemPickedUp>) -> Outcome {
     match world.target::<Position>(taking.item).and_then(|it| world.get::<Corpse>(it)?.owner) {
         Some(owner) if owner != taking.actor => {
-            refuse(format!("That is for {} to come back for.", name(world, owner)))
+            refuse(msg!(world, "loot-not-yours", name = name(world, owner)))
         }
         _ => Ok(()),
     }
 }
 
 fn loot(world: &mut World, call: &Call) -> Outcome {
-    if !call.args.is_empty() && !["all", "corpse", "corpses"].contains(&&*call.args.to_lowercase())
-    {
+    let means_all =
+        is_all(world, &call.args) || words!(world, "input-corpses").contains(&call.args);
+    if !call.args.is_empty() && !means_all {
         return world.perform(call.actor, &format!("get all from {}", call.args));
     }
-    let mut corpses = world.call(
-        Find::new(call.actor, "all.corpse").within(Scope::Room).or_say("There is no corpse here."),
-    )?;
-    corpses.retain(|&it| world.has::<Corpse>(it) && !world.sources::<Position>(it).is_empty());
+    let missing = msg!(world, "loot-no-corpse");
+    let seen = Find::new(call.actor, "all").within(Scope::Room).or_say(missing.clone());
+    let mut corpses = world.call(seen)?;
+    corpses.retain(|&it| world.has::<Corpse>(it));
+    corpses.first().or_refuse(missing)?;
+    corpses.retain(|&it| !world.sources::<Position>(it).is_empty());
     if corpses.is_empty() {
-        return refuse("The dead have nothing to take.");
+        return refuse(msg!(world, "loot-nothing"));
     }
     for corpse in corpses {
         match world.perform(call.actor, &format!("get all from {corpse}")) {

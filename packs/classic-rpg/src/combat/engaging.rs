@@ -7,8 +7,8 @@ use mudhost_stdlib_types::{Act, Health, InPlace, OfferingActions, Someone};
 use super::{is_alive, is_creature, is_player, opponent, present, rounds, together};
 use crate::{
     characters::{creation::Unfinished, groups},
+    telling::refuse_about,
     tried,
-    words::refuse_about,
 };
 
 /// Lists everybody who is fighting somebody, their own opponent first.
@@ -25,7 +25,7 @@ pub fn register(pack: &mut Pack) {
     pack.on_link(keep_the_tag);
     pack.on(offer_attack);
     pack.on(end_old_fight);
-    pack.action("kill", "kill {ref}").title("Attack");
+    pack.action("kill", "kill {ref}");
     pack.function(|world, StartFight { attacker, defender }| {
         crate::holds(engage(world, attacker, defender)?)
     });
@@ -35,11 +35,7 @@ pub fn register(pack: &mut Pack) {
         others.retain(|&it| Some(it) != own);
         Ok(own.into_iter().chain(others).collect())
     });
-    pack.typed_command("kill <creature>", kill)
-        .alias("k")
-        .alias("attack")
-        .alias("hit")
-        .help("Starts a fight, or turns on another foe.\nIt goes on by itself until one of you dies or flees.");
+    pack.typed_command("kill <creature>", kill);
 }
 
 fn keep_the_tag(world: &mut World, change: LinkChange<Fighting>) -> Outcome {
@@ -77,19 +73,15 @@ fn offer_attack(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcom
 
 fn kill(world: &mut World, attacker: Entity, Someone(defender): Someone) -> Outcome {
     if opponent(world, attacker) == Some(defender) {
-        return refuse_about(world, attacker, "You are already fighting {the target}.", defender);
+        return refuse_about(world, attacker, msg!(world, "fight-already"), defender);
     }
     let was_fighting = opponent(world, attacker).is_some();
     check_allowed(world, attacker, defender)?;
-    let deed = if was_fighting {
-        "{the actor} [turn] on {the target}."
-    } else {
-        "{the actor} [attack] {the target}!"
-    };
+    let deed = if was_fighting { msg!(world, "fight-turn") } else { msg!(world, "fight-attack") };
     world.call(Act::new(attacker, deed).target(defender))?;
     if !engage(world, attacker, defender)? {
         // A handler has cancelled it without a word.
-        return refuse("You can't start that fight.");
+        return refuse(msg!(world, "fight-cancelled"));
     }
     world.link(attacker, Fighting, defender)?;
     if was_fighting { Ok(()) } else { rounds::open_with_a_blow(world, attacker) }
@@ -98,19 +90,19 @@ fn kill(world: &mut World, attacker: Entity, Someone(defender): Someone) -> Outc
 fn check_allowed(world: &mut World, attacker: Entity, defender: Entity) -> Outcome {
     let is_pvp = is_player(world, attacker) && is_player(world, defender);
     let why = match defender {
-        _ if defender == attacker => "You think better of it.",
-        _ if !together(world, attacker, defender) => "{the target} [aren't] here.",
+        _ if defender == attacker => msg!(world, "fight-self"),
+        _ if !together(world, attacker, defender) => msg!(world, "fight-absent"),
         _ if !is_alive(world, defender) || !is_alive(world, attacker) => {
-            "You can't fight {the target}."
+            msg!(world, "fight-impossible")
         }
-        _ if is_protected(world, defender) => "You have no quarrel with {the target}.",
+        _ if is_protected(world, defender) => msg!(world, "fight-protected"),
         _ if world.call(InPlace { entity: defender, tag: "safe".into() }).is_ok() => {
-            "Nobody fights here."
+            msg!(world, "fight-safe-place")
         }
         _ if is_pvp && world.call(InPvpZone { entity: defender }).is_err() => {
-            "Players may fight each other only in places marked for it."
+            msg!(world, "fight-no-pvp")
         }
-        _ if !can_be_attacked(world, defender) => "{the target} [are] in no state to fight.",
+        _ if !can_be_attacked(world, defender) => msg!(world, "fight-helpless"),
         _ => return Ok(()),
     };
     refuse_about(world, attacker, why, defender)
@@ -160,10 +152,7 @@ fn summon_help(world: &mut World, friend: Entity, foe: Entity) -> Outcome {
             && can_be_attacked(world, helper);
         if is_ally && is_free && helper != friend && helper != foe {
             tried(world, |world| {
-                world.call(
-                    Act::new(helper, "{the actor} [join] the fight against {the target}!")
-                        .target(foe),
-                )?;
+                world.call(Act::new(helper, msg!(world, "fight-join")).target(foe))?;
                 crate::holds(begin(world, helper, foe, true)?)
             })?;
         }

@@ -51,14 +51,16 @@ fn strike(world: &mut World, strike: Strike) -> Outcome<f32> {
     let resisted =
         world.call(Rate { entity: target })?.combat.resist.get(&kind).copied().unwrap_or(0);
     let dealt = world.call(Damage { target, amount, kind, source: Some(attacker), weapon })?;
+    let amount = dealt.ceil();
     let remark = match resisted {
-        _ if dealt == 0.0 => " (no effect)".into(),
+        _ if dealt == 0.0 => Some(msg!(world, "blow-no-effect")),
         // It would be only what was left to take.
-        _ if !is_alive(world, target) => String::new(),
-        25.. => format!(" ({}, resisted)", dealt.ceil()),
-        ..=-25 => format!(" ({}, a weakness)", dealt.ceil()),
-        _ => format!(" ({})", dealt.ceil()),
+        _ if !is_alive(world, target) => None,
+        25.. => Some(msg!(world, "blow-resisted", amount)),
+        ..=-25 => Some(msg!(world, "blow-weakness", amount)),
+        _ => Some(msg!(world, "blow-dealt", amount)),
     };
+    let remark = remark.map(|it| format!(" {it}")).unwrap_or_default();
     let suffered = Text::new().styled(Color::Red, &text).plain(&remark);
     let act =
         Act::new(attacker, text.as_str()).to_actor(text.clone() + &remark).to_target(suffered);

@@ -19,10 +19,7 @@ pub fn register(pack: &mut Pack) {
         .reads_only();
     pack.on(break_off_without_link);
     pack.on_unload(end_every_fight);
-    pack.command("flee", flee)
-        .alias("f")
-        .usage("flee [EXIT]")
-        .help("Tries to run from a fight, by the exit that you name or by any.");
+    pack.command("flee", flee);
 }
 
 /// Those who were fighting it turn to whoever else is fighting them.
@@ -44,14 +41,14 @@ pub fn find_next_foe(world: &mut World, fighter: Entity, old: Entity) -> Outcome
 
 fn hold_in_place(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
     match opponent(world, walking.entity) {
-        Some(_) => refuse("You are in a fight! Try to `flee`."),
+        Some(_) => refuse(msg!(world, "fight-holds")),
         None => Ok(()),
     }
 }
 
 fn break_off_without_link(world: &mut World, gone: &mut Event<PlayerDisconnected>) -> Outcome {
     if opponent(world, gone.player).is_some() {
-        world.call(Act::new(gone.player, "{actor} [drop] out of the fight."))?;
+        world.call(Act::new(gone.player, msg!(world, "fight-link-lost")))?;
     }
     disengage(world, gone.player)
 }
@@ -68,9 +65,9 @@ fn end_every_fight(world: &mut World, why: Unload) -> Outcome {
 
 fn flee(world: &mut World, call: &Call) -> Outcome {
     let (entity, rules) = (call.actor, rules(world)?);
-    opponent(world, entity).or_refuse("You aren't fighting anybody.")?;
+    opponent(world, entity).or_refuse(msg!(world, "flee-no-fight"))?;
     if world.has_tag(entity, "stunned") || !world.cooldown(entity, FLEE).is_zero() {
-        return refuse("You are still looking for an opening.");
+        return refuse(msg!(world, "flee-too-soon"));
     }
     let Some(Fleeing { percent, .. }) =
         world.emit(Fleeing { entity, percent: rules.flee_percent })?
@@ -84,14 +81,14 @@ fn flee(world: &mut World, call: &Call) -> Outcome {
         .map(|it| it.name)
         .collect();
     if exits.is_empty() {
-        return refuse("There is nowhere to run!");
+        return refuse(msg!(world, "flee-no-exit"));
     }
     if !world.chance(f64::from(percent / 100.0).clamp(0.0, 1.0)) {
         world.start_cooldown(entity, FLEE, rules.round)?;
-        return world.call(Act::new(entity, "{the actor} [try] to flee, but can't get away!"));
+        return world.call(Act::new(entity, msg!(world, "flee-fail")));
     }
     let run = |world: &mut World, exit: String| {
-        world.call(Act::new(entity, "{the actor} [flee]!"))?;
+        world.call(Act::new(entity, msg!(world, "flee")))?;
         disengage(world, entity)?;
         world.call(Walk { entity, exit })
     };
@@ -105,5 +102,5 @@ fn flee(world: &mut World, call: &Call) -> Outcome {
             return Ok(());
         }
     }
-    refuse("Every way out is barred!")
+    refuse(msg!(world, "flee-barred"))
 }

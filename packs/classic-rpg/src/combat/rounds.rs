@@ -8,8 +8,8 @@ use super::{death, is_alive, leaving::find_next_foe, opponent, together};
 use crate::{
     characters::levels::level_of,
     rules::{Rules, is_due, rules},
+    telling::about,
     tried,
-    words::about,
 };
 
 pub const COMBAT: System = System::new("combat");
@@ -82,7 +82,7 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
         return Ok(());
     }
     if world.has_tag(attacker, "stunned") {
-        return world.call(Act::new(attacker, "{the actor} [are] too dazed to strike."));
+        return world.call(Act::new(attacker, msg!(world, "blow-dazed")));
     }
     let (own, other) =
         (world.call(Rate { entity: attacker })?, world.call(Rate { entity: defender })?);
@@ -93,21 +93,20 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
     let hit = world.chance(f64::from(percent) / 100.0);
     if hit {
         let is_critical = world.chance(f64::from(rules.critical_percent) / 100.0);
-        let (times, how) =
-            if is_critical { (2, " with all {actor.their} might!") } else { (1, ".") };
+        let times = if is_critical { 2 } else { 1 };
         let amount = (world.roll(least.into()..=most.into()) * times) as f32;
-        let text = format!("{{the actor}} [{}] {{the target}}{how}", own.combat.verb);
+        let text = msg!(world, "blow", verb = own.combat.verb, is_critical);
         let blow = Strike {
             attacker,
             target: defender,
             amount,
             kind: own.combat.kind,
-            text,
+            text: text.into(),
             weapon: own.weapon,
         };
         tried(world, |world| world.call(blow).map(drop))?;
     } else {
-        world.call(Act::new(attacker, "{the actor} [miss] {the target}.").target(defender))?;
+        world.call(Act::new(attacker, msg!(world, "blow-miss")).target(defender))?;
     }
     if is_alive(world, defender) && together(world, attacker, defender) {
         world.emit(Attacked { attacker, defender, hit })?;
@@ -123,18 +122,11 @@ fn tell_standing(world: &mut World, fighter: Entity) -> Outcome {
     let (Some(own), Some(other)) = (world.get::<Health>(fighter), world.get::<Health>(foe)) else {
         return Ok(());
     };
-    let (color, advice) = if own.current < own.max / 4.0 {
-        (Color::Red, " You should `flee`!")
-    } else {
-        (Color::Cyan, "")
-    };
-    let theirs = about(world, fighter, "{the target}", foe)?;
+    let is_low = own.current < own.max / 4.0;
+    let foe = about(world, fighter, msg!(world, "fight-foe"), foe)?;
     let percent = (other.current / other.max * 100.0).ceil();
-    let line = format!(
-        "You: {}/{}. {theirs}: {percent}%.{advice}",
-        own.current.floor().max(1.0),
-        own.max.floor()
-    );
-    world.tell(fighter, Text::new().styled(color, line));
+    let (health, most) = (own.current.floor().max(1.0), own.max.floor());
+    let line = msg!(world, "fight-standing", health, most, foe, percent, is_low);
+    world.tell(fighter, line.in_style(if is_low { Color::Red } else { Color::Cyan }));
     Ok(())
 }

@@ -6,19 +6,13 @@ use super::make_for;
 use crate::{
     all,
     combat::{opponent, present},
-    words::name,
+    telling::name,
 };
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Recipe>();
     pack.event::<Crafted>();
-    pack.command("craft", craft)
-        .alias("recipes")
-        .alias("make")
-        .alias("brew")
-        .alias("forge")
-        .usage("craft [THING]")
-        .help("Lists what can be made, or makes one from what you carry.");
+    pack.command("craft", craft);
 }
 
 fn recipes(world: &World, player: Entity) -> Vec<Recipe> {
@@ -33,18 +27,19 @@ fn recipes(world: &World, player: Entity) -> Vec<Recipe> {
 fn list(world: &mut World, player: Entity) -> Outcome {
     let mut text = String::new();
     for Recipe { makes, needs, at } in recipes(world, player) {
-        let (needs, place) = (
-            world.call(ListNames { things: needs })?,
-            at.map(|it| format!(", at {}", name(world, it))),
-        );
-        text += &format!("\n  {}, from {needs}{}", name(world, makes), place.unwrap_or_default());
+        let (makes, needs) = (name(world, makes), world.call(ListNames { things: needs })?);
+        let line = match at {
+            Some(bench) => msg!(world, "recipe-at", makes, needs, bench = name(world, bench)),
+            None => msg!(world, "recipe", makes, needs),
+        };
+        text += &format!("\n  {line}");
     }
     world.tell(
         player,
         if text.is_empty() {
-            "There is nothing to make.".into()
+            msg!(world, "craft-none")
         } else {
-            format!("You can `craft`:{text}")
+            msg!(world, "craft-heading").plain(text)
         },
     );
     Ok(())
@@ -56,14 +51,11 @@ fn craft(world: &mut World, call: &Call) -> Outcome {
         return list(world, player);
     }
     if opponent(world, player).is_some() {
-        return refuse("Not in the middle of a fight.");
+        return refuse(msg!(world, "not-in-a-fight"));
     }
     let products = Scope::Among(recipes.iter().map(|recipe| recipe.makes).collect());
     let wanted = world.call(
-        Find::new(player, &call.args)
-            .within(products)
-            .or_say("You don't know how to make that. `craft` lists what you do.")
-            .one(),
+        Find::new(player, &call.args).within(products).or_say(msg!(world, "craft-unknown")).one(),
     )?[0];
     // There may be several ways to make it. If none works, the first says why.
     let mut first_refusal = None;
@@ -86,16 +78,17 @@ fn follow(world: &mut World, player: Entity, recipe: &Recipe) -> Outcome {
         }
     }
     if !lacking.is_empty() {
-        return refuse(format!("You still need {}.", world.call(ListNames { things: lacking })?));
+        let things = world.call(ListNames { things: lacking })?;
+        return refuse(msg!(world, "craft-lacking", things));
     }
     if let Some(bench) = recipe.at
         && !present(world, player).into_iter().any(|it| it == bench || world.is_a(it, bench))
     {
-        return refuse(format!("You need to be at {} for that.", name(world, bench)));
+        return refuse(msg!(world, "craft-elsewhere", bench = name(world, bench)));
     }
     let parts = world.call(ListNames { things: used.clone() })?;
     used.into_iter().try_for_each(|part| world.destroy(part))?;
     let item = make_for(world, player, recipe.makes)?;
-    world.call(Act::new(player, "{actor} [make] {item} from {words}.").item(item).words(parts))?;
+    world.call(Act::new(player, msg!(world, "craft")).item(item).words(parts))?;
     world.emit(Crafted { player, item }).map(drop)
 }

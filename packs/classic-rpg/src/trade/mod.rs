@@ -7,24 +7,24 @@ use mudhost_classic_rpg_types::{GiveItem, GiveMoney, TakeItem, TakeMoney};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Belongings, Coins, ListNames, Pay, Position, Purse};
 
-use crate::{holds, words::name};
+use crate::{holds, telling::name};
 
 pub fn register(pack: &mut Pack) {
     shops::register(pack);
     crafting::register(pack);
     pack.function(|world, GiveItem { to, template }| {
         let item = make_for(world, to, template)?;
-        world.tell(to, format!("You receive {}.", name(world, item)));
+        world.tell(to, msg!(world, "receive-item", name = name(world, item)));
         Ok(item)
     });
     pack.function(take_item);
     pack.function(|world, GiveMoney { to, coins: count }| {
-        world.tell(to, format!("You receive {}.", Coins(count)));
+        world.tell(to, msg!(world, "receive-coins", coins = Coins(count).text(world)));
         holds(world.exists(to))?;
         world.call(Pay::to(to, count))
     });
     pack.function(|world, TakeMoney { from, coins: count }| {
-        world.tell(from, format!("You pay {}.", Coins(count)));
+        world.tell(from, msg!(world, "pay", coins = Coins(count).text(world)));
         // A tree that cannot be paid fails without a word.
         holds(world.exists(from) && balance(world, from) >= count)?;
         world.call(Pay::by(from, count))
@@ -42,7 +42,7 @@ fn take_item(world: &mut World, TakeItem { from, item, count }: TakeItem) -> Out
     holds(things.len() >= count as usize)?;
     things.truncate(count as usize);
     let names = world.call(ListNames { things: things.clone() })?;
-    world.tell(from, format!("You hand over {names}."));
+    world.tell(from, msg!(world, "hand-over", things = names));
     things.into_iter().try_for_each(|thing| world.destroy(thing))
 }
 

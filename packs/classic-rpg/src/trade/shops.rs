@@ -10,7 +10,7 @@ use mudhost_stdlib_types::{
 use super::{balance, make_for};
 use crate::{
     combat::{opponent, present},
-    words::{name, refuse_about},
+    telling::{about, is_all, name, refuse_about},
 };
 
 const MOST_AT_ONCE: usize = 100;
@@ -30,15 +30,11 @@ pub fn register(pack: &mut Pack) {
     pack.event::<Trading>();
     pack.question(offer_answered);
     pack.on(offer_goods).priority(Priority::Low);
-    pack.action("list", "list {ref}").title("Shop with");
-    pack.command("list", list)
-        .usage("list [THING]")
-        .help("Shows what is for sale here, or one thing closely.");
-    pack.typed_command("buy [<count>] <thing>", buy)
-        .help("Buys something, by its name or its number in the `list`.");
-    pack.typed_command("sell <thing>", sell)
-        .help("Sells something.\nFor several things, such as `all`, you are asked first.");
-    pack.typed_command("value <thing>", value).help("Asks what a shop would pay.");
+    pack.action("list", "list {ref}");
+    pack.command("list", list);
+    pack.typed_command("buy [<count>] <thing>", buy);
+    pack.typed_command("sell <thing>", sell);
+    pack.typed_command("value <thing>", value);
 }
 
 fn offer_goods(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome {
@@ -51,9 +47,9 @@ fn offer_goods(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome
 fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)> {
     let found =
         present(world, customer).into_iter().find_map(|it| Some((it, world.get::<Shop>(it)?)));
-    let (keeper, mut shop) = found.or_refuse("There is no shop here.")?;
+    let (keeper, mut shop) = found.or_refuse(msg!(world, "shop-none"))?;
     if opponent(world, keeper).or(opponent(world, customer)).is_some() || !world.work_for(keeper) {
-        return refuse("This is no time to trade.");
+        return refuse(msg!(world, "shop-busy"));
     }
     shop.sells.retain(|&it| world.has::<Item>(it));
     Ok((keeper, shop))
@@ -81,7 +77,7 @@ fn price(
 }
 
 fn goods_named(world: &mut World, customer: Entity, shop: &Shop, typed: &str) -> Outcome<Entity> {
-    let missing = "That is not for sale here. `list` shows what is.";
+    let missing = msg!(world, "shop-not-for-sale");
     match typed.parse::<usize>() {
         Ok(number) => shop.sells.get(number.wrapping_sub(1)).copied().or_refuse(missing),
         Err(_) => Ok(world.call(
@@ -99,20 +95,16 @@ fn list(world: &mut World, call: &Call) -> Outcome {
         return show_goods(world, customer, &shop.1, &call.args);
     }
     if shop.1.sells.is_empty() {
-        return refuse_about(world, customer, "{the target} only [buy].", shop.0);
+        return refuse_about(world, customer, msg!(world, "shop-only-buys"), shop.0);
     }
-    let mut text = crate::words::about(world, customer, "{the target} [sell]:", shop.0)?;
+    let mut text = about(world, customer, msg!(world, "shop-heading"), shop.0)?;
     for (number, &item) in (1..).zip(&shop.1.sells) {
-        let price = Coins(price(world, &shop, customer, item, true)?);
-        text.push(Style::PLAIN, format!("\n  {number}. {}, {price}", name(world, item)));
+        let price = Coins(price(world, &shop, customer, item, true)?).text(world);
+        let line = msg!(world, "shop-line", number, name = name(world, item), price);
+        text.push(Style::PLAIN, format!("\n  {line}"));
     }
-    world.tell(
-        customer,
-        text.plain(format!(
-            "\nYou have {}. `list THING` shows one closely.",
-            Coins(balance(world, customer))
-        )),
-    );
+    let footer = msg!(world, "shop-footer", coins = Coins(balance(world, customer)).text(world));
+    world.tell(customer, text.plain(format!("\n{footer}")));
     Ok(())
 }
 
@@ -134,17 +126,17 @@ fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String)
     let template = goods_named(world, customer, &shop.1, &typed)?;
     let total = price(world, &shop, customer, template, true)?.saturating_mul(count as u64);
     world.call(Pay::by(customer, total))?;
-    let deed = Act::new(customer, "{actor} [buy] {item}.")
+    let deed = Act::new(customer, msg!(world, "buy"))
         .item(template)
         .count(count)
-        .words(Coins(total).to_string());
-    world.call(deed.to_actor("You buy {item} for {words}."))?;
+        .words(Coins(total).text(world));
+    world.call(deed.to_actor(msg!(world, "buy-you")))?;
     for _ in 0..count {
         world.call(CanCarry { entity: customer, item: template })?;
         let item = make_for(world, customer, template)?;
         world
             .emit(Trading { shop: shop.0, customer, item, buying: true })?
-            .or_refuse("The deal is off.")?;
+            .or_refuse(msg!(world, "deal-off"))?;
     }
     Ok(())
 }
@@ -159,11 +151,11 @@ fn appraise(
     let deals_in_it =
         shop.1.buys.is_empty() || shop.1.buys.iter().any(|&kind| world.is_a(item, kind));
     let why = match price(world, shop, customer, item, false)? {
-        _ if world.target::<Position>(item) != Some(customer) => "You no longer have {the target}.",
-        _ if world.has::<Worn>(item) => "You must `remove` {the target} first.",
-        _ if !world.sources::<Position>(item).is_empty() => "You must empty {the target} first.",
-        _ if !deals_in_it => "This shop does not deal in things like {the target}.",
-        0 => "This shop would give nothing for {the target}.",
+        _ if world.target::<Position>(item) != Some(customer) => msg!(world, "sell-gone"),
+        _ if world.has::<Worn>(item) => msg!(world, "sell-worn"),
+        _ if !world.sources::<Position>(item).is_empty() => msg!(world, "sell-not-empty"),
+        _ if !deals_in_it => msg!(world, "sell-wrong-kind"),
+        0 => msg!(world, "sell-worthless"),
         price => return Ok(price),
     };
     refuse_about(world, customer, why, item)
@@ -173,13 +165,12 @@ fn appraise(
 fn offer_for(world: &mut World, customer: Entity, words: &str) -> Outcome<Offer> {
     let shop = shop_here(world, customer)?;
     let CarriedItems(named) = CarriedItems::read(world, customer, words)?;
-    let (mut offer, is_all) =
-        (Offer { items: vec![], total: 0 }, words.eq_ignore_ascii_case("all"));
+    let (mut offer, means_all) = (Offer { items: vec![], total: 0 }, is_all(world, words));
     for &item in &named {
         match appraise(world, &shop, customer, item) {
             Err(Stop::Refusal(_)) if named.len() > 1 => {}
             // Nobody who types `sell all` means to go on in the dark.
-            _ if is_all && world.has_tag(item, "luminous") => {}
+            _ if means_all && world.has_tag(item, "luminous") => {}
             price if offer.items.len() < MOST_AT_ONCE => {
                 offer.total = offer.total.saturating_add(price?);
                 offer.items.push(item);
@@ -187,12 +178,15 @@ fn offer_for(world: &mut World, customer: Entity, words: &str) -> Outcome<Offer>
             _ => break,
         }
     }
-    if offer.items.is_empty() { refuse("This shop wants none of that.") } else { Ok(offer) }
+    if offer.items.is_empty() { refuse(msg!(world, "sell-none-wanted")) } else { Ok(offer) }
 }
 
 fn tell_offer(world: &mut World, customer: Entity, offer: &Offer) -> Outcome {
     let names = world.call(ListNames { things: offer.items.clone() })?;
-    world.tell(customer, format!("You would get {} for {names}.", Coins(offer.total)));
+    world.tell(
+        customer,
+        msg!(world, "sell-offer", coins = Coins(offer.total).text(world), things = names),
+    );
     Ok(())
 }
 
@@ -202,21 +196,25 @@ fn value(world: &mut World, customer: Entity, words: String) -> Outcome {
 
 fn sell(world: &mut World, customer: Entity, words: String) -> Outcome {
     let offer = offer_for(world, customer, &words)?;
-    if offer.items.len() == 1 && !words.eq_ignore_ascii_case("all") {
+    if offer.items.len() == 1 && !is_all(world, &words) {
         return close_deal(world, customer, &offer);
     }
     tell_offer(world, customer, &offer)?;
-    world.ask(customer, "Sell? (yes/no) ", offer)
+    let (yes, no) = (world.words("host:input-yes"), world.words("host:input-no"));
+    world.ask(customer, msg!(world, "sell-question", yes = yes.first(), no = no.first()), offer)
 }
 
 fn offer_answered(world: &mut World, answer: Answer<Offer>) -> Outcome {
-    let typed = answer.line.to_lowercase();
-    let agrees = !typed.is_empty() && "yes".starts_with(&typed);
+    let typed = fold(&answer.line);
+    let begins = |id| world.words(id).understood().any(|word| fold(word).starts_with(&typed));
+    let (agrees, declines) = (begins("host:input-yes"), begins("host:input-no"));
+    // What could be either, as an empty line, sells nothing.
+    let agrees = agrees && !declines || world.words("host:input-yes").contains(&typed);
     let dealt = world.attempt(|world| {
         if agrees {
             close_deal(world, answer.player, &answer.question)
         } else {
-            refuse("You keep your things.")
+            refuse(msg!(world, "sell-declined"))
         }
     });
     // A refusal of the answer itself would ask again.
@@ -224,7 +222,7 @@ fn offer_answered(world: &mut World, answer: Answer<Offer>) -> Outcome {
         Err(Stop::Refusal(reason)) => world.tell(answer.player, reason),
         other => other?,
     }
-    if agrees || "no".starts_with(&typed) {
+    if agrees || declines {
         return Ok(());
     }
     // The player has moved on to a command.
@@ -242,15 +240,15 @@ fn close_deal(world: &mut World, customer: Entity, offer: &Offer) -> Outcome {
         total = total.saturating_add(appraise(world, &shop, customer, item)?);
     }
     if total < offer.total {
-        return refuse(format!("The offer has fallen to {}. Nothing is sold.", Coins(total)));
+        return refuse(msg!(world, "sell-offer-fallen", coins = Coins(total).text(world)));
     }
     let names = world.call(ListNames { things: offer.items.clone() })?;
-    let deed = Act::new(customer, "{actor} [sell] {words}.").words(names);
-    world.call(deed.to_actor(format!("You sell {{words}} for {}.", Coins(total))))?;
+    let deed = Act::new(customer, msg!(world, "sell")).words(names);
+    world.call(deed.to_actor(msg!(world, "sell-you", coins = Coins(total).text(world))))?;
     for &item in &offer.items {
         world
             .emit(Trading { shop: shop.0, customer, item, buying: false })?
-            .or_refuse("The deal is off.")?;
+            .or_refuse(msg!(world, "deal-off"))?;
         world.destroy(item)?;
     }
     world.call(Pay::to(customer, total))

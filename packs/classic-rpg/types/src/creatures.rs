@@ -20,10 +20,15 @@ pub struct Guards {
     /// The exit.
     pub exit: String,
     /// What they are told, as for `act`, with the guard as the target.
-    #[data(default = "{the target} [bar] your way.")]
+    #[data(default = String::from(Guards::USUAL_REFUSAL))]
     pub refusal: String,
     /// An item, or its template, that gets its bearer past.
     pub pass: Option<Entity>,
+}
+
+impl Guards {
+    /// The default `refusal`. Players get the message `guard-refusal` in its place.
+    pub const USUAL_REFUSAL: &str = "{the target} [bar] your way.";
 }
 
 /// It says or does something now and then.

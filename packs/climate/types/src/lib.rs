@@ -35,11 +35,11 @@ pub struct Climate {
     /// The first hour of the night. Unless it is after dawn, there is no day.
     #[data(default = 20, max = 24)]
     pub dusk: u32,
-    /// What those outdoors are told at dawn.
-    #[data(default = "Dawn breaks in the east.", max_len = 500)]
+    /// What those outdoors are told at dawn, in place of the message `dawn`.
+    #[data(default, max_len = 500)]
     pub at_dawn: String,
-    /// What they are told at dusk.
-    #[data(default = "The light fades, and night falls.", max_len = 500)]
+    /// What they are told at dusk, in place of the message `dusk`.
+    #[data(default, max_len = 500)]
     pub at_dusk: String,
 }
 

@@ -1,7 +1,5 @@
 //! Things, people and coins as the arguments of typed commands.
 
-use std::fmt;
-
 use mudhost_pack_api::prelude::*;
 
 use crate::{Act, Find, Health, Npc, Phrase, Player, Scope};
@@ -92,8 +90,7 @@ impl Argument for AnyPlayer {
     }
 }
 
-/// An argument: a number of coins above zero, which the actor need not have. It is shown as
-/// `1 coin` or `5 coins`.
+/// An argument: a number of coins above zero, which the actor need not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Coins(pub u64);
 
@@ -110,11 +107,5 @@ impl Coins {
     pub fn text(&self, world: &World) -> Text {
         let count = mudhost_pack_api::ToMessageValue::to_message_value(&self.0);
         world.translate("stdlib:coins", &[("count", count)]).unwrap_or_default()
-    }
-}
-
-impl fmt::Display for Coins {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.0, if self.0 == 1 { "coin" } else { "coins" })
     }
 }

@@ -1,0 +1,16 @@
+kit-notched-sword =
+    .verb = slash
+    .name = a notched sword
+    .description = It has had several owners, and outlived them all.
+kit-ash-staff =
+    .verb = thump
+    .name = an ash staff
+    .description = It is mostly for leaning on while you think.
+kit-plain-mace =
+    .verb = club
+    .name = a plain mace
+    .description = It sheds no blood, at least on the outside.
+kit-thin-knife =
+    .verb = stab
+    .name = a thin knife
+    .description = It has been sharpened so often that there is not much left.
