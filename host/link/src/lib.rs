@@ -27,6 +27,7 @@ mod revision;
 mod settings;
 mod stored;
 mod stores;
+mod stray_messages;
 mod types;
 mod word;
 mod wording;
