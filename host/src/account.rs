@@ -3,8 +3,9 @@
 use std::io;
 
 use mudhost_accounts::{Accounts, check_name, check_password, role_name};
-use mudhost_config::Folder;
+use mudhost_config::{Config, Folder, text_file};
 use mudhost_gateway::control::{self, ControlError};
+use mudhost_language::{Catalogue, files, text};
 
 use crate::{
     Result,
@@ -16,8 +17,8 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
     let accounts = Accounts::open(folder)?;
     match command {
         AccountCommand::Create { name, role, password } => {
-            check_name(&name, role)?;
-            accounts.create(&name, &read_password(password)?, role)?;
+            check_name(&name, role, &catalogue(folder))?;
+            let name = accounts.create(&name, &read_password(password)?, role)?.name;
             say(format_args!("Created {name}, with the role {}.", role_name(role)));
         }
         AccountCommand::List => {
@@ -35,7 +36,8 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
             accounts.set_password(&name, &read_password(password)?)?;
             say(format_args!("Changed the password of {name}."));
             // Whoever is logged in may be why it was changed. The game refuses if nobody is.
-            let kick = format!("@kick {name} your password has been changed.");
+            let kick =
+                format!("@kick {name} {}", text!(catalogue(folder), "kicked-reason-password"));
             match control::run_line(folder, &kick) {
                 Ok(answer) if answer.ok => say(format_args!("{name} has been disconnected.")),
                 Ok(_) | Err(ControlError::NotRunning(_)) => {}
@@ -44,6 +46,12 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// In English if the config is broken, which must not keep an owner from their accounts.
+fn catalogue(folder: &Folder) -> Catalogue {
+    let language = Config::load(folder, &[]).unwrap_or_default().game.language;
+    Catalogue::of_host(files::find(folder, &language, &[], text_file::read).locales)
 }
 
 fn read_password(source: PasswordSource) -> Result<String> {

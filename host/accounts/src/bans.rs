@@ -6,15 +6,19 @@ use std::{
 };
 
 use mudhost_config::Networks;
+use mudhost_language::text;
+use mudhost_text::fold;
 use mudhost_wire::{BanSort, Role};
 use rusqlite::Row;
 use serde::Serialize;
 
-use crate::{AccountError, Accounts};
+use crate::{
+    AccountError, Accounts, Refusal, likeness::Likeness, refusal::AnyLanguage, rules::is_in_names,
+};
 
 /// Every login is checked against all of them.
 const MAX_BANS: usize = 10_000;
-const MAX_PATTERN_BYTES: usize = 64;
+const MAX_PATTERN_LETTERS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ban {
@@ -31,27 +35,41 @@ impl Ban {
     pub fn holds_against(&self, name: &str, role: Role, address: Option<IpAddr>) -> bool {
         role != Role::Admin
             && match self.sort {
-                BanSort::Account => self.target.eq_ignore_ascii_case(name),
-                BanSort::Name => fits(&self.target, &name.to_ascii_lowercase()),
+                BanSort::Account => fold(&self.target) == fold(name),
+                // `*corn*` keeps a newcomer from being `Comet`, and locks out nobody who is.
+                BanSort::Name if self.target.is_ascii() && name.is_ascii() => {
+                    fits(&self.target, &fold(name))
+                }
+                BanSort::Name => self.seems_to_fit(&Likeness::of(name)),
                 BanSort::Address => (Networks::parse(&self.target).zip(address))
                     .is_some_and(|(range, address)| range.contains(&address.to_canonical())),
             }
     }
 
-    /// As in "banned until 2030-01-01T00:00:00Z: spam".
+    fn seems_to_fit(&self, name: &Likeness) -> bool {
+        Likeness::of(&self.target).compare(name, fits)
+    }
+
+    fn end(&self) -> Option<String> {
+        let until = UNIX_EPOCH + Duration::from_secs(self.until?.unsigned_abs());
+        Some(humantime::format_rfc3339_seconds(until).to_string())
+    }
+
+    /// For the staff, as in "banned until 2030-01-01T00:00:00Z: spam".
     pub fn terms(&self) -> String {
-        let mut words = "banned".to_string();
-        if let Some(until) = self.until {
-            let until = UNIX_EPOCH + Duration::from_secs(until.unsigned_abs());
-            words += &format!(" until {}", humantime::format_rfc3339_seconds(until));
-        }
+        let words = self.end().map_or("banned".into(), |until| format!("banned until {until}"));
         if self.reason.is_empty() { words + "." } else { format!("{words}: {}", self.reason) }
     }
 
     /// For whoever it holds against.
-    pub fn notice(&self) -> String {
-        let whose = if self.sort == BanSort::Name { "That" } else { "Your" };
-        format!("{whose} {} is {}", self.sort.name(), self.terms())
+    pub fn notice(&self) -> Refusal {
+        let sort = self.sort.name();
+        match (self.end(), self.reason.as_str()) {
+            (None, "") => text!(AnyLanguage, "banned", sort),
+            (None, reason) => text!(AnyLanguage, "banned-for", sort, reason),
+            (Some(until), "") => text!(AnyLanguage, "banned-until", sort, until),
+            (Some(until), reason) => text!(AnyLanguage, "banned-until-for", sort, until, reason),
+        }
     }
 }
 
@@ -80,7 +98,10 @@ impl Accounts {
     }
 
     pub fn unban(&self, sort: BanSort, target: &str) -> Result<(), AccountError> {
-        let target = normal_form(sort, target)?;
+        let target = match sort {
+            BanSort::Account => self.stored_name(target)?.unwrap_or(target.into()),
+            _ => normal_form(sort, target)?,
+        };
         let delete = "DELETE FROM bans WHERE sort = ? AND target = ? AND coalesce(until > ?, true)";
         if self.database.execute(delete, (sort.name(), &target, now()))? == 0 {
             let why = format!("There is no ban of the {} {target}. @ban lists them.", sort.name());
@@ -113,6 +134,22 @@ impl Accounts {
     ) -> Result<Option<Ban>, AccountError> {
         Ok(self.bans()?.into_iter().find(|ban| ban.holds_against(name, role, address)))
     }
+
+    /// The one that keeps somebody from taking this name. Whose account is banned is not a
+    /// stranger's business: its name is simply taken.
+    pub(crate) fn ban_against_taking(
+        &self,
+        name: &str,
+        role: Role,
+        address: Option<IpAddr>,
+    ) -> Result<Option<Ban>, AccountError> {
+        let likeness = Likeness::of(name);
+        Ok(self.bans()?.into_iter().find(|ban| match ban.sort {
+            BanSort::Account => false,
+            BanSort::Name => role != Role::Admin && ban.seems_to_fit(&likeness),
+            BanSort::Address => ban.holds_against(name, role, address),
+        }))
+    }
 }
 
 fn now() -> i64 {
@@ -124,13 +161,13 @@ fn normal_form(sort: BanSort, target: &str) -> Result<String, AccountError> {
     match sort {
         BanSort::Account => Ok(target.into()),
         BanSort::Name => {
-            let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-*".contains(&byte);
-            if target.len() > MAX_PATTERN_BYTES || !target.bytes().all(is_allowed) {
+            let (target, is_allowed) = (fold(target), |it| is_in_names(it) || it == '*');
+            if target.chars().count() > MAX_PATTERN_LETTERS || !target.chars().all(is_allowed) {
                 Err(refuse("A pattern has up to 64 letters, digits, _, - and *."))
             } else if target.bytes().all(|byte| byte == b'*') {
                 Err(refuse("That is every name. `game.registration = false` keeps newcomers out."))
             } else {
-                Ok(target.to_ascii_lowercase())
+                Ok(target)
             }
         }
         BanSort::Address => {

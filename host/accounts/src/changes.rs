@@ -6,10 +6,14 @@
 use std::{path::Path, time::Duration};
 
 use mudhost_config::{Folder, state};
-use mudhost_wire::{AccountId, BanSort, Role};
+use mudhost_language::{Catalogue, text};
+use mudhost_wire::{AccountId, Role};
 use rusqlite::{Connection, OpenFlags, Row};
 
-use crate::{Account, AccountError, Accounts, check_name, role_name, role_named};
+use crate::{
+    Account, AccountError, Accounts, check_name, name_index, normalise_name, refusal::AnyLanguage,
+    role_name, role_named,
+};
 
 pub struct OutboxEntry {
     pub serial: i64,
@@ -30,23 +34,31 @@ impl Accounts {
         Ok(())
     }
 
-    pub fn rename(&self, name: &str, new_name: &str) -> Result<(), AccountError> {
-        let account = self.find(name)?;
-        check_name(new_name, account.role)?;
-        let mut bans = self.bans()?.into_iter().filter(|ban| ban.sort == BanSort::Name);
-        if let Some(ban) = bans.find(|ban| ban.holds_against(new_name, account.role, None)) {
-            return Err(AccountError::Refused(ban.notice()));
+    /// The catalogue has the reserved words.
+    pub fn rename(
+        &self,
+        name: &str,
+        new_name: &str,
+        catalogue: &Catalogue,
+    ) -> Result<(), AccountError> {
+        let (account, new_name) = (self.find(name)?, normalise_name(new_name)?);
+        check_name(&new_name, account.role, catalogue)?;
+        if let Some(ban) = self.ban_against_taking(&new_name, account.role, None)? {
+            return Err(ban.notice().into());
         }
-        let update = "UPDATE OR IGNORE accounts SET name = ? WHERE name = ?";
-        if self.database.execute(update, [new_name, name])? == 0 {
-            return Err(AccountError::Refused(format!("The name {new_name} is taken.")));
-        }
-        Ok(())
+        self.transact(|| {
+            self.check_free(&new_name, Some(&account.name))?;
+            let update = "UPDATE accounts SET name = ? WHERE name = ?";
+            if self.database.execute(update, [&new_name, &account.name])? == 0 {
+                return Err(text!(AnyLanguage, "account-gone").into());
+            }
+            Ok(name_index::add(&self.database, &new_name)?)
+        })
     }
 
     pub fn delete(&self, name: &str) -> Result<Account, AccountError> {
         let account = self.find_below_admin(name, "deleted")?;
-        self.database.execute("DELETE FROM accounts WHERE name = ?", [name])?;
+        self.database.execute("DELETE FROM accounts WHERE name = ?", [&account.name])?;
         self.erase_deleted();
         Ok(account)
     }

@@ -3,6 +3,9 @@
 mod bans;
 mod changes;
 mod hasher;
+mod likeness;
+mod name_index;
+mod refusal;
 mod requests;
 mod rules;
 mod store;
@@ -11,9 +14,10 @@ pub use bans::Ban;
 pub use changes::{OutboxEntry, copy_with_world};
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
+pub use refusal::Refusal;
 pub use requests::{AccountReply, AccountRequest};
-use rules::normalise_password;
 pub use rules::{check_name, check_password};
+use rules::{normalise_name, normalise_password};
 use serde::{Deserialize, Serialize};
 pub use store::Accounts;
 
@@ -28,7 +32,10 @@ pub struct Account {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum AccountError {
-    /// The request was wrong, in words for whoever made it.
+    /// What a player may have asked for is not allowed.
+    #[error(transparent)]
+    Invalid(#[from] Refusal),
+    /// What only the staff can ask for was wrong, in words for them.
     #[error("{0}")]
     Refused(String),
     /// The database failed, in words for the game's owner.

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use mudhost_terminal::Settings;
-use mudhost_wire::{AccountId, BanSort, Role};
+use mudhost_wire::{AccountId, Role};
 use serde::{Deserialize, Serialize};
 
 use crate::{Account, AccountError, Accounts, Ban};
@@ -61,10 +61,10 @@ impl Accounts {
         Ok(match request {
             AccountRequest::Exists { name } => AccountReply::Exists(self.exists(&name)?),
             AccountRequest::MayRegister { name, peer } => {
-                let ban = self.ban_against(&name, Role::Player, Some(peer))?;
-                // Whose account is banned is not a stranger's business; its name is simply taken.
-                let ban = ban.filter(|ban| ban.sort != BanSort::Account);
-                ban.map_or(AccountReply::NotBanned, AccountReply::Banned)
+                match self.ban_against_taking(&name, Role::Player, Some(peer))? {
+                    Some(ban) => AccountReply::Banned(ban),
+                    None => self.check_free(&name, None).map(|()| AccountReply::NotBanned)?,
+                }
             }
             AccountRequest::Create { name, password } => {
                 AccountReply::Account(self.create(&name, &password, Role::Player)?)

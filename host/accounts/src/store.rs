@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use mudhost_config::{Folder, state};
+use mudhost_language::text;
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, Transaction, TransactionBehavior};
 use uuid::Uuid;
 
 use crate::{
-    Account, AccountError, check_name, check_password, hasher::Hasher, normalise_password,
-    role_name, role_named,
+    Account, AccountError, check_password, hasher::Hasher, name_index, normalise_name,
+    normalise_password, refusal::AnyLanguage, role_name, role_named,
 };
 
 /// The first that was released.
@@ -80,6 +81,7 @@ impl Accounts {
             (1.., 1..) => return Err(damaged(format!("no release wrote its format, {format}"))),
             _ => return Err(damaged("it holds no accounts table")),
         }
+        name_index::complete(&transaction)?;
         transaction.commit()?;
         Ok(Self { database, hasher: Hasher::default() })
     }
@@ -98,26 +100,30 @@ impl Accounts {
         self.hasher.free_memory_unused_for(time);
     }
 
+    /// Reserved words are for the caller to refuse, with [`check_name`](crate::check_name).
     pub fn create(&self, name: &str, password: &str, role: Role) -> Result<Account, AccountError> {
-        check_name(name, role)?;
-        let id = Uuid::new_v4();
-        let insert = "INSERT INTO accounts (id, name, role, password_hash) VALUES (?, ?, ?, ?) \
-                      ON CONFLICT (name) DO NOTHING";
-        let taken = || AccountError::Refused(format!("The name {name} is taken."));
-        // Asking first saves the hash; the conflict clause settles a race with another process.
-        if self.exists(name)? {
-            return Err(taken());
-        }
-        let row = (id.as_bytes(), name, role_name(role), self.hash(password)?);
-        if self.database.execute(insert, row)? == 0 {
-            return Err(taken());
-        }
-        Ok(Account {
-            id: AccountId(id.as_u128()),
-            name: name.into(),
-            role,
-            settings: Settings::default(),
-        })
+        let (name, id) = (normalise_name(name)?, Uuid::new_v4());
+        // Asking first saves the hash; asking again settles a race with another process.
+        self.check_free(&name, None)?;
+        let row = (id.as_bytes(), &name, role_name(role), self.hash(password)?);
+        self.transact(|| {
+            self.check_free(&name, None)?;
+            let insert = "INSERT INTO accounts (id, name, role, password_hash) VALUES (?, ?, ?, ?)";
+            self.database.execute(insert, row)?;
+            Ok(name_index::add(&self.database, &name)?)
+        })?;
+        Ok(Account { id: AccountId(id.as_u128()), name, role, settings: Settings::default() })
+    }
+
+    /// No other process writes meanwhile.
+    pub(crate) fn transact(
+        &self,
+        work: impl FnOnce() -> Result<(), AccountError>,
+    ) -> Result<(), AccountError> {
+        let transaction =
+            Transaction::new_unchecked(&self.database, TransactionBehavior::Immediate)?;
+        work()?;
+        Ok(transaction.commit()?)
     }
 
     /// Copies another game's accounts, each with a password that nobody knows.
@@ -130,11 +136,12 @@ impl Accounts {
         let copy = "INSERT INTO accounts (id, name, role, password_hash, settings) \
                     SELECT id, name, role, ?, settings FROM other.accounts";
         self.database.execute(copy, [self.hash(&Uuid::new_v4().to_string())?])?;
-        Ok(self.database.execute_batch("DETACH other")?)
+        self.database.execute_batch("DETACH other")?;
+        self.transact(|| Ok(name_index::complete(&self.database)?))
     }
 
     pub fn exists(&self, name: &str) -> Result<bool, AccountError> {
-        Ok(self.database.prepare_cached("SELECT 1 FROM accounts WHERE name = ?")?.exists([name])?)
+        Ok(self.stored_name(name)?.is_some())
     }
 
     /// The account, if the password is its own. Names are no secret, so an unknown one is not
@@ -142,7 +149,7 @@ impl Accounts {
     pub fn verify(&self, name: &str, password: &str) -> Result<Option<Account>, AccountError> {
         let query = "SELECT id, name, role, settings, password_hash FROM accounts WHERE name = ?";
         let read = |row: &Row| Ok((account(row)?, row.get::<_, String>(4)?));
-        let found = self.database.query_row(query, [name], read).optional()?;
+        let found = self.database.query_row(query, [self.stored_name(name)?], read).optional()?;
         let Some((account, hash)) = found else { return Ok(None) };
         let is_right = |password| self.hasher.verify(password, &hash).map_err(damaged);
         let normalised = normalise_password(password);
@@ -164,14 +171,15 @@ impl Accounts {
 
     pub fn find(&self, name: &str) -> Result<Account, AccountError> {
         let query = "SELECT id, name, role, settings FROM accounts WHERE name = ?";
-        self.database.query_row(query, [name], account).optional()?.ok_or_else(|| unknown(name))
+        let found = self.database.query_row(query, [self.stored_name(name)?], account);
+        found.optional()?.ok_or_else(|| unknown(name))
     }
 
     /// What an account is called by now.
     pub(crate) fn name_of(&self, id: AccountId) -> Result<String, AccountError> {
         let query = "SELECT name FROM accounts WHERE id = ?";
         let name = self.database.query_row(query, [id.0.to_be_bytes()], |row| row.get(0));
-        name.optional()?.ok_or(AccountError::Refused("The account has been deleted.".into()))
+        name.optional()?.ok_or_else(|| text!(AnyLanguage, "account-gone").into())
     }
 
     pub fn set_password(&self, name: &str, password: &str) -> Result<(), AccountError> {
@@ -194,7 +202,7 @@ impl Accounts {
     }
 
     fn update(&self, statement: &str, value: &str, name: &str) -> Result<(), AccountError> {
-        if self.database.execute(statement, [value, name])? == 0 {
+        if self.database.execute(statement, (value, self.stored_name(name)?))? == 0 {
             return Err(unknown(name));
         }
         Ok(())

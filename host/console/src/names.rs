@@ -3,7 +3,7 @@
 use mudhost_content::{entries::EntryId, nearest_key};
 use mudhost_link::RunningPack;
 use mudhost_model::spelling;
-use mudhost_pack_api::{Account, Entity, NameAsked, Uuid};
+use mudhost_pack_api::{Account, Entity, NameAsked, Uuid, fold};
 use mudhost_runtime::{Game, pack_grant};
 
 use crate::selection::selection;
@@ -77,8 +77,8 @@ pub fn exactly(game: &Game, home: &str, name: &str) -> Result<Entity, String> {
 fn candidates(game: &Game, home: &str, name: &str) -> Vec<Entity> {
     let keyed = |key: &str| game.find(game.main, key);
     let characters = |name: &str| -> Vec<_> {
-        let (all, name) = (game.world.entities_with(game.stores.account), name.to_lowercase());
-        let is_named = |it: Account| it.name.to_lowercase() == name;
+        let (all, name) = (game.world.entities_with(game.stores.account), fold(name));
+        let is_named = |it: Account| fold(&it.name) == name;
         all.filter(|&it| game.get_host(it).is_some_and(is_named)).collect()
     };
     if let Some(number) = name.strip_prefix('#') {

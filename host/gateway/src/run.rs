@@ -10,6 +10,7 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder, misnamed, state};
+use mudhost_language::text;
 use mudhost_session::Event;
 use tokio::{
     signal::unix::{Signal, SignalKind, signal},
@@ -237,7 +238,8 @@ impl Game {
         tracing::info!("shutting down");
         systemd::stopping();
         self.listeners.shutdown().await;
-        self.service.gateway.handle(Event::Broadcast("The game is shutting down."));
+        let words = text!(self.service.gateway.catalogue(), "closed-shutdown").to_string();
+        self.service.gateway.handle(Event::Broadcast(&words));
         self.world.ask(Wish::Stop);
         let result = tokio::select! {
             ended = self.world.ended() => ended.map(drop),

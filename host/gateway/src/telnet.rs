@@ -8,7 +8,7 @@ use std::{
     task::{Context, Poll, ready},
 };
 
-use mudhost_session::{Event, Socket, TOO_MANY_CONNECTIONS};
+use mudhost_session::{Event, Socket};
 use tokio::{
     io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::TcpStream,
@@ -44,7 +44,7 @@ async fn admit(
     let socket = SocketHandle::open(gateway.clone(), Event::TelnetAccepted { peer: arrival.peer });
     if socket.is_closing().is_none() {
         if let (Stream::Direct(stream), false) = (arrival.stream, port.kind.has_tls()) {
-            refuse(stream);
+            refuse(stream, &gateway.sessions().telnet_refusal());
         }
         return None;
     }
@@ -77,10 +77,9 @@ pub fn resume(socket: SocketHandle, stream: Stream) {
 }
 
 /// Does not wait for the client, so that a flood of refusals holds no descriptors.
-fn refuse(stream: TcpStream) {
+fn refuse(stream: TcpStream, words: &[u8]) {
     if let Ok(mut stream) = stream.into_std() {
-        let words = format!("{TOO_MANY_CONNECTIONS}\r\n");
-        let _ = std::io::Write::write_all(&mut stream, words.as_bytes());
+        let _ = std::io::Write::write_all(&mut stream, words);
         let _ = stream.shutdown(std::net::Shutdown::Write);
     }
 }

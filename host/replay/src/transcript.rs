@@ -4,7 +4,7 @@ use std::{fmt::Write, ops::ControlFlow};
 
 use mudhost_engine::ReplayEngine;
 use mudhost_journal::{Cause, Entry, Turn};
-use mudhost_pack_api::Text;
+use mudhost_pack_api::{Text, fold};
 use mudhost_wire::{Input, Output};
 
 use super::{
@@ -39,7 +39,7 @@ impl Transcript<'_> {
             }
             _ => return false,
         };
-        let is_theirs = replay_engine.name(*session).eq_ignore_ascii_case(self.player);
+        let is_theirs = fold(replay_engine.name(*session)) == fold(self.player);
         if is_theirs {
             let _ = writeln!(self.text, "{}", Text::from(line));
         }
@@ -50,7 +50,7 @@ impl Transcript<'_> {
         for output in outputs {
             if let Output::Text { session, text } | Output::Prompt { session, prompt: Some(text) } =
                 output
-                && replay_engine.name(*session).eq_ignore_ascii_case(self.player)
+                && fold(replay_engine.name(*session)) == fold(self.player)
             {
                 let _ = writeln!(self.text, "{text}");
             }

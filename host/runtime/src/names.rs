@@ -1,6 +1,6 @@
 //! How messages name entities.
 
-use mudhost_pack_api::{Account, Entity, Key, abi::description::Kind};
+use mudhost_pack_api::{Account, Entity, Key, abi::description::Kind, fold};
 use mudhost_schema::Value;
 
 use crate::Game;
@@ -20,8 +20,8 @@ impl Game {
 
     /// In any case, with or without a leading `*`.
     pub fn character_named(&self, name: &str) -> Option<Entity> {
-        let name = name.trim().trim_start_matches('*').to_lowercase();
-        let is_named = |it: Account| it.name.to_lowercase() == name;
+        let name = fold(name.trim().trim_start_matches('*'));
+        let is_named = |it: Account| fold(&it.name) == name;
         self.world
             .entities_with(self.stores.account)
             .find(|&it| self.get_host(it).is_some_and(is_named))

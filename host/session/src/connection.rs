@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, mem::replace, net::IpAddr};
 
 use foldhash::HashMap;
+use mudhost_language::Catalogue;
 use mudhost_terminal::{Capabilities, Terminal};
 use mudhost_wire::SessionId;
 use serde::{Deserialize, Serialize};
@@ -78,14 +79,19 @@ impl Connection {
     }
 
     /// Turns the waiting output into the socket's bytes.
-    pub fn render(&mut self, socket: Option<&mut Socket>) {
-        let output = self.queues.take_output();
+    pub fn render(&mut self, socket: Option<&mut Socket>, catalogue: &Catalogue) {
+        let is_early = matches!(&self.client, Client::Telnet(it) if it.awaits_encoding());
+        let output = if is_early && !self.queues.is_closed() {
+            Vec::new()
+        } else {
+            self.queues.take_output()
+        };
         match (&mut self.client, socket) {
             (Client::Telnet(terminal), Some(socket)) => {
-                terminal.show(output);
+                terminal.show(output, catalogue);
                 socket.push_bytes(terminal.take_output());
             }
-            (Client::Web(web), socket) => web.show(output, socket),
+            (Client::Web(web), socket) => web.show(output, socket, catalogue),
             _ => {}
         }
     }

@@ -154,8 +154,8 @@ impl ClientQueues {
         self.show(ClientOutput::Prompt(question.or(prompt)));
     }
 
-    pub fn ask(&mut self, prompt: &str, is_secret: bool) {
-        self.question = Some(Question { prompt: prompt.into(), is_secret });
+    pub fn ask(&mut self, prompt: Text, is_secret: bool) {
+        self.question = Some(Question { prompt, is_secret });
         self.ask_again();
     }
 

@@ -21,6 +21,8 @@ pub enum Timer {
     Snapshot(SessionId),
     /// A web session has no socket: time to tell the world, or to give up.
     Detached(SessionId),
+    /// The greeting stops waiting to hear whether a telnet client has UTF-8.
+    Encoding(SocketId),
 }
 
 type Queue = BTreeSet<(Uptime, Timer)>;
@@ -56,6 +58,7 @@ impl Timers {
     pub fn cancel_for_socket(&mut self, socket: SocketId) {
         self.cancel(Timer::Hello(socket));
         self.cancel(Timer::KeepAlive(socket));
+        self.cancel(Timer::Encoding(socket));
     }
 
     pub fn next_deadline(&self) -> Option<Uptime> {

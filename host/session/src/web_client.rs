@@ -1,5 +1,6 @@
 //! A browser's side of a session, which outlives its sockets.
 
+use mudhost_language::Catalogue;
 use mudhost_terminal::{Capabilities, ClientOutput, Prompt, spans};
 use mudhost_text::Text;
 use mudhost_wire::{ViewCache, client::ToClient};
@@ -42,7 +43,12 @@ impl WebClient {
     }
 
     /// Without a socket it only keeps what a client that resumes will need.
-    pub fn show(&mut self, batch: Vec<ClientOutput>, mut socket: Option<&mut Socket>) {
+    pub fn show(
+        &mut self,
+        batch: Vec<ClientOutput>,
+        mut socket: Option<&mut Socket>,
+        catalogue: &Catalogue,
+    ) {
         for output in batch {
             match output {
                 ClientOutput::Text(text) => {
@@ -54,7 +60,7 @@ impl WebClient {
                 ClientOutput::Prompt(prompt) => {
                     self.prompt = prompt;
                     if let Some(socket) = &mut socket {
-                        socket.push_message(&self.prompt_message());
+                        socket.push_message(&self.prompt_message(catalogue));
                     }
                 }
                 ClientOutput::Hide(hidden) => self.hidden = hidden,
@@ -75,23 +81,25 @@ impl WebClient {
     }
 
     /// Sends a client that resumes the texts after `seen`, the views and the prompt.
-    pub fn catch_up(&self, seen: u64, socket: &mut Socket) {
+    pub fn catch_up(&self, seen: u64, socket: &mut Socket, catalogue: &Catalogue) {
         for (seq, text) in self.texts.texts().filter(|(seq, _)| *seq > seen) {
             socket.push_message(&self.text_message(seq, text));
         }
         if let Some(snapshot) = self.view_cache.snapshot() {
             socket.push_message(&snapshot);
         }
-        socket.push_message(&self.prompt_message());
+        socket.push_message(&self.prompt_message(catalogue));
     }
 
     fn text_message(&self, seq: u64, text: &Text) -> ToClient {
         ToClient::Text { seq, spans: spans(text, self.capabilities) }
     }
 
-    fn prompt_message(&self) -> ToClient {
-        let prompt =
-            self.prompt.clone().unwrap_or_else(|| self.usual_prompt.fill(&self.view_cache));
+    fn prompt_message(&self, catalogue: &Catalogue) -> ToClient {
+        let prompt = self
+            .prompt
+            .clone()
+            .unwrap_or_else(|| self.usual_prompt.fill(&self.view_cache, catalogue));
         let Self { hidden, answered, .. } = *self;
         ToClient::Prompt { spans: spans(&prompt, self.capabilities), hidden, answered }
     }

@@ -4,12 +4,14 @@
 //! It does no I/O and reads no clock. Above it there are only [`ClientInput`] and [`ClientOutput`].
 
 pub mod bytes;
+mod encoding;
 mod messages;
 mod render;
 pub mod settings;
 mod spans;
 pub mod telnet;
 
+pub use encoding::LegacyEncoding;
 pub use messages::{ActiveSettings, ClientInput, ClientOutput};
 pub use render::Screen;
 pub use settings::{Capabilities, Colors, Prompt, Settings};
@@ -20,4 +22,11 @@ pub use telnet::{TelnetEvent, Terminal};
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+#[cfg(test)]
+fn english() -> &'static mudhost_language::Catalogue {
+    use mudhost_language::Catalogue;
+    static ENGLISH: std::sync::OnceLock<Catalogue> = std::sync::OnceLock::new();
+    ENGLISH.get_or_init(|| Catalogue::of_host(<_>::default()))
 }

@@ -3,9 +3,13 @@
 use std::{io::Write, ops::Range};
 
 use mudhost_text::{Color, Part, Style, Text, is_printable};
+use unicode_linebreak::{BreakClass, break_property, linebreaks};
 use unicode_width::UnicodeWidthChar;
 
-use crate::settings::{Capabilities, Colors};
+use crate::{
+    LegacyEncoding,
+    settings::{Capabilities, Colors},
+};
 
 pub const DEFAULT_WIDTH: u16 = 80;
 /// Leaves room for an indent and the widest letter.
@@ -18,18 +22,26 @@ pub struct Screen {
     pub color: Colors,
     /// Transliterate, for a client without UTF-8.
     pub ascii: bool,
+    /// `None` is UTF-8. The letters that it lacks are transliterated.
+    pub encoding: Option<LegacyEncoding>,
     /// Put a drawing's words in the place of its art.
     pub spoken: bool,
 }
 
 impl From<Capabilities> for Screen {
-    fn from(Capabilities { color, width, ascii, screen_reader, .. }: Capabilities) -> Self {
-        Self { width: width.unwrap_or(DEFAULT_WIDTH).into(), color, ascii, spoken: screen_reader }
+    fn from(client: Capabilities) -> Self {
+        Self {
+            width: client.width.unwrap_or(DEFAULT_WIDTH).into(),
+            color: client.color,
+            ascii: client.ascii,
+            encoding: client.encoding(),
+            spoken: client.screen_reader,
+        }
     }
 }
 
 impl Screen {
-    /// Appends `text` without a final line break. The bytes are UTF-8, so none is telnet's `ff`.
+    /// Appends `text` without a final line break. Any byte that is telnet's `ff` is doubled.
     pub fn render(&self, text: &Text, out: &mut Vec<u8>) {
         let layout = Layout::new(text, self);
         out.reserve(layout.words.len() + layout.words.len() / 2 + 16);
@@ -41,7 +53,10 @@ impl Screen {
             }
             // No letter is wider than its bytes, so a short line needs no measuring.
             let (line, row) = (&layout.words[start..end], start..end);
-            if line.len() <= width || fitting(line, width) == line.len() || layout.has_art(&row) {
+            if line.len() <= width
+                || layout.fitting(line, width) == line.len()
+                || layout.has_art(&row)
+            {
                 layout.paint(row, out);
             } else {
                 layout.wrap(row, width, out);
@@ -58,6 +73,7 @@ struct Layout {
     styles: Vec<(Range<usize>, Range<usize>)>,
     codes: Vec<u8>,
     art: Vec<Range<usize>>,
+    encoding: Option<LegacyEncoding>,
 }
 
 impl Layout {
@@ -67,7 +83,7 @@ impl Layout {
         let unseen = if screen.spoken { Part::Art } else { Part::Words };
         for (part, style, span) in text.parts().filter(|(part, ..)| *part != unseen) {
             let start = words.len();
-            push_printable(&mut words, span, screen.ascii);
+            push_printable(&mut words, span, screen);
             if screen.color != Colors::Off && style != Style::PLAIN {
                 let code = codes.len();
                 open_style(style, screen.color, &mut codes);
@@ -77,7 +93,7 @@ impl Layout {
                 art.push(start..words.len());
             }
         }
-        Self { words, styles, codes, art }
+        Self { words, styles, codes, art, encoding: screen.encoding }
     }
 
     fn has_art(&self, line: &Range<usize>) -> bool {
@@ -90,11 +106,11 @@ impl Layout {
         let mut rest = whole.trim_start_matches(' ');
         let indent = (whole.len() - rest.len()).min(width / 2);
         while !rest.is_empty() {
-            let fit = fitting(rest, width - indent);
+            let fit = self.fitting(rest, width - indent);
             let row = match rest.as_bytes().get(fit) {
                 None => rest,
                 Some(b' ') => rest[..fit].trim_end_matches(' '),
-                Some(_) => rest[..rest[..fit].rfind(' ').unwrap_or(fit)].trim_end_matches(' '),
+                Some(_) => rest[..last_break(rest, fit).unwrap_or(fit)].trim_end_matches(' '),
             };
             let start = line.end - rest.len();
             out.resize(out.len() + indent, b' ');
@@ -108,7 +124,10 @@ impl Layout {
 
     /// Writes one row, closing every style that it opens.
     fn paint(&self, row: Range<usize>, out: &mut Vec<u8>) {
-        let bytes = self.words.as_bytes();
+        let write = |words: Range<usize>, out: &mut Vec<u8>| match self.encoding {
+            Some(encoding) => encoding.encode(&self.words[words], out),
+            None => out.extend(&self.words.as_bytes()[words]),
+        };
         let first = self.styles.partition_point(|(span, _)| span.end <= row.start);
         let mut at = row.start;
         for (span, code) in &self.styles[first..] {
@@ -116,24 +135,40 @@ impl Layout {
                 break;
             }
             let (start, end) = (span.start.max(at), span.end.min(row.end));
-            out.extend(&bytes[at..start]);
+            write(at..start, out);
             out.extend(&self.codes[code.clone()]);
-            out.extend(&bytes[start..end]);
+            write(start..end, out);
             out.extend(b"\x1b[0m");
             at = end;
         }
-        out.extend(&bytes[at..row.end]);
+        write(at..row.end, out);
+    }
+
+    /// How many bytes of `words` fit in `columns`. An accent stays with its letter.
+    fn fitting(&self, words: &str, columns: usize) -> usize {
+        if words.as_bytes()[..words.len().min(columns + 1)].is_ascii() {
+            return words.len().min(columns);
+        }
+        let is_double_width = self.encoding.is_some_and(LegacyEncoding::is_double_width);
+        let mut used = 0;
+        let over = words.char_indices().find(|(_, letter)| {
+            let is_double = is_double_width && !letter.is_ascii();
+            used += if is_double { 2 } else { letter.width().unwrap_or(0) };
+            used > columns
+        });
+        over.map_or(words.len(), |(at, _)| at)
     }
 }
 
 /// `Text` filters what is put into it, but a pack can hand over any bytes as one.
-fn push_printable(words: &mut String, span: &str, ascii: bool) {
+fn push_printable(words: &mut String, span: &str, screen: &Screen) {
     // Unlike `all`, a fold has no early exit, so it is vectorised.
     if span.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n')) {
         return words.push_str(span);
     }
     for letter in span.chars().filter(|&letter| letter == '\n' || is_printable(letter)) {
-        if ascii && !letter.is_ascii() {
+        if !letter.is_ascii() && (screen.ascii || screen.encoding.is_some_and(|it| !it.has(letter)))
+        {
             let spelling = deunicode::deunicode_char(letter).unwrap_or("?");
             words.extend(spelling.chars().filter(|&letter| is_printable(letter)));
         } else {
@@ -142,18 +177,27 @@ fn push_printable(words: &mut String, span: &str, ascii: bool) {
     }
 }
 
-/// How many bytes of `words` fit in `columns`. An accent stays with its letter.
-fn fitting(words: &str, columns: usize) -> usize {
-    if words.as_bytes()[..words.len().min(columns + 1)].is_ascii() {
-        return words.len().min(columns);
+/// The last place, up to `fit`, where a row may end: at a space, or where Unicode allows it beside
+/// a letter of Chinese or Japanese.
+fn last_break(words: &str, fit: usize) -> Option<usize> {
+    let space = words[..fit].rfind(' ');
+    // With the first letter that does not fit, as that may be a closing mark.
+    let start = space.map_or(0, |at| at + 1);
+    let unspaced = &words[start..words.ceil_char_boundary(fit + 1)];
+    if unspaced.is_ascii() {
+        return space;
     }
-    let mut used = 0;
-    let mut letters = words.char_indices();
-    let over = letters.find(|(_, letter)| {
-        used += letter.width().unwrap_or(0);
-        used > columns
+    // Korean has spaces between its words.
+    let needs_no_space = |letter: char| {
+        use BreakClass::{HangulLvSyllable, HangulLvtSyllable};
+        letter.width() == Some(2)
+            && !matches!(break_property(letter.into()), HangulLvSyllable | HangulLvtSyllable)
+    };
+    let places = linebreaks(unspaced).map(|(at, _)| start + at).filter(|&at| {
+        at <= fit
+            && (words[..at].ends_with(needs_no_space) || words[at..].starts_with(needs_no_space))
     });
-    over.map_or(words.len(), |(at, _)| at)
+    places.last().or(space)
 }
 
 fn open_style(style: Style, colors: Colors, out: &mut Vec<u8>) {
@@ -203,7 +247,7 @@ mod tests {
     use super::*;
 
     const NARROW: Screen =
-        Screen { width: 12, color: Colors::Sixteen, ascii: false, spoken: false };
+        Screen { width: 12, color: Colors::Sixteen, ascii: false, encoding: None, spoken: false };
 
     fn shown(screen: Screen, text: impl Into<Text>) -> String {
         let mut out = Vec::new();
@@ -222,6 +266,38 @@ mod tests {
             ("abcdefghijke\u{301}x", "abcdefghijke\u{301}\r\nx"),
         ] {
             assert_eq!(shown(NARROW, text), expected);
+        }
+    }
+
+    #[test]
+    fn chinese_wraps_between_letters_and_keeps_its_punctuation_beside_them() {
+        for (text, expected) in [
+            ("Ann 拿起了一把长剑", "Ann 拿起了一\r\n把长剑"),
+            ("你拿起了长剑。好", "你拿起了长\r\n剑。好"),
+            ("他说：「好。」走了", "他说：\r\n「好。」走了"),
+            ("这把长剑属于Ann", "这把长剑属于\r\nAnn"),
+            ("这把剑属于Annie", "这把剑属于\r\nAnnie"),
+            ("검을 집었습니다", "검을\r\n집었습니다"),
+            ("é well-known-x", "é\r\nwell-known-x"),
+        ] {
+            assert_eq!(shown(NARROW, text), expected);
+        }
+    }
+
+    #[test]
+    fn a_legacy_encoding_spells_out_what_it_lacks_and_sends_no_controls() {
+        for (name, text, expected) in [
+            ("windows-1251", "моя café", &b"\xec\xee\xff\xff cafe"[..]),
+            ("windows-1251", "›њ", b">\x9c"),
+            ("KOI8-R", "Ъ─剑", b"\xff\xff-Jian "),
+            ("latin-1", "ÿœ›ß", b"\xff\xffoe>\xdf"),
+            ("GBK", "长剑ß", b"\xb3\xa4\xbd\xa3ss"),
+            ("GBK", "abcdefghij “", b"abcdefghij\r\n\xa1\xb0"),
+        ] {
+            let mut out = Vec::new();
+            Screen { encoding: LegacyEncoding::named(name), ..NARROW }
+                .render(&text.into(), &mut out);
+            assert_eq!(out, expected, "{text} in {name}");
         }
     }
 

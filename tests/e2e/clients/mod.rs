@@ -2,6 +2,7 @@
 
 mod abuse;
 mod floods;
+mod languages;
 mod programs;
 mod tls;
 mod window;

@@ -142,9 +142,9 @@ fn depth(value: &Value) -> usize {
 
 fn check_gmcp(message: &str) {
     let mut terminal = telnet::open(LINE_BYTES);
-    terminal.receive(&[IAC, DO, GMCP]);
+    terminal.receive(&[IAC, DO, GMCP], &crate::ENGLISH);
     let sent = [&[IAC, SB, GMCP], message.as_bytes(), &[IAC, SE]].concat();
-    match &within(memory_for(sent.len()), || terminal.receive(&sent))[..] {
+    match &within(memory_for(sent.len()), || terminal.receive(&sent, &crate::ENGLISH))[..] {
         [TelnetEvent::Input(ClientInput::Action { name, args })] => {
             check_action(name, args, LINE_BYTES)
         }

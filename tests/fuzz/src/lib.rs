@@ -13,7 +13,12 @@ pub mod schema;
 mod screen;
 pub mod telnet;
 
+use std::sync::LazyLock;
+
 pub use limits::run;
+use mudhost_language::Catalogue;
+
+static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::of_host(<_>::default()));
 
 #[cfg(test)]
 mod tests {

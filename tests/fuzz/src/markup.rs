@@ -23,6 +23,7 @@ pub fn check(mut input: &[u8]) {
         height: 0,
         screen_reader: bits & 4 != 0,
         ascii: bits & 8 != 0,
+        ..Capabilities::BROWSER
     };
     let source = stretched_text(input, 10_000);
     for text in [built(&source), Text::from_encoded(source.clone())] {
@@ -124,7 +125,7 @@ fn check_prompt(source: &str) {
     let mut view_cache = ViewCache::default();
     view_cache.apply(&Update::Views(vec![("v".into(), Some(json.into()))]));
     let prompt = Prompt::parse(template);
-    let shown = prompt.fill(&view_cache);
+    let shown = prompt.fill(&view_cache, &crate::ENGLISH);
     assert_one_line(shown.as_encoded());
     if prompt.views().next().is_none() {
         assert_eq!(shown, template.into());

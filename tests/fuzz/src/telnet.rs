@@ -7,6 +7,7 @@ use mudhost_terminal::{
 };
 
 use crate::{
+    ENGLISH,
     input::{split_once, stretched},
     limits::kept_by,
     screen::{assert_one_line, is_harmless, rows},
@@ -61,7 +62,7 @@ fn converse(sent: &[u8], read_size: usize) -> Conversation {
     for turn in sent.splitn(16, |&byte| byte == TURN) {
         let answered = heard.len();
         for (count, read) in turn.chunks(read_size).enumerate() {
-            heard.extend(terminal.receive(read));
+            heard.extend(terminal.receive(read, &ENGLISH));
             // Each write resets the compressor, which is slow.
             if count < 32 {
                 wire.extend(terminal.take_output());
@@ -79,11 +80,14 @@ fn converse(sent: &[u8], read_size: usize) -> Conversation {
             }
             _ => None,
         });
-        terminal.show(answer.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect());
+        terminal.show(
+            answer.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect(),
+            &ENGLISH,
+        );
     }
     // The first may be taken for the end of an unfinished command.
-    terminal.receive(&[IAC, SE, IAC, SE, b'\n']);
-    let next = terminal.receive(b"next\r\n");
+    terminal.receive(&[IAC, SE, IAC, SE, b'\n'], &ENGLISH);
+    let next = terminal.receive(b"next\r\n", &ENGLISH);
     assert_eq!(next, [TelnetEvent::Input(ClientInput::Line("next".into()))], "the parser is stuck");
     terminal.stop_compressing();
     wire.extend(terminal.take_output());
@@ -150,7 +154,7 @@ fn without_commands(mut output: &[u8]) -> Vec<u8> {
 
 fn a_printable_line_arrives_as_it_was_typed(input: &[u8]) {
     let line = String::from_utf8_lossy(input).replace(|letter| !is_harmless(letter), "");
-    let heard = open(LINE_BYTES).receive(format!("{line}\r\n").as_bytes());
+    let heard = open(LINE_BYTES).receive(format!("{line}\r\n").as_bytes(), &ENGLISH);
     let expected =
         if line.len() > LINE_BYTES { ClientInput::TooLong } else { ClientInput::Line(line) };
     assert_eq!(heard, [TelnetEvent::Input(expected)]);
@@ -159,7 +163,7 @@ fn a_printable_line_arrives_as_it_was_typed(input: &[u8]) {
 fn a_flood_is_not_kept(before: &[u8], flood: &[u8]) {
     let mut terminal = open(LINE_BYTES);
     let mut feed = |bytes| {
-        terminal.receive(bytes);
+        terminal.receive(bytes, &ENGLISH);
         terminal.take_output();
     };
     feed(before);

@@ -9,7 +9,7 @@ use mudhost_journal::Saved;
 use mudhost_link::StoredType;
 use mudhost_model::Clock;
 use mudhost_pack_api::{
-    __private::decode, Account, Bases, Entity, Named, PartOf, abi::description::Kind,
+    __private::decode, Account, Bases, Entity, Named, PartOf, abi::description::Kind, fold,
 };
 use mudhost_runtime::{Stores, Waiting};
 use mudhost_schema::Record;
@@ -137,7 +137,7 @@ impl OldWorld {
             let id = postcard::from_bytes(self.world.get(self.stores.account_id, player)?).ok()?;
             Some((player, name, id))
         });
-        let is_named = |name: &str| name.to_lowercase() == wanted.name.to_lowercase();
+        let is_named = |name: &str| fold(name) == fold(&wanted.name);
         let fitting = all.filter(|(_, name, id)| wanted.account == Some(*id) || is_named(name));
         fitting.max_by_key(|&(.., id)| wanted.account == Some(id))
     }

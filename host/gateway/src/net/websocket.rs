@@ -22,13 +22,10 @@ pub enum Incoming {
     Close,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FrameError {
-    #[error("Frames must be text.")]
     NotText,
-    #[error("A frame holds at most {MAX_FRAME_BYTES} bytes.")]
     TooLarge,
-    #[error("That is not a WebSocket frame.")]
     Malformed,
 }
 

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use mudhost_accounts::{Account, AccountError, Accounts, Ban, role_name};
+use mudhost_language::text;
 use mudhost_session::Event;
+use mudhost_text::{Text, fold};
 use mudhost_wire::{
     AccountId, BanSort, CONSOLE_NAME, Input, InputId, Order, RECENT_LOG, Role, Task,
 };
@@ -82,8 +84,11 @@ impl Operations {
             Task::ListBans => return self.bans().await,
             Task::Kick { name, reason } => {
                 let Account { id, name, .. } = subject(name).await?;
-                let reason = if reason.is_empty() { ".".into() } else { format!(": {reason}") };
-                if !self.expel(id, &format!("You have been kicked out{reason}")).await {
+                let words = match reason.as_str() {
+                    "" => text!(self.gateway.catalogue(), "kicked"),
+                    reason => text!(self.gateway.catalogue(), "kicked-for", reason),
+                };
+                if !self.expel(id, words).await {
                     return Err(format!("{name} is not playing."));
                 }
                 format!("Kicked {name} out.")
@@ -112,14 +117,16 @@ impl Operations {
                 self.accounts(move |accounts| accounts.set_password(&name, &password)).await?;
                 // Whoever is playing may be why it was reset.
                 if !is_own {
-                    self.expel(id, "Your password has been reset. Ask the staff for it.").await;
+                    let words = text!(self.gateway.catalogue(), "closed-password-reset");
+                    self.expel(id, words).await;
                 }
                 done + "\nIt is not shown again. The command `password` changes it."
             }
             Task::Rename { name, new_name } => {
                 let name = subject(name).await?.name;
                 let done = format!("{name} is now called {new_name}.");
-                self.change(done, move |accounts| accounts.rename(&name, &new_name)).await?
+                let catalogue = self.gateway.catalogue();
+                self.change(done, move |it| it.rename(&name, &new_name, &catalogue)).await?
             }
             Task::Delete { name } => {
                 let name = subject(name).await?.name;
@@ -165,21 +172,21 @@ impl Operations {
         let mut users = self.gateway.sessions().users();
         users.extend(self.gateway.sessions().tool_users());
         users.retain(|(it, address)| ban.holds_against(&it.name, it.role, Some(*address)));
-        users.sort_by_key(|(it, _)| it.name.to_ascii_lowercase());
+        users.sort_by_cached_key(|(it, _)| fold(&it.name));
         users.dedup_by_key(|(it, _)| it.id);
         let mut done = format!("The {} {} is {}", ban.sort.name(), ban.target, ban.terms());
         for (account, _) in users {
-            self.expel(account.id, &ban.notice()).await;
+            self.expel(account.id, ban.notice().text(&self.gateway.catalogue())).await;
             done += &format!("\nKicked {} out.", account.name);
         }
         done
     }
 
     /// Whether there was anybody to put out.
-    async fn expel(&self, account: AccountId, words: &str) -> bool {
+    async fn expel(&self, account: AccountId, words: Text) -> bool {
         let has_tool = self.gateway.sessions().tool_users().any(|it| it.0.id == account);
         let session = self.gateway.sessions().session_of(account);
-        self.gateway.handle(Event::Disconnect { account, words });
+        self.gateway.handle(Event::Disconnect { account, words: &words.to_string() });
         self.ask_world(Input::Expel { account, session }).await || session.is_some() || has_tool
     }
 
@@ -201,9 +208,10 @@ impl Operations {
         // One at a time, as an account may change again while the world is asked.
         while let Some(entry) = self.accounts(Accounts::outbox).await?.into_iter().next() {
             let (serial, account, now) = (entry.serial, entry.account, entry.now);
+            let words = text!(self.gateway.catalogue(), "closed-character-deleted").to_string();
             self.gateway.handle(match now {
                 Some((ref name, role)) => Event::AccountChanged { account, name, role },
-                None => Event::Disconnect { account, words: "Your character has been deleted." },
+                None => Event::Disconnect { account, words: &words },
             });
             if !self.ask_world(Input::Account { account, now }).await {
                 return Err("the world cannot save just now.".into());

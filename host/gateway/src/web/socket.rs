@@ -20,7 +20,8 @@ use axum::{
     routing::get,
 };
 use hyper::upgrade::OnUpgrade;
-use mudhost_session::Event;
+use mudhost_language::text;
+use mudhost_session::{Event, MAX_FRAME_BYTES};
 use tokio::{
     io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
     task::{spawn_local, yield_now},
@@ -198,7 +199,15 @@ fn poll_read(
         Ok(_) => {}
         // The link may be at fault, so its session can be resumed.
         Err(FrameError::Malformed) => return Poll::Ready(Err(io::ErrorKind::InvalidData.into())),
-        Err(error) => gateway.handle(Event::BadFrame { socket, reason: error.to_string() }),
+        Err(FrameError::NotText) => {
+            gateway.handle(Event::BadFrame { socket, reason: "Frames must be text.".into() })
+        }
+        // A long paste can cause this one, so it is in the player's language.
+        Err(FrameError::TooLarge) => {
+            let reason =
+                text!(gateway.catalogue(), "closed-frame-too-large", most = MAX_FRAME_BYTES);
+            gateway.handle(Event::BadFrame { socket, reason: reason.into() });
+        }
     }
     Poll::Ready(Ok(taken.ok().flatten().unwrap_or(Incoming::Nothing)))
 }

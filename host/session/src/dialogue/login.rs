@@ -3,15 +3,13 @@
 
 use mudhost_accounts::{Account, AccountReply, AccountRequest, Ban, check_name, check_password};
 use mudhost_config::Config;
+use mudhost_language::{Catalogue, text, words};
 use mudhost_text::{Style, Text};
 use mudhost_wire::{BanSort, Role};
 use serde::{Deserialize, Serialize};
 
 use super::{Abort, DialogueContext, NewPassword, Progress, Response};
 use crate::queues::ClientQueues;
-
-const HINT: &str = "Type your name, or `create NAME PASSWORD`, or `connect NAME PASSWORD`.";
-const CHOOSE_PASSWORD: &str = "Choose a password: ";
 
 /// What a login waits for: a line, in the steps that ask, and otherwise the accounts.
 #[derive(Default, Serialize, Deserialize)]
@@ -54,25 +52,25 @@ pub struct LoggedIn {
 type Step = Result<Progress<Login, LoggedIn>, Abort>;
 
 impl Login {
-    pub fn greet(queues: &mut ClientQueues, config: &Config) {
-        let game = &config.game;
-        queues.say(match game.banner.trim_end() {
-            "" => Text::from("Welcome to ").styled(Style::PLAIN.bold(), &game.name).plain("."),
+    pub fn greet(queues: &mut ClientQueues, config: &Config, catalogue: &Catalogue) {
+        let game = Text::new().styled(Style::PLAIN.bold(), &config.game.name);
+        queues.say(match config.game.banner.trim_end() {
+            "" => text!(catalogue, "welcome", game),
             banner => banner.into(),
         });
-        Self::restart(queues, HINT);
+        Self::restart(queues, text!(catalogue, "login-hint"), catalogue);
     }
 
-    pub fn restart(queues: &mut ClientQueues, why: &str) {
+    pub fn restart(queues: &mut ClientQueues, why: Text, catalogue: &Catalogue) {
         queues.say(why);
-        queues.ask("Name: ", false);
+        queues.ask(text!(catalogue, "login-ask-name"), false);
     }
 
     pub fn next(self, response: Response, context: &mut DialogueContext) -> Step {
         match response {
             Response::Line(line) => self.on_line(line, context),
             Response::Accounts(reply) => self.on_reply(reply, context),
-            Response::Failed(error) => Err(error.into()),
+            Response::Failed(error) => Err(context.fail(error)),
         }
     }
 
@@ -81,21 +79,22 @@ impl Login {
             Self::AskName => context.first_line(&line),
             Self::AskPassword { name } => context.connect(name, line, true),
             Self::AskWhetherToCreate { name }
-                if matches!(&*line.to_ascii_lowercase(), "y" | "yes") =>
+                if words!(context.catalogue, "input-yes").contains(&line) =>
             {
-                context.queues.ask(CHOOSE_PASSWORD, true);
+                context.queues.ask(text!(context.catalogue, "password-ask-first"), true);
                 Ok(Progress::Asked(Self::AskNewPassword { name, first: None }))
             }
             Self::AskNewPassword { name, first } => {
-                match context.choose_password(CHOOSE_PASSWORD, first, line) {
+                let prompt = text!(context.catalogue, "password-ask-first");
+                match context.choose_password(prompt, first, line) {
                     NewPassword::Asked { first } => {
                         Ok(Progress::Asked(Self::AskNewPassword { name, first }))
                     }
                     NewPassword::Chosen(password) => context.create(name, password, true),
-                    NewPassword::Cancelled => Err(Abort::Retry(HINT.into())),
+                    NewPassword::Cancelled => Err(context.hint()),
                 }
             }
-            _ => Err(Abort::Retry(HINT.into())),
+            _ => Err(context.hint()),
         }
     }
 
@@ -103,17 +102,17 @@ impl Login {
         match (self, reply) {
             (_, AccountReply::Banned(ban)) => Err(context.refuse(&ban)),
             (Self::FindName { name }, AccountReply::Exists(true)) => {
-                context.queues.ask("Password: ", true);
+                context.queues.ask(text!(context.catalogue, "login-ask-password"), true);
                 Ok(Progress::Asked(Self::AskPassword { name }))
             }
             (Self::FindName { name }, _) => {
-                check_name(&name, Role::Player)?;
-                context.queues.say("Nobody here is called that.");
+                context.check_name(&name)?;
+                context.queues.say(text!(context.catalogue, "login-unknown-name"));
                 let request = context.check_may_register(&name)?;
                 Ok(Progress::Requested(Self::CheckBansBeforeAsking { name }, request))
             }
             (Self::CheckBansBeforeAsking { name }, AccountReply::NotBanned) => {
-                context.queues.ask("Create this character? (yes/no) ", false);
+                context.queues.ask(text!(context.catalogue, "login-ask-create"), false);
                 Ok(Progress::Asked(Self::AskWhetherToCreate { name }))
             }
             (Self::CheckBansBeforeCreating { name, password, guided }, AccountReply::NotBanned) => {
@@ -127,7 +126,7 @@ impl Login {
             _ => {
                 tracing::info!("a login from {} failed", context.peer);
                 *context.failed_logins += 1;
-                Err(Abort::Retry("Wrong name or password.".into()))
+                Err(Abort::Retry(text!(context.catalogue, "login-wrong")))
             }
         }
     }
@@ -137,25 +136,39 @@ impl DialogueContext<'_> {
     fn first_line(&mut self, line: &str) -> Step {
         let (first, rest) = first_word(line);
         let (name, password) = first_word(rest);
-        match (first.to_ascii_lowercase().as_str(), password) {
-            ("create", "") | ("connect", "") | ("" | "help", _) => Err(Abort::Retry(HINT.into())),
-            ("create", _) => self.create(name.into(), password.into(), false),
-            ("connect", _) => self.connect(name.into(), password.into(), false),
-            ("quit", _) if rest.is_empty() => {
-                self.queues.say("Goodbye.");
-                Err(Abort::Disconnect)
-            }
-            _ if rest.is_empty() => {
-                let request = AccountRequest::Exists { name: first.into() };
-                Ok(Progress::Requested(Login::FindName { name: first.into() }, request))
-            }
-            _ => Err(Abort::Retry(HINT.into())),
+        let catalogue = self.catalogue;
+        // Programs send these two, so no wording takes them away.
+        let is_create =
+            words!(catalogue, "input-login-create").contains(first) || first == "create";
+        let is_connect =
+            words!(catalogue, "input-login-connect").contains(first) || first == "connect";
+        let is_help = first.is_empty() || words!(catalogue, "input-login-help").contains(first);
+        if is_connect && !password.is_empty() {
+            self.connect(name.into(), password.into(), false)
+        } else if is_create && !password.is_empty() {
+            self.create(name.into(), password.into(), false)
+        } else if is_create || is_connect || is_help || !rest.is_empty() {
+            Err(self.hint())
+        } else if words!(catalogue, "input-login-quit").contains(first) {
+            self.queues.say(text!(catalogue, "login-goodbye"));
+            Err(Abort::Disconnect)
+        } else {
+            let request = AccountRequest::Exists { name: first.into() };
+            Ok(Progress::Requested(Login::FindName { name: first.into() }, request))
         }
     }
 
+    fn hint(&self) -> Abort {
+        Abort::Retry(text!(self.catalogue, "login-hint"))
+    }
+
+    fn check_name(&self, name: &str) -> Result<(), Abort> {
+        check_name(name, Role::Player, self.catalogue).map_err(|why| self.retry(why))
+    }
+
     fn create(&mut self, name: String, password: String, guided: bool) -> Step {
-        check_name(&name, Role::Player)?;
-        check_password(&password)?;
+        self.check_name(&name)?;
+        check_password(&password).map_err(|why| self.retry(why))?;
         self.count_attempt()?;
         let request = self.check_may_register(&name)?;
         Ok(Progress::Requested(Login::CheckBansBeforeCreating { name, password, guided }, request))
@@ -163,7 +176,7 @@ impl DialogueContext<'_> {
 
     fn check_may_register(&self, name: &str) -> Result<AccountRequest, Abort> {
         if !self.config.game.registration {
-            return Err(Abort::Retry("This game is not taking new characters.".into()));
+            return Err(Abort::Retry(text!(self.catalogue, "login-registration-closed")));
         }
         Ok(AccountRequest::MayRegister { name: name.into(), peer: self.peer })
     }
@@ -178,13 +191,14 @@ impl DialogueContext<'_> {
         tracing::info!("refused {}: the {} {} is banned", self.peer, ban.sort.name(), ban.target);
         *self.failed_logins += 1;
         if ban.sort == BanSort::Name {
-            return Abort::Retry(ban.notice());
+            return self.retry(ban.notice());
         }
-        self.queues.say(ban.notice());
+        self.queues.say(ban.notice().text(self.catalogue));
         Abort::Disconnect
     }
 }
 
 fn first_word(line: &str) -> (&str, &str) {
-    line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    line.split_once(char::is_whitespace)
+        .map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }

@@ -7,8 +7,10 @@ use std::net::IpAddr;
 
 pub use account_commands::AccountCommand;
 pub use login::{LoggedIn, Login};
-use mudhost_accounts::{AccountError, AccountReply, AccountRequest, check_password};
+use mudhost_accounts::{AccountError, AccountReply, AccountRequest, Refusal, check_password};
 use mudhost_config::Config;
+use mudhost_language::{Catalogue, text};
+use mudhost_text::Text;
 
 use crate::{limits::AddressLimits, queues::ClientQueues, time::Uptime};
 
@@ -30,28 +32,15 @@ pub enum Progress<Step, Outcome> {
 
 pub enum Abort {
     /// Back to the first prompt, with this message.
-    Retry(String),
+    Retry(Text),
     Disconnect,
-}
-
-impl From<AccountError> for Abort {
-    fn from(error: AccountError) -> Self {
-        Self::Retry(match error {
-            AccountError::Refused(why) => why,
-            AccountError::Storage(why) => {
-                tracing::error!("{why}");
-                "The game cannot read or save accounts just now, so nothing was changed. \
-                 Try again later."
-                    .into()
-            }
-        })
-    }
 }
 
 /// What a step of a dialogue may use.
 pub struct DialogueContext<'a> {
     pub queues: &'a mut ClientQueues,
     pub config: &'a Config,
+    pub catalogue: &'a Catalogue,
     pub addresses: &'a mut AddressLimits,
     pub failed_logins: &'a mut u64,
     pub peer: IpAddr,
@@ -68,20 +57,34 @@ enum NewPassword {
 }
 
 impl DialogueContext<'_> {
+    fn retry(&self, why: Refusal) -> Abort {
+        Abort::Retry(why.text(self.catalogue))
+    }
+
+    fn fail(&self, error: AccountError) -> Abort {
+        match error {
+            AccountError::Invalid(why) => self.retry(why),
+            AccountError::Refused(why) | AccountError::Storage(why) => {
+                tracing::error!("{why}");
+                Abort::Retry(text!(self.catalogue, "account-storage-failed"))
+            }
+        }
+    }
+
     /// One step of asking until a good password has been typed twice. An empty line cancels.
     fn choose_password(
         &mut self,
-        prompt: &str,
+        prompt: Text,
         first: Option<String>,
         line: String,
     ) -> NewPassword {
         match (first, check_password(&line)) {
             (Some(first), _) if first == line => return NewPassword::Chosen(line),
-            (Some(_), _) => self.queues.say("The passwords differ."),
+            (Some(_), _) => self.queues.say(text!(self.catalogue, "password-differs")),
             (None, _) if line.is_empty() => return NewPassword::Cancelled,
-            (None, Err(error)) => self.queues.say(error.to_string()),
+            (None, Err(why)) => self.queues.say(why.text(self.catalogue)),
             (None, Ok(())) => {
-                self.queues.ask("Repeat the password: ", true);
+                self.queues.ask(text!(self.catalogue, "password-ask-again"), true);
                 return NewPassword::Asked { first: Some(line) };
             }
         }
@@ -93,6 +96,6 @@ impl DialogueContext<'_> {
         if self.addresses.attempt_login(self.peer, self.now) {
             return Ok(());
         }
-        Err(Abort::Retry("Too many logins from your address. Try again in a minute.".into()))
+        Err(Abort::Retry(text!(self.catalogue, "login-too-many")))
     }
 }

@@ -7,6 +7,7 @@
 use std::{mem::replace, time::Duration};
 
 use foldhash::HashMap;
+use mudhost_language::text;
 use mudhost_text::Text;
 use mudhost_wire::{AccountId, Input, Output, SessionId, Update};
 use serde::{Deserialize, Serialize};
@@ -89,10 +90,8 @@ impl Sessions {
         };
         queues.postponed_until = self.debts.next_turn(account);
         if wait >= NOTICEABLE_WAIT {
-            queues.say(format!(
-                "That sent others a lot of text, so your next command waits {} seconds.",
-                wait.as_secs_f64().round()
-            ));
+            let seconds = wait.as_secs_f64().round();
+            queues.say(text!(self.catalogue, "line-flood-wait", seconds));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use mudhost_accounts::{Account, AccountError, AccountReply, AccountRequest};
 use mudhost_terminal::Capabilities;
+use mudhost_text::Text;
 use mudhost_wire::{PreferencesCommand, SessionId};
 
 use super::Sessions;
@@ -51,7 +52,7 @@ impl Sessions {
                 self.timers.cancel(Timer::Login(id));
                 if is_tool { self.open_tool(id, account) } else { self.arrive(id, account, guided) }
             }
-            Err(Abort::Retry(why)) => Login::restart(context.queues, &why),
+            Err(Abort::Retry(why)) => Login::restart(context.queues, why, context.catalogue),
             Err(Abort::Disconnect) => context.queues.close(),
         }
     }
@@ -83,7 +84,7 @@ impl Sessions {
             &Account,
             Capabilities,
             &mut DialogueContext,
-        ) -> Result<Progress<AccountCommand, String>, Abort>,
+        ) -> Result<Progress<AccountCommand, Text>, Abort>,
     ) {
         let Some(client) = self.connections.get(id).map(Connection::capabilities) else { return };
         let Some((Stage::Play(player), mut context)) = self.dialogue(id) else { return };
@@ -110,6 +111,7 @@ impl Sessions {
         let context = DialogueContext {
             queues,
             config: &self.config,
+            catalogue: &self.catalogue,
             addresses: &mut self.addresses,
             failed_logins: &mut self.counters.failed_logins,
             peer: *peer,

@@ -1,7 +1,9 @@
 //! Takes each client's lines in turn, and gives them to its dialogue, its tool or the world.
 
 use mudhost_config::Config;
+use mudhost_language::{Catalogue, text};
 use mudhost_terminal::ClientInput;
+use mudhost_text::Text;
 use mudhost_wire::{Input, SessionId, client::CloseCode};
 
 use super::Sessions;
@@ -12,11 +14,8 @@ use crate::{
     timers::Timer,
 };
 
-pub fn too_long(config: &Config) -> String {
-    format!(
-        "That line is too long, and was ignored. The limit is {} bytes.",
-        config.limits.line_bytes
-    )
+pub fn too_long(config: &Config, catalogue: &Catalogue) -> Text {
+    text!(catalogue, "line-too-long", most = config.limits.line_bytes)
 }
 
 impl Sessions {
@@ -49,8 +48,8 @@ impl Sessions {
             ClientInput::Line(line) => {
                 return self.continue_dialogue(id, Response::Line(line.trim().into()));
             }
-            ClientInput::TooLong => too_long(&self.config),
-            ClientInput::Action { .. } => "Answer the question first.".into(),
+            ClientInput::TooLong => too_long(&self.config, &self.catalogue),
+            ClientInput::Action { .. } => text!(self.catalogue, "line-question-first"),
             // What the client wants is read when the dialogue is over.
             ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => return,
         };
@@ -73,11 +72,15 @@ impl Sessions {
             }
             ClientInput::Line(text) if text.trim() == "!" => match player.last_command.clone() {
                 Some(last) => line(last),
-                None => return player.answer(queues, "There is no command to repeat."),
+                None => {
+                    return player.answer(queues, text!(self.catalogue, "line-nothing-to-repeat"));
+                }
             },
             ClientInput::Line(text) => line(player.last_command.insert(text).clone()),
             ClientInput::Action { name, args } => Input::Action { session, account, name, args },
-            ClientInput::TooLong => return player.answer(queues, too_long(&self.config)),
+            ClientInput::TooLong => {
+                return player.answer(queues, too_long(&self.config, &self.catalogue));
+            }
             ClientInput::ViewsChanged => return self.watch(session),
             ClientInput::AccountCommand(command, args) => {
                 return self.start_account_command(session, command, &args);

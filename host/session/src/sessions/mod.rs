@@ -21,10 +21,10 @@ use std::{
 use foldhash::HashMap;
 use mudhost_accounts::Account;
 use mudhost_config::Config;
-use mudhost_language::{Catalogue, Locales};
+use mudhost_language::{Catalogue, Locales, text};
 use mudhost_wire::{AccountId, SessionId};
 use serde::{Deserialize, Serialize};
-pub use sockets::{HANDSHAKE_LIMIT, TOO_MANY_CONNECTIONS};
+pub use sockets::HANDSHAKE_LIMIT;
 pub use web::MAX_FRAME_BYTES;
 
 use self::{charges::Debts, routing::PendingInputs};
@@ -188,9 +188,10 @@ impl Sessions {
         match timer {
             Timer::Hello(socket) => self.refuse_frame(socket, web::HELLO_FIRST),
             Timer::KeepAlive(socket) => self.keep_alive(socket),
-            Timer::Login(id) => self.close(id, "You have taken too long to log in. Goodbye."),
+            Timer::Login(id) => self.close(id, text!(self.catalogue, "login-too-slow")),
             // A connection that has been changed tries its next line.
             Timer::NextLine(id) => _ = self.connections.get_mut(id),
+            Timer::Encoding(socket) => self.stop_awaiting_encoding(socket),
             Timer::Snapshot(id) => self.stop_awaiting_snapshot(id),
             Timer::Detached(id) => self.check_detached(id),
         }
@@ -203,7 +204,7 @@ impl Sessions {
         } else if connection.queues.take_wake() {
             match connection.socket {
                 Some(socket) => self.effects.push(Effect::Wake(socket)),
-                None => connection.render(None),
+                None => connection.render(None, &self.catalogue),
             }
         }
     }

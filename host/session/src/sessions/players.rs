@@ -3,6 +3,7 @@
 use std::{mem::replace, time::Duration};
 
 use mudhost_accounts::Account;
+use mudhost_language::{Catalogue, text};
 use mudhost_text::{Style, Text};
 use mudhost_wire::{Input, SessionId, Wanted};
 
@@ -17,6 +18,8 @@ use crate::{
 
 /// How long a prompt waits for its views. A world that has no character for the session sends none.
 const SNAPSHOT_PATIENCE: Duration = Duration::from_secs(2);
+/// In `game.motd`, it stands for the message of that name.
+const HELP_HINT: &str = "{help-hint}";
 
 impl Sessions {
     /// Those who are logged in and have a link.
@@ -27,7 +30,7 @@ impl Sessions {
 
     pub(super) fn arrive(&mut self, session: SessionId, account: Account, guided: bool) {
         let replaced = self.playing.get(&account.id).copied().and_then(|old| {
-            self.close(old, "You have logged in from somewhere else. Goodbye.");
+            self.close(old, text!(self.catalogue, "closed-logged-in-elsewhere"));
             self.depart(old)
         });
         let missed_bytes = self.missed_bytes();
@@ -37,15 +40,17 @@ impl Sessions {
         tracing::info!("{} logged in from {peer}", account.name);
         self.counters.logins += 1;
         queues.apply_settings(account.settings.clone(), &self.config.game.prompt);
+        let catalogue = &self.catalogue;
         match self.config.game.motd.trim_end() {
             "" => {}
-            motd => queues.say(motd),
+            motd => queues.say(motd.replace(HELP_HINT, &text!(catalogue, "help-hint").to_string())),
         }
         if let Some(replaced) = replaced {
-            show_backlog(queues, "Since your last command:", &replaced.unconfirmed);
+            let heading = text!(catalogue, "missed-since-command");
+            show_backlog(queues, heading, &replaced.unconfirmed, catalogue);
         }
         if let Some(missed) = self.missed.remove(&account.id) {
-            show_backlog(queues, "While you were away:", &missed);
+            show_backlog(queues, text!(catalogue, "missed-while-away"), &missed, catalogue);
         }
         queues.postponed_until = self.debts.next_turn(account.id);
         self.playing.insert(account.id, session);
@@ -141,14 +146,19 @@ impl Sessions {
     }
 }
 
-fn show_backlog(queues: &mut ClientQueues, heading: &str, backlog: &Backlog) {
+fn show_backlog(
+    queues: &mut ClientQueues,
+    heading: Text,
+    backlog: &Backlog,
+    catalogue: &Catalogue,
+) {
     if backlog.texts().next().is_none() {
         return;
     }
-    queues.say(Text::new().styled(Style::PLAIN.bold(), heading));
+    queues.say(heading.in_style(Style::PLAIN.bold()));
     if !backlog.is_complete() {
-        queues.say("(There was more, before this.)");
+        queues.say(text!(catalogue, "missed-more"));
     }
     backlog.texts().for_each(|(_, text)| queues.say(text));
-    queues.say(Text::new().styled(Style::PLAIN.bold(), "You are up to date."));
+    queues.say(text!(catalogue, "missed-end").in_style(Style::PLAIN.bold()));
 }

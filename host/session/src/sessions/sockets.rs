@@ -6,7 +6,9 @@ use std::{
     time::Duration,
 };
 
+use mudhost_language::text;
 use mudhost_terminal::{TelnetEvent, Terminal, telnet::mssp};
+use mudhost_text::Text;
 use mudhost_wire::{
     SessionId,
     client::{CloseCode, ToClient},
@@ -25,7 +27,8 @@ use crate::{
 
 /// For each step before a client can be talked to: a PROXY header, TLS, a request, a `hello`.
 pub const HANDSHAKE_LIMIT: Duration = Duration::from_secs(15);
-pub const TOO_MANY_CONNECTIONS: &str = "Too many connections from your address. Try again later.";
+/// How long the greeting waits for a client to say whether it needs `net.encoding`.
+const ENCODING_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Sessions {
     pub fn next_socket_id(&self) -> SocketId {
@@ -55,6 +58,11 @@ impl Sessions {
             }
             _ => false,
         }
+    }
+
+    /// The bytes for a telnet client whose address has too many connections.
+    pub fn telnet_refusal(&self) -> Vec<u8> {
+        Terminal::refusal(&self.config, &text!(self.catalogue, "login-too-many-connections"))
     }
 
     /// Also says whether the address may have another connection.
@@ -87,7 +95,7 @@ impl Sessions {
     /// Starts a session, at its login.
     pub(super) fn add_connection(&mut self, mut connection: Connection) -> SessionId {
         connection.queues.set_rate(self.config.limits.commands_per_second);
-        Login::greet(&mut connection.queues, &self.config);
+        Login::greet(&mut connection.queues, &self.config, &self.catalogue);
         let id = self.connections.insert(connection);
         if let Some(limit) = period(self.config.limits.login_seconds) {
             self.timers.set(Timer::Login(id), self.now + limit);
@@ -113,15 +121,24 @@ impl Sessions {
         let Some(&Socket { peer, state: SocketState::Handshake, .. }) = self.socket(socket) else {
             return;
         };
-        let client = Client::Telnet(Terminal::open(&self.config, assets).into());
+        let terminal = Terminal::open(&self.config, assets);
+        if terminal.awaits_encoding() {
+            self.timers.set(Timer::Encoding(socket), self.now + ENCODING_PATIENCE);
+        }
+        let client = Client::Telnet(terminal.into());
         let session = self.add_connection(Connection::new(peer, client, false));
         self.attach(socket, session);
     }
 
+    pub(super) fn stop_awaiting_encoding(&mut self, socket: SocketId) {
+        self.with_terminal(socket, |terminal, _| terminal.stop_awaiting_encoding());
+        self.effects.push(Effect::Wake(socket));
+    }
+
     pub(super) fn receive(&mut self, socket: SocketId, bytes: &[u8]) {
-        let mut status_requests = 0;
+        let (mut status_requests, catalogue) = (0, self.catalogue.clone());
         self.with_terminal(socket, |terminal, queues| {
-            for event in terminal.receive(bytes) {
+            for event in terminal.receive(bytes, &catalogue) {
                 match event {
                     TelnetEvent::Input(input) => queues.push_input(input),
                     TelnetEvent::Views(wanted) => queues.want(wanted),
@@ -161,8 +178,9 @@ impl Sessions {
     }
 
     pub(super) fn render(&mut self, socket: SocketId) {
+        let catalogue = self.catalogue.clone();
         if let Some((socket, connection)) = self.open_socket(socket) {
-            connection.render(Some(socket));
+            connection.render(Some(socket), &catalogue);
         }
     }
 
@@ -224,7 +242,7 @@ impl Sessions {
     }
 
     /// Closes a session after some last words.
-    pub(super) fn close(&mut self, id: SessionId, words: &str) {
+    pub(super) fn close(&mut self, id: SessionId, words: impl Into<Text>) {
         if let Some(connection) = self.connections.get_mut(id) {
             connection.queues.say(words);
             connection.queues.close();
@@ -241,7 +259,7 @@ impl Sessions {
         let mut socket = socket_id.and_then(|it| self.sockets.get_mut(&it));
         connection.queues.was_cut |= socket.is_none();
         connection.queues.close();
-        connection.render(socket.as_deref_mut());
+        connection.render(socket.as_deref_mut(), &self.catalogue);
         match (replace(&mut connection.client, Client::Gone), socket_id.zip(socket)) {
             (Client::Telnet(mut terminal), Some((socket_id, socket))) => {
                 terminal.stop_compressing();

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use mudhost_accounts::Account;
 use mudhost_config::Config;
 use mudhost_language::HOST;
+use mudhost_text::fold;
 use mudhost_wire::{AccountId, Role, SessionId, client::ToClient};
 
 use super::{Sessions, built_in_catalogue};
@@ -19,7 +20,7 @@ impl Sessions {
         let connections = self.connections.values();
         let mut all: Vec<_> =
             connections.filter_map(|it| Some((it.player()?.account.clone(), it.peer))).collect();
-        all.sort_by_key(|(account, _)| account.name.to_ascii_lowercase());
+        all.sort_by_cached_key(|(account, _)| fold(&account.name));
         all
     }
 

@@ -42,7 +42,9 @@ impl Sessions {
                 connection.awaits_reply = true;
                 self.request(Input::ToolLine { session: id, account, line }, Some(id));
             }
-            ClientInput::TooLong => self.reply_to_tool(id, false, &too_long(&self.config)),
+            ClientInput::TooLong => {
+                self.reply_to_tool(id, false, &too_long(&self.config, &self.catalogue).to_string())
+            }
             ClientInput::Action { .. } => self.reply_to_tool(id, false, "A tool has no actions."),
             ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => {}
         }

@@ -2,13 +2,14 @@
 
 use std::{net::IpAddr, time::Duration};
 
+use mudhost_language::text;
 use mudhost_terminal::ClientInput;
 use mudhost_wire::{
     Role, SessionId, Wanted,
     client::{CloseCode, FromClient, ToClient, VERSION},
 };
 
-use super::{HANDSHAKE_LIMIT, Sessions, TOO_MANY_CONNECTIONS};
+use super::{HANDSHAKE_LIMIT, Sessions};
 use crate::{
     connection::{Client, Connection},
     socket::{Socket, SocketId, SocketState},
@@ -25,7 +26,10 @@ impl Sessions {
     pub(super) fn accept_websocket(&mut self, peer: IpAddr, new_token: String) {
         match self.add_socket(peer, SocketState::AwaitingHello { new_token }) {
             (id, true) => self.timers.set(Timer::Hello(id), self.now + HANDSHAKE_LIMIT),
-            (id, false) => self.close_websocket(id, CloseCode::Busy, TOO_MANY_CONNECTIONS),
+            (id, false) => {
+                let why = text!(self.catalogue, "login-too-many-connections");
+                self.close_websocket(id, CloseCode::Busy, &why.to_string());
+            }
         }
     }
 
@@ -66,8 +70,9 @@ impl Sessions {
         };
         self.timers.cancel(Timer::Hello(socket));
         if version != VERSION {
-            let why = format!("This game speaks version {VERSION} of the protocol, not {version}.");
-            self.close_websocket(socket, CloseCode::Version, &why);
+            let why =
+                text!(self.catalogue, "closed-protocol-version", own = VERSION, asked = version);
+            self.close_websocket(socket, CloseCode::Version, &why.to_string());
         } else if let Some(&session) = token.and_then(|token| self.tokens.get(&token)) {
             self.resume(socket, session, seen);
         } else {
@@ -85,13 +90,10 @@ impl Sessions {
     fn resume(&mut self, socket: SocketId, session: SessionId, seen: u64) {
         let Some(connection) = self.connections.get_mut(session) else { return };
         let old = connection.socket;
-        connection.render(old.and_then(|old| self.sockets.get_mut(&old)));
+        connection.render(old.and_then(|old| self.sockets.get_mut(&old)), &self.catalogue);
         if let Some(old) = old {
-            self.close_websocket(
-                old,
-                CloseCode::Moved,
-                "This session has moved to another window.",
-            );
+            let why = text!(self.catalogue, "closed-other-window");
+            self.close_websocket(old, CloseCode::Moved, &why.to_string());
         }
         self.timers.cancel(Timer::Detached(session));
         self.welcome(socket, session, Some(seen));
@@ -100,7 +102,7 @@ impl Sessions {
 
     fn welcome(&mut self, socket: SocketId, session: SessionId, seen: Option<u64>) {
         self.attach(socket, session);
-        let game = self.config.game.name.clone();
+        let (game, catalogue) = (self.config.game.name.clone(), self.catalogue.clone());
         if let Some((socket, Connection { client: Client::Web(web), .. })) =
             self.open_socket(socket)
         {
@@ -112,7 +114,7 @@ impl Sessions {
                 received: web.received,
             });
             if let Some(seen) = seen {
-                web.catch_up(seen, socket);
+                web.catch_up(seen, socket, &catalogue);
             }
         }
     }
@@ -165,7 +167,7 @@ impl Sessions {
             true => Duration::from_secs_f64(self.config.game.linkless_seconds),
             false => Duration::ZERO,
         };
-        connection.render(None);
+        connection.render(None, &self.catalogue);
         if let Client::Web(web) = &mut connection.client {
             web.expiry = self.now + patience;
         }

@@ -7,6 +7,8 @@ pub use command::{Request, Setting, parse};
 pub use prompt::Prompt;
 use serde::{Deserialize, Serialize};
 
+use crate::LegacyEncoding;
+
 const MAX_WIDTH: u16 = 1000;
 
 /// `None` leaves a choice to what the client says of itself, and to the game's config.
@@ -20,6 +22,8 @@ pub struct Settings {
     pub prompt: Option<String>,
     pub screen_reader: Option<bool>,
     pub ascii: Option<bool>,
+    /// Use `net.encoding`, whatever the client says.
+    pub legacy_encoding: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,11 +46,29 @@ pub struct Capabilities {
     pub height: u16,
     pub screen_reader: bool,
     pub ascii: bool,
+    /// The game's, if it has one and this is telnet.
+    #[serde(default)]
+    pub legacy_encoding: Option<LegacyEncoding>,
+    /// It has not agreed on UTF-8.
+    #[serde(default)]
+    pub lacks_utf8: bool,
 }
 
 impl Capabilities {
-    pub const BROWSER: Self =
-        Self { color: Colors::True, width: None, height: 0, screen_reader: false, ascii: false };
+    pub const BROWSER: Self = Self {
+        color: Colors::True,
+        width: None,
+        height: 0,
+        screen_reader: false,
+        ascii: false,
+        legacy_encoding: None,
+        lacks_utf8: false,
+    };
+
+    /// What its bytes are in, unless that is UTF-8.
+    pub fn encoding(self) -> Option<LegacyEncoding> {
+        self.legacy_encoding.filter(|_| self.lacks_utf8)
+    }
 
     /// These, overruled by a player's choices.
     pub fn with(self, settings: &Settings) -> Self {
@@ -56,12 +78,19 @@ impl Capabilities {
             true => (self.width.and(Some(MAX_WIDTH)), 0),
             false => (self.width, self.height),
         };
+        let (ascii, lacks_utf8) = match settings.ascii.filter(|_| self.width.is_some()) {
+            _ if settings.legacy_encoding && self.legacy_encoding.is_some() => (false, true),
+            Some(ascii) => (ascii, ascii && self.lacks_utf8),
+            None => (self.ascii, self.lacks_utf8),
+        };
         Self {
             color: settings.color.unwrap_or(self.color),
             width: width.map(|width| settings.width.unwrap_or(width)),
             height: settings.paging.filter(|_| self.width.is_some()).unwrap_or(height),
             screen_reader,
-            ascii: settings.ascii.filter(|_| self.width.is_some()).unwrap_or(self.ascii),
+            ascii,
+            legacy_encoding: self.legacy_encoding,
+            lacks_utf8,
         }
     }
 }

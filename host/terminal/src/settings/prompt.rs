@@ -1,5 +1,6 @@
 //! The ordinary prompt: words, and placeholders such as `{vitals.hp}`.
 
+use mudhost_language::{Catalogue, words};
 use mudhost_text::Text;
 use mudhost_wire::ViewCache;
 use serde::{Deserialize, Serialize};
@@ -45,41 +46,45 @@ impl Prompt {
         })
     }
 
-    pub fn fill(&self, view_cache: &ViewCache) -> Text {
+    pub fn fill(&self, view_cache: &ViewCache, catalogue: &Catalogue) -> Text {
         self.0.iter().fold(Text::new(), |text, piece| match piece {
             Piece::Words(words) => text.plain(words),
             Piece::Path(path) => {
-                let words = view_cache.get(path).map_or("?".into(), spell).replace('\n', " ");
+                let words = view_cache.get(path).map_or("?".into(), |it| spell(it, catalogue));
+                let words = words.replace('\n', " ");
                 text.plain(words.chars().take(MAX_VALUE_LETTERS).collect::<String>())
             }
         })
     }
 }
 
-fn spell(value: &Value) -> String {
+fn spell(value: &Value, catalogue: &Catalogue) -> String {
     match value {
         Value::Null => "?".into(),
-        Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Value::Bool(true) => words!(catalogue, "input-yes").first().into(),
+        Value::Bool(false) => words!(catalogue, "input-no").first().into(),
         Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
             Some(fraction) => ((fraction * 10.0).round() / 10.0).to_string(),
             None => number.to_string(),
         },
         Value::String(words) => words.clone(),
-        Value::Array(items) => items.iter().map(spell).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => {
+            items.iter().map(|it| spell(it, catalogue)).collect::<Vec<_>>().join(" ")
+        }
         Value::Object(members) => members.keys().cloned().collect::<Vec<_>>().join(" "),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use mudhost_wire::{Catalogue, Update};
+    use mudhost_wire::Update;
 
     use super::*;
 
     #[test]
     fn placeholders_take_their_values_and_other_braces_stay() {
         let json = r#"{"hp":20.0,"mana":1.26,"name":"a\n\u001bb","exits":{"e":1,"n":2}}"#;
-        let (catalogue, views) = (Catalogue::default(), vec![("me".into(), json.into())]);
+        let (catalogue, views) = (<_>::default(), vec![("me".into(), json.into())]);
         let mut view_cache = ViewCache::default();
         view_cache.apply(&Update::Snapshot { catalogue, views });
         for (template, shown) in [
@@ -88,7 +93,10 @@ mod tests {
             ("{you.hp} {me.nothing}", "? ?"),
             ("{{me.hp}} {} {a b} {", "{20} {} {a b} {"),
         ] {
-            assert_eq!(Prompt::parse(template).fill(&view_cache).to_string(), shown);
+            assert_eq!(
+                Prompt::parse(template).fill(&view_cache, crate::english()).to_string(),
+                shown
+            );
         }
         assert!(Prompt::parse("{me.hp} {x y} {room}").views().eq(["me", "room"]));
     }

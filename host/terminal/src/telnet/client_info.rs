@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codes::*;
 use crate::{
+    LegacyEncoding,
     render::DEFAULT_WIDTH,
     settings::{Capabilities, Colors},
 };
@@ -27,6 +28,8 @@ pub struct ClientInfo {
     /// As the config has them.
     allows_color: bool,
     assumes_ascii: bool,
+    #[serde(default)]
+    legacy_encoding: Option<LegacyEncoding>,
     window: [u16; 2],
     times_asked: u8,
     last_type: String,
@@ -34,6 +37,9 @@ pub struct ClientInfo {
     mtts: Option<u32>,
     /// What CHARSET settled.
     has_utf8: Option<bool>,
+    /// It settled on ASCII, and so takes no legacy encoding either.
+    #[serde(default)]
+    has_only_ascii: bool,
     awaits_charset: bool,
 }
 
@@ -42,12 +48,14 @@ impl ClientInfo {
         Self {
             allows_color: net.color,
             assumes_ascii: net.ascii,
+            legacy_encoding: LegacyEncoding::named(&net.encoding),
             window: [0, 0],
             times_asked: 0,
             last_type: String::new(),
             color: Colors::Sixteen,
             mtts: None,
             has_utf8: None,
+            has_only_ascii: false,
             awaits_charset: false,
         }
     }
@@ -63,13 +71,22 @@ impl ClientInfo {
             Some(_) => Colors::Off,
         };
         let [width, height] = self.window;
+        let has_utf8 = self.has_utf8.or(mtts(MTTS_UTF8));
+        let needs_ascii = self.has_only_ascii || self.legacy_encoding.is_none();
         Capabilities {
             color,
             width: Some(if width == 0 { DEFAULT_WIDTH } else { width }),
             height,
             screen_reader: mtts(MTTS_SCREEN_READER) == Some(true),
-            ascii: self.has_utf8.or(mtts(MTTS_UTF8)).map_or(self.assumes_ascii, |utf8| !utf8),
+            ascii: has_utf8.map_or(self.assumes_ascii, |utf8| !utf8 && needs_ascii),
+            legacy_encoding: self.legacy_encoding,
+            lacks_utf8: has_utf8 != Some(true),
         }
+    }
+
+    /// Whether it has said what its bytes are in, and owes no answer that could change that.
+    pub fn has_told_encoding(&self) -> bool {
+        !self.awaits_charset && (self.has_utf8.is_some() || self.mtts.is_some())
     }
 
     pub fn receive_window(&mut self, size: &[u8]) {
@@ -107,7 +124,9 @@ impl ClientInfo {
 
     pub fn ask_charset(&mut self, out: &mut Vec<u8>) {
         self.awaits_charset = true;
-        subnegotiate(CHARSET, &[&[REQUEST], &b";UTF-8;US-ASCII"[..]].concat(), out);
+        let legacy = self.legacy_encoding.map(|it| format!(";{}", it.name())).unwrap_or_default();
+        let names = format!(";UTF-8{legacy};US-ASCII");
+        subnegotiate(CHARSET, &[&[REQUEST], names.as_bytes()].concat(), out);
     }
 
     pub fn receive_charset(&mut self, message: &[u8], out: &mut Vec<u8>) {
@@ -115,23 +134,33 @@ impl ClientInfo {
             names.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
         };
         let (utf8, ascii) = (["UTF-8", "UTF8"], ["US-ASCII", "ASCII"]);
-        match message {
-            [ACCEPTED, name @ ..] => self.has_utf8 = Some(is(name, utf8)),
-            [REJECTED, ..] => self.has_utf8 = Some(false),
+        let legacy = self.legacy_encoding;
+        let is_legacy = |name: &[u8]| {
+            legacy.is_some() && str::from_utf8(name).ok().and_then(LegacyEncoding::named) == legacy
+        };
+        let chosen = match message {
+            [ACCEPTED, name @ ..] => Some(name),
+            [REJECTED, ..] => None,
             // When two requests cross, RFC 2066 lets the server's stand.
             [REQUEST, ..] if self.awaits_charset => return subnegotiate(CHARSET, &[REJECTED], out),
             [REQUEST, list @ ..] => {
                 let list = list.strip_prefix(b"[TTABLE]\x01").unwrap_or(list);
                 let names = || list.split(|byte| Some(byte) == list.first());
                 let find = |wanted| names().find(|name| is(name, wanted));
-                self.has_utf8 = Some(find(utf8).is_some());
-                match find(utf8).or(find(ascii)) {
+                let chosen = find(utf8).or(names().find(|it| is_legacy(it))).or(find(ascii));
+                match chosen {
                     Some(name) => subnegotiate(CHARSET, &[&[ACCEPTED], name].concat(), out),
                     None => subnegotiate(CHARSET, &[REJECTED], out),
                 }
+                chosen
             }
-            _ => {}
-        }
+            _ => {
+                self.awaits_charset = false;
+                return;
+            }
+        };
+        self.has_utf8 = Some(chosen.is_some_and(|name| is(name, utf8)));
+        self.has_only_ascii = chosen.is_some_and(|name| is(name, ascii));
         self.awaits_charset = false;
     }
 }

@@ -4,7 +4,7 @@ use encoding_rs::mem::decode_latin1;
 use mudhost_text::is_printable;
 use serde::{Deserialize, Serialize};
 
-use crate::messages::ClientInput;
+use crate::{LegacyEncoding, messages::ClientInput};
 
 const ESCAPE: u8 = 0x1b;
 
@@ -19,7 +19,11 @@ enum LastKey {
 
 #[derive(Serialize, Deserialize)]
 pub struct LineEditor {
+    /// What comes in a legacy encoding is kept as UTF-8, whose letters can be told from their end.
     line: Vec<u8>,
+    /// The start of a letter in a legacy encoding.
+    #[serde(default)]
+    unfinished: Vec<u8>,
     max_bytes: usize,
     too_long: bool,
     last_key: LastKey,
@@ -27,10 +31,16 @@ pub struct LineEditor {
 
 impl LineEditor {
     pub fn new(max_bytes: usize) -> Self {
-        Self { line: Vec::new(), max_bytes, too_long: false, last_key: LastKey::Letter }
+        Self {
+            line: Vec::new(),
+            unfinished: Vec::new(),
+            max_bytes,
+            too_long: false,
+            last_key: LastKey::Letter,
+        }
     }
 
-    pub fn push(&mut self, byte: u8) -> Option<ClientInput> {
+    pub fn push(&mut self, byte: u8, encoding: Option<LegacyEncoding>) -> Option<ClientInput> {
         match (std::mem::replace(&mut self.last_key, LastKey::Letter), byte) {
             (LastKey::Return, b'\n') => {}
             (_, b'\n') => return Some(self.finish()),
@@ -44,14 +54,17 @@ impl LineEditor {
             }
             (LastKey::Sequence, b'@'..=b'~') => {}
             (_, 0x08 | 0x7f) => self.erase_letter(),
-            (_, b'\t') => self.insert(b' '),
+            (_, b'\t') => self.insert(b' ', encoding),
             (_, ..b' ') => {}
-            _ => self.insert(byte),
+            _ => self.insert(byte, encoding),
         }
         None
     }
 
     pub fn erase_letter(&mut self) {
+        if !self.unfinished.is_empty() {
+            return self.unfinished.clear();
+        }
         let tail = &self.line[self.line.len().saturating_sub(4)..];
         let last = tail.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
         let letter = last.and_then(|chunk| chunk.valid().chars().next_back());
@@ -60,13 +73,23 @@ impl LineEditor {
 
     pub fn erase_line(&mut self) {
         self.line.clear();
+        self.unfinished.clear();
         self.line.shrink_to(64);
         self.too_long = false;
     }
 
-    fn insert(&mut self, byte: u8) {
-        if self.line.len() < self.max_bytes {
-            self.line.push(byte);
+    fn insert(&mut self, byte: u8, encoding: Option<LegacyEncoding>) {
+        let Some(encoding) = encoding else { return self.append(&[byte]) };
+        self.unfinished.push(byte);
+        if let Some(letter) = encoding.decode_letter(&self.unfinished) {
+            self.unfinished.clear();
+            self.append(letter.as_bytes());
+        }
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        if self.line.len() + bytes.len() <= self.max_bytes {
+            self.line.extend(bytes);
         } else {
             self.too_long = true;
         }

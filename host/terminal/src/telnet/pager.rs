@@ -1,5 +1,7 @@
 //! Holds back the part of an answer that is below the window.
 
+use mudhost_language::{Catalogue, text, words};
+use mudhost_text::{Text, Words};
 use serde::{Deserialize, Serialize};
 
 /// A lower window would be mostly prompt.
@@ -32,9 +34,13 @@ impl Pager {
         self.0 = Vec::new();
     }
 
-    pub fn prompt(&self) -> String {
+    pub fn prompt(&self, catalogue: &Catalogue) -> Text {
         let rows = self.0.iter().filter(|&&byte| byte == b'\n').count();
-        format!("[{rows} more: Enter goes on, q stops] ")
+        text!(catalogue, "pager-prompt", rows, stop = Self::stop_words(catalogue).first())
+    }
+
+    pub fn stop_words(catalogue: &Catalogue) -> Words {
+        words!(catalogue, "input-pager-stop")
     }
 }
 

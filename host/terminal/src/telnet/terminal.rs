@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use mudhost_config::Config;
+use mudhost_language::Catalogue;
 use mudhost_text::Text;
 use mudhost_wire::{ViewCache, Wanted};
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,8 @@ pub struct Terminal {
     at_prompt: bool,
     /// The client has sent a telnet command, and so can take one at any time.
     speaks_telnet: bool,
+    #[serde(default)]
+    awaits_encoding: bool,
     /// Output on its way to `wire`, by the compressor if there is one.
     out: Vec<u8>,
     compressor: Option<Compressor>,
@@ -59,12 +62,13 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open(config: &Config, assets: Option<String>) -> Self {
-        let mut out = Vec::new();
+        let (mut out, client_info) = (Vec::new(), ClientInfo::new(&config.net));
         Self {
+            awaits_encoding: client_info.capabilities().legacy_encoding.is_some(),
             parser: Parser::default(),
             editor: LineEditor::new(config.limits.line_bytes as usize),
             options: Options::offer(&mut out),
-            client_info: ClientInfo::new(&config.net),
+            client_info,
             max_line_bytes: config.limits.line_bytes as usize,
             wanted: Wanted::default(),
             view_cache: ViewCache::default(),
@@ -78,6 +82,24 @@ impl Terminal {
             compressor: None,
             wire: Vec::new(),
         }
+    }
+
+    /// One line for a client that is turned away before it can say anything of itself.
+    pub fn refusal(config: &Config, text: &Text) -> Vec<u8> {
+        let mut out = Vec::new();
+        Screen::from(ClientInfo::new(&config.net).capabilities()).render(text, &mut out);
+        out.extend(b"\r\n");
+        out
+    }
+
+    /// The game has a legacy encoding, and the client may yet agree on UTF-8. Text that is shown
+    /// meanwhile may be in the wrong one.
+    pub fn awaits_encoding(&self) -> bool {
+        self.awaits_encoding && !self.client_info.has_told_encoding()
+    }
+
+    pub fn stop_awaiting_encoding(&mut self) {
+        self.awaits_encoding = false;
     }
 
     pub fn set_assets(&mut self, assets: Option<&str>) {
@@ -131,18 +153,19 @@ impl Terminal {
 
 /// Input.
 impl Terminal {
-    pub fn receive(&mut self, bytes: &[u8]) -> Vec<TelnetEvent> {
+    pub fn receive(&mut self, bytes: &[u8], catalogue: &Catalogue) -> Vec<TelnetEvent> {
         let mut events = Vec::new();
         for &byte in bytes {
-            events.extend(self.parser.push(byte).and_then(|event| self.handle(event)));
+            events.extend(self.parser.push(byte).and_then(|event| self.handle(event, catalogue)));
         }
         events
     }
 
-    fn handle(&mut self, event: Event) -> Option<TelnetEvent> {
+    fn handle(&mut self, event: Event, catalogue: &Catalogue) -> Option<TelnetEvent> {
         match event {
             Event::Data(byte) => {
-                return self.editor.push(byte).and_then(|it| self.receive_line(it));
+                let typed = self.editor.push(byte, self.effective().encoding())?;
+                return self.receive_line(typed, catalogue);
             }
             Event::Command(ERASE_LETTER) => self.editor.erase_letter(),
             Event::Command(ERASE_LINE | INTERRUPT) => self.editor.erase_line(),
@@ -176,7 +199,8 @@ impl Terminal {
         None
     }
 
-    fn receive_line(&mut self, typed: ClientInput) -> Option<TelnetEvent> {
+    fn receive_line(&mut self, typed: ClientInput, catalogue: &Catalogue) -> Option<TelnetEvent> {
+        self.stop_awaiting_encoding();
         // The client echoed the line's end, unless it was told not to.
         self.at_prompt &= self.options.is_typing_hidden();
         if !self.pager.is_open() {
@@ -186,14 +210,16 @@ impl Terminal {
             ClientInput::Line(line) if line.trim().is_empty() => {
                 self.pager.turn(self.effective().height, &mut self.out);
             }
-            ClientInput::Line(line) if line.trim().eq_ignore_ascii_case("q") => self.pager.close(),
-            // The rest may hold what somebody said, so only `q` drops it.
+            ClientInput::Line(line) if Pager::stop_words(catalogue).contains(line.trim()) => {
+                self.pager.close()
+            }
+            // The rest may hold what somebody said, so only that word drops it.
             _ => {
                 self.pager.turn(0, &mut self.out);
                 return Some(TelnetEvent::Input(typed));
             }
         }
-        self.write_prompt();
+        self.write_prompt(catalogue);
         None
     }
 
@@ -221,7 +247,7 @@ impl Terminal {
 
 /// Output.
 impl Terminal {
-    pub fn show(&mut self, batch: Vec<ClientOutput>) {
+    pub fn show(&mut self, batch: Vec<ClientOutput>, catalogue: &Catalogue) {
         // Gathered until it is known whether they are an answer, which alone is paged.
         let mut rows = Vec::new();
         for output in batch {
@@ -241,7 +267,7 @@ impl Terminal {
                 ClientOutput::Prompt(prompt) => {
                     self.out.append(&mut rows);
                     self.prompt = prompt;
-                    self.write_prompt();
+                    self.write_prompt(catalogue);
                 }
                 ClientOutput::Hide(hidden) => {
                     self.out.append(&mut rows);
@@ -262,13 +288,13 @@ impl Terminal {
         self.out.append(&mut rows);
     }
 
-    fn write_prompt(&mut self) {
+    fn write_prompt(&mut self, catalogue: &Catalogue) {
         self.leave_prompt();
         let screen = Screen::from(self.effective());
         let prompt = match &self.prompt {
-            _ if self.pager.is_open() => &self.pager.prompt().into(),
+            _ if self.pager.is_open() => &self.pager.prompt(catalogue),
             Some(prompt) => prompt,
-            None => &self.active.prompt.fill(&self.view_cache),
+            None => &self.active.prompt.fill(&self.view_cache, catalogue),
         };
         screen.render(prompt, &mut self.out);
         self.out.extend(self.options.prompt_end());

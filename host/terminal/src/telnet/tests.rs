@@ -12,12 +12,18 @@ use super::{
     terminal::{TelnetEvent, Terminal},
 };
 use crate::{
+    english,
     messages::{ActiveSettings, ClientInput, ClientOutput},
-    settings::{Colors, Prompt},
+    settings::{Colors, Prompt, Settings},
 };
 
 fn open() -> Terminal {
+    open_with("")
+}
+
+fn open_with(encoding: &str) -> Terminal {
     let mut config = Config::default();
+    config.net.encoding = encoding.into();
     config.limits.line_bytes = 16;
     let mut terminal = Terminal::open(&config, Some("http://game/assets/".into()));
     let chosen = ActiveSettings { prompt: Prompt::parse("> "), ..ActiveSettings::default() };
@@ -26,7 +32,7 @@ fn open() -> Terminal {
 }
 
 fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
-    let lines = terminal.receive(bytes).into_iter().filter_map(|heard| match heard {
+    let lines = terminal.receive(bytes, english()).into_iter().filter_map(|heard| match heard {
         TelnetEvent::Input(typed) => Some(typed),
         _ => None,
     });
@@ -34,7 +40,7 @@ fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
 }
 
 fn show(terminal: &mut Terminal, shown: ClientOutput) -> Vec<u8> {
-    terminal.show(vec![shown]);
+    terminal.show(vec![shown], english());
     terminal.take_output()
 }
 
@@ -45,7 +51,10 @@ fn sub(option: u8, parameters: &str) -> Vec<u8> {
 /// Answers a line with these numbers, one to a row.
 fn answer(terminal: &mut Terminal, rows: std::ops::Range<u8>) -> Vec<u8> {
     let rows = rows.map(|row| ClientOutput::Text(row.to_string().into()));
-    terminal.show(rows.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect());
+    terminal.show(
+        rows.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect(),
+        english(),
+    );
     terminal.take_output()
 }
 
@@ -167,6 +176,69 @@ fn a_client_without_utf8_gets_ascii() {
 }
 
 #[test]
+fn a_client_that_does_not_agree_on_utf8_gets_the_legacy_encoding() {
+    let (koi8, utf8, ascii) = (&b"\xc4\xc1\r\n"[..], "да\r\n".as_bytes(), &b"da\r\n"[..]);
+    let charset = |verb, message| [vec![IAC, verb, CHARSET], sub(CHARSET, message)].concat();
+    for (said, reply, shown) in [
+        (vec![], "", koi8),
+        (sub(TERMINAL_TYPE, "\0MTTS 9"), "", koi8),
+        (sub(TERMINAL_TYPE, "\0MTTS 13"), "", utf8),
+        (charset(DO, "\x02UTF-8"), "\x01;UTF-8;KOI8-R;US-ASCII", utf8),
+        (charset(DO, "\x02koi8-r"), "", koi8),
+        (charset(DO, "\x02US-ASCII"), "", ascii),
+        (charset(DO, "\x03"), "", koi8),
+        (charset(WILL, "\x01;ASCII;GBK;koi8"), "\x02koi8", koi8),
+    ] {
+        let mut terminal = open_with("KOI8-R");
+        let answered = feed(&mut terminal, &said).1;
+        assert!(reply.is_empty() || answered.ends_with(&sub(CHARSET, reply)), "{said:?}");
+        assert_eq!(terminal.awaits_encoding(), said.is_empty());
+        assert_eq!(show(&mut terminal, ClientOutput::Text("да".into())), shown, "{said:?}");
+        let typed = if shown == utf8 { utf8 } else { koi8 };
+        assert_eq!(feed(&mut terminal, typed).0, [ClientInput::Line("да".into())]);
+    }
+}
+
+#[test]
+fn a_players_charset_overrules_the_clients_and_gmcp_stays_utf8() {
+    let mut terminal = open_with("KOI8-R");
+    feed(&mut terminal, &[IAC, DO, GMCP]);
+    let (gmcp, data) = ("A.B".into(), r#""да""#.into());
+    let signal = ClientOutput::Update(Update::Signal { name: "b".into(), gmcp, data });
+    assert_eq!(show(&mut terminal, signal), sub(GMCP, r#"A.B "да""#));
+    for (mtts, ascii, legacy_encoding, bytes) in [
+        ("\0MTTS 9", Some(false), false, "да\r\n".as_bytes()),
+        ("\0MTTS 13", None, true, b"\xc4\xc1\r\n"),
+    ] {
+        feed(&mut terminal, &sub(TERMINAL_TYPE, mtts));
+        let settings = Settings { ascii, legacy_encoding, ..Settings::default() };
+        show(&mut terminal, ClientOutput::Settings(ActiveSettings { settings, ..<_>::default() }));
+        assert_eq!(show(&mut terminal, ClientOutput::Text("да".into())), bytes);
+        assert_eq!(feed(&mut terminal, bytes).0, [ClientInput::Line("да".into())]);
+    }
+}
+
+#[test]
+fn legacy_input_may_be_cut_erased_and_handed_over_inside_a_letter() {
+    let line = |it: &str| ClientInput::Line(it.into());
+    for (encoding, bytes, meant) in [
+        ("windows-1251", &b"\xec\xee\xff\xff\xe0\x08\n"[..], line("моя")),
+        ("latin1", b"\xc3\xa9\x81\n", line("Ã©")),
+        // The second letter ends in the byte of `@`.
+        ("GBK", b"\xb3\xa4\x81\x40\x08\xbd\xa3\n", line("长剑")),
+        ("GBK", b"a\xb3\x08b\xb3 c\xb3\n", line("ab c")),
+        ("GBK", b"\xb3\xa4\xb3\xa4\xb3\xa4\xb3\xa4\xb3\xa4\xb3\xa4\n", ClientInput::TooLong),
+    ] {
+        let (mut terminal, mut lines) = (open_with(encoding), Vec::new());
+        for &byte in bytes {
+            terminal = serde_json::from_str(&serde_json::to_string(&terminal).unwrap()).unwrap();
+            lines.extend(feed(&mut terminal, &[byte]).0);
+        }
+        assert_eq!(lines, [meant]);
+    }
+}
+
+#[test]
 fn gmcp_carries_what_the_client_supports() {
     let entry = |name: &str, gmcp: &str| ViewEntry {
         name: name.into(),
@@ -183,7 +255,10 @@ fn gmcp_carries_what_the_client_supports() {
     };
     let mut terminal = open();
     assert_eq!(show(&mut terminal, snapshot()), b"");
-    assert_eq!(terminal.receive(&[IAC, DO, GMCP]), [TelnetEvent::Views(Wanted::everything())]);
+    assert_eq!(
+        terminal.receive(&[IAC, DO, GMCP], english()),
+        [TelnetEvent::Views(Wanted::everything())]
+    );
     for (message, sent) in [
         (r#"Core.Supports.Set ["Char 1"]"#, r#"Char.Vitals {"hp":1}"#),
         ("Core.Supports.Set nonsense", r#"Char.Vitals {"hp":1}"#),
@@ -229,7 +304,8 @@ fn a_long_answer_is_paged_once_the_height_is_known() {
     assert!(answer(&mut terminal, 0..99).ends_with(b"98\r\n> \xff\xf9"));
     feed(&mut terminal, &[sub(NAWS, "\0\x50\0\x05"), b"help\n".into()].concat());
     assert_eq!(answer(&mut terminal, 0..9), more("0\r\n1\r\n2\r\n3\r\n", 5));
-    terminal.show(vec![ClientOutput::Text("Bob waves.".into()), ClientOutput::Prompt(None)]);
+    terminal
+        .show(vec![ClientOutput::Text("Bob waves.".into()), ClientOutput::Prompt(None)], english());
     assert_eq!(terminal.take_output(), more("\r\nBob waves.\r\n", 5));
     assert_eq!(feed(&mut terminal, b"\n"), (vec![], more("4\r\n5\r\n6\r\n7\r\n", 1)));
     assert_eq!(feed(&mut terminal, b"\n"), (vec![], b"8\r\n> \xff\xf9".into()));
