@@ -5,7 +5,7 @@
 
 use mudhost_classic_rpg_types::{CombatStarted, Dying, StopFighting};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Cure, Health, Mana, Position, StartingRoom, Walking};
+use mudhost_stdlib_types::{Act, Cure, Health, Mana, Position, Room, StartingRoom, Walking};
 
 use crate::{ArenaRules, find, herald, name, rankings, rules};
 
@@ -93,6 +93,8 @@ fn set_pools(world: &mut World, player: Entity, health: f32, mana: f32) -> Outco
 pub fn begin(world: &mut World, rules: &ArenaRules, pair: [Entity; 2]) -> Outcome {
     let arena = world.clone_world(find(world, "arena")?)?;
     let pit = world.within(arena, |arena| find(arena, "pit"))?;
+    let outside = world.within(world.main_world(), |main| main.call(StartingRoom {}))?;
+    world.update(pit, |room: &mut Room| _ = room.exits.entry("gate".into()).or_insert(outside))?;
     let mut enter = |player: Entity, other: Entity| -> Outcome<Side> {
         let (came_from, (health, mana)) =
             (world.target::<Position>(player), set_pools(world, player, f32::MAX, f32::MAX)?);

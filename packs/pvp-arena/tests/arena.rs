@@ -3,7 +3,7 @@ use std::time::Duration;
 use mudhost_classic_rpg_types::AwardExperience;
 use mudhost_pack_api::Entity;
 use mudhost_stdlib_types::*;
-use mudhost_testkit::Game;
+use mudhost_testkit::{Build, Game};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -123,4 +123,18 @@ fn like_is_paired_with_like_and_the_unlike_only_after_a_wait() {
     game.tick_after(30 * SECOND);
     assert!(game.read(dan).contains("You are to fight Bob!"));
     assert!(!game.run(ann, "look").contains("Dan"));
+}
+
+#[test]
+fn it_needs_no_heronsford() {
+    let stdlib = Build::of("stdlib").data("items.toml", "");
+    let stdlib =
+        stdlib.data("village.toml", "[entity.dock]\nRoom = {}\nDescription.name = 'A dock'");
+    let mut game = Game::setup().pack("pvp-arena").build(&stdlib).start();
+    let (ann, bob) = (game.join("Ann"), game.join("Bob"));
+    game.run(ann, "arena");
+    game.run(bob, "arena");
+    game.ticks(1);
+    let exits = game.run(ann, "exits");
+    assert!(exits.contains("Gate: A dock"), "{exits}");
 }

@@ -11,16 +11,20 @@ use crate::{
     places::{exits::Vanishing, look::show_room, put, routes, zones::is_closed},
 };
 
+/// Heronsford's, which a game need not have.
+const USUAL_ROOM: &str = "stdlib:square";
+const USUAL_ITEM: &str = "stdlib:lantern";
+
 #[derive(Settings, Serialize, Deserialize)]
 struct Start {
-    /// The key of the room in which new characters begin.
-    #[data(default = "stdlib:square")]
+    /// The key of the room in which new characters begin. Left out, it is `stdlib:square` if the
+    /// game has that, and otherwise any open room.
     #[data(has = Room)]
-    starting_room: String,
-    /// The keys of the templates of which each new character gets an instance.
-    #[data(default = vec!["stdlib:lantern".into()])]
+    starting_room: Option<String>,
+    /// The keys of the templates of which each new character gets an instance. Left out, it is
+    /// `stdlib:lantern` if the game has that.
     #[data(has = Template)]
-    starting_items: Vec<String>,
+    starting_items: Option<Vec<String>>,
 }
 
 pub fn register(pack: &mut Pack) {
@@ -40,10 +44,12 @@ pub fn starting_room(world: &World) -> Option<Entity> {
     let is_fit = |&it: &Entity| {
         world.has::<Room>(it) && !world.has::<Vanishing>(it) && !is_closed(world, it)
     };
-    world.find(&key).filter(is_fit).or_else(|| {
-        tracing::warn!(
-            "packs.stdlib.starting_room is {key:?}, which is no open room; using another"
-        );
+    world.find(key.as_deref().unwrap_or(USUAL_ROOM)).filter(is_fit).or_else(|| {
+        if let Some(key) = &key {
+            tracing::warn!(
+                "packs.stdlib.starting_room is {key:?}, which is no open room; using another"
+            );
+        }
         world.query::<()>().with::<Room>().entities().into_iter().find(is_fit)
     })
 }
@@ -120,7 +126,14 @@ fn enter_play(world: &mut World, player: Entity) -> Outcome {
         world.get::<Player>(player).and_then(|it| it.last_room).filter(|&it| world.exists(it));
     match last_room.or_else(|| starting_room(world)) {
         Some(room) => put(world, player, room),
-        None => Ok(()),
+        None => {
+            tracing::warn!(
+                "a character is nowhere, as the game has no open room; give an entity a `Room` in \
+                 a data file, and put its key in packs.stdlib.starting_room"
+            );
+            world.tell(player, msg!(world, "start-no-room"));
+            Ok(())
+        }
     }
 }
 
@@ -140,7 +153,8 @@ fn outfit(world: &mut World, player: Entity) -> Outcome {
     if !world.has::<Health>(player) {
         world.insert(player, Health::default())?;
     }
-    for key in world.settings::<Start>().starting_items {
+    let usual = || Vec::from_iter(world.find(USUAL_ITEM).map(|_| USUAL_ITEM.to_string()));
+    for key in world.settings::<Start>().starting_items.unwrap_or_else(usual) {
         match world.find(&key).filter(|&it| world.has::<Template>(it)) {
             Some(template) => {
                 let copy = world.spawn_from(template)?;

@@ -50,6 +50,24 @@ fn every_sentence_in_its_data_can_be_told() {
 }
 
 #[test]
+fn only_a_character_who_starts_in_heronsford_gets_its_first_quest() {
+    let mut game = Game::setup().pack("starter").build(&crate::pack("")).start();
+    for (name, room, is_offered) in [
+        ("Ann", "stdlib:square", true),
+        ("Bob", "stdlib:loft", true),
+        ("Cat", "starter:green", true),
+        ("Dan", "p:yard", false),
+    ] {
+        game.configure(&format!("packs.stdlib.starting_room = '{room}'")).unwrap();
+        let player = game.join(name);
+        let told = game.read(player);
+        for words in ["The carrier has put you down", "New quest: A Stranger"] {
+            assert_eq!(told.contains(words), is_offered, "in {room}:\n{told}");
+        }
+    }
+}
+
+#[test]
 fn a_quests_deed_counts_though_it_is_done_early() {
     let mut game = Game::new(&["starter"]);
     let ann = game.join("Ann");

@@ -1,3 +1,4 @@
+mod blank;
 mod bodies;
 mod building;
 mod calendar;
