@@ -27,12 +27,18 @@ pub enum Command {
         /// A new or empty folder
         #[arg(value_name = "DIR")]
         target: PathBuf,
+        /// Start with only stdlib and one empty room, for a game of any genre
+        #[arg(long)]
+        bare: bool,
         /// Only write the files
         #[arg(long)]
         no_build: bool,
     },
     /// Bring the stock packs, the API and the docs up to this binary's, keeping your edits
     Upgrade {
+        /// Also bring a stock pack that the game lacks, with those that it needs; may be repeated
+        #[arg(long, value_name = "PACK")]
+        add: Vec<String>,
         /// Only write the files
         #[arg(long)]
         no_build: bool,
@@ -70,6 +76,14 @@ pub enum Command {
         /// Print a JSON array
         #[arg(long)]
         json: bool,
+    },
+    /// Print the messages that players read, in the game's language, to find one to reword
+    #[command(override_usage = "mudhost messages [OPTIONS] [PACK] [WORDS]...")]
+    Messages {
+        /// Only those of a pack, `host` or `web`; and only those whose id or text has all the words
+        words: Vec<String>,
+        #[command(flatten)]
+        settings: Settings,
     },
     /// Print a JSON Schema of this game's data files, for editors
     Schema,

@@ -4,19 +4,30 @@ use std::fs;
 
 use mudhost_circle::{Pack, Report};
 use mudhost_config::{Folder, durable};
+use mudhost_content::manifests;
+use mudhost_model::{Manifest, SourceFile};
 
 use crate::{
     Result,
     cli::ImportCommand,
     files::{self, cannot},
-    new,
+    new::{self, way_in},
     output::say,
 };
 
 pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
     let ImportCommand::Circle { source, name, start } = command;
     new::name::check(folder, &name, true)?;
-    let pack = mudhost_circle::import(&source, &name, start)?;
+    let mut pack = mudhost_circle::import(&source, &name, start)?;
+    // A folder that is no game yet may become the stock one.
+    let mut room = Some(Pack::USUAL_WAY_IN.to_string());
+    if way_in::has_pack(folder, "stdlib") {
+        let (key, needs) = way_in::find(folder).map(|it| (it.room, it.needs)).unzip();
+        let source = SourceFile { path: manifests::path(&name), text: pack.manifest };
+        let manifest = manifests::with_needs(Manifest::parse(source)?, &needs.unwrap_or_default());
+        (pack.manifest, room) = (manifest.source.text, key);
+        pack.join_to(room.as_deref());
+    }
     install(folder, &name, &pack)?;
 
     say(format_args!("Made the pack {name}, in packs/{name}/:"));
@@ -27,10 +38,19 @@ pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
     for (what, things) in pack.report.entries() {
         say(format_args!("{:>7} {what}", things.len()));
     }
+    say("\nIt needs stdlib and classic-rpg, and no build. `mudhost check` checks it.");
+    if !way_in::has_pack(folder, "classic-rpg") {
+        say("This game lacks classic-rpg. `mudhost upgrade --add classic-rpg` brings it.");
+    }
+    match room.as_deref() {
+        Some(Pack::USUAL_WAY_IN) => {
+            say(format_args!("To walk there, type `{name}` in the village square, and go north."))
+        }
+        Some(room) => say(format_args!("To walk there, type `{name}` in {room}, and go north.")),
+        None => say("Nothing leads there, as no data file has this game's starting room."),
+    }
     say(format_args!(
-        "\nIt needs stdlib and classic-rpg, and no build. `mudhost check` checks it.\n\
-         To walk there, type `{name}` in the village square, and go north.\n\
-         To start new characters there, put this in mudhost.toml:\n\n  \
+        "To start new characters there, put this in mudhost.toml:\n\n  \
          [packs.stdlib]\n  starting_room = \"{name}:room-{}\"",
         pack.start
     ));

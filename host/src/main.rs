@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod import;
 mod logging;
+mod messages;
 mod new;
 mod output;
 mod pack;
@@ -62,11 +63,11 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Run(settings) => run::run(&folder, &settings)?,
         Command::Dev(settings) => dev::dev(&folder, &settings)?,
-        Command::Init { target, no_build } => {
+        Command::Init { target, bare, no_build } => {
             let from = cli.dir.strip_prefix(".").unwrap_or(&cli.dir);
-            stock::init(&from.join(target), !no_build)?;
+            stock::init(&from.join(target), bare, !no_build)?;
         }
-        Command::Upgrade { no_build } => stock::upgrade(&folder, !no_build)?,
+        Command::Upgrade { add, no_build } => stock::upgrade(&folder, &add, !no_build)?,
         Command::New { name, data } => new::new(&folder, &name, data)?,
         Command::Pack(command) => pack::run(&folder, command)?,
         Command::Completions { shell } => {
@@ -78,6 +79,9 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Command::Build { names } => build::build(&folder, &names)?,
         Command::Deploy(arguments) => deploy::deploy(&folder, &arguments)?,
         Command::Nodes { json } => catalogue::nodes(&folder, json)?,
+        Command::Messages { words, settings } => {
+            messages::messages(&folder, &settings.load(&folder)?, &words)?
+        }
         Command::Schema => catalogue::schema(&folder)?,
         Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),
         Command::Status { json } => control::status(&folder, json)?,

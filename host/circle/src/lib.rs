@@ -36,6 +36,21 @@ pub struct Pack {
     pub report: Report,
 }
 
+impl Pack {
+    /// The room that the gateway leads back to, unless [`Pack::join_to`] names another.
+    pub const USUAL_WAY_IN: &str = "stdlib:square";
+
+    /// With no room, the pack has no gateway.
+    pub fn join_to(&mut self, room: Option<&str>) {
+        let gateway = self.files.remove(write::GATEWAY_FILE);
+        let Some((room, mut text)) = room.zip(gateway) else { return };
+        if room != Self::USUAL_WAY_IN {
+            text = text.replace("the village south", "your own south");
+        }
+        self.files.insert(write::GATEWAY_FILE.into(), text.replace(Self::USUAL_WAY_IN, room));
+    }
+}
+
 /// Why a world cannot be converted.
 #[derive(Debug)]
 pub struct Error {

@@ -3,6 +3,7 @@
 mod built_in;
 pub mod files;
 mod layers;
+pub mod listing;
 mod messages;
 
 use std::sync::Arc;

@@ -170,7 +170,7 @@ fn widen(text: &str) -> Cow<'_, str> {
 
 /// Fluent overrides whole messages, and an owner may reword one attribute. So the chosen parts are
 /// written out as one file.
-fn source_of(chosen: &[Chosen]) -> String {
+pub(crate) fn source_of(chosen: &[Chosen]) -> String {
     let split = |key| str::split_once(key, '.').map_or((key, None), |(id, it)| (id, Some(it)));
     let mut messages = BTreeMap::new();
     for wording in chosen.iter().map(|it| &it.candidate.wording) {

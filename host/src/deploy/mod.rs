@@ -7,6 +7,8 @@ mod local_changes;
 mod source;
 mod undo;
 
+pub use listing::packs_in;
+
 use std::{
     fs::{File, TryLockError},
     time::SystemTime,

@@ -1,6 +1,7 @@
 //! `mudhost new`: a pack to start from.
 
 pub mod name;
+pub mod way_in;
 
 use std::path::Path;
 
@@ -22,13 +23,12 @@ pub fn new(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
 }
 
 fn data_pack(folder: &Folder, name: &str) -> Result<()> {
-    let has_stdlib = ["manifests/stdlib.toml", &mudhost_model::library_path("stdlib")]
-        .iter()
-        .any(|file| folder.root().join(file).exists());
-    let (data, needs) = match has_stdlib {
-        true => (template!("sign.toml").into(), Needs::from([("stdlib".into(), "^1".into())])),
-        false => (manifests::blank_data(name), Needs::new()),
+    let has_stdlib = way_in::has_pack(folder, "stdlib");
+    let (data, mut needs) = match way_in::find(folder).filter(|_| has_stdlib) {
+        Some(way_in) => (template!("sign.toml").replace("{{room}}", &way_in.room), way_in.needs),
+        None => (manifests::blank_data(name), Needs::new()),
     };
+    needs.extend(has_stdlib.then(|| ("stdlib".into(), "^1".into())));
     let manifest = manifests::with_needs(Manifest::parse(manifests::first(name))?, &needs).source;
     let sources =
         [(format!("packs/{name}/data/{name}.toml"), &*data), (manifest.path, &*manifest.text)];

@@ -7,15 +7,24 @@ use std::collections::BTreeSet;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, value};
 
-use super::{Lock, SDK};
+use super::{Lock, SDK, selection::Selection};
 use crate::{Result, files::Files};
 
 /// By path in the checkout. See `build.rs`.
 const SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+const BARE_PACK_SETTINGS: &str =
+    "# disabled = []\n\n[packs.stdlib]\nstarting_room = \"home:start\"\n";
 
-pub fn stock_files() -> Result<Files> {
-    let mut files: Files =
-        SOURCES.iter().map(|&(path, bytes)| (place(path), bytes.into())).collect();
+pub fn stock_files(selection: &Selection) -> Result<Files> {
+    let selected = SOURCES.iter().filter(|(path, _)| selection.includes(path));
+    let mut files: Files = selected.map(|&(path, bytes)| (place(path), bytes.into())).collect();
+    // Not the checkout's, which may hold the addresses and secrets of a game that runs there.
+    let mut config = include_str!("../../templates/mudhost.toml").to_string();
+    let mut readme = include_str!("../../templates/README.md").to_string();
+    if let Selection::Only(_) = selection {
+        config = config.replace("# disabled = [\"hello\"]\n", BARE_PACK_SETTINGS);
+        readme += include_str!("../../templates/bare/README.md");
+    }
     for (_, manifest) in files.iter_mut().filter(|(path, _)| sdk_crate(path).is_some()) {
         *manifest = without_tests(manifest)?;
     }
@@ -25,11 +34,21 @@ pub fn stock_files() -> Result<Files> {
         ("Cargo.toml".into(), game.to_string().into()),
         (format!("{SDK}/Cargo.toml"), sdk.to_string().into()),
         (".gitignore".into(), include_str!("../../templates/gitignore").into()),
-        // Not the checkout's, which may hold the addresses and secrets of a game that runs there.
-        ("mudhost.toml".into(), include_str!("../../templates/mudhost.toml").into()),
-        ("README.md".into(), include_str!("../../templates/README.md").into()),
+        ("mudhost.toml".into(), config.into()),
+        ("README.md".into(), readme.into()),
     ]);
     Ok(files)
+}
+
+/// The pack with a bare game's one room. It is the owner's, and no part of the stock.
+pub fn home_pack() -> Files {
+    let files = [
+        ("manifests/home.toml", include_str!("../../templates/bare/home.toml")),
+        ("packs/home/data/rooms.toml", include_str!("../../templates/bare/rooms.toml")),
+        ("packs/home/locales/de/rooms.ftl", include_str!("../../templates/bare/de.ftl")),
+        ("packs/home/locales/en/rooms.ftl", include_str!("../../templates/bare/en.ftl")),
+    ];
+    files.into_iter().map(|(path, text)| (path.into(), text.into())).collect()
 }
 
 fn place(path: &str) -> String {

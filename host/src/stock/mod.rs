@@ -7,6 +7,7 @@ mod lock;
 mod merge;
 mod new_packs;
 mod release;
+mod selection;
 mod supplied;
 mod upgrade;
 

@@ -1,16 +1,19 @@
-//! The packs that the stock has gained since a game's last upgrade. They come disabled.
+//! The packs that an upgrade adds to a game. Those that the owner has not asked for come disabled.
 //!
 //! The switch is a line of the pack's manifest, and not of the config. So it is written together with
 //! the pack, goes with it through git and a deploy, and no variable can override it.
 
 use std::{collections::BTreeSet, path::Path};
 
-use mudhost_model::{Manifest, SourceFile, library_path};
+use mudhost_config::Folder;
+use mudhost_model::{Dependency, Manifest, SourceFile, library_path};
 
-use super::upgrade::pack_of;
+use super::selection::pack_of;
 use crate::{
+    Result,
     files::{self, Files},
     output::say,
+    pack::places_taken,
 };
 
 const SWITCH: &str = "disabled = true # Delete this line to turn the pack on.\n";
@@ -81,12 +84,67 @@ fn is_taken(root: &Path, stock: &Files, pack: &str) -> bool {
     }
 }
 
+fn dependencies(stock: &Files, pack: &str) -> Vec<Dependency> {
+    let manifest = stock.get(&manifest_path(pack)).and_then(|it| parse(it));
+    manifest.map(|it| it.dependencies).unwrap_or_default()
+}
+
 /// Even an optional dependency must be there if it has a types crate, or cargo builds no pack at all.
 fn needs(stock: &Files, pack: &str) -> impl Iterator<Item = String> {
-    let manifest = stock.get(&manifest_path(pack)).and_then(|it| parse(it));
     let has_types = |name: &str| stock.contains_key(&format!("packs/{name}/types/Cargo.toml"));
-    let all = manifest.into_iter().flat_map(|it| it.dependencies);
+    let all = dependencies(stock, pack).into_iter();
     all.filter(move |it| !it.optional || has_types(&it.name)).map(|it| it.name)
+}
+
+fn with_all(mut packs: Vec<String>, more: impl Fn(&str) -> Vec<String>) -> BTreeSet<String> {
+    let mut all = BTreeSet::new();
+    while let Some(pack) = packs.pop() {
+        if all.insert(pack.clone()) {
+            packs.extend(more(&pack));
+        }
+    }
+    all
+}
+
+/// These packs, and all that must be there for them to build.
+pub fn needed_to_build(stock: &Files, packs: BTreeSet<String>) -> BTreeSet<String> {
+    with_all(packs.into_iter().collect(), |pack| needs(stock, pack).collect())
+}
+
+/// The packs that the owner has named with `--add`, and all that must run for them to.
+pub fn asked_for(stock: &Files, names: &[String]) -> Result<BTreeSet<String>> {
+    let known = packs_in(stock);
+    let names: Vec<_> = names.iter().map(|name| name.replace('_', "-")).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(*name)) {
+        let known = Vec::from_iter(known).join(", ");
+        return Err(format!("the stock has no pack {name:?}; it has {known}").into());
+    }
+    Ok(with_all(names, |pack| {
+        let all = dependencies(stock, pack).into_iter();
+        all.filter(|it| !it.optional).map(|it| it.name).collect()
+    }))
+}
+
+/// Has each of these packs that the game lacks count as new, even if the owner once deleted it.
+pub fn make_way(
+    root: &Path,
+    base: &mut Files,
+    stock: &Files,
+    packs: &BTreeSet<String>,
+) -> Result<()> {
+    let had = packs_in(base);
+    for pack in packs {
+        let has_it = had.contains(pack) && files::exists(&root.join("packs").join(pack));
+        if !has_it && is_taken(root, stock, pack) {
+            let places = places_taken(&Folder::new(root), pack).join(", ");
+            return Err(format!(
+                "the stock's {pack} cannot be added while these have its name: {places}"
+            )
+            .into());
+        }
+        base.retain(|path, _| has_it || pack_of(path) != Some(pack.as_str()));
+    }
+    Ok(())
 }
 
 /// Names the stock packs that are still off.

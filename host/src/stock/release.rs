@@ -1,18 +1,18 @@
-//! What an unpacked archive has for a game that it upgrades: a binary, and built stock packs.
+//! What an unpacked archive has for a game that it makes or upgrades: a binary, and built stock packs.
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
 };
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, durable};
 use mudhost_model::library_path;
 
-use super::{new_packs, upgrade::pack_of};
+use super::{new_packs, selection::pack_of};
 use crate::{
     Result,
     build::{cargo::Library, install::install},
-    files::{self, Files},
+    files::{self, Files, cannot},
     output::say,
 };
 
@@ -26,6 +26,18 @@ impl Release {
         let home = env::current_exe().ok()?.parent()?.to_owned();
         let is_stock = crates(stock).all(|pack| has_stock_code(&home, pack, stock));
         (home != root && is_stock).then_some(Self(home))
+    }
+
+    pub fn is_built(&self, stock: &Files) -> bool {
+        let mut parts = crates(stock).map(library_path).chain([BINARY.into()]);
+        parts.all(|part| self.0.join(part).is_file())
+    }
+
+    /// For a new game, since an archive's binary is seldom on the `PATH`.
+    pub fn copy_binary(&self, root: &Path) -> Result<()> {
+        let path = root.join(BINARY);
+        fs::copy(self.0.join(BINARY), &path).map_err(cannot("write", &path))?;
+        Ok(durable::sync(&path).map_err(cannot("write", &path))?)
     }
 
     /// Replaces the game's own binary, if it has one. A running one cannot be written over.
@@ -43,11 +55,18 @@ impl Release {
     }
 
     /// Installs the libraries that the game would build from its own sources.
-    pub fn bring_libraries(&self, folder: &Folder, stock: &Files) -> Result<()> {
+    pub fn bring_libraries(
+        &self,
+        folder: &Folder,
+        stock: &Files,
+        is_asked_for: impl Fn(&str) -> bool,
+    ) -> Result<()> {
         let (root, mut libraries) = (folder.root(), Vec::new());
         // A library that the owner has deleted stays deleted. A new pack has yet to get one.
         let is_wanted = |pack: &&str| {
-            root.join(library_path(pack)).exists() || new_packs::is_disabled(root, pack)
+            is_asked_for(pack)
+                || root.join(library_path(pack)).exists()
+                || new_packs::is_disabled(root, pack)
         };
         for pack in crates(stock).filter(is_wanted) {
             if has_stock_code(root, pack, stock) {

@@ -14,6 +14,7 @@ use super::{
     SDK,
     base::{self, BASE, VERSION_FILE},
     layout::stock_files,
+    selection::Selection,
 };
 use crate::{
     Result, archive,
@@ -50,7 +51,7 @@ pub fn supply(root: &Path) -> Result<()> {
     if base::version(&base).is_some_and(|version| version < FIRST_VERSION) {
         return Ok(());
     }
-    let (stock, record) = (stock_files()?, read_record(root)?);
+    let (stock, record) = (stock_files(&Selection::Whole)?, read_record(root)?);
     base::check_not_newer(&base, &stock)?;
     for (path, new) in stock.iter().filter(|(path, _)| is_supplied(path)) {
         let is_due = match files::read(&root.join(path))? {
@@ -87,11 +88,12 @@ pub fn complete(root: &Path, base: &mut Files) -> Result<()> {
 }
 
 /// Notes that the game's files now derive from `stock`. Returns those that git should ignore.
-pub fn save_stock(root: &Path, stock: &Files) -> Result<Vec<String>> {
+pub fn save_stock(root: &Path, stock: &Files, selection: &Selection) -> Result<Vec<String>> {
     let unedited = unedited(root, stock)?;
     write_lists(root, stock, &unedited)?;
     let mut base = stock.clone();
     base.retain(|path, _| path == VERSION_FILE || !unedited.contains(path));
+    selection.note_in(&mut base);
     // Another build of mudhost might pack the same files to other bytes, which git would show.
     let same =
         files::read(&root.join(BASE))?.filter(|old| base::unpack(old).is_ok_and(|it| it == base));

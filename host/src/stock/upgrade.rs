@@ -11,6 +11,7 @@ use super::{
     merge::merge,
     new_packs::{self, packs_in},
     release::Release,
+    selection::{Selection, pack_of},
     supplied::{self, is_supplied},
 };
 use crate::{
@@ -29,7 +30,8 @@ enum Step {
     Leave(&'static str),
 }
 
-pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
+/// `to_add` names stock packs that the game is to have from now on.
+pub fn upgrade(folder: &Folder, to_add: &[String], wants_build: bool) -> Result<()> {
     let root = folder.root();
     let base = files::read(&root.join(BASE))?.ok_or_else(|| {
         format!(
@@ -37,10 +39,16 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
             root.display()
         )
     })?;
-    let (mut base, mut stock) = (base::unpack(&base)?, stock_files()?);
-    base::check_not_newer(&base, &stock)?;
+    let (mut base, whole) = (base::unpack(&base)?, stock_files(&Selection::Whole)?);
+    base::check_not_newer(&base, &whole)?;
+    let mut selection = Selection::take_from(&mut base);
+    let asked_for = new_packs::asked_for(&whole, to_add)?;
+    selection.add(new_packs::needed_to_build(&whole, &selection.packs() | &asked_for));
+    let mut stock = stock_files(&selection)?;
     supplied::complete(root, &mut base)?;
     check_no_conflict_is_left(root, &base)?;
+    let wanted = new_packs::needed_to_build(&whole, asked_for.clone());
+    new_packs::make_way(root, &mut base, &stock, &wanted)?;
 
     let hands_off = packs_to_leave(root, &base, &mut stock);
     let added = &packs_in(&stock) - &packs_in(&base);
@@ -52,9 +60,19 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
         if !is_among(&hands_off) {
             let step = match files::read(&root.join(path))? {
                 // One that is there comes from an upgrade that was cut short, and may be turned on.
-                own if is_among(&added) && path.starts_with("manifests/") => own
-                    .is_none()
-                    .then(|| Step::Write("added, disabled", new_packs::with_switch(&stock[path]))),
+                own if is_among(&added) && path.starts_with("manifests/") => {
+                    own.is_none().then(|| match is_among(&asked_for) {
+                        true => Step::Write("added", stock[path].clone()),
+                        false => {
+                            Step::Write("added, disabled", new_packs::with_switch(&stock[path]))
+                        }
+                    })
+                }
+                // Cargo has dropped from it the crates that only the added packs use.
+                Some(own) if path == "Cargo.lock" && !added.is_disjoint(&wanted) => {
+                    let old = base.get(path).unwrap_or(&stock[path]);
+                    (own != stock[path]).then(|| merged(path, old, &own, &stock[path]))
+                }
                 own => plan(path, base.get(path), own, stock.get(path)),
             };
             steps.extend(step.map(|it| (path, it)));
@@ -86,7 +104,7 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
         mend_members(root, [(&base, &hands_off), (&stock, &added)], &hands_off)?;
     }
     // Last, so that an upgrade that was cut short can be run again.
-    let ignored = supplied::save_stock(root, &stock)?;
+    let ignored = supplied::save_stock(root, &stock, &selection)?;
     supplied::untrack(root, &ignored);
 
     if conflicts > 0 {
@@ -101,7 +119,7 @@ pub fn upgrade(folder: &Folder, wants_build: bool) -> Result<()> {
     match release {
         // Even if no file has changed, since this may finish an upgrade that a conflict stopped.
         _ if wants_build && build::cargo::is_installed() => build::build_before_restart(folder)?,
-        Some(release) => release.bring_libraries(folder, &stock)?,
+        Some(release) => release.bring_libraries(folder, &stock, |it| wanted.contains(it))?,
         None => {
             say("The libraries are as they were. `mudhost build`, which needs cargo, renews them.")
         }
@@ -131,14 +149,6 @@ fn packs_to_leave(root: &Path, base: &Files, stock: &mut Files) -> BTreeSet<Stri
     &(&deleted | &left_out) | &(&old - &now)
 }
 
-pub(super) fn pack_of(path: &str) -> Option<&str> {
-    match path.split_once('/')? {
-        ("packs", rest) => Some(rest.split_once('/')?.0),
-        ("manifests", file) => file.strip_suffix(".toml"),
-        _ => None,
-    }
-}
-
 fn plan(
     path: &str,
     old: Option<&Vec<u8>>,
@@ -153,11 +163,12 @@ fn plan(
         (_, own, None) if own == old => Step::Remove,
         (_, _, None) => Step::Leave("gone from the stock, but kept for your edits"),
         (_, own, Some(new)) if own == old => Step::Write("updated", new.clone()),
-        (_, Some(own), Some(new)) => match merge(path, old.map_or(&[], Vec::as_slice), own, new) {
-            Ok(merged) => Step::Merge(merged),
-            Err(text) => Step::Conflict(text),
-        },
+        (_, Some(own), Some(new)) => merged(path, old.map_or(&[], Vec::as_slice), own, new),
     })
+}
+
+fn merged(path: &str, old: &[u8], own: &[u8], new: &[u8]) -> Step {
+    merge(path, old, own, new).map_or_else(Step::Conflict, Step::Merge)
 }
 
 /// The merge of `Cargo.toml` follows the stock, also for packs that were left as they are, or that an

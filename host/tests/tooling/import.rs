@@ -1,6 +1,6 @@
 use crate::shell::{Shell, assert_says};
 
-const AREA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/circle/tests/areas/tba");
+pub const AREA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/circle/tests/areas/tba");
 
 #[test]
 fn an_import_is_whole_or_leaves_nothing() {

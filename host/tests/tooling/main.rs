@@ -1,8 +1,10 @@
 //! The author's and owner's commands, run as a user runs them. What needs a release build is in
 //! `walkthrough`, which `scripts/walkthrough` runs.
 
+mod bare;
 mod bundles;
 mod import;
+mod messages;
 mod misnamed;
 mod new;
 mod server;

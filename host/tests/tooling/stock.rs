@@ -7,7 +7,7 @@ use crate::shell::{Shell, assert_says};
 const HELLO: &str = "packs/hello/src/lib.rs";
 const API: &str = ".mudhost/pack-api/src/lib.rs";
 const AS_1_0: &str = r#"sed -i 's/^version = .*/version = "1.0.0"/' .mudhost/Cargo.toml"#;
-const UPGRADE: &str = "mudhost upgrade --no-build";
+pub const UPGRADE: &str = "mudhost upgrade --no-build";
 
 /// A game from an earlier mudhost, whose stock differed from this one's as `script` makes it.
 fn older_game(script: &str) -> (TempDir, Shell) {
@@ -24,7 +24,7 @@ fn without(pack: &str) -> String {
     format!("rm -r packs/{pack} manifests/{pack}.toml; sed -i '/^ *\"packs.{pack}/d' Cargo.toml")
 }
 
-fn clone_of(game: &Shell) -> (TempDir, Shell) {
+pub fn clone_of(game: &Shell) -> (TempDir, Shell) {
     let (dir, clone) = Shell::in_empty_folder();
     clone.ok(&format!("git clone -q {} .", game.dir.display()));
     (dir, clone)
@@ -143,6 +143,19 @@ fn upgrade_brings_the_new_stock_and_keeps_the_owners_work() {
 }
 
 #[test]
+fn upgrade_brings_the_packs_messages_and_leaves_the_owners() {
+    let (_dir, fresh) = Shell::in_new_game();
+    let reworded = "echo 'gone = Gone.' >>packs/stdlib/locales/en/start.ftl";
+    for older in [&format!("{AS_1_0}; rm -r packs/*/locales"), reworded] {
+        let (_dir, game) = older_game(older);
+        game.write("locales/en/stdlib.ftl", "start-no-room = Mine.\n");
+        assert_says(&game.ok(UPGRADE), "packs/stdlib/locales/en/start.ftl: ");
+        game.ok(&format!("diff -r packs {}/packs", fresh.dir.display()));
+        assert_eq!(game.ok("grep -r . locales"), "locales/en/stdlib.ftl:start-no-room = Mine.\n");
+    }
+}
+
+#[test]
 fn a_conflict_leaves_the_owners_file_and_waits_to_be_settled() {
     let (_dir, game) = older_game(&format!("sed -i 's/Hello from/Howdy from/' {HELLO}"));
     game.edit(HELLO, "Howdy", "Ahoy");
@@ -165,6 +178,10 @@ fn a_deleted_stock_pack_stays_deleted() {
     game.ok(&without("hello"));
     game.ok(UPGRADE);
     assert!(!game.has("packs/hello") && !game.read("Cargo.toml").contains("packs/hello"));
+
+    game.ok(&format!("{UPGRADE} --add hello"));
+    assert!(game.has(HELLO) && !game.read("manifests/hello.toml").contains("disabled"));
+    assert_says(&game.read("Cargo.toml"), "packs/hello");
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::{
     world::{Extra, Names, Vnum, World, Zone},
 };
 
+pub const GATEWAY_FILE: &str = "data/gateway.toml";
+
 /// Well under what the game reads.
 const LARGEST_FILE: usize = 8 << 20;
 /// It is repeated above every owner.
@@ -87,7 +89,7 @@ pub fn files(
     files.extend([
         ("data/common.toml".into(), fill(include_str!("../../pack/common.toml"))),
         ("data/using.toml".into(), fill(include_str!("../../pack/using.toml"))),
-        ("data/gateway.toml".into(), fill(include_str!("../../pack/gateway.toml"))),
+        (GATEWAY_FILE.into(), fill(include_str!("../../pack/gateway.toml"))),
         (Report::FILE.into(), report.text()),
     ]);
     files

@@ -28,7 +28,8 @@ fn deleting_it_from_a_running_game_moves_its_players() {
     let mut game = Game::setup().pack("stdlib").build(&pack(ROOMS)).start();
     let (ann, bob) = (game.join("Ann"), game.join("Bob"));
     game.run(bob, "quit");
-    game.swap(&blank()).unwrap();
+    let asked = game.swap(&blank()).unwrap_err();
+    game.admin(asked.split('`').find(|it| it.starts_with("@accept")).unwrap()).unwrap();
     assert!(game.run(ann, "look").contains("A dock"));
     let bob = game.join("Bob");
     assert!(game.run(bob, "look").contains("A dock"));
