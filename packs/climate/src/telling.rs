@@ -23,7 +23,7 @@ fn time(world: &mut World, actor: Entity) -> Outcome {
         world.call(CurrentDate {})?;
     let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season.into());
     let (hour, minute) = (format!("{hour:02}"), format!("{minute:02}"));
-
+    let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season.into());
     world.tell(actor, msg!(world, "time", hour, minute, weekday, day, month, season, year));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{CurrentDate, GameDate, HourBetween, HourStruck, SeasonNames};
 
-use crate::holds;
+use crate::{holds, language::label};
 
 const USUAL_MINUTES_PER_DAY: u32 = 120;
 /// After a long stall, only so many of the latest hours are struck.
@@ -79,10 +79,11 @@ pub fn register(pack: &mut Pack) {
 
 fn today(world: &mut World) -> Outcome<GameDate> {
     let pace: CalendarPace = world.within(world.main_world(), |world| Ok(world.resource()))?;
-    Ok(date(&world.settings(), pace.passed_at(world.now()).as_secs() / 60))
+    Ok(date(world, pace.passed_at(world.now()).as_secs() / 60))
 }
 
-fn date(settings: &CalendarSettings, minutes: u64) -> GameDate {
+fn date(world: &World, minutes: u64) -> GameDate {
+    let settings = &world.settings::<CalendarSettings>();
     let CalendarSettings { weekdays, months, seasons, .. } = settings;
     let (days, month_length) = (minutes / (24 * 60), u64::from(settings.days_per_month));
     let year_length = month_length * months.len() as u64;
@@ -93,8 +94,8 @@ fn date(settings: &CalendarSettings, minutes: u64) -> GameDate {
         day: (days % month_length + 1) as u32,
         month: month as u32 + 1,
         year: days / year_length + 1,
-        weekday: weekdays[days as usize % weekdays.len()].clone(),
-        month_name: months[month as usize].clone(),
+        weekday: label(world, "weekday", &weekdays[days as usize % weekdays.len()]),
+        month_name: label(world, "month", &months[month as usize]),
         season: seasons[(days % year_length * seasons.len() as u64 / year_length) as usize].clone(),
         days_passed: days,
     }
@@ -107,7 +108,7 @@ fn strike_hours(world: &mut World, tick: Tick) -> Outcome {
     let (pace, now) = (world.resource::<CalendarPace>(), world.now());
     let [last, latest] = [now - tick.delta, now].map(|it| pace.passed_at(it).as_secs() / 3600);
     for hours in last.max(latest.saturating_sub(MOST_STRUCK)) + 1..=latest {
-        let [before, date] = [hours - 1, hours].map(|it| date(&world.settings(), it * 60));
+        let [before, date] = [hours - 1, hours].map(|it| date(world, it * 60));
         world.isolate(|world| world.emit(HourStruck { hour: date.hour, date, before }).map(drop));
     }
     follow_pace(world)

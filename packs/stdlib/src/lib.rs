@@ -1,5 +1,15 @@
 //! Rooms, things, speech and health, for a game of any genre.
 
+/// What was typed after a command, which must be something. The message asks for it.
+macro_rules! needed {
+    ($world:expr, $call:expr, $id:literal) => {
+        match $call.args.as_str() {
+            "" => refuse(msg!($world, $id)),
+            typed => Ok(typed),
+        }
+    };
+}
+
 mod bodies;
 mod building;
 mod calendar;
@@ -45,8 +55,8 @@ fn holds(condition: bool) -> Outcome {
     if condition { Ok(()) } else { fail() }
 }
 
-/// What was typed after a command, which must be something.
-fn needed<'c>(call: &'c Call, question: &str) -> Outcome<&'c str> {
+/// As `needed!`, for a question that is at hand.
+fn needed(call: &Call, question: impl Into<Text>) -> Outcome<&str> {
     Some(call.args.as_str()).filter(|it| !it.is_empty()).or_refuse(question)
 }
 

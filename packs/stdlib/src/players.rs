@@ -2,8 +2,8 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Description, Health, Inventory, Player, Position, Pronouns, Room, SEE_OFF, StartingRoom,
-    WELCOME,
+    Act, Description, Forms, Health, Inventory, Player, Position, Pronouns, Room, SEE_OFF,
+    StartingRoom, WELCOME,
 };
 
 use crate::{
@@ -58,7 +58,7 @@ fn welcome(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
     let Some(room) = world.target::<Position>(login.player) else {
         return enter_play(world, login.player);
     };
-    act(world, Act::new(login.player, "{actor} [have] reconnected.").to_actor(""))?;
+    act(world, Act::new(login.player, msg!(world, "reconnected")).to_actor(""))?;
     show_room(world, login.player, room)
 }
 
@@ -67,11 +67,14 @@ fn see_off(world: &mut World, logout: &mut Event<PlayerDisconnected>) -> Outcome
     if logout.departure.leaves_play() {
         return leave_play(world, logout.player);
     }
-    act(world, Act::new(logout.player, "{actor} [have] lost the link.").to_actor(""))
+    act(world, Act::new(logout.player, msg!(world, "lost-link")).to_actor(""))
 }
 
 fn rename(world: &mut World, renamed: &mut Event<CharacterRenamed>) -> Outcome {
     let Some(description) = world.get::<Description>(renamed.player) else { return Ok(()) };
+    if world.has::<Forms>(renamed.player) {
+        world.update(renamed.player, |forms: &mut Forms| forms.of.clear())?;
+    }
     world.insert(renamed.player, Description { name: renamed.name.clone(), ..description })
 }
 

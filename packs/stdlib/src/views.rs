@@ -4,15 +4,21 @@ use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Description, Health, Item, ItemUsed, Mana, Npc, OfferingActions, Openable, Position,
-    Purse, Room, TalkedTo, Weapon, Wearable, Zone,
+    Container, Description, Exit, Health, Item, ItemUsed, Mana, Npc, OfferingActions, Openable,
+    Position, Purse, Room, TalkedTo, Weapon, Wearable, Zone,
 };
 
 use crate::{
     bodies::{effects, score::shown},
     items::{equipment::worn_by, in_hand},
     language::{heaps, name},
-    places::{exits::known_exits, is_shut, shown::title, sight},
+    places::{
+        directions::{Compass, exit_label},
+        exits::known_exits,
+        is_shut,
+        shown::title,
+        sight,
+    },
     triggers::verbs,
 };
 
@@ -34,6 +40,8 @@ struct RoomView {
     area: String,
     environment: String,
     exits: BTreeMap<String, u32>,
+    /// What players call each exit, where that is not its key.
+    labels: Option<BTreeMap<String, String>>,
     doors: BTreeMap<String, String>,
     things: Vec<Thing>,
 }
@@ -86,9 +94,9 @@ pub fn register(pack: &mut Pack) {
         Ok(Some(EffectsView { effects: shown.collect() }))
     });
     pack.action("go", "go {exit}");
-    pack.action("get", "get {ref}").title("Take");
-    pack.action("empty", "get all from {ref}").title("Take all from");
-    pack.action("talk", "talk {ref}").title("Talk to");
+    pack.action("get", "get {ref}");
+    pack.action("empty", "get all from {ref}");
+    pack.action("talk", "talk {ref}");
     pack.action("verb", "use {ref} to {verb}");
     for verb in ["examine", "drop", "wear", "wield", "remove", "use", "open", "close"] {
         pack.action(verb, &format!("{verb} {{ref}}"));
@@ -107,8 +115,9 @@ fn vitals(world: &mut World, player: Entity) -> Outcome<Option<Vitals>> {
 
 fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
     let Some(here) = world.target::<Position>(viewer) else { return Ok(None) };
-    let (Room { environment, .. }, exits) =
+    let (Room { environment, .. }, mut exits) =
         (world.get(here).unwrap_or_default(), known_exits(world, viewer));
+    let labels = key_for_maps(world, &mut exits);
     let zone = Zone::of_room(world, here).filter(|&it| world.has::<Description>(it));
     let doors = exits.iter().filter(|exit| exit.door.is_some());
     let mut present = sight::seen_by(world, viewer);
@@ -118,16 +127,30 @@ fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
         name: if sight::can_see(world, viewer) {
             title(world, viewer, here)?
         } else {
-            "Darkness".into()
+            msg!(world, "darkness").into()
         },
         area: zone.map(|zone| name(world, zone)).unwrap_or_default(),
         environment,
+        labels: Some(labels).filter(|it| !it.is_empty()),
         doors: doors
             .map(|it| (it.name.clone(), if it.open { "open" } else { "closed" }.into()))
             .collect(),
         exits: exits.into_iter().map(|exit| (exit.name, exit.to.number())).collect(),
         things: things(world, viewer, &present)?,
     }))
+}
+
+/// Gives each direction its English key, which clients' maps know, and returns the labels.
+fn key_for_maps(world: &World, exits: &mut [Exit]) -> BTreeMap<String, String> {
+    let compass = Compass::default();
+    for at in 0..exits.len() {
+        let direction = compass.named(world, &exits[at].name);
+        if let Some(free) = direction.filter(|way| exits.iter().all(|it| it.name != way.name)) {
+            exits[at].name = free.name.into();
+        }
+    }
+    let labels = exits.iter().map(|exit| (exit.name.clone(), exit_label(world, &exit.name)));
+    labels.filter(|(key, label)| key != label).collect()
 }
 
 fn inventory(world: &mut World, player: Entity) -> Outcome<Option<InventoryView>> {

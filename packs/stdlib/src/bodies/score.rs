@@ -1,17 +1,13 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Health, Mana, Purse, ScoreShown, Stats, Title};
+use mudhost_stdlib_types::{Coins, Health, Mana, Purse, ScoreShown, Stats, Title};
 
 use super::{effects, rating::rate};
-use crate::{items::coins, language::name};
+use crate::language::name;
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Title>();
     pack.event::<ScoreShown>();
-    pack.command("score", score)
-        .alias("health")
-        .alias("stats")
-        .alias("affects")
-        .help("Shows how you are.");
+    pack.command("score", score);
 }
 
 pub fn titled(world: &World, player: Entity) -> String {
@@ -24,28 +20,29 @@ pub fn shown(current: f32) -> u32 {
     (current as u32).max((current > 0.0).into())
 }
 
-fn gauge(text: Text, label: &str, current: f32, max: f32) -> Text {
+fn gauge(current: f32, max: f32) -> Text {
     let color = if current < max / 3.0 { Color::Red } else { Color::Green };
-    text.plain(label).styled(color, format!("{}/{}", shown(current), shown(max)))
+    Text::new().styled(color, format!("{}/{}", shown(current), shown(max)))
 }
 
 fn score(world: &mut World, call: &Call) -> Outcome {
     let player = call.actor;
-    let health = world.get::<Health>(player).or_refuse("You have no body.")?;
+    let health = world.get::<Health>(player).or_refuse(msg!(world, "no-body"))?;
     let mut text = Text::new().styled(Style::PLAIN.bold(), titled(world, player));
-    text = gauge(text, "\nHealth: ", health.current, health.max);
+    let mut add = |gap, part: Text| {
+        text.push(Style::PLAIN, gap);
+        text.append(&part);
+    };
+    add("\n", msg!(world, "score-health", gauge = gauge(health.current, health.max)));
     if let Some(mana) = world.get::<Mana>(player) {
-        text = gauge(text, "  Mana: ", mana.current, mana.max);
+        add("  ", msg!(world, "score-mana", gauge = gauge(mana.current, mana.max)));
     }
     if let Some(purse) = world.get::<Purse>(player) {
-        text.push(Style::PLAIN, format!("  Purse: {}", coins(purse.coins)));
+        add("  ", msg!(world, "score-purse", coins = Coins(purse.coins).text(world)));
     }
     if world.has::<Stats>(player) {
         let Stats { strength, agility, stamina, wits } = rate(world, player).stats;
-        text.push(
-            Style::PLAIN,
-            format!("\nStrength {strength}, agility {agility}, stamina {stamina}, wits {wits}."),
-        );
+        add("\n", msg!(world, "score-stats", strength, agility, stamina, wits));
     }
     world.tell(player, text);
     for line in
@@ -55,10 +52,12 @@ fn score(world: &mut World, call: &Call) -> Outcome {
     }
     let left = |due: Duration| due.saturating_sub(world.now()).as_secs_f32().ceil();
     let effects: Vec<_> = (effects::on(world, player).into_iter())
-        .map(|(effect, due)| format!("{} ({} s)", effect.name, left(due)))
+        .map(|(effect, due)| {
+            msg!(world, "score-effect", name = effect.name, seconds = left(due)).to_string()
+        })
         .collect();
     if !effects.is_empty() {
-        world.tell(player, format!("You are {}.", crate::language::listed(&effects)));
+        world.tell(player, msg!(world, "score-effects", effects = world.list_of(&effects)));
     }
     Ok(())
 }

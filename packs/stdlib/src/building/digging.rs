@@ -1,13 +1,14 @@
 //! Making rooms, and the exits between them.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Entrance, Position, Room};
+use mudhost_stdlib_types::{Entrance, Exit, Position, Room};
 
 use crate::{
     language::{first_word, name},
     needed,
     places::{
-        exits::{DIRECTIONS, all_exits, direction_named},
+        directions::{DIRECTIONS, direction_named},
+        exits::all_exits,
         put, room_of,
     },
 };
@@ -33,26 +34,25 @@ pub fn register(pack: &mut Pack) {
         .help("Takes away an exit of this room. The way back stays.");
 }
 
-fn exit_name(typed: &str) -> Outcome<String> {
+fn exit_name(world: &World, typed: &str) -> Outcome<String> {
     let typed = typed.to_lowercase();
     if typed.len() > LONGEST_EXIT || !typed.chars().all(|it| it.is_alphanumeric() || it == '-') {
         return refuse(format!(
             "An exit's name is up to {LONGEST_EXIT} letters, digits and hyphens."
         ));
     }
-    Ok(direction_named(&typed).map_or(typed, |it| it.name.into()))
+    Ok(direction_named(world, &typed).map_or(typed, |it| it.name.into()))
 }
 
 fn way_back(exit: &str) -> &'static str {
-    match direction_named(exit).map(|it| it.step) {
-        _ if exit == "up" => "down",
-        _ if exit == "down" => "up",
-        _ if exit == "out" => "in",
-        Some((east, south)) => {
-            DIRECTIONS.iter().find(|it| it.step == (-east, -south)).map_or("out", |it| it.name)
-        }
-        None => "out",
-    }
+    let direction = DIRECTIONS.iter().find(|it| it.name == exit);
+    direction.map_or(if exit == "out" { "in" } else { "out" }, |it| it.opposite)
+}
+
+/// By its key, or by the direction that its key stands for.
+fn exit_called(world: &World, room: Entity, name: &str) -> Option<Exit> {
+    let mut exits = all_exits(world, room).into_iter().map(|it| it.0);
+    exits.find(|it| direction_named(world, &it.name).map_or(&*it.name, |it| it.name) == name)
 }
 
 fn key_of(world: &World, entity: Entity) -> Option<String> {
@@ -60,11 +60,11 @@ fn key_of(world: &World, entity: Entity) -> Option<String> {
 }
 
 fn dig(world: &mut World, call: &Call) -> Outcome {
-    let (actor, typed) = (call.actor, needed(call, &format!("Usage: {DIG}"))?);
+    let (actor, typed) = (call.actor, needed(call, format!("Usage: {DIG}"))?);
     let (way, rest) = match first_word(typed) {
         (key, _) if key.contains(':') => (None, typed),
         (_, "") => return refuse(format!("Usage: {DIG}")),
-        (exit, rest) => (Some((room_of(world, actor)?, exit_name(&exit)?)), rest),
+        (exit, rest) => (Some((room_of(world, actor)?, exit_name(world, &exit)?)), rest),
     };
     let (key, title) = rest.split_once(' ').unwrap_or((rest, "An empty room"));
     let key_here = way.as_ref().and_then(|(here, _)| key_of(world, *here));
@@ -94,8 +94,8 @@ fn dig(world: &mut World, call: &Call) -> Outcome {
 
 fn link(world: &mut World, call: &Call) -> Outcome {
     let (exit, there, back) = match call.args.split_whitespace().collect::<Vec<_>>()[..] {
-        [exit, there] => (exit_name(exit)?, there, None),
-        [exit, there, back] => (exit_name(exit)?, there, Some(exit_name(back)?)),
+        [exit, there] => (exit_name(world, exit)?, there, None),
+        [exit, there, back] => (exit_name(world, exit)?, there, Some(exit_name(world, back)?)),
         _ => return refuse(format!("Usage: {LINK}")),
     };
     let (here, there) = (room_of(world, call.actor)?, world.named_one(call.actor, there)?);
@@ -120,8 +120,8 @@ fn link(world: &mut World, call: &Call) -> Outcome {
 
 fn add_exit(world: &mut World, actor: Entity, from: Entity, exit: &str, to: Entity) -> Outcome {
     world.check_may_change(actor, from)?;
-    match all_exits(world, from).into_iter().find(|(it, _)| it.name == exit) {
-        Some((known, _)) if known.to == to => return Ok(()),
+    match exit_called(world, from, exit) {
+        Some(known) if known.to == to => return Ok(()),
         Some(_) => return refuse(format!("{} has an exit {exit} already.", name(world, from))),
         None => {}
     }
@@ -137,10 +137,10 @@ fn add_exit(world: &mut World, actor: Entity, from: Entity, exit: &str, to: Enti
 }
 
 fn unlink(world: &mut World, call: &Call) -> Outcome {
-    let (here, exit) = (room_of(world, call.actor)?, exit_name(needed(call, "Which exit?")?)?);
-    let found = all_exits(world, here).into_iter().find(|(it, _)| it.name == exit);
-    let (found, room) = (found.or_refuse("There is no such exit.")?.0, world.get::<Room>(here));
-    let room = room.unwrap_or_default();
+    let (here, exit) =
+        (room_of(world, call.actor)?, exit_name(world, needed(call, "Which exit?")?)?);
+    let found = exit_called(world, here, &exit).or_refuse("There is no such exit.")?;
+    let (exit, room) = (found.name, world.get::<Room>(here).unwrap_or_default());
     if room.exits.contains_key(&exit) {
         world.unset(call.actor, here, &format!("Room.exits.{exit}"))?;
     } else if world.targets::<Entrance>(found.to).len() == 1 {

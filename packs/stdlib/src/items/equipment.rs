@@ -10,9 +10,10 @@ use mudhost_stdlib_types::{
 use super::examining::is_creature;
 use crate::{
     holds,
-    language::{act, capitalized, find, name, refuse_with},
+    language::{Grammar, act, find, name, refuse_with, with_particles},
     needed,
     places::contents::contents,
+    triggers::verbs,
 };
 
 /// Succeeds if somebody wears or wields an item, and gives the first such.
@@ -81,18 +82,14 @@ pub fn register(pack: &mut Pack) {
     });
     pack.on_link(take_off_what_moves);
     pack.on(wear_what_still_fits);
-    pack.command("wear", |world, call| wear(world, call, "wear"))
-        .alias("equip")
-        .alias("hold")
-        .usage("wear THING")
-        .help("Puts something on, in place of what you wore there.\n`wear all` fills every bare place.");
-    pack.command("wield", |world, call| wear(world, call, "wield"))
-        .usage("wield WEAPON")
-        .help("Takes a weapon in hand, in place of any other.");
-    pack.command("remove", remove)
-        .usage("remove THING")
-        .help("Stops wearing or wielding something.");
-    pack.command("equipment", list).alias("eq").help("Lists what you wear and wield.");
+    pack.command("wear", |world, call| {
+        verbs::beside(world, call, |world, call| {
+            with_particles(world, call, "wear", |world, call| wear(world, call, "wear"))
+        })
+    });
+    pack.command("wield", |world, call| wear(world, call, "wield"));
+    pack.command("remove", remove);
+    pack.command("equipment", list);
 }
 
 /// Each item with its slot, from head to foot.
@@ -105,8 +102,10 @@ pub fn worn_by(world: &World, wearer: Entity) -> Vec<(Entity, Entity)> {
 }
 
 pub fn lines(world: &World, wearer: Entity) -> String {
-    let line =
-        |(item, slot)| format!("\n  {}: {}", capitalized(&name(world, slot)), name(world, item));
+    let grammar = Grammar::of(world);
+    let line = |(item, slot)| {
+        format!("\n  {}: {}", grammar.capitalized(&name(world, slot)), name(world, item))
+    };
     worn_by(world, wearer).into_iter().map(line).collect()
 }
 
@@ -168,21 +167,23 @@ fn take_off_what_moves(world: &mut World, moved: LinkChange<Position>) -> Outcom
 }
 
 fn wear(world: &mut World, call: &Call, verb: &str) -> Outcome {
-    let (actor, typed) = (call.actor, needed(call, &format!("{} what?", capitalized(verb)))?);
+    let (actor, typed) = (call.actor, needed(call, msg!(world, "wear-what", verb))?);
     let items = find(world, Find::new(actor, typed).within(Scope::Carried).items())?;
     if let [item] = items[..]
-        && !typed.eq_ignore_ascii_case("all")
+        && !words!(world, "input-everything").contains(typed)
     {
         return match item {
             _ if world.has::<Worn>(item) => {
-                refuse_with(world, actor, "You are already using {the item}.", item)
+                refuse_with(world, actor, msg!(world, "wear-already"), item)
             }
             // Players of other games expect to have to hold a light.
-            _ if !world.has::<Wearable>(item) && call.word == "hold" => {
-                refuse_with(world, actor, "It is enough to carry {the item}.", item)
+            _ if !world.has::<Wearable>(item)
+                && words!(world, "input-hold").contains(&call.word) =>
+            {
+                refuse_with(world, actor, msg!(world, "wear-carry"), item)
             }
             _ if !world.has::<Wearable>(item) || verb == "wield" && !world.has::<Weapon>(item) => {
-                refuse_with(world, actor, &format!("You can't {verb} {{the item}}."), item)
+                refuse_with(world, actor, msg!(world, "wear-cannot", verb), item)
             }
             _ => put_on(world, actor, item),
         };
@@ -194,7 +195,7 @@ fn wear(world: &mut World, call: &Call, verb: &str) -> Outcome {
             tell_refusal(world, actor, |world| put_on(world, actor, item))?;
         }
     }
-    if tried { Ok(()) } else { refuse(format!("You have nothing more to {verb}.")) }
+    if tried { Ok(()) } else { refuse(msg!(world, "wear-nothing", verb)) }
 }
 
 fn tell_refusal(
@@ -220,22 +221,27 @@ fn put_on(world: &mut World, actor: Entity, item: Entity) -> Outcome {
         return Ok(());
     }
     world.insert(item, Worn)?;
-    let verb = if world.has::<Weapon>(item) { "wield" } else { "put on" };
-    act(world, Act::new(actor, format!("{{actor}} [{verb}] {{item}}.")).item(item))
+    let deed = if world.has::<Weapon>(item) { msg!(world, "wield") } else { msg!(world, "wear") };
+    act(world, Act::new(actor, deed).item(item))
 }
 
 fn take_off(world: &mut World, actor: Entity, item: Entity) -> Outcome {
     if world.emit(ItemRemoved { actor, item })?.is_none() || !world.remove::<Worn>(item) {
         return Ok(());
     }
-    let verb = if world.has::<Weapon>(item) { "put away" } else { "take off" };
-    act(world, Act::new(actor, format!("{{actor}} [{verb}] {{item}}.")).item(item))
+    let deed = if world.has::<Weapon>(item) {
+        msg!(world, "remove-weapon")
+    } else {
+        msg!(world, "remove")
+    };
+    act(world, Act::new(actor, deed).item(item))
 }
 
 fn remove(world: &mut World, call: &Call) -> Outcome {
-    let (actor, missing) = (call.actor, "You aren't wearing or wielding that.");
-    let query =
-        Find::new(actor, needed(call, "Remove what?")?).within(Scope::Carried).or_say(missing);
+    let (actor, missing) = (call.actor, msg!(world, "remove-not-worn"));
+    let query = Find::new(actor, needed!(world, call, "remove-what")?)
+        .within(Scope::Carried)
+        .or_say(missing.clone());
     match find(world, query.worn())?[..] {
         [item] if !world.has::<Worn>(item) => refuse(missing),
         [item] => take_off(world, actor, item),
@@ -247,8 +253,8 @@ fn remove(world: &mut World, call: &Call) -> Outcome {
 
 fn list(world: &mut World, call: &Call) -> Outcome {
     match &*lines(world, call.actor) {
-        "" => world.tell(call.actor, "You are wearing nothing of note, and your hands are bare."),
-        lines => world.tell(call.actor, format!("You are using:{lines}")),
+        "" => world.tell(call.actor, msg!(world, "equipment-none")),
+        lines => world.tell(call.actor, msg!(world, "equipment").plain(lines)),
     }
     Ok(())
 }

@@ -21,12 +21,12 @@ pub fn register(pack: &mut Pack) {
 fn escrow(world: &mut World, Escrow { item, from }: Escrow) -> Outcome {
     let is_carried = |world: &World| world.target::<Position>(item) == Some(from);
     if !is_carried(world) {
-        return refuse("You aren't carrying that.");
+        return refuse(msg!(world, "find-not-carried"));
     }
-    check_loose(world, from, item, "part with")?;
+    check_loose(world, from, item, "part")?;
     // Its contents would have nowhere to fall if it were destroyed meanwhile.
     if !world.sources::<Position>(item).is_empty() {
-        return refuse_with(world, from, "You must empty {the item} first.", item);
+        return refuse_with(world, from, msg!(world, "empty-first"), item);
     }
     let main = world.main_world();
     let gift = ItemGiven { actor: from, item, receiver: main };
@@ -54,7 +54,7 @@ fn refuse_as_handlers_do(world: &mut World, gift: ItemGiven) -> Outcome {
     });
     match told {
         Ok(Some(reason)) => refuse(reason),
-        _ => refuse_with(world, actor, "You can't part with {the item}.", item),
+        _ => refuse_with(world, actor, msg!(world, "move-cannot", verb = "part"), item),
     }
 }
 

@@ -6,9 +6,9 @@ use mudhost_stdlib_types::{
     Weapon, Wearable,
 };
 
-use super::{carrying::check_open, coins, equipment, load::weight};
+use super::{carrying::check_open, equipment, load::weight, money::coins};
 use crate::{
-    language::{counted, describe, list_lines, name, phrase},
+    language::{describe, label, list_lines, name, phrase},
     places::{is_shut, sight},
     triggers::verbs,
 };
@@ -26,33 +26,33 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
     let Some(looked) = world.emit(LookedAt { viewer, thing, extra: vec![] })? else {
         return Ok(());
     };
-    let about = |text: &str| phrase(world, &Act::new(viewer, text).item(thing));
+    let about = |text: Text| phrase(world, &Act::new(viewer, text).item(thing));
     let mut lines = vec![match describe(world, thing).long.trim_end() {
-        "" if thing == viewer => "You look much as you remember.".into(),
-        "" => about("You see nothing special about {the item}.")?,
+        "" if thing == viewer => msg!(world, "examine-self"),
+        "" => about(msg!(world, "examine-plain"))?,
         long => long.into(),
     }];
     lines.extend(
         world
             .get(thing)
-            .map(|it| about(&format!("{{item.they}} [are] {}.", condition(it))))
+            .map(|it| about(msg!(world, "examine-health", condition = condition(it))))
             .transpose()?,
     );
     let worn = equipment::lines(world, thing);
     if !worn.is_empty() {
-        lines.push(about("{item.they} [are] using:")?.plain(worn));
+        lines.push(about(msg!(world, "examine-worn"))?.plain(worn));
     }
     match world.get::<Openable>(thing).map(|it| it.state) {
-        Some(Closure::Open) => lines.push(about("{item.they} [are] open.")?),
-        Some(Closure::Locked) if closely => lines.push(about("{item.they} [are] locked.")?),
-        Some(_) => lines.push(about("{item.they} [are] closed.")?),
+        Some(Closure::Open) => lines.push(about(msg!(world, "examine-open"))?),
+        Some(Closure::Locked) if closely => lines.push(about(msg!(world, "examine-locked"))?),
+        Some(_) => lines.push(about(msg!(world, "examine-closed"))?),
         None => {}
     }
     if world.has::<Container>(thing) && !is_shut(world, thing) {
-        lines.push(contents(world, viewer, thing, "{item.they}")?);
+        lines.push(contents(world, viewer, thing, true)?);
     }
     if closely {
-        lines.extend(particulars(world, thing).into_iter().map(Text::from));
+        lines.extend(particulars(world, thing));
     }
     lines.iter().chain(&looked.extra).for_each(|line| world.tell(viewer, line));
     Ok(())
@@ -60,41 +60,55 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
 
 pub fn show_inside(world: &mut World, viewer: Entity, container: Entity) -> Outcome {
     check_open(world, viewer, container)?;
-    world.tell(viewer, contents(world, viewer, container, "{the item}")?);
+    world.tell(viewer, contents(world, viewer, container, false)?);
     Ok(())
 }
 
-fn contents(world: &World, viewer: Entity, container: Entity, subject: &str) -> Outcome<Text> {
+fn contents(world: &World, viewer: Entity, container: Entity, was_named: bool) -> Outcome<Text> {
     let mut inside = world.sources::<Position>(container);
     inside.retain(|&it| sight::notices(world, viewer, it));
-    let state = if inside.is_empty() { "[are] empty." } else { "[hold]:" };
-    let heading = phrase(world, &Act::new(viewer, format!("{subject} {state}")).item(container))?;
+    let state = match (was_named, inside.is_empty()) {
+        (true, true) => msg!(world, "examine-empty"),
+        (true, false) => msg!(world, "examine-holds"),
+        (false, true) => msg!(world, "is-empty"),
+        (false, false) => msg!(world, "container-holds"),
+    };
+    let heading = phrase(world, &Act::new(viewer, state).item(container))?;
     Ok(heading.plain(list_lines(world, &inside)))
 }
 
 fn condition(health: Health) -> &'static str {
     match health.current / health.max {
         1.0.. => "unhurt",
-        0.7.. => "a little hurt",
+        0.7.. => "scratched",
         0.4.. => "wounded",
-        0.15.. => "badly wounded",
-        _ => "close to death",
+        0.15.. => "badly-wounded",
+        _ => "dying",
     }
 }
 
-fn particulars(world: &World, thing: Entity) -> Vec<String> {
+fn particulars(world: &World, thing: Entity) -> Vec<Text> {
     let mut lines = Vec::new();
     if let Some(Item { value, .. }) = world.get(thing) {
         let pounds = (weight(world, thing) * 10.0).round() / 10.0;
-        let worth =
-            if value > 0 { format!(" Worth: {}.", coins(value.into())) } else { String::new() };
-        lines.push(format!("Weight: {pounds} lb.{worth}"));
+        let pounds =
+            pounds.to_string().replace('.', &msg!(world, "grammar-decimal-point").to_string());
+        lines.push(match value {
+            0 => msg!(world, "examine-weight", pounds),
+            _ => msg!(world, "examine-worth", pounds, coins = coins(world, value.into())),
+        });
     }
     match (world.get(thing), world.get(thing)) {
-        (Some(Weapon { min, max, kind, .. }), _) => {
-            lines.push(format!("Damage: {min} to {max}, {kind}."))
+        (Some(Weapon { min, max, kind, .. }), _) => lines.push(msg!(
+            world,
+            "examine-damage",
+            min,
+            max,
+            kind = label(world, "damage", &kind)
+        )),
+        (None, Some(Wearable { slot })) => {
+            lines.push(msg!(world, "examine-slot", slot = name(world, slot)))
         }
-        (None, Some(Wearable { slot })) => lines.push(format!("Worn on: {}.", name(world, slot))),
         (None, None) => {}
     }
     if let Some(bonus) = world.get::<Bonus>(thing).filter(|_| world.has::<Wearable>(thing)) {
@@ -108,16 +122,29 @@ fn particulars(world: &World, thing: Entity) -> Vec<String> {
             ("stamina", stamina),
             ("wits", wits),
         ];
-        let plain = named.iter().filter(|it| it.1 != 0).map(|(what, by)| format!("{by:+} {what}"));
-        let all: Vec<_> = plain
-            .chain(resist.iter().map(|(kind, by)| format!("{by:+}% against {kind}")))
-            .collect();
-        lines.extend((!all.is_empty()).then(|| format!("Gives: {}.", all.join(", "))));
+        let plain = named
+            .iter()
+            .filter(|it| it.1 != 0)
+            .map(|(what, by)| msg!(world, "examine-bonus", what, by = format!("{by:+}")));
+        let resisted = resist.iter().map(|(kind, by)| {
+            msg!(
+                world,
+                "examine-resists",
+                by = format!("{by:+}"),
+                kind = label(world, "damage", kind)
+            )
+        });
+        let all: Vec<_> = plain.chain(resisted).map(String::from).collect();
+        lines.extend(
+            (!all.is_empty()).then(|| msg!(world, "examine-gives", bonuses = all.join(", "))),
+        );
     }
     lines.extend(
-        world.get(thing).map(|Charges { left }| format!("{} left.", counted(left.into(), "use"))),
+        world.get(thing).map(|Charges { left }| msg!(world, "examine-charges", count = left)),
     );
     let verbs = verbs::listed(world, thing);
-    lines.extend((!verbs.is_empty()).then(|| format!("You could try: {}.", verbs.join(", "))));
+    lines.extend(
+        (!verbs.is_empty()).then(|| msg!(world, "examine-verbs", verbs = verbs.join(", "))),
+    );
     lines
 }

@@ -126,7 +126,7 @@ fn give_back(world: &mut World, things: Vec<Entity>) -> Outcome {
     }
     for (character, things) in by_owner {
         let names = world.call(ListNames { things: things.clone() })?;
-        world.tell(character, format!("What you left behind comes back to you: {names}."));
+        world.tell(character, msg!(world, "left-behind", names));
         for thing in things {
             world.remove::<Worn>(thing);
             deliver(world, Deliver { item: thing, to: character })?;

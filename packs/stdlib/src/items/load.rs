@@ -62,25 +62,23 @@ impl Load {
             return Ok(());
         }
         if outwards(world, holder).any(|outer| outer == item) {
-            let why = if holder == item { "itself" } else { "something that is inside it" };
-            return refuse_with(
-                world,
-                actor,
-                &format!("You can't put {{the item}} inside {why}."),
-                item,
-            );
+            let why = match holder == item {
+                true => msg!(world, "put-in-itself"),
+                false => msg!(world, "put-in-contents"),
+            };
+            return refuse_with(world, actor, why, item);
         }
         if self.places == 0 {
             let why = if is_container {
-                "{the item} [have] no room for more."
+                msg!(world, "container-full")
             } else {
-                "{item} can't carry any more."
+                msg!(world, "hands-full")
             };
             return refuse_with(world, actor, why, holder);
         }
         let around = outwards(world, holder).filter(|&it| world.has::<Container>(it)).count();
         if is_container && around + depth_inside(world, item) > DEEPEST {
-            return refuse(format!("Containers go only {DEEPEST} deep inside each other."));
+            return refuse(msg!(world, "container-deep", most = DEEPEST));
         }
         let (weight, within): (_, Vec<_>) =
             (weight(world, item), outwards(world, item).skip(1).collect());
@@ -88,8 +86,8 @@ impl Load {
         if let Some(&mut (full, _)) = self.limits.iter_mut().filter(gains).find(|it| weight > it.1)
         {
             let why = match full {
-                _ if world.has::<Container>(full) => "{the item} can't take that much weight.",
-                _ => "{item} can't carry that much weight.",
+                _ if world.has::<Container>(full) => msg!(world, "container-heavy"),
+                _ => msg!(world, "hands-heavy"),
             };
             return refuse_with(world, actor, why, full);
         }

@@ -4,6 +4,7 @@ mod carrying;
 pub mod equipment;
 mod escrow;
 pub mod examining;
+mod giving;
 pub mod left_behind;
 mod load;
 mod money;
@@ -12,8 +13,6 @@ mod using;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Belongings, CanCarry, Container, Inventory, Item, Position, Worn};
-
-pub use money::coins;
 
 use crate::places::put;
 
@@ -27,6 +26,7 @@ pub fn register(pack: &mut Pack) {
     });
     pack.on_change(empty_former_container);
     carrying::register(pack);
+    giving::register(pack);
     equipment::register(pack);
     escrow::register(pack);
     examining::register(pack);

@@ -4,11 +4,9 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Container, Description, Item, Pay, Pronouns, Purse, Room, SpawnCoins};
 
 use crate::{
-    language::{counted, refuse_with},
+    language::{Quantity, refuse_with, vocabulary},
     places::put,
 };
-
-const WORDS: [&str; 4] = ["coin", "coins", "gold", "money"];
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Purse>();
@@ -16,8 +14,8 @@ pub fn register(pack: &mut Pack) {
     pack.function(pay);
 }
 
-pub fn coins(count: u64) -> String {
-    counted(count, "coin")
+pub fn coins(world: &World, count: u64) -> Text {
+    msg!(world, "coins", count)
 }
 
 pub fn balance(world: &World, owner: Entity) -> u64 {
@@ -35,7 +33,7 @@ fn pay(world: &mut World, Pay { from, to, coins: count }: Pay) -> Outcome {
     }
     let payee = to.filter(|&it| world.exists(it));
     if from.is_some() && payee != to {
-        return refuse("There is nobody to pay any more.");
+        return refuse(msg!(world, "pay-nobody"));
     }
     if count == 0 {
         return Ok(());
@@ -44,11 +42,10 @@ fn pay(world: &mut World, Pay { from, to, coins: count }: Pay) -> Outcome {
         let held = balance(world, payer);
         let Some(left) = held.checked_sub(count) else {
             if !world.has::<Account>(payer) {
-                let why = format!("{{the item}} can't afford {}.", coins(count));
-                return refuse_with(world, world.main_world(), &why, payer);
+                let why = msg!(world, "pay-cannot-afford", coins = coins(world, count), count);
+                return refuse_with(world, world.main_world(), why, payer);
             }
-            let held = if held == 0 { "none".into() } else { format!("only {held}") };
-            return refuse(format!("You need {}, and have {held}.", coins(count)));
+            return refuse(msg!(world, "pay-short", coins = coins(world, count), count, held));
         };
         world.insert(payer, Purse { coins: left })?;
     }
@@ -62,14 +59,14 @@ fn pay(world: &mut World, Pay { from, to, coins: count }: Pay) -> Outcome {
 }
 
 fn credit(world: &mut World, owner: Entity, count: u64) -> Outcome {
-    let coins = balance(world, owner).checked_add(count).or_refuse("No purse holds that much.")?;
+    let coins = balance(world, owner).checked_add(count).or_refuse(msg!(world, "purse-full"))?;
     world.insert(owner, Purse { coins })
 }
 
 fn spawn_heap(world: &mut World, at: Entity, count: u64) -> Outcome<Entity> {
     let description = Description {
-        name: coins(count),
-        keywords: WORDS.map(Into::into).into(),
+        name: coins(world, count).into(),
+        keywords: words!(world, "input-coins").understood().map(Into::into).collect(),
         pronouns: if count == 1 { Pronouns::It } else { Pronouns::Plural },
         ..Description::default()
     };
@@ -87,27 +84,48 @@ pub fn pocket(world: &mut World, item: Entity, owner: Entity) -> Outcome<bool> {
     world.destroy(item).map(|()| true)
 }
 
-/// For `5 coins` or `all coins`, takes them from a purse and gives the heap, in its owner's hands.
+/// Takes a [`sum`] from a purse and gives the heap, in its owner's hands.
 pub fn count_out(world: &mut World, owner: Entity, typed: &str) -> Outcome<Option<Entity>> {
-    let (typed, balance) = (typed.to_lowercase(), balance(world, owner));
-    let Some((amount, unit)) = typed.split_once(' ') else { return Ok(None) };
+    let Some(count) = sum(world, owner, typed)? else { return Ok(None) };
+    world.insert(owner, Purse { coins: balance(world, owner) - count })?;
+    spawn_heap(world, owner, count).map(Some)
+}
+
+/// How many are meant by `5 coins` or `all coins`. It refuses more than somebody has.
+pub fn sum(world: &World, owner: Entity, typed: &str) -> Outcome<Option<u64>> {
+    let (typed, vocabulary, balance) = (fold(typed), vocabulary(world), balance(world, owner));
+    let Some((amount, unit)) = typed.split_once(' ').or_else(|| vocabulary.split_unspaced(&typed))
+    else {
+        return Ok(None);
+    };
     let is_number =
         amount.trim_start_matches(['-', '+']).starts_with(|it: char| it.is_ascii_digit());
-    if !unit.split_whitespace().all(|word| WORDS.contains(&word)) || !is_number && amount != "all" {
+    let digits = match vocabulary.quantity(amount) {
+        Some(Quantity::All) => balance.to_string(),
+        Some(Quantity::UpTo(count)) => count.to_string(),
+        _ if is_number => amount.replace(&msg!(world, "input-thousands").to_string(), ""),
+        _ => return Ok(None),
+    };
+    let units = words!(world, "input-coins");
+    if !unit.split_whitespace().all(|word| units.contains(word)) {
         return Ok(None);
     }
-    let digits = amount.replace(',', "");
     let count = match digits.parse::<u64>() {
-        _ if balance == 0 => return refuse("You have no coins."),
-        _ if amount == "all" => balance,
+        _ if balance == 0 => return refuse(msg!(world, "coins-none")),
         Ok(count @ 1..) if count <= balance => count,
-        Ok(0) => return refuse("You need to give a number above zero."),
-        _ if amount.starts_with('-') => return refuse("You need to give a number above zero."),
+        Ok(0) => return refuse(msg!(world, "find-above-zero")),
+        _ if amount.starts_with('-') => return refuse(msg!(world, "find-above-zero")),
         _ if !digits.bytes().all(|it| it.is_ascii_digit()) => {
-            return refuse("Coins come only whole.");
+            return refuse(msg!(world, "coins-whole"));
         }
-        _ => return refuse(format!("You have only {}.", coins(balance))),
+        _ => {
+            return refuse(msg!(
+                world,
+                "coins-only",
+                coins = coins(world, balance),
+                count = balance
+            ));
+        }
     };
-    world.insert(owner, Purse { coins: balance - count })?;
-    spawn_heap(world, owner, count).map(Some)
+    Ok(Some(count))
 }

@@ -15,7 +15,7 @@ const MOST_TOLD: usize = 30;
 pub struct Transfer<'a> {
     pub actor: Entity,
     pub to: Entity,
-    /// As in `you can't take`.
+    /// One of those in the message `move-cannot`.
     pub verb: &'a str,
     /// The sentence, with `{item}` for each heap. None if `allowed` tells of each item itself.
     pub deed: Option<Act>,
@@ -75,19 +75,19 @@ impl Transfer<'_> {
             act(world, deed.clone().item(heap.first).count(heap.count))?;
         }
         if untold > 0 {
-            world.tell(self.actor, format!("And other things besides: {untold} in all."));
+            world.tell(self.actor, msg!(world, "move-more", count = untold));
         }
         Ok(())
     }
 }
 
-/// Refuses what is no item, or is worn. `verb` is as in `you can't take`.
+/// Refuses what is no item, or is worn. `verb` is one of those in the message `move-cannot`.
 pub fn check_loose(world: &World, actor: Entity, item: Entity, verb: &str) -> Outcome {
     if !world.has::<Item>(item) {
-        return refuse_with(world, actor, &format!("You can't {verb} {{the item}}."), item);
+        return refuse_with(world, actor, msg!(world, "move-cannot", verb), item);
     }
     if world.has::<Worn>(item) {
-        return refuse_with(world, actor, "You must `remove` {the item} first.", item);
+        return refuse_with(world, actor, msg!(world, "move-worn"), item);
     }
     Ok(())
 }

@@ -4,11 +4,14 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Charges, Find, ItemUsed, Openable, Position, Scope, Targeted};
 
 use crate::{
-    language::{capitalized, find, find_one, refuse_with, split_at_word},
+    language::{after_word, find, find_one, refuse_with, split_at_word},
     needed,
     places::{operate, sight},
     triggers::{set_off, verbs},
 };
+
+/// The default of `Targeted.prompt`, which stands for the message.
+const USUAL_PROMPT: &str = "On what?";
 
 #[derive(Question, Serialize, Deserialize)]
 struct WhichTarget {
@@ -28,24 +31,15 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Charges>();
     pack.component::<Targeted>();
     pack.event::<ItemUsed>();
-    pack.command("use", |world, call| use_or_verb(world, call, "use", None))
-        .alias("pour")
-        .alias("light")
-        .usage("use THING [on TARGET]")
-        .help("Uses something: a potion, a wand, a lever.");
-    pack.command("eat", |world, call| use_or_verb(world, call, "eat", Some("food")))
-        .usage("eat FOOD")
-        .help("Eats something.");
-    pack.command("drink", |world, call| use_or_verb(world, call, "drink", Some("drink")))
-        .alias("quaff")
-        .usage("drink THING")
-        .help("Drinks something.");
+    pack.command("use", |world, call| use_or_verb(world, call, "use", None));
+    pack.command("eat", |world, call| use_or_verb(world, call, "eat", Some("food")));
+    pack.command("drink", |world, call| use_or_verb(world, call, "drink", Some("drink")));
     pack.question(target_named);
     pack.function(use_charge);
 }
 
 fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
-    // `use lever to pull`, which is what a client's button sends.
+    // `use lever to pull`, which is what a client's button sends, in any language.
     if call.word == "use"
         && let Some((thing, offered)) = call.args.split_once(" to ")
         && verbs::offer(world, call.actor, &format!("{offered} {thing}"))?
@@ -56,25 +50,27 @@ fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) ->
 }
 
 fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
-    let (user, typed) = (call.actor, needed(call, &format!("{} what?", capitalized(verb)))?);
-    let typed = typed.strip_prefix("from ").unwrap_or(typed);
-    let (item, target) = split_at_word(typed, &["on", "in", "into"])
+    let (user, typed) = (call.actor, needed(call, msg!(world, "use-what", verb))?);
+    let typed = after_word(typed, &words!(world, "input-from")).unwrap_or(typed);
+    let (item, target) = split_at_word(typed, &words!(world, "input-use-on"))
         .map_or((typed.into(), None), |it| (it.0, Some(it.1)));
     // One's own potion before the one on the floor.
     let item = find_one(world, Find::new(user, &item).within(Scope::Carried))
         .or_else(|_| find_one(world, Find::new(user, &item)))?;
     if tag.is_some_and(|tag| !world.has_tag(item, tag)) {
-        return refuse(format!("That is nothing that you can {verb}."));
+        return refuse(msg!(world, "use-inedible", verb));
     }
     if !world.handles::<ItemUsed>(item) {
         return match target.and_then(|it| lock_for(world, user, item, &it)) {
             Some(lock) => operate(world, user, lock, "unlock"),
-            None => refuse_with(world, user, "You can't think how to use {the item}.", item),
+            None => refuse_with(world, user, msg!(world, "use-cannot"), item),
         };
     }
     // A tree never waits, so what it will need is asked for first.
     match (target.map(|it| find_one(world, Find::new(user, &it))).transpose()?, world.get(item)) {
         (None, Some(Targeted { prompt })) => {
+            let prompt =
+                if prompt == USUAL_PROMPT { msg!(world, "use-on-what").into() } else { prompt };
             world.ask(user, format!("{prompt} "), WhichTarget { item })
         }
         (target, _) => set_off(world, user, item, ItemUsed { item, user, target }),
@@ -98,7 +94,7 @@ fn target_named(world: &mut World, answer: Answer<WhichTarget>) -> Outcome {
         let is_at_hand = world.target::<Position>(item) == Some(user)
             || sight::seen_by(world, user).contains(&item);
         if line.is_empty() || !is_at_hand {
-            return refuse("Never mind.");
+            return refuse(msg!(world, "never-mind"));
         }
         let target = Some(find_one(world, Find::new(user, &line))?);
         set_off(world, user, item, ItemUsed { item, user, target })
@@ -113,6 +109,6 @@ fn target_named(world: &mut World, answer: Answer<WhichTarget>) -> Outcome {
 
 fn use_charge(world: &mut World, UseCharge { item }: UseCharge) -> Outcome<u32> {
     let left = world.get::<Charges>(item).and_then(|charges| charges.left.checked_sub(1));
-    let left = left.or_refuse("It is used up.")?;
+    let left = left.or_refuse(msg!(world, "used-up"))?;
     world.insert(item, Charges { left }).map(|()| left)
 }

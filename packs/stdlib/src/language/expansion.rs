@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use mudhost_pack_api::prelude::*;
-
 use super::typed::first_word;
 
 pub const LONGEST_LINE: usize = 4096;
@@ -11,9 +9,18 @@ const LONGEST_FILLED: usize = 2 * LONGEST_LINE;
 /// What one typed line may become.
 pub const MOST_COMMANDS: usize = 20;
 /// How often it may use an alias on the way, which bounds its cost.
-const MOST_USES: usize = 100;
+pub const MOST_USES: usize = 100;
 
-pub fn expand(aliases: &BTreeMap<String, String>, line: &str) -> Outcome<Vec<String>> {
+#[derive(Debug)]
+pub enum Excess {
+    Commands,
+    Uses,
+    Length,
+    /// The aliases that lead back to one of themselves.
+    Circle(Vec<String>),
+}
+
+pub fn expand(aliases: &BTreeMap<String, String>, line: &str) -> Result<Vec<String>, Excess> {
     let mut expansion = Expansion { aliases, open: Vec::new(), uses: 0, lines: Vec::new() };
     expansion.add(line)?;
     Ok(expansion.lines)
@@ -28,7 +35,7 @@ struct Expansion<'a> {
 }
 
 impl Expansion<'_> {
-    fn add(&mut self, line: &str) -> Outcome {
+    fn add(&mut self, line: &str) -> Result<(), Excess> {
         let Self { aliases, open, uses, lines } = self;
         let (word, arguments) = first_word(line.trim());
         // In its own alias a word means the command, as in `alias look look;exits`.
@@ -36,15 +43,15 @@ impl Expansion<'_> {
             lines.push(line.trim().into());
             return match lines.len() {
                 ..=MOST_COMMANDS => Ok(()),
-                _ => refuse(format!("An alias can run {MOST_COMMANDS} commands at most.")),
+                _ => Err(Excess::Commands),
             };
         };
         if open.contains(&word) {
-            return refuse(format!("Your aliases call each other: {}, {word}.", open.join(", ")));
+            return Err(Excess::Circle([&open[..], &[word]].concat()));
         }
         *uses += 1;
         if *uses > MOST_USES {
-            return refuse(format!("A line can use aliases {MOST_USES} times at most."));
+            return Err(Excess::Uses);
         }
         open.push(word);
         let words: Vec<_> = arguments.split_whitespace().take(9).collect();
@@ -56,7 +63,7 @@ impl Expansion<'_> {
                 false => fill(command, arguments, &words),
             };
             if filled.len() > LONGEST_FILLED {
-                return refuse("That alias makes too long a line.");
+                return Err(Excess::Length);
             }
             self.add(&filled)?;
         }

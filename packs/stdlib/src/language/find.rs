@@ -1,14 +1,17 @@
 //! The one resolver: which things a player's words mean.
 
-use mudhost_pack_api::prelude::*;
+use mudhost_pack_api::{Fallback, prelude::*};
 use mudhost_stdlib_types::{
     Container, Description, Find, Health, Item, Npc, Position, Scope, Sort, Worn,
 };
 
 use super::{
-    english::plural,
+    grammar::Grammar,
     name,
-    typed::{self, Quantity, Wanted},
+    nouns::Noun,
+    rules::inflections,
+    typed::{self, Filler, Quantity, Wanted},
+    vocabulary,
 };
 use crate::places::{exits::known_exits, is_shut, sight};
 
@@ -17,17 +20,27 @@ pub fn find_one(world: &World, query: Find) -> Outcome<Entity> {
 }
 
 pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
-    let Wanted { quantity, words } = typed::parse(&query.words)?;
+    let vocabulary = vocabulary(world);
+    let Ok(Wanted { mut quantity, mut words, literal }) = vocabulary.parse(&query.words) else {
+        return refuse(msg!(world, "find-above-zero"));
+    };
+    let (grammar, filler) = (Grammar::of(world), &vocabulary.filler);
+    let endings = world.translate_with(Fallback::Never, "input-endings", &[]);
+    let names = Names { grammar, filler, endings: fold(&endings.unwrap_or_default().to_string()) };
+    let among = candidates(world, &query);
+    if let Some(literal) = literal.filter(|it| names.is_a_name(it, &among)) {
+        (quantity, words) = (Quantity::First, literal);
+    }
     if query.one && matches!(quantity, Quantity::All | Quantity::UpTo(2..)) {
-        return refuse("You can do that to only one at a time.");
+        return refuse(msg!(world, "find-only-one"));
     }
     let is_here = matches!(query.scope, Scope::Reach | Scope::Room);
-    if is_here && matches!(&words[..], [only] if ["me", "self", "myself"].contains(&&**only)) {
+    if is_here && matches!(&words[..], [only] if words!(world, "input-me").contains(only)) {
         return Ok(vec![query.actor]);
     }
-    let mut matches = matching(world, &words, candidates(world, &query));
+    let mut matches = names.matching(&words, &among);
     if matches.is_empty() && query.scope == Scope::Reach {
-        matches = matching(world, &words, bags_within_bags(world, query.actor));
+        matches = names.matching(&words, &bags_within_bags(world, query.actor));
     }
     if !matches!(quantity, Quantity::Nth(_)) {
         let preferred = |&(it, _): &(Entity, bool)| it != query.actor && is(world, it, query.sort);
@@ -40,7 +53,7 @@ pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
     }
     if quantity == Quantity::First && matches.len() > 1 {
         let is_called_so =
-            |it: Entity| typed::fit(&words, &typed::words_of(&name(world, it))).is_some();
+            |it: Entity| typed::fit(&words, &filler.words_of(&name(world, it))).is_some();
         let best = matches.iter().position(|&(it, _)| is_called_so(it));
         matches.swap(0, best.unwrap_or(0));
     }
@@ -54,10 +67,10 @@ pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
     let found: Vec<_> = matches.into_iter().map(|it| it.0).skip(skip).take(take).collect();
     match query.scope {
         _ if !found.is_empty() => Ok(found),
-        _ if is_here && !sight::can_see(world, query.actor) => refuse("It is too dark to see."),
+        _ if is_here && !sight::can_see(world, query.actor) => refuse(msg!(world, "too-dark")),
         _ if let Some(missing) = query.missing => refuse(missing),
-        Scope::Carried => refuse("You aren't carrying that."),
-        _ => refuse("You can't see that here."),
+        Scope::Carried => refuse(msg!(world, "find-not-carried")),
+        _ => refuse(msg!(world, "find-not-here")),
     }
 }
 
@@ -100,31 +113,45 @@ fn bags_within_bags(world: &World, actor: Entity) -> Vec<Entity> {
     bags.split_off(in_hand)
 }
 
-/// Each with whether every word is one of its own in full.
-fn matching(world: &World, words: &[String], among: Vec<Entity>) -> Vec<(Entity, bool)> {
-    // Clients name what was clicked by its handle.
-    if let [handle] = words
-        && handle.starts_with('#')
-    {
-        return among
-            .into_iter()
-            .filter(|it| it.to_string() == *handle)
-            .map(|it| (it, true))
-            .collect();
+/// What things answer to.
+struct Names<'a> {
+    grammar: Grammar<'a>,
+    filler: &'a Filler,
+    /// The table `input-endings`, folded.
+    endings: String,
+}
+
+impl Names<'_> {
+    /// Whether words that seem to start with a number are something's name.
+    fn is_a_name(&self, words: &[String], among: &[Entity]) -> bool {
+        let fitting: Vec<_> = self.matching(words, among).into_iter().map(|it| it.0).collect();
+        let is_unspaced = words[0].contains(typed::is_unspaced);
+        self.matching(&words[..1], &fitting).iter().any(|&(_, exact)| exact || is_unspaced)
     }
-    let fit = |entity| {
-        let description: Description = world.get(entity)?;
-        let mut known = typed::words_of(&description.name);
-        known.extend(description.keywords.iter().flat_map(|it| typed::words_of(it)));
+
+    /// Each with whether every word is one of its own in full.
+    fn matching(&self, words: &[String], among: &[Entity]) -> Vec<(Entity, bool)> {
+        // Clients name what was clicked by its handle.
+        if let [handle] = words
+            && handle.starts_with('#')
+        {
+            let clicked = among.iter().filter(|it| it.to_string() == *handle);
+            return clicked.map(|&it| (it, true)).collect();
+        }
+        among.iter().filter_map(|&entity| Some((entity, self.fit(words, entity)?))).collect()
+    }
+
+    fn fit(&self, words: &[String], entity: Entity) -> Option<bool> {
+        let Self { grammar, filler, endings } = self;
+        let description: Description = grammar.world.get(entity)?;
+        let mut known = filler.words_of(&description.name);
+        known.extend(description.keywords.iter().flat_map(|it| filler.words_of(it)));
         typed::fit(words, &known).or_else(|| {
-            let plurals: Vec<_> = known.iter().map(|word| format!("{word}s")).collect();
-            known.extend(
-                plurals
-                    .into_iter()
-                    .chain(plural(&description).iter().flat_map(|it| typed::words_of(it))),
-            );
+            let inflected: Vec<_> = known.iter().flat_map(|it| inflections(it, endings)).collect();
+            let noun = Noun::of(grammar.world, entity, description);
+            let forms = noun.plural(grammar).into_iter().chain(noun.forms.of.into_values());
+            known.extend(inflected.into_iter().chain(forms.flat_map(|it| filler.words_of(&it))));
             typed::fit(words, &known)
         })
-    };
-    among.into_iter().filter_map(|entity| Some((entity, fit(entity)?))).collect()
+    }
 }

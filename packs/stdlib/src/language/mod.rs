@@ -1,24 +1,30 @@
-//! English: names, sentences, and what players mean.
+//! Names, sentences, and what players mean. The catalogue has all that belongs to one language.
 
 mod act;
-mod english;
 pub mod expansion;
 mod find;
+mod grammar;
+mod input;
+mod nouns;
+mod rules;
+mod sentence;
 mod typed;
 mod words;
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Description, Details, ListNames, NameOf, Phrase, Unseen};
+use mudhost_stdlib_types::{Description, Details, Forms, ListNames, NameOf, Phrase, Unseen};
 
-pub use act::{act, phrase, refuse_with};
-pub use english::{capitalized, counted, listed, push_capitalized, several};
+pub use act::{about_heap, act, phrase, refuse_with};
 pub use find::{find, find_one, within_reach};
-pub use typed::{
-    FILLER, first_word, has_words, split_at_word, split_pair, without_particle, words_of,
-};
+pub use grammar::{Grammar, push_capitalized};
+pub use input::{filler, label, vocabulary, with_particles, words_for};
+pub use nouns::gender_of;
+use nouns::{Noun, PLAIN};
+pub use typed::{Filler, Quantity, after_word, first_word, split_at_word, split_pair};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();
+    pack.component::<Forms>();
     pack.component::<Details>();
     pack.component::<Unseen>();
     pack.function(|world, query| find(world, query));
@@ -31,9 +37,17 @@ pub fn register(pack: &mut Pack) {
 
 pub fn describe(world: &World, entity: Entity) -> Description {
     world.get(entity).unwrap_or_else(|| {
-        let name = world.get::<Account>(entity).map_or_else(|| "something".into(), |it| it.name);
+        let name = world.get::<Account>(entity).map_or_else(|| something(world), |it| it.name);
         Description { name, ..Description::default() }
     })
+}
+
+pub fn something(world: &World) -> String {
+    msg!(world, "grammar-something", form = PLAIN).into()
+}
+
+pub fn capitalized(world: &World, words: &str) -> String {
+    Grammar::of(world).capitalized(words)
 }
 
 pub fn name(world: &World, entity: Entity) -> String {
@@ -45,12 +59,6 @@ pub struct Heap {
     pub first: Entity,
     pub description: Description,
     pub count: usize,
-}
-
-impl Heap {
-    pub fn name(&self) -> String {
-        several(&self.description, self.count)
-    }
 }
 
 /// Gathers things of one name, in the order in which each name first comes.
@@ -66,11 +74,23 @@ pub fn heaps(world: &World, things: &[Entity]) -> Vec<Heap> {
     heaps
 }
 
+fn heap_names(world: &World, things: &[Entity]) -> Vec<String> {
+    let grammar = Grammar::of(world);
+    let name = |Heap { first, description, count }| match count {
+        1 => description.name,
+        _ => Noun::of(world, first, description).counted(&grammar, count, false, PLAIN).0,
+    };
+    heaps(world, things).into_iter().map(name).collect()
+}
+
 pub fn list_names(world: &World, things: &[Entity]) -> String {
-    listed(&heaps(world, things).iter().map(Heap::name).collect::<Vec<_>>())
+    match things {
+        [] => msg!(world, "grammar-nothing").into(),
+        _ => world.list_of(&heap_names(world, things)),
+    }
 }
 
 /// Each heap on an indented line of its own.
 pub fn list_lines(world: &World, things: &[Entity]) -> String {
-    heaps(world, things).iter().map(|heap| format!("\n  {}", heap.name())).collect()
+    heap_names(world, things).iter().map(|name| format!("\n  {name}")).collect()
 }

@@ -1,9 +1,6 @@
-//! The grammar of what players type, before any of it is matched with the world.
+//! The shape of what players type, before any of it is matched with the world.
 
 use mudhost_pack_api::prelude::*;
-
-pub const FILLER: [&str; 7] = ["a", "an", "at", "to", "the", "some", "my"];
-const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quantity {
@@ -16,74 +13,148 @@ pub enum Quantity {
 
 pub struct Wanted {
     pub quantity: Quantity,
+    /// Folded.
     pub words: Vec<String>,
+    /// All the words, if the quantity may be part of a name instead: `seven league boots`.
+    pub literal: Option<Vec<String>>,
+}
+
+#[derive(Debug)]
+pub struct NotAboveZero;
+
+/// Folded words that mean nothing in a name, such as `the`.
+pub struct Filler(Vec<String>);
+
+impl Filler {
+    pub fn new(words: &Words) -> Self {
+        Self(words.understood().map(fold).collect())
+    }
+
+    pub fn has(&self, folded: &str) -> bool {
+        self.0.iter().any(|it| it == folded)
+    }
+
+    /// The folded words that count: `Pull the rope` is `pull rope`.
+    pub fn without(&self, phrase: &str) -> Vec<String> {
+        fold(phrase).split_whitespace().filter(|it| !self.has(it)).map(Into::into).collect()
+    }
+
+    /// The folded words that a name answers to.
+    pub fn words_of(&self, name: &str) -> Vec<String> {
+        let (name, mut words) = (fold(name), Vec::new());
+        for word in name.split_whitespace() {
+            let word = word.trim_matches(|it: char| !it.is_alphanumeric());
+            if !name.contains(' ') || !self.has(word) {
+                words.push(word.into());
+            }
+            words.extend(
+                word.split(['-', '\'']).filter(|it| it.len() > 1 && *it != word).map(Into::into),
+            );
+        }
+        words
+    }
+}
+
+/// The words with which a language picks things out.
+pub struct Vocabulary {
+    pub filler: Filler,
+    quantities: Vec<(String, Quantity)>,
+}
+
+impl Vocabulary {
+    /// `ordinals` and `numbers` count from one, with spaces between the spellings of each.
+    pub fn new(filler: Filler, all: &Words, ordinals: &Words, numbers: &Words) -> Self {
+        let mut quantities: Vec<_> = all.understood().map(|it| (fold(it), Quantity::All)).collect();
+        let kinds = [(ordinals, Quantity::Nth as fn(usize) -> Quantity), (numbers, Quantity::UpTo)];
+        for (words, quantity) in kinds {
+            let english = words.understood().skip(words.iter().count());
+            for (spellings, value) in words.iter().zip(1..).chain(english.zip(1..)) {
+                quantities
+                    .extend(spellings.split_whitespace().map(|it| (fold(it), quantity(value))));
+            }
+        }
+        Self { filler, quantities }
+    }
+
+    pub fn quantity(&self, folded: &str) -> Option<Quantity> {
+        self.quantities.iter().find(|it| it.0 == folded).map(|it| it.1)
+    }
+
+    /// The quantity and the rest of a word such as `三把长剑` or `3把长剑`.
+    pub fn split_unspaced<'w>(&self, folded: &'w str) -> Option<(&'w str, &'w str)> {
+        let digits = folded.len() - folded.trim_start_matches(|it: char| it.is_ascii_digit()).len();
+        let starts = self.quantities.iter().map(|it| &it.0).filter(|it| folded.starts_with(*it));
+        let (quantity, rest) = folded.split_at(starts.map(String::len).max().unwrap_or(digits));
+        (!quantity.is_empty() && rest.starts_with(is_unspaced)).then_some((quantity, rest))
+    }
+
+    pub fn parse(&self, typed: &str) -> Result<Wanted, NotAboveZero> {
+        let typed = fold(typed);
+        let mut words: Vec<_> = typed.split_whitespace().collect();
+        // `get a` is a prefix of `apple`, but `get a pear` means a pear.
+        let last = words.pop();
+        words.retain(|word| !self.filler.has(word));
+        words.extend(last);
+        let owned = |words: &[&str]| -> Vec<String> {
+            words.iter().filter(|it| !it.is_empty()).map(|it| it.to_string()).collect()
+        };
+        let first = words.first().copied().unwrap_or_default();
+        let (dotted, unspaced) = (first.split_once('.'), self.split_unspaced(first));
+        let (start, rest) = dotted.or(unspaced).unwrap_or((first, ""));
+        let has_more = !rest.is_empty() || words.len() > 1;
+        let spelled = self.quantity(start);
+        let quantity = match (count(start).filter(|_| has_more), spelled) {
+            (Some(count), _) if dotted.is_some() => Quantity::Nth(count?),
+            (Some(count), _) => Quantity::UpTo(count?),
+            (_, Some(Quantity::All)) => Quantity::All,
+            (_, Some(quantity)) if has_more && dotted.is_none() => quantity,
+            _ => {
+                return Ok(Wanted {
+                    quantity: Quantity::First,
+                    words: owned(&words),
+                    literal: None,
+                });
+            }
+        };
+        let is_doubtful = unspaced.is_some() || matches!(spelled, Some(Quantity::UpTo(_)));
+        let literal = is_doubtful.then(|| owned(&words));
+        words[0] = rest;
+        Ok(Wanted { quantity, words: owned(&words), literal })
+    }
+
+    /// As [`fit`], of a typed phrase and a list of keywords.
+    pub fn has_words(&self, typed: &str, keywords: &str) -> Option<bool> {
+        let wanted = self.parse(typed).ok().filter(|it| !it.words.is_empty())?;
+        let known = self.filler.words_of(keywords);
+        wanted.literal.and_then(|it| fit(&it, &known)).or_else(|| fit(&wanted.words, &known))
+    }
 }
 
 /// A number too large to hold is as good as the largest.
-fn count(word: &str) -> Option<Outcome<usize>> {
+fn count(word: &str) -> Option<Result<usize, NotAboveZero>> {
     let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
     let count = digits.parse().unwrap_or(usize::MAX);
-    Some(if count == 0 || word.starts_with('-') {
-        refuse("You need to give a number above zero.")
-    } else {
-        Ok(count)
-    })
+    Some(if count == 0 || word.starts_with('-') { Err(NotAboveZero) } else { Ok(count) })
 }
 
-pub fn parse(typed: &str) -> Outcome<Wanted> {
-    let typed = typed.to_lowercase();
-    let mut words: Vec<_> = typed.split_whitespace().collect();
-    // `get a` is a prefix of `apple`, but `get a pear` means a pear.
-    let last = words.pop();
-    words.retain(|word| !FILLER.contains(word));
-    words.extend(last);
-    let first = words.first().copied().unwrap_or_default();
-    let (before_dot, after_dot) = first.split_once('.').unwrap_or((first, ""));
-    let has_more = !after_dot.is_empty() || words.len() > 1;
-    let quantity = match count(before_dot).filter(|_| has_more) {
-        Some(count) if first.contains('.') => Quantity::Nth(count?),
-        Some(count) => Quantity::UpTo(count?),
-        None if ["all", "everything"].contains(&before_dot) => Quantity::All,
-        None => match ORDINALS.iter().position(|it| *it == first).filter(|_| has_more) {
-            Some(index) => Quantity::Nth(index + 1),
-            None => Quantity::First,
-        },
-    };
-    if quantity != Quantity::First {
-        words[0] = after_dot;
-    }
-    let words = words.into_iter().filter(|word| !word.is_empty()).map(Into::into).collect();
-    Ok(Wanted { quantity, words })
+/// Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words.
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+        '\u{0e00}'..='\u{0eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
+        | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// The words that a name answers to.
-pub fn words_of(name: &str) -> Vec<String> {
-    let name = name.to_lowercase();
-    let mut words = Vec::new();
-    for word in name.split_whitespace().map(|it| it.trim_matches(|c: char| !c.is_alphanumeric())) {
-        if !name.contains(' ') || !FILLER.contains(&word) {
-            words.push(word.into());
-        }
-        words.extend(
-            word.split(['-', '\'']).filter(|it| it.len() > 1 && *it != word).map(Into::into),
-        );
-    }
-    words
-}
-
-/// `None` unless each wanted word starts a known one; then whether each is one in full.
+/// `None` unless each wanted word starts a known one; then whether each is one in full. Without
+/// spaces, a word may start anywhere.
 pub fn fit(wanted: &[String], known: &[String]) -> Option<bool> {
     wanted.iter().try_fold(true, |exact, word| {
-        known.iter().any(|it| it.starts_with(word)).then(|| exact && known.contains(word))
+        let is_anywhere = word.starts_with(is_unspaced);
+        let fits = |it: &String| it.starts_with(word) || is_anywhere && it.contains(word);
+        known.iter().any(fits).then(|| exact && known.contains(word))
     })
-}
-
-/// As [`fit`], of a typed phrase and a list of keywords.
-pub fn has_words(typed: &str, keywords: &str) -> Option<bool> {
-    fit(&parse(typed).ok().filter(|it| !it.words.is_empty())?.words, &words_of(keywords))
 }
 
 /// The first word in lower case, and the rest.
@@ -92,26 +163,36 @@ pub fn first_word(typed: &str) -> (String, &str) {
     (word.to_lowercase(), rest.trim_start())
 }
 
-/// What stands before and after the last of some words: `gem in bag`.
-pub fn split_at_word(typed: &str, separators: &[&str]) -> Option<(String, String)> {
+/// What stands before and after the last of some words or phrases: `gem in bag`.
+pub fn split_at_word(typed: &str, separators: &Words) -> Option<(String, String)> {
     let words: Vec<_> = typed.split_whitespace().collect();
-    let is_separator = |word: &&str| separators.iter().any(|it| it.eq_ignore_ascii_case(word));
-    let at = words.iter().rposition(is_separator).filter(|&at| at > 0 && at + 1 < words.len())?;
-    Some((words[..at].join(" "), words[at + 1..].join(" ")))
+    let folded: Vec<_> = words.iter().map(|it| fold(it)).collect();
+    let places = separators.understood().filter_map(|separator| {
+        let separator: Vec<_> = separator.split_whitespace().map(fold).collect();
+        let at = folded.windows(separator.len()).rposition(|it| it == separator)?;
+        Some((at + separator.len(), separator.len()))
+    });
+    let (end, length) = places.max().filter(|&(end, length)| end > length && end < words.len())?;
+    Some((words[..end - length].join(" "), words[end..].join(" ")))
 }
 
 /// As [`split_at_word`], or else before the last word: `gem bag`.
-pub fn split_pair(typed: &str, separators: &[&str]) -> Option<(String, String)> {
+pub fn split_pair(typed: &str, separators: &Words) -> Option<(String, String)> {
     split_at_word(typed, separators).or_else(|| {
         let (first, last) = typed.rsplit_once(char::is_whitespace)?;
-        (!separators.contains(&last)).then(|| (first.trim_end().into(), last.into()))
+        (!separators.contains(last)).then(|| (first.trim_end().into(), last.into()))
     })
+}
+
+/// What follows one of some words at the start: `well`, from `from well`.
+pub fn after_word<'t>(typed: &'t str, words: &Words) -> Option<&'t str> {
+    let (first, rest) = first_word(typed);
+    (!rest.is_empty() && words.contains(&first)).then_some(rest)
 }
 
 /// The object of a verb of two words: `cap`, from `on cap` or `cap on`.
 pub fn without_particle<'t>(typed: &'t str, particle: &str) -> Option<&'t str> {
     let ((first, rest), (most, last)) = (typed.split_once(' ')?, typed.rsplit_once(' ')?);
-    let object =
-        [(first, rest), (last, most)].into_iter().find(|it| it.0.eq_ignore_ascii_case(particle));
+    let object = [(first, rest), (last, most)].into_iter().find(|it| fold(it.0) == fold(particle));
     object.map(|it| it.1.trim())
 }

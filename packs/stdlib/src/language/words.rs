@@ -3,6 +3,7 @@
 use mudhost_pack_api::prelude::*;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
+use super::typed::is_unspaced;
 use crate::holds;
 
 /// Succeeds if text has a whole word or phrase in it, in any case.
@@ -23,14 +24,8 @@ pub fn register(pack: &mut Pack) {
     });
 }
 
-/// Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words.
-fn is_unspaced(letter: char) -> bool {
-    matches!(letter,
-        '\u{0e00}'..='\u{0eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
-        | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
-}
-
-/// The words in one case and one form, with a space before and after each.
+/// The words in one case and one form, with a space before and after each. Unlike `fold` it keeps
+/// accents, since in free text they tell words apart, such as `schon` and `schön`.
 fn spaced(text: &str) -> String {
     // Through upper case, so that `ß` meets `SS` and `ς` meets `σ`.
     let lower = text.nfkc().flat_map(char::to_lowercase);

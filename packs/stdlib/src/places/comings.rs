@@ -2,19 +2,19 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE,
-    Unseen,
+    Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE, Unseen,
 };
 
 use super::{
-    exits::{Vanishing, all_exits, direction_named},
+    directions::{direction_named, exit_label},
+    exits::{Vanishing, all_exits},
     look, put, sight,
     stock::Filling,
     zones::{self, TurnedAway},
 };
 use crate::{
     items::left_behind,
-    language::{heaps, phrase},
+    language::{Grammar, about_heap, heaps},
     players,
     triggers::reactions,
 };
@@ -77,24 +77,26 @@ fn announce(
     world: &mut World,
     room: Entity,
     movers: &[Entity],
-    deed: &str,
-    words: &str,
+    deed: impl FnOnce(&World) -> Text,
 ) -> Outcome {
     let mut watchers = world.sources::<Position>(room);
     watchers.retain(|&it| world.has::<InPlay>(it) && !movers.contains(&it));
-    let Some(&first) = watchers.first() else { return Ok(()) };
-    let mut seen = Text::new();
-    for heap in heaps(world, movers) {
-        let sentence = Act::new(first, format!("{{item}} {deed}.")).words(words);
-        seen.push(Style::PLAIN, if seen.is_empty() { "" } else { "\n" });
-        seen.append(&phrase(world, &sentence.item(heap.first).count(heap.count))?);
+    if watchers.is_empty() {
+        return Ok(());
     }
+    let (deed, mut seen) = (deed(world), Text::new());
+    let grammar = Grammar::for_sentence(world, &deed);
+    for heap in heaps(world, movers) {
+        seen.push(Style::PLAIN, if seen.is_empty() { "" } else { "\n" });
+        seen.append(&about_heap(&grammar, &deed, heap)?);
+    }
+    let mut heard = None;
     let is_lit = sight::is_lit(world, room);
     for watcher in watchers {
         if is_lit || world.has_tag(watcher, sight::NIGHT_VISION) {
             world.tell(watcher, &seen);
         } else {
-            world.tell(watcher, "You hear footsteps.");
+            world.tell(watcher, &*heard.get_or_insert_with(|| msg!(world, "footsteps")));
         }
     }
     Ok(())
@@ -102,7 +104,11 @@ fn announce(
 
 pub fn show_stock(world: &mut World, room: Entity, mut made: Vec<Entity>) -> Outcome {
     made.retain(|&it| is_noticed(world, it) && world.target::<Position>(it) == Some(room));
-    if made.is_empty() { Ok(()) } else { announce(world, room, &made, "[appear]", "") }
+    if made.is_empty() {
+        Ok(())
+    } else {
+        announce(world, room, &made, |world| msg!(world, "appear"))
+    }
 }
 
 fn show_departure(world: &mut World, leave: &mut Event<RoomLeave>) -> Outcome {
@@ -110,29 +116,37 @@ fn show_departure(world: &mut World, leave: &mut Event<RoomLeave>) -> Outcome {
     if !is_noticed(world, entity) {
         return Ok(());
     }
-    let (deed, exit) = match to.map(|to| exit_between(world, room, to)) {
-        Some(Some(Some(exit))) if direction_named(&exit).is_some() => ("[go] {words}", exit),
-        Some(Some(Some(exit))) if exit == "out" || exit == "in" => ("[go] {words}", exit),
-        Some(Some(Some(exit))) => ("[leave] by the {words}", exit),
-        Some(Some(None)) => ("[slip] away", String::new()),
-        None if world.has::<Account>(entity) => ("[have] left the game", String::new()),
-        _ => ("[vanish]", String::new()),
-    };
-    announce(world, room, &[entity], deed, &exit)
+    announce(world, room, &[entity], |world| match to.map(|to| exit_between(world, room, to)) {
+        Some(Some(Some(exit))) => {
+            let in_or_out = ["in", "out"].into_iter().find(|it| *it == exit);
+            match direction_named(world, &exit).map(|it| it.name).or(in_or_out) {
+                Some(direction) => {
+                    msg!(world, "leave-towards", direction, label = exit_label(world, direction))
+                }
+                None => msg!(world, "leave-by", exit),
+            }
+        }
+        Some(Some(None)) => msg!(world, "leave-secretly"),
+        None if world.has::<Account>(entity) => msg!(world, "leave-game"),
+        _ => msg!(world, "vanish"),
+    })
 }
 
 fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
     let RoomEnter { entity, room, from } = **enter;
     if is_noticed(world, entity) && !is_new_stock(world, room, from) {
-        let (deed, origin) = match from.map(|from| exit_between(world, from, room)) {
-            Some(Some(exit)) => match exit.as_deref().and_then(direction_named) {
-                Some(direction) => ("[arrive] from {words}", direction.origin),
-                None => ("[arrive]", ""),
+        let deed = |world: &World| match from.map(|from| exit_between(world, from, room)) {
+            Some(Some(exit)) => match exit.and_then(|it| direction_named(world, &it)) {
+                Some(went) => {
+                    let (direction, label) = (went.opposite, exit_label(world, went.opposite));
+                    msg!(world, "arrive-from", direction, label)
+                }
+                None => msg!(world, "arrive"),
             },
-            None if world.has::<Account>(entity) => ("[have] entered the game", ""),
-            _ => ("[appear]", ""),
+            None if world.has::<Account>(entity) => msg!(world, "enter-game"),
+            _ => msg!(world, "appear"),
         };
-        announce(world, room, &[entity], deed, origin)?;
+        announce(world, room, &[entity], deed)?;
     }
     if world.has::<InPlay>(entity) {
         look::show_room(world, entity, room)?;
@@ -151,7 +165,7 @@ fn spill_contents(world: &mut World, destroyed: &mut Event<EntityDestroyed>) -> 
     }
     if world.has::<Room>(destroyed.entity) {
         world.insert(destroyed.entity, Vanishing)?;
-        contents.iter().for_each(|&it| world.tell(it, "The place fades from around you."));
+        contents.iter().for_each(|&it| world.tell(it, msg!(world, "room-fades")));
     }
     let next_door = || {
         let exits = all_exits(world, destroyed.entity).into_iter();

@@ -7,7 +7,7 @@ use super::{
     doors,
     exits::exits_known_in,
     movement::lead,
-    paths::{NO_WAY, Trip},
+    paths::{Trip, no_way},
     routes::report_block,
 };
 
@@ -51,7 +51,7 @@ fn forget_old_way(world: &mut World, change: Change<Destination>) -> Outcome {
 /// What is carried cannot walk.
 fn trip(world: &World, walker: Entity, to: Entity) -> Outcome<Trip> {
     let trip = Trip::of(world, walker, to)?;
-    if world.target::<Position>(walker) == Some(trip.from) { Ok(trip) } else { refuse(NO_WAY) }
+    if world.target::<Position>(walker) == Some(trip.from) { Ok(trip) } else { no_way(world) }
 }
 
 impl Itinerary {
@@ -76,7 +76,7 @@ impl Itinerary {
             return Ok(exit);
         }
         self.plan(world, trip)?;
-        self.pop(world, trip).or_refuse(NO_WAY)
+        self.pop(world, trip).map_or_else(|| no_way(world), Ok)
     }
 }
 

@@ -4,12 +4,13 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Closure, Find, Openable, Operating, Position, Scope};
 
 use super::{
-    exits::{direction_named, exit_named, known_exits},
+    directions::Compass,
+    exits::{exit_named, known_exits},
     sight, tell_room,
 };
 use crate::{
     items::belongings,
-    language::{act, capitalized, find_one, phrase, refuse_with, split_at_word},
+    language::{act, find_one, phrase, refuse_with, split_at_word, with_particles},
     needed,
     triggers::verbs,
 };
@@ -61,17 +62,12 @@ pub fn register(pack: &mut Pack) {
     pack.timer(settle);
     pack.on_change(keep_edited_state);
     pack.on(time_copied_doors);
-    for (verb, help) in [
-        ("open", "Opens a door or a container, and unlocks it if you have the key."),
-        ("close", "Closes a door or a container."),
-        ("unlock", "Unlocks a door or a container, with a key that you have."),
-        ("lock", "Locks a door or a container, with a key that you have."),
-    ] {
+    for verb in ["open", "close", "unlock", "lock"] {
         pack.command(verb, move |world, call| {
-            verbs::beside(world, call, |world, call| command(world, call, verb))
-        })
-        .usage(&format!("{verb} THING|DIRECTION"))
-        .help(help);
+            verbs::beside(world, call, |world, call| {
+                with_particles(world, call, verb, |world, call| command(world, call, verb))
+            })
+        });
     }
 }
 
@@ -81,11 +77,13 @@ pub fn is_shut(world: &World, thing: Entity) -> bool {
 
 /// By its name, by its direction, or by both: `north door`.
 fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
-    let lower = typed.to_lowercase();
-    if let Some(direction) = lower.split_whitespace().find(|word| direction_named(word).is_some()) {
+    let compass = Compass::default();
+    if let Some(direction) =
+        typed.split_whitespace().find(|word| compass.named(world, word).is_some())
+    {
         let door = exit_named(world, actor, direction).and_then(|exit| exit.door);
-        if door.is_some() || direction == lower {
-            return door.or_refuse("There is no door that way.");
+        if door.is_some() || direction == typed {
+            return door.or_refuse(msg!(world, "door-none"));
         }
     }
     let first = find_one(world, Find::new(actor, typed))?;
@@ -96,9 +94,9 @@ fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
 }
 
 fn command(world: &mut World, call: &Call, verb: &str) -> Outcome {
-    let typed = needed(call, &format!("{} what?", capitalized(verb)))?;
+    let typed = needed(call, msg!(world, "door-what", verb))?;
     // Whichever key fits is found anyway.
-    let without_key = split_at_word(typed, &["with", "using"]).map(|(thing, _)| thing);
+    let without_key = split_at_word(typed, &words!(world, "input-with")).map(|(thing, _)| thing);
     let thing = chosen(world, call.actor, without_key.as_deref().unwrap_or(typed))?;
     operate(world, call.actor, thing, verb)
 }
@@ -111,17 +109,17 @@ fn keeps_belongings(world: &World, actor: Entity, thing: Entity) -> bool {
 }
 
 pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> Outcome {
-    let no = |world: &World, why: &str| refuse_with(world, actor, why, thing);
+    let no = |world: &World, why: Text| refuse_with(world, actor, why, thing);
     let Some(openable) = world.get::<Openable>(thing) else {
-        return no(world, &format!("You can't {verb} {{the item}}."));
+        return no(world, msg!(world, "door-cannot", verb));
     };
     let key = openable.key.and_then(|key| belongings(world, actor, key).first().copied());
     let state = match (verb, openable.state) {
-        ("open", Closure::Open) => return no(world, "{the item} [are] already open."),
+        ("open", Closure::Open) => return no(world, msg!(world, "door-already-open")),
         ("open", Closure::Locked) if key.is_none() && keeps_belongings(world, actor, thing) => {
             Closure::Open
         }
-        ("open", Closure::Locked) if key.is_none() => return no(world, "{the item} [are] locked."),
+        ("open", Closure::Locked) if key.is_none() => return no(world, msg!(world, "door-locked")),
         ("open", Closure::Locked) => {
             operate(world, actor, thing, "unlock")?;
             if world.get::<Openable>(thing).is_none_or(|it| it.state == Closure::Locked) {
@@ -131,27 +129,27 @@ pub fn operate(world: &mut World, actor: Entity, thing: Entity, verb: &str) -> O
         }
         ("open", _) => Closure::Open,
         ("close", Closure::Open) => Closure::Closed,
-        ("close", _) => return no(world, "{the item} [are] already closed."),
-        _ if openable.key.is_none() => return no(world, "{the item} [have] no keyhole."),
-        ("lock", Closure::Locked) => return no(world, "{the item} [are] already locked."),
-        ("lock", Closure::Open) => return no(world, "You must close {the item} first."),
+        ("close", _) => return no(world, msg!(world, "door-already-closed")),
+        _ if openable.key.is_none() => return no(world, msg!(world, "door-no-keyhole")),
+        ("lock", Closure::Locked) => return no(world, msg!(world, "door-already-locked")),
+        ("lock", Closure::Open) => return no(world, msg!(world, "door-close-first")),
         ("unlock", Closure::Open | Closure::Closed) => {
-            return no(world, "{the item} [aren't] locked.");
+            return no(world, msg!(world, "door-not-locked"));
         }
-        _ if key.is_none() => return no(world, "You have no key that fits {the item}."),
+        _ if key.is_none() => return no(world, msg!(world, "door-no-key")),
         ("lock", _) => Closure::Locked,
         _ => Closure::Closed,
     };
     if world.emit(Operating { actor, thing, verb: verb.into() })?.is_none() {
         return Ok(());
     }
-    let deed = match key.filter(|_| verb.ends_with("lock")) {
-        Some(key) => {
-            Act::new(actor, format!("{{actor}} [{verb}] {{the item}} with {{target}}.")).target(key)
-        }
-        None => Act::new(actor, format!("{{actor}} [{verb}] {{the item}}.")),
+    let deed = match verb {
+        "open" => msg!(world, "door-open"),
+        "close" => msg!(world, "door-close"),
+        "lock" => msg!(world, "door-lock"),
+        _ => msg!(world, "door-unlock"),
     };
-    act(world, deed.item(thing))?;
+    act(world, Act::new(actor, deed).item(thing).target(key.filter(|_| verb.ends_with("lock"))))?;
     tell_far_side(world, actor, thing, verb)?;
     set_state(world, thing, openable, state)
 }
@@ -194,8 +192,12 @@ fn set_state(world: &mut World, thing: Entity, openable: Openable, state: Closur
 fn tell_far_side(world: &mut World, actor: Entity, door: Entity, verb: &str) -> Outcome {
     let exit = known_exits(world, actor).into_iter().find(|exit| exit.door == Some(door));
     if let Some(exit) = exit.filter(|exit| sight::is_lit(world, exit.to)) {
-        let deed = if verb.ends_with("lock") { "click" } else { verb };
-        let text = phrase(world, &Act::new(actor, format!("{{the item}} [{deed}].")).item(door))?;
+        let deed = match verb {
+            "open" => msg!(world, "door-opens"),
+            "close" => msg!(world, "door-closes"),
+            _ => msg!(world, "door-clicks"),
+        };
+        let text = phrase(world, &Act::new(actor, deed).item(door))?;
         tell_room(world, exit.to, None, text);
     }
     Ok(())

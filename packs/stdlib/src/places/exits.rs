@@ -3,42 +3,17 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Entrance, Exit, ExitsFor, Position, Room};
 
-use super::{doors::is_shut, room_of, shown::title, sight};
+use super::{
+    directions::{Compass, DIRECTIONS, exit_label},
+    doors::is_shut,
+    room_of,
+    shown::title,
+    sight,
+};
 use crate::{
     language::{act, capitalized, phrase},
     triggers::verbs,
 };
-
-pub struct Direction {
-    pub name: &'static str,
-    pub alias: &'static str,
-    /// Where somebody who went this way comes from.
-    pub origin: &'static str,
-    /// East and south, on a map.
-    pub step: (i32, i32),
-}
-
-const fn direction(
-    name: &'static str,
-    alias: &'static str,
-    origin: &'static str,
-    step: (i32, i32),
-) -> Direction {
-    Direction { name, alias, origin, step }
-}
-
-pub const DIRECTIONS: [Direction; 10] = [
-    direction("north", "n", "the south", (0, -1)),
-    direction("east", "e", "the west", (1, 0)),
-    direction("south", "s", "the north", (0, 1)),
-    direction("west", "w", "the east", (-1, 0)),
-    direction("up", "u", "below", (0, 0)),
-    direction("down", "d", "above", (0, 0)),
-    direction("northeast", "ne", "the southwest", (1, -1)),
-    direction("northwest", "nw", "the southeast", (-1, -1)),
-    direction("southeast", "se", "the northwest", (1, 1)),
-    direction("southwest", "sw", "the northeast", (-1, 1)),
-];
 
 /// From a character to each room that it has seen.
 #[derive(Relation, Serialize, Deserialize, Default)]
@@ -68,17 +43,16 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Vanishing>();
     pack.function(|world, ExitsFor { viewer }| Ok(known_exits(world, viewer)));
     pack.function(|world, RevealExit { to, exit }| reveal(world, to, exit));
-    pack.command("exits", list).help("Shows where each way out leads.");
-    pack.command("search", |world, call| verbs::beside(world, call, search))
-        .help("Looks for hidden ways out of a room.");
-}
-
-pub fn direction_named(word: &str) -> Option<&'static Direction> {
-    DIRECTIONS.iter().find(|it| it.name == word || it.alias == word)
+    pack.command("exits", list);
+    pack.command("search", |world, call| verbs::beside(world, call, search));
 }
 
 /// Directions in their usual order, and then the rest; each with whether it is hidden.
 pub fn all_exits(world: &World, room: Entity) -> Vec<(Exit, bool)> {
+    exits_by(world, &Compass::default(), room)
+}
+
+fn exits_by(world: &World, compass: &Compass, room: Entity) -> Vec<(Exit, bool)> {
     let Room { mut exits, doors, hidden, .. } = world.get(room).unwrap_or_default();
     for beyond in world.sources::<Entrance>(room) {
         if let Some(Entrance { exit }) = world.get_link(beyond, room) {
@@ -95,16 +69,23 @@ pub fn all_exits(world: &World, room: Entity) -> Vec<(Exit, bool)> {
         })
         .collect();
     exits.sort_by_key(|(exit, _)| {
-        DIRECTIONS.iter().position(|it| it.name == exit.name).unwrap_or(usize::MAX)
+        let direction = compass.named(world, &exit.name);
+        DIRECTIONS.iter().position(|it| Some(it) == direction).unwrap_or(usize::MAX)
     });
     exits
 }
 
 pub fn exits_known_in(world: &World, viewer: Entity, room: Entity) -> Vec<Exit> {
+    exits_known_by(world, &Compass::default(), viewer, room)
+}
+
+/// For going through many rooms with one compass.
+pub fn exits_known_by(world: &World, compass: &Compass, viewer: Entity, room: Entity) -> Vec<Exit> {
     let has_found = |exit: &Exit| {
         world.get_link::<Visited>(viewer, room).is_some_and(|it| it.found.contains(&exit.name))
     };
-    let known = all_exits(world, room).into_iter().filter(|(it, hidden)| !hidden || has_found(it));
+    let known =
+        exits_by(world, compass, room).into_iter().filter(|(it, hidden)| !hidden || has_found(it));
     known.map(|(exit, _)| exit).collect()
 }
 
@@ -116,12 +97,20 @@ pub fn known_exits(world: &World, viewer: Entity) -> Vec<Exit> {
 
 /// A direction or its alias means only itself; any other word may be the start of a name.
 pub fn exit_named(world: &World, viewer: Entity, typed: &str) -> Option<Exit> {
-    let (typed, exits) = (typed.to_lowercase(), known_exits(world, viewer));
-    let direction = direction_named(&typed);
-    let wanted = direction.map_or(typed.as_str(), |it| it.name);
-    let by_prefix = |it: &&Exit| direction.is_none() && it.name.to_lowercase().starts_with(wanted);
-    let exact = exits.iter().find(|it| it.name.to_lowercase() == wanted);
-    exact.or_else(|| exits.iter().find(by_prefix)).cloned()
+    let (compass, room) = (Compass::default(), world.target::<Position>(viewer)?);
+    let exits = exits_known_by(world, &compass, viewer, room);
+    let (direction, folded) = (compass.named(world, typed), fold(typed));
+    let called = |fits: &dyn Fn(&str) -> bool| {
+        exits.iter().find(|it| fits(&fold(&it.name)) || fits(&fold(&exit_label(world, &it.name))))
+    };
+    let exact = exits.iter().find(|it| it.name == direction.map_or(typed, |it| it.name));
+    let found = exact.or_else(|| match direction {
+        Some(_) => exits.iter().find(|it| compass.named(world, &it.name) == direction),
+        None => {
+            called(&|name| name == folded).or_else(|| called(&|name| name.starts_with(&folded)))
+        }
+    });
+    found.cloned()
 }
 
 pub fn has_visited(world: &World, player: Entity, room: Entity) -> bool {
@@ -148,9 +137,9 @@ pub fn reveal(world: &mut World, finder: Entity, exit: String) -> Outcome {
 /// What somebody makes out through an exit.
 pub fn beyond(world: &mut World, viewer: Entity, exit: &Exit) -> Outcome<Text> {
     match exit.door.filter(|_| !exit.open) {
-        Some(door) => phrase(world, &Act::new(viewer, "{item} [are] closed.").item(door)),
+        Some(door) => phrase(world, &Act::new(viewer, msg!(world, "exit-closed")).item(door)),
         None if !has_visited(world, viewer, exit.to) && world.has_tag(exit.to, "dark") => {
-            Ok("It is dark that way.".into())
+            Ok(msg!(world, "exit-dark"))
         }
         None => Ok(title(world, viewer, exit.to)?.into()),
     }
@@ -160,26 +149,29 @@ fn list(world: &mut World, call: &Call) -> Outcome {
     let mut text = Text::new();
     for exit in known_exits(world, call.actor) {
         text.push(Style::PLAIN, if text.is_empty() { "" } else { "\n" });
-        text = text.styled(Color::Green, capitalized(&exit.name)).plain(": ");
+        text = text
+            .styled(Color::Green, capitalized(world, &exit_label(world, &exit.name)))
+            .plain(": ");
         text.append(&beyond(world, call.actor, &exit)?);
     }
-    world.tell(call.actor, if text.is_empty() { "There is no way out.".into() } else { text });
+    world.tell(call.actor, if text.is_empty() { msg!(world, "no-exits") } else { text });
     Ok(())
 }
 
 fn search(world: &mut World, call: &Call) -> Outcome {
     let (actor, room) = (call.actor, room_of(world, call.actor)?);
     if !sight::can_see(world, actor) {
-        return refuse("It is too dark to see.");
+        return refuse(msg!(world, "too-dark"));
     }
     let hidden = all_exits(world, room).into_iter().filter(|(_, hidden)| *hidden);
     let found: Vec<_> = (hidden.map(|(exit, _)| exit.name))
         .filter(|exit| reveal(world, actor, exit.clone()).is_ok())
         .collect();
+    let found: Vec<_> = found.iter().map(|exit| exit_label(world, exit)).collect();
     let outcome = match &found[..] {
-        [] => "You search, and find no other way out.",
-        _ => "You search, and find a hidden way: {words}.",
+        [] => msg!(world, "search-nothing"),
+        _ => msg!(world, "search-found"),
     };
-    let searching = Act::new(actor, "{actor} [search] the place.").words(found.join(", "));
+    let searching = Act::new(actor, msg!(world, "search")).words(found.join(", "));
     act(world, searching.to_actor(outcome))
 }

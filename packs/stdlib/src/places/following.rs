@@ -4,7 +4,6 @@ use mudhost_stdlib_types::{Act, Find, Following, Item, Position, Scope, Unseen};
 use crate::{
     holds,
     language::{act, find_one, refuse_with},
-    needed,
     social::ignoring::ignores,
 };
 
@@ -45,10 +44,8 @@ struct Followers {
 
 pub fn register(pack: &mut Pack) {
     pack.relation::<Following>();
-    pack.command("follow", follow)
-        .usage("follow [SOMEBODY]")
-        .help("Walks wherever somebody does.\n`follow` alone stops it.");
-    pack.command("lose", lose).usage("lose SOMEBODY").help("Shakes off somebody who follows you.");
+    pack.command("follow", follow);
+    pack.command("lose", lose);
     pack.on(part_ways);
     pack.function(|world, Follow { entity, leader }| {
         let are_placed = [entity, leader].iter().all(|&it| world.target::<Position>(it).is_some());
@@ -76,7 +73,7 @@ fn follow(world: &mut World, call: &Call) -> Outcome {
         words => find_one(world, Find::new(actor, words).within(Scope::Room).creatures())?,
     };
     if leader == actor {
-        let old = world.target::<Following>(actor).or_refuse("You aren't following anybody.")?;
+        let old = world.target::<Following>(actor).or_refuse(msg!(world, "follow-nobody"))?;
         return stop(world, actor, old);
     }
     match objection(world, actor, leader) {
@@ -86,14 +83,14 @@ fn follow(world: &mut World, call: &Call) -> Outcome {
 }
 
 /// With `{item}` for the leader.
-fn objection(world: &World, follower: Entity, leader: Entity) -> Option<&'static str> {
+fn objection(world: &World, follower: Entity, leader: Entity) -> Option<Text> {
     let mut leaders = std::iter::successors(Some(leader), |&it| world.target::<Following>(it));
     if world.has::<Item>(leader) {
-        Some("{the item} [are] going nowhere.")
+        Some(msg!(world, "follow-thing"))
     } else if ignores(world, leader, follower) {
-        Some("{the item} [don't] want your company.")
+        Some(msg!(world, "follow-unwanted"))
     } else if leaders.any(|it| it == follower) {
-        Some("{the item} [are] following you, so you would go in circles.")
+        Some(msg!(world, "follow-circle"))
     } else {
         None
     }
@@ -101,21 +98,18 @@ fn objection(world: &World, follower: Entity, leader: Entity) -> Option<&'static
 
 fn start(world: &mut World, actor: Entity, leader: Entity) -> Outcome {
     world.link(actor, Following, leader)?;
-    act(world, Act::new(actor, "{actor} [start] to follow {the target}.").target(leader))
+    act(world, Act::new(actor, msg!(world, "follow-start")).target(leader))
 }
 
 fn stop(world: &mut World, follower: Entity, leader: Entity) -> Outcome {
     world.unlink::<Following>(follower, leader);
-    act(
-        world,
-        Act::new(follower, "{actor} [stop] following {the target}.").target(leader).to_others(""),
-    )
+    act(world, Act::new(follower, msg!(world, "follow-stop")).target(leader).to_others(""))
 }
 
 fn lose(world: &mut World, call: &Call) -> Outcome {
     let followers = Scope::Among(world.sources::<Following>(call.actor));
-    let query = Find::new(call.actor, needed(call, "Lose whom?")?).within(followers);
-    let follower = find_one(world, query.or_say("Nobody of that name is following you."))?;
+    let query = Find::new(call.actor, needed!(world, call, "lose-whom")?).within(followers);
+    let follower = find_one(world, query.or_say(msg!(world, "lose-nobody")))?;
     stop(world, follower, call.actor)
 }
 

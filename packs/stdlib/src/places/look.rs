@@ -1,12 +1,15 @@
 //! Showing a room, and whatever a player names in it.
 
+use std::{cell::LazyCell, rc::Rc};
+
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Board, Container, Description, Details, Find, Item, Position, Pronouns, RoomLook, RoomShown,
 };
 
 use super::{
-    exits::{beyond, direction_named, exit_named, exits_known_in, note_visit},
+    directions::{direction_named, exit_label},
+    exits::{beyond, exit_named, exits_known_in, note_visit},
     room_of,
     shown::shown,
     sight,
@@ -14,9 +17,9 @@ use super::{
 use crate::{
     items::examining,
     language::{
-        Heap, capitalized, describe, find_one, first_word, has_words, heaps, push_capitalized,
+        Grammar, Heap, about_heap, after_word, describe, find_one, gender_of, heaps,
+        push_capitalized, vocabulary, with_particles,
     },
-    needed,
     triggers::verbs,
 };
 
@@ -26,53 +29,49 @@ const MOST_LISTED: usize = 100;
 
 pub fn register(pack: &mut Pack) {
     pack.event::<RoomLook>();
-    pack.command("look", |world, call| verbs::beside(world, call, look))
-        .alias("l")
-        .usage("look [THING|DIRECTION]")
-        .help("Shows where you are, or something that is here or that you carry.");
-    pack.command("examine", |world, call| verbs::beside(world, call, examine))
-        .alias("x")
-        .alias("read")
-        .usage("examine THING")
-        .help("Shows something closely, with its weight, its worth and what it does.");
+    pack.command("look", |world, call| {
+        verbs::beside(world, call, |world, call| with_particles(world, call, "look", look))
+    });
+    pack.command("examine", |world, call| verbs::beside(world, call, examine));
 }
 
 fn look(world: &mut World, call: &Call) -> Outcome {
     let room = room_of(world, call.actor)?;
-    match first_word(&call.args) {
-        (word, "") if ["", "around", "here"].contains(&&*word) => {
-            show_room(world, call.actor, room)
-        }
-        (word, rest) if ["in", "into", "inside"].contains(&&*word) && !rest.is_empty() => {
-            let container = find_one(world, Find::new(call.actor, rest))?;
-            match world.has::<Container>(container) {
-                true => examining::show_inside(world, call.actor, container),
-                false => examining::show(world, call.actor, container, false),
-            }
-        }
-        _ => look_at(world, call.actor, &call.args, false),
+    if call.args.is_empty() || words!(world, "input-around").contains(&call.args) {
+        return show_room(world, call.actor, room);
+    }
+    let Some(rest) = after_word(&call.args, &words!(world, "input-inside")) else {
+        let way = after_word(&call.args, &words!(world, "input-towards"));
+        let way = way.filter(|it| direction_named(world, it).is_some());
+        return look_at(world, call.actor, way.unwrap_or(&call.args), false);
+    };
+    let container = find_one(world, Find::new(call.actor, rest))?;
+    match world.has::<Container>(container) {
+        true => examining::show_inside(world, call.actor, container),
+        false => examining::show(world, call.actor, container, false),
     }
 }
 
 fn examine(world: &mut World, call: &Call) -> Outcome {
-    let (actor, typed) = (call.actor, needed(call, "Examine what?")?);
-    let lower = typed.to_lowercase();
-    let (sort, number) = lower.split_once(' ').unwrap_or(("", &lower));
+    let (actor, typed) = (call.actor, needed!(world, call, "examine-what")?);
+    let (sort, number) = typed.split_once(' ').unwrap_or(("", typed));
     let is_at_board = || sight::seen_by(world, actor).into_iter().any(|it| world.has::<Board>(it));
     let command = match sort {
         _ if number.parse::<u32>().is_err() => return look_at(world, actor, typed, true),
-        "letter" | "mail" => "mail",
-        "" | "note" if is_at_board() => "board",
+        _ if words!(world, "input-letter").contains(sort) => "mail",
+        _ if (sort.is_empty() || words!(world, "input-note").contains(sort)) && is_at_board() => {
+            "board"
+        }
         "" => "mail",
         _ => return look_at(world, actor, typed, true),
     };
-    world.perform(actor, &format!("{command} read {number}"))
+    world.perform(actor, &format!("{command} {number}"))
 }
 
 fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Outcome {
-    let is_direction = direction_named(&typed.to_lowercase()).is_some();
+    let is_direction = direction_named(world, typed).is_some();
     let found = if is_direction {
-        refuse("There is no way to go there.")
+        refuse(msg!(world, "look-no-exit"))
     } else {
         find_one(world, Find::new(viewer, typed))
     };
@@ -80,7 +79,7 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
     // A thing comes first, unless the words are a detail's in full and only the start of its own.
     let is_named = |&thing: &Entity| {
         let Description { name, keywords, .. } = describe(world, thing);
-        has_words(typed, &format!("{name} {}", keywords.join(" "))) != Some(false)
+        vocabulary(world).has_words(typed, &format!("{name} {}", keywords.join(" "))) != Some(false)
     };
     match (found, detail) {
         (Ok(thing), detail) if is_named(&thing) || !matches!(detail, Some((_, true))) => {
@@ -98,15 +97,18 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
 /// The text, and whether the words were its own in full.
 fn detail(world: &World, viewer: Entity, typed: &str) -> Option<(String, bool)> {
     let room = world.target::<Position>(viewer).filter(|_| sight::can_see(world, viewer))?;
-    let typed = direction_named(&typed.to_lowercase()).map_or(typed, |it| it.name);
+    let spellings = match direction_named(world, typed) {
+        Some(direction) => vec![direction.name.into(), exit_label(world, direction.name)],
+        None => vec![typed.to_string()],
+    };
+    let vocabulary = vocabulary(world);
+    let fit = |words: &str| spellings.iter().filter_map(|it| vocabulary.has_words(it, words)).max();
     let owners = [room]
         .into_iter()
         .chain(world.sources::<Position>(viewer))
         .chain(sight::seen_by(world, viewer));
     let details = owners.filter_map(|owner| world.get::<Details>(owner)).flat_map(|it| it.of);
-    details
-        .filter_map(|(words, text)| Some((text, has_words(typed, &words)?)))
-        .min_by_key(|it| !it.1)
+    details.filter_map(|(words, text)| Some((text, fit(&words)?))).min_by_key(|it| !it.1)
 }
 
 pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
@@ -125,34 +127,32 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
             text.append(line);
         }
     } else {
-        text = text
-            .styled(TITLE, "Darkness")
-            .plain("\nYou need a light to see here, but can feel your way.");
+        text.push(TITLE, msg!(world, "darkness").to_string());
+        text.push(Style::PLAIN, format!("\n{}", msg!(world, "darkness-description")));
     }
     let exits: Vec<_> = (exits_known_in(world, viewer, room).into_iter())
-        .map(|exit| if exit.open { exit.name } else { exit.name + " (closed)" })
+        .map(|it| match exit_label(world, &it.name) {
+            exit if it.open => exit,
+            exit => msg!(world, "look-exit-closed", exit).into(),
+        })
         .collect();
-    match &exits[..] {
-        [] => text.push(Color::Green, "\nThere is no way out."),
-        exits => text.push(Color::Green, format!("\nExits: {}.", exits.join(", "))),
-    }
-    list_present(world, viewer, &mut text);
+    let exits = match &exits[..] {
+        [] => msg!(world, "no-exits"),
+        exits => msg!(world, "look-exits", exits = exits.join(", ")),
+    };
+    text.push(Color::Green, format!("\n{exits}"));
+    list_present(world, viewer, &mut text)?;
     world.tell(viewer, text);
     Ok(())
 }
 
 /// Things, then creatures, then characters.
-fn list_present(world: &World, viewer: Entity, text: &mut Text) {
+fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     let seen = sight::seen_by(world, viewer);
-    let (mut things, mut people) = (Vec::new(), String::with_capacity(24 * seen.len()));
+    let (mut things, mut people) = (Vec::new(), People::new(world, seen.len()));
     for entity in seen {
         match world.get::<InPlay>(entity) {
-            Some(InPlay { linked, .. }) => {
-                let state = if linked { " is here." } else { " is here, with a faraway look." };
-                people.push('\n');
-                push_capitalized(&mut people, &describe(world, entity).name);
-                people.push_str(state);
-            }
+            Some(InPlay { linked, .. }) => people.add(describe(world, entity), linked),
             None if world.has_tag(entity, "scenery") => {}
             None => things.push(entity),
         }
@@ -163,22 +163,68 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) {
     heaps.sort_by_cached_key(|heap| world.has::<Item>(heap.first));
     let unlisted: usize = heaps.drain(MOST_LISTED.min(heaps.len())..).map(|heap| heap.count).sum();
     let (creatures, objects): (Vec<_>, Vec<_>) = heaps.into_iter().partition(is_creature);
-    objects.iter().for_each(|heap| text.push(Style::PLAIN, line(heap)));
+    let here = LazyCell::new(|| {
+        let template = msg!(world, "look-here");
+        (Grammar::for_sentence(world, &template), template)
+    });
+    let line = |heap: Heap| match heap.description.short.trim_end() {
+        short if heap.count == 1 && !short.is_empty() => Ok(format!("\n{short}")),
+        _ => about_heap(&here.0, &here.1, heap).map(|line| format!("\n{line}")),
+    };
+    text.push(Style::PLAIN, objects.into_iter().map(line).collect::<Outcome<String>>()?);
     if unlisted > 0 {
-        text.push(Style::PLAIN, format!("\nOther things lie about too: {unlisted} in all."));
+        text.push(Style::PLAIN, format!("\n{}", msg!(world, "look-more", count = unlisted)));
     }
-    text.push(Color::Yellow, creatures.iter().map(line).collect::<String>());
-    text.push(Color::Yellow, people);
+    text.push(Color::Yellow, creatures.into_iter().map(line).collect::<Outcome<String>>()?);
+    text.push(Color::Yellow, people.lines);
+    Ok(())
 }
 
-fn line(heap: &Heap) -> String {
-    let is_plural = heap.count > 1 || heap.description.pronouns == Pronouns::Plural;
-    match heap.description.short.trim_end() {
-        short if heap.count == 1 && !short.is_empty() => format!("\n{short}"),
-        _ => format!(
-            "\n{} {} here.",
-            capitalized(&heap.name()),
-            if is_plural { "are" } else { "is" }
-        ),
+/// The lines of the characters in a room. For a crowd's sake, each kind is formatted only once.
+struct People<'w> {
+    grammar: Grammar<'w>,
+    kinds: Vec<LineKind>,
+    lines: String,
+}
+
+struct LineKind {
+    of: (Pronouns, bool),
+    around_name: Vec<String>,
+    capitals: Rc<str>,
+}
+
+impl<'w> People<'w> {
+    /// Stands for the name. It is of private use, so no message has it.
+    const NAME: &'static str = "\u{e000}";
+
+    fn new(world: &'w World, most: usize) -> Self {
+        Self { grammar: Grammar::of(world), kinds: vec![], lines: String::with_capacity(24 * most) }
+    }
+
+    fn add(&mut self, Description { name, pronouns, .. }: Description, linked: bool) {
+        let at =
+            self.kinds.iter().position(|it| it.of == (pronouns, linked)).unwrap_or_else(|| {
+                let (world, gender) = (self.grammar.world, gender_of(pronouns));
+                let line = match linked {
+                    true => msg!(world, "look-player", name = Self::NAME, gender),
+                    false => msg!(world, "look-player-away", name = Self::NAME, gender),
+                };
+                let around_name = line.to_string().split(Self::NAME).map(Into::into).collect();
+                let capitals = self.grammar.table("capitals");
+                self.kinds.push(LineKind { of: (pronouns, linked), around_name, capitals });
+                self.kinds.len() - 1
+            });
+        let LineKind { around_name, capitals, .. } = &self.kinds[at];
+        self.lines.push('\n');
+        for (at, words) in around_name.iter().enumerate() {
+            match at {
+                0 => {}
+                1 if around_name[0].is_empty() => {
+                    push_capitalized(&mut self.lines, &name, capitals)
+                }
+                _ => self.lines.push_str(&name),
+            }
+            self.lines.push_str(words);
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use mudhost_pack_api::prelude::*;
 
 use super::{
-    exits::{direction_named, exits_known_in, has_visited},
+    directions::{Compass, exit_label},
+    exits::{exits_known_by, has_visited},
     room_of,
     shown::title,
     sight,
@@ -21,21 +22,26 @@ const MOST_SPOKEN: usize = 15;
 type Spot = (i32, i32);
 
 pub fn register(pack: &mut Pack) {
-    pack.command("map", map).help("Draws the places near you that you have seen.");
+    pack.command("map", map);
 }
 
 fn map(world: &mut World, call: &Call) -> Outcome {
     let (viewer, here) = (call.actor, room_of(world, call.actor)?);
     if !sight::can_see(world, viewer) {
-        return refuse("It is too dark to see.");
+        return refuse(msg!(world, "too-dark"));
     }
     let (mut canvas, mut spoken) = (BTreeMap::<Spot, char>::new(), Vec::new());
     let (mut placed, mut taken) = (BTreeSet::from([here]), BTreeSet::from([(0, 0)]));
+    let compass = Compass::default();
     let mut waiting = VecDeque::from([(here, (0, 0), Vec::<String>::new())]);
     while let Some((room, (x, y), way)) = waiting.pop_front() {
         let is_known = room == here || has_visited(world, viewer, room);
-        let exits = if is_known { exits_known_in(world, viewer, room) } else { vec![] };
-        let has = |name: &str| exits.iter().any(|exit| exit.name == name);
+        let exits = if is_known { exits_known_by(world, &compass, viewer, room) } else { vec![] };
+        let has = |name: &str| {
+            exits
+                .iter()
+                .any(|exit| compass.named(world, &exit.name).is_some_and(|it| it.name == name))
+        };
         let (column, line) = (x * SPACING.0, y * SPACING.1);
         let mark = match (has("up"), has("down")) {
             _ if room == here => '@',
@@ -51,9 +57,9 @@ fn map(world: &mut World, call: &Call) -> Outcome {
         }
         for exit in &exits {
             let Some((east, south)) =
-                direction_named(&exit.name).map(|it| it.step).filter(|it| *it != (0, 0))
+                compass.named(world, &exit.name).map(|it| it.step).filter(|it| *it != (0, 0))
             else {
-                spoken.extend((room == here).then(|| (exit.name.clone(), exit.to)));
+                spoken.extend((room == here).then(|| (exit_label(world, &exit.name), exit.to)));
                 continue;
             };
             let stroke = match (east, south) {
@@ -71,19 +77,27 @@ fn map(world: &mut World, call: &Call) -> Outcome {
                 waiting.push_back((
                     exit.to,
                     spot,
-                    [&way[..], std::slice::from_ref(&exit.name)].concat(),
+                    [&way[..], &[exit_label(world, &exit.name)]].concat(),
                 ));
             }
         }
     }
-    let mut words = String::from(if spoken.is_empty() { "\nThere is no way out." } else { "" });
+    let mut words =
+        if spoken.is_empty() { format!("\n{}", msg!(world, "no-exits")) } else { String::new() };
     for (way, room) in spoken.into_iter().take(MOST_SPOKEN) {
         let is_known = has_visited(world, viewer, room);
-        let place = if is_known { title(world, viewer, room)? } else { "unexplored".into() };
-        words += &format!("\n{way}: {place}.");
+        let place = if is_known {
+            title(world, viewer, room)?
+        } else {
+            msg!(world, "map-unexplored").into()
+        };
+        words += &format!("\n{}", msg!(world, "map-spoken", way, place));
     }
     let title = Text::new().styled(Color::Cyan, title(world, viewer, here)?);
-    world.tell(viewer, title.drawing(draw(&canvas), words));
+    world.tell(
+        viewer,
+        title.drawing(draw(&canvas).plain(format!("\n{}", msg!(world, "map-legend"))), words),
+    );
     Ok(())
 }
 
@@ -102,5 +116,5 @@ fn draw(canvas: &BTreeMap<Spot, char>) -> Text {
         art.push(if mark == '@' { Color::Yellow.into() } else { Style::PLAIN }, mark.to_string());
         pen = Some((line, column + 1));
     }
-    art.plain("\n@ you  ? unexplored  + closed door\n^ up  v down  = both")
+    art
 }

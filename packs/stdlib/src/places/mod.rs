@@ -3,6 +3,7 @@
 mod comings;
 pub mod contents;
 mod destinations;
+pub mod directions;
 mod doors;
 pub mod exits;
 mod following;
@@ -57,7 +58,7 @@ pub fn register_rarer(pack: &mut Pack) {
 }
 
 pub fn room_of(world: &World, actor: Entity) -> Outcome<Entity> {
-    world.target::<Position>(actor).or_refuse("You are nowhere at all.")
+    world.target::<Position>(actor).map_or_else(|| refuse(msg!(world, "nowhere")), Ok)
 }
 
 pub fn put(world: &mut World, entity: Entity, place: Entity) -> Outcome {

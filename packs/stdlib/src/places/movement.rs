@@ -6,12 +6,12 @@ use mudhost_pack_api::{Frozen, prelude::*};
 use mudhost_stdlib_types::{Act, Exit, Following, Position, Walk, Walking};
 
 use super::{
-    exits::{DIRECTIONS, exit_named, reveal},
+    directions::DIRECTIONS,
+    exits::{exit_named, reveal},
     is_shut, put, room_of, routes, zones,
 };
 use crate::{
-    language::{phrase, refuse_with},
-    needed,
+    language::{after_word, phrase, refuse_with},
     triggers::verbs,
 };
 
@@ -20,22 +20,22 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, Walk { entity, exit }| walk(world, entity, &exit).map(drop));
     for direction in &DIRECTIONS {
         pack.command(direction.name, |world, call| stroll(world, call.actor, direction.name))
-            .fixed_alias(direction.alias)
-            .help(&format!("Walks {}.", direction.name));
+            .fixed_alias(direction.alias);
     }
 }
 
 pub fn register_rarer(pack: &mut Pack) {
-    pack.command("go", |world, call| verbs::beside(world, call, go))
-        .alias("enter")
-        .alias("climb")
-        .alias("walk")
-        .usage("go EXIT")
-        .help("Takes any exit, by its name.");
+    pack.command("go", |world, call| verbs::beside(world, call, go));
 }
 
 fn go(world: &mut World, call: &Call) -> Outcome {
-    stroll(world, call.actor, needed(call, "Go where?")?)
+    let typed = needed!(world, call, "go-where")?;
+    let shorter = after_word(typed, &words!(world, "input-towards"));
+    stroll(
+        world,
+        call.actor,
+        shorter.filter(|_| exit_named(world, call.actor, typed).is_none()).unwrap_or(typed),
+    )
 }
 
 /// A step that a player chooses, which ends any run.
@@ -49,7 +49,9 @@ fn stroll(world: &mut World, actor: Entity, exit: &str) -> Outcome {
 /// False if a handler has kept them where they were.
 pub fn walk(world: &mut World, leader: Entity, typed: &str) -> Outcome<bool> {
     let from = room_of(world, leader)?;
-    let exit = exit_named(world, leader, typed).or_refuse("You can't go that way.")?;
+    let Some(exit) = exit_named(world, leader, typed) else {
+        return refuse(msg!(world, "go-no-exit"));
+    };
     lead(world, leader, from, &exit)
 }
 
@@ -68,7 +70,7 @@ pub fn lead(world: &mut World, leader: Entity, from: Entity, exit: &Exit) -> Out
             let followed = world.attempt(|world| {
                 world.tell(
                     follower,
-                    phrase(world, &Act::new(follower, "You follow {the target}.").target(leader))?,
+                    phrase(world, &Act::new(follower, msg!(world, "follow-step")).target(leader))?,
                 );
                 // They have seen where their leader went, whether or not it was a secret.
                 let _ = reveal(world, follower, exit.name.clone());
@@ -86,10 +88,10 @@ pub fn lead(world: &mut World, leader: Entity, from: Entity, exit: &Exit) -> Out
 
 fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome<bool> {
     if world.has::<Frozen>(entity) {
-        return refuse("You are frozen.");
+        return refuse(msg!(world, "frozen"));
     }
     if let Some(door) = exit.door.filter(|&it| is_shut(world, it)) {
-        return refuse_with(world, entity, "{the item} [are] closed.", door);
+        return refuse_with(world, entity, msg!(world, "is-closed"), door);
     }
     zones::check_open(world, entity, exit.to)?;
     match world.emit(Walking { entity, from, to: exit.to, exit: exit.name.clone() })? {

@@ -6,14 +6,18 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Closure, Exit, ExitsOf, Openable, PathTo, RoomExit, Zone};
 
 use super::{
-    exits::{all_exits, exits_known_in},
+    directions::Compass,
+    exits::{all_exits, exits_known_by},
     room_around,
 };
 use crate::items::belongings;
 
 /// How many rooms one search may reach.
 const MOST_ROOMS: usize = 20_000;
-pub const NO_WAY: &str = "There is no way there from here.";
+
+pub fn no_way<T>(world: &World) -> Outcome<T> {
+    refuse(msg!(world, "path-none"))
+}
 
 pub fn register(pack: &mut Pack) {
     pack.function(|world, ExitsOf { room }| {
@@ -38,7 +42,7 @@ pub struct Trip {
 impl Trip {
     /// `to` is a room, or anything in one.
     pub fn of(world: &World, walker: Entity, to: Entity) -> Outcome<Self> {
-        let room = |it| room_around(world, it).ok().or_refuse(NO_WAY);
+        let room = |it| room_around(world, it).or_else(|_| no_way(world));
         Ok(Self { walker, from: room(walker)?, to: room(to)? })
     }
 
@@ -46,13 +50,13 @@ impl Trip {
     /// `barred` has the exits to leave out, each after its room.
     pub fn path(&self, world: &World, barred: &[(Entity, String)]) -> Outcome<Vec<Exit>> {
         let mut reached = BTreeMap::<Entity, (Entity, Exit)>::new();
-        let mut waiting = VecDeque::from([self.from]);
+        let (mut waiting, compass) = (VecDeque::from([self.from]), Compass::default());
         while self.from != self.to && !reached.contains_key(&self.to) {
-            let room = waiting.pop_front().or_refuse(NO_WAY)?;
+            let room = waiting.pop_front().map_or_else(|| no_way(world), Ok)?;
             if reached.len() >= MOST_ROOMS {
-                return refuse("It is too far to find the way there.");
+                return refuse(msg!(world, "path-too-far"));
             }
-            for exit in exits_known_in(world, self.walker, room) {
+            for exit in exits_known_by(world, &compass, self.walker, room) {
                 if exit.to != self.from
                     && !reached.contains_key(&exit.to)
                     && !barred.iter().any(|it| it.0 == room && it.1 == exit.name)

@@ -3,12 +3,8 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Destination, MOVEMENT, Position, Route, RouteBlocked, RouteEnded};
 
-use super::{
-    destinations,
-    exits::{direction_named, exit_named},
-    movement::walk,
-};
-use crate::{holds, needed};
+use super::{destinations, directions::Compass, exits::exit_named, movement::walk};
+use crate::holds;
 
 const LONGEST_RUN: usize = 100;
 const STEP: &str = "stdlib:step";
@@ -24,9 +20,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<RouteEnded>();
     pack.event::<RouteBlocked>();
     pack.system(MOVEMENT, take_steps).priority(30);
-    pack.command("run", run)
-        .usage("run DIRECTIONS")
-        .help("Takes several exits, one after another: `run 3n 2e up`.\n`run` alone stops you.");
+    pack.command("run", run);
 }
 
 /// Says whether they were on their way.
@@ -35,24 +29,23 @@ pub fn stop(world: &mut World, walker: Entity) -> bool {
 }
 
 /// Reads `3n 2e up`, `3n2e` and `nne`.
-fn parse_route(typed: &str) -> Outcome<Vec<String>> {
-    let (typed, mut exits) = (typed.to_lowercase(), Vec::new());
+fn parse_route(world: &World, typed: &str) -> Outcome<Vec<String>> {
+    let (typed, mut exits, compass) = (fold(typed), Vec::new(), Compass::default());
+    let named = |word: &str| Some(compass.named(world, word)?.name);
     let mut rest = typed.as_str();
     while !rest.is_empty() {
         let (digits, after) =
             rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
         let after = after.trim_start();
-        let (word, after) =
-            after.split_at(after.find(|it: char| !it.is_alphabetic()).unwrap_or(after.len()));
-        let letters =
-            || word.chars().map(|it| Some(direction_named(&it.to_string())?.name)).collect();
-        let steps: Option<Vec<_>> = direction_named(word).map(|it| vec![it.name]).or_else(letters);
-        let steps = steps
-            .filter(|it| !it.is_empty())
-            .or_refuse("Give directions like this: run 3n 2e up")?;
+        let (word, after) = after.split_at(
+            after.find(|it: char| it.is_ascii() && !it.is_alphabetic()).unwrap_or(after.len()),
+        );
+        let letters = || word.chars().map(|it| named(&it.to_string())).collect();
+        let steps: Option<Vec<_>> = named(word).map(|it| vec![it]).or_else(letters);
+        let steps = steps.filter(|it| !it.is_empty()).or_refuse(msg!(world, "run-how"))?;
         let count = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(usize::MAX) };
         if count == 0 || count.saturating_add(exits.len() + steps.len() - 1) > LONGEST_RUN {
-            return refuse(format!("A run is from 1 to {LONGEST_RUN} steps long."));
+            return refuse(msg!(world, "run-too-long", most = LONGEST_RUN));
         }
         exits.extend(
             std::iter::repeat_n(&steps[0], count).chain(&steps[1..]).map(|it| it.to_string()),
@@ -64,10 +57,10 @@ fn parse_route(typed: &str) -> Outcome<Vec<String>> {
 
 fn run(world: &mut World, call: &Call) -> Outcome {
     if stop(world, call.actor) && call.args.is_empty() {
-        world.tell(call.actor, "You stop running.");
+        world.tell(call.actor, msg!(world, "run-stop"));
         return Ok(());
     }
-    let mut exits = parse_route(needed(call, "Run where? For example: run 3n 2e up")?)?;
+    let mut exits = parse_route(world, needed!(world, call, "run-where")?)?;
     let (first, pace) = (exits.remove(0), Duration::from_millis(500));
     world.insert(call.actor, Route { exits, pace, patrol: false })?;
     world.start_cooldown(call.actor, STEP, pace)?;

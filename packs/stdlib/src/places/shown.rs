@@ -32,5 +32,5 @@ fn ask_handlers(
 
 pub fn title(world: &mut World, viewer: Entity, room: Entity) -> Outcome<String> {
     let title = ask_handlers(world, viewer, room, true)?.title;
-    Ok(if title.is_empty() { "something".into() } else { title })
+    Ok(if title.is_empty() { crate::language::something(world) } else { title })
 }

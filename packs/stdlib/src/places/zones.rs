@@ -11,8 +11,6 @@ use crate::{
     players::starting_room,
 };
 
-const NOT_OPEN: &str = "That place is not open yet.";
-
 /// On a character for the moment in which it is put back out of a closed room. It has not been
 /// there, as far as events tell.
 #[derive(Component, Serialize, Deserialize)]
@@ -40,7 +38,11 @@ fn barred(world: &World, entity: Entity, place: Entity) -> Vec<Entity> {
 }
 
 pub fn check_open(world: &World, entity: Entity, place: Entity) -> Outcome {
-    if barred(world, entity, place).is_empty() { Ok(()) } else { refuse(NOT_OPEN) }
+    if barred(world, entity, place).is_empty() {
+        Ok(())
+    } else {
+        refuse(msg!(world, "zone-not-open"))
+    }
 }
 
 /// For whatever moves something without asking. Says whether that thing itself was turned away.
@@ -59,7 +61,7 @@ pub fn turn_away(
                 && !world.has::<Vanishing>(it)
                 && Zone::admits(world, it, character)
         });
-        world.tell(character, NOT_OPEN);
+        world.tell(character, msg!(world, "zone-not-open"));
         world.insert(character, TurnedAway)?;
         move_out(world, character, back)?;
         world.remove::<TurnedAway>(character);
@@ -85,7 +87,7 @@ fn clear_closed_zones(world: &mut World, _: &mut Event<ZoneAccessChanged>) -> Ou
         // One player's fault leaves nobody else inside.
         if is_shut_in(world, player, player) {
             world.isolate(|world| {
-                world.tell(player, "This place has been closed, and you find yourself elsewhere.");
+                world.tell(player, msg!(world, "zone-closed"));
                 move_out(world, player, None)
             });
         } else if world.target::<Position>(player).is_none() {

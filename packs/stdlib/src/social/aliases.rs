@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mudhost_pack_api::prelude::*;
 
 use crate::language::{
-    expansion::{LONGEST_LINE, expand},
+    expansion::{Excess, LONGEST_LINE, MOST_COMMANDS, MOST_USES, expand},
     first_word,
 };
 
@@ -23,12 +23,8 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Aliases>();
     // Attached only to players who have some, so that the rest pay nothing.
     pack.handler(EXPAND_ALIASES, expand_aliases).manual().priority(Priority::High);
-    pack.command("alias", alias).private().usage("alias [NAME [COMMANDS]]").help(
-        "Lists your aliases, or makes one.\n`;` separates commands, `$1` to `$9` are the words \
-         typed after the alias, and `$*` is all of them: `alias gg get $1;wear $1`. Without any \
-         of those, the words go at the end.",
-    );
-    pack.command("unalias", unalias).private().usage("unalias NAME").help("Forgets an alias.");
+    pack.command("alias", alias).private();
+    pack.command("unalias", unalias).private();
 }
 
 fn alias(world: &mut World, call: &Call) -> Outcome {
@@ -37,23 +33,24 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
     if line.is_empty() {
         let shown = aliases.lines.iter().filter(|(known, _)| name.is_empty() || **known == name);
         let shown: Vec<_> = shown.map(|(name, line)| format!("{name} = {line}")).collect();
-        let none = if name.is_empty() { "You have no aliases." } else { "You have no such alias." };
-        world.tell(call.actor, if shown.is_empty() { none.into() } else { shown.join("\n") });
+        let none =
+            if name.is_empty() { msg!(world, "alias-none") } else { msg!(world, "alias-unknown") };
+        world.tell(call.actor, if shown.is_empty() { none } else { shown.join("\n").into() });
         return Ok(());
     }
     let line = line.strip_prefix("= ").unwrap_or(line);
     match &*name {
-        "alias" | "unalias" | "quit" | "n" | "s" | "e" | "w" | "u" | "d" => {
-            return refuse(format!("`{name}` must keep its meaning."));
+        _ if words!(world, "input-not-aliases").contains(&name) => {
+            return refuse(msg!(world, "alias-reserved", name));
         }
-        _ if name.len() > LONGEST_NAME || !name.chars().all(char::is_alphanumeric) => {
-            return refuse(format!("An alias's name is up to {LONGEST_NAME} letters and digits."));
+        _ if name.chars().count() > LONGEST_NAME || !name.chars().all(char::is_alphanumeric) => {
+            return refuse(msg!(world, "alias-bad-name", most = LONGEST_NAME));
         }
-        _ if line.len() > LONGEST_LINE => return refuse("That is too long for an alias."),
+        _ if line.len() > LONGEST_LINE => return refuse(msg!(world, "alias-too-long")),
         _ => _ = aliases.lines.insert(name.clone(), line.into()),
     }
     if aliases.lines.len() > MOST_ALIASES {
-        return refuse(format!("You can have {MOST_ALIASES} aliases. `unalias` one first."));
+        return refuse(msg!(world, "alias-too-many", most = MOST_ALIASES));
     }
     world.tell(call.actor, format!("{name} = {line}"));
     world.insert(call.actor, aliases)?;
@@ -62,8 +59,8 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
 
 fn unalias(world: &mut World, call: &Call) -> Outcome {
     let mut aliases = world.get::<Aliases>(call.actor).unwrap_or_default();
-    aliases.lines.remove(&call.args.to_lowercase()).or_refuse("You have no such alias.")?;
-    world.tell(call.actor, "It is forgotten.");
+    aliases.lines.remove(&call.args.to_lowercase()).or_refuse(msg!(world, "alias-unknown"))?;
+    world.tell(call.actor, msg!(world, "alias-forgotten"));
     world.insert(call.actor, aliases)
 }
 
@@ -71,7 +68,14 @@ fn expand_aliases(world: &mut World, typed: &mut Event<LineTyped>) -> Outcome {
     let Some(aliases) = world.get::<Aliases>(typed.player).filter(|_| !typed.performed) else {
         return Ok(());
     };
-    let lines = expand(&aliases.lines, &typed.line)?;
+    let lines = expand(&aliases.lines, &typed.line).or_else(|excess| {
+        refuse(match excess {
+            Excess::Commands => msg!(world, "alias-most-commands", most = MOST_COMMANDS),
+            Excess::Uses => msg!(world, "alias-most-uses", most = MOST_USES),
+            Excess::Length => msg!(world, "alias-long-line"),
+            Excess::Circle(names) => msg!(world, "alias-circle", names = names.join(", ")),
+        })
+    })?;
     if let [only] = &lines[..] {
         typed.line.clone_from(only);
         return Ok(());

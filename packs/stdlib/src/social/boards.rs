@@ -26,9 +26,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Board>();
     pack.component::<Pinned>();
     pack.on(list_when_looked_at);
-    pack.command("board", board)
-        .usage("board [read NUMBER|post SUBJECT|remove NUMBER]")
-        .help("Lists, reads, posts or removes the notes on a board in the room.");
+    pack.command("board", board);
 }
 
 fn listing(world: &World, board: Entity) -> Text {
@@ -38,8 +36,8 @@ fn listing(world: &World, board: Entity) -> Text {
         .map(|(number, note)| format!("{number}. {}\n", note.heading(world)))
         .collect();
     match &*lines {
-        "" => "No notes are pinned to it. `board post SUBJECT` adds one.".into(),
-        _ => (lines + "`board read NUMBER` shows one, and `board post SUBJECT` adds one.").into(),
+        "" => msg!(world, "board-empty"),
+        _ => format!("{lines}{}", msg!(world, "board-how")).into(),
     }
 }
 
@@ -54,46 +52,52 @@ fn list_when_looked_at(world: &mut World, looked: &mut Event<LookedAt>) -> Outco
 fn board(world: &mut World, call: &Call) -> Outcome {
     let (actor, (verb, rest)) = (call.actor, first_word(&call.args));
     let board = sight::seen_by(world, actor).into_iter().find(|&it| world.has::<Board>(it));
-    let board = board.or_refuse("You can see no board here.")?;
+    let board = board.or_refuse(msg!(world, "board-none"))?;
     let mut pinned = world.get::<Pinned>(board).unwrap_or_default();
     let count = pinned.notes.len();
     match &*verb {
-        "" | "list" => world.tell(actor, listing(world, board)),
-        "read" => world.tell(actor, pinned.notes[notes::index(rest, count)?].page(world)),
-        "post" | "write" => {
-            with_room_for(world, actor, board)?;
-            compose::begin(world, actor, Purpose::Post { board, subject: notes::subject(rest)? })?;
+        verb if verb.is_empty() || words!(world, "input-list").contains(verb) => {
+            world.tell(actor, listing(world, board))
         }
-        "remove" | "delete" => {
-            if pinned.notes.remove(notes::index(rest, count)?).author != actor
+        verb if words!(world, "input-read").contains(verb) => {
+            world.tell(actor, pinned.notes[notes::index(world, rest, count)?].page(world))
+        }
+        verb if words!(world, "input-board-post").contains(verb) => {
+            with_room_for(world, actor, board)?;
+            compose::begin(
+                world,
+                actor,
+                Purpose::Post { board, subject: notes::subject(world, rest)? },
+            )?;
+        }
+        verb if words!(world, "input-board-remove").contains(verb) => {
+            if pinned.notes.remove(notes::index(world, rest, count)?).author != actor
                 && !sight::is_staff(world, actor)
             {
-                return refuse("You can take down only your own notes.");
+                return refuse(msg!(world, "board-not-yours"));
             }
             world.insert(board, pinned)?;
-            act(world, Act::new(actor, "{actor} [take] a note down from {the item}.").item(board))?;
+            act(world, Act::new(actor, msg!(world, "board-remove")).item(board))?;
         }
         number if number.starts_with(|it: char| it.is_ascii_digit()) => {
-            world.tell(actor, pinned.notes[notes::index(number, count)?].page(world));
+            world.tell(actor, pinned.notes[notes::index(world, number, count)?].page(world));
         }
         _ => {
-            return refuse(
-                "Type `board`, `board read NUMBER`, `board post SUBJECT` or `board remove NUMBER`.",
-            );
+            return refuse(msg!(world, "board-usage"));
         }
     }
     Ok(())
 }
 
 fn with_room_for(world: &World, author: Entity, board: Entity) -> Outcome<Pinned> {
-    let least = world.get::<Board>(board).or_refuse("The board has gone.")?.role;
+    let least = world.get::<Board>(board).or_refuse(msg!(world, "board-gone"))?.role;
     let pinned = world.get::<Pinned>(board).unwrap_or_default();
     let own = pinned.notes.iter().filter(|note| note.author == author).count();
     match pinned.notes.len() {
-        _ if role(world, author) < least => refuse("Only the staff may post here."),
-        MOST_NOTES.. => refuse("The board is full."),
+        _ if role(world, author) < least => refuse(msg!(world, "board-staff-only")),
+        MOST_NOTES.. => refuse(msg!(world, "board-full")),
         _ if own >= MOST_FROM_ONE && !sight::is_staff(world, author) => {
-            refuse(format!("You have {MOST_FROM_ONE} notes here already. Remove one first."))
+            refuse(msg!(world, "board-too-many", most = MOST_FROM_ONE))
         }
         _ => Ok(pinned),
     }
@@ -111,6 +115,6 @@ pub fn post(
     let Some(text) = cleared(world, author, "board", text)? else { return Ok(false) };
     pinned.notes.push(Note::new(world, author, subject, text));
     world.insert(board, pinned)?;
-    act(world, Act::new(author, "{actor} [pin] a note to {the item}.").item(board))?;
+    act(world, Act::new(author, msg!(world, "board-post")).item(board))?;
     Ok(true)
 }

@@ -4,6 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Channel;
 
 use super::{account_name, cleared, ignoring::ignores, role};
+use crate::language::words_for;
 
 const REMEMBERED: usize = 20;
 
@@ -29,10 +30,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<RecentTalk>();
     pack.relation::<TunedOut>();
     pack.on(speak_on_channel);
-    pack.typed_command("channels", list).help(
-        "Lists the channels, or turns one on or off.\n\
-         To speak on one, start with its name: `chat Hello!` Its name alone shows recent talk.",
-    );
+    pack.typed_command("channels", list);
     pack.typed_command("channels <state> <name>", tune);
     pack.typed_command("channels <name> <state>", |world: &mut World, player, name, state| {
         tune(world, player, state, name)
@@ -44,37 +42,49 @@ fn open_to(world: &World, player: Entity) -> Vec<(Entity, Channel)> {
     channels.filter(|(_, channel)| channel.role <= role(world, player)).collect()
 }
 
+fn names(world: &World, channel: &Channel) -> Words {
+    words_for(world, "channel", &channel.name)
+}
+
+fn called(world: &World, player: Entity, word: &str) -> Option<(Entity, Channel)> {
+    open_to(world, player).into_iter().find(|(_, it)| names(world, it).contains(word))
+}
+
 fn listens(world: &World, player: Entity, channel: Entity) -> bool {
     world.get_link::<TunedOut>(player, channel).is_none()
 }
 
-fn line(world: &World, channel: &Channel, speaker: Entity, words: &str) -> Text {
-    let opening = format!("[{}] {}:", channel.name, account_name(world, speaker));
+fn line(world: &World, channel: &str, speaker: Entity, words: &str) -> Text {
+    let opening = format!("[{channel}] {}:", account_name(world, speaker));
     Text::new().styled(Color::Cyan, opening).plain(" ").plain(words)
 }
 
 fn speak_on_channel(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     let speaker = typed.player;
-    let found = open_to(world, speaker).into_iter().find(|(_, it)| it.name == typed.word);
-    let Some((entity, channel)) = found else { return Ok(()) };
+    let Some((entity, channel)) = called(world, speaker, &typed.word) else { return Ok(()) };
     typed.cancel();
-    if ["on", "off"].contains(&&*typed.args.to_lowercase()) {
-        return world.perform(speaker, &format!("channels {} {}", typed.args, channel.name));
+    let switches = [
+        ("on", words!(world, "command-channels.choice-on")),
+        ("off", words!(world, "command-channels.choice-off")),
+    ];
+    if let Some((state, _)) = switches.iter().find(|it| it.1.contains(&typed.args)) {
+        return world.perform(speaker, &format!("channels {state} {}", channel.name));
     }
+    let name = names(world, &channel).first().to_string();
     let mut recent = world.get::<RecentTalk>(entity).unwrap_or_default();
     if typed.args.is_empty() {
         recent.lines.retain(|&(earlier, _)| !ignores(world, speaker, earlier));
         if recent.lines.is_empty() {
-            return refuse(format!("Nothing has been said on {} lately.", channel.name));
+            return refuse(msg!(world, "channel-quiet", name));
         }
         for (earlier, words) in recent.lines {
-            world.tell(speaker, line(world, &channel, earlier, &words));
+            world.tell(speaker, line(world, &name, earlier, &words));
         }
         return Ok(());
     }
     let Some(words) = cleared(world, speaker, &channel.name, &typed.args)? else { return Ok(()) };
     world.unlink::<TunedOut>(speaker, entity);
-    let text = line(world, &channel, speaker, &words);
+    let text = line(world, &name, speaker, &words);
     for player in world.players() {
         if listens(world, player, entity)
             && role(world, player) >= channel.role
@@ -91,23 +101,21 @@ fn speak_on_channel(world: &mut World, typed: &mut Event<CommandUnknown>) -> Out
 fn list(world: &mut World, player: Entity) -> Outcome {
     let channels = open_to(world, player);
     if channels.is_empty() {
-        return refuse("This game has no channels.");
+        return refuse(msg!(world, "channels-none"));
     }
-    for (entity, Channel { name, about, .. }) in channels {
-        let state = if listens(world, player, entity) { "on" } else { "off" };
-        world.tell(
-            player,
-            Text::new().styled(Color::Cyan, name).plain(format!(" ({state}) {about}")),
-        );
+    for (entity, channel) in channels {
+        let name = Text::new().styled(Color::Cyan, names(world, &channel).first());
+        let is_on = listens(world, player, entity);
+        world.tell(player, msg!(world, "channels-line", name, is_on, about = channel.about));
     }
     Ok(())
 }
 
 fn tune(world: &mut World, player: Entity, state: Switch, name: Word) -> Outcome {
-    let (name, is_on) = (name.to_lowercase(), state == Switch::On);
-    let found = open_to(world, player).into_iter().find(|(_, it)| it.name == name);
-    let (channel, _) = found.or_refuse("There is no such channel. `channels` lists them.")?;
-    world.tell(player, format!("The {name} channel is {}.", if is_on { "on" } else { "off" }));
+    let (channel, data) =
+        called(world, player, &name).or_refuse(msg!(world, "channels-unknown"))?;
+    let (names, is_on) = (names(world, &data), state == Switch::On);
+    world.tell(player, msg!(world, "channels-tuned", name = names.first(), is_on));
     world.unlink::<TunedOut>(player, channel);
     if is_on { Ok(()) } else { world.link(player, TunedOut, channel) }
 }

@@ -6,8 +6,6 @@ use mudhost_pack_api::prelude::*;
 use super::{boards, mail};
 
 pub const LONGEST: usize = 8000;
-const KEYS: &str =
-    "End with `.` alone. `.show` shows it, `.undo` takes back a line, and `.cancel` gives up.";
 
 #[derive(Data, Clone, Serialize, Deserialize)]
 pub enum Purpose {
@@ -38,14 +36,14 @@ pub fn register(pack: &mut Pack) {
 }
 
 pub fn begin(world: &mut World, writer: Entity, purpose: Purpose) -> Outcome {
-    world.tell(writer, format!("Write your text. {KEYS}"));
+    world.tell(writer, msg!(world, "editor-begin"));
     ask(world, writer, Draft { purpose, lines: vec![] })
 }
 
 fn resume_draft(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
     let unsent = world.get(login.player).filter(|_| login.arrival == Arrival::Returning);
     let Some(Unsent { purpose, lines }) = unsent else { return Ok(()) };
-    world.tell(login.player, format!("You were writing something, and it is still open. {KEYS}"));
+    world.tell(login.player, msg!(world, "editor-resume"));
     ask(world, login.player, Draft { purpose, lines })
 }
 
@@ -65,26 +63,29 @@ fn ask(world: &mut World, writer: Entity, draft: Draft) -> Outcome {
 fn take_line(world: &mut World, answer: Answer<Draft>) -> Outcome {
     let Answer { player: writer, line, question: mut draft, .. } = answer;
     let text = draft.lines.join("\n").trim().to_string();
+    let is_show = words!(world, "input-editor-show").contains(&line);
     match &*line {
-        "." | ".show" if text.is_empty() => {
-            return refuse(format!("You have written nothing yet. {KEYS}"));
+        key if (key == "." || is_show) && text.is_empty() => {
+            return refuse(msg!(world, "editor-empty"));
         }
         "." => {
             if deliver(world, writer, draft.purpose.clone(), text)? {
                 world.remove::<Unsent>(writer);
                 return Ok(());
             }
-            world.tell(writer, format!("Something has stopped it. Your text is kept. {KEYS}"));
+            world.tell(writer, msg!(world, "editor-stopped"));
         }
-        ".cancel" => {
+        key if words!(world, "input-editor-cancel").contains(key) => {
             world.remove::<Unsent>(writer);
-            world.tell(writer, "You throw it away.");
+            world.tell(writer, msg!(world, "editor-cancelled"));
             return Ok(());
         }
-        ".show" => world.tell(writer, text),
-        ".undo" => _ = draft.lines.pop().or_refuse("There is no line to take back.")?,
+        _ if is_show => world.tell(writer, text),
+        key if words!(world, "input-editor-undo").contains(key) => {
+            _ = draft.lines.pop().or_refuse(msg!(world, "editor-no-line"))?
+        }
         _ if draft.lines.iter().chain([&line]).map(|it| it.len() + 1).sum::<usize>() > LONGEST => {
-            return refuse(format!("That line would take it past {LONGEST} letters. {KEYS}"));
+            return refuse(msg!(world, "editor-too-long", most = LONGEST));
         }
         _ => draft.lines.push(line),
     }

@@ -23,26 +23,23 @@ fn open_to(world: &World, player: Entity) -> Vec<HelpTopic> {
 
 fn add_topics(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
     let topics = open_to(world, asked.player);
-    let wanted = asked.topic.clone();
-    if ["", "topics"].contains(&&*wanted) {
+    let wanted = fold(&asked.topic);
+    if wanted.is_empty() || words!(world, "input-topics").contains(&wanted) {
         let names: Vec<_> = topics.iter().map(|topic| topic.names[0].as_str()).collect();
-        asked.pages.push(
-            Text::from("Topics, for `help TOPIC`: ")
-                .styled(Color::Cyan, names.join(", "))
-                .plain("."),
-        );
+        let names = Text::new().styled(Color::Cyan, names.join(", "));
+        asked.pages.push(msg!(world, "help-topics", names));
         return Ok(());
     }
     let named = |fits: &dyn Fn(&str) -> bool| {
-        topics.iter().find(|it| it.names.iter().any(|name| fits(&name.to_lowercase())))
+        topics.iter().find(|it| it.names.iter().any(|name| fits(&fold(name))))
     };
     let by_prefix = || named(&|name| name.starts_with(&wanted)).filter(|_| asked.pages.is_empty());
     if let Some(HelpTopic { names, text }) = named(&|name| name == wanted).or_else(by_prefix) {
-        let title = Text::new().styled(Style::PLAIN.bold(), capitalized(&names[0]));
+        let title = Text::new().styled(Style::PLAIN.bold(), capitalized(world, &names[0]));
         asked.pages.push(title.plain("\n").plain(text.trim_end()));
     }
     for HelpTopic { names, text } in &topics {
-        let all = format!("{} {text}", names.join(" ")).to_lowercase();
+        let all = fold(&format!("{} {text}", names.join(" ")));
         if wanted.split_whitespace().all(|word| all.contains(word)) {
             asked.mentions.push(names[0].clone());
         }

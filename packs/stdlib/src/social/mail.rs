@@ -9,7 +9,7 @@ use super::{
     ignoring::ignores,
     notes::{self, LONGEST_SUBJECT, MOST_NOTES, Note},
 };
-use crate::language::{counted, first_word};
+use crate::language::first_word;
 
 /// So that nobody can fill another's mailbox alone.
 const MOST_FROM_ONE: usize = 20;
@@ -40,18 +40,15 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Mailbox>();
     pack.function(send_for_game);
     pack.on(mention_unread).priority(Priority::Low);
-    pack.command("mail", mail)
-        .usage("mail [read NUMBER|delete NUMBER|send PLAYER [SUBJECT]]")
-        .help("Lists, reads, deletes or sends letters. They wait for players who are away.")
-        .private();
+    pack.command("mail", mail).private();
 }
 
 fn mention_unread(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
     let mailbox = world.get::<Mailbox>(login.player).unwrap_or_default();
     let held = world.sources::<HeldFor>(login.player).len();
     if let unread @ 1.. = held + mailbox.letters.iter().filter(|letter| !letter.read).count() {
-        let news = format!("You have {}. Type `mail`.", counted(unread as u64, "unread letter"));
-        world.tell(login.player, Text::new().styled(Color::Magenta, news));
+        let news = msg!(world, "mail-unread", count = unread);
+        world.tell(login.player, news.in_style(Color::Magenta));
     }
     Ok(())
 }
@@ -61,35 +58,30 @@ fn mail(world: &mut World, call: &Call) -> Outcome {
     let mut mailbox = world.get::<Mailbox>(player).unwrap_or_default();
     let held = take_in_held(world, player, &mut mailbox)?;
     let count = mailbox.letters.len();
+    let is_list = verb.is_empty() || words!(world, "input-list").contains(&verb);
+    let is_read = words!(world, "input-read").contains(&verb);
     match &*verb {
-        "" | "list" if count == 0 => {
-            world.tell(player, "You have no letters. `mail send PLAYER` writes one.")
-        }
-        "" | "list" => {
-            for (number, Letter { note, read }) in (1..).zip(&mailbox.letters) {
+        _ if is_list && count == 0 => world.tell(player, msg!(world, "mail-none")),
+        _ if is_list => {
+            for (number, Letter { note, read }) in (1_usize..).zip(&mailbox.letters) {
                 world.tell(
                     player,
-                    format!(
-                        "{number}. {}{}",
-                        note.heading(world),
-                        if *read { "" } else { ", unread" }
-                    ),
+                    msg!(world, "mail-line", number, heading = note.heading(world), read),
                 );
             }
-            world.tell(player, "`mail read NUMBER` shows one.");
+            world.tell(player, msg!(world, "mail-how"));
             if held > 0 {
-                let held = counted(held as u64, "more letter");
-                world.tell(player, format!("`mail delete NUMBER` makes room for {held}."));
+                world.tell(player, msg!(world, "mail-held", count = held));
             }
         }
-        "delete" => {
-            mailbox.letters.remove(notes::index(rest, count)?);
-            world.tell(player, "You burn the letter.");
+        verb if words!(world, "input-mail-delete").contains(verb) => {
+            mailbox.letters.remove(notes::index(world, rest, count)?);
+            world.tell(player, msg!(world, "mail-deleted"));
         }
-        "send" | "to" => begin(world, player, rest)?,
-        _ if verb == "read" || verb.starts_with(|it: char| it.is_ascii_digit()) => {
+        verb if words!(world, "input-mail-send").contains(verb) => begin(world, player, rest)?,
+        verb if is_read || verb.starts_with(|it: char| it.is_ascii_digit()) => {
             let letter = &mut mailbox.letters
-                [notes::index(if verb == "read" { rest } else { &verb }, count)?];
+                [notes::index(world, if is_read { rest } else { verb }, count)?];
             letter.read = true;
             world.tell(player, letter.note.page(world));
         }
@@ -119,22 +111,22 @@ fn take_in_held(world: &mut World, owner: Entity, mailbox: &mut Mailbox) -> Outc
 fn begin(world: &mut World, sender: Entity, typed: &str) -> Outcome {
     let (name, subject) = first_word(typed);
     if name.is_empty() {
-        return refuse("Send a letter to whom?");
+        return refuse(msg!(world, "mail-whom"));
     }
     let to = character_named(world, &name)?;
     mailbox_open_to(world, sender, to)?;
-    compose::begin(world, sender, Purpose::Mail { to, subject: notes::subject(subject)? })
+    compose::begin(world, sender, Purpose::Mail { to, subject: notes::subject(world, subject)? })
 }
 
 fn mailbox_open_to(world: &World, sender: Entity, to: Entity) -> Outcome<Mailbox> {
     let (mailbox, name) = (world.get::<Mailbox>(to).unwrap_or_default(), account_name(world, to));
     let from_sender = mailbox.letters.iter().filter(|letter| letter.note.author == sender).count();
     match mailbox.letters.len() {
-        _ if !world.exists(to) => refuse("There is no such character any more."),
-        _ if ignores(world, to, sender) => refuse(format!("{name} is ignoring you.")),
-        MOST_NOTES.. => refuse(format!("{name}'s mailbox is full.")),
+        _ if !world.exists(to) => refuse(msg!(world, "mail-gone")),
+        _ if ignores(world, to, sender) => refuse(msg!(world, "ignores-you", name)),
+        MOST_NOTES.. => refuse(msg!(world, "mail-full", name)),
         _ if from_sender >= MOST_FROM_ONE => {
-            refuse(format!("{name} has {MOST_FROM_ONE} letters from you already."))
+            refuse(msg!(world, "mail-too-many", name, most = MOST_FROM_ONE))
         }
         _ => Ok(mailbox),
     }
@@ -150,7 +142,7 @@ pub fn send(
 ) -> Outcome<bool> {
     let mailbox = mailbox_open_to(world, sender, to)?;
     let Some(text) = cleared(world, sender, "mail", text)? else { return Ok(false) };
-    world.tell(sender, format!("Your letter is on its way to {}.", account_name(world, to)));
+    world.tell(sender, msg!(world, "mail-sent", name = account_name(world, to)));
     deliver(world, to, mailbox, Note::new(world, sender, subject, text)).map(|()| true)
 }
 
@@ -171,12 +163,17 @@ fn tell_or_mail(world: &mut World, TellOrMail { to, subject, text }: TellOrMail)
         world.tell(to, text);
         return Ok(());
     }
-    let subject = notes::subject(&String::from_iter(subject.chars().take(LONGEST_SUBJECT)))?;
+    let subject = notes::subject(world, &String::from_iter(subject.chars().take(LONGEST_SUBJECT)))?;
     let mut rest = text.as_str();
     while !rest.is_empty() {
         let page;
         (page, rest) = rest.split_at(rest.floor_char_boundary(compose::LONGEST));
-        let note = note_from_game(world, "the game".into(), subject.clone(), page.into());
+        let note = note_from_game(
+            world,
+            msg!(world, "mail-from-game").into(),
+            subject.clone(),
+            page.into(),
+        );
         let mailbox = world.get::<Mailbox>(to).unwrap_or_default();
         if mailbox.letters.len() < MOST_NOTES {
             deliver(world, to, mailbox, note)?;
@@ -189,8 +186,8 @@ fn tell_or_mail(world: &mut World, TellOrMail { to, subject, text }: TellOrMail)
 }
 
 fn deliver(world: &mut World, to: Entity, mut mailbox: Mailbox, note: Note) -> Outcome {
-    let news = format!("A letter has come from {}. Type `mail`.", note.signature);
+    let news = msg!(world, "mail-arrived", name = note.signature);
     mailbox.letters.push(Letter { note, read: false });
-    world.tell(to, Text::new().styled(Color::Magenta, news));
+    world.tell(to, news.in_style(Color::Magenta));
     world.insert(to, mailbox)
 }

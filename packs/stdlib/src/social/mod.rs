@@ -67,32 +67,44 @@ fn role(world: &World, actor: Entity) -> Role {
     world.get::<Account>(actor).map_or(Role::Player, |account| account.role)
 }
 
-/// Any character, in play or not, by its whole name.
+/// Any character, in play or not, by its whole name. Accents count only where two names differ in
+/// nothing else.
 pub fn character_named(world: &World, typed: &str) -> Outcome<Entity> {
-    let (typed, accounts) = (typed.to_lowercase(), world.query::<&Account>().in_every_world());
-    let found = accounts.find(|_, account| account.name.to_lowercase() == typed);
-    Ok(found.or_refuse("There is no character of that name.")?.0)
+    match characters_named(world, typed)[..] {
+        [only] => Ok(only),
+        [] => refuse(msg!(world, "character-unknown")),
+        _ => refuse(msg!(world, "character-ambiguous")),
+    }
+}
+
+fn characters_named(world: &World, typed: &str) -> Vec<Entity> {
+    let (lower, folded, mut alike) = (typed.to_lowercase(), fold(typed), Vec::new());
+    let exact = world.query::<&Account>().in_every_world().find(|character, account| {
+        let is_alike = fold(&account.name) == folded;
+        alike.extend(is_alike.then_some(character));
+        is_alike && account.name.to_lowercase() == lower
+    });
+    exact.map_or(alike, |it| vec![it.0])
 }
 
 /// Somebody in play, by their name or the start of it. Private words must not go astray, so a
 /// start that fits several, or that is the whole name of somebody absent, is refused.
 pub fn player_named(world: &World, viewer: Entity, typed: &str) -> Outcome<Entity> {
-    let (typed, mut fitting) = (typed.to_lowercase(), Vec::new());
+    let (lower, folded, mut fitting) = (typed.to_lowercase(), fold(typed), Vec::new());
     world.query::<&Account>().with::<InPlay>().in_every_world().for_each(|player, account| {
-        if account.name.to_lowercase().starts_with(&typed) && sight::notices(world, viewer, player)
-        {
-            fitting.push((player, account.name.clone()));
+        if fold(&account.name).starts_with(&folded) && sight::notices(world, viewer, player) {
+            fitting.push((player, account.name.to_lowercase() == lower));
         }
     });
-    match &fitting[..] {
-        _ if let Some(exact) = fitting.iter().find(|it| it.1.to_lowercase() == typed) => {
-            Ok(exact.0)
-        }
-        _ if let Ok(absent) = character_named(world, &typed) => {
-            refuse(format!("{} is not playing. You can send `mail`.", account_name(world, absent)))
-        }
-        [] => refuse("Nobody of that name is playing."),
-        [only] => Ok(only.0),
-        _ => refuse("Several names start like that. Type more of it."),
+    if let Some(&(exact, _)) = fitting.iter().find(|it| it.1) {
+        return Ok(exact);
+    }
+    match (&characters_named(world, typed)[..], &fitting[..]) {
+        (&[whole], _) if fitting.iter().any(|it| it.0 == whole) => Ok(whole),
+        (&[absent], _) => refuse(msg!(world, "player-absent", name = account_name(world, absent))),
+        ([_, ..], _) => refuse(msg!(world, "character-ambiguous")),
+        (_, []) => refuse(msg!(world, "player-unknown")),
+        (_, [only]) => Ok(only.0),
+        _ => refuse(msg!(world, "player-ambiguous")),
     }
 }

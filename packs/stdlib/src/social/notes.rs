@@ -3,7 +3,6 @@
 use mudhost_pack_api::prelude::*;
 
 use super::account_name;
-use crate::language::counted;
 
 /// In one mailbox or on one board. With the editor's limit, they fit in one stored value.
 pub const MOST_NOTES: usize = 100;
@@ -32,7 +31,8 @@ impl Note {
     }
 
     pub fn heading(&self, world: &World) -> String {
-        format!("{} ({}, {})", self.subject, self.signature, ago(world, self.written))
+        let Self { subject, signature, .. } = self;
+        msg!(world, "note-heading", subject, signature, ago = ago(world, self.written)).into()
     }
 
     /// The margin keeps a line of the note from passing for the game's own.
@@ -42,31 +42,27 @@ impl Note {
     }
 }
 
-pub fn ago(world: &World, then: Duration) -> String {
+pub fn ago(world: &World, then: Duration) -> Text {
     match world.unix_time().saturating_sub(then).as_secs() / 60 {
-        0 => "just now".into(),
-        minutes @ 1..60 => counted(minutes, "minute") + " ago",
-        minutes @ 60..1440 => counted(minutes / 60, "hour") + " ago",
-        minutes => counted(minutes / 1440, "day") + " ago",
+        0 => msg!(world, "ago-now"),
+        minutes @ 1..60 => msg!(world, "ago-minutes", count = minutes),
+        minutes @ 60..1440 => msg!(world, "ago-hours", count = minutes / 60),
+        minutes => msg!(world, "ago-days", count = minutes / 1440),
     }
 }
 
-pub fn subject(typed: &str) -> Outcome<String> {
+pub fn subject(world: &World, typed: &str) -> Outcome<String> {
     match typed.chars().count() {
-        0 => Ok("No subject".into()),
+        0 => Ok(msg!(world, "note-no-subject").into()),
         1..=LONGEST_SUBJECT => Ok(typed.into()),
-        _ => refuse(format!(
-            "A subject can be {LONGEST_SUBJECT} letters long. The text comes after it, on lines of its own."
-        )),
+        _ => refuse(msg!(world, "note-long-subject", most = LONGEST_SUBJECT)),
     }
 }
 
 /// The place in a list of a number that counts from 1.
-pub fn index(typed: &str, count: usize) -> Outcome<usize> {
+pub fn index(world: &World, typed: &str, count: usize) -> Outcome<usize> {
     match typed.parse::<usize>() {
         Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
-        _ if count == 0 => refuse("There are no messages."),
-        _ if count == 1 => refuse("There is only number 1."),
-        _ => refuse(format!("Give a number from 1 to {count}.")),
+        _ => refuse(msg!(world, "note-which", count)),
     }
 }

@@ -5,7 +5,7 @@ use mudhost_stdlib_types::Position;
 
 use super::{account_name, mail, notes::ago};
 use crate::{
-    language::{counted, first_word, name},
+    language::{first_word, name, words_for},
     needed,
     places::sight,
 };
@@ -33,15 +33,8 @@ pub fn register(pack: &mut Pack) {
     pack.document::<Report>();
     pack.document::<ReportCount>();
     pack.on(mention_queue).priority(Priority::Low);
-    for (kind, what) in [
-        ("bug", "something that is broken"),
-        ("typo", "a mistake in the text"),
-        ("idea", "an idea"),
-    ] {
-        pack.command(kind, move |world, call| report(world, call, kind))
-            .usage(&format!("{kind} TEXT"))
-            .help(&format!("Tells the staff of {what}, and where you stand."))
-            .exact();
+    for kind in ["bug", "typo", "idea"] {
+        pack.command(kind, move |world, call| report(world, call, kind)).exact();
     }
     pack.command("@reports", queue)
         .usage("@reports [bug|typo|idea|close NUMBER [REPLY]]")
@@ -64,11 +57,10 @@ fn line(world: &World, number: u64, report: &Report) -> String {
 }
 
 fn report(world: &mut World, call: &Call, kind: &str) -> Outcome {
-    let (author, text) = (call.actor, needed(call, &format!("Say what it is: {kind} TEXT"))?);
+    let question = msg!(world, "report-what", command = words_for(world, "command", kind).first());
+    let (author, text) = (call.actor, needed(call, question)?);
     if open_reports(world).iter().filter(|it| it.1.author == author).count() >= MOST_OPEN_FROM_ONE {
-        return refuse(format!(
-            "You have {MOST_OPEN_FROM_ONE} reports waiting already. The staff will catch up."
-        ));
+        return refuse(msg!(world, "report-too-many", most = MOST_OPEN_FROM_ONE));
     }
     let place = world.target::<Position>(author).map_or("no place".into(), |room| {
         world.get::<Key>(room).map_or_else(|| name(world, room), |it| it.key)
@@ -84,7 +76,7 @@ fn report(world: &mut World, call: &Call, kind: &str) -> Outcome {
             );
         }
     }
-    world.tell(author, format!("Thank you. It is report {last} in the staff's queue."));
+    world.tell(author, msg!(world, "report-thanks", number = last));
     world.set_document("", ReportCount { last })?;
     world.set_document(&key(last), report)
 }
@@ -115,8 +107,8 @@ fn close(world: &mut World, staff: Entity, typed: &str) -> Outcome {
     if reply.is_empty() {
         return Ok(());
     }
-    let letter = format!("You wrote: {}\n{reply}", report.text);
-    let subject = format!("Your {} report", report.kind);
+    let letter = format!("{}\n{reply}", msg!(world, "report-quoted", text = report.text));
+    let subject = msg!(world, "report-subject", kind = report.kind).into();
     match mail::send(world, staff, report.author, subject, &letter)? {
         true => Ok(()),
         false => refuse("Something has stopped your reply, so the report stays open."),
@@ -129,7 +121,10 @@ fn mention_queue(world: &mut World, login: &mut Event<PlayerConnected>) -> Outco
     {
         world.tell(
             login.player,
-            format!("{} from players: type `@reports`.", counted(waiting as u64, "report")),
+            format!(
+                "{waiting} report{} from players: type `@reports`.",
+                if waiting == 1 { "" } else { "s" }
+            ),
         );
     }
     Ok(())

@@ -5,8 +5,8 @@ use mudhost_stdlib_types::{Act, Find, Social, Walk};
 
 use super::cleared;
 use crate::{
-    language::{act, capitalized, find_one},
-    places::exits::known_exits,
+    language::{act, capitalized, find_one, words_for},
+    places::{directions::exit_label, exits::known_exits},
     triggers::verbs,
 };
 
@@ -14,24 +14,33 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Social>();
     pack.on(take_named_exit).priority(Priority::High);
     pack.on(gesture).priority(Priority::Low);
-    pack.command("socials", list).help("Lists the gestures, such as `wave` and `bow ann`.");
+    pack.command("socials", list);
 }
 
-fn all(world: &World) -> Vec<Social> {
-    let mut socials =
-        Vec::from_iter(world.query::<&Social>().in_every_world().iter().map(|it| it.1));
-    socials.sort_by(|a, b| a.name.cmp(&b.name));
+/// Each with its words, in the order of the one that is shown.
+fn all(world: &World) -> Vec<(Social, Words)> {
+    let socials = world.query::<&Social>().in_every_world().iter();
+    let with_words = |(_, social): (Entity, Social)| {
+        let words = words_for(world, "social", &social.name);
+        (social, words)
+    };
+    let mut socials: Vec<_> = socials.map(with_words).collect();
+    socials.sort_by_cached_key(|(_, words)| fold(words.first()));
     socials
 }
 
-/// In order of name, so a word in full comes before any that it starts.
-pub fn starting_with(world: &World, word: &str) -> Option<Social> {
-    all(world).into_iter().find(|it| it.name.starts_with(word))
+/// With the name that is shown. A word in full comes before any that it starts.
+pub fn starting_with(world: &World, word: &str) -> Option<(Social, String)> {
+    let (all, word) = (all(world), fold(word));
+    let begun = || all.iter().find(|it| it.1.iter().any(|it| fold(it).starts_with(&word)));
+    let (social, words) = all.iter().find(|it| it.1.contains(&word)).or_else(begun)?;
+    Some((social.clone(), words.first().into()))
 }
 
 fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    let exits = known_exits(world, typed.player);
-    let Some(exit) = exits.into_iter().find(|exit| exit.name.to_lowercase() == typed.word) else {
+    let (exits, word) = (known_exits(world, typed.player), fold(&typed.word));
+    let is_typed = |key: &str| fold(key) == word || fold(&exit_label(world, key)) == word;
+    let Some(exit) = exits.into_iter().find(|exit| is_typed(&exit.name)) else {
         return Ok(());
     };
     typed.cancel();
@@ -39,7 +48,7 @@ fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outc
 }
 
 fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    let Some(social) = starting_with(world, &typed.word) else { return Ok(()) };
+    let Some((social, name)) = starting_with(world, &typed.word) else { return Ok(()) };
     typed.cancel();
     let actor = typed.player;
     if verbs::offer(world, actor, &format!("{} {}", typed.word, typed.args))? {
@@ -47,19 +56,27 @@ fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     }
     let gesture = match &*typed.args {
         "" if social.alone.is_empty() => {
-            return refuse(format!("{} whom?", capitalized(&social.name)));
+            return refuse(msg!(world, "socials-whom", name = capitalized(world, &name)));
         }
         "" => Act::new(actor, social.alone),
         whom => {
-            Act::new(actor, social.at).target(find_one(world, Find::new(actor, whom).creatures())?)
+            let named = |words: &str| find_one(world, Find::new(actor, words).creatures());
+            let target = named(whom).or_else(|missing| {
+                let little = words!(world, "input-social-particles");
+                let bare: Vec<_> =
+                    whom.split_whitespace().filter(|it| !little.contains(it)).collect();
+                named(&bare.join(" ")).map_err(|_| missing)
+            })?;
+            Act::new(actor, social.at).target(target)
         }
     };
     cleared(world, actor, "social", &social.name)?.map_or(Ok(()), |_| act(world, gesture.social()))
 }
 
 fn list(world: &mut World, call: &Call) -> Outcome {
-    let names: Vec<_> = all(world).into_iter().map(|social| social.name).collect();
-    let heading = Text::from("Type one alone, or with somebody's name:\n");
+    let names: Vec<_> =
+        all(world).into_iter().map(|(_, words)| words.first().to_string()).collect();
+    let heading = msg!(world, "socials").plain("\n");
     world.tell(call.actor, heading.styled(Color::Cyan, names.join(" ")));
     Ok(())
 }

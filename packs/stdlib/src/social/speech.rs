@@ -4,9 +4,14 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Said, Speaking, Utterance};
 
 use super::{account_name, cleared, ignoring::ignores, player_named, uttering};
-use crate::{language::act, needed, places::room_of, triggers::reactions};
+use crate::{
+    language::{act, describe, gender_of},
+    places::room_of,
+    triggers::reactions,
+};
 
 const PRIVATE: Color = Color::Magenta;
+const WORDS: &str = "{words}";
 
 /// Who last told a player something.
 #[derive(Component, Serialize, Deserialize)]
@@ -36,34 +41,51 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Utterance>();
     pack.on(silence_the_muted).priority(Priority::Highest);
     pack.function(|world, Say { speaker, words, to }| {
-        let speech = Act::new(speaker, quoted("{the actor} [say]")).words(words);
+        let speech = Act::new(speaker, saying(world)).words(words);
         act(world, to.map_or(speech.clone(), |listener| speech.target(listener).to_others("")))
     });
-    pack.command("say", say).alias("'").usage("say WORDS").help("Speaks to everybody in the room.");
-    pack.typed_command("tell <player> <words>", tell)
-        .private()
-        .help("Speaks to one player, anywhere.");
-    pack.command("reply", reply).private().usage("reply WORDS").help("Answers the last `tell`.");
-    pack.command("emote", emote)
-        .alias(":")
-        .usage("emote DEED")
-        .help("Acts something out: `emote grins.` shows `Ann grins.`");
+    pack.command("say", say);
+    pack.typed_command("tell <player> <words>", tell).private();
+    pack.command("reply", reply).private();
+    pack.command("emote", emote);
 }
 
 fn silence_the_muted(world: &mut World, speech: &mut Event<Speaking>) -> Outcome {
-    if world.has::<Muted>(speech.speaker) { refuse("You are muted.") } else { Ok(()) }
+    if world.has::<Muted>(speech.speaker) { refuse(msg!(world, "muted")) } else { Ok(()) }
 }
 
-fn quoted(introduction: &str) -> Text {
-    Text::new().styled(Color::Yellow, introduction).plain(", \"{words}\"")
+fn saying(world: &World) -> Text {
+    quoted(&msg!(world, "say"), Color::Yellow, WORDS)
+}
+
+/// Puts words in the place of a message's `{words}`, and colours what introduces them.
+fn quoted(message: &Text, color: Color, words: &str) -> Text {
+    let (mut text, mut is_introduction) = (Text::new(), true);
+    for (style, span) in message.spans() {
+        let end = match span.split_once(WORDS) {
+            _ if !is_introduction => 0,
+            Some((before, _)) => {
+                is_introduction = false;
+                before
+                    .trim_end_matches(|it: char| !it.is_alphanumeric() && !"]}".contains(it))
+                    .len()
+            }
+            None => span.len(),
+        };
+        if end > 0 {
+            text.push(color, &span[..end]);
+        }
+        text.push(style, span[end..].replace(WORDS, words));
+    }
+    if message.is_fallback() { text.into_fallback() } else { text }
 }
 
 fn say(world: &mut World, call: &Call) -> Outcome {
     let (speaker, room) = (call.actor, room_of(world, call.actor)?);
-    let Some(words) = cleared(world, speaker, "say", needed(call, "Say what?")?)? else {
+    let Some(words) = cleared(world, speaker, "say", needed!(world, call, "say-what")?)? else {
         return Ok(());
     };
-    act(world, Act::new(speaker, quoted("{the actor} [say]")).words(&words).social())?;
+    act(world, Act::new(speaker, saying(world)).words(&words).social())?;
     let plain = words.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
     uttering(world, speaker, Utterance { words, to: None }, |world| {
         world.emit(Said { speaker, room, words: plain.clone() })?;
@@ -72,7 +94,8 @@ fn say(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn emote(world: &mut World, call: &Call) -> Outcome {
-    let Some(words) = cleared(world, call.actor, "emote", needed(call, "Emote what?")?)? else {
+    let Some(words) = cleared(world, call.actor, "emote", needed!(world, call, "emote-what")?)?
+    else {
         return Ok(());
     };
     let words = if words.starts_with(['\'', ',']) { words } else { format!(" {words}") };
@@ -83,40 +106,39 @@ fn emote(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn tell(world: &mut World, teller: Entity, name: Word, words: String) -> Outcome {
-    let is_self = name.eq_ignore_ascii_case("me");
+    let is_self = words!(world, "input-tell-me").contains(&name);
     let listener = if is_self { teller } else { player_named(world, teller, &name)? };
     confide(world, teller, listener, &words)
 }
 
 fn reply(world: &mut World, call: &Call) -> Outcome {
-    let ReplyTo { teller } = world.get(call.actor).or_refuse("Nobody has told you anything.")?;
+    let ReplyTo { teller } = world.get(call.actor).or_refuse(msg!(world, "reply-nobody"))?;
     if !world.exists(teller) {
-        return refuse("They have gone for good.");
+        return refuse(msg!(world, "reply-gone"));
     }
     if !world.has::<InPlay>(teller) {
-        return refuse(format!(
-            "{} is not playing. You can send `mail`.",
-            account_name(world, teller)
-        ));
+        return refuse(msg!(world, "player-absent", name = account_name(world, teller)));
     }
-    confide(world, call.actor, teller, needed(call, "Reply what?")?)
+    confide(world, call.actor, teller, needed!(world, call, "reply-what")?)
 }
 
 fn confide(world: &mut World, teller: Entity, listener: Entity, words: &str) -> Outcome {
     let (from, to) = (account_name(world, teller), account_name(world, listener));
     if listener == teller {
-        return refuse("You knew that already.");
+        return refuse(msg!(world, "tell-self"));
     }
     if ignores(world, listener, teller) {
-        return refuse(format!("{to} is ignoring you."));
+        return refuse(msg!(world, "ignores-you", name = to));
     }
     let Some(words) = cleared(world, teller, "tell", words)? else { return Ok(()) };
-    let line =
-        |opening: String| Text::new().styled(PRIVATE, opening).plain(format!(", \"{words}\""));
-    world.tell(teller, line(format!("You tell {to}")));
-    world.tell(listener, line(format!("{from} tells you")));
+    let gender = gender_of(describe(world, teller).pronouns);
+    world.tell(teller, quoted(&msg!(world, "tell-sent", name = to), PRIVATE, &words));
+    world.tell(
+        listener,
+        quoted(&msg!(world, "tell-received", name = from, gender), PRIVATE, &words),
+    );
     if world.get::<InPlay>(listener).is_some_and(|state| !state.linked) {
-        world.tell(teller, format!("{to} has lost the link, and may not see it."));
+        world.tell(teller, msg!(world, "tell-link-lost", name = to));
     }
     world.insert(listener, ReplyTo { teller })
 }

@@ -5,8 +5,9 @@ use mudhost_stdlib_types::{Act, Find, TalkedTo, Utterance};
 
 use super::uttering;
 use crate::{
-    language::{FILLER, find_one, first_word, name, phrase, split_at_word, words_of},
-    needed,
+    language::{
+        after_word, filler, find_one, first_word, name, phrase, split_at_word, with_particles,
+    },
     triggers::is_ignored,
 };
 
@@ -15,22 +16,18 @@ const LONGEST_NAME: usize = 8;
 
 pub fn register(pack: &mut Pack) {
     pack.event::<TalkedTo>();
-    pack.command("talk", talk)
-        .alias("ask")
-        .alias("greet")
-        .usage("talk to SOMEBODY [about TOPIC]")
-        .help("Talks to one of the game's own people.");
+    pack.command("talk", |world, call| with_particles(world, call, "talk", talk));
 }
 
 fn talk(world: &mut World, call: &Call) -> Outcome {
-    let (speaker, typed) = (call.actor, needed(call, "Talk to whom?")?);
-    let typed = typed.strip_prefix("with ").unwrap_or(typed);
+    let (speaker, typed) = (call.actor, needed!(world, call, "talk-whom")?);
+    let typed = after_word(typed, &words!(world, "input-talk-with")).unwrap_or(typed);
     let Address { listener, topic, words } = addressed(world, speaker, typed)?;
     if world.has::<Account>(listener) {
-        return refuse("To talk to a player, use `say` or `tell`.");
+        return refuse(msg!(world, "talk-player"));
     }
     let topic = topic.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
-    let topic = topic.strip_prefix("the ").unwrap_or(&topic).into();
+    let topic = after_word(&topic, &words!(world, "input-topic-articles")).unwrap_or(&topic).into();
     let has_trees = world.handles::<TalkedTo>(listener);
     let talked = TalkedTo { listener, speaker, topic };
     let utterance = Utterance { words: words.into(), to: Some(listener) };
@@ -39,7 +36,7 @@ fn talk(world: &mut World, call: &Call) -> Outcome {
     {
         return Ok(());
     }
-    let silence = phrase(world, &Act::new(speaker, "{the item} [don't] answer.").item(listener))?;
+    let silence = phrase(world, &Act::new(speaker, msg!(world, "talk-silence")).item(listener))?;
     if !has_trees {
         return refuse(silence);
     }
@@ -59,7 +56,8 @@ struct Address<'t> {
 fn addressed<'t>(world: &World, speaker: Entity, typed: &'t str) -> Outcome<Address<'t>> {
     let named = |typed: &str| find_one(world, Find::new(speaker, typed).creatures());
     let after = |count| (0..count).fold(typed, |rest, _| first_word(rest).1);
-    let (whom, topic) = split_at_word(typed, &["about"]).unwrap_or((typed.into(), String::new()));
+    let (about, filler) = (words!(world, "input-about"), filler(world));
+    let (whom, topic) = split_at_word(typed, &about).unwrap_or((typed.into(), String::new()));
     let missing = match named(&whom) {
         Ok(listener) => {
             return Ok(Address { listener, topic, words: after(whom.split_whitespace().count()) });
@@ -67,22 +65,19 @@ fn addressed<'t>(world: &World, speaker: Entity, typed: &'t str) -> Outcome<Addr
         Err(missing) => missing,
     };
     let start: Vec<_> = (typed.split_whitespace().take(LONGEST_NAME))
-        .map(|word| word.trim_end_matches([',', ':']).to_lowercase())
+        .map(|word| fold(word.trim_end_matches([',', ':'])))
         .collect();
     let named_by = |count: usize| named(&start.get(..count)?.join(" ")).ok();
-    let mut ends = (1..=start.len()).filter(|&count| !FILLER.contains(&&*start[count - 1]));
+    let mut ends = (1..=start.len()).filter(|&count| !filler.has(&start[count - 1]));
     let (mut count, mut listener) = ends.find_map(|it| Some((it, named_by(it)?))).ok_or(missing)?;
     // The next word is more of the name only if it comes later in that.
     while let Some(longer) = named_by(count + 1).filter(|&it| {
-        let mut name = words_of(&name(world, it)).into_iter();
+        let mut name = filler.words_of(&name(world, it)).into_iter();
         name.any(|word| word.starts_with(&start[count - 1])) && name.any(|it| it == start[count])
     }) {
         (count, listener) = (count + 1, longer);
     }
     let words = after(count);
-    let topic = match first_word(words) {
-        (word, topic) if word == "about" && !topic.is_empty() => topic,
-        _ => words,
-    };
+    let topic = after_word(words, &about).unwrap_or(words);
     Ok(Address { listener, topic: topic.into(), words })
 }

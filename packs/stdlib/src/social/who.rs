@@ -1,35 +1,29 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Pronouns};
 
-use crate::{bodies::score::titled, language::counted, places::sight};
+use crate::{bodies::score::titled, language::gender_of, places::sight};
 
 const LONGEST_DESCRIPTION: usize = 1000;
 
 pub fn register(pack: &mut Pack) {
-    pack.command("who", who).help("Lists who is playing.");
-    pack.command("pronouns", pronouns)
-        .usage("pronouns he|she|they|it")
-        .help("Sets how the game speaks of you.");
-    pack.command("describe", describe)
-        .usage("describe TEXT")
-        .help("Sets what others see when they look at you.");
+    pack.command("who", who);
+    pack.command("pronouns", pronouns);
+    pack.command("describe", describe);
 }
 
 fn who(world: &mut World, call: &Call) -> Outcome {
-    let mut lines = Vec::new();
+    let (mut lines, staff, away) =
+        (Vec::new(), msg!(world, "who-staff"), msg!(world, "who-link-lost"));
+    let (staff, away) = (format!(" {staff}"), format!(" {away}"));
     world.query::<(&InPlay, &Account)>().in_every_world().for_each(|player, (state, account)| {
         if sight::notices(world, call.actor, player) {
-            let staff = if account.role > Role::Player { " (staff)" } else { "" };
-            let link = if state.linked { "" } else { " (link lost)" };
+            let staff = if account.role > Role::Player { &*staff } else { "" };
+            let link = if state.linked { "" } else { &*away };
             lines.push(format!("\n  {}{staff}{link}", titled(world, player)));
         }
     });
-    lines.sort_by_key(|line| line.to_lowercase());
-    let heading = match lines.len() {
-        0 => "Nobody is playing.".into(),
-        count => counted(count as u64, "player") + ":",
-    };
-    world.tell(call.actor, heading + &lines.concat());
+    lines.sort_by_cached_key(|line| fold(line));
+    world.tell(call.actor, msg!(world, "who", count = lines.len()).plain(lines.concat()));
     Ok(())
 }
 
@@ -38,28 +32,28 @@ fn change_description(
     actor: Entity,
     change: impl FnOnce(&mut Description),
 ) -> Outcome {
-    world.get::<Description>(actor).or_refuse("You have no body.")?;
+    world.get::<Description>(actor).or_refuse(msg!(world, "no-body"))?;
     world.update(actor, change)
 }
 
 fn pronouns(world: &mut World, call: &Call) -> Outcome {
-    let (pronouns, forms) = match call.args.to_lowercase().split(['/', ' ']).next() {
-        Some("he" | "him") => (Pronouns::He, "he and him"),
-        Some("she" | "her") => (Pronouns::She, "she and her"),
-        Some("they" | "them") => (Pronouns::They, "they and them"),
-        Some("it") => (Pronouns::It, "it"),
-        _ => return refuse("Choose he, she, they or it."),
+    let pronouns = match call.args.split(['/', ' ']).next().unwrap_or_default() {
+        word if words!(world, "input-he").contains(word) => Pronouns::He,
+        word if words!(world, "input-she").contains(word) => Pronouns::She,
+        word if words!(world, "input-they").contains(word) => Pronouns::They,
+        word if words!(world, "input-it").contains(word) => Pronouns::It,
+        _ => return refuse(msg!(world, "pronouns-which")),
     };
-    world.tell(call.actor, format!("The game will speak of you as {forms}."));
+    world.tell(call.actor, msg!(world, "pronouns-set", gender = gender_of(pronouns)));
     change_description(world, call.actor, |it| it.pronouns = pronouns)
 }
 
 fn describe(world: &mut World, call: &Call) -> Outcome {
-    let typed = crate::needed(call, "Describe yourself how?")?;
+    let typed = needed!(world, call, "describe-how")?;
     if typed.chars().count() > LONGEST_DESCRIPTION {
-        return refuse(format!("A description can be {LONGEST_DESCRIPTION} letters long."));
+        return refuse(msg!(world, "describe-too-long", most = LONGEST_DESCRIPTION));
     }
     let Some(long) = super::cleared(world, call.actor, "emote", typed)? else { return Ok(()) };
-    world.tell(call.actor, "That is how others will see you.");
+    world.tell(call.actor, msg!(world, "describe-done"));
     change_description(world, call.actor, |it| it.long = long)
 }

@@ -17,7 +17,7 @@ pub fn is_ignored<E: EventType>(world: &mut World, thing: Entity, event: E) -> O
 /// As [`is_ignored`], and tells the player if so.
 pub fn set_off<E: EventType>(world: &mut World, actor: Entity, thing: Entity, event: E) -> Outcome {
     if is_ignored(world, thing, event)? {
-        world.tell(actor, "Nothing happens.");
+        world.tell(actor, msg!(world, "nothing-happens"));
     }
     Ok(())
 }

@@ -3,8 +3,12 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Channel, Room, Verbs};
 
-use super::verbs::{AFTER, BEFORE, LONGEST, MOST_WORDS, is_well_formed, plain};
-use crate::{places::exits::all_exits, social::socials};
+use super::verbs::{LONGEST, MOST_WORDS, goes_after, goes_first, is_well_formed};
+use crate::{
+    language::{filler, words_for},
+    places::exits::all_exits,
+    social::socials,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.on(check_verbs);
@@ -23,26 +27,28 @@ fn check_verbs(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
 }
 
 fn obstacle(world: &World, owner: Entity, verb: &str) -> Option<String> {
-    if !is_well_formed(verb) {
+    let filler = filler(world);
+    if !is_well_formed(&filler, verb) {
         return Some(format!(
             "a verb starts with a letter, and has 1 to {MOST_WORDS} words in up to {LONGEST} bytes"
         ));
     }
-    let words = plain(verb);
+    let words = filler.without(verb);
     let (word, is_bare) = (words[0].as_str(), words.len() == 1 && world.has::<Room>(owner));
     if let Some(command) = world.command_for(word) {
         let (pack, name) = command.split_once(':')?;
-        let is_shared = pack == "stdlib" && (BEFORE.contains(&word) || AFTER.contains(&word));
+        let is_shared = pack == "stdlib" && (goes_first(world, word) || goes_after(world, word));
         // `look THING` is never refused.
-        let is_reached = is_shared && !is_bare && words != ["look"];
+        let is_reached = is_shared && !is_bare && (name != "look" || words.len() > 1);
         return (!is_reached).then(|| format!("`{word}` runs the command `{name}`"));
     }
-    if world.query::<&Channel>().in_every_world().find(|_, it| it.name == word).is_some() {
+    let mut channels = world.query::<&Channel>().in_every_world().iter();
+    if channels.any(|(_, it)| words_for(world, "channel", &it.name).contains(word)) {
         Some(format!("`{word}` is a channel"))
-    } else if all_exits(world, owner).iter().any(|(exit, _)| exit.name.to_lowercase() == word) {
+    } else if all_exits(world, owner).iter().any(|(exit, _)| fold(&exit.name) == word) {
         Some(format!("`{word}` is an exit of the room"))
     } else {
-        let social = socials::starting_with(world, word).filter(|_| is_bare)?;
-        Some(format!("`{word}` alone is the social `{}`", social.name))
+        let (_, name) = socials::starting_with(world, word).filter(|_| is_bare)?;
+        Some(format!("`{word}` alone is the social `{name}`"))
     }
 }

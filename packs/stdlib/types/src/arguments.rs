@@ -61,7 +61,8 @@ impl Argument for Someone {
         if world.has::<Player>(found) || world.has::<Npc>(found) || world.has::<Health>(found) {
             return Ok(Self(found));
         }
-        let act = Act::new(actor, "{the item} [are] not a person or a creature.").item(found);
+        let why = world.translate("stdlib:find-not-someone", &[]).unwrap_or_default();
+        let act = Act::new(actor, why).item(found);
         refuse(world.call(Phrase { act })?)
     }
 }

@@ -15,11 +15,11 @@ pub struct GameDate {
     pub month: u32,
     /// From 1.
     pub year: u64,
-    /// The name of the day of the week.
+    /// The name of the day of the week, in the game's language.
     pub weekday: String,
-    /// The name of the month.
+    /// The name of the month, in the game's language.
     pub month_name: String,
-    /// Such as `winter`.
+    /// Such as `winter`, as data files name it. Players read the message `stdlib:season-winter`.
     pub season: String,
     /// The whole days since the calendar began. It suits whatever may happen once a day.
     pub days_passed: u64,

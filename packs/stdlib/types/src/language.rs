@@ -42,6 +42,34 @@ pub enum Pronouns {
     Plural,
 }
 
+/// The gender of a name, and those of its forms that the game's language cannot work out. They
+/// are used in sentences, and players can type them.
+///
+/// ```toml
+/// Description.name = "ein Bär"
+/// Forms = { gender = "masculine", of = { acc = "einen Bären", dat = "einem Bären", plural = "Bären" } }
+/// ```
+#[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[data(yields)]
+pub struct Forms {
+    /// Without it, an article tells the gender, or else `Description.pronouns`.
+    pub gender: Option<Gender>,
+    /// Each form under its name: a case such as `acc`; `the` or `the-acc`; or for a number of them
+    /// `plural`, `few` or `few-acc`. The language's `grammar.ftl` says which it asks for.
+    pub of: BTreeMap<String, String>,
+}
+
+/// A name's grammatical gender.
+#[derive(Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Gender {
+    Masculine,
+    Feminine,
+    Neuter,
+    /// Of a person of either sex, or a noun of a language that joins the first two.
+    Common,
+}
+
 /// Parts of a room or a thing that can be looked at, and are not things themselves.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
 pub struct Details {
@@ -161,6 +189,9 @@ impl Find {
 /// | `{actor.they}`, `.them`, `.their`, `.themself` | a pronoun |
 /// | `[swing]`, `[are]`, `[flee\|flees]` | the verb, agreeing with the name or `.they` before it |
 /// | `{words}` | the `words`, which are never read as any of these |
+///
+/// A catalogue spells `{the item}` as `{the-item}`, and `{actor's}` as `{actor.s}`. Other languages
+/// have cases and more forms of a verb: `{actor} [lächelst|lächelt|lächeln] {the target.acc} an.`
 #[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[data(safe)]

@@ -2,15 +2,17 @@
 
 // A pack is only a dynamic library, so its source is the one way to these.
 #[path = "../../../../packs/stdlib/src/language/expansion.rs"]
+#[allow(dead_code)]
 mod expansion;
 #[path = "../../../../packs/stdlib/src/language/typed.rs"]
+#[allow(dead_code)]
 mod typed;
 
 use std::collections::BTreeMap;
 
 use expansion::{LONGEST_LINE, MOST_COMMANDS, expand};
-use mudhost_pack_api::Stop;
-use typed::Quantity;
+use mudhost_pack_api::{Text, Words, fold};
+use typed::{Filler, Quantity, Vocabulary};
 
 use crate::{
     input::stretched_text,
@@ -19,6 +21,16 @@ use crate::{
 };
 
 const MOST_ALIASES: usize = 100;
+
+fn words(list: &str) -> Words {
+    Text::from(list).into()
+}
+
+/// English, with some of a language that has no spaces.
+fn vocabulary() -> Vocabulary {
+    let (filler, all) = (Filler::new(&words("a, an, the")), words("all, everything, 所有"));
+    Vocabulary::new(filler, &all, &words("first 第一, second, third"), &words("one 一, two"))
+}
 
 pub fn check(input: &[u8]) {
     let source = stretched_text(input, 4000).replace(|it| it != '\n' && !is_harmless(it), "");
@@ -34,21 +46,20 @@ pub fn check(input: &[u8]) {
 }
 
 fn check_phrase(line: &str) {
-    let wanted = match typed::parse(line) {
-        Ok(wanted) => wanted,
-        Err(stop) => return assert!(matches!(stop, Stop::Refusal(_)), "{stop}"),
-    };
+    let vocabulary = vocabulary();
+    let Ok(wanted) = vocabulary.parse(line) else { return };
     // The resolver subtracts one.
     assert!(!matches!(wanted.quantity, Quantity::Nth(0) | Quantity::UpTo(0)));
-    let lower = line.to_lowercase();
+    let lower = fold(line);
     let mut rest = lower.as_str();
     for word in &wanted.words {
         assert!(!word.is_empty() && !word.contains(char::is_whitespace));
         rest = rest.split_once(word.as_str()).expect("the words are those typed, in order").1;
     }
-    let spaced = typed::parse(&format!(" the {} ", line.replace(' ', "  "))).unwrap();
+    let spaced = vocabulary.parse(&format!(" the {} ", line.replace(' ', "  "))).unwrap();
     assert!(
-        line.is_empty() || (spaced.quantity, &spaced.words) == (wanted.quantity, &wanted.words)
+        lower.trim().is_empty()
+            || (spaced.quantity, &spaced.words) == (wanted.quantity, &wanted.words)
     );
 
     if wanted.quantity != Quantity::First || wanted.words.is_empty() {
@@ -61,22 +72,22 @@ fn check_phrase(line: &str) {
         ("4 ", Quantity::UpTo(4)),
         ("all.", Quantity::All),
     ] {
-        let counted = typed::parse(&format!("{prefix}{phrase}")).unwrap();
+        let counted = vocabulary.parse(&format!("{prefix}{phrase}")).unwrap();
         assert!(counted.quantity == quantity && counted.words == wanted.words, "{prefix}{phrase}");
     }
 }
 
 /// A thing answers to each word of its name.
 fn check_name(name: &str) {
-    let known = typed::words_of(name);
+    let vocabulary = vocabulary();
+    let known = vocabulary.filler.words_of(name);
     let is_ordinary = |word: &&String| {
         word.starts_with(char::is_alphabetic)
-            && !word.starts_with("all")
-            && !word.starts_with("everything")
+            && vocabulary.quantity(word) != Some(Quantity::All)
             && !word.contains('.')
     };
     for word in known.iter().filter(is_ordinary).take(4) {
-        assert_eq!(typed::has_words(word, name), Some(true), "{word}");
+        assert_eq!(vocabulary.has_words(word, name), Some(true), "{word}");
         let start = &word[..word.ceil_char_boundary(1)];
         assert!(typed::fit(&[start.into()], &known).is_some());
     }
@@ -85,8 +96,8 @@ fn check_name(name: &str) {
 /// Splitting loses only the word that it splits at, and leaves something on each side.
 fn check_splits(line: &str) {
     let count = |text: &str| text.split_whitespace().count();
-    let at_word = typed::split_at_word(line, &["in", "from"]);
-    if let Some((before, after)) = typed::split_pair(line, &["in", "from"]) {
+    let at_word = typed::split_at_word(line, &words("in, from"));
+    if let Some((before, after)) = typed::split_pair(line, &words("in, from")) {
         assert!(count(&before) > 0 && count(&after) > 0);
         assert_eq!(count(&before) + usize::from(at_word.is_some()) + count(&after), count(line));
     }
@@ -100,10 +111,7 @@ fn check_splits(line: &str) {
 fn check_aliases(aliases: &BTreeMap<String, String>, line: &str) {
     // Each open alias and each finished command holds a few lines.
     let memory = (aliases.len() + MOST_COMMANDS) * 16 * LONGEST_LINE;
-    let commands = match within(memory, || expand(aliases, line)) {
-        Ok(commands) => commands,
-        Err(stop) => return assert!(matches!(stop, Stop::Refusal(_)), "{stop}"),
-    };
+    let Ok(commands) = within(memory, || expand(aliases, line)) else { return };
     assert!((1..=MOST_COMMANDS).contains(&commands.len()));
     for command in &commands {
         assert!(command.len() <= 2 * LONGEST_LINE);

@@ -1,0 +1,132 @@
+### The grammar. docs/grammar.md explains each message. A table is never borrowed from English, so
+### a language that has no use for one leaves it out, or writes {""}.
+
+## Pronouns
+
+# $gender
+# $number
+# $name
+grammar-you = { $form ->
+        [s] your
+        [their] your
+        [themself] yourself
+       *[other] you
+    }
+# $name
+grammar-pronoun = { $form ->
+        [they] { $number ->
+            [singular] { $gender ->
+                [masculine] he
+                [feminine] she
+                [common] they
+               *[other] it
+            }
+           *[other] they
+        }
+        [them] { $number ->
+            [singular] { $gender ->
+                [masculine] him
+                [feminine] her
+                [common] them
+               *[other] it
+            }
+           *[other] them
+        }
+        [their] { $number ->
+            [singular] { $gender ->
+                [masculine] his
+                [feminine] her
+                [common] their
+               *[other] its
+            }
+           *[other] their
+        }
+        [themself] { $number ->
+            [singular] { $gender ->
+                [masculine] himself
+                [feminine] herself
+                [common] themself
+               *[other] itself
+            }
+           *[other] themselves
+        }
+       *[other] {""}
+    }
+grammar-reflexives = name > themself, them > themself, s > their
+# $form
+grammar-someone = someone
+# $form
+grammar-something = something
+grammar-nothing = nothing
+
+## Names
+
+grammar-cases = {""}
+grammar-genders = {""}
+grammar-articles = a any the > the, an any the > the, some any the > the
+# $gender
+# $form
+grammar-unsure-nouns = {""}
+# $length
+grammar-possessive = { $number ->
+        [singular] - > -'s
+       *[other] -s > -s', - > -'s
+    }
+grammar-capitals = {""}
+
+## Numbers
+
+# $count
+grammar-count-form = plural
+# $gender
+# $form
+grammar-counted = { $count ->
+        [0] no
+        [2] two
+        [3] three
+        [4] four
+        [5] five
+        [6] six
+        [7] seven
+        [8] eight
+        [9] nine
+        [10] ten
+       *[other] { $count }
+    } { $name }
+grammar-tally = { $name } ({ $count })
+grammar-decimal-point = {"."}
+grammar-countable-articles = a, an, the
+grammar-noun-links = of, with, in, on
+grammar-plural-endings =
+    -human > -humans, -shaman > -shamans, -talisman > -talismans, -man > -men
+    -child > -children, -mouse > -mice, -goose > -geese, -tooth > -teeth, -foot > -feet
+    -knife > -knives, -thief > -thieves, -staff > -staves
+    -sheep > -sheep, -deer > -deer, -fish > -fish
+    -lf > -lves, -af > -aves
+    { -s-endings }
+
+## Verbs
+
+# $count
+# $forms
+grammar-verb-form = { $subject ->
+        [you] 1
+       *[other] { $number ->
+            [singular] { $gender ->
+                [common] { $subject ->
+                    [pronoun] 1
+                   *[other] 2
+                }
+               *[other] 2
+            }
+           *[other] 1
+        }
+    }
+grammar-verb-endings =
+    are > is, aren't > isn't, were > was, have > has, don't > doesn't
+    do > does, go > goes, echo > echoes
+    { -s-endings }
+-s-endings =
+    -ay > -ays, -ey > -eys, -iy > -iys, -oy > -oys, -uy > -uys, -y > -ies
+    -s > -ses, -x > -xes, -z > -zes, -ch > -ches, -sh > -shes
+    - > -s

@@ -1,0 +1,55 @@
+//! What the catalogue says that players may type.
+
+use mudhost_pack_api::{Fallback, prelude::*};
+
+use super::{
+    rules::{is_same, rules},
+    typed::{Filler, Vocabulary, without_particle},
+};
+
+pub fn filler(world: &World) -> Filler {
+    Filler::new(&words!(world, "input-filler"))
+}
+
+pub fn vocabulary(world: &World) -> Vocabulary {
+    let (ordinals, numbers) = (words!(world, "input-ordinals"), words!(world, "input-numbers"));
+    Vocabulary::new(filler(world), &words!(world, "input-all"), &ordinals, &numbers)
+}
+
+/// The words for something that data names by a key, such as the social `smile`. The key is
+/// understood in every language, so that trees can perform it.
+pub fn words_for(world: &World, kind: &str, key: &str) -> Words {
+    let own = world.translate(&format!("{kind}-{key}.words"), &[]).filter(|it| !it.is_empty());
+    Words::new(own.unwrap_or_else(|| key.into()), key.into())
+}
+
+/// How a key of some kind is shown. One that the catalogue lacks is shown as it is.
+pub fn label(world: &World, kind: &str, key: &str) -> String {
+    world.translate(&format!("{kind}-{key}"), &[]).map_or_else(|| key.into(), Into::into)
+}
+
+/// Runs a command without its particle, or the other command that it makes: `put cap on`.
+pub fn with_particles(
+    world: &mut World,
+    call: &Call,
+    name: &str,
+    command: impl FnOnce(&mut World, &Call) -> Outcome,
+) -> Outcome {
+    let tables = [Fallback::IfMissing, Fallback::Always].into_iter();
+    let found = tables.filter(|_| call.args.contains(' ')).find_map(|fallback| {
+        let table = world.translate_with(fallback, "input-particles", &[])?.to_string();
+        rules(&table).find_map(|(typed, meant)| {
+            let (_, particle) = typed.split_once(' ').filter(|it| is_same(it.0, name))?;
+            Some((fold(meant), without_particle(&call.args, particle.trim())?))
+        })
+    });
+    match found {
+        None => command(world, call),
+        Some((meant, object)) if meant == name => {
+            let mut call = call.clone();
+            call.args = object.into();
+            command(world, &call)
+        }
+        Some((meant, object)) => world.perform(call.actor, &format!("{meant} {object}")),
+    }
+}

@@ -1,0 +1,77 @@
+//! The points of the compass. Data names them in English, and players in the game's language.
+
+use std::cell::OnceCell;
+
+use mudhost_pack_api::prelude::*;
+
+use crate::language::label;
+
+#[derive(PartialEq)]
+pub struct Direction {
+    pub name: &'static str,
+    pub alias: &'static str,
+    pub opposite: &'static str,
+    /// East and south, on a map.
+    pub step: (i32, i32),
+}
+
+const fn direction(
+    name: &'static str,
+    alias: &'static str,
+    opposite: &'static str,
+    step: (i32, i32),
+) -> Direction {
+    Direction { name, alias, opposite, step }
+}
+
+pub static DIRECTIONS: [Direction; 10] = [
+    direction("north", "n", "south", (0, -1)),
+    direction("east", "e", "west", (1, 0)),
+    direction("south", "s", "north", (0, 1)),
+    direction("west", "w", "east", (-1, 0)),
+    direction("up", "u", "down", (0, 0)),
+    direction("down", "d", "up", (0, 0)),
+    direction("northeast", "ne", "southwest", (1, -1)),
+    direction("northwest", "nw", "southeast", (-1, -1)),
+    direction("southeast", "se", "northwest", (1, 1)),
+    direction("southwest", "sw", "northeast", (-1, 1)),
+];
+
+/// Reads directions. It asks the catalogue once, and only for a word that is no English name.
+#[derive(Default)]
+pub struct Compass(OnceCell<Vec<(String, &'static Direction)>>);
+
+impl Compass {
+    /// For a typed word, or an exit's key.
+    pub fn named(&self, world: &World, word: &str) -> Option<&'static Direction> {
+        DIRECTIONS.iter().find(|it| it.name.eq_ignore_ascii_case(word)).or_else(|| {
+            let word = fold(word);
+            self.0.get_or_init(|| all_words(world)).iter().find(|it| it.0 == word).map(|it| it.1)
+        })
+    }
+}
+
+/// The language's own come first, since `u` is up in English and down in German.
+fn all_words(world: &World) -> Vec<(String, &'static Direction)> {
+    let mut all = Vec::new();
+    for direction in &DIRECTIONS {
+        let words = world.translate(&format!("command-{}.words", direction.name), &[]);
+        all.extend(Words::from(words.unwrap_or_default()).iter().map(|it| (fold(it), direction)));
+    }
+    all.extend(DIRECTIONS.iter().map(|it| (it.alias.into(), it)));
+    all
+}
+
+pub fn direction_named(world: &World, word: &str) -> Option<&'static Direction> {
+    Compass::default().named(world, word)
+}
+
+/// An exit's name as players see it.
+pub fn exit_label(world: &World, key: &str) -> String {
+    let is_own_word = |it: &&Direction| !it.name.eq_ignore_ascii_case(key) && it.alias != key;
+    label(
+        world,
+        "direction",
+        direction_named(world, key).filter(is_own_word).map_or(key, |it| it.name),
+    )
+}
