@@ -1,6 +1,7 @@
 // The prompt and what is typed at it: history, completion, and passwords that are never kept.
 
-import { byId, element } from "./dom.js";
+import { byId, element, isComposing } from "./dom.js";
+import { fold, translate } from "./language.js";
 import { MASK, isAboutPassword, maskArguments, withoutPassword } from "./passwords.js";
 import { plain, render } from "./spans.js";
 import { load, save } from "./storage.js";
@@ -18,6 +19,9 @@ import { load, save } from "./storage.js";
 const MAX_HISTORY = 500;
 const MAX_COMPLETIONS = 10;
 
+/** @param {string} line */
+const firstWord = (line) => fold(line.trim().split(/\s/)[0]);
+
 export class CommandLine {
   #input = byId("command", HTMLInputElement);
   #prompt = byId("prompt", HTMLElement);
@@ -25,6 +29,8 @@ export class CommandLine {
   #history = load("localStorage", "history", []).filter((it) => withoutPassword(it) === it);
   /** @type {Set<string>} Lines of the history that name no command, and so may be passwords. */
   #unrecognised = new Set();
+  /** @type {WeakSet<Entry>} The answers that quote them. */
+  #quoting = new WeakSet();
   /** @type {{lines: string[], at: number} | undefined} What Up and Down are going through. */
   #recall;
   /** @type {string[] | undefined} The lines that further Tabs give. */
@@ -66,7 +72,11 @@ export class CommandLine {
     this.#input.addEventListener("input", () => (this.#recall = this.#completions = undefined));
     this.#input.addEventListener("keydown", (event) => {
       const isPlain = !(event.ctrlKey || event.altKey || event.metaKey || event.shiftKey);
-      if (isPlain && !event.isComposing && this.#press(event.key)) event.preventDefault();
+      // The Enter that ends a composition must not send the line as well.
+      const isTaken = isComposing(event)
+        ? event.key === "Enter"
+        : isPlain && this.#press(event.key);
+      if (isTaken) event.preventDefault();
     });
     this.#input.addEventListener("paste", (event) => this.#paste(event));
   }
@@ -103,7 +113,7 @@ export class CommandLine {
     if (this.#isAsked) {
       this.#isAsked = false;
       this.#setDoubt(this.#input.value ? "stale" : "suspect");
-      this.#scrollback.notice("The session ended at a password prompt. Escape unhides the line.");
+      this.#scrollback.notice(translate("notice-ended-at-password"));
     }
     this.isPlaying = this.#expectsPassword = false;
     this.#unanswered = [];
@@ -116,7 +126,10 @@ export class CommandLine {
     const hidden = this.#isAsked || doubt !== undefined;
     if (hidden === this.isHidden) return;
     this.#input.type = hidden ? "password" : "text";
-    this.#input.setAttribute("aria-label", hidden ? "Password" : "Command");
+    this.#input.setAttribute(
+      "aria-label",
+      hidden ? translate("line-password") : translate("line-command"),
+    );
   }
 
   /** @param {Span[]} spans */
@@ -137,7 +150,7 @@ export class CommandLine {
       // The line waits for the player to see the login prompt.
       if (!this.#doubt) return;
     } else if (this.#doubt === "stale") {
-      this.#scrollback.notice("That password was not sent. Log in again.");
+      this.#scrollback.notice(translate("notice-password-not-sent"));
     } else {
       this.#submit(line);
     }
@@ -165,8 +178,8 @@ export class CommandLine {
     this.#expectsPassword ||= isAboutPassword(line, commands);
     if (secret || !line.trim()) return;
     this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
-    const word = line.trim().split(/\s/)[0].toLowerCase();
-    if (!this.#vocabulary.words([], true).some((it) => it.toLowerCase().startsWith(word)))
+    const word = firstWord(line);
+    if (!this.#vocabulary.words([], true).some((it) => fold(it).startsWith(word)))
       this.#unrecognised.add(line);
     if (sent) this.#unanswered.push({ line, sent, replaceEcho: (shown) => echo(question + shown) });
   }
@@ -189,15 +202,24 @@ export class CommandLine {
   }
 
   /**
+   * Each language quotes in its own way, so an answer is known by when it comes.
+   * @param {Entry} entry Text that has just arrived.
+   */
+  noteAnswer(entry) {
+    const suspects = this.#unanswered.filter(({ line }) => this.#unrecognised.has(line));
+    if (suspects.some(({ line }) => fold(plain(entry.spans)).includes(firstWord(line))))
+      this.#quoting.add(entry);
+    return entry;
+  }
+
+  /**
    * Whether text is the echo of a line that names no command, or the game's answer that quotes it.
    * @param {Entry} entry
    */
-  mayShowPassword({ kind, spans }) {
-    const text = plain(spans).toLowerCase();
-    return [...this.#unrecognised].some((line) => {
-      const typed = line.trim().toLowerCase();
-      return text.includes(kind === "echo" ? typed : `\`${typed.split(/\s/)[0]}\``);
-    });
+  mayShowPassword(entry) {
+    if (entry.kind !== "echo") return this.#quoting.has(entry);
+    const text = fold(plain(entry.spans));
+    return [...this.#unrecognised].some((line) => text.includes(fold(line.trim())));
   }
 
   /** A line is stored only once its answer has shown that it was no password. */
@@ -234,12 +256,12 @@ export class CommandLine {
   /** Offers each completion once, after which Tab moves the focus as usual. */
   #complete() {
     const { value, selectionStart } = this.#input;
-    const start = value.lastIndexOf(" ") + 1;
+    const start = value.search(/\S*$/);
     const stem = value.slice(start).toLowerCase();
     if (selectionStart !== value.length) return false;
     const before = value.slice(0, start).match(/\S+/g) ?? [];
     this.#completions ??= [...new Set(this.#vocabulary.words(before, stem !== ""))]
-      .filter((word) => word.toLowerCase().startsWith(stem) && word.length > stem.length)
+      .filter((word) => fold(word).startsWith(fold(stem)) && word.toLowerCase() !== stem)
       .slice(0, MAX_COMPLETIONS)
       .map((word) => value.slice(0, start) + word);
     const next = this.#completions.shift();

@@ -1,11 +1,15 @@
 // What a word may be completed to, from the catalogue and the views.
 
+import { exitLabel } from "./room-labels.js";
+import { fold, locale } from "./language.js";
 import { objects } from "./panels/parts.js";
 
 /** @import {Catalogue, FormPart, Views} from "./protocol.js" */
 
 const THING_LISTS = ["room.things", "inventory.items", "inventory.worn"];
 const OPEN_TYPES = ["name", "text", "word"];
+/** Scripts that put no spaces between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
 
 /**
  * The best come first.
@@ -17,12 +21,12 @@ const OPEN_TYPES = ["name", "text", "word"];
  * @returns {string[]}
  */
 export function completions(before, isBegun, catalogue, views, recentText) {
-  const exits = Object.keys(views.room?.exits ?? {});
+  const exits = Object.keys(views.room?.exits ?? {}).map((way) => exitLabel(views.room, way));
   if (before.length === 0) return isBegun ? [...exits, ...catalogue.commands] : [];
-  const [typed, ...args] = before.map((word) => word.toLowerCase());
-  const isWhole = catalogue.commands.includes(typed);
+  const [typed, ...args] = before.map(fold);
+  const isWhole = catalogue.commands.map(fold).includes(typed);
   const expected = catalogue.forms
-    .filter(({ command }) => (isWhole ? command === typed : command.startsWith(typed)))
+    .filter(({ command }) => (isWhole ? fold(command) === typed : fold(command).startsWith(typed)))
     .flatMap(({ parts }) => partsAfter(parts, args));
   const known = expected.flatMap(({ choices, from }) => [...choices, ...namesIn(from, views)]);
   const isOpen = expected.length === 0 || expected.some(({ type }) => OPEN_TYPES.includes(type));
@@ -55,7 +59,8 @@ function takesSeveral({ type }) {
  * @param {string} word
  */
 function fits({ name, type, choices }, word) {
-  if (type === "choice") return choices.some((it) => (name ? it.startsWith(word) : it === word));
+  if (type === "choice")
+    return choices.map(fold).some((it) => (name ? it.startsWith(word) : it === word));
   return type === "integer" || type === "number" ? /^[-+.]?\d/.test(word) : true;
 }
 
@@ -71,5 +76,10 @@ function namesIn(lists, views) {
 
 /** @param {string[]} texts */
 function wordsOf(texts) {
-  return texts.flatMap((text) => text.match(/[\p{L}\p{N}][\p{L}\p{N}-]{2,}/gu) ?? []);
+  const runs = texts.flatMap((text) => text.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}-]+/gu) ?? []);
+  const segmenter = new Intl.Segmenter(locale, { granularity: "word" });
+  return runs.flatMap((run) => {
+    if (!UNSPACED.test(run)) return run.length > 2 ? [run] : [];
+    return [...[...segmenter.segment(run)].map(({ segment }) => segment), run];
+  });
 }

@@ -48,6 +48,15 @@ export function catchStrayKeys(field) {
 }
 
 /**
+ * Whether a key is meant for an input method, as for Chinese. Safari ends the composition before
+ * it reports the key that did so, and only the code tells.
+ * @param {KeyboardEvent} event
+ */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/**
  * Words for a screen reader alone.
  * @param {string} words
  */

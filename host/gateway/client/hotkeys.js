@@ -1,9 +1,28 @@
 // Keys that the player binds to lines.
 
-import { byId, element, unseen, update } from "./dom.js";
+import { byId, element, isComposing, update } from "./dom.js";
+import { labelOf, translate } from "./language.js";
 import { load, save } from "./storage.js";
 
+/** Every game understands these in English, so they are kept and sent so. */
 const WALKING = "southwest south southeast west look east northwest north northeast".split(" ");
+
+/**
+ * A bound line as the player is shown it.
+ * @param {string} line
+ */
+export function shownLine(line) {
+  return line === "look" ? translate("look") : (labelOf("direction", line) ?? line);
+}
+
+/** @param {string} name As it is kept, such as `Ctrl+Numpad1`. */
+function shownKey(name) {
+  const parts = name.split("+").map((part) => {
+    const digit = /^Numpad(\d)$/.exec(part)?.[1];
+    return digit ? translate("key-numpad", { digit }) : (labelOf("key", part) ?? part);
+  });
+  return parts.join("+");
+}
 
 /**
  * The name of a key that can be bound: one that typing does not need.
@@ -13,6 +32,8 @@ function nameOf(event) {
   const { code, key, ctrlKey, altKey, shiftKey, metaKey } = event;
   const isModifier = ["Control", "Alt", "Shift", "Meta"].includes(key);
   if (isModifier || metaKey || event.getModifierState("AltGraph")) return undefined;
+  // The number pad chooses among an input method's candidates.
+  if (isComposing(event)) return undefined;
   if (!ctrlKey && !altKey && !/^(F\d+|Numpad(?!Enter).+)$/.test(code)) return undefined;
   const isLetter = /^[a-z]$/i.test(key);
   const base = isLetter ? key.toUpperCase() : code.replace(/^(Key|Digit)/, "");
@@ -31,15 +52,24 @@ export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
   const list = byId("hotkeys", HTMLElement);
   const [key, line] = ["bind-key", "bind-line"].map((id) => byId(id, HTMLInputElement));
   const form = byId("bind", HTMLFormElement);
+  let pressed = "";
 
   function show() {
     const rows = [...bindings].map(([name, text]) =>
       element(
         "li",
         { "data-key": name },
-        element("kbd", {}, name),
-        element("code", {}, text),
-        element("button", { type: "button", value: name }, "Remove", unseen(` ${name}`)),
+        element("kbd", {}, shownKey(name)),
+        element("code", {}, shownLine(text)),
+        element(
+          "button",
+          {
+            type: "button",
+            value: name,
+            "aria-label": translate("hotkey-remove-named", { key: shownKey(name) }),
+          },
+          translate("hotkey-remove"),
+        ),
       ),
     );
     update(list, rows);
@@ -57,26 +87,27 @@ export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
     const name = nameOf(event);
     if (name) {
       event.preventDefault();
-      key.value = name;
-      report(`The key is ${name}.`);
+      pressed = name;
+      key.value = shownKey(name);
+      report(translate("hotkey-pressed", { key: key.value }));
     } else if (event.key.length === 1) {
-      report("That key is needed for typing. Hold Ctrl or Alt with it.");
+      report(translate("hotkey-needed"));
     }
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    bindings.set(key.value, line.value);
-    changed(`${key.value} sends ${line.value}.`);
+    bindings.set(pressed, line.value);
+    changed(translate("hotkey-bound", { key: key.value, line: line.value }));
     form.reset();
   });
   list.addEventListener("click", ({ target }) => {
     const name = target instanceof Element && target.closest("button")?.value;
-    if (name && bindings.delete(name)) changed(`${name} is free.`);
+    if (name && bindings.delete(name)) changed(translate("hotkey-freed", { key: shownKey(name) }));
   });
   document.getElementById("bind-walking")?.addEventListener("click", () => {
     WALKING.forEach((text, index) => bindings.set(`Numpad${index + 1}`, text));
     bindings.set("NumpadSubtract", "up").set("NumpadAdd", "down");
-    changed("The number pad walks.");
+    changed(translate("numpad-bound"));
   });
   document.addEventListener(
     "keydown",

@@ -1,5 +1,6 @@
 // A session with the game, across dropped sockets and page reloads.
 
+import { translate } from "./language.js";
 import { VERSION } from "./protocol.js";
 
 /**
@@ -93,7 +94,7 @@ export class Link {
    */
   send(input, secret = false) {
     if (new Blob([JSON.stringify(input)]).size > MAX_INPUT_BYTES) {
-      this.#listener.notice("That is too long to send.");
+      this.#listener.notice(translate("notice-too-long"));
       return undefined;
     }
     const waiting = { input, secret };
@@ -133,11 +134,11 @@ export class Link {
         break;
       case "text":
         if (message.seq <= session.seen) return false;
-        if (message.seq > session.seen + 1) this.#listener.notice("Some text was too old to keep.");
+        if (message.seq > session.seen + 1) this.#listener.notice(translate("notice-text-lost"));
         session.seen = message.seq;
         break;
       case "outdated":
-        this.#listener.notice("This page has a newer version. Reload it when you like.");
+        this.#listener.notice(translate("notice-outdated"));
         break;
       case "close":
         this.#hangUp();
@@ -153,10 +154,7 @@ export class Link {
    * @param {number} count How many may not have run.
    */
   #startOver(count) {
-    if (count > 0) {
-      const lines = count === 1 ? "line" : `${count} lines`;
-      this.#listener.notice(`The session has ended, and your last ${lines} may not have run.`);
-    }
+    if (count > 0) this.#listener.notice(translate("notice-lines-lost", { count }));
     this.#session = { seen: 0, waiting: [] };
     this.#lastId = this.#answered = 0;
   }

@@ -4,7 +4,8 @@ import { RoomMap } from "./room-map.js";
 import { CommandLine } from "./command-line.js";
 import { completions } from "./completion.js";
 import { byId, catchStrayKeys } from "./dom.js";
-import { setUpHotkeys } from "./hotkeys.js";
+import { setUpHotkeys, shownLine } from "./hotkeys.js";
+import { translate } from "./language.js";
 import { Link } from "./link.js";
 import { report, setUpOptions } from "./options.js";
 import { closeDrawer, setUpDrawers, showViews } from "./panels/index.js";
@@ -21,10 +22,10 @@ import { load, save } from "./storage.js";
 
 /** @type {Record<State, string>} */
 const STATES = {
-  connecting: "Connecting…",
-  connected: "Connected",
-  reconnecting: "Reconnecting…",
-  closed: "Disconnected",
+  connecting: translate("status-connecting"),
+  connected: translate("status-connected"),
+  reconnecting: translate("status-reconnecting"),
+  closed: translate("status-closed"),
 };
 
 /** @type {{session?: Session, recent: Entry[]}} */
@@ -58,7 +59,7 @@ function hear(messages) {
         keepSession();
         break;
       case "text":
-        scrollback.add({ kind: "text", spans: message.spans });
+        scrollback.add(commandLine.noteAnswer({ kind: "text", spans: message.spans }));
         break;
       case "prompt":
         commandLine.setPrompt(message);
@@ -77,7 +78,7 @@ function hear(messages) {
         if (message.name === "sound") play(message.data);
         break;
       case "close":
-        scrollback.notice(`${message.reason} Press Enter to connect again.`.trim());
+        scrollback.notice(translate("notice-closed", { reason: message.reason }).trim());
         leaveGame();
         keepSession();
     }
@@ -103,7 +104,8 @@ function showState(state) {
   if (status.dataset.state === state) return;
   status.dataset.state = state;
   status.textContent = STATES[state];
-  byId("send", HTMLElement).textContent = state === "closed" ? "Connect" : "Send";
+  byId("send", HTMLElement).textContent =
+    state === "closed" ? translate("line-connect") : translate("line-send");
 }
 
 /** @param {Event} event */
@@ -120,7 +122,10 @@ function act(event) {
   const args = JSON.parse(json);
   if (action.args.some((it) => it.required && !Object.hasOwn(args, it.name))) {
     // The player finishes the line.
-    const line = action.command.replace(/\{(.+?)\}/g, (_, argument) => args[argument] ?? "\n");
+    const line = (action.typed || action.command).replace(
+      /\{(.+?)\}/g,
+      (_, argument) => args[argument] ?? "\n",
+    );
     commandLine.fill(line.split("\n")[0]);
     return commandLine.focus();
   }
@@ -143,7 +148,7 @@ document.addEventListener("visibilitychange", keepSession);
 byId("forget-map", HTMLElement).addEventListener("click", () => {
   roomMap.forget();
   showViews(catalogue, views, roomMap);
-  report("The map is forgotten.");
+  report(translate("map-forgotten"));
 });
 
 setUpOptions();
@@ -152,7 +157,7 @@ setUpDrawers();
 setUpHotkeys((line) => {
   const canSend = commandLine.isPlaying && !commandLine.isHidden;
   if (canSend) {
-    scrollback.echo(line);
+    scrollback.echo(shownLine(line));
     link.send({ type: "line", text: line });
   }
   return canSend;

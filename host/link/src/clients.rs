@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use heck::ToUpperCamelCase;
 use mudhost_pack_api::{
-    Role,
+    Fallback, Role,
     abi::description::{ActionDeclaration, ArgumentType, Claim, Kind, Purpose, Setting},
 };
 use mudhost_schema::{Record, Validator};
@@ -56,6 +56,9 @@ impl Registry {
                 let mut action = declared_action(declared).map_err(blame)?;
                 let wording = Wording::new(&self.catalogue, pack.name(), "action", name);
                 action.title = wording.value().unwrap_or(action.title);
+                // Fluent writes a variable that it is not given as `{$name}`.
+                let typed = wording.get(".line", Fallback::IfMissing);
+                action.typed = typed.map_or(action.typed, |it| it.replace("{$", "{"));
                 if !self.may_use(&action, Role::Admin) {
                     self.warnings.push(format!(
                         "{}: {place}: the action {name} stands for `{}`, which starts with no command",
@@ -172,7 +175,7 @@ fn declared_action(declared: &ActionDeclaration) -> Result<ActionEntry, String> 
         return Err(format!("`{line}` has no `{{{stray}}}`"));
     }
     let title = title.clone().unwrap_or_else(|| title_from(name));
-    Ok(ActionEntry { name: name.clone(), title, command: line.clone(), args })
+    Ok(ActionEntry { name: name.clone(), title, command: line.clone(), args, typed: line.clone() })
 }
 
 fn check_name(name: &str) -> Result<(), String> {

@@ -6,6 +6,9 @@ use mudhost_pack_api::abi::description::{ArgumentSyntax, Claim, Purpose, Setting
 
 use crate::{Commands, Registry, commands::HOST_COMMANDS};
 
+/// The web client looks for these with the name of any field or environment after them.
+const WEB_LABELS: [&str; 2] = ["view-field.", "view-environment."];
+
 impl Registry {
     /// What is wrong with the messages for commands, views and actions in another language.
     pub fn wording_problems(&self, catalogue: &Catalogue) -> Vec<String> {
@@ -22,8 +25,12 @@ impl Registry {
         for pack in [HOST, WEB].into_iter().chain(packs) {
             let keys = catalogue.pack(pack).into_iter().flat_map(|it| &it.open_keys);
             // The web client asks for its own messages by their ids.
-            let mut keys =
-                keys.filter(|(_, it)| !(it.is_named || pack == WEB && it.is_original)).peekable();
+            let is_label = |key: &str| WEB_LABELS.iter().any(|it| key.starts_with(it));
+            let mut keys = keys
+                .filter(|(key, it)| {
+                    !(it.is_named || pack == WEB && (it.is_original || is_label(key)))
+                })
+                .peekable();
             let read = if keys.peek().is_some() { self.keys_read_in(pack) } else { continue };
             for (key, about) in keys.filter(|(key, _)| read.binary_search(key).is_err()) {
                 let (id, _) = key.split_once('.').unwrap_or((key, ""));
@@ -36,7 +43,7 @@ impl Registry {
                 } else if parts.is_empty() {
                     format!("the message of this {sort} is only its title")
                 } else {
-                    format!("this command has only {}", parts.join(" "))
+                    format!("this {sort} has only {}", parts.join(" "))
                 };
                 problems.push(format!("{}: `{key}` is not used, as {why}", about.place));
             }
@@ -72,10 +79,10 @@ impl Registry {
                     _ => {}
                 }
             }
-            keys.extend(description.claims.iter().filter_map(|claim| match claim {
-                Claim::Action(action) => Some(format!("action-{}", action.name)),
-                _ => None,
-            }));
+            for claim in &description.claims {
+                let Claim::Action(action) = claim else { continue };
+                keys.extend(["", ".line"].map(|part| format!("action-{}{part}", action.name)));
+            }
         }
         keys.sort();
         keys.dedup();

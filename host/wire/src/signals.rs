@@ -106,6 +106,9 @@ pub struct ActionEntry {
     /// The line that it stands for, with `{argument}` for each argument.
     pub command: String,
     pub args: Vec<ArgumentEntry>,
+    /// That line in the game's language, for a player to finish.
+    #[serde(default)]
+    pub typed: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 // Puts each view in its place on the page.
 
 import { byId, update } from "../dom.js";
+import { translate } from "../language.js";
 import { drawMap } from "./map.js";
 import { panel } from "./parts.js";
 import { fields } from "./plain.js";
@@ -31,7 +32,7 @@ export function showViews(catalogue, views, roomMap) {
       if (catalogue.actions.some((action) => action.name === "go")) areas.exits = exits(view);
       if (view.num !== undefined) {
         roomMap.visit(view);
-        areas.place.push(panel("the map", "Map", drawMap(roomMap, `${view.num}`)));
+        areas.place.push(panel("the map", translate("map"), drawMap(roomMap, view)));
       }
     }
     const others = fields(

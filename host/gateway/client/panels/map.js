@@ -1,5 +1,7 @@
 import { STEPS } from "../room-map.js";
 import { shape } from "../dom.js";
+import { environmentLabel, exitLabel } from "../room-labels.js";
+import { fold, translate, words } from "../language.js";
 import { calling } from "./parts.js";
 
 /** @import {RoomMap, MapCell} from "../room-map.js" */
@@ -12,32 +14,37 @@ const [LEAST_REACH, MOST_REACH] = [2, 4];
 
 /** A room's environment is any word. Its tint only adds to the room's title. */
 const TINTS = Object.entries({
-  green: /forest|wood|field|grass|garden|meadow|hill|swamp|marsh/,
-  blue: /water|river|lake|sea|shore|air/,
-  yellow: /city|town|village|road|street|desert|outdoor/,
-  magenta: /cave|dungeon|under|mountain|crypt/,
+  green: words("tint-green"),
+  blue: words("tint-blue"),
+  yellow: words("tint-yellow"),
+  magenta: words("tint-magenta"),
 });
 
 /**
  * @param {RoomMap} roomMap
- * @param {string} num The player's room.
+ * @param {Record<string, any>} here The view of the player's room.
  */
-export function drawMap(roomMap, num) {
+export function drawMap(roomMap, here) {
+  const num = `${here.num}`;
   const spots = roomMap.around(num, MOST_REACH);
   const all = [...spots.values()];
   const reach = Math.max(LEAST_REACH, ...all.flatMap(({ x, y }) => [x, -x, y, -y]));
   const half = (reach + 0.6) * PITCH;
   const known = all.filter((spot) => spot.room).length;
-  const neighbours = all
-    .filter((spot) => spot.way)
-    .map((spot) => ` ${spot.way}: ${spot.room?.name ?? "unexplored"}.`);
-  const label = `${known} explored ${known === 1 ? "room" : "rooms"} nearby.${neighbours.join("")}`;
+  const neighbours = all.flatMap(({ way, room }) => {
+    if (!way) return [];
+    const exit = exitLabel(here, way);
+    return room
+      ? translate("map-exit", { exit, room: room.name })
+      : translate("map-exit-unexplored", { exit });
+  });
+  const label = [translate("map-rooms", { count: known }), ...neighbours].join(" ");
   const viewBox = `${-half} ${-half} ${2 * half} ${2 * half}`;
   return shape(
     "svg",
     { class: "map", viewBox, role: "img", "aria-label": label },
     shape("g", {}, ...all.flatMap((spot) => drawExits(spot, spots))),
-    shape("g", {}, ...all.map((spot) => drawRoom(spot, spot.num === num))),
+    shape("g", {}, ...all.map((spot) => drawRoom(spot, here))),
   );
 }
 
@@ -62,18 +69,21 @@ function drawExits({ x, y, room }, spots) {
 
 /**
  * @param {MapCell} spot
- * @param {boolean} isHere
+ * @param {Record<string, any>} here
  */
-function drawRoom({ num, x, y, room, way }, isHere) {
-  const tint = TINTS.find(([, words]) => words.test(room?.environment ?? ""))?.[0] ?? "muted";
+function drawRoom({ num, x, y, room, way }, here) {
+  const [isHere, environment] = [num === `${here.num}`, fold(`${room?.environment ?? ""}`)];
+  const tint = TINTS.find(([, parts]) => parts.some((it) => environment.includes(it)))?.[0];
   const attributes = {
     class: isHere ? "room here" : room ? "room" : "room unexplored",
     "data-key": num,
     transform: `translate(${x * PITCH} ${y * PITCH})`,
-    style: `--tint: var(--${tint})`,
-    ...(way && calling("go", { exit: way }, way)),
+    style: `--tint: var(--${tint ?? "muted"})`,
+    ...(way && calling("go", { exit: way }, exitLabel(here, way))),
   };
-  const title = room ? [room.name, room.environment].filter(Boolean).join(", ") : "Unexplored";
+  const title = room
+    ? [room.name, environmentLabel(room)].filter(Boolean).join(", ")
+    : translate("map-unexplored");
   return shape(
     "g",
     attributes,

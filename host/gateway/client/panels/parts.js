@@ -1,6 +1,7 @@
 // What several panels are made of.
 
-import { element, unseen } from "../dom.js";
+import { element } from "../dom.js";
+import { labelOf, translate } from "../language.js";
 import { assetUrl, isObject } from "../protocol.js";
 
 /**
@@ -24,11 +25,16 @@ export function hint(words) {
 }
 
 /**
- * `wind_speed` gives `Wind speed`.
+ * `wind_speed` gives `Wind speed`, unless the catalogue has a label for it.
  * @param {string} name
  */
 export function titleOf(name) {
-  return name.replaceAll("_", " ").replace(/^./u, (first) => first.toUpperCase());
+  return labelOf("view-field", name) ?? capitalized(name.replaceAll("_", " "));
+}
+
+/** @param {string} words */
+function capitalized(words) {
+  return words.replace(/^./u, (first) => first.toUpperCase());
 }
 
 /**
@@ -70,20 +76,21 @@ export function things(list, catalogue) {
     const label = [element("span", {}, `${name}`), aside && element("small", {}, ` ${aside}`)];
     /** @type {(action: string, title: string, verb?: string) => HTMLElement} */
     const button = (action, title, verb) => {
-      const call = calling(action, { ref, verb }, `${title}: ${name}`);
+      const call = calling(
+        action,
+        { ref, verb },
+        translate("thing-echo", { action: title, thing: name }),
+      );
       const attributes = { type: "button", "data-key": verb ? `verb ${verb}` : action, ...call };
-      return element("button", attributes, title, unseen(` ${name}`));
+      const spoken = translate("thing-button", { action: title, thing: name });
+      return element("button", { ...attributes, "aria-label": spoken }, title);
     };
     const buttons = [
       ...(Array.isArray(actions) ? actions : [])
         .flatMap((wanted) => catalogue.actions.filter((action) => action.name === wanted))
         .map((action) => button(action.name, action.title)),
       ...(Array.isArray(verbs) ? verbs.map(String) : []).map((verb) =>
-        button(
-          "verb",
-          verb.replace(/^./u, (first) => first.toUpperCase()),
-          verb,
-        ),
+        button("verb", capitalized(verb), verb),
       ),
     ];
     const row =

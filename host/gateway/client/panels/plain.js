@@ -1,10 +1,13 @@
 // The panel for a view of any shape.
 
 import { element } from "../dom.js";
+import { translate } from "../language.js";
 import { isObject } from "../protocol.js";
 import { picture, things, titleOf } from "./parts.js";
 
 /** @import {Catalogue} from "../protocol.js" */
+
+const NONE = translate("value-none");
 
 /**
  * @param {Record<string, unknown>} object
@@ -30,11 +33,11 @@ export function fields(object, names, catalogue) {
  * @returns {HTMLElement | string}
  */
 function show(value, catalogue) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "boolean") return value ? translate("value-yes") : translate("value-no");
   if (isThing(value)) return show([value], catalogue);
-  if (isObject(value)) return fields(value, Object.keys(value), catalogue) || "none";
-  if (!Array.isArray(value)) return `${value ?? "none"}`;
-  if (value.every(isThing)) return things(value, catalogue) || "none";
+  if (isObject(value)) return fields(value, Object.keys(value), catalogue) || NONE;
+  if (!Array.isArray(value)) return `${value ?? NONE}`;
+  if (value.every(isThing)) return things(value, catalogue) || NONE;
   return element("ul", {}, ...value.map((item) => element("li", {}, show(item, catalogue))));
 }
 

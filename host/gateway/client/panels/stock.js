@@ -1,6 +1,8 @@
 // The views whose shapes docs/views.md gives.
 
 import { element, unseen } from "../dom.js";
+import { environmentLabel, exitLabel } from "../room-labels.js";
+import { translate } from "../language.js";
 import { isObject } from "../protocol.js";
 import { calling, hint, objects, picture, things, titleOf } from "./parts.js";
 
@@ -40,7 +42,7 @@ export function bar(vitals, name) {
   const [now, max] = [vitals[name], vitals[`max${name}`]];
   if (max <= 0) return false;
   const [title, share] = [
-    name === "hp" ? "Health" : titleOf(name),
+    name === "hp" ? translate("gauge-health") : titleOf(name),
     Math.max(0, Math.min(1, now / max)),
   ];
   const attributes = {
@@ -51,31 +53,37 @@ export function bar(vitals, name) {
     "aria-valuemin": 0,
     "aria-valuemax": max,
     "aria-valuenow": Math.max(0, Math.min(max, now)),
-    "aria-valuetext": `${now} of ${max}`,
+    "aria-valuetext": translate("gauge-value", { now, max }),
   };
   return element(
     "div",
     attributes,
-    element("span", {}, title, name === "hp" && share <= 0.25 && element("b", {}, " low")),
+    element(
+      "span",
+      {},
+      title,
+      name === "hp" && share <= 0.25 && element("b", {}, ` ${translate("gauge-low")}`),
+    ),
     element("span", {}, `${now} / ${max}`),
     element("div", { class: "track" }, element("div", { style: `width: ${share * 100}%` })),
   );
 }
 
 /** @param {View} room */
-export function exits({ exits, doors }) {
+export function exits(room) {
+  const { exits, doors } = room;
   const known = [...ARROWS.keys()];
   const all = Object.keys(isObject(exits) ? exits : {});
   const ways = [...known.filter((it) => all.includes(it)), ...all.filter((it) => !ARROWS.has(it))];
-  if (ways.length === 0) return [hint("No exits in sight.")];
+  if (ways.length === 0) return [hint(translate("exits-none"))];
   return ways.map((way) =>
     element(
       "button",
-      { type: "button", "data-key": way, ...calling("go", { exit: way }, way) },
+      { type: "button", "data-key": way, ...calling("go", { exit: way }, exitLabel(room, way)) },
       // The selector keeps phones from drawing it as an emoji.
       element("span", { class: "arrow", "aria-hidden": "true" }, `${ARROWS.get(way) ?? "•"}\ufe0e`),
-      way,
-      doors?.[way] === "closed" && element("small", {}, " closed"),
+      exitLabel(room, way),
+      doors?.[way] === "closed" && element("small", {}, ` ${translate("exit-closed")}`),
     ),
   );
 }
@@ -88,7 +96,7 @@ export const STOCK = new Map([
   [
     "room",
     {
-      shows: ["num", "name", "area", "environment", "exits", "doors", "things", "image"],
+      shows: ["num", "name", "area", "environment", "exits", "labels", "doors", "things", "image"],
       draw: drawRoom,
     },
   ],
@@ -103,8 +111,8 @@ export const STOCK = new Map([
  */
 function drawRoom(room, catalogue) {
   return [
-    element("h3", { class: "place-name" }, `${room.name ?? ""}` || "Somewhere"),
-    hint([room.area, room.environment].filter(Boolean).join(" · ")),
+    element("h3", { class: "place-name" }, `${room.name ?? ""}` || translate("room-unnamed")),
+    hint([room.area, environmentLabel(room)].filter(Boolean).join(" · ")),
     picture(room.image, ""),
     things(objects(room.things), catalogue),
   ];
@@ -116,11 +124,11 @@ function drawRoom(room, catalogue) {
  */
 function drawInventory({ items, worn, coins }, catalogue) {
   const wearing = things(objects(worn), catalogue);
-  const purse = `${coins?.toLocaleString()} ${coins === 1 ? "coin" : "coins"}`;
+  const purse = translate("inventory-coins", { count: coins ?? 0 });
   return [
     coins !== undefined && element("p", { class: "coins", "data-key": "coins" }, purse),
-    element("div", {}, things(objects(items), catalogue) || hint("You carry nothing.")),
-    wearing && element("h3", {}, "Worn"),
+    element("div", {}, things(objects(items), catalogue) || hint(translate("inventory-empty"))),
+    wearing && element("h3", {}, translate("inventory-worn")),
     wearing,
   ];
 }
@@ -133,10 +141,14 @@ function drawEffects({ effects }) {
       { class: harmful ? "harmful" : "helpful" },
       element("span", { "aria-hidden": "true" }, harmful ? "▼ " : "▲ "),
       `${name}`,
-      harmful ? unseen(", harmful") : undefined,
+      harmful ? unseen(`, ${translate("effect-harmful")}`) : undefined,
     ),
   );
-  return [chips.length > 0 ? element("ul", { class: "effects" }, ...chips) : hint("None.")];
+  return [
+    chips.length > 0
+      ? element("ul", { class: "effects" }, ...chips)
+      : hint(translate("effects-none")),
+  ];
 }
 
 /** @param {string} words In which what to type is between backquotes. */
@@ -154,8 +166,12 @@ function drawQuests({ quests }) {
         { class: done ? "done" : undefined },
         element("span", { class: "tick", "aria-hidden": "true" }, done ? "✓" : ""),
         element("b", {}, `${name}`),
-        done ? hint("Done.") : element("p", { class: "hint" }, ...withCommands(`${task ?? ""}`)),
+        done
+          ? hint(translate("quest-done"))
+          : element("p", { class: "hint" }, ...withCommands(`${task ?? ""}`)),
       ),
     );
-  return [rows.length > 0 ? element("ul", { class: "quests" }, ...rows) : hint("None yet.")];
+  return [
+    rows.length > 0 ? element("ul", { class: "quests" }, ...rows) : hint(translate("quests-none")),
+  ];
 }

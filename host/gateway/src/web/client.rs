@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::{Router, body::Bytes, http::HeaderMap, response::Redirect, routing::get};
+use axum::{Extension, Router, body::Bytes, http::HeaderMap, response::Redirect, routing::get};
+use mudhost_language::Catalogue;
 use rust_embed::Embed;
 
 use super::{
     WebState,
     assets::{fingerprint, respond},
+    page,
 };
 
 #[derive(Embed)]
@@ -29,12 +31,22 @@ pub fn routes() -> Router<Arc<WebState>> {
         .filter(|path| !path.split('/').any(|it| it.starts_with(['.', '#']) || it.ends_with('~')));
     let files = paths.filter_map(|path| Some((Client::get(&path)?, path)));
     files.fold(folders, |router, (file, path)| {
+        if let Some(folder) = path.strip_suffix("index.html") {
+            let template: Arc<str> = String::from_utf8_lossy(&file.data).into();
+            let fill = if folder.is_empty() { page::for_players } else { page::for_staff };
+            // Tagged by what it says, so a reload shows a rewording.
+            let page = move |game: Extension<Arc<Catalogue>>, request: HeaderMap| async move {
+                let page = Bytes::from(fill(&template, &game));
+                respond(&request, "text/html; charset=utf-8", fingerprint(&page), page)
+            };
+            return router.route(&format!("/{folder}"), get(page));
+        }
         let media_type = match file.metadata.mimetype() {
             text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
             other => other.into(),
         };
         let (tag, bytes) = (fingerprint(&file.data), Bytes::from_owner(file.data));
         let file = async move |request: HeaderMap| respond(&request, &media_type, tag, bytes);
-        router.route(&format!("/{}", path.strip_suffix("index.html").unwrap_or(&path)), get(file))
+        router.route(&format!("/{path}"), get(file))
     })
 }

@@ -8,6 +8,7 @@ mod assets;
 mod client;
 mod guard;
 mod metrics;
+mod page;
 mod socket;
 
 use std::{
@@ -157,6 +158,8 @@ async fn serve_connection(
         (TowerToHyperService::new(routes), Notify::new(), Cell::new(None));
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(source);
+        // Not by `on_gateway`, which stops with the listener, while a connection may outlive that.
+        request.extensions_mut().insert(gateway.catalogue());
         let (response, answered, upgrade) = (routes.call(request), &answered, &upgrade);
         async move {
             let mut response = response.await?;
