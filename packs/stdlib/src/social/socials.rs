@@ -54,23 +54,27 @@ fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     if verbs::offer(world, actor, &format!("{} {}", typed.word, typed.args))? {
         return Ok(());
     }
-    let gesture = match &*typed.args {
-        "" if social.alone.is_empty() => {
+    let gesture = match target(world, actor, &typed.args)? {
+        None if social.alone.is_empty() => {
             return refuse(msg!(world, "socials-whom", name = capitalized(world, &name)));
         }
-        "" => Act::new(actor, social.alone),
-        whom => {
-            let named = |words: &str| find_one(world, Find::new(actor, words).creatures());
-            let target = named(whom).or_else(|missing| {
-                let little = words!(world, "input-social-particles");
-                let bare: Vec<_> =
-                    whom.split_whitespace().filter(|it| !little.contains(it)).collect();
-                named(&bare.join(" ")).map_err(|_| missing)
-            })?;
-            Act::new(actor, social.at).target(target)
-        }
+        None => Act::new(actor, social.alone),
+        Some(target) => Act::new(actor, social.at).target(target),
     };
     cleared(world, actor, "social", &social.name)?.map_or(Ok(()), |_| act(world, gesture.social()))
+}
+
+/// `verbeuge dich` has none, and `lächle udo an` has Udo.
+fn target(world: &World, actor: Entity, typed: &str) -> Outcome<Option<Entity>> {
+    let named = |words: &str| match words {
+        "" => Ok(None),
+        _ => find_one(world, Find::new(actor, words).creatures()).map(Some),
+    };
+    named(typed).or_else(|missing| {
+        let little = words!(world, "input-social-particles");
+        let bare: Vec<_> = typed.split_whitespace().filter(|it| !little.contains(it)).collect();
+        named(&bare.join(" ")).map_err(|_| missing)
+    })
 }
 
 fn list(world: &mut World, call: &Call) -> Outcome {

@@ -156,11 +156,11 @@ fn directions_are_typed_and_shown_in_german_and_keyed_in_english() {
         Jürgen> zieh den hebel
         Dann ziehst du den Hebel.",
     );
-    let udo = game.join("Ute");
-    game.read(udo);
+    let ute = game.join("Ute");
+    game.read(ute);
     game.run(jurgen, "laufe 1s u");
     game.ticks(20);
-    assert_eq!(game.read(udo), "Jürgen kommt von Norden.\nJürgen geht nach unten.");
+    assert_eq!(game.read(ute), "Jürgen kommt von Norden.\nJürgen geht nach unten.");
     assert!(game.act(jurgen, "go", json!({ "exit": "up" })).starts_with("Das Deck"));
     assert!(game.act(jurgen, "go", json!({ "exit": "north" })).starts_with("Das Lager"));
 }
@@ -178,6 +178,9 @@ fn players_talk_gesture_and_write() {
         Udo> lächle jürgen an
         Du lächelst Jürgen an.
         Jürgen| Udo lächelt dich an.
+        Udo> verbeuge dich
+        Du verbeugst dich.
+        Jürgen| Udo verbeugt sich.
         Udo> danke mir
         Du dankst dir.
         Jürgen| Udo dankt sich.
@@ -237,5 +240,8 @@ fn no_message_is_missing_or_malformed() {
     let (english, german) = (keys("en"), keys("de"));
     assert!(english.len() > 400);
     assert_eq!(Vec::from_iter(english.symmetric_difference(&german)), Vec::<&String>::new());
-    assert_eq!(station().0.notices(), Vec::<String>::new());
+    let (mut game, ..) = station();
+    game.reword("de", "stdlib", "get = { $nichts }");
+    let notices = game.notices().join("\n");
+    assert_eq!(notices.matches(".ftl:").count(), 1, "only the owner's is malformed: {notices}");
 }
