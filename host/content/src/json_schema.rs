@@ -135,9 +135,16 @@ fn value(schema: &Schema) -> Json {
             json!({ "type": "integer", "minimum": *int.range().start() as f64, "maximum": *int.range().end() as f64 })
         }
         Schema::F32 | Schema::F64 | Schema::Duration => json!({ "type": "number" }),
-        Schema::Entity | Schema::String | Schema::Text => json!({ "type": "string" }),
+        Schema::Entity => json!({ "type": "string" }),
+        // `required` says nothing of a string, or below of a list.
+        Schema::String | Schema::Text => {
+            json!({ "type": ["string", "object"], "required": ["_message"] })
+        }
         Schema::Uuid => json!({ "type": "string", "format": "uuid" }),
         Schema::Option(inner) => value(inner),
+        Schema::List(item) if **item == Schema::String => {
+            json!({ "type": ["array", "object"], "items": value(item), "required": ["_words"] })
+        }
         Schema::List(item) => json!({ "type": "array", "items": value(item) }),
         Schema::Map(_, item) => json!({ "type": "object", "additionalProperties": value(item) }),
         Schema::Tuple(items) => {

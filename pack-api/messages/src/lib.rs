@@ -13,8 +13,8 @@ pub use uses::{Uses, is_mark, uses};
 
 pub type Pattern<'s> = ast::Pattern<&'s str>;
 
-/// The parser recurses at each, so their number in one message bounds its stack.
-const MOST_BRACKETS: usize = 250;
+/// Of braces and parentheses. The parser recurses at each, with no bound of its own.
+const MOST_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Wording<'s> {
@@ -34,9 +34,8 @@ pub struct Mistake {
 
 /// A message with a mistake is left out, and the rest are read.
 pub fn parse(text: &str) -> (Vec<Wording<'_>>, Vec<Mistake>) {
-    if let Some(line) = too_many_brackets(text) {
-        let text =
-            format!("a message has over {MOST_BRACKETS} opening brackets, so the file is not read");
+    if let Some(line) = too_deep(text) {
+        let text = format!("brackets are nested over {MOST_DEPTH} deep, so the file is not read");
         return (vec![], vec![Mistake { line, text }]);
     }
     let breaks: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -79,15 +78,27 @@ fn declared(comment: &str) -> Option<String> {
     Some(if comment.starts_with('$') { format!("${name}") } else { format!("{{{name}}}") })
 }
 
-fn too_many_brackets(text: &str) -> Option<usize> {
-    let mut count = 0;
+/// The line on which that happens. It errs on the high side, as it does not parse.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut braces, mut parentheses) = (0_usize, 0_usize);
     let at = text.lines().position(|line| {
         let after_name = line.trim_start_matches(is_in_name);
         if after_name.len() < line.len() && after_name.trim_start().starts_with('=') {
-            count = 0;
+            (braces, parentheses) = (0, 0);
         }
-        count += if line.starts_with('#') { 0 } else { line.matches(['{', '(']).count() };
-        count > MOST_BRACKETS
+        let quoted = line.find('"').unwrap_or(0)..line.rfind('"').unwrap_or(0);
+        !line.starts_with('#')
+            && line.bytes().enumerate().any(|(at, byte)| {
+                match byte {
+                    b'{' => braces += 1,
+                    b'(' => parentheses += 1,
+                    _ if quoted.contains(&at) => {}
+                    b'}' => braces = braces.saturating_sub(1),
+                    b')' => parentheses = parentheses.saturating_sub(1),
+                    _ => {}
+                }
+                braces + parentheses > MOST_DEPTH
+            })
     });
     at.map(|index| index + 1)
 }
@@ -148,7 +159,7 @@ mod tests {
     #[test]
     fn deep_nesting_is_refused_before_it_is_parsed() {
         let nested = |depth| format!("a = {}1{}", "{".repeat(depth), "}".repeat(depth));
-        assert_eq!(parse(&nested(MOST_BRACKETS)).1, []);
+        assert_eq!(parse(&nested(MOST_DEPTH)).1, []);
         assert!(parse(&nested(1_000_000)).1[0].text.contains("brackets"));
     }
 }

@@ -162,3 +162,22 @@ fn whoever_has_heard_of_a_release_gets_its_assets() {
         assert!(response.ends_with("\r\n\r\nA map"), "{response}");
     });
 }
+
+#[test]
+fn a_release_brings_its_messages_and_an_undo_takes_them_back() {
+    let worded = |file: &str, words: &str| {
+        let server = town(&[]);
+        server.write(SIGNS, signs(&[]) + "[entity.gate]\nSign.words = { _message = 'gate' }\n");
+        server.write("packs/town/locales/en/signs.ftl", "gate = First\n");
+        server.write(file, words);
+        server
+    };
+    let live = worded("locales/en/host.ftl", "").started();
+    deploy(&live, &worded("locales/en/town.ftl", "gate = Second\n"), &[]).succeeds();
+    assert_eq!(words(&live, "gate"), "Second");
+    assert!(live.path("locales/en/town.ftl").exists());
+    live.run(&["deploy", "--undo"]).succeeds();
+    assert_eq!(words(&live, "gate"), "First");
+    assert!(!live.path("locales/en/town.ftl").exists());
+    assert_has(&live.run(&["replay", "--verify"]).succeeds(), "The same state and output");
+}

@@ -105,6 +105,15 @@ fn compare_packs(old: &Registry, new: &Registry) -> Vec<String> {
         let (name, title) = (pack.name(), title(&pack.revision));
         lines.push(format!("removed  {name} {title}; its data stays until `@purge {name}`"));
     }
+    let [before, after] = [old, new].map(|it| &it.catalogue.locales.files);
+    let differing = after
+        .iter()
+        .filter(|it| !before.contains(it))
+        .chain(before.iter().filter(|it| !after.contains(it)));
+    let reworded: BTreeSet<_> = differing.map(|file| &file.pack).collect();
+    lines.extend(reworded.iter().map(|pack| format!("changed  the messages of {pack}")));
+    let warnings = new.warnings.iter().filter(|it| !old.warnings.contains(it));
+    lines.extend(warnings.map(|it| format!("warning  {it}")));
     lines
 }
 
