@@ -7,7 +7,7 @@ use crate::{
     language::{first_word, name},
     needed,
     places::{
-        directions::{DIRECTIONS, direction_named},
+        directions::{direction_named, opposite},
         exits::all_exits,
         put, room_of,
     },
@@ -44,9 +44,8 @@ fn exit_name(world: &World, typed: &str) -> Outcome<String> {
     Ok(direction_named(world, &typed).map_or(typed, |it| it.name.into()))
 }
 
-fn way_back(exit: &str) -> &'static str {
-    let direction = DIRECTIONS.iter().find(|it| it.name == exit);
-    direction.map_or(if exit == "out" { "in" } else { "out" }, |it| it.opposite)
+fn way_back(world: &World, exit: &str) -> String {
+    opposite(world, exit).unwrap_or_else(|| if exit == "out" { "in" } else { "out" }.into())
 }
 
 /// By its key, or by the direction that its key stands for.
@@ -84,7 +83,7 @@ fn dig(world: &mut World, call: &Call) -> Outcome {
             world.edit(actor, room, "Room.zone", &zone)?;
         }
         add_exit(world, actor, here, &exit, room)?;
-        add_exit(world, actor, room, way_back(&exit), here)?;
+        add_exit(world, actor, room, &way_back(world, &exit), here)?;
     }
     let zone = world.zone_of(room).and_then(|zone| key_of(world, zone));
     let zone = zone.map(|zone| format!(", in the zone {zone}")).unwrap_or_default();
@@ -104,7 +103,7 @@ fn link(world: &mut World, call: &Call) -> Outcome {
     }
     add_exit(world, call.actor, here, &exit, there)?;
     let mut news = format!("Linked {exit} to {}", name(world, there));
-    let back = back.unwrap_or(way_back(&exit).into());
+    let back = back.unwrap_or_else(|| way_back(world, &exit));
     if back != "oneway" {
         add_exit(world, call.actor, there, &back, here).map_err(|stop| match stop {
             Stop::Refusal(why) => {

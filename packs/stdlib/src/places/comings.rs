@@ -6,7 +6,7 @@ use mudhost_stdlib_types::{
 };
 
 use super::{
-    directions::{direction_named, exit_label},
+    directions::{direction_named, exit_label, opposite},
     exits::{Vanishing, all_exits},
     look, put, sight,
     stock::Filling,
@@ -136,10 +136,9 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
     let RoomEnter { entity, room, from } = **enter;
     if is_noticed(world, entity) && !is_new_stock(world, room, from) {
         let deed = |world: &World| match from.map(|from| exit_between(world, from, room)) {
-            Some(Some(exit)) => match exit.and_then(|it| direction_named(world, &it)) {
-                Some(went) => {
-                    let (direction, label) = (went.opposite, exit_label(world, went.opposite));
-                    msg!(world, "arrive-from", direction, label)
+            Some(Some(exit)) => match exit.and_then(|it| opposite(world, &it)) {
+                Some(direction) => {
+                    msg!(world, "arrive-from", direction, label = exit_label(world, &direction))
                 }
                 None => msg!(world, "arrive"),
             },

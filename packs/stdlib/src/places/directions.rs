@@ -1,6 +1,6 @@
 //! The points of the compass. Data names them in English, and players in the game's language.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::BTreeMap};
 
 use mudhost_pack_api::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::language::label;
 pub struct Direction {
     pub name: &'static str,
     pub alias: &'static str,
-    pub opposite: &'static str,
+    opposite: &'static str,
     /// East and south, on a map.
     pub step: (i32, i32),
 }
@@ -36,6 +36,21 @@ pub static DIRECTIONS: [Direction; 10] = [
     direction("southeast", "se", "northwest", (1, 1)),
     direction("southwest", "sw", "northeast", (-1, 1)),
 ];
+
+#[derive(Settings, Serialize, Deserialize)]
+pub struct Opposites {
+    /// Pairs of exits that lead back to each other, besides the usual directions:
+    /// `{ spinward = "antispinward" }`.
+    opposites: BTreeMap<String, String>,
+}
+
+/// The way back from an exit, by its key.
+pub fn opposite(world: &World, exit: &str) -> Option<String> {
+    let pairs = world.settings::<Opposites>().opposites.into_iter();
+    let mut both_ways = pairs.flat_map(|(one, other)| [(one.clone(), other.clone()), (other, one)]);
+    let stated = both_ways.find(|(from, _)| fold(from) == fold(exit)).map(|(_, back)| back);
+    stated.or_else(|| Some(direction_named(world, exit)?.opposite.into()))
+}
 
 /// Reads directions. It asks the catalogue once, and only for a word that is no English name.
 #[derive(Default)]

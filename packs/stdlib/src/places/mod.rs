@@ -28,6 +28,7 @@ pub fn register(pack: &mut Pack) {
     pack.relation::<Entrance>();
     pack.component::<Room>();
     pack.component::<Zone>();
+    pack.settings::<directions::Opposites>();
     pack.function(|world, RoomOf { entity }| room_around(world, entity));
     pack.function(|world, InPlace { entity, tag }| {
         let room = room_around(world, entity)?;

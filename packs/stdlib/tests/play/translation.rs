@@ -169,3 +169,23 @@ fn the_rules_work_in_the_pseudo_language() {
         ]
     );
 }
+
+#[test]
+fn a_ship_has_directions_and_opposites_of_its_own() {
+    let rooms = "Room.exits = { fore = 'helm', spinward = 'ring' }
+        [entity.helm]\nDescription.name = 'Helm'\nRoom.exits.south = 'deck'
+        [entity.ring]\nDescription.name = 'Ring'\nRoom.exits.antispinward = 'deck'";
+    let config = "[packs.stdlib]\nstarting_room = 'p:deck'\nopposites.antispinward = 'spinward'";
+    let ship = pack(&format!("[entity.deck]\nDescription.name = 'Deck'\n{rooms}"));
+    let mut game = Game::setup().pack("stdlib").build(&ship).config(config).start();
+    let words =
+        "direction-north = fore\ncommand-north =\n .words = fore, f\ndirection-south = stern";
+    game.reword("en", "stdlib", words);
+    let (ann, bob) = (game.join("Ann"), game.join("Bob"));
+    for (way, back, origin) in [("f", "s", "stern"), ("spinward", "antispinward", "antispinward")] {
+        game.run(ann, way);
+        game.run(bob, way);
+        assert_eq!(game.read(ann), format!("Bob arrives from the {origin}."));
+        [ann, bob].map(|it| game.run(it, back)).iter().for_each(|it| assert!(it.contains("Deck")));
+    }
+}
