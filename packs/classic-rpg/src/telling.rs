@@ -17,7 +17,7 @@ pub fn listed(world: &World, items: impl IntoIterator<Item = impl ToString>) -> 
 
 /// It goes by stdlib's word, since that is what `Find` takes for everything.
 pub fn is_all(world: &World, typed: &str) -> bool {
-    fold(typed) == "all" || world.words("stdlib:input-all").contains(typed)
+    world.words("stdlib:input-all").contains(typed)
 }
 
 /// A sentence for `viewer` about one `{target}`.
