@@ -21,6 +21,8 @@ pub struct Player {
     inflater: Option<ZlibDecoder<VecDeque<u8>>>,
     /// The last prompt; or once the connection has closed, the words that came after it.
     pub prompt: String,
+    /// What came before the first prompt.
+    pub banner: String,
 }
 
 impl Player {
@@ -32,9 +34,10 @@ impl Player {
     /// Stops at the first prompt of the login.
     pub fn over(transport: Transport) -> Self {
         let stream = BufReader::new(transport);
-        let mut player = Self { stream, inflater: None, prompt: String::new() };
+        let mut player =
+            Self { stream, inflater: None, prompt: String::new(), banner: String::new() };
         player.set_width(1000);
-        player.next();
+        player.banner = player.next();
         player
     }
 

@@ -1,14 +1,14 @@
 //! A player who knows only what the game tells it, and the map. Dice differ from run to run, so it
 //! fights, rests, dies and tries again as a person would.
 
-use super::atlas::Atlas;
+use super::{atlas::Atlas, terminal::Terminal};
 use crate::rig::Player;
 
 /// How often anything is tried before the game counts as stuck.
 const TRIES: usize = 200;
 
 pub struct Bot {
-    player: Player,
+    pub terminal: Terminal,
     /// An admin, who steps the paused game. The bot is then as quick as the machine, and no quicker.
     clock: Player,
     atlas: Atlas,
@@ -19,17 +19,17 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(player: Player, clock: Player) -> Self {
-        Self { player, clock, atlas: Atlas::read(), log: String::new(), lines: 0, seconds: 0 }
+    pub fn new(terminal: Terminal, clock: Player) -> Self {
+        Self { terminal, clock, atlas: Atlas::read(), log: String::new(), lines: 0, seconds: 0 }
     }
 
     /// All that it is told up to the answer. A numbered line goes behind each real one, and must
     /// come back once and in its turn.
     pub fn does(&mut self, line: &str) -> String {
         self.lines += 1;
-        self.player.send(line);
-        self.player.send(&format!("alias mark {}", self.lines));
-        let told = self.player.until("mark = ");
+        self.terminal.send(line);
+        self.terminal.send_behind(&format!("alias mark {}", self.lines));
+        let told = self.terminal.until("mark = ");
         let (before, after) = told
             .split_once(&format!("mark = {}", self.lines))
             .expect("a line was lost or run twice");

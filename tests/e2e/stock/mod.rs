@@ -2,6 +2,9 @@
 
 mod atlas;
 mod bot;
+mod leaks;
+mod terminal;
+mod tour;
 
 use std::{
     fs,
@@ -11,8 +14,8 @@ use std::{
 
 use mudhost_testkit::Build;
 
-use self::bot::Bot;
-use crate::rig::{Player, Server, assert_has, wait_until};
+use self::{bot::Bot, leaks::Prose, terminal::Terminal};
+use crate::rig::{Server, assert_has, wait_until};
 
 pub const LIBRARIES: [&str; 5] = ["stdlib", "classic-rpg", "climate", "gods", "pvp-arena"];
 const DATA_FILES: [(&str, &str); 2] = [("marvels", "potion.toml"), ("starter", "village.toml")];
@@ -22,15 +25,11 @@ pub fn stock_folder() -> Server {
     packs.fold(Server::new(), Server::with_stock).set("game.tick_rate", "1")
 }
 
-fn stock_game() -> Server {
-    stock_folder().started()
-}
-
 pub fn new_character(server: &Server) -> Bot {
     let mut clock = server.admin("Keeper");
     clock.send("@tick pause");
     clock.until("paused");
-    let mut player = Player::connect(&server.address);
+    let mut player = Terminal::connect(server);
     for line in ["Wren", "yes", "swordfish", "swordfish", "dwarf", "warrior"] {
         player.ask(line);
     }
@@ -115,8 +114,9 @@ fn the_barrow(bot: &mut Bot) {
     assert_eq!(bot.log.matches("Quest complete").count(), 9);
 }
 
-fn the_arena(bot: &mut Bot, server: &Server) {
-    let mut rival = server.create("Rival");
+fn the_arena(bot: &mut Bot, server: &Server) -> Terminal {
+    let mut rival = Terminal::connect(server);
+    rival.ask("create Rival swordfish");
     rival.send("arena");
     rival.until("You join");
     bot.does("arena");
@@ -130,17 +130,18 @@ fn the_arena(bot: &mut Bot, server: &Server) {
     rival.until("Your rating is 1184");
     bot.expects("look", "The shrine of three");
     bot.expects("arena rankings", "1. Wren: 1216");
+    rival
 }
 
-/// `between` runs after each part of the game.
-fn play_through(server: &Server, between: impl Fn()) {
+/// `between` runs after each part of the game. Gives the bot's terminal and its rival's.
+fn play_through(server: &Server, between: impl Fn()) -> [Terminal; 2] {
     let mut bot = new_character(server);
     let played = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         for part in [the_village, the_wilds, the_barrow] {
             part(&mut bot);
             between();
         }
-        the_arena(&mut bot, server);
+        the_arena(&mut bot, server)
     }));
     let path = format!(
         "{}/{}.txt",
@@ -153,13 +154,30 @@ fn play_through(server: &Server, between: impl Fn()) {
         "{} lines, {} s of the game's time and {deaths} deaths, as told in {path}",
         bot.lines, bot.seconds
     );
-    played.unwrap();
+    let rival = played.unwrap();
     assert!(!server.log().contains("WARN") && !server.log().contains("ERROR"), "{}", server.log());
+    [bot.terminal, rival]
 }
 
 #[test]
-fn a_bot_plays_the_whole_game() {
-    play_through(&stock_game(), || {});
+fn a_bot_plays_the_whole_game_and_reads_only_catalogues_and_the_worlds_prose() {
+    let others = ["auction", "bank", "minds", "ping-pong"].into_iter();
+    let server = others.fold(stock_folder(), Server::with_stock);
+    let server = server.set("game.language", "en-XA").started();
+    let [mut wren, mut rival] = play_through(&server, || {});
+    tour::every_command(&mut wren);
+    rival.quit();
+    let exchanges = [wren, rival, tour::the_login(&server)].map(|it| it.exchanges).concat();
+    let transcript = exchanges.iter().map(|(typed, told)| format!("{typed}\n{told}"));
+    let path = format!("{}/pseudo-language.txt", env!("CARGO_TARGET_TMPDIR"));
+    fs::write(&path, String::from_iter(transcript)).unwrap();
+
+    // The game's name, the bot's alias, the tour's nonsense, and a way down on the map.
+    let others = ["mudhost", "mark", "xyzzy", "plugh", "v"];
+    let leaks =
+        Prose::read(&server.path(""), &["Wren", "Rival", "Keeper"], &others).leaks(&exchanges);
+    let report: String = leaks.iter().map(|(run, place)| format!("{run:?}: {place}\n")).collect();
+    assert!(leaks.is_empty(), "this text is from no catalogue, as told in {path}:\n{report}");
 }
 
 /// Each library gets a new hash from bytes at its end, and each data pack a new entry.
@@ -180,7 +198,7 @@ fn swap_every_pack(server: &Server, builds: &[Build], round: usize) {
 
 #[test]
 fn a_bot_plays_the_whole_game_while_every_pack_is_swapped_over_and_over() {
-    let (server, builds) = (stock_game(), LIBRARIES.map(Build::of));
+    let (server, builds) = (stock_folder().started(), LIBRARIES.map(Build::of));
     let (stop, rounds) = (AtomicBool::new(false), AtomicUsize::new(0));
     thread::scope(|scope| {
         let _curfew = crate::soak::Curfew(&stop);
