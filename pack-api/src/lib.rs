@@ -72,7 +72,9 @@ mod world;
 
 pub use mudhost_pack_macros::*;
 pub use mudhost_schema::Entity;
-pub use mudhost_text::{Color, Fallback, MessageValue, Style, Text, ToMessageValue, Words, fold};
+pub use mudhost_text::{
+    Color, Fallback, MessageValue, Style, Text, ToMessageValue, Words, fold, spelled_out,
+};
 pub use tracing;
 #[doc(no_inline)]
 pub use uuid::Uuid;

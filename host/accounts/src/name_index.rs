@@ -3,14 +3,16 @@
 //! The table `name_keys` is made from the names alone, and is completed whenever the file is opened.
 //! So it is no part of the format: a release that lacks it can still use the file.
 
+use std::collections::BTreeSet;
+
 use mudhost_language::text;
-use mudhost_text::fold;
+use mudhost_text::{fold, spelled_out};
 use rusqlite::Connection;
 
 use crate::{AccountError, Accounts, likeness::Likeness, refusal::AnyLanguage};
 
 /// Keys of another version are made again. Raise the first term when `Likeness` or `fold` changes.
-const VERSION: i64 = 1000 + unicode_security::UNICODE_VERSION.0 as i64;
+const VERSION: i64 = 2000 + unicode_security::UNICODE_VERSION.0 as i64;
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS name_keys (
         key TEXT NOT NULL,
@@ -44,10 +46,12 @@ pub fn add(database: &Connection, name: &str) -> rusqlite::Result<()> {
 }
 
 impl Accounts {
-    /// How the account's name is spelled, if there is one. Case and accents are ignored.
+    /// How the account's name is spelled, if there is one. Case and accents are ignored, and
+    /// `Juergen` is `Jürgen` unless it is a name itself.
     pub(crate) fn stored_name(&self, typed: &str) -> Result<Option<String>, AccountError> {
-        let folded = fold(typed);
-        Ok(self.names_near(typed)?.into_iter().find(|name| fold(name) == folded))
+        let (folded, near) = (fold(typed), self.names_near(typed)?);
+        let spelled = || near.iter().find(|name| spelled_out(name).is_some_and(|it| it == folded));
+        Ok(near.iter().find(|name| fold(name) == folded).or_else(spelled).cloned())
     }
 
     /// Refuses a name that is typed like, or looks like, that of an account other than `own`.
@@ -67,12 +71,14 @@ impl Accounts {
     fn names_near(&self, name: &str) -> Result<Vec<String>, AccountError> {
         // The first half finds an account that an older mudhost has made since the file was opened.
         let query = "SELECT name FROM accounts WHERE name = ? \
-                     UNION SELECT name FROM name_keys WHERE key IN (?, ?, ?, ?)";
-        let [a, b, c, d] = Likeness::of(name).keys();
-        let mut query = self.database.prepare_cached(query)?;
-        Ok(query
-            .query_map([fold(name), a, b, c, d], |row| row.get(0))?
-            .collect::<Result<_, _>>()?)
+                     UNION SELECT name FROM name_keys WHERE key = ?";
+        let (mut query, mut names) = (self.database.prepare_cached(query)?, BTreeSet::new());
+        for key in BTreeSet::from_iter(Likeness::of(name).keys()) {
+            for found in query.query_map([fold(name), key], |row| row.get::<_, String>(0))? {
+                names.insert(found?);
+            }
+        }
+        Ok(names.into_iter().collect())
     }
 }
 
@@ -107,6 +113,7 @@ mod tests {
         for (typed, name) in [
             ("ju\u{308}rgen", "Jürgen"),
             ("Jurgen", "Jürgen"),
+            ("JUERGEN", "Jürgen"),
             ("ΣΟΦΊΑΣ", "Σοφίας"),
             ("пётр", "Пётр"),
             ("IAN", "Ian"),
@@ -121,9 +128,12 @@ mod tests {
 
     #[test]
     fn a_name_that_looks_like_another_cannot_be_taken() {
-        let (_dir, accounts) = upgraded("Ace nov Mimi Вор Bill Mei Jürgen Bob");
+        let (_dir, accounts) = upgraded("Ace nov Mimi Вор Bill Mei Jürgen Bob Bjoern Müller");
         for (name, why) in [
             ("Jurgen", "taken"),
+            ("Juergen", "like Jürgen"),
+            ("Björn", "like Bjoern"),
+            ("MueIIer", "like Müller"),
             ("Асе", "like Ace"),
             ("аСЕ", "like Ace"),
             ("Νον", "like nov"),
@@ -137,7 +147,7 @@ mod tests {
                 assert!(result.unwrap_err().to_string().contains(why), "{name}");
             }
         }
-        for name in ["Mel", "Бор", "Анна"] {
+        for name in ["Mel", "Бор", "Анна", "Bjorn", "Boeb"] {
             assert_eq!(accounts.check_free(name, None), Ok(()), "{name}");
         }
         accounts.rename("ace", "Асе", &ENGLISH).unwrap();

@@ -92,7 +92,7 @@ fn looks_like_staff(name: &str, catalogue: &Catalogue) -> bool {
 }
 
 /// Gives `Adm1n`, `Ad_min` and `admin` a spelling in common.
-fn spellings(name: &str) -> [String; 4] {
+fn spellings(name: &str) -> Vec<String> {
     let as_letter = |character| match character {
         '3' => Some('e'),
         '4' => Some('a'),
@@ -100,7 +100,11 @@ fn spellings(name: &str) -> [String; 4] {
         '_' | '-' | ' ' => None,
         other => Some(other),
     };
-    Likeness::of(name).keys().map(|key| key.chars().filter_map(as_letter).collect())
+    Likeness::of(name)
+        .keys()
+        .iter()
+        .map(|key| key.chars().filter_map(as_letter).collect())
+        .collect()
 }
 
 /// Keyboards differ in how they spell the same letters: `é` may be one character or two.

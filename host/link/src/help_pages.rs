@@ -1,7 +1,7 @@
 //! What `help` shows of the commands.
 
 use mudhost_language::{Catalogue, text, words};
-use mudhost_pack_api::{Color, Style, Text, fold};
+use mudhost_pack_api::{Color, Style, Text, fold, spelled_out};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
@@ -53,7 +53,8 @@ impl<'r> HelpPages<'r> {
     pub fn mentions(&self, topic: &str, mut found: Vec<String>) -> Result<Text, Text> {
         let (catalogue, wanted) = (self.catalogue, fold(topic));
         let mentions_it = |it: &&&Command| {
-            let text = fold(&format!("{} {}", it.usage, it.help));
+            let text = format!("{} {}", it.usage, it.help);
+            let text = fold(&text) + " " + &spelled_out(&text).unwrap_or_default();
             wanted.split_whitespace().all(|word| text.contains(word))
         };
         found.extend(self.usable.iter().filter(mentions_it).map(|it| it.shown().into()));

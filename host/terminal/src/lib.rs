@@ -9,6 +9,7 @@ mod messages;
 mod render;
 pub mod settings;
 mod spans;
+mod spellings;
 pub mod telnet;
 
 pub use encoding::LegacyEncoding;

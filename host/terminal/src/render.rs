@@ -2,6 +2,7 @@
 
 use std::{io::Write, ops::Range};
 
+use mudhost_language::Catalogue;
 use mudhost_text::{Color, Part, Style, Text, is_printable};
 use unicode_linebreak::{BreakClass, break_property, linebreaks};
 use unicode_width::UnicodeWidthChar;
@@ -9,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::{
     LegacyEncoding,
     settings::{Capabilities, Colors},
+    spellings::Spellings,
 };
 
 pub const DEFAULT_WIDTH: u16 = 80;
@@ -43,7 +45,20 @@ impl From<Capabilities> for Screen {
 impl Screen {
     /// Appends `text` without a final line break. Any byte that is telnet's `ff` is doubled.
     pub fn render(&self, text: &Text, out: &mut Vec<u8>) {
-        let layout = Layout::new(text, self);
+        self.render_with(&Spellings::default(), text, out);
+    }
+
+    /// As [`Self::render`], with the letters that it lacks spelled as the game's language has them.
+    pub fn render_in(&self, catalogue: &Catalogue, text: &Text, out: &mut Vec<u8>) {
+        if (self.ascii || self.encoding.is_some()) && !text.as_encoded().is_ascii() {
+            self.render_with(&Spellings::of(catalogue), text, out);
+        } else {
+            self.render(text, out);
+        }
+    }
+
+    fn render_with(&self, spellings: &Spellings, text: &Text, out: &mut Vec<u8>) {
+        let layout = Layout::new(text, self, spellings);
         out.reserve(layout.words.len() + layout.words.len() / 2 + 16);
         let width = self.width.max(MIN_WIDTH);
         let mut start = 0;
@@ -77,13 +92,13 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(text: &Text, screen: &Screen) -> Self {
+    fn new(text: &Text, screen: &Screen, spellings: &Spellings) -> Self {
         let mut words = String::with_capacity(text.as_encoded().len());
         let (mut styles, mut codes, mut art) = (Vec::new(), Vec::new(), Vec::new());
         let unseen = if screen.spoken { Part::Art } else { Part::Words };
         for (part, style, span) in text.parts().filter(|(part, ..)| *part != unseen) {
             let start = words.len();
-            push_printable(&mut words, span, screen);
+            push_printable(&mut words, span, screen, spellings);
             if screen.color != Colors::Off && style != Style::PLAIN {
                 let code = codes.len();
                 open_style(style, screen.color, &mut codes);
@@ -161,16 +176,17 @@ impl Layout {
 }
 
 /// `Text` filters what is put into it, but a pack can hand over any bytes as one.
-fn push_printable(words: &mut String, span: &str, screen: &Screen) {
+fn push_printable(words: &mut String, span: &str, screen: &Screen, spellings: &Spellings) {
     // Unlike `all`, a fold has no early exit, so it is vectorised.
     if span.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n')) {
         return words.push_str(span);
     }
-    for letter in span.chars().filter(|&letter| letter == '\n' || is_printable(letter)) {
+    for (at, letter) in
+        span.char_indices().filter(|&(_, letter)| letter == '\n' || is_printable(letter))
+    {
         if !letter.is_ascii() && (screen.ascii || screen.encoding.is_some_and(|it| !it.has(letter)))
         {
-            let spelling = deunicode::deunicode_char(letter).unwrap_or("?");
-            words.extend(spelling.chars().filter(|&letter| is_printable(letter)));
+            spellings.push(words, span, (at, letter));
         } else {
             words.push(letter);
         }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use color::Color;
 pub use style::Style;
 pub use value::{Fallback, MessageValue, ToMessageValue};
-pub use words::{Words, fold};
+pub use words::{Words, fold, spelled_out};
 
 // A style is stored in line, between two characters that no span can contain. One string costs
 // one allocation and crosses the ABI as it is.

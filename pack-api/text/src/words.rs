@@ -40,6 +40,27 @@ pub fn fold(text: &str) -> String {
     folded.nfc().collect()
 }
 
+/// A known word's second spelling, as people type it who have no `ä`, `ö`, `ü`, `ø` or `å`. It is
+/// folded, and `None` for a word without those letters. What was typed needs only [`fold`], so
+/// `poet` never finds a pot.
+///
+/// ```
+/// use mudhost_text::spelled_out;
+///
+/// assert_eq!(spelled_out("Übergröße").unwrap(), "uebergroesse");
+/// assert_eq!(spelled_out("Café"), None);
+/// ```
+pub fn spelled_out(text: &str) -> Option<String> {
+    const LETTERS: [(char, &str); 5] =
+        [('ä', "ae"), ('ö', "oe"), ('ü', "ue"), ('ø', "oe"), ('å', "aa")];
+    if text.is_ascii() {
+        return None;
+    }
+    let lower: String = text.nfkc().flat_map(char::to_lowercase).collect();
+    let spelled = || LETTERS.iter().fold(lower.clone(), |word, (old, new)| word.replace(*old, new));
+    LETTERS.iter().any(|it| lower.contains(it.0)).then(|| fold(&spelled()))
+}
+
 /// A message that lists words or phrases, with commas between them: `yes, y`.
 ///
 /// The English words are understood in every language, so that a line that a pack or a client
@@ -49,7 +70,7 @@ pub fn fold(text: &str) -> String {
 /// use mudhost_text::Words;
 ///
 /// let south = Words::new("Süden, s".into(), "south, s".into());
-/// assert!(south.contains("SUDEN") && south.contains("south"));
+/// assert!(south.contains("SUDEN") && south.contains("sueden") && south.contains("south"));
 /// assert_eq!(south.first(), "Süden");
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -80,11 +101,15 @@ impl Words {
         self.iter().next().unwrap_or_default()
     }
 
-    /// The place in its list of what was typed, as compared by [`fold`].
+    /// The place in its list of what was typed, as compared by [`fold`] and [`spelled_out`].
     pub fn position(&self, typed: &str) -> Option<usize> {
         let typed = fold(typed);
         let is_typed = |word: &str| {
-            if word.is_ascii() { word.eq_ignore_ascii_case(&typed) } else { fold(word) == typed }
+            if word.is_ascii() {
+                word.eq_ignore_ascii_case(&typed)
+            } else {
+                fold(word) == typed || spelled_out(word).is_some_and(|it| it == typed)
+            }
         };
         self.iter().position(is_typed).or_else(|| items(&self.english).position(is_typed))
     }
@@ -103,5 +128,20 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 impl From<Text> for Words {
     fn from(text: Text) -> Self {
         Self::new(text, Text::new())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_known_word_is_spelled_out() {
+        let words = Words::from(Text::from("pot, Søren, A\u{30a}se, BRÜCKE, Zoë"));
+        let typed = ["poet", "soeren", "aase", "Bruecke", "brucke", "zoee"];
+        assert_eq!(
+            typed.map(|it| words.position(it)),
+            [None, Some(1), Some(2), Some(3), Some(3), None]
+        );
     }
 }

@@ -223,7 +223,7 @@ fn a_bad_message_is_named_and_passed_over() {
         "base",
         "
 command-get =
-    .words = heb auf, ende, quit, @packs, unten, raff
+    .words = greif heb, ende, quit, @packs, unten, raff
     .wrods = x
 command-bet =
     .form-1 = wette <geld> auf <side>
@@ -237,8 +237,7 @@ view-bag = Tasche
     assert_has(
         game.notices().join("\n"),
         &[
-            "base.ftl:3: `command-get.words` lists `heb auf`, which is not one word",
-            "lists `ende`, which host keeps",
+            "base.ftl:3: `command-get.words` lists `ende`, which host keeps",
             "lists `quit`, which host keeps",
             "lists `@packs`, which has an `@`",
             "lists `unten`, which the command `down` has too",
@@ -253,6 +252,10 @@ view-bag = Tasche
         "
         Ann> raff x
         get as raff: x
+        Ann> hilfe heb
+        Eingabe: greif DING
+        Auch: heb raff
+        Hebt etwas auf.
         Ann> unten
         down
         Ann> wette 1 on kopf

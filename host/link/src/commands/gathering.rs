@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Problem, Registry,
     forms::Forms,
-    word::Word,
+    word::{Word, is_unspaced},
     wording::{Wording, items, usage_of},
 };
 
@@ -59,14 +59,29 @@ struct Worded<'r> {
     default: Vec<Word>,
 }
 
+/// No command's word has a space, so one is as good as a comma.
 fn words_in(list: String) -> Vec<Word> {
-    items(&list).iter().map(|word| Word::lower(word)).collect()
+    items(&list).iter().flat_map(|it| it.split_whitespace()).map(Word::lower).collect()
+}
+
+/// The lines of a usage with the word that is shown in the place of the one that they were written
+/// for, so that a change of `.words` needs none of `.usage`.
+fn starting_with(shown: &Word, written: &str, usage: &str) -> Vec<String> {
+    let is_other_word =
+        Word::new(written).exact != shown.exact && !written.contains(['|', '[', '<']);
+    let reworded = |line: &str| {
+        let rest = line.strip_prefix(written).filter(|_| is_other_word)?;
+        // Without spaces, the word may have its arguments joined to it.
+        let is_whole = rest.starts_with(' ') || rest.is_empty() && !written.contains(is_unspaced);
+        is_whole.then(|| [&shown.shown, rest].concat())
+    };
+    usage.lines().map(|line| reworded(line).unwrap_or_else(|| line.into())).collect()
 }
 
 /// Why a catalogue may not give this word to any command.
 fn flaw(word: &Word) -> Option<&'static str> {
     if word.folded.is_empty() || word.folded.contains(char::is_whitespace) {
-        Some("is not one word; put commas between words")
+        Some("is not one word")
     } else {
         word.folded.contains('@').then_some("has an `@`, which is for the staff's commands")
     }
@@ -116,7 +131,7 @@ impl<'r> Gathering<'r> {
             Forms::new(options, &shown.shown, &wording, self.warnings).map_err(|problem| {
                 Problem::of(pack, format!("{}: {problem}", self.describe(&command)))
             })?;
-        command.usage = self.usage(&wording, &forms, command.usage, &shown);
+        command.usage = self.usage(&wording, &forms, &command, &shown);
         command.help = wording.value().unwrap_or(command.help);
         (command.word, command.words, command.forms) = (shown, all_words, forms.into());
         let versions = &mut self.commands.chains[place].versions;
@@ -218,12 +233,17 @@ impl<'r> Gathering<'r> {
         all
     }
 
-    fn usage(&self, wording: &Wording, forms: &Forms, in_code: String, shown: &Word) -> String {
+    fn usage(&self, wording: &Wording, forms: &Forms, command: &Command, shown: &Word) -> String {
         // The language's forms say more than an English usage.
         let fallback = if forms.is_translated() { Fallback::Never } else { Fallback::IfMissing };
         match wording.get(".usage", fallback) {
-            Some(usage) => usage_of(self.catalogue, &Vec::from_iter(usage.lines().map(Into::into))),
-            None if !in_code.is_empty() && !forms.is_translated() => in_code,
+            Some(usage) => {
+                let written = usage.split_whitespace().next().unwrap_or_default();
+                usage_of(self.catalogue, &starting_with(shown, written, &usage))
+            }
+            None if !command.usage.is_empty() && !forms.is_translated() => {
+                starting_with(shown, &command.name, &command.usage).join("\n")
+            }
             None if forms.is_empty() => shown.shown.clone(),
             None => forms.usage(self.catalogue),
         }

@@ -143,7 +143,9 @@ struct Claims(HashMap<String, Vec<(String, usize)>>);
 
 impl Claims {
     fn add(&mut self, word: &Word, chain: usize) {
-        self.0.entry(word.folded.clone()).or_default().push((word.exact.clone(), chain));
+        for spelling in word.spellings() {
+            self.0.entry(spelling.clone()).or_default().push((word.exact.clone(), chain));
+        }
     }
 
     fn of(&self, word: &str) -> &[(String, usize)] {

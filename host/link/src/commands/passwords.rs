@@ -4,7 +4,7 @@
 use mudhost_pack_api::{Role, fold};
 
 use super::{HostCommand, Origin, Target};
-use crate::Registry;
+use crate::{Registry, word::Word};
 
 /// Stands in a line for what may have been a password.
 pub const HIDDEN: &str = "(hidden)";
@@ -44,7 +44,8 @@ impl Registry {
                 return Some(count);
             } else {
                 words.next()?;
-                let is_own = own_name().is_some_and(|name| fold(&name) == fold(second));
+                let is_own =
+                    own_name().is_some_and(|name| Word::new(&name).answers_to(&Word::new(second)));
                 return (is("@password") || is_own && self.is_login_word(command))
                     .then_some(count + 1);
             }

@@ -42,12 +42,12 @@ impl<'l> Line<'l> {
 
     pub fn has_at(&self, position: usize, choices: &[Word]) -> bool {
         self.spellings.get(position).is_some_and(|(word, is_known)| {
-            choices.iter().any(|it| it.exact == word.exact || !is_known && it.folded == word.folded)
+            choices.iter().any(|it| it.exact == word.exact || !is_known && it.answers_to(word))
         })
     }
 
     pub fn has(&self, word: &Word) -> bool {
-        self.spellings.iter().any(|(it, _)| it.folded == word.folded)
+        self.spellings.iter().any(|(it, _)| word.answers_to(it))
     }
 
     /// The words of each part, if the parts take up the whole line.

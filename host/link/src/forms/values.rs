@@ -84,10 +84,13 @@ fn chosen(variants: &[String], choices: &[Vec<Word>], typed: &str) -> Result<usi
     let having = |test: &dyn Fn(&Word) -> bool| {
         Vec::from_iter((0..choices.len()).filter(|&it| choices[it].iter().any(test)))
     };
-    let begun =
-        having(&|it| !typed.folded.is_empty() && joined(&it.folded).starts_with(&typed.folded));
+    let begun = having(&|it| {
+        !typed.folded.is_empty() && it.spellings().any(|it| joined(it).starts_with(&typed.folded))
+    });
     let meant = (having(&|it| joined(&it.exact) == typed.exact).first().copied())
-        .or_else(|| having(&|it| joined(&it.folded) == typed.folded).first().copied())
+        .or_else(|| {
+            having(&|it| it.spellings().any(|it| joined(it) == typed.folded)).first().copied()
+        })
         .or_else(|| variants.iter().position(|it| joined(&exact(it)) == typed.exact))
         .or_else(|| begun.first().copied().filter(|_| begun.len() == 1));
     meant.ok_or_else(|| {

@@ -62,7 +62,8 @@ impl Sessions {
 
     /// The bytes for a telnet client whose address has too many connections.
     pub fn telnet_refusal(&self) -> Vec<u8> {
-        Terminal::refusal(&self.config, &text!(self.catalogue, "login-too-many-connections"))
+        let text = text!(self.catalogue, "login-too-many-connections");
+        Terminal::refusal(&self.config, &self.catalogue, &text)
     }
 
     /// Also says whether the address may have another connection.

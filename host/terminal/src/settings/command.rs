@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use mudhost_language::{Catalogue, text, words};
-use mudhost_text::{Text, Words, fold};
+use mudhost_text::{Text, Words, fold, spelled_out};
 
 use super::{Capabilities, Colors, Settings};
 use crate::LegacyEncoding;
@@ -93,8 +93,10 @@ impl Setting {
     fn named(typed: &str, catalogue: &Catalogue) -> Option<Self> {
         let plain = |word: &str| fold(word).replace(['-', '_', ' '], "");
         let (typed, all) = (plain(typed), ALL.map(|it| (it, it.names(catalogue))));
-        let is_whole = |name: &str| plain(name) == typed;
-        let is_begun = |name: &str| plain(name).starts_with(&typed);
+        let spellings =
+            |name: &str| [plain(name)].into_iter().chain(spelled_out(name).map(|it| plain(&it)));
+        let is_whole = |name: &str| spellings(name).any(|it| it == typed);
+        let is_begun = |name: &str| spellings(name).any(|it| it.starts_with(&typed));
         let tests: [&dyn Fn(&Words) -> bool; 4] = [
             &|names| names.iter().any(is_whole),
             &|names| names.understood().any(is_whole),

@@ -50,7 +50,10 @@ impl Prompt {
         self.0.iter().fold(Text::new(), |text, piece| match piece {
             Piece::Words(words) => text.plain(words),
             Piece::Path(path) => {
-                let words = view_cache.get(path).map_or("?".into(), |it| spell(it, catalogue));
+                let labels =
+                    path.rsplit_once('.').and_then(|it| view_cache.get(it.0)?.get("labels"));
+                let words =
+                    view_cache.get(path).map_or("?".into(), |it| spell(it, labels, catalogue));
                 let words = words.replace('\n', " ");
                 text.plain(words.chars().take(MAX_VALUE_LETTERS).collect::<String>())
             }
@@ -58,7 +61,8 @@ impl Prompt {
     }
 }
 
-fn spell(value: &Value, catalogue: &Catalogue) -> String {
+/// `labels` is the field of that name beside the value, which says how a map's keys are shown.
+fn spell(value: &Value, labels: Option<&Value>, catalogue: &Catalogue) -> String {
     match value {
         Value::Null => "?".into(),
         Value::Bool(true) => words!(catalogue, "input-yes").first().into(),
@@ -69,9 +73,12 @@ fn spell(value: &Value, catalogue: &Catalogue) -> String {
         },
         Value::String(words) => words.clone(),
         Value::Array(items) => {
-            items.iter().map(|it| spell(it, catalogue)).collect::<Vec<_>>().join(" ")
+            items.iter().map(|it| spell(it, labels, catalogue)).collect::<Vec<_>>().join(" ")
         }
-        Value::Object(members) => members.keys().cloned().collect::<Vec<_>>().join(" "),
+        Value::Object(members) => {
+            let label = |key: &str| labels?.get(key)?.as_str();
+            members.keys().map(|key| label(key).unwrap_or(key)).collect::<Vec<_>>().join(" ")
+        }
     }
 }
 
@@ -83,13 +90,15 @@ mod tests {
 
     #[test]
     fn placeholders_take_their_values_and_other_braces_stay() {
-        let json = r#"{"hp":20.0,"mana":1.26,"name":"a\n\u001bb","exits":{"e":1,"n":2}}"#;
+        let json = r#"{"hp":20.0,"mana":1.26,"name":"a\n\u001bb","exits":{"e":1,"n":2},
+            "room":{"exits":{"east":1,"tor":2},"labels":{"east":"Osten"}}}"#;
         let (catalogue, views) = (<_>::default(), vec![("me".into(), json.into())]);
         let mut view_cache = ViewCache::default();
         view_cache.apply(&Update::Snapshot { catalogue, views });
         for (template, shown) in [
             ("{me.hp}/{me.mana}> ", "20/1.3> "),
             ("{me.name} [{me.exits}]", "a b [e n]"),
+            ("{me.room.exits}", "Osten tor"),
             ("{you.hp} {me.nothing}", "? ?"),
             ("{{me.hp}} {} {a b} {", "{20} {} {a b} {"),
         ] {

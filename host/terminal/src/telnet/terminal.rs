@@ -85,9 +85,10 @@ impl Terminal {
     }
 
     /// One line for a client that is turned away before it can say anything of itself.
-    pub fn refusal(config: &Config, text: &Text) -> Vec<u8> {
+    pub fn refusal(config: &Config, catalogue: &Catalogue, text: &Text) -> Vec<u8> {
         let mut out = Vec::new();
-        Screen::from(ClientInfo::new(&config.net).capabilities()).render(text, &mut out);
+        Screen::from(ClientInfo::new(&config.net).capabilities())
+            .render_in(catalogue, text, &mut out);
         out.extend(b"\r\n");
         out
     }
@@ -257,7 +258,7 @@ impl Terminal {
                     let is_only_art = screen.spoken && !text.is_empty() && text.spoken().is_empty();
                     if !is_only_art {
                         self.leave_prompt();
-                        screen.render(&text, &mut rows);
+                        screen.render_in(catalogue, &text, &mut rows);
                         rows.extend(b"\r\n");
                     }
                 }
@@ -296,7 +297,7 @@ impl Terminal {
             Some(prompt) => prompt,
             None => &self.active.prompt.fill(&self.view_cache, catalogue),
         };
-        screen.render(prompt, &mut self.out);
+        screen.render_in(catalogue, prompt, &mut self.out);
         self.out.extend(self.options.prompt_end());
         self.at_prompt = true;
     }

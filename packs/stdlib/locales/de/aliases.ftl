@@ -2,7 +2,7 @@
 
 alias-none = Du hast keine Kürzel.
 alias-unknown = Dieses Kürzel hast du nicht.
-input-not-aliases = kürzel, kuerzel, vergiss, ende, n, s, o, w, ob, u
+input-not-aliases = kürzel, vergiss, ende, beenden, n, s, o, w, ob, u
 alias-reserved = `{ $name }` muss seine Bedeutung behalten.
 alias-bad-name = Ein Kürzel besteht aus bis zu { $most } Buchstaben und Ziffern.
 alias-too-long = Das ist zu lang für ein Kürzel.

@@ -8,34 +8,34 @@ command-get =
 command-drop =
     Lässt etwas fallen.
     DING kann `laterne`, `2.pfeil`, `3 pfeile`, `alle pfeile` oder `alles` sein, oder `5 münzen`.
-    .words = wirf, werfe
+    .words = wirf, werfe, lass, lasse
     .usage = wirf DING [weg]
 command-inventory = Zeigt, was du bei dir hast.
     .words = inventar, i
 command-put =
     Legt etwas in einen Behälter.
     DING kann `laterne`, `2.pfeil`, `3 pfeile`, `alle pfeile` oder `alles` sein.
-    .words = lege, leg, stecke, steck
+    .words = lege, leg, stecke, steck, tu, tue, pack, packe
     .usage = lege DING in BEHÄLTER
 command-give =
     Gibt jemandem etwas: `gib udo den apfel`.
     DING kann `laterne`, `2.pfeil`, `3 pfeile`, `alle pfeile` oder `alles` sein, oder `5 münzen`.
     .words = gib, gebe
-    .form-1 = gib <thing:ding> [an] <somebody:jemanden>
+    .form-1 = gib <thing:ding> [an] <somebody:empfänger>
 command-wear =
-    Zieht etwas an, anstelle dessen, was du dort getragen hast: `zieh mantel an`.
+    Legt etwas an, anstelle dessen, was du dort getragen hast: `zieh mantel an`, `setz helm auf`.
     `trage alles` füllt jede freie Stelle.
     .words = trage, trag, zieh, ziehe, setz, setze, halte
     .usage = trage DING
 command-wield = Nimmt eine Waffe in die Hand, anstelle einer anderen.
-    .words = zücke, zuecke, führe
+    .words = zücke, führe
     .usage = zücke WAFFE
 command-remove = Zieht etwas aus oder steckt eine Waffe weg. `zieh mantel aus` geht auch.
     .words = entferne
     .usage = entferne DING
 command-equipment = Zeigt, was du am Körper und in der Hand trägst.
-    .words = ausrüstung, ausruestung
-command-use = Benutzt etwas: einen Trank, einen Stab, einen Hebel.
+    .words = ausrüstung
+command-use = Benutzt etwas: ein Werkzeug, ein Heilmittel, einen Hebel.
     .words = benutze, verwende, gieße, entzünde
     .usage = benutze DING [auf ZIEL]
 command-eat = Isst etwas.

@@ -1,7 +1,7 @@
 ### Von einem Sprachmodell übersetzt. Translated by a language model.
 
 command-score = Zeigt, wie es dir geht.
-    .words = zustand, werte, gesundheit
+    .words = zustand, werte, gesundheit, punkte
 command-who = Zeigt, wer gerade spielt.
     .words = wer
 command-pronouns = Legt fest, wie das Spiel von dir spricht.
@@ -17,7 +17,7 @@ command-say = Spricht zu allen im Raum.
     .words = sag, sage, '
     .usage = sag TEXT
 command-tell = Spricht zu einer Person, wo immer sie ist.
-    .words = erzähle, erzähl, erzaehle
+    .words = erzähle, erzähl
     .form-1 = erzähle <player:name> <words:text>
 command-reply = Antwortet auf das letzte `erzähle`.
     .words = antworte
@@ -31,7 +31,7 @@ command-talk = Spricht mit einer Figur des Spiels.
 command-channels =
     Zeigt die Kanäle, oder schaltet einen an oder aus.
     Um auf einem zu sprechen, beginne mit seinem Namen: `plausch Hallo!` Der Name allein zeigt, was zuletzt gesagt wurde.
-    .words = kanäle, kanaele, kanal
+    .words = kanäle, kanal
     .form-1 = kanäle
     .form-2 = kanäle <state:zustand> <name>
     .form-3 = kanäle <name> <state:zustand>
@@ -42,7 +42,7 @@ command-socials = Zeigt die Gesten, etwa `winke` und `umarme anna`.
 command-alias =
     Zeigt deine Kürzel, oder legt eines an.
     `;` trennt Befehle, `$1` bis `$9` sind die Wörter nach dem Kürzel, und `$*` sind alle: `kürzel nt nimm $1;trage $1`. Ohne diese kommen die Wörter ans Ende.
-    .words = kürzel, kuerzel
+    .words = kürzel
     .usage = kürzel [NAME [BEFEHLE]]
 command-unalias = Löscht ein Kürzel.
     .words = vergiss

@@ -2,27 +2,27 @@
 
 wear-what = Was willst du { $verb ->
         [wield] zücken
-       *[wear] anziehen
+       *[wear] anlegen
     }?
 wear-already = Du trägst {the-item.acc} schon.
 input-hold = halte
 wear-carry = Es reicht, {the-item.acc} bei dir zu haben.
 wear-cannot = Du kannst {the-item.acc} nicht { $verb ->
         [wield] zücken
-       *[wear] anziehen
+       *[wear] anlegen
     }.
 wear-nothing = Du hast nichts mehr, was du { $verb ->
         [wield] zücken
-       *[wear] anziehen
+       *[wear] anlegen
     } könntest.
-wear = {actor} [ziehst|zieht|ziehen] {item.acc} an.
+wear = {actor} [legst|legt|legen] {item.acc} an.
 wield = {actor} [zückst|zückt|zücken] {item.acc}.
-remove = {actor} [ziehst|zieht|ziehen] {item.acc} aus.
+remove = {actor} [trägst|trägt|tragen] {the-item.acc} nicht mehr.
 remove-weapon = {actor} [steckst|steckt|stecken] {item.acc} weg.
 remove-not-worn = Das trägst du nicht.
-remove-what = Was willst du ausziehen?
+remove-what = Was willst du nicht mehr tragen?
 equipment-none = Du trägst nichts Besonderes, und deine Hände sind leer.
-equipment = Du trägst:
+equipment = Deine Ausrüstung:
 
 slot-weapon = Waffe
 slot-shield = Schild

@@ -1,7 +1,7 @@
 ### Von einem Sprachmodell übersetzt. Translated by a language model.
 
 examine-self = Du siehst aus wie immer.
-examine-plain = An {the-item.dat} fällt dir nichts Besonderes auf.
+examine-plain = {the-item} [siehst|sieht|sehen] ganz gewöhnlich aus.
 examine-health = {the-item.they} [bist|ist|sind] { $condition ->
         [unhurt] unverletzt
         [scratched] leicht verletzt
@@ -9,18 +9,18 @@ examine-health = {the-item.they} [bist|ist|sind] { $condition ->
         [badly-wounded] schwer verwundet
        *[dying] dem Tode nahe
     }.
-examine-worn = {the-item.they} [trägst|trägt|tragen]:
+examine-worn = Ausrüstung:
 examine-open = {the-item.they} [bist|ist|sind] offen.
 examine-locked = {the-item.they} [bist|ist|sind] abgeschlossen.
 examine-closed = {the-item.they} [bist|ist|sind] geschlossen.
 examine-empty = {the-item.they} [bist|ist|sind] leer.
-examine-holds = {the-item.they} [enthältst|enthält|enthalten]:
-container-holds = {the-item} [enthältst|enthält|enthalten]:
-examine-weight = Gewicht: { $pounds } Pfund.
-examine-worth = Gewicht: { $pounds } Pfund. Wert: { $coins }.
-examine-damage = Schaden: { $min } bis { $max }, { $kind }.
-examine-slot = Getragen an: { $slot }.
-examine-gives = Gibt: { $bonuses }.
+examine-holds = Inhalt:
+container-holds = {the-item} [hast|hat|haben] diesen Inhalt:
+examine-weight = Gewicht: { $pounds }.
+examine-worth = Gewicht: { $pounds }. Wert: { $coins }.
+examine-damage = Schaden: { $min } bis { $max } ({ $kind }).
+examine-slot = Platz in der Ausrüstung: { $slot }.
+examine-gives = Wirkung: { $bonuses }.
 examine-bonus = { $by } { $what ->
         [armor] Rüstung
         [damage] Schaden
@@ -30,16 +30,16 @@ examine-bonus = { $by } { $what ->
         [stamina] Ausdauer
        *[wits] Verstand
     }
-examine-resists = { $by } % gegen { $kind }
+examine-resists = { $by } % Schutz ({ $kind })
 examine-charges = Noch { $count } { $count ->
         [one] Anwendung
        *[other] Anwendungen
     }.
 examine-verbs = Du könntest versuchen: { $verbs }.
 
-damage-physical = Waffengewalt
+damage-physical = physisch
 damage-fire = Feuer
 damage-frost = Frost
 damage-lightning = Blitz
 damage-poison = Gift
-damage-holy = Heiliges
+damage-holy = heilig

@@ -6,7 +6,7 @@ help-topics = Themen für `hilfe THEMA`: { $names }.
 help-naming =
     .names = benennen, dinge, grammatik
     .text =
-        Der Anfang eines Befehls oder Namens genügt, groß oder klein, mit oder ohne Umlautpunkte: `ni lat` nimmt eine Laterne.
+        Der Anfang eines Befehls oder Namens genügt, groß oder klein, mit `ü`, `ue` oder `u`: `ni lat` nimmt eine Laterne. Auch der letzte Teil eines Wortes genügt: `tür` für eine Stahltür.
           2.wache      die zweite Wache im Raum
           3 pfeile     bis zu drei davon
           alle pfeile  jeden Pfeil

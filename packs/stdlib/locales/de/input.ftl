@@ -15,16 +15,18 @@ input-ordinals =
     achte achter achtes achten achtem
     neunte neunter neuntes neunten neuntem
     zehnte zehnter zehntes zehnten zehntem
-input-numbers = eins ein eine einen, zwei, drei, vier, fünf fuenf, sechs, sieben, acht, neun, zehn, elf, zwölf zwoelf
+input-numbers = eins ein eine einen, zwei, drei, vier, fünf, sechs, sieben, acht, neun, zehn, elf, zwölf
 input-endings =
     -er > -en, -er > -em, -er > -es, -es > -en, -es > -em, -es > -er
     -e > -er, -e > -em, - > -n, - > -en, - > -e, - > -s
+input-compounds = 3
 input-particles =
-    get auf > get, get mit > get, get ab > remove
+    get auf > get, get mit > get, get ab > remove, get heraus > get, get raus > get
     put an > wear, put um > wear, put ab > drop, put hin > drop, put weg > drop, drop weg > drop, drop hin > drop
+    drop fallen > drop, drop liegen > drop, put hinein > put, put rein > put, put ein > get
     wear an > wear, wear auf > wear, wear über > wear, wear aus > remove, wear ab > remove
     open auf > open, open zu > close, close auf > unlock, close ab > lock, close zu > close
-    look an > look, talk an > talk
+    look an > look, look auf > look, talk an > talk, run nach > run
 
 find-above-zero = Die Zahl muss größer als null sein.
 find-only-one = Das geht nur mit einem auf einmal.
@@ -37,7 +39,7 @@ nothing-happens = Nichts geschieht.
 
 input-verbs-first = lies, suche, such, durchsuche
 input-verbs-after =
-    betritt, entriegle, entzünde, gieße, heb, hebe, iss, klettere, mach, mache, öffne, oeffne, schau, schaue
+    betritt, entriegle, entzünde, gieße, heb, hebe, iss, klettere, mach, mache, öffne, schau, schaue
     schließe, schließ, setz, setze, sieh, trink, trinke, verriegle, zieh, ziehe
 input-look-short = l
 input-prepositions = an, am, auf, gegen, in, im, ins, mit, um, zu

@@ -5,7 +5,7 @@ coins = { $count } { $count ->
        *[other] Münzen
     }
 
-input-coins = münze, münzen, muenze, muenzen, gold, geld
+input-coins = münze, münzen, gold, geld
 input-thousands = {"."}
 pay-nobody = Es gibt niemanden mehr, der das Geld bekommen könnte.
 pay-cannot-afford = {the-item} [kannst|kann|können] { $coins } nicht aufbringen.
@@ -13,7 +13,7 @@ pay-short = Du brauchst { $coins } und hast { $held ->
         [0] keine
        *[other] nur { $held }
     }.
-purse-full = So viel passt in keinen Geldbeutel.
+purse-full = So viel Geld kann niemand bei sich haben.
 coins-none = Du hast keine Münzen.
 coins-whole = Münzen gibt es nur ganz.
 coins-only = Du hast nur { $coins }.
@@ -26,7 +26,7 @@ move-cannot = Du kannst {the-item.acc} nicht { $verb ->
         [give] weggeben
        *[part] hergeben
     }.
-move-worn = Du musst {the-item.acc} erst ausziehen: `entferne`.
+move-worn = Du trägst {the-item.acc} noch. Das änderst du mit `entferne`.
 
 put-in-itself = Du kannst {the-item.acc} nicht in sich selbst legen.
 put-in-contents = Du kannst {the-item.acc} nicht in etwas legen, das darin liegt.
@@ -47,7 +47,7 @@ input-from = aus, von, vom
 get-nothing = Hier gibt es nichts zu nehmen.
 get = {actor} [nimmst|nimmt|nehmen] {item.acc}.
 is-empty = {the-item} [bist|ist|sind] leer.
-get-not-inside = So etwas ist nicht in {the-item.dat}.
+get-not-inside = {the-item} [enthältst|enthält|enthalten] nichts dergleichen.
 get-from = {actor} [nimmst|nimmt|nehmen] {item.acc} aus {the-target.dat}.
 drop-what = Was willst du fallen lassen?
 drop = {actor} [lässt|lässt|lassen] {item.acc} fallen.
@@ -59,9 +59,9 @@ give-refused = {the-item} [willst|will|wollen] das nicht haben.
 give = {actor} [gibst|gibt|geben] {the-target.dat} {item.acc}.
 give-no-use = {the-target} [kannst|kann|können] {the-item.acc} gerade nicht gebrauchen.
 inventory-empty = Du hast nichts bei dir.
-inventory = Du hast bei dir:
+inventory = Dein Inventar:
 inventory-coins = Du hast { $coins }.
-inventory-load = Das sind { $count } von { $capacity } Dingen und { $weight } von { $max_weight } Pfund.
+inventory-load = Das sind { $count } von { $capacity } Dingen. Gewicht: { $weight } von { $max_weight }.
 
 use-what = Was willst du { $verb ->
         [eat] essen

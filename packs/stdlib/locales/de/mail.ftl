@@ -24,7 +24,7 @@ note-which = { $count ->
 input-list = liste
 input-read = lies, lese, lesen
 
-input-mail-delete = lösche, loesche, löschen
+input-mail-delete = lösche, löschen
 input-mail-send = an, sende, schreibe, schreib
 mail-unread = Du hast { $count } { $count ->
         [one] ungelesenen Brief
@@ -40,22 +40,22 @@ mail-held = `post lösche NUMMER` schafft Platz für { $count } { $count ->
         [one] weiteren Brief
        *[other] weitere Briefe
     }.
-mail-deleted = Du verbrennst den Brief.
+mail-deleted = Der Brief ist gelöscht.
 mail-whom = An wen soll der Brief gehen?
 mail-gone = Diese Spielfigur gibt es nicht mehr.
-mail-full = Der Briefkasten von { $name } ist voll.
+mail-full = Das Postfach von { $name } ist voll.
 mail-too-many = { $name } hat schon { $most } Briefe von dir.
 mail-sent = Dein Brief an { $name } ist unterwegs.
 mail-from-game = Spielleitung
 mail-arrived = Ein Brief von { $name } ist angekommen. Gib `post` ein.
 
 input-board-post = schreibe, schreib
-input-board-remove = entferne, lösche, loesche
+input-board-remove = entferne, lösche
 board-empty = Es hängen keine Zettel daran. `brett schreibe BETREFF` hängt einen auf.
 board-how = `brett lies NUMMER` zeigt einen Zettel, und `brett schreibe BETREFF` hängt einen auf.
 board-none = Du siehst hier kein schwarzes Brett.
 board-not-yours = Du kannst nur deine eigenen Zettel abnehmen.
-board-remove = {actor} [nimmst|nimmt|nehmen] einen Zettel von {the-item.dat} ab.
+board-remove = {actor} [nimmst|nimmt|nehmen] einen Zettel ab.
 board-usage = Gib `brett`, `brett lies NUMMER`, `brett schreibe BETREFF` oder `brett entferne NUMMER` ein.
 board-gone = Das Brett ist nicht mehr da.
 board-staff-only = Hier darf nur das Team etwas aufhängen.
@@ -64,7 +64,7 @@ board-too-many = Du hast hier schon { $most } Zettel. Nimm erst einen ab.
 board-post = {actor} [heftest|heftet|heften] einen Zettel an {the-item.acc}.
 
 input-editor-show = .zeige, .zeig
-input-editor-undo = .zurück, .zurueck
+input-editor-undo = .zurück
 input-editor-cancel = .abbruch
 editor-keys = Beende ihn mit `.` allein. `.zeige` zeigt ihn, `.zurück` nimmt eine Zeile zurück, und `.abbruch` verwirft ihn.
 editor-begin = Schreib deinen Text. { editor-keys }

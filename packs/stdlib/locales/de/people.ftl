@@ -9,7 +9,7 @@ score-mana = Mana: { $gauge }
 score-purse = Geld: { $coins }
 score-stats = Stärke { $strength }, Geschick { $agility }, Ausdauer { $stamina }, Verstand { $wits }.
 score-effect = { $name } ({ $seconds } s)
-score-effects = Du bist { $effects }.
+score-effects = Effekte: { $effects }.
 
 who = { $count ->
         [0] Niemand spielt.

@@ -11,13 +11,15 @@ direction-northwest = Nordwesten
 direction-southeast = Südosten
 direction-southwest = Südwesten
 direction-in = hinein
+    .words = hinein, rein, herein
 direction-out = hinaus
+    .words = hinaus, raus, heraus
 
 nowhere = Du bist nirgendwo.
 
 go-where = Wohin willst du gehen?
 go-no-exit = Dorthin führt kein Weg.
-input-towards = nach, zum, zur, in, ins
+input-towards = nach, zu, zum, zur, in, ins, durch, auf, aufs, der, die, das, den, dem
 follow-step = Du folgst {the-target.dat}.
 frozen = Du bist eingefroren.
 is-closed = {the-item} [bist|ist|sind] geschlossen.
@@ -39,7 +41,11 @@ leave-by = {item} [gehst|geht|gehen] in Richtung { $exit }.
 leave-secretly = {item} [schleichst|schleicht|schleichen] davon.
 leave-game = {item} [hast|hat|haben] das Spiel verlassen.
 vanish = {item} [verschwindest|verschwindet|verschwinden].
-arrive-from = {item} [kommst|kommt|kommen] von { $label }.
+arrive-from = {item} [kommst|kommt|kommen] von { $direction ->
+        [in] drinnen
+        [out] draußen
+       *[other] { $label }
+    }.
 arrive = {item} [kommst|kommt|kommen] an.
 enter-game = {item} [hast|hat|haben] das Spiel betreten.
 appear = {item} [erscheinst|erscheint|erscheinen].
@@ -60,7 +66,7 @@ follow-nobody = Du folgst niemandem.
 follow-thing = {the-item} [gehst|geht|gehen] nirgendwohin.
 follow-unwanted = {the-item} [willst|will|wollen] deine Gesellschaft nicht.
 follow-circle = {the-item} [folgst|folgt|folgen] dir, ihr würdet also im Kreis laufen.
-follow-start = {actor} [folgst|folgt|folgen] jetzt {the-target.dat}.
+follow-start = {actor} [folgst|folgt|folgen] {the-target.dat} ab jetzt.
 follow-stop = {actor} [folgst|folgt|folgen] {the-target.dat} nicht mehr.
 lose-whom = Wen willst du abschütteln?
 lose-nobody = Niemand mit diesem Namen folgt dir.
@@ -71,7 +77,7 @@ map-legend =
 map-spoken = { $way }: { $place }.
 map-unexplored = unerforscht
 
-input-around = um, dich um, umher, hier
+input-around = um, dich um, mich um, dich hier um, umher, hier
 input-inside = in, ins, im
 input-letter = brief, post
 input-note = zettel, notiz

@@ -1,23 +1,23 @@
 ### Von einem Sprachmodell übersetzt. Translated by a language model.
 
 say = {the-actor} [sagst|sagt|sagen]: „{words}“
-tell-sent = Du erzählst { $name }: „{words}“
-tell-received = { $name } erzählt dir: „{words}“
+tell-sent = Nachricht an { $name }: „{words}“
+tell-received = Nachricht von { $name }: „{words}“
 muted = Du bist stummgeschaltet.
 say-what = Was willst du sagen?
 emote-what = Was willst du darstellen?
 reply-what = Was willst du antworten?
 input-tell-me = mir
-reply-nobody = Dir hat niemand etwas erzählt.
+reply-nobody = Dir hat noch niemand eine Nachricht geschickt.
 reply-gone = Diese Spielfigur gibt es nicht mehr.
 tell-self = Das wusstest du schon.
 tell-link-lost = { $name } hat die Verbindung verloren und sieht es vielleicht nicht.
 
 talk-whom = Mit wem willst du sprechen?
 input-talk-with = mit
-input-about = über, ueber, nach, wegen
+input-about = über, nach, wegen
 input-topic-articles = der, die, das, den, dem
-talk-player = Mit Mitspielern sprichst du über `sag` oder `erzähle`.
+talk-player = Für Mitspieler gibt es `sag` und `erzähle`.
 talk-silence = {the-item} [antwortest|antwortet|antworten] nicht.
 
 channel-quiet = Auf dem Kanal { $name } wurde zuletzt nichts gesagt.

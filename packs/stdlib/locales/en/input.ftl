@@ -11,8 +11,11 @@ input-ordinals = first, second, third, fourth, fifth
 input-numbers = one, two, three, four, five, six, seven, eight, nine, ten
 # What else each word of a name answers to. Every rule that fits counts. They are never shown.
 input-endings = - > -s
+# With 3, `tür` finds a `Stahltür` if nothing else fits: the fewest letters of a compound's last part.
+# 0 is for a language that does not join its nouns.
+input-compounds = 0
 # `COMMAND PARTICLE > COMMAND`, for a word that comes first or last: `put cap on`. Commands have their
-# English names here. The first may be get, drop, put, wear, open, close, lock, unlock, look or talk.
+# English names here. The first may be get, drop, put, wear, open, close, lock, unlock, look, run or talk.
 input-particles = get off > remove, get up > get, put on > wear, put down > drop
 
 find-above-zero = You need to give a number above zero.

@@ -9,14 +9,17 @@ direction-northeast = northeast
 direction-northwest = northwest
 direction-southeast = southeast
 direction-southwest = southwest
+# An exit with either key is also typed as any of its `.words`.
 direction-in = in
+    .words = in
 direction-out = out
+    .words = out
 
 nowhere = You are nowhere at all.
 
 go-where = Go where?
 go-no-exit = You can't go that way.
-# May come before an exit or a direction.
+# May come before an exit or a direction. Two may come before an exit.
 input-towards = to
 follow-step = You follow {the-target}.
 frozen = You are frozen.

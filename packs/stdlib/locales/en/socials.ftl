@@ -2,6 +2,9 @@ socials-whom = { $name } whom?
 # Passed over around a name: `smile at bob`.
 input-social-particles = at, to
 socials = Type one alone, or with somebody's name:
+# Unless it is empty, `help` on a social shows this and then the list of them.
+# $name - the social
+socials-help = {""}
 
 # The first of the words is shown. A command that starts with one of them would take its place.
 social-applaud =

@@ -7,6 +7,7 @@ use mudhost_stdlib_types::{
 
 use super::{
     grammar::Grammar,
+    input::shortest_last_part,
     name,
     nouns::Noun,
     rules::inflections,
@@ -20,6 +21,15 @@ pub fn find_one(world: &World, query: Find) -> Outcome<Entity> {
 }
 
 pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
+    find_by(world, query, true)
+}
+
+/// For words that have another meaning, which beats the last part of a compound.
+pub fn find_one_without_compounds(world: &World, query: Find) -> Outcome<Entity> {
+    Ok(find_by(world, query.one(), false)?[0])
+}
+
+fn find_by(world: &World, query: Find, tries_compounds: bool) -> Outcome<Vec<Entity>> {
     let vocabulary = vocabulary(world);
     let Ok(Wanted { mut quantity, mut words, literal }) = vocabulary.parse(&query.words) else {
         return refuse(msg!(world, "find-above-zero"));
@@ -41,6 +51,15 @@ pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
     let mut matches = names.matching(&words, &among);
     if matches.is_empty() && query.scope == Scope::Reach {
         matches = names.matching(&words, &bags_within_bags(world, query.actor));
+    }
+    if matches.is_empty()
+        && tries_compounds
+        && let Some(shortest) = shortest_last_part(world)
+    {
+        // A gift for an absent Anna must not go to Johanna.
+        let things = among.iter().filter(|&&it| !world.has::<Account>(it));
+        let fitting = things.filter(|&&it| names.fits_compounds(&words, it, shortest));
+        matches = fitting.map(|&it| (it, false)).collect();
     }
     if !matches!(quantity, Quantity::Nth(_)) {
         let preferred = |&(it, _): &(Entity, bool)| it != query.actor && is(world, it, query.sort);
@@ -142,16 +161,34 @@ impl Names<'_> {
     }
 
     fn fit(&self, words: &[String], entity: Entity) -> Option<bool> {
-        let Self { grammar, filler, endings } = self;
-        let description: Description = grammar.world.get(entity)?;
-        let mut known = filler.words_of(&description.name);
-        known.extend(description.keywords.iter().flat_map(|it| filler.words_of(it)));
-        typed::fit(words, &known).or_else(|| {
-            let inflected: Vec<_> = known.iter().flat_map(|it| inflections(it, endings)).collect();
-            let noun = Noun::of(grammar.world, entity, description);
-            let forms = noun.plural(grammar).into_iter().chain(noun.forms.of.into_values());
-            known.extend(inflected.into_iter().chain(forms.flat_map(|it| filler.words_of(&it))));
-            typed::fit(words, &known)
+        let description = self.grammar.world.get(entity)?;
+        let known = self.own_words(&description);
+        typed::fit(words, &known)
+            .or_else(|| typed::fit(words, &self.with_forms(known, entity, description)))
+    }
+
+    fn fits_compounds(&self, words: &[String], entity: Entity, shortest: usize) -> bool {
+        self.grammar.world.get(entity).is_some_and(|description| {
+            let known = self.with_forms(self.own_words(&description), entity, description);
+            typed::fits_compounds(words, &known, shortest)
         })
+    }
+
+    fn own_words(&self, Description { name, keywords, .. }: &Description) -> Vec<String> {
+        [name].into_iter().chain(keywords).flat_map(|it| self.filler.words_of(it)).collect()
+    }
+
+    fn with_forms(
+        &self,
+        mut known: Vec<String>,
+        entity: Entity,
+        description: Description,
+    ) -> Vec<String> {
+        let Self { grammar, filler, endings } = self;
+        let inflected: Vec<_> = known.iter().flat_map(|it| inflections(it, endings)).collect();
+        let noun = Noun::of(grammar.world, entity, description);
+        let forms = noun.plural(grammar).into_iter().chain(noun.forms.of.into_values());
+        known.extend(inflected.into_iter().chain(forms.flat_map(|it| filler.words_of(&it))));
+        known
     }
 }

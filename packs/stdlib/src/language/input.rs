@@ -16,11 +16,18 @@ pub fn vocabulary(world: &World) -> Vocabulary {
     Vocabulary::new(filler(world), &words!(world, "input-all"), &ordinals, &numbers)
 }
 
+/// The fewest letters by which the last part of a compound is found, in a language that has those.
+pub fn shortest_last_part(world: &World) -> Option<usize> {
+    msg!(world, "input-compounds").to_string().trim().parse().ok().filter(|&it| it > 0)
+}
+
 /// The words for something that data names by a key, such as the social `smile`. The key is
 /// understood in every language, so that trees can perform it.
 pub fn words_for(world: &World, kind: &str, key: &str) -> Words {
     let own = world.translate(&format!("{kind}-{key}.words"), &[]).filter(|it| !it.is_empty());
-    Words::new(own.unwrap_or_else(|| key.into()), key.into())
+    // Each is typed as a line's first word, so a space is as good as a comma.
+    let own = own.map(|it| it.to_string().replace(char::is_whitespace, ","));
+    Words::new(own.as_deref().unwrap_or(key).into(), key.into())
 }
 
 /// How a key of some kind is shown. One that the catalogue lacks is shown as it is.

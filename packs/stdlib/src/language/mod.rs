@@ -15,12 +15,12 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Details, Forms, ListNames, NameOf, Phrase, Unseen};
 
 pub use act::{about_heap, act, phrase, refuse_with};
-pub use find::{find, find_one, within_reach};
+pub use find::{find, find_one, find_one_without_compounds, within_reach};
 pub use grammar::{Grammar, push_capitalized};
-pub use input::{filler, label, vocabulary, with_particles, words_for};
+pub use input::{filler, label, shortest_last_part, vocabulary, with_particles, words_for};
 pub use nouns::gender_of;
 use nouns::{Noun, PLAIN};
-pub use typed::{Filler, Quantity, after_word, first_word, split_at_word, split_pair};
+pub use typed::{Filler, Quantity, after_word, first_word, spellings, split_at_word, split_pair};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();

@@ -1,6 +1,6 @@
 //! The shape of what players type, before any of it is matched with the world.
 
-use mudhost_pack_api::prelude::*;
+use mudhost_pack_api::{prelude::*, spelled_out};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quantity {
@@ -22,12 +22,17 @@ pub struct Wanted {
 #[derive(Debug)]
 pub struct NotAboveZero;
 
+/// What a known word may be typed as, folded: `tur` and `tuer`.
+pub fn spellings(known: &str) -> impl Iterator<Item = String> + use<> {
+    [fold(known)].into_iter().chain(spelled_out(known))
+}
+
 /// Folded words that mean nothing in a name, such as `the`.
 pub struct Filler(Vec<String>);
 
 impl Filler {
     pub fn new(words: &Words) -> Self {
-        Self(words.understood().map(fold).collect())
+        Self(words.understood().flat_map(spellings).collect())
     }
 
     pub fn has(&self, folded: &str) -> bool {
@@ -39,12 +44,18 @@ impl Filler {
         fold(phrase).split_whitespace().filter(|it| !self.has(it)).map(Into::into).collect()
     }
 
+    /// Whether typed words, as [`Self::without`] leaves them, are a known phrase.
+    pub fn is_phrase(&self, typed: &[String], known: &str) -> bool {
+        spellings(known).any(|it| self.without(&it) == typed)
+    }
+
     /// The folded words that a name answers to.
     pub fn words_of(&self, name: &str) -> Vec<String> {
-        let (name, mut words) = (fold(name), Vec::new());
-        for word in name.split_whitespace() {
+        let mut words = Vec::new();
+        let has_several = name.contains(char::is_whitespace);
+        for word in name.split_whitespace().flat_map(spellings) {
             let word = word.trim_matches(|it: char| !it.is_alphanumeric());
-            if !name.contains(' ') || !self.has(word) {
+            if !has_several || !self.has(word) {
                 words.push(word.into());
             }
             words.extend(
@@ -64,13 +75,15 @@ pub struct Vocabulary {
 impl Vocabulary {
     /// `ordinals` and `numbers` count from one, with spaces between the spellings of each.
     pub fn new(filler: Filler, all: &Words, ordinals: &Words, numbers: &Words) -> Self {
-        let mut quantities: Vec<_> = all.understood().map(|it| (fold(it), Quantity::All)).collect();
+        let mut quantities: Vec<_> =
+            all.understood().flat_map(spellings).map(|it| (it, Quantity::All)).collect();
         let kinds = [(ordinals, Quantity::Nth as fn(usize) -> Quantity), (numbers, Quantity::UpTo)];
         for (words, quantity) in kinds {
             let english = words.understood().skip(words.iter().count());
-            for (spellings, value) in words.iter().zip(1..).chain(english.zip(1..)) {
-                quantities
-                    .extend(spellings.split_whitespace().map(|it| (fold(it), quantity(value))));
+            for (ways, value) in words.iter().zip(1..).chain(english.zip(1..)) {
+                quantities.extend(
+                    ways.split_whitespace().flat_map(spellings).map(|it| (it, quantity(value))),
+                );
             }
         }
         Self { filler, quantities }
@@ -128,6 +141,13 @@ impl Vocabulary {
         let known = self.filler.words_of(keywords);
         wanted.literal.and_then(|it| fit(&it, &known)).or_else(|| fit(&wanted.words, &known))
     }
+
+    /// As [`fits_compounds`], of a typed phrase and a list of keywords.
+    pub fn has_compounds(&self, typed: &str, keywords: &str, shortest: usize) -> bool {
+        let wanted = self.parse(typed).ok().filter(|it| !it.words.is_empty());
+        wanted
+            .is_some_and(|it| fits_compounds(&it.words, &self.filler.words_of(keywords), shortest))
+    }
 }
 
 /// A number too large to hold is as good as the largest.
@@ -157,6 +177,18 @@ pub fn fit(wanted: &[String], known: &[String]) -> Option<bool> {
     })
 }
 
+/// Whether each wanted word starts a known one, or is its last part, of at least `shortest` letters:
+/// `tur` in `stahltur`. One letter is no first part, so `eis` is not in `reis`.
+pub fn fits_compounds(wanted: &[String], known: &[String], shortest: usize) -> bool {
+    wanted.iter().all(|word| {
+        let is_last_part = |it: &str| {
+            word.chars().count() >= shortest
+                && it.strip_suffix(word.as_str()).is_some_and(|first| first.chars().count() > 1)
+        };
+        known.iter().any(|it| it.starts_with(word) || is_last_part(it))
+    })
+}
+
 /// The first word in lower case, and the rest.
 pub fn first_word(typed: &str) -> (String, &str) {
     let (word, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
@@ -167,8 +199,8 @@ pub fn first_word(typed: &str) -> (String, &str) {
 pub fn split_at_word(typed: &str, separators: &Words) -> Option<(String, String)> {
     let words: Vec<_> = typed.split_whitespace().collect();
     let folded: Vec<_> = words.iter().map(|it| fold(it)).collect();
-    let places = separators.understood().filter_map(|separator| {
-        let separator: Vec<_> = separator.split_whitespace().map(fold).collect();
+    let places = separators.understood().flat_map(spellings).filter_map(|separator| {
+        let separator: Vec<_> = separator.split_whitespace().collect();
         let at = folded.windows(separator.len()).rposition(|it| it == separator)?;
         Some((at + separator.len(), separator.len()))
     });
@@ -193,6 +225,8 @@ pub fn after_word<'t>(typed: &'t str, words: &Words) -> Option<&'t str> {
 /// The object of a verb of two words: `cap`, from `on cap` or `cap on`.
 pub fn without_particle<'t>(typed: &'t str, particle: &str) -> Option<&'t str> {
     let ((first, rest), (most, last)) = (typed.split_once(' ')?, typed.rsplit_once(' ')?);
-    let object = [(first, rest), (last, most)].into_iter().find(|it| fold(it.0) == fold(particle));
+    let object = [(first, rest), (last, most)]
+        .into_iter()
+        .find(|it| spellings(particle).any(|known| known == fold(it.0)));
     object.map(|it| it.1.trim())
 }

@@ -4,7 +4,7 @@ use std::{cell::OnceCell, collections::BTreeMap};
 
 use mudhost_pack_api::prelude::*;
 
-use crate::language::label;
+use crate::language::{label, spellings, words_for};
 
 #[derive(PartialEq)]
 pub struct Direction {
@@ -70,8 +70,8 @@ impl Compass {
 fn all_words(world: &World) -> Vec<(String, &'static Direction)> {
     let mut all = Vec::new();
     for direction in &DIRECTIONS {
-        let words = world.translate(&format!("command-{}.words", direction.name), &[]);
-        all.extend(Words::from(words.unwrap_or_default()).iter().map(|it| (fold(it), direction)));
+        let words = words_for(world, "command", direction.name);
+        all.extend(words.iter().flat_map(spellings).map(|it| (it, direction)));
     }
     all.extend(DIRECTIONS.iter().map(|it| (it.alias.into(), it)));
     all
@@ -79,6 +79,12 @@ fn all_words(world: &World) -> Vec<(String, &'static Direction)> {
 
 pub fn direction_named(world: &World, word: &str) -> Option<&'static Direction> {
     Compass::default().named(world, word)
+}
+
+/// All that an exit may be typed as, folded: its key, its label, and words such as `raus`.
+pub fn exit_spellings(world: &World, key: &str) -> Vec<String> {
+    let (label, words) = (exit_label(world, key), words_for(world, "direction", key));
+    [key, &label].into_iter().chain(words.iter()).flat_map(spellings).collect()
 }
 
 /// An exit's name as players see it.

@@ -4,7 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Entrance, Exit, ExitsFor, Position, Room};
 
 use super::{
-    directions::{Compass, DIRECTIONS, exit_label},
+    directions::{Compass, DIRECTIONS, exit_label, exit_spellings},
     doors::is_shut,
     room_of,
     shown::title,
@@ -101,7 +101,7 @@ pub fn exit_named(world: &World, viewer: Entity, typed: &str) -> Option<Exit> {
     let exits = exits_known_by(world, &compass, viewer, room);
     let (direction, folded) = (compass.named(world, typed), fold(typed));
     let called = |fits: &dyn Fn(&str) -> bool| {
-        exits.iter().find(|it| fits(&fold(&it.name)) || fits(&fold(&exit_label(world, &it.name))))
+        exits.iter().find(|it| exit_spellings(world, &it.name).iter().any(|name| fits(name)))
     };
     let exact = exits.iter().find(|it| it.name == direction.map_or(typed, |it| it.name));
     let found = exact.or_else(|| match direction {

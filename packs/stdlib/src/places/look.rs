@@ -17,8 +17,8 @@ use super::{
 use crate::{
     items::examining,
     language::{
-        Grammar, Heap, about_heap, after_word, describe, find_one, gender_of, heaps,
-        push_capitalized, vocabulary, with_particles,
+        Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
+        gender_of, heaps, push_capitalized, shortest_last_part, vocabulary, with_particles,
     },
     triggers::verbs,
 };
@@ -70,12 +70,14 @@ fn examine(world: &mut World, call: &Call) -> Outcome {
 
 fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Outcome {
     let is_direction = direction_named(world, typed).is_some();
+    let detail = detail(world, viewer, typed).filter(|(_, exact)| *exact || !is_direction);
     let found = if is_direction {
         refuse(msg!(world, "look-no-exit"))
+    } else if detail.is_some() {
+        find_one_without_compounds(world, Find::new(viewer, typed))
     } else {
         find_one(world, Find::new(viewer, typed))
     };
-    let detail = detail(world, viewer, typed).filter(|(_, exact)| *exact || !is_direction);
     // A thing comes first, unless the words are a detail's in full and only the start of its own.
     let is_named = |&thing: &Entity| {
         let Description { name, keywords, .. } = describe(world, thing);
@@ -88,7 +90,10 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
         (_, Some((text, _))) => world.tell(viewer, text.trim_end()),
         (found, None) => match exit_named(world, viewer, typed) {
             Some(exit) => beyond(world, viewer, &exit).map(|seen| world.tell(viewer, seen))?,
-            None => _ = found?,
+            None => match compound_detail(world, viewer, typed).filter(|_| !is_direction) {
+                Some(text) => world.tell(viewer, text.trim_end()),
+                None => _ = found?,
+            },
         },
     }
     Ok(())
@@ -96,19 +101,31 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
 
 /// The text, and whether the words were its own in full.
 fn detail(world: &World, viewer: Entity, typed: &str) -> Option<(String, bool)> {
-    let room = world.target::<Position>(viewer).filter(|_| sight::can_see(world, viewer))?;
     let spellings = match direction_named(world, typed) {
         Some(direction) => vec![direction.name.into(), exit_label(world, direction.name)],
         None => vec![typed.to_string()],
     };
     let vocabulary = vocabulary(world);
     let fit = |words: &str| spellings.iter().filter_map(|it| vocabulary.has_words(it, words)).max();
+    let details = details(world, viewer).into_iter();
+    details.filter_map(|(words, text)| Some((text, fit(&words)?))).min_by_key(|it| !it.1)
+}
+
+fn compound_detail(world: &World, viewer: Entity, typed: &str) -> Option<String> {
+    let (shortest, vocabulary) = (shortest_last_part(world)?, vocabulary(world));
+    let mut details = details(world, viewer).into_iter();
+    details.find(|(words, _)| vocabulary.has_compounds(typed, words, shortest)).map(|it| it.1)
+}
+
+/// The words and the text of each that somebody can see.
+fn details(world: &World, viewer: Entity) -> Vec<(String, String)> {
+    let room = world.target::<Position>(viewer).filter(|_| sight::can_see(world, viewer));
+    let Some(room) = room else { return vec![] };
     let owners = [room]
         .into_iter()
         .chain(world.sources::<Position>(viewer))
         .chain(sight::seen_by(world, viewer));
-    let details = owners.filter_map(|owner| world.get::<Details>(owner)).flat_map(|it| it.of);
-    details.filter_map(|(words, text)| Some((text, fit(&words)?))).min_by_key(|it| !it.1)
+    owners.filter_map(|owner| world.get::<Details>(owner)).flat_map(|it| it.of).collect()
 }
 
 pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {

@@ -30,12 +30,11 @@ pub fn register_rarer(pack: &mut Pack) {
 
 fn go(world: &mut World, call: &Call) -> Outcome {
     let typed = needed!(world, call, "go-where")?;
-    let shorter = after_word(typed, &words!(world, "input-towards"));
-    stroll(
-        world,
-        call.actor,
-        shorter.filter(|_| exit_named(world, call.actor, typed).is_none()).unwrap_or(typed),
-    )
+    let towards = words!(world, "input-towards");
+    // Two words may lead up to it: `in die schleuse`.
+    let mut readings = std::iter::successors(Some(typed), |it| after_word(it, &towards)).take(3);
+    let exit = readings.find(|it| exit_named(world, call.actor, it).is_some());
+    stroll(world, call.actor, exit.unwrap_or(typed))
 }
 
 /// A step that a player chooses, which ends any run.

@@ -4,7 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Destination, MOVEMENT, Position, Route, RouteBlocked, RouteEnded};
 
 use super::{destinations, directions::Compass, exits::exit_named, movement::walk};
-use crate::holds;
+use crate::{holds, language::with_particles};
 
 const LONGEST_RUN: usize = 100;
 const STEP: &str = "stdlib:step";
@@ -20,7 +20,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<RouteEnded>();
     pack.event::<RouteBlocked>();
     pack.system(MOVEMENT, take_steps).priority(30);
-    pack.command("run", run);
+    pack.command("run", |world, call| with_particles(world, call, "run", run));
 }
 
 /// Says whether they were on their way.

@@ -3,7 +3,11 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{ADD_TOPICS, HelpTopic};
 
-use crate::{language::capitalized, places::sight::is_staff};
+use super::socials;
+use crate::{
+    language::{capitalized, spellings},
+    places::sight::is_staff,
+};
 
 const FOR_BUILDERS: &str = "for-builders";
 
@@ -31,15 +35,20 @@ fn add_topics(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
         return Ok(());
     }
     let named = |fits: &dyn Fn(&str) -> bool| {
-        topics.iter().find(|it| it.names.iter().any(|name| fits(&fold(name))))
+        topics
+            .iter()
+            .find(|it| it.names.iter().flat_map(|name| spellings(name)).any(|name| fits(&name)))
     };
     let by_prefix = || named(&|name| name.starts_with(&wanted)).filter(|_| asked.pages.is_empty());
     if let Some(HelpTopic { names, text }) = named(&|name| name == wanted).or_else(by_prefix) {
         let title = Text::new().styled(Style::PLAIN.bold(), capitalized(world, &names[0]));
         asked.pages.push(title.plain("\n").plain(text.trim_end()));
     }
+    if asked.pages.is_empty() {
+        asked.pages.extend(socials::help_on(world, &wanted));
+    }
     for HelpTopic { names, text } in &topics {
-        let all = fold(&format!("{} {text}", names.join(" ")));
+        let all = Vec::from_iter(spellings(&format!("{} {text}", names.join(" ")))).join(" ");
         if wanted.split_whitespace().all(|word| all.contains(word)) {
             asked.mentions.push(names[0].clone());
         }

@@ -17,7 +17,7 @@ mod who;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{CharacterNamed, Speaking, Utterance};
 
-use crate::places::sight;
+use crate::{language::spellings, places::sight};
 
 /// The commands whose short prefixes belong to others.
 pub fn register_rarer(pack: &mut Pack) {
@@ -80,7 +80,7 @@ pub fn character_named(world: &World, typed: &str) -> Outcome<Entity> {
 fn characters_named(world: &World, typed: &str) -> Vec<Entity> {
     let (lower, folded, mut alike) = (typed.to_lowercase(), fold(typed), Vec::new());
     let exact = world.query::<&Account>().in_every_world().find(|character, account| {
-        let is_alike = fold(&account.name) == folded;
+        let is_alike = spellings(&account.name).any(|it| it == folded);
         alike.extend(is_alike.then_some(character));
         is_alike && account.name.to_lowercase() == lower
     });
@@ -92,7 +92,8 @@ fn characters_named(world: &World, typed: &str) -> Vec<Entity> {
 pub fn player_named(world: &World, viewer: Entity, typed: &str) -> Outcome<Entity> {
     let (lower, folded, mut fitting) = (typed.to_lowercase(), fold(typed), Vec::new());
     world.query::<&Account>().with::<InPlay>().in_every_world().for_each(|player, account| {
-        if fold(&account.name).starts_with(&folded) && sight::notices(world, viewer, player) {
+        let is_begun = spellings(&account.name).any(|it| it.starts_with(&folded));
+        if is_begun && sight::notices(world, viewer, player) {
             fitting.push((player, account.name.to_lowercase() == lower));
         }
     });

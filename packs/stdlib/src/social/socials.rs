@@ -5,8 +5,8 @@ use mudhost_stdlib_types::{Act, Find, Social, Walk};
 
 use super::cleared;
 use crate::{
-    language::{act, capitalized, find_one, words_for},
-    places::{directions::exit_label, exits::known_exits},
+    language::{act, capitalized, find_one, spellings, words_for},
+    places::{directions::exit_spellings, exits::known_exits},
     triggers::verbs,
 };
 
@@ -29,17 +29,38 @@ fn all(world: &World) -> Vec<(Social, Words)> {
     socials
 }
 
-/// With the name that is shown. A word in full comes before any that it starts.
+/// With the name that is shown. A word in full comes before any that it starts, and the
+/// language's own words come before a key: `wink` is short for the German `winke`.
 pub fn starting_with(world: &World, word: &str) -> Option<(Social, String)> {
     let (all, word) = (all(world), fold(word));
-    let begun = || all.iter().find(|it| it.1.iter().any(|it| fold(it).starts_with(&word)));
-    let (social, words) = all.iter().find(|it| it.1.contains(&word)).or_else(begun)?;
+    let having = |fits: &dyn Fn(&str) -> bool| {
+        all.iter().find(|it| it.1.iter().flat_map(spellings).any(|it| fits(&it)))
+    };
+    let (social, words) = having(&|it| it == word)
+        .or_else(|| having(&|it| it.starts_with(&word)))
+        .or_else(|| all.iter().find(|it| it.1.contains(&word)))?;
     Some((social.clone(), words.first().into()))
+}
+
+/// What a creature performs is written in a tree or a pack, which names a social by its key.
+fn meant_by(world: &World, actor: Entity, word: &str) -> Option<(Social, String)> {
+    let by_key = || all(world).into_iter().find(|it| it.0.name == word);
+    let keyed = (!world.has::<Account>(actor)).then(by_key).flatten();
+    keyed
+        .map(|(social, words)| (social, words.first().into()))
+        .or_else(|| starting_with(world, word))
+}
+
+/// The list of socials, if the word is one and the language has a heading for that.
+pub fn help_on(world: &World, word: &str) -> Option<Text> {
+    let (_, words) = all(world).into_iter().find(|it| it.1.contains(word))?;
+    let heading = msg!(world, "socials-help", name = words.first());
+    (!heading.is_empty()).then(|| listed(world, heading))
 }
 
 fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     let (exits, word) = (known_exits(world, typed.player), fold(&typed.word));
-    let is_typed = |key: &str| fold(key) == word || fold(&exit_label(world, key)) == word;
+    let is_typed = |key: &str| exit_spellings(world, key).contains(&word);
     let Some(exit) = exits.into_iter().find(|exit| is_typed(&exit.name)) else {
         return Ok(());
     };
@@ -48,7 +69,7 @@ fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outc
 }
 
 fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    let Some((social, name)) = starting_with(world, &typed.word) else { return Ok(()) };
+    let Some((social, name)) = meant_by(world, typed.player, &typed.word) else { return Ok(()) };
     typed.cancel();
     let actor = typed.player;
     if verbs::offer(world, actor, &format!("{} {}", typed.word, typed.args))? {
@@ -77,10 +98,13 @@ fn target(world: &World, actor: Entity, typed: &str) -> Outcome<Option<Entity>> 
     })
 }
 
-fn list(world: &mut World, call: &Call) -> Outcome {
+fn listed(world: &World, heading: Text) -> Text {
     let names: Vec<_> =
         all(world).into_iter().map(|(_, words)| words.first().to_string()).collect();
-    let heading = msg!(world, "socials").plain("\n");
-    world.tell(call.actor, heading.styled(Color::Cyan, names.join(" ")));
+    heading.plain("\n").styled(Color::Cyan, names.join(" "))
+}
+
+fn list(world: &mut World, call: &Call) -> Outcome {
+    world.tell(call.actor, listed(world, msg!(world, "socials")));
     Ok(())
 }

@@ -9,7 +9,9 @@ use mudhost_stdlib_types::{Find, OfferToVerbs, Position, VerbUsed, Verbs};
 
 use crate::{
     items::examining::is_creature,
-    language::{Filler, capitalized, filler, find, find_one, split_at_word, within_reach},
+    language::{
+        Filler, capitalized, filler, find, find_one, split_at_word, within_reach, words_for,
+    },
     places::sight,
 };
 
@@ -60,7 +62,7 @@ pub fn beside(
     }
     let is_short = words!(world, "input-look-short").contains(&call.word);
     let word = &if is_short {
-        words!(world, "command-look.words").first().into()
+        words_for(world, "command", "look").first().into()
     } else {
         call.word.clone()
     };
@@ -89,7 +91,7 @@ fn use_verb(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
         return emit(world, used);
     }
     let (filler, word) = (filler(world), [fold(&typed.word)]);
-    let offers = |thing| listed(world, thing).iter().any(|verb| filler.without(verb) == word);
+    let offers = |thing| listed(world, thing).iter().any(|verb| filler.is_phrase(&word, verb));
     if typed.args.is_empty() && sight::seen_by(world, actor).into_iter().any(offers) {
         return refuse(msg!(world, "verb-what", verb = capitalized(world, &typed.word)));
     }
@@ -103,7 +105,7 @@ fn emit(world: &mut World, used: VerbUsed) -> Outcome {
 /// The verb as its owner spells it.
 fn offered_by(world: &World, filler: &Filler, thing: Entity, wanted: &[String]) -> Option<String> {
     let mut verbs = world.get::<Verbs>(thing)?.words.into_iter();
-    verbs.find(|verb| is_well_formed(filler, verb) && filler.without(verb) == wanted)
+    verbs.find(|verb| is_well_formed(filler, verb) && filler.is_phrase(wanted, verb))
 }
 
 fn addressed(world: &World, actor: Entity, line: &str) -> Outcome<Option<VerbUsed>> {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fs};
 
 use mudhost_pack_api::{Entity, Role};
-use mudhost_stdlib_types::{Purse, Speaking};
+use mudhost_stdlib_types::{Position, Purse, Speaking};
 use mudhost_testkit::Game;
 use serde_json::json;
 
@@ -59,10 +59,49 @@ const STATION: &str = r#"
     do = [{ act = { actor = "$actor", text = "Dann [ziehst|zieht] {actor} den Hebel." } }]
 "#;
 
+const DOCK: &str = r#"
+    [entity.deck]
+    Description.name = "Das Dock"
+    Room = { exits = { "brücke" = "bruecke", out = "bruecke", south = "bruecke" }, doors.south = "tuer" }
+    Details.of = { "lämpchen" = "Es blinkt.", "sternkarte" = "Lauter Punkte.", "helm" = "Nur gemalt." }
+    Verbs.words = ["drücke knopf"]
+    Stocked.with = [{ template = "werkzeug" }, { template = "helm" }, { template = "kiste" }]
+    [entity.bruecke]
+    Description.name = "Die Brücke"
+    Room.exits = { in = "deck", north = "deck" }
+    Stocked.with = [{ template = "schluessel" }]
+    [entity.tuer]
+    Description.name = "eine Stahltür"
+    Openable.state = "closed"
+    [entity.robo]
+    Npc = {}
+    Description.name = "Robo"
+    [template.werkzeug]
+    Item = {}
+    Description = { name = "ein Schraubenschlüssel", pronouns = "he" }
+    [template.schluessel]
+    Item = {}
+    Description.name = "eine Schlüsselkarte"
+    [template.helm]
+    Item = {}
+    Description.name = "ein weißer Raumhelm"
+    [template.kiste]
+    Container = {}
+    Description.name = "eine Kiste"
+    [tree.knopf]
+    on = "VerbUsed.thing"
+    for = "deck"
+    do = [{ act = { actor = "$actor", text = "Es piept." } }]
+"#;
+
 fn station() -> (Game, Entity, Entity) {
+    game_of(STATION)
+}
+
+fn game_of(data: &str) -> (Game, Entity, Entity) {
     let config =
         "game.language = 'de'\npacks.stdlib = { starting_room = 'p:deck', starting_items = [] }";
-    let mut game = Game::setup().pack("stdlib").build(&pack(STATION)).config(config).start();
+    let mut game = Game::setup().pack("stdlib").build(&pack(data)).config(config).start();
     let (jurgen, udo) = (game.join("Jürgen"), game.join("Udo"));
     (game, jurgen, udo)
 }
@@ -105,8 +144,8 @@ fn things_are_taken_given_and_worn_in_their_cases() {
         Jürgen> lege MASSBAND in die kiste
         Du legst ein Maßband in die Kiste.
         Jürgen> schau die kiste an
-        An der Kiste fällt dir nichts Besonderes auf.
-        Sie enthält:
+        Die Kiste sieht ganz gewöhnlich aus.
+        Inhalt:
         ein Maßband
         Jürgen> nimm alles aus der kiste
         Du nimmst ein Maßband aus der Kiste.
@@ -115,16 +154,16 @@ fn things_are_taken_given_and_worn_in_their_cases() {
         Jürgen> nimm mantel
         Du nimmst einen Mantel.
         Jürgen> zieh den mantel an
-        Du ziehst einen Mantel an.
+        Du legst einen Mantel an.
         Jürgen> ausrüstung
-        Du trägst:
+        Deine Ausrüstung:
         Körper: ein Mantel
         Jürgen> zieh mantel aus
-        Du ziehst einen Mantel aus.
+        Du trägst den Mantel nicht mehr.
         Jürgen> leg mantel ab
         Du lässt einen Mantel fallen.
         Jürgen> i
-        Du hast bei dir:
+        Dein Inventar:
         ein Schraubenschlüssel (3)
         ein Maßband
         Du hast 1000 Münzen.
@@ -173,8 +212,8 @@ fn players_talk_gesture_and_write() {
         Du sagst: „Hallo {actor} [x] { $x }“
         Jürgen| Udo sagt: „Hallo {actor} [x] { $x }“
         Udo> erzähle jurgen {words} [x]
-        Du erzählst Jürgen: „{words} [x]“
-        Jürgen| Udo erzählt dir: „{words} [x]“
+        Nachricht an Jürgen: „{words} [x]“
+        Jürgen| Nachricht von Udo: „{words} [x]“
         Udo> lächle jürgen an
         Du lächelst Jürgen an.
         Jürgen| Udo lächelt dich an.
@@ -206,6 +245,81 @@ fn players_talk_gesture_and_write() {
     }
     game.configure("packs.stdlib = { starting_room = 'p:deck', starting_items = [] }").unwrap();
     assert!(game.run(udo, "channels").starts_with("chat (off) Talk about anything."));
+}
+
+/// Each line has the start of its answer after ` => `.
+fn answers(game: &mut Game, player: Entity, lines: &str) {
+    let wrong = lines.lines().filter_map(|line| {
+        let (typed, start) = line.trim().split_once(" => ").unwrap();
+        let answer = game.run(player, typed);
+        (!answer.starts_with(start)).then(|| format!("{typed} => {answer}"))
+    });
+    assert_eq!(Vec::from_iter(wrong), [""; 0]);
+}
+
+#[test]
+fn umlauts_are_spelled_out_and_a_compound_answers_to_its_last_part() {
+    let (mut game, _, udo) = game_of(DOCK);
+    answers(
+        &mut game,
+        udo,
+        "nimm schraubenschluessel => Du nimmst einen Schraubenschlüssel.
+        wirf schlüssel => Du lässt einen Schraubenschlüssel fallen.
+        nimm fuenf schluessel => Du nimmst einen Schraubenschlüssel.
+        nimm el => Das siehst du hier nicht.
+        schau gen => Das siehst du hier nicht.
+        schau laempchen => Es blinkt.
+        schau karte => Lauter Punkte.
+        schau helm => Nur gemalt.
+        druecke knopf => Es piept.
+        erzaehle juerg hi => Nachricht an Jürgen
+        laechle juergen an => Du lächelst Jürgen an.
+        hilfe tueren => Bewegung
+        ausgae => Süden
+        oeffne tür => Du öffnest die Stahltür.
+        geh sueden => Die Brücke
+        nimm schlüssel => Du nimmst eine Schlüsselkarte.
+        n => Das Dock
+        wirf schlüssel => Du lässt eine Schlüsselkarte fallen.
+        bruecke => Die Brücke",
+    );
+    game.reword("de", "stdlib", "input-compounds = 0");
+    answers(&mut game, udo, "wirf schlüssel => Das hast du nicht bei dir.");
+}
+
+#[test]
+fn commands_are_typed_as_people_speak() {
+    let (mut game, jurgen, udo) = game_of(DOCK);
+    answers(
+        &mut game,
+        udo,
+        "nimm helm => Du nimmst einen weißen Raumhelm.
+        gib helm => Es fehlt noch: EMPFÄNGER.
+        tu helm in kiste => Du legst
+        nimm helm aus der kiste heraus => Du nimmst
+        steck helm in kiste => Du legst
+        nimm helm aus kiste => Du nimmst
+        lass helm fallen => Du lässt
+        schau auf kiste => Die Kiste
+        umschauen => Das Dock
+        punkte => Udo
+        ? => Befehle
+        hilfe beenden => Eingabe: ende
+        hilfe lächle => `lächle` ist eine Geste.
+        wink jürgen zu => Du winkst Jürgen zu.
+        geh in die brücke => Die Brücke
+        rein => Das Dock
+        betritt die brücke => Die Brücke
+        lauf nach norden => Das Dock
+        geh raus => Die Brücke",
+    );
+    let (robo, dock) = (game.find("p:robo"), game.find("p:deck"));
+    game.world(|world| world.link(robo, Position::default(), dock));
+    game.read(jurgen);
+    game.world(|world| world.perform(robo, "wink"));
+    assert_eq!(game.read(jurgen), "Robo zwinkert.");
+    game.reword("de", "stdlib", "command-north =\n .words = bug vorn");
+    answers(&mut game, udo, "geh vorn => Das Dock");
 }
 
 #[test]

@@ -8,10 +8,10 @@ list-and = { $most } und { $last }
 command-help =
     Erklärt einen Befehl oder ein Thema.
     `hilfe befehle` listet alle Befehle auf, und `hilfe suche WÖRTER` durchsucht die ganze Hilfe.
-    .words = hilfe
+    .words = hilfe, ?
     .usage = hilfe [THEMA]
 command-quit = Verlässt das Spiel. Alles wird schon beim Spielen gespeichert.
-    .words = ende
+    .words = ende, beenden
 command-settings = Zeigt oder ändert Farbe, Breite, Seitenlänge, Eingabezeile und Vorlesemodus.
     .words = einstellungen
     .usage = einstellungen [NAME [WERT]]
@@ -43,8 +43,8 @@ only-players-answer = Nur Spielern kann eine Frage gestellt werden.
 question-closed = Diese Frage ist nicht mehr offen.
 question-first = Beantworte zuerst die Frage.
 
-missing-argument = { $name } fehlt.
-missing-choice = Eines von { $choices } fehlt.
+missing-argument = Es fehlt noch: { $name }.
+missing-choice = Es fehlt noch eines davon: { $choices }.
 argument-not-whole = { $name } muss eine ganze Zahl sein, nicht `{ $typed }`.
 argument-not-number = { $name } muss eine Zahl sein, nicht `{ $typed }`.
 argument-too-small = { $name } muss mindestens { $least } sein, nicht `{ $typed }`.

@@ -10,8 +10,8 @@ login-hint = Gib deinen Namen ein, oder `erstelle NAME PASSWORT` oder `verbinde 
 
 input-login-create = erstelle
 input-login-connect = verbinde
-input-login-help = hilfe
-input-login-quit = ende
+input-login-help = hilfe, ?
+input-login-quit = ende, beenden
 
 login-ask-name = Name:{" "}
 login-ask-password = Passwort:{" "}

@@ -14,7 +14,7 @@ input-pager-stop = q
 
 input-setting-color = farbe, farben
 input-setting-width = breite
-input-setting-paging = seitenlänge, seitenlaenge
+input-setting-paging = seitenlänge
 input-setting-prompt = eingabezeile
 input-setting-screen-reader = vorlesen
 input-setting-charset = zeichensatz
@@ -50,3 +50,7 @@ settings-hint = `einstellungen NAME` zeigt die Auswahl. `einstellungen NAME WERT
 settings-takes = Möglich ist: { $choices }.
 settings-unknown = Nenne eine der Einstellungen: { $names }.
 settings-refused = Nichts wurde geändert. Für { $name } ist möglich: { $choices }.
+
+## Clients, denen ein Buchstabe fehlt
+
+ascii-spellings = ä > ae, ö > oe, ü > ue, Ä > Ae, Ö > Oe, Ü > Ue, „ > ", ‚ > '

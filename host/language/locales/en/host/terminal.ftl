@@ -55,3 +55,9 @@ settings-hint = `settings NAME` shows the choices. `settings NAME VALUE` sets on
 settings-takes = It takes { $choices }.
 settings-unknown = Name one of the settings: { $names }.
 settings-refused = Nothing was changed: { $name } takes { $choices }.
+
+## Clients that lack a letter
+
+# A table such as `ä > ae, Ä > Ae`, of the letters that the language spells in its own way. It is
+# never borrowed from English.
+ascii-spellings = {""}
