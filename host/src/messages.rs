@@ -1,8 +1,13 @@
 //! `mudhost messages`: finds the message that an owner wants to reword. It loads no library.
 
+use std::collections::BTreeSet;
+
 use mudhost_config::{Config, Folder, text_file};
 use mudhost_content::folder::pack_home;
-use mudhost_language::{HOST, WEB, files, listing};
+use mudhost_language::{
+    ENGLISH, HOST, Locales, WEB, files,
+    listing::{self, Listed},
+};
 use mudhost_text::fold;
 
 use crate::{Result, deploy::packs_in, output::say};
@@ -19,13 +24,18 @@ pub fn messages(folder: &Folder, config: &Config, typed: &[String]) -> Result<()
     let named = all.iter().copied().find(|&it| first.as_deref() == Some(it));
     let phrase = typed[usize::from(named.is_some())..].join(" ");
     let words: Vec<_> = phrase.split_whitespace().map(fold).collect();
+    let has_words = |message: &Listed| {
+        let source = fold(&message.source);
+        words.iter().all(|word| source.contains(word))
+    };
+    // A translator knows a message by its English.
+    let english = Locales { language: ENGLISH.into(), ..locales.clone() };
     let mut groups = Vec::new();
     for pack in all.iter().filter(|&&it| named.is_none_or(|named| named == it)) {
         let mut found = listing::list(pack, &locales);
-        found.retain(|it| {
-            let source = fold(&it.source);
-            words.iter().all(|word| source.contains(word))
-        });
+        let in_english = listing::list(pack, &english).into_iter().filter(has_words);
+        let ids: BTreeSet<_> = in_english.map(|it| id_of(&it).to_owned()).collect();
+        found.retain(|it| has_words(it) || ids.contains(id_of(it)));
         if !found.is_empty() {
             let found: Vec<_> = found.into_iter().map(|it| it.comment + &it.source).collect();
             let file = format!("locales/{}/{pack}.ftl", locales.language);
@@ -45,4 +55,8 @@ pub fn messages(folder: &Folder, config: &Config, typed: &[String]) -> Result<()
     }
     say(groups.join("\n").trim_end());
     Ok(())
+}
+
+fn id_of(message: &Listed) -> &str {
+    message.source.split(' ').next().unwrap_or_default()
 }

@@ -125,6 +125,10 @@ impl<'s> Layers<'s> {
                 u32::from(bad)
             ));
         }
+        let has_marks = uses.keys.iter().any(|it| is_mark(it));
+        if has_marks && uses.text.matches('[').count() != uses.text.matches(']').count() {
+            return Err("has a verb whose `[` and `]` do not pair up".into());
+        }
         let Some(given) = self.given.get(key) else { return Ok(uses) };
         match uses.inputs.difference(given).next() {
             Some(input) if given.is_empty() => Err(format!("uses `{input}`, but is given nothing")),
@@ -198,6 +202,21 @@ impl<'s> Layers<'s> {
         open.collect()
     }
 
+    /// Each form that a mark asks for, such as `acc`, with what to say if no grammar has it.
+    pub fn forms(chosen: &[Chosen]) -> Vec<(String, String)> {
+        let reworded = chosen.iter().filter(|it| !it.candidate.is_original());
+        let forms = reworded.flat_map(|Chosen { candidate, uses, .. }| {
+            let marks = uses.keys.iter().filter(|key| is_mark(key));
+            marks.filter_map(|key| {
+                Some((
+                    key.split_once('.')?.1.into(),
+                    candidate.problem(&format!("has `{{{key}}}`")),
+                ))
+            })
+        });
+        forms.collect()
+    }
+
     /// A language may add messages of its own, as long as others name them.
     pub fn unknown(&self, chosen: &[Chosen]) -> Vec<String> {
         let named: BTreeSet<_> = chosen.iter().flat_map(|it| &it.uses.keys).collect();
@@ -219,7 +238,8 @@ impl<'s> Layers<'s> {
                 .take_while(|_| index < MOST_HINTS)
                 .map(|key| (strsim::osa_distance(key, &it.wording.key), key));
             let near = distances.min().filter(|(distance, _)| *distance <= 2);
-            let hint = near.map_or(String::new(), |(_, key)| format!("; did you mean `{key}`?"));
+            let elsewhere = "; `mudhost messages` says which file each belongs in".into();
+            let hint = near.map_or(elsewhere, |(_, key)| format!("; did you mean `{key}`?"));
             it.problem(&format!("is no message of {}{hint}", it.file.pack))
         };
         unknown.enumerate().map(describe).collect()

@@ -6,7 +6,7 @@ mod layers;
 pub mod listing;
 mod messages;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use foldhash::HashMap;
 pub use messages::{Arguments, Messages, OpenKey};
@@ -14,7 +14,7 @@ pub use messages::{Arguments, Messages, OpenKey};
 pub use mudhost_pack_macros::message_id;
 #[doc(hidden)]
 pub use mudhost_text::__argument;
-use mudhost_text::{Fallback, Text, Words};
+use mudhost_text::{Fallback, Text, Words, fold};
 pub use mudhost_wire::{LocaleFile, Locales};
 
 /// Stands in the place of a pack, for the server's own messages.
@@ -22,6 +22,8 @@ pub const HOST: &str = "host";
 /// Likewise for the web client's.
 pub const WEB: &str = "web";
 pub const ENGLISH: &str = "en";
+/// The messages that list what may follow a mark's dot.
+const FORM_LISTS: [&str; 2] = ["grammar-cases", "grammar-pronoun-forms"];
 
 /// One of the host's messages, checked as `msg!` checks a pack's: `text!(catalogue, "id", name = value)`.
 #[macro_export]
@@ -106,8 +108,30 @@ impl Catalogue {
     pub fn problems(&self) -> Vec<String> {
         let of_packs = self.packs.values().flat_map(|it| &it.problems);
         let mut problems: Vec<_> = self.locales.problems.iter().chain(of_packs).cloned().collect();
-        problems.sort();
+        problems.extend(self.unknown_forms());
+        problems.sort_by_cached_key(|problem| {
+            let mut place = problem.split(':');
+            (
+                place.next().map(String::from),
+                place.next().and_then(|line| line.parse::<usize>().ok()),
+                problem.clone(),
+            )
+        });
         problems
+    }
+
+    /// The pack that fills marks in lists the forms that it knows. Any other shows the plain name.
+    fn unknown_forms(&self) -> Vec<String> {
+        let lists = self
+            .packs
+            .keys()
+            .flat_map(|pack| FORM_LISTS.map(|key| self.words(&format!("{pack}:{key}"))));
+        let known: BTreeSet<_> =
+            lists.flat_map(|it| Vec::from_iter(it.understood().map(fold))).collect();
+        let forms = self.packs.values().flat_map(|it| &it.forms);
+        let unknown = forms.filter(|(form, _)| !known.is_empty() && !known.contains(&fold(form)));
+        let known = Vec::from_iter(known.iter().cloned()).join(", ");
+        unknown.map(|(_, place)| format!("{place}, but the grammar's forms are {known}")).collect()
     }
 
     /// For each pack that has any, the keys that are shown in English for want of a translation.

@@ -34,6 +34,8 @@ pub struct Messages {
     /// Each names its file and line.
     pub problems: BTreeSet<String>,
     pub open_keys: BTreeMap<String, OpenKey>,
+    /// From [`Layers::forms`]. The grammar may be another pack's.
+    pub(crate) forms: Vec<(String, String)>,
 }
 
 /// A key that starts with `command-`, `view-` or `action-`. The linker reads and checks those.
@@ -77,7 +79,8 @@ impl Messages {
         let chosen = layers.chosen();
         problems.extend(layers.unknown(&chosen));
         let (own, open_keys) = (Bundle::new(language, &chosen), layers.open_keys(&chosen));
-        Self { language: language.into(), sources, own, english, problems, open_keys }
+        let forms = Layers::forms(&chosen);
+        Self { language: language.into(), sources, own, english, problems, open_keys, forms }
     }
 
     pub(crate) fn is_made_of(&self, language: &str, sources: &[LocaleFile]) -> bool {

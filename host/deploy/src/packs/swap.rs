@@ -1,6 +1,6 @@
 //! The swap itself: unload hooks, migrations, the switch, data and load hooks, all or nothing.
 
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
 use mudhost_content::{Hold, Mistakes, RemovalError, entries, lints};
 use mudhost_link::{Problem, Registry, Revision, RunningPack};
@@ -105,21 +105,20 @@ impl Packs {
         }
         warnings.extend(lints::of_settings(game).into_iter().filter(|it| !known.contains(it)));
         if !warnings.is_empty() {
-            let more = warnings.len().saturating_sub(MAX_WARNINGS_SHOWN);
-            let more = if more == 0 { String::new() } else { format!("\nand {more} more") };
-            let shown = warnings[..warnings.len().min(MAX_WARNINGS_SHOWN)].join("\n");
+            let shown = first_of(&warnings);
             game.notify_admins(&format!(
-                "this has loaded, but cannot work as it is written:\n{shown}{more}"
+                "this has loaded, but cannot work as it is written:\n{shown}"
             ));
         }
         if self.hooks == Hooks::Skip {
             self.effects.extend(done);
             self.warnings.extend(warnings);
         }
-        new.warnings
-            .iter()
-            .filter(|warning| !old.warnings.contains(warning))
-            .for_each(|it| game.notify_admins(it));
+        let known: HashSet<_> = old.warnings.iter().collect();
+        let fresh: Vec<_> = new.warnings.iter().filter(|it| !known.contains(it)).cloned().collect();
+        if !fresh.is_empty() {
+            game.notify_admins(&first_of(&fresh));
+        }
         Ok(consequences)
     }
 
@@ -272,6 +271,12 @@ impl Packs {
         let input = postcard::to_stdvec(reason).unwrap_or_default();
         game.run(id, &input, &mut Vec::new()).map(drop).map_err(|stop| stop.to_string())
     }
+}
+
+fn first_of(warnings: &[String]) -> String {
+    let (shown, rest) = warnings.split_at(warnings.len().min(MAX_WARNINGS_SHOWN));
+    let more = if rest.is_empty() { String::new() } else { format!("\nand {} more", rest.len()) };
+    shown.join("\n") + &more
 }
 
 /// False when only the manifest or the data has changed.

@@ -16,6 +16,20 @@ pub fn missing(catalogue: &Catalogue) -> Vec<String> {
     catalogue.missing().into_iter().map(note).collect()
 }
 
+/// The folders of dialects of the game's language, which it does not read.
+pub fn unused_dialects(
+    scanner: &mut Scanner,
+    scan: &FolderScan,
+    catalogue: &Catalogue,
+) -> Vec<String> {
+    let language = catalogue.language();
+    let found = scanner.find_locales(ENGLISH, scan.packs.keys()).languages.into_iter();
+    let dialects = found.filter(|it| it.starts_with(&format!("{language}-")));
+    dialects
+        .map(|it| format!("the messages for `{it}` are not used, as game.language is `{language}`"))
+        .collect()
+}
+
 /// A translator may work in a game of another language.
 pub fn in_other_languages(
     scanner: &mut Scanner,

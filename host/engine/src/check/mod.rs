@@ -146,6 +146,7 @@ fn load_in(
     notes.extend(game.registry.commands.displaced());
     notes.extend(game.registry.replaced_functions(None));
     notes.extend(messages::missing(&game.registry.catalogue));
+    notes.extend(messages::unused_dialects(&mut scanner, &scan, &game.registry.catalogue));
     let disabled = scan.packs.iter().filter(|(_, found)| found.is_disabled());
     let disabled: Vec<_> = disabled.map(|(name, _)| name.clone()).collect();
     notes.extend(

@@ -134,12 +134,14 @@ fn check_lists_what_is_missing_and_the_mistakes_of_every_language() {
     let mut game =
         game_in("de", &files.iter().fold(build, |build, (file, ftl)| build.messages(file, ftl)));
     game.reword("de", "fram", "");
+    game.reword("de_CH", "farm", "");
     fs::write(game.folder().join("locales/de/farm.ftl.txt"), "").unwrap();
     let config = toml::from_str("game.language = 'de'").unwrap();
     let report = mudhost_engine::check(&Folder::new(game.folder()), &config);
     let missing = "farm has no `de` for 2 of its messages, which stay in English: eggs hail.short";
     // The host and the web client lack nothing.
-    assert_eq!(report.notes, [missing]);
+    let unused = "the messages for `de-ch` are not used, as game.language is `de`";
+    assert_eq!(report.notes, [missing, unused]);
     let causes =
         ["does not end in .ftl", "there is no pack `fram`", "fr.ftl is not read", "it/a.ftl:1"];
     assert_eq!(report.errors.len(), causes.len(), "{:?}", report.errors);

@@ -122,6 +122,7 @@ fn the_stock_quests_and_minds_work_together() {
     let mut cave = Cave::with("", &cave_pack(""), &["starter"]);
     let ann = cave.ann;
     cave.game.admin("@teleport Ann to stdlib:square").unwrap();
+    assert_has(cave.game.run(ann, "talk wat"), "New quest");
     assert_has(cave.game.run(ann, "talk wat"), "You receive a leather cap.");
     cave.assert_no_call();
     let ask = |cave: &mut Cave| {

@@ -70,6 +70,7 @@ grammar-nothing = nichts
 ## Namen
 
 grammar-cases = acc, dat, gen
+grammar-pronoun-forms = s, they, them, them-dat, their, themself, themself-dat
 grammar-genders = der > masculine, die > feminine, das > neuter, eine > feminine, ein -er > masculine, ein -es > neuter
 grammar-articles =
     ein masculine acc > einen -er -en

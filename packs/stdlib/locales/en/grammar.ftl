@@ -62,6 +62,8 @@ grammar-nothing = nothing
 ## Names
 
 grammar-cases = {""}
+# The other forms that a mark may ask for. `mudhost check` reports any that is in neither list.
+grammar-pronoun-forms = s, they, them, their, themself
 grammar-genders = {""}
 grammar-articles = a any the > the, an any the > the, some any the > the
 # $gender

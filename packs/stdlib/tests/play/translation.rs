@@ -189,3 +189,20 @@ fn a_ship_has_directions_and_opposites_of_its_own() {
         [ann, bob].map(|it| game.run(it, back)).iter().for_each(|it| assert!(it.contains("Deck")));
     }
 }
+
+#[test]
+fn a_slip_in_a_mark_or_a_verb_is_reported() {
+    let (mut game, _) = game_in("de", "", "");
+    let admin = game.join_as("Ada", mudhost_pack_api::Role::Admin);
+    for (slip, cause) in [
+        ("get = {actor} [holst|holt {item.acc}.", "`[` and `]` do not pair up"),
+        (
+            "get = {actor} [holst|holt] {item.akk}.",
+            "`{item.akk}`, but the grammar's forms are acc, dat",
+        ),
+    ] {
+        game.reword("de", "stdlib", slip);
+        let told = game.read(admin);
+        assert!(told.contains("stdlib.ftl:1: `get`") && told.contains(cause), "{told}");
+    }
+}
