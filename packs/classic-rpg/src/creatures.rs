@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_classic_rpg_types::{AnswerFromDialogue, Chatter, Dialogue, Guards, Wanders};
-use mudhost_pack_api::prelude::*;
+use mudhost_pack_api::{prelude::*, spelled_out};
 use mudhost_stdlib_types::{
     Act, Belongings, Destination, ExitsFor, Following, Npc, Position, TalkedTo, Unseen, Walk,
     Walking, Zone,
@@ -159,7 +159,9 @@ fn answer_from_dialogue(world: &mut World, talk: AnswerFromDialogue) -> Outcome 
             .split_whitespace()
             .any(|asked| word.starts_with(asked) && asked.len() > 2 || asked.starts_with(word))
     };
-    let known = topics.iter().find(|(words, _)| fold(words).split_whitespace().any(is_asked));
+    let spellings =
+        |words: &str| format!("{} {}", fold(words), spelled_out(words).unwrap_or_default());
+    let known = topics.iter().find(|(words, _)| spellings(words).split_whitespace().any(is_asked));
     let words = match known {
         _ if talk.topic.is_empty() => greeting,
         Some((_, words)) => words.clone(),

@@ -21,9 +21,8 @@ pub fn register(pack: &mut Pack) {
 fn time(world: &mut World, actor: Entity) -> Outcome {
     let GameDate { hour, minute, weekday, day, month_name: month, season, year, .. } =
         world.call(CurrentDate {})?;
-    let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season);
+    let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season.into());
     let (hour, minute) = (format!("{hour:02}"), format!("{minute:02}"));
-    let season = world.translate(&format!("stdlib:season-{season}"), &[]).unwrap_or(season);
     world.tell(actor, msg!(world, "time", hour, minute, weekday, day, month, season, year));
     Ok(())
 }
