@@ -11,9 +11,12 @@ import { PATIENCE_MS } from "./game.js";
 export const DESK = { viewport: { width: 1280, height: 760 } };
 export const PHONE = { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true };
 
+/** The headless shell has no windows of its own to draw, so it needs far less CPU time. */
+const PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
 /** Starts the system's Chromium, or the one that `CHROMIUM` names. */
 export function launch() {
-  const find = "command -v chromium || command -v chromium-browser || command -v google-chrome";
+  const find = PROGRAMS.map((name) => `command -v ${name}`).join(" || ");
   const executablePath = process.env.CHROMIUM ?? `${execFileSync("sh", ["-c", find])}`.trim();
   return chromium.launch({ executablePath });
 }
