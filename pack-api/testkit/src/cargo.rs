@@ -51,9 +51,22 @@ fn exclusive() -> File {
     lock
 }
 
+/// Cargo, without the variables that describe the crate under test. Some build scripts watch them,
+/// as ring's does, and would run again for each crate's tests.
+fn command() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    for (name, _) in env::vars_os() {
+        let starts = |start: &str| name.as_encoded_bytes().starts_with(start.as_bytes());
+        if starts("CARGO_PKG_") || starts("CARGO_MANIFEST_") || name == "OUT_DIR" {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
+
 /// Builds a crate and returns what cargo has made, or else the compiler's complaints.
 pub fn build(crate_folder: &Path, arguments: &[&str]) -> Result<Vec<Artifact>, String> {
-    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+    let output = command()
         .args(["build", "--lib", "--quiet", "--message-format=json-render-diagnostics"])
         // An optimised test or benchmark gets optimised packs.
         .args((!cfg!(debug_assertions)).then_some("--release"))
