@@ -153,10 +153,13 @@ fn dependency_tables(crates: &[Crate]) -> String {
     let line = |Crate { name, folder }: &Crate| {
         format!("{name:?} = {{ path = {} }}\n", toml::Value::from(&*folder.to_string_lossy()))
     };
+    // The kit is not compiled here. It gives the dependencies the features that they have in a test.
     format!(
         "[dependencies]\nserde = {{ version = \"1\", features = [\"derive\"] }}\n{}\n\
+         [dev-dependencies.mudhost-testkit]\npath = {}\n\n\
          [profile.dev]\ndebug = false\nincremental = false\n",
-        crates.iter().map(line).collect::<String>()
+        crates.iter().map(line).collect::<String>(),
+        toml::Value::from(env!("CARGO_MANIFEST_DIR"))
     )
 }
 
@@ -188,7 +191,7 @@ fn compile_dependencies(crates: &[Crate]) -> Result<Option<Externs>, String> {
 
 /// Most of what a source depends on has been compiled there already.
 fn in_the_tests_target<T>(build: fn(&Path, &[&str]) -> T, folder: &Path) -> T {
-    build(folder, &["--offline", "--target-dir", &cargo::target().to_string_lossy()])
+    build(folder, &["--examples", "--offline", "--target-dir", &cargo::target().to_string_lossy()])
 }
 
 fn write_package(folder: &Path, name: &str, tables: &str) -> Result<(), String> {
