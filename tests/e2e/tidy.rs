@@ -13,7 +13,7 @@ use syn::{UseTree, visit::Visit};
 use crate::rig::{Ran, checkout};
 
 /// Each may use those before it.
-const WORLD_HOST_LAYERS: [&str; 14] = [
+const WORLD_HOST_LAYERS: [&str; 15] = [
     "host/world",
     "host/model",
     "host/platform",
@@ -22,6 +22,7 @@ const WORLD_HOST_LAYERS: [&str; 14] = [
     "host/runtime",
     "host/native",
     "host/confined",
+    "host/script",
     "host/trees",
     "host/content",
     "host/deploy",

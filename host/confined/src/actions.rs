@@ -18,7 +18,7 @@ use crate::{
 /// Of a component that a builder's tree writes.
 const MAX_CONFINED_ROW_BYTES: usize = 64 << 10;
 
-fn check_public(ty: &LiveType) -> Result<(), String> {
+pub(crate) fn check_public(ty: &LiveType) -> Result<(), String> {
     if ty.is_private() { Err(format!("`{}` is private", ty.short_name())) } else { Ok(()) }
 }
 
@@ -276,8 +276,7 @@ impl CheckedGame<'_> {
             Err(Stop::Refusal(words)) => return Err(Halt::Refused(words)),
             Err(stop) => return Err(Halt::fault(stop)),
         }
-        let encoding =
-            if returns.fixed_size().is_some() { Encoding::Fixed } else { Encoding::Postcard };
+        let encoding = Encoding::of(returns);
         Ok(match (encoding.read(returns, &mut &result[..]).map_err(Halt::fault)?, returns) {
             (Value::List(fields), Schema::Struct(_)) => fields,
             (value, _) => vec![value],

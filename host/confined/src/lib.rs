@@ -5,6 +5,7 @@ mod actions;
 mod limits;
 mod permit;
 mod reach;
+mod scripts;
 
 use std::{cell::Cell, ops::Deref};
 

@@ -136,6 +136,13 @@ impl Reach<'_> {
         }
     }
 
+    pub(crate) fn check_present(&self, entity: Entity) -> Result<(), String> {
+        match self.is_present(entity) {
+            true => Ok(()),
+            false => self.refuse(entity, "is outside the zone, and is not using one of its things"),
+        }
+    }
+
     pub fn check_near(&self, entity: Entity) -> Result<(), String> {
         if self.is_near(entity) {
             Ok(())
@@ -178,10 +185,9 @@ impl Reach<'_> {
             Some(Allowed::Near) => self.check_near(entity),
             Some(need @ (Allowed::Present | Allowed::Harmed))
                 if (*need == Allowed::Present || game.is_protected(entity))
-                    && self.may_affect(entity)
-                    && !self.is_present(entity) =>
+                    && self.may_affect(entity) =>
             {
-                self.refuse(entity, "is outside the zone, and is not using one of its things")
+                self.check_present(entity)
             }
             Some(Allowed::Own) if self.covers(entity) => Ok(()),
             Some(Allowed::Own) => self.refuse(entity, "is outside the zone"),

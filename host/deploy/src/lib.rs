@@ -10,6 +10,7 @@ pub use files::{
     Staged,
 };
 pub use packs::{
-    DeployError, Hooks, Leniency, PackCommand, Packs, PacksSnapshot, PoisonInputs, Preparation,
-    Prepared, ReleasePlan, convert_row, counted, link, shaped_since,
+    DeployError, Hooks, Leniency, OpenBuild, Opened, PackCommand, Packs, PacksSnapshot,
+    PoisonInputs, Preparation, Prepared, ReleasePlan, Unopened, convert_row, counted, link,
+    open_in_thread, scripts_in, shaped_since,
 };

@@ -6,8 +6,8 @@
 use std::{collections::VecDeque, fmt, sync::Arc, time::SystemTime};
 
 use mudhost_config::{Config, Folder, state};
+use mudhost_deploy::Unopened;
 use mudhost_deploy::{FolderScan, Leniency, files, releases::Releases};
-use mudhost_native::Unopened;
 use mudhost_runtime::{Game, Line};
 use mudhost_wire::{Input, InputId, Output};
 

@@ -30,9 +30,9 @@ use std::{
 use mudhost_config::{Config, Folder, durable};
 use mudhost_console::{Console, TickControl};
 use mudhost_deploy::{FolderScan, Hooks, Packs, PoisonInputs};
+use mudhost_deploy::{Opened, Unopened};
 use mudhost_journal::{Cause, Entry, Journal};
 use mudhost_model::{Clock, JobResult};
-use mudhost_native::{Opened, Unopened};
 use mudhost_platform::{self as platform, activity::Activity};
 use mudhost_runtime::{Game, Jobs, LoadedRegistry};
 use mudhost_wire::{Batch, Death, Input, InputId, Output, Watch, WorldStatus, activity::Phase};

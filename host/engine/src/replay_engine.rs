@@ -188,7 +188,7 @@ impl ReplayEngine {
         let game = self.game();
         let said = game.outputs.len();
         game.clock = Clock { input: recorded.clock.input - 1, ..recorded.clock };
-        game.determinism.recorded = recorded.measured.clone().into();
+        game.determinism.replay(&recorded.measured);
         game.determinism.actors = Some(Vec::new());
         let ((), turn) = self.engine.play(recorded.cause.clone(), work);
         if let Cause::Gateway { input: Input::Arrive { .. } | Input::Account { .. }, .. } =

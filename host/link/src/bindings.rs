@@ -7,7 +7,7 @@ use mudhost_pack_api::abi::description::{Kind, TypeDeclaration};
 use mudhost_schema::{Difference, Malformed, Projection};
 use mudhost_world::StoreId;
 
-use super::{LiveType, Problem, Registry, RunningPack, types::kind_name};
+use super::{LiveType, Problem, Registry, RunningPack, Sort, types::kind_name};
 
 #[derive(Clone)]
 pub struct Binding {
@@ -62,8 +62,8 @@ impl Binding {
         }
     }
 
-    /// For a tree, which always sees the stored shape.
-    pub(crate) fn direct(index: usize, ty: &LiveType) -> Self {
+    /// For a tree or a script, which always sees the stored shape.
+    pub fn direct(index: usize, ty: &LiveType) -> Self {
         Self { ty: index, store: ty.store, width: ty.record.fixed_size(), projections: None }
     }
 
@@ -118,7 +118,30 @@ impl Registry {
         Ok(())
     }
 
+    /// A script gives only a type's name and sort, and as its doc the place that names it.
+    fn bind_mention(
+        &self,
+        pack: &RunningPack,
+        view: &TypeDeclaration,
+    ) -> Result<Option<Binding>, Problem> {
+        let owner = view.name.split_once(':').map(|(owner, _)| owner);
+        if owner.is_some_and(|it| it != "host" && pack.reaches(it) && self.pack(it).is_none()) {
+            return Ok(None);
+        }
+        let found = self.find_for_script(pack, &view.name, Sort::of(&view.kind));
+        found.map(|index| Some(Binding::direct(index, &self.types[index]))).map_err(|why| {
+            let place = view.docs.first().map_or("", |(_, place)| place);
+            let mut problem = Problem::of(pack.name(), format!("{place}: {why}"));
+            // A new build of one of those may have dropped the type.
+            problem.involved.extend(pack.reach.iter().filter(|it| *it != pack.name()).cloned());
+            problem
+        })
+    }
+
     fn bind(&self, pack: &RunningPack, view: &TypeDeclaration) -> Result<Option<Binding>, Problem> {
+        if view.pack.is_empty() {
+            return self.bind_mention(pack, view);
+        }
         let (user, owner, name) = (pack.name(), &view.pack, view.full_name());
         if !pack.reaches(owner) {
             let manifest = &pack.revision.manifest.source.path;

@@ -53,6 +53,7 @@ pub use conversion::{Conversion, Direction, StoredType, is_data_component};
 pub use help_pages::HelpPages;
 pub use linker::{Linker, Plan};
 pub use lints::{Claim, Lint};
+pub use lookup::Sort;
 pub use marks::drop_yielding;
 pub use revision::{Build, Revision};
 pub use stored::{LOCALES, Stored, Writes};
@@ -80,6 +81,11 @@ impl RunningPack {
     /// The callback at a place in the pack's description.
     pub fn callback(&self, index: u32) -> CallbackId {
         self.callbacks.start + index as usize
+    }
+
+    /// Those of its code, and not of its data.
+    pub fn callbacks(&self) -> Range<CallbackId> {
+        self.callbacks.clone()
     }
 
     /// A key without a pack's name is this pack's.

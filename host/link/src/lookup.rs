@@ -8,7 +8,87 @@ use mudhost_pack_api::abi::description::{Kind, Purpose};
 
 use super::{CallbackId, LiveType, Registry, RunningPack, drop_yielding};
 
+/// A sort of type that a script may name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Component,
+    Relation,
+    Resource,
+    Document,
+    Event,
+    Timer,
+    Question,
+    Function,
+    Settings,
+    Signal,
+    /// Only a library has jobs and messages.
+    Other,
+}
+
+impl Sort {
+    pub fn of(kind: &Kind) -> Self {
+        match kind {
+            Kind::Component => Self::Component,
+            Kind::Relation { .. } => Self::Relation,
+            Kind::Resource => Self::Resource,
+            Kind::Document => Self::Document,
+            Kind::Event { .. } => Self::Event,
+            Kind::Timer => Self::Timer,
+            Kind::Question => Self::Question,
+            Kind::Function { .. } => Self::Function,
+            Kind::Settings => Self::Settings,
+            Kind::Signal { .. } => Self::Signal,
+            Kind::Job | Kind::Message => Self::Other,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Component => "a component",
+            Self::Relation => "a relation",
+            Self::Resource => "a resource",
+            Self::Document => "a document",
+            Self::Event => "an event",
+            Self::Timer => "a timer",
+            Self::Question => "a question",
+            Self::Function => "a function",
+            Self::Settings => "settings",
+            Self::Signal => "a signal",
+            Self::Other => "a type",
+        }
+    }
+}
+
 impl Registry {
+    /// As [`Registry::find_type`], but the pack's own comes first, and a function is also known as
+    /// trees spell it.
+    pub fn find_for_script(
+        &self,
+        pack: &RunningPack,
+        name: &str,
+        sort: Sort,
+    ) -> Result<usize, String> {
+        let is_sort = |ty: &LiveType| Sort::of(&ty.kind) == sort;
+        let (owner, short) = name.split_at(name.find(':').map_or(0, |at| at + 1));
+        if sort == Sort::Function && short.starts_with(char::is_lowercase) {
+            let functions = || self.types.iter().filter(|ty| is_sort(ty));
+            let found = functions().find(|ty| ty.snake_name == short).map(|ty| ty.short_name());
+            return match found {
+                Some(found) if found != short => {
+                    self.find_for_script(pack, &[owner, found].concat(), sort)
+                }
+                Some(_) => self.find_type(pack, name, sort.name(), is_sort),
+                None => {
+                    let hint = spelling::hint(short, functions().map(|ty| ty.snake_name.as_str()));
+                    Err(format!("no running pack has a function `{name}`{hint}"))
+                }
+            };
+        }
+        let is_own = |&&at: &&usize| pack.types.contains(&at) && is_sort(&self.types[at]);
+        let own = self.namesakes(name).iter().find(is_own);
+        own.map_or_else(|| self.find_type(pack, name, sort.name(), is_sort), |&at| Ok(at))
+    }
+
     /// The place of the type that `pack` means by `Name` or `owner:Name`, among those of one sort.
     pub fn find_type(
         &self,

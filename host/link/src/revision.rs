@@ -6,12 +6,29 @@ use mudhost_language::Embedded;
 use mudhost_model::{Content, Declared, Manifest, Note, PRIVATE_KEY, Suspect};
 use mudhost_pack_api::abi::description::{Claim, Description, Mark};
 
-/// What a library says of itself.
+/// What a library, or a pack's scripts, say of themselves.
 pub struct Build {
     pub hash: String,
     pub description: Description,
     /// The same for builds that register the same, on whichever lines.
     pub outline: blake3::Hash,
+    /// It is of scripts, and so has no manifest inside it.
+    pub has_scripts: bool,
+}
+
+impl Build {
+    pub fn new(hash: &str, description: Description) -> Self {
+        let mut unplaced = description.clone();
+        unplaced.callbacks.iter_mut().for_each(|callback| callback.place.clear());
+        unplaced.types.iter_mut().filter(|ty| ty.pack.is_empty()).for_each(|ty| ty.docs.clear());
+        for claim in &mut unplaced.claims {
+            if let Claim::Action(action) = claim {
+                action.place.clear();
+            }
+        }
+        let outline = blake3::hash(&postcard::to_stdvec(&unplaced).expect("it is plain data"));
+        Self { hash: hash.into(), description, outline, has_scripts: false }
+    }
 }
 
 /// One state of a pack: its build, manifest and data.

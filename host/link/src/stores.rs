@@ -63,6 +63,10 @@ pub struct Stores {
     pub paused_zones: StoreId,
     /// On an admin.
     pub snoop: StoreId,
+    /// The source of each script that may be waiting, by its hash.
+    pub scripts: StoreId,
+    /// On a character: the script that waits for its answer.
+    pub asking: StoreId,
     pub bases: StoreId,
     pub template: StoreId,
     pub account: StoreId,
@@ -115,6 +119,8 @@ impl Stores {
             zone_members: world.define("host:zone-members", Layout::Table),
             closed_zones: world.define("host:closed-zones", Layout::Table),
             last_runs: world.define("host:last-runs", Layout::Column { width: None }),
+            scripts: world.define("host:scripts", Layout::Table),
+            asking: world.define("host:asking", Layout::Column { width: None }),
         }
     }
 }

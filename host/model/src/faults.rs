@@ -81,7 +81,9 @@ fn is_node_place(text: &str) -> bool {
 /// Whether a fault's message already says which step of a tree it came from.
 pub fn names_a_step(message: &str) -> bool {
     let mut bracketed = message.split(" (").skip(1).filter_map(|it| it.split_once(')'));
-    message.contains(".toml:") || bracketed.any(|(place, _)| is_node_place(place))
+    message.contains(".toml:")
+        || message.contains(".luau:")
+        || bracketed.any(|(place, _)| is_node_place(place))
 }
 
 impl Fault {
@@ -89,7 +91,8 @@ impl Fault {
     pub fn hide_message(&mut self) {
         let is_place = |text: &&str| {
             let (file, line) = text.strip_suffix(')').and_then(|it| it.rsplit_once(':')).unzip();
-            let is_line = file.is_some_and(|it| it.ends_with(".rs") || it.ends_with(".toml"))
+            let is_line = file
+                .is_some_and(|it| [".rs", ".toml", ".luau"].iter().any(|end| it.ends_with(end)))
                 && line.is_some_and(|it| it.parse::<u32>().is_ok());
             is_line || text.strip_suffix(')').is_some_and(is_node_place)
         };

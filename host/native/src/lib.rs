@@ -2,13 +2,11 @@
 
 pub mod elf;
 mod library;
-mod opening;
 pub mod probe;
 
 use std::path::{Path, PathBuf};
 
 pub use library::Library;
-pub use opening::{Opened, Unopened, open_in_thread};
 pub use probe::probe_limit;
 
 /// The private copy of a build.

@@ -85,8 +85,7 @@ impl Library {
         let mut description = abi::describe(module, Logger { levels, write: log })
             .map_err(|error| format!("failed to load: {error}"))?;
         forget_foreign_docs(&mut description);
-        let build = Build { hash: hash.into(), outline: outline(&description), description };
-        Ok(Self { build: build.into(), module, path: path.into() })
+        Ok(Self { build: Build::new(hash, description).into(), module, path: path.into() })
     }
 }
 
@@ -119,17 +118,6 @@ fn forget_foreign_docs(description: &mut Description) {
             declaration.docs = Vec::new();
         }
     }
-}
-
-fn outline(description: &Description) -> blake3::Hash {
-    let mut unplaced = description.clone();
-    unplaced.callbacks.iter_mut().for_each(|callback| callback.place.clear());
-    for claim in &mut unplaced.claims {
-        if let Claim::Action(action) = claim {
-            action.place.clear();
-        }
-    }
-    blake3::hash(&postcard::to_stdvec(&unplaced).expect("it was read from postcard"))
 }
 
 /// The check lets only its second side be the longer, and either side's tables may be.

@@ -108,6 +108,12 @@ pub fn release_free_memory() {
     unsafe { libc::malloc_trim(0) };
 }
 
+/// How much of the processor's time this thread has had.
+pub fn thread_time() -> std::time::Duration {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.try_into().unwrap_or_default()
+}
+
 pub fn is_main_thread() -> bool {
     // SAFETY: neither call can fail or touches memory.
     unsafe { libc::gettid() == libc::getpid() }

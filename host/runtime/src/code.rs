@@ -27,6 +27,13 @@ pub trait PackCode: Any + Send + Sync {
         Err(Stop::Fault("this kind of code has no jobs".into()))
     }
 
+    /// Goes on with a script that has waited. `input` is a [`Resumption`](crate::Resumption).
+    fn resume(&self, _frame: &mut Frame, _index: u32, _input: &[u8]) -> Found {
+        Err(Stop::Fault(
+            "a script that was waiting has ended, as its pack has no scripts now".into(),
+        ))
+    }
+
     /// The callback of a call that was put off, if it is one of this code's. With it comes its input,
     /// unless it no longer takes those arguments. The call's `Option<Permit>` is added to that.
     fn bind_delayed(

@@ -5,10 +5,8 @@ use std::borrow::Cow;
 use mudhost_language::text;
 use mudhost_link::{Command, HostCommand, Origin, Target};
 use mudhost_model::PRIVATE;
-use mudhost_pack_api::{
-    CommandUnknown, Entity, LineTyped, Outcome, Role, Stop, Text, abi::Found, refuse,
-};
-use mudhost_wire::{InputId, Output};
+use mudhost_pack_api::{CommandUnknown, Entity, LineTyped, Outcome, Role, Stop, Text, refuse};
+use mudhost_wire::InputId;
 
 use super::{Game, audit::Use};
 
@@ -277,61 +275,6 @@ impl Game {
         self.tell(actor, text!(self.registry.catalogue, "apology"));
         if actor == self.operator {
             self.tell(actor, cause);
-        }
-    }
-
-    /// `None` if no question is open.
-    fn answer_question(&mut self, player: Entity, line: &str) -> Option<Found> {
-        let (name, _) = self.open_question(player)?;
-        let (registry, mark) = (self.registry.clone(), self.mark());
-        let (row, id) =
-            (self.close_question(player), registry.type_named(&name).and_then(|ty| ty.provider));
-        self.turn.privacy.is_private |=
-            registry.stored_types().any(|ty| ty.is_private() && ty.name == name);
-        // Its pack has gone. An answer such as `n` must not be run as a command.
-        let (Some(row), Some(id)) = (row, id) else {
-            self.turn.privacy.is_unclaimed = true;
-            self.tell(player, text!(registry.catalogue, "question-closed"));
-            return Some(Ok(true));
-        };
-        let mut input = postcard::to_stdvec(&(player, line)).ok()?;
-        registry.subject(id)?.to_pack(&row, &mut input).ok()?;
-        self.turn.answer = Some(line.into());
-        let outcome = self.run(id, &input, &mut Vec::new());
-        if matches!(outcome, Err(Stop::Refusal(_))) {
-            self.roll_back(mark);
-            self.turn.privacy.is_unclaimed = true;
-        }
-        // A question may pass on, as a command, what is no answer to it.
-        self.turn.privacy.is_unclaimed |= self.turn.privacy.has_performed_unclaimed;
-        Some(outcome)
-    }
-
-    fn open_question(&self, player: Entity) -> Option<(String, Text)> {
-        postcard::from_bytes(self.world.get(self.stores.asked, player)?).ok()
-    }
-
-    /// Returns the question's row, if one was open.
-    pub fn close_question(&mut self, player: Entity) -> Option<Vec<u8>> {
-        let (name, _) = self.open_question(player)?;
-        self.world.remove(self.stores.asked, player);
-        if let Some(session) = self.session(player) {
-            self.outputs.push(Output::Prompt { session, prompt: None });
-        }
-        // A retired or purged question may have left its name to a store of another layout.
-        let is_column =
-            |&id: &_| matches!(self.world.layout(id), mudhost_world::Layout::Column { .. });
-        let store = self.world.store(&name).filter(is_column)?;
-        let row = self.world.get(store, player)?.to_vec();
-        self.world.remove(store, player);
-        Some(row)
-    }
-
-    pub(crate) fn show_prompt(&mut self, player: Entity) {
-        if let (Some(session), Some((_, prompt))) =
-            (self.session(player), self.open_question(player))
-        {
-            self.outputs.push(Output::Prompt { session, prompt: Some(prompt) });
         }
     }
 }

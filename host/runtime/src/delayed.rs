@@ -25,17 +25,23 @@ pub struct DelayedCall {
 
 impl DelayedCall {
     pub fn arguments(stored: &[u8]) -> Option<Vec<Value>> {
-        let Self { shape, row, .. } = postcard::from_bytes(stored).ok()?;
-        shape.decode(&row).ok()
+        Some(postcard::from_bytes::<Self>(stored).ok()?.split()?.0)
+    }
+
+    /// Its arguments, and the rest of its row, which only a waiting script has.
+    pub fn split(&self) -> Option<(Vec<Value>, &[u8])> {
+        let (encoding, mut rest) = (self.shape.encoding(), &self.row[..]);
+        let values = self.shape.fields.iter().map(|it| encoding.read(&it.schema, &mut rest).ok());
+        Some((values.collect::<Option<_>>()?, rest))
     }
 }
 
 /// The authority of a builder's call, which is stored after it.
-fn permit_in(stored: &[u8]) -> Option<Permit> {
+pub(crate) fn permit_in(stored: &[u8]) -> Option<Permit> {
     postcard::from_bytes(postcard::take_from_bytes::<DelayedCall>(stored).ok()?.1).ok()
 }
 
-fn stored(call: &DelayedCall, permit: Option<&Permit>) -> Vec<u8> {
+pub(crate) fn stored(call: &DelayedCall, permit: Option<&Permit>) -> Vec<u8> {
     let row =
         permit.map_or_else(|| postcard::to_stdvec(call), |it| postcard::to_stdvec(&(call, it)));
     row.expect("it is plain data")
@@ -75,6 +81,10 @@ impl Game {
         Ok(())
     }
 
+    fn count_finished_call(&mut self, zone: &str) {
+        self.change_spending(zone, |it| it.calls = it.calls.saturating_sub(1));
+    }
+
     /// Each with its key.
     pub fn delayed_calls(&self) -> impl Iterator<Item = (Vec<u8>, DelayedCall)> {
         let records = self.world.records(self.stores.later, &[]);
@@ -104,6 +114,14 @@ impl Game {
         if zones.iter().any(|zone| self.is_spent(zone)) {
             return;
         }
+        if let Some(suspended) = call.suspended() {
+            if self.resumer(&call).is_none_or(|id| !self.has_run_away(id)) {
+                self.world.remove_record(later, key);
+                zones.iter().take(1).for_each(|zone| self.count_finished_call(zone));
+                self.wake_script(&row, &call.callee, suspended.actor);
+            }
+            return;
+        }
         self.world.remove_record(later, key);
         let Some((id, input)) = bind(&registry, &call) else {
             let callee = &call.callee;
@@ -119,7 +137,7 @@ impl Game {
             matches!(self.run(id, &input, &mut Vec::new()), Err(Stop::Fault(_)))
         });
         if let (false, Some(zone)) = (has_faulted, zones.first()) {
-            self.change_spending(zone, |it| it.calls = it.calls.saturating_sub(1));
+            self.count_finished_call(zone);
         }
         if !has_faulted || self.try_again(later, key, &row) {
             return;

@@ -5,18 +5,33 @@ use std::collections::VecDeque;
 
 use mudhost_model::{PackChecksum, checksum};
 use mudhost_world::Savepoint;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Game, Mark};
 
 /// Past this many in one transaction, a difference is laid on all the packs that ran later.
 pub const MAX_PACK_CHECKSUMS: usize = 256;
 
+/// Starts a [`CutOff`] among the measurements. They are rare, so other runs of scripts record nothing.
+const CUT_OFF: &[u8] = b"\xff\xff\xff\xff\xffcut off";
+
+/// A run of a script that passed its limit of time or memory.
+#[derive(Serialize, Deserialize)]
+pub struct CutOff {
+    /// Its number in the transaction.
+    pub run: u32,
+    pub steps: u64,
+    pub message: String,
+}
+
 #[derive(Default)]
 pub struct DeterminismLog {
     pub is_wanted: bool,
+    pub is_replay: bool,
+    cut_offs: Vec<CutOff>,
+    script_runs: u32,
     /// For a replay: what the transaction measured when it first ran.
-    pub recorded: VecDeque<Vec<u8>>,
+    recorded: VecDeque<Vec<u8>>,
     pub measured: Vec<Vec<u8>>,
     pub pack_checksums: Vec<PackChecksum>,
     /// For a replay: the key of the callback that acted last in each checksum, past the limit too.
@@ -30,6 +45,26 @@ pub struct DeterminismLog {
 }
 
 impl DeterminismLog {
+    /// Gives the next transaction what it measured when it first ran.
+    pub fn replay(&mut self, measured: &[Vec<u8>]) {
+        let cut_offs =
+            measured.iter().filter_map(|it| postcard::from_bytes(it.strip_prefix(CUT_OFF)?).ok());
+        (self.is_replay, self.cut_offs) = (true, cut_offs.collect());
+        self.recorded = measured.iter().filter(|it| !it.starts_with(CUT_OFF)).cloned().collect();
+    }
+
+    /// Returns the run's number, and in a replay how it was cut off.
+    pub fn begin_script_run(&mut self) -> (u32, Option<CutOff>) {
+        self.script_runs += u32::from(self.is_watching);
+        let at = self.cut_offs.iter().position(|it| self.is_watching && it.run == self.script_runs);
+        (self.script_runs, at.map(|at| self.cut_offs.remove(at)))
+    }
+
+    pub fn note_cut_off(&mut self, cut_off: &CutOff) {
+        let record = postcard::to_extend(cut_off, CUT_OFF.to_vec());
+        self.measured.extend(record.ok().filter(|_| self.is_watching));
+    }
+
     pub(crate) fn rewind(&mut self, mark: Mark) {
         self.seen = (self.seen.0.min(mark.world), self.seen.1.min(mark.outputs));
     }
@@ -47,7 +82,7 @@ impl Game {
     pub fn watch_packs(&mut self, is_watching: bool) {
         let determinism = &mut self.determinism;
         determinism.is_watching = is_watching && determinism.is_wanted;
-        (determinism.step, determinism.checksum) = (0, None);
+        (determinism.step, determinism.script_runs, determinism.checksum) = (0, 0, None);
     }
 
     /// A dry run that a replay need not repeat.

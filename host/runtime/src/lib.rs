@@ -30,10 +30,12 @@ mod passwords;
 mod periods;
 mod players;
 mod privacy;
+mod questions;
 mod run;
 mod snooping;
 mod staff;
 mod stores;
+mod suspended;
 mod tick;
 mod timers;
 mod tool_sessions;
@@ -61,7 +63,7 @@ pub use budgets::{Budget, Metered, Spending, cost};
 pub use code::{LoadedRegistry, PackCode};
 pub use commands::{Line, Typed};
 pub use delayed::DelayedCall;
-pub use determinism::MAX_PACK_CHECKSUMS;
+pub use determinism::{CutOff, MAX_PACK_CHECKSUMS};
 pub use frame::{Frame, MAX_ROW_BYTES};
 pub use heirs::{Classes, Heirs};
 pub use inheritance::field_bit;
@@ -72,6 +74,7 @@ pub use observers::Changed;
 pub use snooping::Snoop;
 pub use staff::{CommandError, NoStaffTools, StaffTools};
 pub use stores::NamedStore;
+pub use suspended::{Resumption, Suspended, WAIT_CALLBACK};
 pub use waiting::Waiting;
 pub use zones::pack_grant;
 
@@ -109,6 +112,8 @@ pub struct Game {
     pub seed: [u8; 32],
     /// When each system with a period last came due, since this process started.
     came_due: HashMap<String, u64>,
+    /// The scripts that have passed a limit in this input, or in a view after it.
+    runaways: Vec<CallbackId>,
     turn: InputState,
     charges: charges::Charges,
     heir_index: RefCell<heirs::HeirIndex>,
@@ -213,6 +218,7 @@ impl Game {
             determinism: DeterminismLog::default(),
             seed,
             came_due: HashMap::new(),
+            runaways: Vec::new(),
             turn: InputState::default(),
             charges: Default::default(),
             heir_index: RefCell::default(),
@@ -232,6 +238,7 @@ impl Game {
     pub fn begin_turn(&mut self) {
         self.close_span();
         self.clock.input += 1;
+        self.runaways.clear();
         self.turn = InputState { start: self.world.savepoint(), ..InputState::default() };
     }
 
@@ -296,7 +303,7 @@ impl Game {
     }
 
     /// The clock, for whatever a view may come to depend on.
-    pub(crate) fn read_clock(&self) -> Clock {
+    pub fn read_clock(&self) -> Clock {
         self.world.note(|| Place::Outside);
         self.clock
     }

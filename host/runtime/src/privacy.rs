@@ -44,6 +44,10 @@ impl Game {
         &mut self.turn.privacy
     }
 
+    pub fn is_private_turn(&self) -> bool {
+        self.turn.privacy.covers_line()
+    }
+
     /// Whether `viewer` may be shown something private. If so, the audit log will name it, so ask
     /// only for what is about to be shown.
     pub fn may_see_private(&self, viewer: Entity, what: &str) -> bool {
@@ -109,6 +113,7 @@ impl Game {
         for store in types.iter().map(|ty| ty.store).chain(copies) {
             self.world.reset(store, self.world.layout(store));
         }
+        self.drop_private_scripts();
         // Such a line may hold the value that it set.
         let looks = self.world.records(self.stores.audit, &[Use::Private as u8]);
         for key in looks.map(|(key, _)| key.to_vec()).collect::<Vec<_>>() {

@@ -55,6 +55,21 @@ impl Game {
         result: &mut Vec<u8>,
         check: impl FnOnce(&[u8]) -> Outcome,
     ) -> Found {
+        self.run_code(id, input, result, check, false)
+    }
+
+    pub(crate) fn run_resumed(&mut self, id: CallbackId, input: &[u8]) -> Found {
+        self.run_code(id, input, &mut Vec::new(), |_| Ok(()), true)
+    }
+
+    fn run_code(
+        &mut self,
+        id: CallbackId,
+        input: &[u8],
+        result: &mut Vec<u8>,
+        check: impl FnOnce(&[u8]) -> Outcome,
+        is_resumed: bool,
+    ) -> Found {
         let registry = self.registry.clone();
         let callback = &registry.callbacks[id];
         if self.turn.stack.len() >= MAX_DEPTH && self.turn.abort_reason.is_none() {
@@ -80,7 +95,8 @@ impl Game {
 
         let (world, handed) = (self.turn.world, std::mem::take(&mut self.turn.handed_faults));
         let (depth, meter) = (self.turn.stack.len(), self.turn.meters.running);
-        let (mut outcome, created) = self.invoke(&registry, id, input, result);
+        let (mut outcome, created) =
+            self.invoke(&registry, id, input, (!is_resumed).then_some(result));
         // An interpreter may have contained a panic from deeper down.
         self.turn.stack.truncate(depth);
         self.turn.meters.running = meter;
@@ -192,13 +208,13 @@ impl Game {
         self.turn.abort_reason = None;
     }
 
-    /// Also returns the entities that are still to be announced.
+    /// Also returns the entities that are still to be announced. A script that goes on has no result.
     fn invoke(
         &mut self,
         registry: &LoadedRegistry,
         id: CallbackId,
         input: &[u8],
-        result: &mut Vec<u8>,
+        result: Option<&mut Vec<u8>>,
     ) -> (Found, Vec<Entity>) {
         let (pack, callback) = (registry.owner(id), &registry.callbacks[id]);
         let who = Caller {
@@ -209,7 +225,10 @@ impl Game {
             callback: Some(id),
         };
         let mut frame = Frame::new(self, registry, who);
-        let outcome = registry.code(id).invoke(&mut frame, callback.index, input, result);
+        let outcome = match result {
+            Some(result) => registry.code(id).invoke(&mut frame, callback.index, input, result),
+            None => registry.code(id).resume(&mut frame, callback.index, input),
+        };
         if outcome.is_ok() {
             frame.finish_write_back();
         }
@@ -241,6 +260,27 @@ impl Game {
             Err(_) => self.roll_back(mark),
         }
         outcome
+    }
+
+    /// Gives a script the host functions, with one type: that at `ty`, if there is one.
+    pub fn lend_host<T>(
+        &mut self,
+        (pack, key, callback): (&str, &str, Option<CallbackId>),
+        ty: usize,
+        work: impl FnOnce(&mut dyn Host) -> T,
+    ) -> T {
+        let registry = self.registry.clone();
+        let bindings = &[registry.types.get(ty).map(|it| Binding::direct(ty, it))];
+        work(&mut Frame::new(self, &registry, Caller { pack, key, types: &[], bindings, callback }))
+    }
+
+    /// Each try would keep the game waiting again, so there is none until the next input.
+    pub fn note_runaway(&mut self, id: CallbackId) {
+        self.runaways.extend((!self.is_dry_run()).then_some(id));
+    }
+
+    pub fn has_run_away(&self, id: CallbackId) -> bool {
+        self.runaways.contains(&id)
     }
 
     pub fn announce_created(&mut self, created: Vec<Entity>) {

@@ -37,7 +37,9 @@ impl Game {
         let mut types = timer_types(registry, "");
         types.retain(|(_, callback)| !self.is_paused(callback));
         for (key, ty) in self.due_of(types.into_iter().map(|(ty, _)| ty), last_serial) {
-            if let Some(id) = ty.provider.filter(|_| self.is_world(world_in(&key))) {
+            if let Some(id) =
+                ty.provider.filter(|&id| self.is_world(world_in(&key)) && !self.has_run_away(id))
+            {
                 let meter = self.turn.meters.running;
                 if self.subject_of(ty, &key).is_none_or(|thing| self.work_for(thing)) {
                     self.charged_as(&key, |game| game.fire_timer(registry, ty.store, id, &key));

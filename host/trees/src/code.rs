@@ -9,7 +9,11 @@ use mudhost_platform::containment;
 use mudhost_runtime::{DelayedCall, Frame, LoadedRegistry, PackCode};
 use mudhost_schema::Encoding;
 
-use crate::{Trees, run::run, types};
+use crate::{
+    Trees,
+    run::{resume, run},
+    types,
+};
 
 impl Trees {
     /// Those that are running.
@@ -23,7 +27,7 @@ impl Trees {
             pack: tree.pack,
             interpreter,
             index,
-            sort: "tree",
+            sort: if tree.script.is_some() { "script" } else { "tree" },
             declaration: &tree.declaration,
             trigger: tree.trigger.as_ref(),
             authority: tree.authority.as_deref(),
@@ -36,6 +40,12 @@ impl PackCode for Trees {
         let (game, registry) = frame.game_and_registry();
         containment::contain(|| run(game, registry, self, index as usize, input, result))
             .unwrap_or_else(|message| Err(Stop::Fault(message)))
+    }
+
+    fn resume(&self, frame: &mut Frame, index: u32, input: &[u8]) -> Found {
+        let (game, registry) = frame.game_and_registry();
+        containment::contain(|| resume(game, registry, self, index as usize, input))
+            .map_err(Stop::Fault)?
     }
 
     fn bind_delayed(

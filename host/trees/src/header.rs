@@ -11,10 +11,11 @@ use mudhost_pack_api::{
     abi::description::{CallbackDeclaration, Expected, Kind, Purpose, Setting},
 };
 use mudhost_schema::Schema;
+use mudhost_script::Script;
 
 use super::{Mention, Tree, Trees, Trigger, compile::Compiler, types};
 
-pub const KEYS: [&str; 12] = [
+pub const KEYS: [&str; 13] = [
     "on",
     "for",
     "for_component",
@@ -24,6 +25,7 @@ pub const KEYS: [&str; 12] = [
     "after",
     "params",
     "do",
+    "script",
     "doc",
     "zone",
     AUTHORITY,
@@ -62,7 +64,9 @@ pub fn compile_all(registry: &Registry) -> Trees {
         crate::places::name_edited_nodes(tree);
         tree.keys.extend(keys);
         tree.lints.extend(lints);
-        tree.declaration.options.extend((!alters).then_some(Setting::ReadsOnly));
+        tree.declaration
+            .options
+            .extend((!alters && tree.script.is_none()).then_some(Setting::ReadsOnly));
         trees.mistakes[tree.pack].extend(mistakes);
     }
     trees
@@ -96,7 +100,14 @@ pub(crate) fn read(
             format!("a tree has no `{unknown}`{}", spelling::hint(unknown, KEYS)),
         ));
     }
-    node.get("do").ok_or((node.line, "a tree needs `do = [...]`".into()))?;
+    let script = match (node.get("do"), node.get("script")) {
+        (Some(_), None) => None,
+        (None, Some(script)) => Some(compile_script(written, script)?),
+        (None, None) => return Err((node.line, "a tree needs `do = [...]`".into())),
+        (Some(_), Some(script)) => {
+            return Err((script.line, "a tree takes one of `do` and `script`".into()));
+        }
+    };
     // The registry makes a handler of one that has an event.
     let purpose = Purpose::Function { ty: u32::MAX };
     let mut tree = Tree {
@@ -108,13 +119,15 @@ pub(crate) fn read(
         parameters: vec![],
         variables: 0,
         body: vec![],
+        script,
         keys: vec![],
         lints: vec![],
     };
     let options = &mut tree.declaration.options;
     for (key, value) in node.entries() {
         match (key.as_str(), node.get("on")) {
-            ("do" | "doc" | "on", _) | ("for" | "for_component" | "for_tag", Some(_)) => {}
+            ("do" | "script" | "doc" | "on", _)
+            | ("for" | "for_component" | "for_tag", Some(_)) => {}
             ("zone", _) => tree.keys.push(Mention {
                 key: pack.full_key(word(value, key)?),
                 place: format!("{path}:{}", value.line),
@@ -163,6 +176,13 @@ pub(crate) fn read(
         read_trigger(registry, pack, written, on, &mut tree)?;
     }
     Ok(tree)
+}
+
+fn compile_script(written: &WrittenTree, node: &Node) -> Result<Script, Mistake> {
+    let text = node.as_str().ok_or((node.line, "`script` must be text".into()))?;
+    // Text of several lines starts on the one after its quotes.
+    let line = node.line + usize::from(text.contains('\n'));
+    Script::compile(&written.path, line, text).map_err(|mistake| (mistake.line, mistake.message))
 }
 
 fn read_trigger(

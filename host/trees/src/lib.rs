@@ -26,7 +26,8 @@ use mudhost_confined::Halt;
 use mudhost_link::{Bearers, Lint, Trigger};
 use mudhost_pack_api::{Entity, Key, abi::description::CallbackDeclaration};
 use mudhost_runtime::Game;
-use mudhost_schema::Schema;
+use mudhost_schema::{Field, Record, Schema};
+use mudhost_script::Script;
 
 pub use catalogue::{NodeEntry, PortEntry, catalogue};
 pub use draft::{Checked, check, line_in};
@@ -92,8 +93,23 @@ pub struct Tree {
     pub parameters: Vec<(String, Schema)>,
     variables: usize,
     body: Vec<Step>,
+    /// In the place of a body.
+    pub script: Option<Script>,
     pub keys: Vec<Mention>,
     pub lints: Vec<Lint>,
+}
+
+impl Tree {
+    /// Its parameters as a record.
+    fn shape(&self) -> Record {
+        let field = |(name, schema): &(String, Schema)| Field {
+            name: name.clone(),
+            schema: schema.clone(),
+            default: None,
+            rules: vec![],
+        };
+        Record { name: String::new(), fields: self.parameters.iter().map(field).collect() }
+    }
 }
 
 /// A content key that a tree names, to check once the entities exist.

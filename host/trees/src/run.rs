@@ -1,13 +1,14 @@
 //! Runs compiled trees.
 
 mod data;
+mod script;
 mod trial;
 
 use mudhost_confined::{CheckedGame, admit};
 use mudhost_link::Registry;
 use mudhost_pack_api::{Entity, Stop, Text, abi::Found};
 use mudhost_runtime::{DelayedCall, Game};
-use mudhost_schema::{Encoding, Field, Record, Schema, Value};
+use mudhost_schema::{Encoding, Value};
 
 use super::{
     Action, Halt, Leaf, Step, Tree, Trees, Variable, builtins,
@@ -16,6 +17,7 @@ use super::{
     types,
 };
 
+pub use script::resume;
 pub use trial::{Trial, trial};
 
 const MAX_STEPS: u32 = 100_000;
@@ -180,12 +182,7 @@ impl<'a> Run<'a> {
             self.game.step().and_then(|()| self.act(&step.action))
         };
         self.depth -= 1;
-        let outcome = match outcome {
-            Err(Halt::Refused(words)) => self.refuse(words),
-            Err(Halt::Denied(why)) => self.deny(why),
-            outcome => outcome,
-        };
-        match (outcome, &step.refusal) {
+        match (self.as_failure(outcome), &step.refusal) {
             (Err(Halt::Fail), Some(refusal)) => {
                 self.refusals.truncate(refusals);
                 match self.value(refusal) {
@@ -299,8 +296,23 @@ impl<'a> Run<'a> {
         let tree = &self.trees[index];
         let given = &self.variables[..tree.parameters.len()];
         let entered = self.game.enter(self.registry.data_callback(index), given)?;
-        let outcome = self.sequence(&tree.body);
+        let outcome = self.body(tree);
         self.game.leave(entered, outcome)
+    }
+
+    fn body(&mut self, tree: &Tree) -> Result<(), Halt> {
+        let Some(script) = &tree.script else { return self.sequence(&tree.body) };
+        let outcome = self.script(tree, script);
+        self.as_failure(outcome)
+    }
+
+    /// A refusal or a denial is noted, and is then a failure like any other.
+    fn as_failure(&mut self, outcome: Result<(), Halt>) -> Result<(), Halt> {
+        match outcome {
+            Err(Halt::Refused(words)) => self.refuse(words),
+            Err(Halt::Denied(why)) => self.deny(why),
+            outcome => outcome,
+        }
     }
 
     fn call(&mut self, index: usize, mut variables: Vec<Value>) -> Result<(), Halt> {
@@ -316,14 +328,7 @@ impl<'a> Run<'a> {
     }
 
     fn call_later(&mut self, tree: &Tree, arguments: &[Value], seconds: f64) -> Result<(), Halt> {
-        let field = |(name, schema): &(String, Schema)| Field {
-            name: name.clone(),
-            schema: schema.clone(),
-            default: None,
-            rules: vec![],
-        };
-        let shape =
-            Record { name: String::new(), fields: tree.parameters.iter().map(field).collect() };
+        let shape = tree.shape();
         let row = shape.encode(arguments).map_err(Halt::fault)?;
         let call = DelayedCall { callee: tree.key.clone(), shape, row };
         self.game.call_later(&call, (seconds * 1e6) as u64)

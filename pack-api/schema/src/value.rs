@@ -75,6 +75,11 @@ impl Field {
 }
 
 impl Encoding {
+    /// How a value of this schema is stored when it stands alone.
+    pub fn of(schema: &Schema) -> Self {
+        if schema.fixed_size().is_some() { Self::Fixed } else { Self::Postcard }
+    }
+
     /// Takes one value off the front of `input`.
     pub fn read(self, schema: &Schema, input: &mut &[u8]) -> Result<Value, Malformed> {
         self.read_value(schema, input, &mut 0)

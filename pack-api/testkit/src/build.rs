@@ -65,6 +65,12 @@ impl Build {
         self
     }
 
+    /// Adds or replaces a file in the pack's `scripts/`, such as `main.luau`.
+    pub fn script(mut self, file: &str, luau: &str) -> Self {
+        self.files.insert(Path::new("scripts").join(file), luau.into());
+        self
+    }
+
     /// Adds or replaces a file in the pack's `locales/`, such as `de/shop.ftl`.
     pub fn messages(mut self, file: &str, ftl: &str) -> Self {
         self.files.insert(Path::new("locales").join(file), ftl.into());
@@ -155,7 +161,7 @@ impl Build {
 
 fn read_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let walk = |part| walkdir::WalkDir::new(folder.join(part)).follow_links(true);
-    ["data", "assets", "locales"]
+    ["data", "assets", "locales", "scripts"]
         .into_iter()
         .flat_map(walk)
         .flatten()

@@ -4,6 +4,7 @@ mod gate;
 mod history;
 mod release;
 mod scanner;
+mod scripts;
 mod stage;
 mod translator;
 mod watcher;
@@ -21,6 +22,7 @@ pub use gate::{RehearsalGate, Rehearse};
 pub use history::{DataStager, HistoryReader, HistoryWriter, StoredScan};
 pub use release::{Offer, complete_release, read_release};
 pub use scanner::Scanner;
+pub use scripts::is_script;
 pub use watcher::{Request, watch};
 
 /// What the folder holds for each pack, by name.
@@ -62,7 +64,7 @@ impl PackFiles {
     }
 }
 
-/// A library that is whole, has passed its probe, and has a private copy.
+/// A library that is whole and has passed its probe, or a pack's scripts. It has a private copy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Staged {
     pub path: String,

@@ -16,11 +16,11 @@ use mudhost_config::{
 };
 use mudhost_content::folder::{is_toml, pack_home, walk};
 use mudhost_language::files::{self, Found};
-use mudhost_model::{Content, DataFile, SourceFile};
+use mudhost_model::{Content, DataFile, SourceFile, library_path};
 
 use mudhost_wire::Locales;
 
-use super::{FolderScan, PackFiles, Staged, stage::Stage, translator::Translator};
+use super::{FolderScan, PackFiles, Staged, scripts, stage::Stage, translator::Translator};
 
 /// File times are coarse: a file that changed this recently may change again and look the same.
 const CLOCK_GRAIN: Duration = Duration::from_millis(20);
@@ -83,7 +83,8 @@ pub struct Scanner {
     libraries: Memo<Result<String, String>>,
     data: Memo<Arc<DataFile>>,
     assets: Memo<()>,
-    messages: Memo<String>,
+    /// Message files and scripts.
+    texts: Memo<String>,
     translator: Translator,
     /// Each pack's data, which is kept for its index.
     contents: HashMap<String, Arc<Content>>,
@@ -101,7 +102,7 @@ impl Scanner {
             libraries: Memo::default(),
             data: Memo::default(),
             assets: Memo::default(),
-            messages: Memo::default(),
+            texts: Memo::default(),
             translator: Translator::default(),
             contents: HashMap::new(),
             folders: vec![],
@@ -117,7 +118,7 @@ impl Scanner {
 
     /// Makes the next scan read and probe everything again.
     pub fn forget(&mut self) {
-        (self.libraries, self.data, self.assets, self.messages) = Default::default();
+        (self.libraries, self.data, self.assets, self.texts) = Default::default();
         self.stage.forget_refusals();
     }
 
@@ -132,7 +133,7 @@ impl Scanner {
             .retain(|_, (_, hash)| hash.as_ref().map_or(true, |hash| self.stage.has(hash)));
         self.data.turn_over();
         self.assets.turn_over();
-        self.messages.turn_over();
+        self.texts.turn_over();
         self.folders = vec![self.folder.packs(), self.folder.manifests()];
         let mut packs = BTreeMap::<String, PackFiles>::new();
         let mut misnamed = misnamed::in_packs(&self.folder);
@@ -164,6 +165,17 @@ impl Scanner {
         self.translator.set_locales(locales);
         for (name, found) in &mut packs {
             self.read_home(name, found);
+            let root = pack_home(&self.folder, name).map(|home| home.join("scripts"));
+            found.library = match (
+                root.and_then(|root| self.scripts(name, &root)),
+                found.library.take(),
+            ) {
+                (Some(_), Some(_)) => Some(Err(format!(
+                    "{name} has both {} and packs/{name}/scripts; keep one, or move the scripts to a pack of their own",
+                    library_path(name)
+                ))),
+                (scripts, library) => scripts.or(library),
+            };
         }
         for (name, error) in data_errors {
             let Some(found) = packs.get_mut(name) else { continue };
@@ -187,7 +199,7 @@ impl Scanner {
         let packs: Vec<_> =
             packs.map(|name| (name.as_str(), pack_home(&self.folder, name))).collect();
         files::find(&self.folder, language, &packs, |path| {
-            self.messages.get(path, || text_file::read(path))
+            self.texts.get(path, || text_file::read(path))
         })
     }
 
@@ -199,7 +211,7 @@ impl Scanner {
 
     /// They are the owner's files, and one that cannot be synced is still good to play with.
     fn sync_fresh_files(&self) {
-        let fresh = [&self.libraries.fresh, &self.data.fresh, &self.messages.fresh];
+        let fresh = [&self.libraries.fresh, &self.data.fresh, &self.texts.fresh];
         let files = fresh.into_iter().flatten().filter(|it| it.is_file());
         let with_folders = files.flat_map(|file| file.ancestors());
         let paths: HashSet<_> =
@@ -243,6 +255,18 @@ impl Scanner {
             Ok(Err(reason)) => Err(format!("{shown} {reason}")),
             Err(error) => Err(format!("{shown} cannot be copied and tried: {}", error.kind())),
         }
+    }
+
+    /// `None` if there are none in the folder.
+    pub fn scripts(&mut self, pack: &str, root: &Path) -> Option<Result<Staged, String>> {
+        let read_file = |path: &Path| self.texts.get(path, || text_file::read(path));
+        let sources =
+            scripts::read((&self.folder, root), pack, &mut self.folders, read_file).transpose()?;
+        let path = format!("packs/{pack}/scripts");
+        Some(sources.and_then(|sources| match self.stage.stage_scripts(&sources) {
+            Ok(staged) => staged.map(|hash| Staged { path, hash }),
+            Err(error) => Err(format!("{path} cannot be copied: {}", error.kind())),
+        }))
     }
 
     fn source(&self, path: &Path) -> Result<SourceFile, String> {

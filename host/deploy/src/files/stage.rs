@@ -11,6 +11,7 @@ use std::{
 use mudhost_config::durable;
 use mudhost_model::short;
 use mudhost_native::{elf, kept_path, probe};
+use mudhost_script::Sources;
 
 /// Far above any real pack, debug information included.
 const MAX_LIBRARY_BYTES: u64 = 1 << 30;
@@ -26,11 +27,13 @@ pub struct Stage {
     pub syncs: bool,
     /// Builds that failed their probe, by hash.
     refused: HashMap<String, String>,
+    /// The hash of the scripts that were staged last, by pack.
+    scripts: HashMap<String, String>,
 }
 
 impl Stage {
     pub fn new(builds: PathBuf, probe_limit: Option<Duration>) -> Self {
-        Self { builds, probe_limit, syncs: false, refused: HashMap::new() }
+        Self { builds, probe_limit, syncs: false, refused: HashMap::new(), scripts: HashMap::new() }
     }
 
     /// Returns the hash of a good library. The outer error is the machine's and may pass; the
@@ -49,7 +52,26 @@ impl Stage {
         if let Err(reason) = elf::check(&bytes) {
             return Ok(Err(reason));
         }
+        self.keep(&bytes, self.probe_limit)
+    }
+
+    /// As [`Stage::stage`]. Scripts cannot harm the process that opens them, so they need no probe.
+    pub fn stage_scripts(&mut self, sources: &Sources) -> io::Result<Result<String, String>> {
+        let bytes = sources.to_bytes();
         let hash = blake3::hash(&bytes).to_hex().to_string();
+        // Every scan comes here, and a sync is slow.
+        if self.scripts.get(&sources.pack) == Some(&hash) && self.has(&hash) {
+            return Ok(Ok(hash));
+        }
+        self.keep(&bytes, None).inspect(|_| _ = self.scripts.insert(sources.pack.clone(), hash))
+    }
+
+    fn keep(
+        &mut self,
+        bytes: &[u8],
+        probe_limit: Option<Duration>,
+    ) -> io::Result<Result<String, String>> {
+        let hash = blake3::hash(bytes).to_hex().to_string();
         if let Some(reason) = self.refused.get(&hash) {
             return Ok(Err(reason.clone()));
         }
@@ -57,8 +79,8 @@ impl Stage {
         if !self.has(&hash) {
             fs::create_dir_all(&self.builds)?;
             let mut copy = tempfile::NamedTempFile::new_in(&self.builds)?;
-            copy.write_all(&bytes)?;
-            if let Some(limit) = self.probe_limit
+            copy.write_all(bytes)?;
+            if let Some(limit) = probe_limit
                 && let Err(reason) = probe::run(copy.path(), limit)?
             {
                 let reason = format!("(build {}) {reason}", short(&hash));

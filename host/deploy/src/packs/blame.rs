@@ -143,6 +143,7 @@ impl Packs {
         self.swap(game, &changes).map_err(|failure| failure.problem.message)?;
         for (name, hash) in leaving {
             record::edit(game, name, |record| record.bar(&hash, reason));
+            game.forget_source(&hash);
         }
         self.reconcile(game, &[]);
         Ok(())

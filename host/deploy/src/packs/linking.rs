@@ -115,7 +115,7 @@ impl Packs {
     /// A build that runs may have been forgotten here, if the swap that retired it was not stored.
     fn code_of(&self, running: &LoadedRegistry, hash: &str) -> Option<Arc<dyn PackCode>> {
         match self.libraries.get(hash) {
-            Some(Ok(library)) => Some(library.clone()),
+            Some(Ok(open)) => Some(open.code.clone()),
             _ => running.libraries
                 [running.packs.iter().position(|it| it.revision.hash() == Some(hash))?]
             .clone(),

@@ -10,6 +10,7 @@ mod linking;
 mod locales;
 mod making;
 mod migrate;
+mod opening;
 mod outcome;
 mod prepare;
 mod reconcile;
@@ -31,7 +32,6 @@ use std::{
 
 use mudhost_config::Config;
 use mudhost_link::Revision;
-use mudhost_native::Library;
 use mudhost_runtime::Game;
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,7 @@ pub use admin::PackCommand;
 pub use blame::PoisonInputs;
 pub use linking::link;
 pub use migrate::{convert_row, shaped_since};
+pub use opening::{OpenBuild, Opened, Unopened, open_in_thread, scripts_in};
 pub use prepare::{Preparation, Prepared};
 pub use release::{DeployError, Leniency};
 pub use release_plan::{ReleasePlan, counted};
@@ -87,7 +88,7 @@ pub struct Packs {
     hooks: Hooks,
     /// `None` until the first scan.
     pub scan: Option<FolderScan>,
-    libraries: HashMap<String, Result<Arc<Library>, String>>,
+    libraries: HashMap<String, Result<OpenBuild, String>>,
     /// How many libraries this process has opened.
     pub loads: usize,
     pub troubles: BTreeMap<String, Trouble>,

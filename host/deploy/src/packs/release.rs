@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use super::Unopened;
 use mudhost_content::{self as content, entries};
 use mudhost_link::Revision;
-use mudhost_native::Unopened;
 use mudhost_runtime::Game;
 
 use super::{

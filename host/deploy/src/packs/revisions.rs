@@ -5,13 +5,13 @@ use std::{fs, sync::Arc};
 use mudhost_config::text_file;
 use mudhost_link::{Build, Revision};
 use mudhost_model::{Manifest, SourceFile, Suspect, library_path, short};
-use mudhost_native::{Library, Opened, Unopened, kept_path};
+use mudhost_native::kept_path;
 use mudhost_platform::activity::Slot;
 use mudhost_runtime::Game;
 use mudhost_wire::activity::Phase;
 
 use super::{
-    Causes, Packs, ROLLED_BACK, Reason, Trouble,
+    Causes, OpenBuild, Opened, Packs, ROLLED_BACK, Reason, Trouble, Unopened,
     linking::new_revision,
     record::{self, KeptBuild, PackRecord},
 };
@@ -100,7 +100,8 @@ impl Packs {
             }
             (Some(staged), written) => {
                 let staged = staged.map_err(Trouble::refused)?;
-                let (embedded, library) = self.open_staged(game, name, &staged, record)?;
+                let (embedded, library) =
+                    self.open_staged(game, name, &staged, written.as_ref(), record)?;
                 if let Some(written) =
                     written.as_ref().filter(|written| written.version() != embedded.version())
                 {
@@ -131,12 +132,13 @@ impl Packs {
         )))
     }
 
-    /// Returns the library with the manifest that is inside it.
+    /// Returns the build with the manifest that is inside it. For scripts that is the written one.
     fn open_staged(
         &mut self,
         game: &Game,
         name: &str,
         staged: &Staged,
+        written: Option<&Manifest>,
         record: &PackRecord,
     ) -> Result<(Manifest, Arc<Build>), Trouble> {
         let Staged { path, hash } = staged;
@@ -148,6 +150,10 @@ impl Packs {
         let library = self
             .open(game, name, hash)
             .map_err(|reason| Trouble::refused(format!("{path} {reason}")))?;
+        if library.has_scripts {
+            let missing = || Trouble::refused(format!("{path} needs manifests/{name}.toml"));
+            return Ok((written.cloned().ok_or_else(missing)?, library));
+        }
         let path = format!("{EMBEDDED}{path}");
         let text = text_file::decode(&library.description.manifest)
             .map_err(|reason| format!("{path} {reason}"));
@@ -224,13 +230,13 @@ impl Packs {
             game.activity.set(Slot::Attempt, Some(&suspect.note()));
             game.activity.introduce(name, hash);
             game.activity.enter(Phase::Pack);
-            let opened = Library::open(&kept_path(&self.builds, hash), hash).map(Arc::new);
+            let opened = OpenBuild::open(&kept_path(&self.builds, hash), hash);
             game.activity.enter(Phase::Host);
             game.activity.set(Slot::Attempt, None);
-            self.loads += 1;
+            self.loads += loads_in(&opened);
             opened
         });
-        opened.clone().map(|library| library.build.clone())
+        opened.clone().map(|open| open.build)
     }
 
     /// The builds that the next look at the scan would open.
@@ -249,8 +255,8 @@ impl Packs {
     }
 
     pub fn adopt(&mut self, opened: Opened) {
-        self.libraries.entry(opened.hash).or_insert(opened.library);
-        self.loads += 1;
+        self.loads += loads_in(&opened.build);
+        self.libraries.entry(opened.hash).or_insert(opened.build);
     }
 
     /// Lets go of the libraries that neither run nor lie in `packs/`.
@@ -263,6 +269,11 @@ impl Packs {
             .collect();
         self.libraries.retain(|hash, _| wanted.contains(&hash.as_str()));
     }
+}
+
+/// A library stays in the process for good, and scripts do not.
+fn loads_in(opened: &Result<OpenBuild, String>) -> usize {
+    usize::from(!opened.as_ref().is_ok_and(|open| open.build.has_scripts))
 }
 
 fn ran_before(record: &PackRecord, hash: &str) -> bool {

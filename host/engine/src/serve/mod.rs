@@ -15,13 +15,13 @@ use std::{
 
 use mudhost_config::{Config, Folder};
 use mudhost_console::PastReading;
+use mudhost_deploy::Opened;
 use mudhost_deploy::{
     FolderScan, Preparation, Prepared, RehearsalGate, Rehearse, Request, Scanner,
     files::{self, DataStager},
 };
 use mudhost_language::{HOST, Locales, WEB};
 use mudhost_model::JobResult;
-use mudhost_native::Opened;
 use mudhost_platform::{self as platform, activity, containment};
 use mudhost_wire::{Start, ToGateway, ToWorld, activity::Phase};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -282,7 +282,7 @@ impl Host {
                 }
                 let deliver = move |opened| post(News::Opened(opened));
                 let is_opening = !builds.is_empty()
-                    && mudhost_native::open_in_thread(builds, self.engine.activity(), deliver)
+                    && mudhost_deploy::open_in_thread(builds, self.engine.activity(), deliver)
                         .is_ok();
                 let awaiting = Step::AwaitOpening(Instant::now() + self.hang_limit);
                 self.next_step = Some(if is_opening { awaiting } else { self.prepare() });

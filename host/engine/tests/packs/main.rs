@@ -23,6 +23,7 @@ mod queries;
 mod removal;
 mod renamed_callbacks;
 mod replacing;
+mod scripts;
 mod shapes;
 mod slow_work;
 mod swaps;

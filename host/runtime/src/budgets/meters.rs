@@ -53,12 +53,16 @@ struct Meter {
     limit: Usage,
     used: Usage,
     by_tree: BTreeMap<Option<CallbackId>, Usage>,
+    /// A limit of its own that a script has passed.
+    runaway: Option<String>,
 }
 
 impl Meter {
     fn excess(&self) -> Option<String> {
         let Usage { steps, spawns } = self.limit;
-        if self.used.spawns > spawns {
+        if self.runaway.is_some() {
+            self.runaway.clone()
+        } else if self.used.spawns > spawns {
             Some(format!("more than {spawns} entities made at once"))
         } else {
             (self.used.steps > steps).then(|| format!("more than {steps} steps at once"))
@@ -119,6 +123,16 @@ impl Game {
     pub fn spend(&mut self, steps: u64) {
         if let Some(running) = self.turn.meters.running {
             self.add_usage(running, Usage { steps, spawns: 0 });
+        }
+    }
+
+    /// For a builder's script that has passed a limit.
+    pub fn exhaust_budget(&mut self, why: &str) {
+        if let Some(running) = self.turn.meters.running {
+            let why = format!("a run that was stopped, as {why}");
+            self.turn.meters.all[running].runaway = Some(why.clone());
+            self.turn.abort_reason = Some(why);
+            self.spend(u32::MAX.into());
         }
     }
 
@@ -185,7 +199,7 @@ impl Game {
         let known = self.turn.meters.all.iter().position(|it| it.payer == payer);
         let meter = known.unwrap_or_else(|| {
             let (limit, used, by_tree) = (self.limit(&payer), Usage::default(), BTreeMap::new());
-            self.turn.meters.all.push(Meter { payer, limit, used, by_tree });
+            self.turn.meters.all.push(Meter { payer, limit, used, by_tree, runaway: None });
             self.turn.meters.all.len() - 1
         });
         self.turn.meters.running = Some(meter);
@@ -232,7 +246,7 @@ impl Game {
             overruns.extend(culprit.map(|it| (pause_key(it, zone), reason.clone())));
             // The owner's other trees may be the game's rules, so they go on.
             if zone.is_none() {
-                (meter.used, meter.by_tree) = Default::default();
+                (meter.used, meter.by_tree, meter.runaway) = Default::default();
             }
         })
     }
@@ -287,7 +301,8 @@ impl Game {
         };
         let whole = |used: u64| used.saturating_mul(parts as u64) / done as u64;
         let used = Usage { steps: whole(meter.used.steps), spawns: whole(meter.used.spawns) };
-        let foreseen = Meter { used, payer: Payer::Admin, by_tree: BTreeMap::new(), ..*meter };
+        let foreseen =
+            Meter { used, payer: Payer::Admin, by_tree: BTreeMap::new(), runaway: None, ..*meter };
         foreseen.excess().map_or(Ok(()), |excess| Err(past_budget(&excess)))
     }
 

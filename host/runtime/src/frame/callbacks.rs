@@ -1,9 +1,8 @@
 //! The host functions that find other callbacks, to run them or to say when they run.
 
-use mudhost_language::text;
 use mudhost_link::{Command, Target};
 use mudhost_pack_api::{
-    Entity, InPlay, Stop,
+    Entity, Stop,
     abi::{Found, description::Purpose},
 };
 
@@ -118,22 +117,9 @@ impl Frame<'_> {
 
     pub(super) fn ask_question(&mut self, ty: u32, player: u64, prompt: &str, row: &[u8]) -> Found {
         let ((ty, binding), player) = (self.writable(ty)?, Entity::from_bits(player));
-        // The tool could not answer, and the question would take over the player's own window.
-        if self.game.is_in_tool(player) {
-            return Err(Stop::Refusal(text!(self.registry.catalogue, "tool-cannot-ask")));
-        }
-        if self.game.get_host::<InPlay>(player).is_none() {
-            return Err(Stop::Refusal(text!(self.registry.catalogue, "only-players-answer")));
-        }
+        self.game.check_can_answer(player).map_err(Stop::Refusal)?;
         let row = checked_row(ty, binding, row, || None)?;
-        self.game.close_question(player);
-        self.game.world.set(ty.store, player, &row);
-        self.game.world.set(
-            self.game.stores.asked,
-            player,
-            &postcard::to_stdvec(&(&ty.name, prompt))?,
-        );
-        self.game.show_prompt(player);
+        self.game.open_question_of(player, (&ty.name, ty.store), prompt, &row);
         Ok(true)
     }
 }

@@ -65,6 +65,10 @@ impl<'a> Frame<'a> {
         (self.game, self.registry)
     }
 
+    pub fn callback(&self) -> Option<CallbackId> {
+        self.caller.callback
+    }
+
     pub(crate) fn into_created(mut self) -> Vec<Entity> {
         // A panic leaves them open.
         while !self.previews.is_empty() {

@@ -20,6 +20,16 @@ struct Fetched<'a> {
     optional: bool,
 }
 
+impl Game {
+    /// What a query of the current world for these columns finds.
+    pub fn having(&self, with: Vec<StoreId>) -> Vec<Entity> {
+        let mut filter = Filter { with, without: vec![] };
+        self.confine(&mut filter, Some(self.current_world()));
+        filter.with.extend(self.is_confined().then_some(self.stores.previewed));
+        self.world.query(&filter, 0).flat_map(|page| page.entities()).collect()
+    }
+}
+
 impl Frame<'_> {
     /// False when nothing can match.
     pub(super) fn read_batch(

@@ -44,7 +44,7 @@ pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>) -> Trial {
     let mut run = Run::new(CheckedGame::new(game, permit), &registry, &trees, tree, variables);
     run.trace = Some(Vec::new());
     let entered = run.game.enter_draft(tree.pack);
-    let outcome = run.sequence(&tree.body);
+    let outcome = run.body(tree);
     let outcome = run.game.leave(entered, outcome);
     Trial {
         nodes: run.trace.unwrap_or_default(),

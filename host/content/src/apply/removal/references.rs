@@ -32,8 +32,12 @@ pub(super) fn find(
         in_rows(game, ty, (going, &sieve), touches);
     }
     for (_, call) in game.delayed_calls() {
-        let arguments = entities_in(&call.shape, &call.row).into_iter();
-        let named = arguments.filter(|&it| !is_stock(game, it)).filter_map(|it| going.get(&it));
+        let mut arguments = Vec::new();
+        for mut value in call.split().unwrap_or_default().0 {
+            value.for_each_entity(&mut |entity| arguments.push(*entity));
+        }
+        let named =
+            arguments.into_iter().filter(|&it| !is_stock(game, it)).filter_map(|it| going.get(&it));
         for name in named.copied().chain(trees.get(&call.callee)) {
             touches.add(name, Reason::Awaited(call.callee.clone()), None);
         }

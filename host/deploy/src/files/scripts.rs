@@ -1,0 +1,60 @@
+//! Reads `packs/NAME/scripts/` as one build.
+
+use std::path::{Path, PathBuf};
+
+use mudhost_config::Folder;
+use mudhost_content::folder::walk;
+use mudhost_model::SourceFile;
+use mudhost_script::{MAX_PACK_BYTES, Sources};
+
+const MAX_DEPTH: usize = 16;
+
+/// A `.d.luau` file only gives types to an editor.
+pub fn is_script(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".luau") && !name.ends_with(".d.luau")
+}
+
+/// `None` if the folder has no script. The folders that were read are added to `folders`.
+pub fn read(
+    (folder, root): (&Folder, &Path),
+    pack: &str,
+    folders: &mut Vec<PathBuf>,
+    mut read_file: impl FnMut(&Path) -> Result<String, String>,
+) -> Result<Option<Sources>, String> {
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for entry in walk(root) {
+        let entry = match entry {
+            Err(error) if error.depth() == 0 && !root.exists() => break,
+            Err(error) => {
+                let cause =
+                    error.io_error().map_or("it is a loop of links".into(), ToString::to_string);
+                return Err(format!(
+                    "{} cannot be read: {cause}",
+                    folder.show(error.path().unwrap_or(root))
+                ));
+            }
+            Ok(entry) => entry,
+        };
+        let shown = || folder.show(entry.path());
+        if entry.depth() > MAX_DEPTH {
+            return Err(format!("{} is more than {MAX_DEPTH} folders deep", shown()));
+        } else if entry.file_type().is_dir() {
+            folders.push(entry.into_path());
+        } else if is_script(entry.path()) {
+            let text = read_file(entry.path()).map_err(|reason| format!("{} {reason}", shown()))?;
+            bytes += text.len();
+            if bytes > MAX_PACK_BYTES {
+                return Err(format!(
+                    "{} is larger than the limit of {} MiB",
+                    folder.show(root),
+                    MAX_PACK_BYTES >> 20
+                ));
+            }
+            // The same wherever the folder lies, since the paths are part of the build.
+            let inside = entry.path().strip_prefix(root).unwrap_or(entry.path()).display();
+            files.push(SourceFile { path: format!("packs/{pack}/scripts/{inside}"), text });
+        }
+    }
+    Ok((!files.is_empty()).then(|| Sources { pack: pack.into(), files }))
+}

@@ -1,0 +1,26 @@
+//! Luau scripts: whole packs, and those that builders attach to things.
+//!
+//! `machine` runs a program and knows no game. All that a script asks goes to it as [`Plain`] values,
+//! which `describe` answers while a pack registers, and `run` answers from the game.
+
+pub mod api;
+mod attached;
+mod callbacks;
+mod describe;
+mod failure;
+mod lexer;
+mod machine;
+mod pack;
+mod plain;
+mod program;
+mod run;
+mod sources;
+mod styles;
+pub mod values;
+
+pub use attached::Script;
+pub use pack::ScriptPack;
+pub use plain::Plain;
+pub use program::Mistake;
+pub use run::{Trial, TrialStep, Who};
+pub use sources::{MAX_PACK_BYTES, Sources};
