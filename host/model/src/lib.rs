@@ -1,6 +1,7 @@
 //! Plain data that several layers of the world host share. Nothing here touches a world or a file.
 
 pub mod data;
+pub mod delayed;
 mod faults;
 mod manifest;
 mod node;

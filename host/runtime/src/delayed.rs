@@ -3,49 +3,17 @@
 use std::collections::BTreeMap;
 
 use mudhost_link::CallbackId;
-use mudhost_model::Permit;
+use mudhost_model::{
+    Permit,
+    delayed::{DelayedCall, permit_in, stored},
+};
 use mudhost_pack_api::{Stop, abi::due::Due};
-use mudhost_schema::{Record, Value};
-use serde::{Deserialize, Serialize};
 
 use crate::{Game, LoadedRegistry, timers::SET_ASIDE};
 
 /// All packs share one store, which a broken tree must not fill.
 const MAX_SET_ASIDE: usize = 10_000;
 const MAX_WAITING: usize = 1_000_000;
-
-#[derive(Serialize, Deserialize)]
-pub struct DelayedCall {
-    /// As in `village:toll`.
-    pub callee: String,
-    /// Its parameters as they were.
-    pub shape: Record,
-    pub row: Vec<u8>,
-}
-
-impl DelayedCall {
-    pub fn arguments(stored: &[u8]) -> Option<Vec<Value>> {
-        Some(postcard::from_bytes::<Self>(stored).ok()?.split()?.0)
-    }
-
-    /// Its arguments, and the rest of its row, which only a waiting script has.
-    pub fn split(&self) -> Option<(Vec<Value>, &[u8])> {
-        let (encoding, mut rest) = (self.shape.encoding(), &self.row[..]);
-        let values = self.shape.fields.iter().map(|it| encoding.read(&it.schema, &mut rest).ok());
-        Some((values.collect::<Option<_>>()?, rest))
-    }
-}
-
-/// The authority of a builder's call, which is stored after it.
-pub(crate) fn permit_in(stored: &[u8]) -> Option<Permit> {
-    postcard::from_bytes(postcard::take_from_bytes::<DelayedCall>(stored).ok()?.1).ok()
-}
-
-pub(crate) fn stored(call: &DelayedCall, permit: Option<&Permit>) -> Vec<u8> {
-    let row =
-        permit.map_or_else(|| postcard::to_stdvec(call), |it| postcard::to_stdvec(&(call, it)));
-    row.expect("it is plain data")
-}
 
 impl Game {
     /// After an error, a builder's tree is undone and paused.
@@ -115,12 +83,19 @@ impl Game {
             return;
         }
         if let Some(suspended) = call.suspended() {
-            if self.resumer(&call).is_none_or(|id| !self.has_run_away(id)) {
-                self.world.remove_record(later, key);
-                zones.iter().take(1).for_each(|zone| self.count_finished_call(zone));
-                self.wake_script(&row, &call.callee, suspended.actor);
+            let id = self.resumer(&call);
+            if id.is_some_and(|id| self.has_run_away(id)) {
+                return;
             }
-            return;
+            self.world.remove_record(later, key);
+            // One that starts again holds nothing that a pause could outdate.
+            if suspended.source.is_none()
+                && id.is_some_and(|id| self.is_script_paused(id, permit.as_ref()))
+            {
+                return self.set_aside(later, key, &row);
+            }
+            zones.iter().take(1).for_each(|zone| self.count_finished_call(zone));
+            return self.wake_script(&row, &call.callee, suspended.actor);
         }
         self.world.remove_record(later, key);
         let Some((id, input)) = bind(&registry, &call) else {

@@ -62,19 +62,21 @@ pub use audit::Audited;
 pub use budgets::{Budget, Metered, Spending, cost};
 pub use code::{LoadedRegistry, PackCode};
 pub use commands::{Line, Typed};
-pub use delayed::DelayedCall;
 pub use determinism::{CutOff, MAX_PACK_CHECKSUMS};
 pub use frame::{Frame, MAX_ROW_BYTES};
 pub use heirs::{Classes, Heirs};
 pub use inheritance::field_bit;
 pub use jobs::Jobs;
 pub use mudhost_link::Stores;
-pub use mudhost_model::{Ending, Step, Trace, Traced};
+pub use mudhost_model::{
+    Ending, Step, Trace, Traced,
+    delayed::{DelayedCall, Resumption, Suspended},
+};
 pub use observers::Changed;
 pub use snooping::Snoop;
 pub use staff::{CommandError, NoStaffTools, StaffTools};
 pub use stores::NamedStore;
-pub use suspended::{Resumption, Suspended, WAIT_CALLBACK};
+pub use suspended::WAIT_CALLBACK;
 pub use waiting::Waiting;
 pub use zones::pack_grant;
 

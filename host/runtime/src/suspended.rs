@@ -1,60 +1,20 @@
-//! Scripts that wait. Each is a delayed call, whose row ends with all that the script needs to go on.
+//! Going on with scripts that wait, and keeping their sources.
 
 use std::collections::HashSet;
 
 use mudhost_link::CallbackId;
-use mudhost_model::{Fault, Permit, Suspect};
-use mudhost_pack_api::{Entity, Stop, Text, abi::Found};
-use mudhost_schema::{Field, Record, Schema};
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    DelayedCall, Game,
-    delayed::{bind, permit_in, stored},
+use mudhost_model::{
+    Fault, Permit, Suspect,
+    delayed::{DelayedCall, Resumption, permit_in, stored, suspended_in},
 };
+use mudhost_pack_api::{Entity, Stop, Text, abi::Found};
+
+use crate::{Game, delayed::bind};
 
 /// The timer that every pack of scripts has, as which a script goes on when its callback is gone.
 pub const WAIT_CALLBACK: &str = "wait";
 /// In the place of a question's type.
 pub(crate) const ASKING: &str = "host:asking";
-/// Of those that a script was given, for `@timers` and for the removal of data.
-const MAX_NAMED: usize = 8;
-
-#[derive(Serialize, Deserialize)]
-pub struct Suspended {
-    /// The hash of the source that it began with. A pack's is that of its build.
-    pub source: String,
-    /// The file and line of its wait.
-    pub place: String,
-    /// Who hears its refusal.
-    pub actor: Option<Entity>,
-    /// It may hold a private value.
-    pub is_private: bool,
-    pub state: Vec<u8>,
-}
-
-/// The input of [`PackCode::resume`](crate::PackCode::resume).
-#[derive(Serialize, Deserialize)]
-pub struct Resumption {
-    pub callee: String,
-    pub suspended: Suspended,
-    pub permit: Option<Permit>,
-    pub answer: Option<String>,
-}
-
-impl DelayedCall {
-    pub fn of_script(callee: &str, named: &[Entity], suspended: &Suspended) -> Self {
-        let schema = Schema::List(Schema::Entity.into());
-        let fields = vec![Field { name: "named".into(), schema, default: None, rules: vec![] }];
-        let row = postcard::to_stdvec(&(&named[..named.len().min(MAX_NAMED)], suspended));
-        let shape = Record { name: String::new(), fields };
-        Self { callee: callee.into(), shape, row: row.expect("it is plain data") }
-    }
-
-    pub fn suspended(&self) -> Option<Suspended> {
-        postcard::from_bytes(self.split()?.1).ok()
-    }
-}
 
 impl Game {
     /// Keeps a source for the scripts that will go on with it, and forgets those that none needs.
@@ -69,7 +29,8 @@ impl Game {
             let later = self.world.records(self.stores.later, &[]).map(|it| it.1);
             let asked = self.world.entities_with(self.stores.asking);
             let rows = later.chain(asked.filter_map(|it| self.world.get(self.stores.asking, it)));
-            let used: HashSet<_> = rows.filter_map(suspended_in).map(|it| it.source).collect();
+            let used: HashSet<_> =
+                rows.filter_map(suspended_in).filter_map(|it| it.source).collect();
             for unused in self.keys(scripts, "").iter().filter(|&it| !used.contains(it)) {
                 self.forget_source(unused);
             }
@@ -125,24 +86,24 @@ impl Game {
         find(&call.callee).or_else(|| find(&format!("{pack}:timer {WAIT_CALLBACK}")))
     }
 
+    pub(crate) fn is_script_paused(&self, id: CallbackId, permit: Option<&Permit>) -> bool {
+        let callback = &self.registry.callbacks[id];
+        self.is_paused(&callback.key)
+            || self.is_halted(id, permit.map_or(&[], |it| &it.zones))
+            || self.is_halted(id, callback.authority.as_slice())
+    }
+
     /// Goes on with a script from its stored row. Whatever becomes of it, it is not tried again.
     pub(crate) fn resume_script(&mut self, row: &[u8], answer: Option<&str>) -> Found {
         let (call, permit) = (postcard::from_bytes::<DelayedCall>(row)?, permit_in(row));
         let Some(suspended) = call.suspended() else { return Ok(false) };
         let (registry, id) = (self.registry.clone(), self.resumer(&call));
-        let is_paused = |id: CallbackId| {
-            let (callback, zones) =
-                (&registry.callbacks[id], permit.as_ref().map_or(&[][..], |it| &it.zones));
-            self.is_paused(&callback.key)
-                || self.is_halted(id, zones)
-                || self.is_halted(id, callback.authority.as_slice())
-        };
+        let is_lost =
+            |hash: &String| self.world.record(self.stores.scripts, hash.as_bytes()).is_none();
         let why = match id {
             None => "its code is gone",
-            Some(id) if is_paused(id) => "it is paused",
-            _ if self.world.record(self.stores.scripts, suspended.source.as_bytes()).is_none() => {
-                "its build was rolled back"
-            }
+            Some(id) if self.is_script_paused(id, permit.as_ref()) => "it is paused",
+            _ if suspended.source.as_ref().is_some_and(is_lost) => "its build was rolled back",
             Some(id) => {
                 let (faults, source) = (self.faults.len(), suspended.source.clone());
                 self.turn.privacy.is_private |= suspended.is_private && answer.is_some();
@@ -157,7 +118,7 @@ impl Game {
                 for fault in &mut self.faults[faults..] {
                     // What an earlier source does says nothing against the running build.
                     if fault.suspect.doing == registry.callbacks[id].key
-                        && fault.suspect.build != source
+                        && source.as_ref().is_some_and(|it| *it != fault.suspect.build)
                     {
                         fault.suspect.build.clear();
                     }
@@ -188,8 +149,4 @@ impl Game {
             _ => {}
         }
     }
-}
-
-fn suspended_in(row: &[u8]) -> Option<Suspended> {
-    postcard::from_bytes::<DelayedCall>(row).ok()?.suspended()
 }

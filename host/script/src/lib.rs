@@ -7,6 +7,7 @@ pub mod api;
 mod attached;
 mod callbacks;
 mod describe;
+mod expression;
 mod failure;
 mod lexer;
 mod machine;
@@ -19,6 +20,7 @@ mod styles;
 pub mod values;
 
 pub use attached::Script;
+pub use expression::evaluate;
 pub use pack::ScriptPack;
 pub use plain::Plain;
 pub use program::Mistake;

@@ -15,10 +15,6 @@ const INEXACT: i128 = 1 << 53;
 const TOO_LARGE: &str = "too_large";
 
 pub fn to_plain(schema: &Schema, value: Value) -> Plain {
-    let item = |schema, value| match to_plain(schema, value) {
-        Plain::Nil => Plain::Absent,
-        plain => plain,
-    };
     match (schema, value) {
         (_, Value::Bool(flag)) => flag.into(),
         (_, Value::Int(number)) if number.abs() < INEXACT => Plain::Number(number as f64),
@@ -32,6 +28,9 @@ pub fn to_plain(schema: &Schema, value: Value) -> Plain {
         (_, Value::Entity(entity)) => entity.into(),
         (_, Value::String(text)) => text.into(),
         (_, Value::Duration(time)) => time.as_secs_f64().into(),
+        (Schema::Option(inner), Value::Option(Some(value))) if can_be_nil(inner) => {
+            Plain::list([item(inner, *value)])
+        }
         (Schema::Option(inner), Value::Option(Some(value))) => to_plain(inner, *value),
         (Schema::List(inner), Value::List(items)) => {
             Plain::list(items.into_iter().map(|it| item(inner, it)))
@@ -54,7 +53,6 @@ pub fn to_plain(schema: &Schema, value: Value) -> Plain {
             let name = variant.name.to_snake_case();
             match fields_to_plain(variant, values) {
                 _ if variant.fields.is_empty() => name.into(),
-                Plain::Nil => Plain::table([(&name, Plain::Absent)]),
                 fields => Plain::table([(&name, fields)]),
             }
         }
@@ -62,10 +60,29 @@ pub fn to_plain(schema: &Schema, value: Value) -> Plain {
     }
 }
 
+/// For where `nil` would mean that there is no value at all.
+fn item(schema: &Schema, value: Value) -> Plain {
+    match to_plain(schema, value) {
+        Plain::Nil => Plain::Absent,
+        plain => plain,
+    }
+}
+
+/// Inside an `Option`, such a value is a list of itself, or it could not be told from none.
+fn can_be_nil(schema: &Schema) -> bool {
+    match schema {
+        Schema::Tuple(items) => items.is_empty(),
+        Schema::Struct(record) => {
+            matches!(&record.fields[..], [only] if record.is_tuple() && can_be_nil(&only.schema))
+        }
+        _ => matches!(schema, Schema::Option(_)),
+    }
+}
+
 /// A struct of one unnamed field is that field.
 pub fn fields_to_plain(record: &Record, mut values: Vec<Value>) -> Plain {
     match &record.fields[..] {
-        [only] if record.is_tuple() => to_plain(&only.schema, values.remove(0)),
+        [only] if record.is_tuple() => item(&only.schema, values.remove(0)),
         _ if record.is_tuple() => to_plain(&tuple_of(record), Value::List(values)),
         fields => {
             let named = fields.iter().zip(values);
@@ -133,6 +150,12 @@ impl Reader<'_> {
             || Mismatch::new(format!("must be {}, not {}", wanted(schema), plain.describe()));
         Ok(match (schema, plain) {
             (Schema::Option(_), Plain::Nil | Plain::Absent) => Value::Option(None),
+            (Schema::Option(inner), _) if can_be_nil(inner) => match plain {
+                Plain::List(items) if let [only] = &items[..] => {
+                    Value::Option(Some(self.value(inner, only, None)?.into()))
+                }
+                _ => return Err(Mismatch::new("must be nil, or a list of one value".into())),
+            },
             (Schema::Option(inner), _) => {
                 let old = if let Some(Value::Option(old)) = old { old.as_deref() } else { None };
                 Value::Option(Some(self.value(inner, plain, old)?.into()))
@@ -154,6 +177,7 @@ impl Reader<'_> {
             (Schema::Duration, Plain::Number(seconds)) => match old {
                 // A long one has more digits than a double.
                 Some(old) if old.number() == Some(*seconds) => old.clone(),
+                _ if *seconds == Duration::MAX.as_secs_f64() => Value::Duration(Duration::MAX),
                 _ => Value::Duration(Duration::try_from_secs_f64(*seconds).map_err(|_| wrong())?),
             },
             (Schema::Entity, Plain::Entity(entity)) => Value::Entity(*entity),
@@ -278,7 +302,7 @@ fn left_out(field: &Field, old: Option<&Value>) -> Option<Value> {
     let can_be_empty = matches!(
         field.schema,
         Schema::Bool | Schema::Option(_) | Schema::List(_) | Schema::Map(..)
-    );
+    ) || field.schema == Schema::Tuple(vec![]);
     (old.cloned().or_else(|| field.default_value()))
         .or_else(|| can_be_empty.then(|| Value::zero(&field.schema)))
 }

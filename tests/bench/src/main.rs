@@ -8,6 +8,7 @@ mod floor;
 mod game;
 mod play;
 mod scale;
+mod scripts;
 mod sizes;
 mod slips;
 mod stalls;
@@ -69,6 +70,7 @@ enum Part {
     Scale,
     Sizes,
     Slips,
+    Scripts,
 }
 
 fn main() {
@@ -97,6 +99,7 @@ fn main() {
                         Part::Content => content::measure(&built).await,
                         Part::Scale => scale::measure(&built).await,
                         Part::Slips => slips::measure(&built).await,
+                        Part::Scripts => scripts::measure(&built).await,
                         Part::Sizes => sizes::measure(&built).await,
                     }
                 }

@@ -11,7 +11,9 @@ mod limits;
 pub mod markup;
 pub mod schema;
 mod screen;
+mod shapes;
 pub mod telnet;
+pub mod values;
 
 use std::sync::LazyLock;
 
@@ -28,7 +30,7 @@ mod tests {
 
     type Check = fn(&[u8]);
 
-    const TARGETS: [(&str, Check); 7] = [
+    const TARGETS: [(&str, Check); 8] = [
         ("circle", circle::check),
         ("expression", expression::check),
         ("frames", frames::check),
@@ -36,6 +38,7 @@ mod tests {
         ("markup", markup::check),
         ("schema", schema::check),
         ("telnet", telnet::check),
+        ("values", values::check),
     ];
 
     #[test]

@@ -22,9 +22,8 @@ local function show(value: any): string
 		return tostring(value)
 	end
 	local meta = getmetatable(value)
-	return if type(meta) == "table" and rawget(meta, "__tostring") and not rawget(meta, "__metatable")
-		then tostring(value)
-		else sort
+	local own = type(meta) == "table" and rawget(meta, "__tostring")
+	return if own then show(own(value)) else sort
 end
 
 -- Tables
@@ -56,6 +55,18 @@ local function ordered_next(t: Any, last: any): ...any
 	return key, if key == nil then nil else rawget(t, key)
 end
 
+-- Whether Luau's own order is that of a list.
+local function is_list(t: Any): boolean
+	local count = 0
+	for key in t do
+		count += 1
+		if key ~= count then
+			return false
+		end
+	end
+	return true
+end
+
 local function iterate(source: any, state: any, first: any): ...any
 	if source == ordered_next and first == nil then
 		return ordered_pairs(state)
@@ -67,7 +78,7 @@ local function iterate(source: any, state: any, first: any): ...any
 	if own then
 		return iterate(own(source))
 	end
-	return ordered_pairs(source)
+	return if meta == nil and is_list(source) then source else ordered_pairs(source)
 end
 
 local function ascending(a: any, b: any): boolean
@@ -95,8 +106,8 @@ strings.pack, strings.packsize, strings.unpack = nil, nil, nil
 for _, name in { "find", "match", "gmatch", "gsub", "split" } do
 	local search = strings[name]
 	strings[name] = function(text: any, pattern: any, ...: any): ...any
-		if type(text) == "string" and type(pattern) == "string" and #text * #pattern > 1000 then
-			host.charge(#text * #pattern // 8)
+		if type(text) == "string" and type(pattern) == "string" and #text * #pattern > 8e6 then
+			host.charge(math.huge)
 		end
 		return search(text, pattern, ...)
 	end

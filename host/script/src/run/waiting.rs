@@ -92,16 +92,17 @@ impl Run<'_, '_> {
                 "a script that waits can be given {most} KiB ({place})"
             )));
         }
+        let source = record.as_ref().map(|_| program.hash.clone());
+        if let Some(hash) = &source {
+            self.game
+                .keep_source(hash, || postcard::to_stdvec(&program.source).unwrap_or_default());
+        }
         let saved = Saved { entry: *entry, form: *form, arguments: arguments.clone(), record };
         let state = postcard::to_stdvec(&saved).map_err(Halt::fault)?;
         let mut named = Vec::from_iter(self.actor);
         arguments.iter().for_each(|it| it.for_each_entity(&mut |entity| named.push(entity)));
-        let suspended =
-            Suspended { source: program.hash.clone(), place, actor: self.actor, is_private, state };
+        let suspended = Suspended { source, place, actor: self.actor, is_private, state };
         let call = DelayedCall::of_script(self.who.key, &named, &suspended);
-        self.game.keep_source(&program.hash, || {
-            postcard::to_stdvec(&program.source).unwrap_or_default()
-        });
         match until {
             Until::Time(micros) | Until::Again(micros) => self.game.call_later(&call, micros),
             Until::Answer(player, prompt) => self.game.ask_for_script(player, &prompt, &call),
@@ -119,6 +120,7 @@ pub fn resume(
     let Saved { mut entry, form, arguments, mut record } =
         postcard::from_bytes(&suspended.state).map_err(Halt::fault)?;
     let earlier;
+    let source = suspended.source.unwrap_or_default();
     let program = match (&mut record, current) {
         (None, Some((program, entries))) if let Some(&now) = entries.get(form) => {
             entry = now;
@@ -126,9 +128,9 @@ pub fn resume(
         }
         // What was to start again has been deleted.
         (None, _) => return Ok(()),
-        (Some(_), Some((program, _))) if program.hash == suspended.source => program,
+        (Some(_), Some((program, _))) if program.hash == source => program,
         (Some(_), _) => {
-            earlier = compile_earlier(game, &suspended.source)?;
+            earlier = compile_earlier(game, &source)?;
             &earlier
         }
     };

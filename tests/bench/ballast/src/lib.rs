@@ -15,7 +15,31 @@ struct Vigor {
 #[cfg_attr(feature = "second-version", data(version = 2))]
 struct Mass(#[cfg(not(feature = "second-version"))] u32, #[cfg(feature = "second-version")] u64);
 
+/// The same handler is written for the one here, and for the other in a script.
+#[derive(Event, Serialize, Deserialize)]
+struct ForRust {
+    target: Entity,
+}
+
+#[derive(Event, Serialize, Deserialize)]
+struct ForLuau {
+    target: Entity,
+}
+
 fn register(pack: &mut Pack) {
+    pack.event::<ForRust>();
+    pack.event::<ForLuau>();
+    pack.on(|world, event: &mut Event<ForRust>| {
+        let (vigor, mass) = (world.get::<Vigor>(event.target), world.get::<Mass>(event.target));
+        let (Some(vigor), Some(mass)) = (vigor, mass) else { return Ok(()) };
+        world.insert(event.target, Vigor { current: vigor.current + mass.0 as f32, ..vigor })
+    });
+    timed(pack, "for-rust", |world, all| {
+        all.iter().try_for_each(|&target| world.emit(ForRust { target }).map(drop))
+    });
+    timed(pack, "for-luau", |world, all| {
+        all.iter().try_for_each(|&target| world.emit(ForLuau { target }).map(drop))
+    });
     pack.component::<Vigor>();
     let _mass = pack.component::<Mass>();
     #[cfg(feature = "second-version")]

@@ -105,4 +105,13 @@ fn a_builders_questions_cannot_take_every_line_and_end_with_a_pause() {
     game.tick_after(Duration::from_secs(1));
     assert_eq!(game.read(ann), "");
     assert_has(game.notices().concat(), &["has ended, as it is paused"]);
+
+    game.admin("@zone resume mill").unwrap();
+    game.swap(&mill("mill", "world:tell(event.actor, 'Tock.') again(1)")).unwrap();
+    game.run(ann, "pull");
+    for (order, told) in [("pause", ""), ("resume", "Tock.")] {
+        game.admin(&format!("@zone {order} mill")).unwrap();
+        game.tick_after(Duration::from_secs(1));
+        assert_eq!(game.read(ann), told);
+    }
 }

@@ -134,6 +134,7 @@ fn no_address_shows_in_an_order_or_a_string() {
             ("return ('%s %*'):format({}, print)", "table function"),
             ("return setmetatable({}, { __tostring = function() return 'own' end })", "own"),
             ("return tostring(me):match('^#%d+%.%d+$') ~= nil", "true"),
+            ("return setmetatable({}, { __metatable = { __tostring = type } })", "table"),
             ("error({})", "!it called `error` with a table"),
         ],
     );

@@ -136,6 +136,9 @@ fn a_record_is_bounded_and_again_loops_for_ever_on_the_newest_source() {
     assert_eq!([game.run(ann, "c0"), after(&mut game, 1, ann)], ["old", "old"]);
     game.swap(&version("new")).unwrap();
     assert_eq!([after(&mut game, 1, ann), after(&mut game, 1, ann)], ["new", "new"]);
+    game.admin("@rollback p").unwrap();
+    assert_eq!(after(&mut game, 1, ann), "old");
+    game.notices();
     game.swap(&scripts("")).unwrap();
     assert_eq!(after(&mut game, 1, ann), "");
     assert_eq!(game.notices(), [""; 0]);

@@ -1,10 +1,8 @@
 //! The input is a record's shape, as `shapes` spells it, and then a row's bytes.
 
-mod shapes;
-
 use mudhost_schema::{Encoding, Field, Projection, Record, Rule, Schema, Validator, Value};
 
-use crate::limits::within;
+use crate::{limits::within, shapes};
 
 /// Values that take no bytes have an allowance of their own.
 const SPARE_MEMORY: usize = 16 << 20;
