@@ -50,6 +50,15 @@ pub enum Command {
         /// Make a pack of data files alone, which needs no Rust
         #[arg(long)]
         data: bool,
+        /// Make a pack in Luau, which needs no Rust
+        #[arg(long, conflicts_with = "data")]
+        script: bool,
+    },
+    /// Run packs' tests that are written in Luau, each on a game of its own
+    Test {
+        /// The packs to test [default: all]
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
     },
     /// Run the game in the foreground, until Ctrl-C or SIGTERM
     Run(Settings),

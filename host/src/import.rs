@@ -17,7 +17,7 @@ use crate::{
 
 pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
     let ImportCommand::Circle { source, name, start } = command;
-    new::name::check(folder, &name, true)?;
+    new::name::check(folder, &name, new::Sort::Data)?;
     let mut pack = mudhost_circle::import(&source, &name, start)?;
     // A folder that is no game yet may become the stock one.
     let mut room = Some(Pack::USUAL_WAY_IN.to_string());

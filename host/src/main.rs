@@ -21,6 +21,7 @@ mod pack;
 mod replay;
 mod run;
 mod stock;
+mod test;
 mod whole_release;
 mod workspace;
 
@@ -55,7 +56,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
     })?);
     if matches!(
         cli.command,
-        Command::Build { .. } | Command::Dev(_) | Command::New { data: false, .. }
+        Command::Build { .. } | Command::Dev(_) | Command::New { data: false, script: false, .. }
     ) && !mudhost_gateway::is_taking_over()
     {
         stock::supply(folder.root())?;
@@ -68,7 +69,10 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             stock::init(&from.join(target), bare, !no_build)?;
         }
         Command::Upgrade { add, no_build } => stock::upgrade(&folder, &add, !no_build)?,
-        Command::New { name, data } => new::new(&folder, &name, data)?,
+        Command::New { name, data: true, .. } => new::new(&folder, &name, new::Sort::Data)?,
+        Command::New { name, script: true, .. } => new::new(&folder, &name, new::Sort::Script)?,
+        Command::New { name, .. } => new::new(&folder, &name, new::Sort::Crate)?,
+        Command::Test { names } => return test::test(&folder, &names),
         Command::Pack(command) => pack::run(&folder, command)?,
         Command::Completions { shell } => {
             // Straight to a closed pipe, it would panic.

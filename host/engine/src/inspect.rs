@@ -3,6 +3,7 @@
 use mudhost_journal::Cause;
 use mudhost_link::Binding;
 use mudhost_pack_api::{__private::decode, Entity, EventType, Outcome, World, abi};
+use mudhost_runtime::Game;
 use mudhost_wire::AccountId;
 
 use super::Engine;
@@ -11,6 +12,11 @@ impl Engine {
     /// Runs `work` as one transaction, with the types that are linked into this program.
     pub fn with_world<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> Outcome<T> {
         self.turn(Cause::Test, |engine, _| engine.game.run_as_guest(&abi::linked_types(), work))
+    }
+
+    /// Runs `work` as one input. It must undo what it cannot finish.
+    pub fn with_game(&mut self, work: impl FnOnce(&mut Game)) {
+        self.turn(Cause::Test, |engine, _| work(&mut engine.game));
     }
 
     /// Those that changed nothing are otherwise stored with the next that does.

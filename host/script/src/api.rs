@@ -31,3 +31,11 @@ pub const PACK: &[&str] = &[
     "command", "system", "on", "on_change", "on_link", "on_load", "on_unload",
     "migrate", "migrate_back", "retire",
 ];
+
+/// What only a test can ask for. `machine/testing.luau` makes its globals and `game` of these.
+#[rustfmt::skip]
+pub const TEST_REQUESTS: &[&str] = &[
+    "expect", "expect_in", "begin world", "end world",
+    "game:join", "game:run", "game:read", "game:prompt", "game:admin", "game:check",
+    "game:pass", "game:restart", "game:configure",
+];

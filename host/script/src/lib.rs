@@ -17,6 +17,7 @@ mod program;
 mod run;
 mod sources;
 mod styles;
+mod testing;
 pub mod values;
 
 pub use attached::Script;
@@ -26,3 +27,4 @@ pub use plain::Plain;
 pub use program::Mistake;
 pub use run::{Trial, TrialStep, Who};
 pub use sources::{MAX_PACK_BYTES, Sources};
+pub use testing::{Test, TestGame, Tests, Transaction};

@@ -155,5 +155,5 @@ fn output(cargo: &mut Command) -> Result<Option<String>> {
 }
 
 pub fn cannot_run(error: io::Error) -> String {
-    format!("cannot run cargo: {error}; {NEEDS_RUST}")
+    format!("cannot run cargo: {error}; {NEEDS_RUST}; scripts and data need no build")
 }

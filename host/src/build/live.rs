@@ -1,4 +1,4 @@
-//! Waits for a running game to take or refuse new libraries.
+//! Waits for a running game to take or refuse new builds.
 
 use std::{
     thread::sleep,
@@ -62,12 +62,39 @@ pub fn wait(
     verdicts.into_iter().zip(libraries).map(|(verdict, it)| describe(it, verdict)).collect()
 }
 
+/// For a pack whose files have just been written. The error says why it does not run.
+pub fn wait_for_new_pack(folder: &Folder, name: &str) -> Result<(), String> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        let packs = match control::status(folder) {
+            Ok(status) => status.packs,
+            Err(ControlError::Unavailable(_)) => vec![],
+            Err(ControlError::NotRunning(_)) => {
+                return Err(format!("Next: `mudhost run`, and type `{name}` in the game."));
+            }
+        };
+        match packs.into_iter().find(|pack| pack.name == name) {
+            Some(PackStatus { error: Some(why), .. }) => return Err(format!("{name}: {why}")),
+            Some(PackStatus { build: Some(_), .. }) => return Ok(()),
+            Some(PackStatus { state, .. }) if is_off(&state) => {
+                return Err(format!("{name}: the pack is {state}"));
+            }
+            _ => sleep(POLL),
+        }
+    }
+    Err(format!("{name}: not running; see `mudhost ctl @packs`"))
+}
+
+fn is_off(state: &str) -> bool {
+    matches!(state, "unloaded" | "disabled")
+}
+
 fn judge(library: &Installed, before: &[PackStatus], now: &[PackStatus]) -> Verdict {
     if now.iter().any(|pack| pack.build.as_ref() == Some(&library.hash)) {
         return Verdict::Live;
     }
     let Some(pack) = find(library, now) else { return Verdict::Pending(None) };
-    if matches!(pack.state.as_str(), "unloaded" | "disabled") {
+    if is_off(&pack.state) {
         return Verdict::Off(pack.state.clone());
     }
     let old_error = find(library, before).and_then(|pack| pack.error.as_ref());

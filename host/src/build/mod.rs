@@ -2,15 +2,27 @@
 
 pub mod cargo;
 pub mod install;
-mod live;
+pub mod live;
 
 use mudhost_config::Folder;
+use mudhost_content::folder::pack_home;
 use mudhost_gateway::control::{self, ControlError, Status};
 
 use crate::{Result, output::say};
 
 pub fn build(folder: &Folder, names: &[String]) -> Result<()> {
-    build_excusing(folder, names, |_| false)
+    let is_scripts = |name: &String| {
+        let home = pack_home(folder, name);
+        home.is_some_and(|it| it.join("scripts").is_dir() && !it.join("Cargo.toml").exists())
+    };
+    let (scripts, crates): (Vec<_>, Vec<_>) = names.iter().cloned().partition(is_scripts);
+    for name in &scripts {
+        say(format_args!("{name}: needs no build, as the game loads its scripts on every save"));
+    }
+    if crates.is_empty() && !scripts.is_empty() {
+        return Ok(());
+    }
+    build_excusing(folder, &crates, |_| false)
 }
 
 /// For `upgrade`, whose libraries may have to wait for the `@restart` that follows it.

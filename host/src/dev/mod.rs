@@ -38,15 +38,20 @@ pub fn dev(folder: &Folder, settings: &Settings) -> Result<()> {
     if is_fresh {
         check_can_start(folder, settings)?;
     }
+    let sources = Sources::new(folder);
+    if sources.has_crates() && !cargo::is_installed() {
+        if is_fresh && !sources.are_all_built() {
+            return Err(format!("{}; `mudhost run` does not", cargo::NEEDS_RUST).into());
+        }
+        return run::run_then(folder, settings, || {
+            say("Scripts and data load on every save. Without cargo, no crate is rebuilt.");
+        });
+    }
     let compiler = Arc::new(Compiler::default());
     let game_started = Arc::new(AtomicBool::new(!is_fresh));
     stop_on_signals(compiler.clone(), game_started.clone())?;
-    let mut builds = Builds {
-        folder: folder.clone(),
-        compiler: compiler.clone(),
-        sources: Sources::new(folder),
-        is_broken: false,
-    };
+    let mut builds =
+        Builds { folder: folder.clone(), compiler: compiler.clone(), sources, is_broken: false };
     let builds_first = is_fresh && !builds.sources.are_all_built();
     if builds_first {
         builds.rebuild();
@@ -75,9 +80,6 @@ fn check_can_start(folder: &Folder, settings: &Settings) -> Result<()> {
     settings.load(folder)?;
     if !matches!(control::status(folder), Err(ControlError::NotRunning(_))) {
         return Err("a game already runs in this folder; stop it, or use `mudhost build`".into());
-    }
-    if !cargo::is_installed() {
-        return Err(format!("{}; `mudhost run` does not", cargo::NEEDS_RUST).into());
     }
     Ok(())
 }
@@ -127,6 +129,9 @@ impl Builds {
     }
 
     fn rebuild(&mut self) {
+        if !self.sources.has_crates() {
+            return;
+        }
         let start = Instant::now();
         let built = cargo::compile_with(&self.folder, &[], |build, packs| {
             // To turn incremental compilation on for a pack compiles it afresh, so that waits for

@@ -37,6 +37,10 @@ impl Sources {
         sources
     }
 
+    pub fn has_crates(&self) -> bool {
+        crates(&self.folder).next().is_some()
+    }
+
     pub fn are_all_built(&self) -> bool {
         crates(&self.folder).all(|pack| has_library(&self.folder, &pack))
     }

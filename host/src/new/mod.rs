@@ -9,7 +9,13 @@ use mudhost_config::Folder;
 use mudhost_content::manifests::{self, Needs};
 use mudhost_model::Manifest;
 
-use crate::{Result, build::cargo, files, output::say, workspace};
+use crate::{
+    Result,
+    build::{cargo, live},
+    files,
+    output::say,
+    workspace,
+};
 
 macro_rules! template {
     ($file:literal) => {
@@ -17,9 +23,36 @@ macro_rules! template {
     };
 }
 
-pub fn new(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
-    name::check(folder, name, data_only)?;
-    if data_only { data_pack(folder, name) } else { crate_pack(folder, name) }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Data,
+    Script,
+    Crate,
+}
+
+pub fn new(folder: &Folder, name: &str, sort: Sort) -> Result<()> {
+    name::check(folder, name, sort)?;
+    match sort {
+        Sort::Data => data_pack(folder, name),
+        Sort::Script => script_pack(folder, name),
+        Sort::Crate => crate_pack(folder, name),
+    }
+}
+
+fn script_pack(folder: &Folder, name: &str) -> Result<()> {
+    let manifest = manifests::first(name);
+    let sources = [
+        (format!("packs/{name}/scripts/main.luau"), template!("script/main.luau")),
+        (format!("packs/{name}/tests/{name}.luau"), template!("script/test.luau")),
+        (manifest.path, &manifest.text),
+    ];
+    write(folder.root(), name, &sources, || Ok(()))?;
+    match live::wait_for_new_pack(folder, name) {
+        Ok(()) => say(format_args!("It is live: type `{name}` in the game.")),
+        Err(why) => say(why),
+    }
+    say(format_args!("Each save swaps it in. `mudhost test {name}` tests it."));
+    Ok(())
 }
 
 fn data_pack(folder: &Folder, name: &str) -> Result<()> {
@@ -42,7 +75,7 @@ fn crate_pack(folder: &Folder, name: &str) -> Result<()> {
     let members = files::read(&cargo_toml)?.ok_or_else(|| {
         format!(
             "there is no Cargo.toml in {}; make a game with `mudhost init DIR` and run this there, \
-             or add --data for a pack without code",
+             or add --script or --data for a pack that needs no Rust",
             folder.root().display()
         )
     })?;

@@ -3,6 +3,7 @@
 use mudhost_config::{Config, Folder};
 use mudhost_model::check_pack_name;
 
+use super::Sort;
 use crate::{Result, files, pack, stock::Lock};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
@@ -11,7 +12,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     where while yield";
 const BUILT_IN_CRATES: [&str; 5] = ["alloc", "core", "proc-macro", "std", "test"];
 
-pub fn check(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
+pub fn check(folder: &Folder, name: &str, sort: Sort) -> Result<()> {
     let refuse = |why: &str| Err(format!("{name:?} cannot name a new pack: {why}").into());
     if let Err(why) = check_pack_name(name) {
         return refuse(&why);
@@ -19,13 +20,18 @@ pub fn check(folder: &Folder, name: &str, data_only: bool) -> Result<()> {
     if let Some(place) = pack::places_taken(folder, name).first() {
         return refuse(&format!("{place} already exists; choose another name"));
     }
-    match if data_only { None } else { clash(folder, name)? } {
+    let clash = match sort {
+        Sort::Data => None,
+        Sort::Script => command_clash(folder, name),
+        Sort::Crate => crate_clash(folder, name)?.or_else(|| command_clash(folder, name)),
+    };
+    match clash {
         Some(why) => refuse(&format!("{why}; choose another name")),
         None => Ok(()),
     }
 }
 
-fn clash(folder: &Folder, name: &str) -> Result<Option<String>> {
+fn crate_clash(folder: &Folder, name: &str) -> Result<Option<String>> {
     if KEYWORDS.split(' ').chain(BUILT_IN_CRATES).any(|word| word == name) {
         return Ok(Some("Rust keeps that word, so no crate can have it".into()));
     }
@@ -37,10 +43,14 @@ fn clash(folder: &Folder, name: &str) -> Result<Option<String>> {
     {
         return Ok(Some("the game depends on a crate of that name (see Cargo.lock)".into()));
     }
-    // The new command would be refused, or be hidden by a pack that loads later.
+    Ok(None)
+}
+
+/// The new command would be refused, or be hidden by a pack that loads later.
+fn command_clash(folder: &Folder, name: &str) -> Option<String> {
     let game = mudhost_engine::check(folder, &Config::load(folder, &[]).unwrap_or_default());
     let has_it = |words: &[String]| words.iter().any(|word| word == name);
     let pack = game.packs.iter().find(|pack| has_it(&pack.words)).map(|it| it.manifest.name());
     let holder = has_it(&game.host_commands).then_some("the host").or(pack);
-    Ok(holder.map(|it| format!("its command would be `{name}`, which is a command of {it}")))
+    holder.map(|it| format!("its command would be `{name}`, which is a command of {it}"))
 }

@@ -7,6 +7,7 @@ mod import;
 mod messages;
 mod misnamed;
 mod new;
+mod scripts;
 mod server;
 mod shell;
 mod stock;

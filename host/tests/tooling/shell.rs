@@ -39,6 +39,12 @@ impl Shell {
         (dir, shell)
     }
 
+    /// Leaves on the `PATH` only the `mudhost` under test, and what runs it for a limited time.
+    pub fn hide_rust(&mut self) {
+        self.ok("mkdir tools; ln -s $(command -v mudhost timeout) tools");
+        self.env.insert("PATH", format!("{}/tools", self.dir.display()));
+    }
+
     pub fn command(&self, script: &str) -> Command {
         let mut bash = Command::new("/bin/bash");
         bash.args(["-ec", &format!("exec 2>&1\n{script}")]).current_dir(&self.dir).envs(&self.env);

@@ -5,7 +5,8 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use mudhost_config::text_file;
+use mudhost_config::{Folder, text_file};
+use mudhost_content::folder::pack_home;
 use mudhost_model::{Manifest, SourceFile, library_path};
 
 use crate::cargo;
@@ -34,6 +35,19 @@ impl Build {
                 .unwrap_or_else(|error| panic!("cannot build the pack `{name}`: {error}"))
         };
         built.entry(name.into()).or_insert_with(build).clone()
+    }
+
+    /// A pack of any game folder, with its library as it was last built.
+    pub fn in_game(game: &Path, name: &str) -> Result<Self, String> {
+        let library = fs::read(game.join(library_path(name))).ok();
+        let manifest = match game.join(format!("manifests/{name}.toml")).exists() {
+            true => Some(enabled_manifest(game, name)?),
+            false if library.is_some() => None,
+            false => return Err(format!("there is no manifests/{name}.toml")),
+        };
+        let files = pack_home(&Folder::new(game), name).map(|home| read_files(&home));
+        let (library, files) = (library.map(Into::into), files.unwrap_or_default());
+        Ok(Self { name: name.into(), library, manifest, files })
     }
 
     /// A library that was built earlier, such as the last release, to test a migration from.
@@ -116,7 +130,7 @@ impl Build {
     }
 
     /// The packs that this one cannot do without.
-    pub(crate) fn needs(&self) -> Vec<String> {
+    pub fn needs(&self) -> Vec<String> {
         let source = self.manifest.clone().map(|text| SourceFile { path: String::new(), text });
         let dependencies =
             source.and_then(|source| Manifest::parse(source).ok()).map(|it| it.dependencies);
@@ -142,21 +156,23 @@ impl Build {
         } else {
             fs::read(root.join(library_path(name))).ok()
         };
-        let manifest = text_file::read(&root.join(&manifest))
-            .map_err(|error| format!("{manifest} {error}"))?;
-        // A pack is tested whether or not the game has turned it on.
-        let is_switch = |line: &&str| {
-            toml::from_str::<toml::Table>(line)
-                .is_ok_and(|it| it.get("disabled") == Some(&true.into()))
-        };
-        let manifest = manifest.split_inclusive('\n').filter(|line| !is_switch(line)).collect();
         Ok(Self {
             name: name.into(),
             library: library.map(Into::into),
-            manifest: Some(manifest),
+            manifest: Some(enabled_manifest(root, name)?),
             files: read_files(&home),
         })
     }
+}
+
+/// A pack is tested whether or not the game has turned it on.
+fn enabled_manifest(game: &Path, name: &str) -> Result<String, String> {
+    let path = format!("manifests/{name}.toml");
+    let manifest = text_file::read(&game.join(&path)).map_err(|error| format!("{path} {error}"))?;
+    let is_switch = |line: &&str| {
+        toml::from_str::<toml::Table>(line).is_ok_and(|it| it.get("disabled") == Some(&true.into()))
+    };
+    Ok(manifest.split_inclusive('\n').filter(|line| !is_switch(line)).collect())
 }
 
 fn read_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {

@@ -67,8 +67,8 @@ impl Game {
 
     #[track_caller]
     pub(crate) fn start(setup: Setup) -> Self {
-        let folder =
-            tempfile::tempdir_in(cargo::scratch()).expect("the scratch folder is writable");
+        let scratch = setup.scratch.clone().unwrap_or_else(cargo::scratch);
+        let folder = tempfile::tempdir_in(scratch).expect("the scratch folder is writable");
         let places = Folder::new(folder.path());
         fs::create_dir(places.state()).expect("the new folder is writable");
         setup.builds.iter().for_each(|build| build.install(folder.path()));
@@ -120,6 +120,15 @@ impl Game {
 
     pub(crate) fn engine(&mut self) -> &mut Engine {
         self.engine.as_mut().expect("it is open between calls")
+    }
+
+    /// For `mudhost test`.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn with_engine<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        let result = work(self.engine());
+        self.deliver();
+        result
     }
 
     /// Logs in a player, whose account is new unless the name has been used.
@@ -412,7 +421,7 @@ impl Game {
 
     #[track_caller]
     pub(crate) fn client(&mut self, player: Entity) -> &mut Client {
-        self.clients.get_mut(&player).expect("the entity is one that `join` returned")
+        self.clients.get_mut(&player).expect("the entity must be one that `join` returned")
     }
 
     #[track_caller]

@@ -30,7 +30,7 @@ mod transcript;
 
 pub use build::Build;
 pub use game::Game;
-pub use mudhost_pack_api::Role;
+pub use mudhost_pack_api::{Entity, Role};
 pub use mudhost_wire::Wanted;
 pub use serde_json::{Value, json};
 pub use setup::Setup;

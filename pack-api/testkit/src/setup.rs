@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use mudhost_config::Config;
 
 use crate::{Build, Game};
@@ -22,6 +24,7 @@ pub struct Setup {
     pub(crate) config: Config,
     pub(crate) seed: u64,
     pub(crate) allow_faults: bool,
+    pub(crate) scratch: Option<PathBuf>,
 }
 
 impl Setup {
@@ -57,6 +60,12 @@ impl Setup {
     /// Lets packs fault without failing the test. See [`Game::notices`].
     pub fn allow_faults(mut self) -> Self {
         self.allow_faults = true;
+        self
+    }
+
+    /// Makes the game's folder in this one, and not beside cargo's output.
+    pub fn scratch(mut self, folder: &Path) -> Self {
+        self.scratch = Some(folder.into());
         self
     }
 

@@ -108,7 +108,7 @@ fn for_prelude(lua: &Lua) -> mlua::Result<Table> {
     Ok(host)
 }
 
-fn request_function(lua: &Lua, name: &'static str) -> mlua::Result<Function> {
+pub(super) fn request_function(lua: &Lua, name: &'static str) -> mlua::Result<Function> {
     lua.create_function(move |lua, given| request(lua, name, given))
 }
 

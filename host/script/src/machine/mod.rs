@@ -7,6 +7,7 @@ mod convert;
 mod errors;
 mod globals;
 mod meter;
+mod testing;
 
 use std::{
     cell::{Cell, RefCell},
@@ -27,6 +28,7 @@ use convert::Converter;
 pub use errors::Place;
 pub use meter::{Limits, MAX_STEPS};
 use meter::{Meter, State};
+pub use testing::add_test_globals;
 
 /// Garbage is collected between runs, once there is this much, or as much as is in use.
 const GARBAGE_BYTES: usize = 1 << 20;

@@ -34,6 +34,7 @@ impl<'p> Arguments<'p> {
         match api::GLOBALS.iter().find(|it| it.1 == self.request) {
             Some((global, _)) => global.to_string(),
             None if self.request == "random" => "math.random".into(),
+            None if self.request.contains(':') => self.request.into(),
             None => format!("world:{}", self.request),
         }
     }

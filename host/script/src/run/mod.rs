@@ -19,8 +19,7 @@ use crate::{
     machine::{self, Ended, Entry, Limits, Output, Outside, Site, Start},
     program::Program,
 };
-use arguments::Arguments;
-pub use arguments::Lookup;
+pub use arguments::{Arguments, Lookup};
 pub use effects::returned;
 use record::Record;
 use waiting::Pause;
@@ -151,7 +150,7 @@ impl<'a, 'g> Run<'a, 'g> {
                 });
             }
         }
-        self.game.announce_created(std::mem::take(&mut self.created));
+        self.announce_created();
         self.suspend()?;
         Ok(Finished { output, is_cancelled: self.is_cancelled })
     }
@@ -181,6 +180,10 @@ impl<'a, 'g> Run<'a, 'g> {
         ended
     }
 
+    pub fn announce_created(&mut self) {
+        self.game.announce_created(std::mem::take(&mut self.created));
+    }
+
     fn pay(&mut self, steps: u64) {
         let owed = steps / STEPS_PER_BUDGET_STEP;
         self.game.spend(owed - std::mem::replace(&mut self.paid, owed));
@@ -190,11 +193,19 @@ impl<'a, 'g> Run<'a, 'g> {
         if name != "exists" && self.record.as_ref().is_some_and(|it| it.names_one_gone(given)) {
             return Err(Failure::Refused(Text::new()));
         }
+        match name {
+            "wait" | "wait for answer" | "again" => {
+                self.wait(&mut Arguments::new(name, given), site)
+            }
+            _ => self.answer_at_once(name, given),
+        }
+    }
+
+    /// For any request but a wait.
+    pub fn answer_at_once(&mut self, name: &'static str, given: &[Plain]) -> Answer {
         let arguments = &mut Arguments::new(name, given);
-        let answer = match name {
-            "wait" | "wait for answer" | "again" => self.wait(arguments, site),
-            _ => self.read_or_write(arguments).transpose().unwrap_or_else(|| self.act(arguments)),
-        }?;
+        let answer =
+            self.read_or_write(arguments).transpose().unwrap_or_else(|| self.act(arguments))?;
         arguments.end().map(|()| answer)
     }
 }
