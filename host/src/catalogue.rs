@@ -1,4 +1,4 @@
-//! `mudhost nodes` and `mudhost schema`: what this game's packs offer to designers.
+//! `mudhost nodes`, `schema` and `types`: what this game's packs offer to designers and authors.
 
 use mudhost_config::{Config, Folder};
 use mudhost_engine::CheckReport;
@@ -28,6 +28,12 @@ pub fn nodes(folder: &Folder, json: bool) -> Result<(), String> {
 pub fn schema(folder: &Folder) -> Result<(), String> {
     let report = load(folder)?;
     say(format!("{:#}", report.schema));
+    check_whole(&report)
+}
+
+pub fn types(folder: &Folder) -> Result<(), String> {
+    let report = load(folder)?;
+    say(report.definitions.trim_end());
     check_whole(&report)
 }
 

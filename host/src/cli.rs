@@ -96,6 +96,8 @@ pub enum Command {
     },
     /// Print a JSON Schema of this game's data files, for editors
     Schema,
+    /// Print type definitions of the scripts' API and this game's packs, for luau-lsp
+    Types,
     /// Show the running game's addresses, players and packs
     ///
     /// Fails until the game accepts players.

@@ -87,6 +87,7 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
             messages::messages(&folder, &settings.load(&folder)?, &words)?
         }
         Command::Schema => catalogue::schema(&folder)?,
+        Command::Types => catalogue::types(&folder)?,
         Command::Check(settings) => return Ok(check::check(&folder, &settings.load(&folder)?)),
         Command::Status { json } => control::status(&folder, json)?,
         Command::Ctl { line } => return control::ctl(&folder, &line.join(" ")),

@@ -6,6 +6,7 @@
 pub mod api;
 mod attached;
 mod callbacks;
+mod definitions;
 mod describe;
 mod expression;
 mod failure;
@@ -21,6 +22,7 @@ mod testing;
 pub mod values;
 
 pub use attached::Script;
+pub use definitions::definitions;
 pub use expression::evaluate;
 pub use pack::ScriptPack;
 pub use plain::Plain;

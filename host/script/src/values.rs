@@ -99,7 +99,7 @@ fn tuple_of(record: &Record) -> Schema {
 }
 
 /// A map with other keys is a list of pairs, since no table has an order for them.
-fn can_be_key(schema: &Schema) -> bool {
+pub(crate) fn can_be_key(schema: &Schema) -> bool {
     match schema {
         Schema::Int(_)
         | Schema::Bool
@@ -298,7 +298,7 @@ impl Reader<'_> {
     }
 }
 
-fn left_out(field: &Field, old: Option<&Value>) -> Option<Value> {
+pub(crate) fn left_out(field: &Field, old: Option<&Value>) -> Option<Value> {
     let can_be_empty = matches!(
         field.schema,
         Schema::Bool | Schema::Option(_) | Schema::List(_) | Schema::Map(..)

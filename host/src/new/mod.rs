@@ -1,5 +1,6 @@
 //! `mudhost new`: a pack to start from.
 
+mod editor;
 pub mod name;
 pub mod way_in;
 
@@ -47,6 +48,9 @@ fn script_pack(folder: &Folder, name: &str) -> Result<()> {
         (manifest.path, &manifest.text),
     ];
     write(folder.root(), name, &sources, || Ok(()))?;
+    if let Err(error) = editor::set_up(folder) {
+        say(format_args!("Note: the types for an editor were not written: {error}"));
+    }
     match live::wait_for_new_pack(folder, name) {
         Ok(()) => say(format_args!("It is live: type `{name}` in the game.")),
         Err(why) => say(why),

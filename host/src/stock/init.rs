@@ -65,6 +65,6 @@ pub fn init(dir: &Path, is_bare: bool, wants_build: bool) -> Result<()> {
     }
     next.push(format!("{program} run"));
     say(format_args!("The game is made. Next:\n  {}", next.join("\n  ")));
-    say("Its docs/tutorial.md shows how to write a pack.");
+    say("Its docs/tutorial.md shows how to write a pack, and docs/script-tutorial.md one in Luau.");
     Ok(())
 }

@@ -1,5 +1,9 @@
 //! Packs in Luau, on a machine that has no Rust.
 
+use std::collections::BTreeSet;
+
+use mudhost_script::api;
+use mudhost_testkit::Build;
 use tempfile::TempDir;
 
 use crate::{
@@ -152,4 +156,55 @@ fn tests_pass_and_fail_with_their_lines() {
         game.write(&format!("packs/inn/{file}"), text);
         assert_says(&game.fails("mudhost test inn"), words);
     }
+}
+
+/// The members of a table type in the definitions.
+fn members<'d>(definitions: &'d str, name: &str) -> BTreeSet<&'d str> {
+    let (_, rest) = definitions.split_once(&format!("export type {name} = {{\n")).unwrap();
+    let lines = rest.lines().take_while(|line| *line != "}");
+    let lines = lines.filter(|line| !line.starts_with("\t\t") && !line.starts_with("\t--"));
+    lines.map(|line| line.trim().split_once(':').unwrap().0).collect()
+}
+
+#[test]
+fn the_definitions_have_the_whole_api_and_every_packs_types() {
+    let (_dir, game) = empty_game();
+    Build::of("stdlib").install(&game.dir);
+    game.ok("mudhost new one --script");
+    assert_says(&game.read(".vscode/settings.json"), "\"mudhost.d.luau\"");
+    game.write(".vscode/settings.json", "// Mine.\n{}");
+    assert_says(&game.ok("mudhost new two-words --script"), "add to .vscode/settings.json");
+    assert_eq!(game.read(".vscode/settings.json"), "// Mine.\n{}");
+    assert_eq!(game.ok("mudhost types"), game.read("mudhost.d.luau"));
+
+    let odd = r#"pack.event("Game", { ["end"] = { type = "entity", doc = "Two\nlines." }, ["größe"] = 1 })"#;
+    game.write("packs/one/scripts/odd.luau", odd);
+    let definitions = game.ok("mudhost types");
+    assert_eq!(members(&definitions, "World"), api::WORLD.iter().copied().collect());
+    assert_eq!(members(&definitions, "Pack"), api::PACK.iter().copied().collect());
+    let methods = api::TEST_REQUESTS.iter().filter_map(|it| it.strip_prefix("game:"));
+    assert_eq!(members(&definitions, "Game"), methods.chain(["world"]).collect());
+    for (global, _) in api::GLOBALS {
+        assert_says(&definitions, &format!("\ndeclare {global}: "));
+    }
+    for piece in [
+        "component: \"two-words:Counter\") -> two_words_Counter?",
+        "component: \"Counter\" | Unlisted) -> any",
+        "component: \"stdlib:Description\" | \"Description\") -> Description?",
+        "export type one_Game = {\n\t--- Two\n\t--- lines.\n\t[\"end\"]: Entity,\n",
+        "export type one_Game_Fields = {\n\t--- Two\n\t--- lines.\n\t[\"end\"]: Key,\n\t[\"größe\"]: number?,",
+    ] {
+        assert_says(&definitions, piece);
+    }
+
+    // Luau parses it all, and has each global that it declares.
+    let declared = |line: &str| match line.strip_prefix("declare ") {
+        Some(rest) => {
+            let (name, ty) = rest.split_once(": ").unwrap();
+            format!("local _: {ty} = {name}\n")
+        }
+        None => format!("{line}\n"),
+    };
+    game.write("packs/one/tests/types.luau", definitions.lines().map(declared).collect::<String>());
+    game.ok("mudhost test one");
 }

@@ -35,6 +35,8 @@ pub struct CheckReport {
     pub nodes: Vec<NodeEntry>,
     /// A JSON Schema of data files.
     pub schema: serde_json::Value,
+    /// Types for luau-lsp.
+    pub definitions: String,
 }
 
 #[derive(Debug)]
@@ -179,5 +181,6 @@ fn load_in(
         notes,
         nodes: trees::catalogue(&game.registry),
         schema: content::json_schema(&game.registry),
+        definitions: mudhost_script::definitions(&game.registry),
     }
 }

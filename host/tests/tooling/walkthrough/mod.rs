@@ -9,6 +9,7 @@ mod own_repository;
 mod page;
 mod reader;
 mod repository;
+mod scripts;
 mod team;
 
 use std::{cell::Cell, env, path::Path};
@@ -107,6 +108,7 @@ fn from_an_archive() {
     assert_says(&reader.shell.ok("mudhost ctl hello"), "Hello from the hello pack.");
     reader.shell.ok("mudhost new signs --data; mudhost ctl '@load signs'");
     assert_says(&reader.shell.fails("mudhost build"), "needs Rust");
+    scripts::follow(&mut reader);
 
     *reader.shell.env.get_mut("PATH").unwrap() += &format!(":{with_rust}");
     write_packs(&mut reader);
