@@ -85,8 +85,9 @@ fn overloads<'a>(
     };
     // With `any` for its fields, the analyser would take the others' choices for plain strings.
     let unchecked = or_unlisted(types.clone().flat_map(Listed::unchecked_names));
-    let last = fill([&unchecked, "any", "Fields?", "any"]).replace("any?", "any");
-    types.map(checked).chain([last]).collect()
+    let first = fill([&unchecked, "any", "Fields?", "any"]).replace("any?", "any");
+    // The first is the one that is chosen for a name of type `any`.
+    [first].into_iter().chain(types.map(checked)).collect()
 }
 
 fn declarers<'a>(types: impl Iterator<Item = &'a Listed<'a>>, signature: &str) -> Vec<String> {

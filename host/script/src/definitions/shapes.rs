@@ -66,7 +66,9 @@ pub fn of_record(record: &Record, used: Use, ty: Option<&LiveType>) -> String {
         ty.map_or(line.clone(), |ty| format!("{}\t{line},\n", comment("\t", ty.doc(&field.name))))
     });
     match ty {
-        Some(_) => format!("{{\n{}}}", fields.collect::<String>()),
+        Some(_) if used == Use::Read => format!("{{\n{}}}", fields.collect::<String>()),
+        // Otherwise a misspelt field would pass as an extra one.
+        Some(_) => format!("{{\n{}\t[string]: nil,\n}}", fields.collect::<String>()),
         None => format!("{{ {} }}", fields.collect::<Vec<_>>().join(", ")),
     }
 }
