@@ -9,8 +9,8 @@ use mudhost_world::Layout;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LiveType, Revision, Stored,
-    types::{kind_name, layout, registration},
+    Advice, LiveType, Revision, Stored,
+    types::{kind_name, layout},
 };
 
 /// What the world remembers of a type, so that it can hold rows without their pack.
@@ -124,7 +124,7 @@ fn plan_carrying_over(
     revision: &Revision,
     new: &TypeDeclaration,
 ) -> Result<(Record, Option<Conversion>), String> {
-    let name = new.full_name();
+    let (name, advice) = (new.full_name(), Advice::of(revision));
     let old: Option<StoredType> = stored.types.load(&name);
     let mut now = StoredType::new(new);
     let mut conversion =
@@ -143,15 +143,15 @@ fn plan_carrying_over(
         Some(old) if kind_name(&old.kind) != kind_name(&new.kind) => {
             let (was, is) = (kind_name(&old.kind), kind_name(&new.kind));
             return Err(format!(
-                "`{name}` is stored as a {was} and is now a {is}; give the {is} another name, and add `pack.retire(\"{}\");`",
-                new.name
+                "`{name}` is stored as a {was} and is now a {is}; give the {is} another name, and add {}",
+                advice.retire(&new.name)
             ));
         }
         Some(old) if old.version == new.version => {
-            now.record.fields.extend(hidden_fields(&old, new, revision.going_back)?);
+            now.record.fields.extend(hidden_fields(&old, new, revision)?);
             now.known.extend(old.known);
             conversion.finish =
-                projection(&old.record, &now.record).map_err(|d| d[0].to_string())?;
+                projection(&old.record, &now.record).map_err(|d| advice.difference(&d[0]))?;
             let rules = |record: &Record| {
                 record
                     .fields
@@ -165,7 +165,7 @@ fn plan_carrying_over(
             let forward = old.version < new.version;
             conversion.direction = if forward { Direction::Forward } else { Direction::Back };
             let provider = if forward { Some(revision) } else { running };
-            let mut chain = Chain::new(&old, &new.name);
+            let mut chain = Chain::new(&old, &new.name, advice);
             while chain.version != new.version {
                 if !chain.step(provider, forward)? {
                     return Err(if forward {
@@ -202,7 +202,8 @@ impl StoredType {
         if kind_name(&self.kind) != kind_name(&ty.kind) {
             return Err(format!("it was a {} then", kind_name(&self.kind)));
         }
-        let mut chain = Chain::new(self, ty.short_name());
+        let advice = owner.map_or(Advice::Rust, Advice::of);
+        let mut chain = Chain::new(self, ty.short_name(), advice);
         while chain.version != ty.version {
             let (version, forward) = (chain.version, chain.version < ty.version);
             if !forward || !chain.step(owner, forward)? {
@@ -210,7 +211,10 @@ impl StoredType {
             }
         }
         let finish = chain.fit(&ty.record).map_err(|differences| {
-            format!("it has changed since, with no migration ({})", differences[0])
+            format!(
+                "it has changed since, with no migration ({})",
+                advice.difference(&differences[0])
+            )
         })?;
         Ok(Conversion {
             pack: ty.owner().into(),
@@ -230,7 +234,7 @@ impl StoredType {
 fn hidden_fields(
     old: &StoredType,
     new: &TypeDeclaration,
-    going_back: bool,
+    revision: &Revision,
 ) -> Result<Vec<Field>, String> {
     let is_earlier_shape = old.known.contains(&names(&new.record)) || new.version == DATA_VERSION;
     let (mut hidden, mut breaking) = (Vec::new(), false);
@@ -262,9 +266,10 @@ fn hidden_fields(
             changed.collect::<Vec<_>>().join(", ")
         ));
     }
-    let chain = Chain::new(old, &new.name);
-    let differences = list(&Difference::between(&chain.visible(), &new.record));
-    if going_back {
+    let advice = Advice::of(revision);
+    let chain = Chain::new(old, &new.name, advice);
+    let differences = advice.differences(&Difference::between(&chain.visible(), &new.record));
+    if revision.going_back {
         return Err(format!(
             "that build has another shape of `{}`, and could not read what is stored:\n{}",
             new.full_name(),
@@ -272,10 +277,10 @@ fn hidden_fields(
         ));
     }
     Err(format!(
-        "`{}` has changed, and has no migration:\n{}Mark it #[data(version = {})], and add:\n{}",
+        "`{}` has changed, and has no migration:\n{}{}, and add:\n{}",
         new.full_name(),
         differences,
-        old.version + 1,
+        advice.raise_version(old.version + 1),
         chain.template(new, &new.record.name)
     ))
 }
@@ -286,7 +291,7 @@ pub(crate) fn plan_dropped(
     revision: &Arc<Revision>,
     owned: &[&TypeDeclaration],
 ) -> Result<Vec<Conversion>, String> {
-    let prefix = format!("{}:", revision.name());
+    let (prefix, advice) = (format!("{}:", revision.name()), Advice::of(revision));
     let is_owned = |name: &str| owned.iter().any(|ty| ty.name == name[prefix.len()..]);
     let dropped = stored.types.keys().filter(|name| name.starts_with(&prefix) && !is_owned(name));
     let dropped: Vec<_> = dropped.map(String::from).collect();
@@ -300,14 +305,15 @@ pub(crate) fn plan_dropped(
         if rows == 0 {
             stored.types.remove(&name);
         } else if retires(revision, short) {
-            let mut chain = Chain::new(&old, short);
+            let mut chain = Chain::new(&old, short, advice);
             while chain.step(Some(revision), true)? {}
             if chain.steps.is_empty()
                 && find_step(revision, short, |from, to| to > from && from > old.version).is_some()
             {
                 return Err(format!(
-                    "`{name}` is stored at version {}, and its retirement has no `.migrate({0}, ...)`",
-                    old.version
+                    "`{name}` is stored at version {}, and its retirement has no {}",
+                    old.version,
+                    advice.step("migrate", short, old.version)
                 ));
             }
             let conversion =
@@ -319,9 +325,11 @@ pub(crate) fn plan_dropped(
             stored.types.save(&name, &old);
         } else {
             return Err(format!(
-                "the {} `{name}` is gone, but the world holds {rows} of it. If it was renamed, mark it \
-                 #[data(name = \"{short}\")]. To delete what is stored, add `pack.retire(\"{short}\");`",
-                kind_name(&old.kind)
+                "the {} `{name}` is gone, but the world holds {rows} of it. If it was renamed, {}. \
+                 To delete what is stored, add {}",
+                kind_name(&old.kind),
+                advice.keep_type_name(short),
+                advice.retire(short)
             ));
         }
     }
@@ -370,13 +378,10 @@ fn projection(from: &Record, to: &Record) -> Result<Option<Projection>, Vec<Diff
     if from.same_shape(to) { Ok(None) } else { Projection::new(from, to).map(Some) }
 }
 
-fn list(differences: &[Difference]) -> String {
-    differences.iter().map(|difference| format!("  {difference}\n")).collect()
-}
-
 /// Follows a type's migrations one version at a time, checking that their shapes meet.
 struct Chain<'a> {
     name: &'a str,
+    advice: Advice,
     version: u32,
     shape: Record,
     /// The fields of `shape` that may not be dropped unsaid.
@@ -385,9 +390,10 @@ struct Chain<'a> {
 }
 
 impl<'a> Chain<'a> {
-    fn new(old: &StoredType, name: &'a str) -> Self {
+    fn new(old: &StoredType, name: &'a str, advice: Advice) -> Self {
         Self {
             name,
+            advice,
             version: old.version,
             shape: old.record.clone(),
             required: old.visible.clone(),
@@ -431,24 +437,18 @@ impl<'a> Chain<'a> {
 
     fn project_into(&self, next: &Record, what: &str) -> Result<Option<Projection>, String> {
         self.fit(next).map_err(|differences| {
-            let source = self.visible().to_rust(&format!("V{}", self.version), next);
+            let source = self.advice.shape(&self.visible(), self.version, next);
             format!(
                 "version {} of `{}` does not match {what}:\n{}That version is:\n{source}",
                 self.version,
                 self.name,
-                list(&differences)
+                self.advice.differences(&differences)
             )
         })
     }
 
     fn template(&self, new: &TypeDeclaration, result: &str) -> String {
-        let (version, name) = (self.version, self.name);
-        let value = if new.record.as_enum().is_some() { "::..." } else { " { ... }" };
-        format!(
-            "{}\n{}.migrate({version}, |old: {name}V{version}, _| Ok({result}{value}));",
-            self.visible().to_rust(&format!("V{version}"), &new.record),
-            registration(new)
-        )
+        self.advice.migration((&self.visible(), self.version), new, result)
     }
 
     fn missing_forward(&self, new: &TypeDeclaration) -> String {
@@ -461,7 +461,7 @@ impl<'a> Chain<'a> {
             new.full_name(),
             new.version,
             self.version,
-            list(&Difference::between(&self.visible(), &new.record)),
+            self.advice.differences(&Difference::between(&self.visible(), &new.record)),
             self.template(new, &result)
         )
     }
@@ -469,8 +469,9 @@ impl<'a> Chain<'a> {
     fn missing_back(&self, new: &TypeDeclaration, running: Option<&Revision>) -> String {
         let (name, version) = (new.full_name(), self.version);
         let lack = match running {
-            Some(_) => {
-                format!("the running build declares no way back, `.migrate_back({version}, ...)`")
+            Some(running) => {
+                let step = Advice::of(running).step("migrate_back", self.name, version);
+                format!("the running build declares no way back, {step}")
             }
             None => "only a running build that has that version can take it back".into(),
         };

@@ -7,6 +7,7 @@
 //! It holds descriptions and no code, and [`Linker`] makes one without a world, on any thread.
 
 mod actions;
+mod advice;
 mod bindings;
 mod callbacks;
 mod clients;
@@ -43,6 +44,7 @@ use mudhost_language::Catalogue;
 use mudhost_pack_api::abi::description::{CallbackDeclaration, Purpose};
 use mudhost_world::StoreId;
 
+pub use advice::Advice;
 pub use bindings::Binding;
 pub use callbacks::{Bearers, Callback, CallbackId, DataCallback, Trigger, label};
 pub use clients::View;

@@ -132,7 +132,7 @@ impl Registry {
                     {
                         notes.push(format!(
                             "{} and {} may both alter {} at the same priority, and run in that order only because of \
-                             the order of their packs; say `before` or `after`, or mark a Rust handler `reads_only`",
+                             the order of their packs; say `before` or `after`, or mark a Rust or Luau handler `reads_only`",
                             self.describe(a), self.describe(b), ty.name
                         ));
                     }

@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use mudhost_language::Embedded;
 use mudhost_model::{Content, Declared, Manifest, Note, PRIVATE_KEY, Suspect};
-use mudhost_pack_api::abi::description::{Claim, Description, Mark};
+use mudhost_pack_api::abi::description::{Claim, Description, Mark, Purpose};
+
+use super::label;
 
 /// What a library, or a pack's scripts, say of themselves.
 pub struct Build {
@@ -92,6 +94,16 @@ impl Revision {
 
     pub fn hash(&self) -> Option<&str> {
         self.library.as_ref().map(|library| library.hash.as_str())
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        self.library.as_ref().is_some_and(|library| library.has_scripts)
+    }
+
+    /// The callbacks that its author has written. The timer of waiting scripts has no type.
+    pub fn labels(&self) -> impl Iterator<Item = String> {
+        let callbacks = self.description().callbacks.iter();
+        callbacks.filter(|it| !matches!(it.purpose, Purpose::Timer { ty: u32::MAX })).map(label)
     }
 
     pub fn description(&self) -> &Description {

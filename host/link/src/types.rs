@@ -314,6 +314,9 @@ fn owned_types(revision: &Revision) -> Result<Vec<&TypeDeclaration>, String> {
     if let Some(twin) =
         description.types.iter().find(|ty| ty.pack == pack && !names.insert(&ty.name))
     {
+        if revision.has_scripts() {
+            return Err(format!("two of its types are named `{}`; rename one", twin.name));
+        }
         return Err(format!(
             "two of its types are named `{}`; derive only `Data` for the old shapes that migrations \
              use, or rename one with #[data(name = \"...\")]",

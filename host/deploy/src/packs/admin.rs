@@ -44,7 +44,7 @@ impl Packs {
             (PackCommand::Rollback, [_, ..]) => {
                 self.roll_back(game, &names, ROLLED_BACK)
                     .map_err(|reason| format!("Cannot roll back: {reason}"))?;
-                "Rolled back, until a new library arrives.".into()
+                "Rolled back, until a new build arrives.".into()
             }
             (PackCommand::Resume, [] | [_]) => resume(game, names.first()),
             (PackCommand::Accept, [name]) => self.accept(game, name, code)?,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use mudhost_link::Revision;
+use mudhost_link::{Advice, Revision};
 use mudhost_pack_api::abi::description::{
     CallbackDeclaration, Claim, Description, Purpose, Setting,
 };
@@ -24,7 +24,7 @@ pub(super) fn check_handlers(
     if !is_new_build(game, new) {
         return Ok(());
     }
-    let prefix = format!("{}:handler ", new.name());
+    let (prefix, advice) = (format!("{}:handler ", new.name()), Advice::of(new));
     let (old, new) = (running.map(Revision::description), new.description());
     let mut errors = Vec::new();
     for key in saved_keys(game, &prefix) {
@@ -46,11 +46,14 @@ pub(super) fn check_handlers(
         errors.extend(match after {
             None => Some(format!(
                 "the handler `{name}` is gone, but the world holds {held} of it. If it was renamed, \
-                 mark it `.named(\"{name}\")`. To delete what is stored, add `pack.retire(\"{name}\");`"
+                 mark it {}. To delete what is stored, add {}",
+                advice.name_handler(name),
+                advice.retire(name)
             )),
             Some(after) if may_be_another(old.zip(before), (new, after)) => Some(format!(
                 "the world holds {held} of `{name}`, which names a closure only by its place among \
-                 the others. Mark the closure that it means `.named(\"{name}\")`"
+                 the others. Mark the closure that it means {}",
+                advice.name_handler(name)
             )),
             Some(_) => None,
         });
@@ -86,7 +89,8 @@ pub(super) fn check_systems(
         };
         errors.insert(format!(
             "the system `{name}` is gone, but a world has {choice} it. Give it back its name, or \
-             add `pack.retire(\"{name}\");` to forget what the worlds chose"
+             add {} to forget what the worlds chose",
+            Advice::of(new).retire(name)
         ));
     }
     if errors.is_empty() { Ok(()) } else { Err(Vec::from_iter(errors).join("\n")) }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mudhost_link::{Registry, Revision, label};
+use mudhost_link::{Registry, Revision};
 use mudhost_model::short;
 use mudhost_runtime::Game;
 
@@ -116,7 +116,7 @@ pub(super) fn differences(name: &str, old: &Registry, new: &Registry) -> Vec<Str
             fields.chain([format!("type {} v{}", ty.name, ty.version)])
         });
         let trees = revision.declared.trees.iter().map(|tree| format!("tree {}", tree.name));
-        description.callbacks.iter().map(label).chain(trees).chain(types).collect()
+        revision.labels().chain(trees).chain(types).collect()
     };
     let (before, after) = (provided(&before.revision), provided(&after.revision));
     let list = |verb: &str, items: Vec<&String>| {

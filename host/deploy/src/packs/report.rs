@@ -118,7 +118,7 @@ impl Packs {
             0 => format!("{} v{}", ty.short_name(), ty.version),
             rows => format!("{} v{} ({rows} stored)", ty.short_name(), ty.version),
         });
-        let callbacks = pack.revision.description().callbacks.iter().map(mudhost_link::label);
+        let callbacks = pack.revision.labels();
         for (heading, items) in [
             ("Name", manifest.display_name.iter().cloned().collect::<Vec<_>>()),
             ("About", manifest.description.iter().cloned().collect()),

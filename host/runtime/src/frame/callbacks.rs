@@ -82,7 +82,7 @@ impl Frame<'_> {
             .callback_named(self.caller.pack, handler, |it| matches!(it, Purpose::Handler { .. }));
         let Some(id) = id.filter(|&id| !self.registry.callbacks[id].subscribed_by_default) else {
             return fault(format!(
-                "there is no handler of an event named `{handler}` that is marked `.manual()`"
+                "there is no handler of an event named `{handler}` that is marked `manual`"
             ));
         };
         if let Some(ty) = self.registry.subject(id).map(|binding| &self.registry.types[binding.ty])
