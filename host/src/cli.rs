@@ -75,7 +75,7 @@ pub enum Command {
     /// Put a whole release live in one transaction, or change nothing
     ///
     /// It builds the source, checks it against the saved world, rehearses it on recent play and
-    /// prints a plan. Then it swaps in the libraries, manifests, data and assets together, and
+    /// prints a plan. Then it swaps in the code, manifests, data and assets together, and
     /// writes them to this folder. The game may be running or stopped.
     Deploy(DeployArguments),
     /// Validate config, manifests, libraries and data, without running the game
@@ -148,8 +148,8 @@ pub enum Command {
     Replay(crate::replay::Arguments),
     /// Try a build on a copy of the world and on the latest play; fails if it faults
     Rehearse {
-        /// A pack's library; name several that must change together
-        #[arg(required = true, value_name = "LIBRARY")]
+        /// A pack's library, or its folder of scripts; name several that must change together
+        #[arg(required = true, value_name = "BUILD")]
         libraries: Vec<PathBuf>,
         /// Show what packs mark as private too, such as mail and tells
         #[arg(long)]

@@ -14,6 +14,7 @@ use crate::{CONFIG_FILES, Folder};
 const ADDED_EXTENSIONS: [&str; 4] = [".txt", ".text", ".rtf", ".docx"];
 const TOML_EXTENSIONS: [&str; 4] = ["toml", "tml", "tmol", "tom"];
 const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
+const SCRIPT_EXTENSIONS: [&str; 2] = ["luau", "lua"];
 /// What file managers leave in folders.
 const SYSTEM_FILES: [&str; 6] =
     ["thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "@eadir"];
@@ -35,6 +36,7 @@ pub enum Part {
     Manifest(String),
     Library(String),
     Data(String),
+    Scripts(String),
 }
 
 #[derive(Debug)]
@@ -107,6 +109,17 @@ pub fn in_packs(folder: &Folder) -> Vec<Misnamed> {
             for (inner, proper) in in_home(&path) {
                 note(Part::Data(pack.clone()), &inner, proper);
             }
+            // Beside a library they are somebody's tools, or triggers for a client.
+            let library = format!("lib{}.so", pack.replace('-', "_"));
+            if !path.join("Cargo.toml").exists() && !path.with_file_name(library).exists() {
+                for (inner, proper) in scripts_in_home(&path) {
+                    note(Part::Scripts(pack.clone()), &inner, proper);
+                }
+            }
+        } else if let Some(meant) = meant_script(&name) {
+            let pack = pack_name(meant.trim_end_matches(".luau"));
+            let proper = path.with_file_name(&pack).join("scripts/main.luau");
+            note(Part::Scripts(pack), &path, proper);
         } else if let Some(stem) = meant_library(&name) {
             note(
                 Part::Library(pack_name(&stem)),
@@ -164,6 +177,38 @@ fn in_home(home: &Path) -> Vec<(PathBuf, PathBuf)> {
     found
 }
 
+/// The same for its scripts.
+fn scripts_in_home(home: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let meant_in = |root: &Path| {
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|it| !is_litter(it.path())).flatten();
+        let files = entries.filter(|it| it.file_type().is_file()).map(|it| it.into_path());
+        files.filter_map(|path| meant_script(&name_of(&path)).map(|meant| (path, meant)))
+    };
+    let (scripts, mut found) = (home.join("scripts"), Vec::new());
+    for path in entries(home).filter(|it| !is_litter(it)) {
+        let name = name_of(&path);
+        if !path.is_dir() {
+            found.extend(meant_script(&name).map(|meant| (path, scripts.join(meant))));
+        } else if meant_folder(&name, ["scripts"]).is_some() && meant_in(&path).next().is_some() {
+            found.push((path, scripts.clone()));
+        }
+    }
+    for (path, meant) in meant_in(&scripts) {
+        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("luau")) {
+            found.push((path.clone(), path.with_file_name(meant)));
+        }
+    }
+    found
+}
+
+/// `a.luau` for `a.lua`, `a.luau.txt` or `a.luau.lua`. A `.d.luau` file is an editor's, wherever it is.
+fn meant_script(name: &str) -> Option<String> {
+    let stem = stem_before(tidy(name), &SCRIPT_EXTENSIONS)?;
+    let stem = stem_before(stem, &SCRIPT_EXTENSIONS).unwrap_or(stem);
+    (!stem.ends_with(".d")).then(|| format!("{stem}.luau"))
+}
+
 /// `a.toml` for `a.TOML`, `a.toml.txt`, `a.toml.toml`, `a.tml` or `a (1).toml`.
 fn meant_toml(name: &str) -> Option<String> {
     let stem = stem_before(tidy(name), &TOML_EXTENSIONS)?;
@@ -176,7 +221,7 @@ fn meant_library(name: &str) -> Option<String> {
     Some(stem.strip_prefix("lib").unwrap_or(&stem).into())
 }
 
-fn meant_folder(name: &str, known: [&'static str; 3]) -> Option<&'static str> {
+fn meant_folder<const N: usize>(name: &str, known: [&'static str; N]) -> Option<&'static str> {
     let singular = |name: &str| name.trim().to_lowercase().trim_end_matches('s').to_owned();
     known.into_iter().find(|it| singular(it) == singular(name))
 }

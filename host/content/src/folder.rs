@@ -17,7 +17,9 @@ pub fn data_files(root: &Path) -> impl Iterator<Item = PathBuf> {
 
 pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
     let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name();
-    walk.into_iter().filter_entry(|entry| !is_litter(entry.path()))
+    let walk = walk.into_iter().filter_entry(|entry| !is_litter(entry.path()));
+    // Such as the dangling link by which an editor locks a file.
+    walk.filter(|entry| !entry.as_ref().is_err_and(|error| error.path().is_some_and(is_litter)))
 }
 
 pub fn is_toml(path: &Path) -> bool {

@@ -3,11 +3,16 @@
 //! The command sends an order as a console line, so it is answered exactly once, audited and
 //! replayed like any other. The line waits until the release's files have been read.
 
-use std::{collections::VecDeque, fmt, sync::Arc, time::SystemTime};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    fmt,
+    sync::Arc,
+    time::SystemTime,
+};
 
 use mudhost_config::{Config, Folder, state};
 use mudhost_deploy::Unopened;
-use mudhost_deploy::{FolderScan, Leniency, files, releases::Releases};
+use mudhost_deploy::{FolderScan, Leniency, Packs, files, releases::Releases};
 use mudhost_runtime::{Game, Line};
 use mudhost_wire::{Input, InputId, Output};
 
@@ -16,6 +21,7 @@ use crate::{Engine, Setup, saved::read_game};
 /// It is no `@` command, so it takes no word from a game.
 const PREFIX: &str = "mudhost deploy ";
 const ACCEPT_LOSSES: &str = "--accept-losses ";
+const UNDO: &str = "--undo ";
 /// Among the world's own records: the id of the release that it has last taken.
 const RELEASE: &[u8] = b"release";
 
@@ -23,6 +29,7 @@ pub struct DeployOrder {
     /// Of the pending release.
     pub id: String,
     pub accepts_losses: bool,
+    pub is_undo: bool,
     /// For the audit log.
     pub source: String,
 }
@@ -30,16 +37,18 @@ pub struct DeployOrder {
 impl fmt::Display for DeployOrder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let flag = if self.accepts_losses { ACCEPT_LOSSES } else { "" };
-        write!(f, "{PREFIX}{flag}{}, as release {}", self.source, self.id)
+        let undo = if self.is_undo { UNDO } else { "" };
+        write!(f, "{PREFIX}{flag}{undo}{}, as release {}", self.source, self.id)
     }
 }
 
 impl DeployOrder {
     pub(crate) fn parse(line: &str) -> Option<Self> {
         let (rest, id) = line.strip_prefix(PREFIX)?.rsplit_once(", as release ")?;
-        let source = rest.strip_prefix(ACCEPT_LOSSES);
-        let accepts_losses = source.is_some();
-        Some(Self { id: id.into(), accepts_losses, source: source.unwrap_or(rest).into() })
+        let mut source = rest;
+        let mut take = |flag| source.strip_prefix(flag).map(|after| source = after).is_some();
+        let (accepts_losses, is_undo) = (take(ACCEPT_LOSSES), take(UNDO));
+        Some(Self { id: id.into(), accepts_losses, is_undo, source: source.into() })
     }
 }
 
@@ -65,6 +74,17 @@ impl Deploys {
 
 fn release_of(game: &Game) -> Option<String> {
     game.load(game.stores.meta, RELEASE)
+}
+
+fn builds_of_scripts(game: &Game) -> BTreeSet<String> {
+    let revisions = game.registry.packs.iter().map(|pack| &pack.revision);
+    revisions.filter(|it| it.has_scripts()).filter_map(|it| it.hash().map(Into::into)).collect()
+}
+
+/// The text of the manifest with which the saved world runs a pack.
+pub fn running_manifest(folder: &Folder, pack: &str) -> Result<Option<String>, String> {
+    let found = read_game(folder, Packs::last_run)?.into_iter().find(|(name, ..)| name == pack);
+    Ok(found.and_then(|(_, files, _)| files.manifest?.ok()).map(|manifest| manifest.text))
 }
 
 impl Engine {
@@ -111,12 +131,17 @@ impl Engine {
         game.note_staff_change(line.actor, line.text);
         let reading = game.measure(self.deploys.reading.clone().unwrap_or(Ok(())));
         let leniency = if order.accepts_losses { Leniency::Losses } else { Leniency::None };
+        let before = builds_of_scripts(game);
         let result = reading.and_then(|()| {
             self.packs.deploy(game, leniency).map(drop).map_err(|error| error.to_string())
         });
         match &result {
             Ok(()) => {
                 game.save(game.stores.meta, RELEASE, &order.id);
+                if order.is_undo {
+                    let undone = &before - &builds_of_scripts(game);
+                    undone.iter().for_each(|hash| game.forget_source(hash));
+                }
                 let news = format!("release {} is live: {}", order.id, order.source);
                 game.tell_admins(&news);
                 self.packs.news.push(news);

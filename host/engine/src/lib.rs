@@ -40,7 +40,9 @@ use mudhost_world::{Savepoint, World};
 
 pub use self::{
     check::{CheckReport, CheckedPack, check, check_with_saved_game},
-    deploying::{DeployOrder, complete_deploy, deploy_stopped, is_deploy_cut_short},
+    deploying::{
+        DeployOrder, complete_deploy, deploy_stopped, is_deploy_cut_short, running_manifest,
+    },
     redaction::redact,
     replay_engine::{ReplayEngine, Replayed},
     saved::unexported_edits,

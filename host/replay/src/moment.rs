@@ -4,7 +4,7 @@ use std::{fs, io, ops::ControlFlow, path::Path};
 
 use mudhost_config::{Config, Folder};
 use mudhost_content::folder::pack_home;
-use mudhost_deploy::HistoryReader;
+use mudhost_deploy::{HistoryReader, scripts_in};
 use mudhost_engine::{ReplayEngine, redact};
 use mudhost_journal::{Entry, Journal, Row, Turn};
 use mudhost_model::library_path;
@@ -53,7 +53,14 @@ fn write_files(
     to: &Folder,
 ) -> io::Result<()> {
     let put = |path: &str, bytes: &[u8]| {
-        let path = to.root().join(path);
+        // A pack's own folder may be spelled with underscores, and its scripts' paths never are.
+        let path = to.root().join(match path.splitn(3, '/').collect::<Vec<_>>()[..] {
+            ["packs", home, rest] if rest.starts_with("scripts/") => {
+                let home = pack_home(context.folder, home).map(|it| context.folder.show(&it));
+                home.map_or(path.into(), |home| format!("{home}/{rest}"))
+            }
+            _ => path.to_owned(),
+        });
         fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, bytes))
     };
     let registry = replay_engine.game().registry.clone();
@@ -63,13 +70,21 @@ fn write_files(
     (config.net.telnet, config.net.web) = ("127.0.0.1:0".into(), "127.0.0.1:0".into());
     put("mudhost.toml", toml::to_string(&config).map_err(io::Error::other)?.as_bytes())?;
     fs::create_dir_all(to.builds())?;
+    // Only a library carries its own English.
+    for file in &registry.catalogue.locales.files {
+        put(&file.path, file.text.as_bytes())?;
+    }
     for pack in &registry.packs {
         let (name, revision) = (pack.name(), &pack.revision);
         put(&format!("manifests/{name}.toml"), revision.manifest.source.text.as_bytes())?;
         if let Some(hash) = revision.hash() {
-            let library = fs::read(kept_path(&history.builds, hash))?;
-            put(&library_path(name), &library)?;
-            fs::write(kept_path(&to.builds(), hash), library)?;
+            let kept = kept_path(&history.builds, hash);
+            let build = fs::read(&kept)?;
+            match scripts_in(&kept).map(|sources| sources.files) {
+                Some(files) => files.iter().try_for_each(|it| put(&it.path, it.text.as_bytes()))?,
+                None => put(&library_path(name), &build)?,
+            }
+            fs::write(kept_path(&to.builds(), hash), build)?;
         }
         let surveyed = replay_engine.scan().and_then(|it| it.packs.get(name)).map(|it| &it.content);
         let mut contents = revision.content.iter().chain(surveyed);

@@ -7,8 +7,12 @@ use std::{
 };
 
 use mudhost_config::{Folder, text_file};
-use mudhost_deploy::{FolderScan, HistoryReader, PackFiles, Packs, Scanner, Staged};
-use mudhost_model::{Manifest, SourceFile, Suspect, library_path, short};
+use mudhost_deploy::{
+    FolderScan, HistoryReader, PackFiles, Packs, Scanner, Staged,
+    files::{is_script, read_source},
+    scripts_in,
+};
+use mudhost_model::{Manifest, SourceFile, Suspect, is_pack_name, library_path, short};
 use mudhost_native::{Library, kept_path};
 use mudhost_platform::activity::Slot;
 use mudhost_runtime::Game;
@@ -47,7 +51,7 @@ pub fn running(context: &ReplayContext, game: &Game, history: &HistoryReader) ->
     scan
 }
 
-/// Puts libraries in a scan, with the data that they would find if they were dropped in.
+/// Puts libraries or scripts in a scan, with the data that they would find if they were dropped in.
 /// Returns what to call each.
 pub fn add(
     context: &ReplayContext,
@@ -60,9 +64,9 @@ pub fn add(
         Scanner::new(context.folder.clone(), history.builds.clone(), None).with_locales(locales);
     let (mut titles, mut builds) = (Vec::new(), HashMap::new());
     for path in libraries {
-        let Staged { hash, path: shown } = scanner.library(path)?;
-        let name = pack_in(&kept_path(&history.builds, &hash), &hash, history)
-            .map_err(|reason| format!("{shown} {reason}"))?;
+        let (shown, (name, staged)) =
+            (context.folder.show(path), stage(&mut scanner, path, history)?);
+        let hash = staged.hash.clone();
         if let Some((other, _)) =
             builds.insert(name.clone(), (shown.clone(), hash.clone())).filter(|it| it.1 != hash)
         {
@@ -71,14 +75,66 @@ pub fn add(
             ));
         }
         titles.push(format!("{name} (build {})", short(&hash)));
-        let library = Some(Ok(Staged { path: library_path(&name), hash }));
-        if scan.packs.get(&name).is_none_or(|running| running.library != library) {
-            let mut found = PackFiles { library, ..PackFiles::default() };
+        let running = scan.packs.get(&name).and_then(|it| it.library.as_ref()?.as_ref().ok());
+        if running.is_none_or(|running| running.hash != hash) {
+            let manifest = staged.is_of_scripts().then(|| manifest_for(context, path, &name));
+            let (library, manifest) = (Some(Ok(staged)), manifest.flatten());
+            let mut found = PackFiles { library, manifest, ..PackFiles::default() };
             scanner.read_home(&name, &mut found);
             scan.packs.insert(name, found);
         }
     }
     Ok(titles)
+}
+
+/// Returns the build with its pack's name.
+fn stage(
+    scanner: &mut Scanner,
+    path: &Path,
+    history: &HistoryReader,
+) -> Result<(String, Staged), String> {
+    if let Some(sources) = scripts_in(path) {
+        return Ok((sources.pack.clone(), scanner.stage_scripts(&sources)?));
+    }
+    let Some(home) = home_of_scripts(path) else {
+        let Staged { hash, path: shown } = scanner.library(path)?;
+        let name = pack_in(&kept_path(&history.builds, &hash), &hash, history)
+            .map_err(|reason| format!("{shown} {reason}"))?;
+        return Ok((name.clone(), Staged { path: library_path(&name), hash }));
+    };
+    let name = home.file_name().unwrap_or_default().to_string_lossy().replace('_', "-");
+    let staged = is_pack_name(&name).then(|| scanner.scripts(&name, &home.join("scripts")));
+    let none = || {
+        format!(
+            "{} has no pack's scripts; name a library, or a folder NAME/scripts",
+            path.display()
+        )
+    };
+    Ok((name, staged.flatten().ok_or_else(none)??))
+}
+
+/// The pack's own folder, from that folder, its `scripts` or a file in there.
+fn home_of_scripts(path: &Path) -> Option<&Path> {
+    if path.join("scripts").is_dir() {
+        return Some(path);
+    }
+    let root = path.ancestors().find(|it| it.ends_with("scripts"));
+    (path.is_dir() || is_script(path)).then(|| root.and_then(Path::parent).unwrap_or(path))
+}
+
+/// That of the game folder which the scripts lie in, or else this game's.
+fn manifest_for(
+    context: &ReplayContext,
+    scripts: &Path,
+    pack: &str,
+) -> Option<Result<SourceFile, String>> {
+    let own = home_of_scripts(scripts).and_then(|home| home.parent()?.parent()).map(Folder::new);
+    own.iter().chain([context.folder]).find_map(|folder| {
+        let names = [pack.into(), pack.replace('-', "_")].map(|it: String| it + ".toml");
+        let path =
+            names.map(|it| folder.manifests().join(it)).into_iter().find(|it| it.exists())?;
+        Some(read_source(folder, &path))
+    })
 }
 
 fn pack_in(library: &Path, hash: &str, history: &HistoryReader) -> Result<String, String> {

@@ -57,10 +57,11 @@ fn link_builds(folder: &Folder, copy: &Folder) -> Result<()> {
     Ok(())
 }
 
-/// What a game needs besides `state/` in order to run. Sources and secrets are not among them.
+/// What a game needs besides `state/` in order to run. Crates and secrets are not among them.
 fn game_files(folder: &Folder) -> Result<Vec<PathBuf>> {
     let mut roots = vec![folder.root().join("mudhost.toml"), folder.manifests(), folder.locales()];
     for path in entries(&folder.packs())? {
+        roots.extend(mudhost_deploy::files::luau_files(&path)?);
         roots.extend(["data", "assets", "locales"].map(|part| path.join(part)));
         roots.extend(is_library(&path).then_some(path));
     }

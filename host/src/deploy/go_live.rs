@@ -11,7 +11,7 @@ use mudhost_deploy::releases::{Release, Releases};
 use mudhost_engine::DeployOrder;
 use mudhost_gateway::control::{self, ControlError};
 
-use crate::Result;
+use crate::{Result, cli::DeployArguments};
 
 /// For a game that is starting or stopping: it has its lock, and no control socket.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -22,11 +22,12 @@ pub fn go_live(
     config: &Config,
     releases: &Releases,
     release: &Release,
-    accepts_losses: bool,
+    arguments: &DeployArguments,
 ) -> Result<String> {
     let Release { id, source, .. } = release;
     let source = source.chars().map(|it| if it.is_ascii_graphic() { it } else { ' ' }).collect();
-    let order = DeployOrder { id: id.clone(), accepts_losses, source };
+    let (accepts_losses, is_undo) = (arguments.accept_losses, arguments.undo);
+    let order = DeployOrder { id: id.clone(), accepts_losses, is_undo, source };
     let answer = releases.propose(release).and_then(|()| send(folder, config, &order));
     // The answer may have been lost with the game, so the saved world has the last word.
     mudhost_engine::complete_deploy(folder, true).map_err(|error| {

@@ -3,7 +3,10 @@
 use std::{collections::BTreeSet, path::Path};
 
 use mudhost_config::{Folder, misnamed::is_litter};
-use mudhost_deploy::releases::{Listing, Release, Releases};
+use mudhost_deploy::{
+    files::{is_script, luau_files},
+    releases::{Listing, Release, Releases},
+};
 use rustix::fs::Access;
 use walkdir::{DirEntry, WalkDir};
 
@@ -12,9 +15,16 @@ use crate::{Result, pack::receipt_path};
 /// With the packs' own, these are what `mudhost build` reads.
 const WORKSPACE_FILES: [&str; 3] = ["Cargo.toml", "Cargo.lock", ".mudhost/stock.tar.gz"];
 
-/// The libraries, manifests, data, assets and messages, and with `has_sources` the packs' crates.
+/// The libraries, scripts, manifests, data, assets and messages, and with `has_sources` the packs' crates.
 pub fn paths(folder: &Folder, has_sources: bool) -> Result<BTreeSet<String>> {
     let mut paths = BTreeSet::new();
+    let mut scripts = BTreeSet::new();
+    let homes = folder.packs().read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    for home in homes.filter(|home| !is_litter(home)) {
+        for file in luau_files(&home)? {
+            scripts.extend(file.ancestors().map(Path::to_owned));
+        }
+    }
     let is_wanted = |entry: &DirEntry| {
         let path = folder.show(entry.path());
         match path.split('/').collect::<Vec<_>>()[..] {
@@ -25,7 +35,7 @@ pub fn paths(folder: &Folder, has_sources: bool) -> Result<BTreeSet<String>> {
             | ["packs", _, "data" | "assets" | "locales", ..] => true,
             ["packs", name] if name.ends_with(".so") || entry.file_type().is_dir() => true,
             [.., "target"] if entry.path().with_file_name("Cargo.toml").exists() => false,
-            _ => has_sources,
+            _ => has_sources || scripts.contains(entry.path()),
         }
     };
     for root in [folder.manifests(), folder.packs(), folder.locales()]
@@ -80,6 +90,15 @@ pub fn pack_of(path: &str) -> Option<String> {
 /// The path of a pack's library, or with `manifests/` of its manifest, in either spelling.
 pub fn find<'l>(listing: &'l Listing, top: &str, pack: &str) -> Option<&'l String> {
     listing.keys().find(|path| path.starts_with(top) && pack_of(path).as_deref() == Some(pack))
+}
+
+/// The paths of the scripts that a pack runs.
+pub fn scripts_of(listing: &Listing, pack: &str) -> Vec<String> {
+    let is_own = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
+        ["packs", home, "scripts", ..] => home.replace('_', "-") == pack,
+        _ => false,
+    };
+    listing.keys().filter(is_own).filter(|path| is_script(Path::new(path))).cloned().collect()
 }
 
 pub fn packs_in(folder: &Folder) -> BTreeSet<String> {

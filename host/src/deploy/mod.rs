@@ -113,7 +113,7 @@ fn propose_and_deploy(
     }
     if changes_anything {
         local_changes::keep_copies(folder, releases, &release)?;
-        say(go_live::go_live(folder, config, releases, &release, arguments.accept_losses)?);
+        say(go_live::go_live(folder, config, releases, &release, arguments)?);
     } else {
         local_changes::forget_exports(folder, &release)?;
     }

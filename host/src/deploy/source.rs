@@ -177,6 +177,9 @@ impl Source {
 fn keep_bundled_libraries(files: &mut Listing, live: &Listing, crates: &BTreeSet<String>) {
     let packs: BTreeSet<_> = files.keys().filter_map(|path| pack_of(path)).collect();
     for pack in packs.difference(crates) {
+        if !listing::scripts_of(files, pack).is_empty() {
+            continue;
+        }
         if let (None, Some(path)) = (find(files, "packs/", pack), find(live, "packs/", pack)) {
             files.insert(path.clone(), live[path].clone());
         }

@@ -1,7 +1,11 @@
 //! Makes a release of the files that the last deploy replaced.
 
 use mudhost_config::{Folder, text_file};
-use mudhost_deploy::releases::{EXPORTED, Listing, Release, Releases};
+use mudhost_content::folder::pack_home;
+use mudhost_deploy::{
+    releases::{EXPORTED, FileId, Listing, Release, Releases},
+    scripts_in,
+};
 use mudhost_gateway::control;
 use mudhost_model::{Manifest, SourceFile, library_path};
 use mudhost_native::kept_path;
@@ -74,26 +78,55 @@ pub fn as_it_runs(live: &Folder, releases: &Releases, files: &Listing) -> Result
     for pack in control::status(live).map(|status| status.packs).unwrap_or_default() {
         let [library, manifest] =
             ["packs/", "manifests/"].map(|it| find(&files, it, &pack.name).cloned());
+        let scripts = listing::scripts_of(&files, &pack.name);
         let Some(version) = pack.version else {
             if !matches!(pack.state.as_str(), "disabled" | "unloaded") {
-                library.iter().chain(&manifest).for_each(|path| _ = files.remove(path));
+                let paths = library.iter().chain(&manifest).chain(&scripts);
+                paths.for_each(|path| _ = files.remove(path));
             }
             continue;
         };
+        let written: Listing = scripts.iter().filter_map(|it| files.remove_entry(it)).collect();
         let Some(hash) = pack.build else { continue };
-        let library = library.unwrap_or_else(|| library_path(&pack.name));
-        if files.get(&library).is_none_or(|id| id.hash() != hash) {
-            files.insert(library, releases.add_file(&kept_path(&live.builds(), &hash))?);
-        }
-        // Without the file, the manifest inside the library is read.
-        if let Some(path) = manifest {
-            let text = text_file::decode(&releases.read(&files[&path])?);
+        let (kept, name) = (kept_path(&live.builds(), &hash), &pack.name);
+        let has_scripts = if let Some(sources) = scripts_in(&kept) {
+            library.iter().for_each(|path| _ = files.remove(path));
+            let home = pack_home(live, name).unwrap_or_else(|| live.packs().join(name));
+            for SourceFile { path, text } in sources.files {
+                let path = path.replacen(&format!("packs/{name}"), &live.show(&home), 1);
+                // The file itself has its own encoding and line ends.
+                let same =
+                    written.get(&path).filter(|id| text_of(releases, id).as_ref() == Ok(&text));
+                let id = same.cloned().map_or_else(|| releases.add(text.as_bytes(), false), Ok)?;
+                files.insert(path, id);
+            }
+            true
+        } else {
+            let library = library.unwrap_or_else(|| library_path(name));
+            if files.get(&library).is_none_or(|id| id.hash() != hash) {
+                files.insert(library, releases.add_file(&kept)?);
+            }
+            false
+        };
+        let is_running = |path: &String| {
+            let text = text_of(releases, &files[path]);
             let parsed =
                 text.and_then(|text| Manifest::parse(SourceFile { path: path.clone(), text }));
-            if !parsed.is_ok_and(|it| it.version().to_string() == version) {
-                files.remove(&path);
-            }
+            parsed.is_ok_and(|it| it.version().to_string() == version)
+        };
+        if manifest.as_ref().is_some_and(is_running) {
+            continue;
+        }
+        // Without the file, the manifest inside a library is read. Scripts have none.
+        manifest.iter().for_each(|path| _ = files.remove(path));
+        if has_scripts && let Some(text) = mudhost_engine::running_manifest(live, name)? {
+            let path = manifest.unwrap_or_else(|| format!("manifests/{name}.toml"));
+            files.insert(path, releases.add(text.as_bytes(), false)?);
         }
     }
     Ok(files)
+}
+
+fn text_of(releases: &Releases, id: &FileId) -> std::result::Result<String, String> {
+    text_file::decode(&releases.read(id)?)
 }

@@ -10,7 +10,7 @@ use std::{
 use mudhost_config::{Config, Folder, durable, text_file};
 use mudhost_engine::{CheckReport, check};
 use mudhost_gateway::control::{self, ControlError};
-use mudhost_model::{Manifest, SourceFile};
+use mudhost_model::{Manifest, SourceFile, library_path};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::{
@@ -38,6 +38,12 @@ pub fn add(folder: &Folder, config: &Config, file: &Path) -> Result<()> {
     config.packs.disabled.retain(|it| it.replace('_', "-") != name);
     let before = check(folder, &config);
     check_dependencies(&manifest, &before).map_err(refused)?;
+
+    // Before any of it runs. The files decide, whatever the bundle says of itself.
+    say(match files.contains_key(&library_path(name)) {
+        true => format!("{name} has native code, which can do all that the server's user can."),
+        false => format!("{name} has no native code, so it can reach only the game."),
+    });
 
     // Beside the game, so that its files can be renamed into place.
     let scratch = tempfile::Builder::new().prefix(".add-").tempdir_in(folder.root());

@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use mudhost_config::{Config, Folder, misnamed::is_litter};
+use mudhost_deploy::files::luau_files;
 use walkdir::WalkDir;
 
 use super::{
@@ -34,15 +35,16 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     // The manifest that loaded, which for a bare library is the one inside it.
     let [library, manifest] = outer_files(name);
     let mut files = Files::from([(manifest, pack.manifest.source.text.clone().into())]);
-    if pack.build.is_some() {
+    if pack.build.is_some() && !pack.has_scripts {
         let path = folder.root().join(&library);
         files.insert(library, fs::read(&path).map_err(cannot("read", &path))?);
     }
     let homes = [name.into(), name.replace('-', "_")].map(|it: String| folder.packs().join(it));
     if let Some(home) = homes.iter().find(|home| home.is_dir()) {
-        for part in
-            ["data", "assets", "locales"].map(|it| home.join(it)).iter().filter(|it| it.is_dir())
-        {
+        let mut parts = ["data", "assets", "locales"].map(|it| home.join(it)).to_vec();
+        parts.retain(|it| it.is_dir());
+        parts.extend(luau_files(home)?.into_iter().filter(|_| pack.has_scripts));
+        for part in parts {
             let walk = WalkDir::new(part)
                 .follow_links(true)
                 .into_iter()

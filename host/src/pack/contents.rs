@@ -15,7 +15,9 @@ use crate::{
 
 /// Its name in a bundle.
 pub const CONTENTS: &str = "bundle.toml";
-const FORMAT: i64 = 1;
+/// The newest. Only a bundle that has scripts needs it, so mudhost 1.0 reads any other.
+const FORMAT: i64 = 2;
+const PARTS: [&str; 5] = ["data/", "assets/", "locales/", "scripts/", "tests/"];
 
 #[derive(Serialize, Deserialize)]
 pub struct Contents {
@@ -38,8 +40,9 @@ pub fn receipt_path(name: &str) -> String {
 
 impl Contents {
     pub fn of(name: &str, files: &Files) -> Self {
+        let scripts = format!("packs/{name}/scripts/");
         Self {
-            format: FORMAT,
+            format: if files.keys().any(|path| path.starts_with(&scripts)) { FORMAT } else { 1 },
             name: name.into(),
             platform: files.contains_key(&library_path(name)).then(this_platform),
             files: files.iter().map(|(path, bytes)| (path.clone(), hash(bytes))).collect(),
@@ -63,9 +66,7 @@ impl Contents {
         }
         let is_own = |path: &String| {
             let inner = path.strip_prefix(&format!("packs/{name}/"));
-            let is_inner = inner.is_some_and(|it| {
-                ["data/", "assets/", "locales/"].iter().any(|part| it.starts_with(part))
-            });
+            let is_inner = inner.is_some_and(|it| PARTS.iter().any(|part| it.starts_with(part)));
             mudhost_config::is_plain(path) && (is_inner || outer_files(name).contains(path))
         };
         match contents.files.keys().find(|path| !is_own(path)) {

@@ -1,8 +1,9 @@
 //! `mudhost pack remove`: deletes what `add` wrote, and nothing else.
 
-use std::{collections::BTreeSet, fs};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use mudhost_config::{Config, Folder, text_file};
+use mudhost_deploy::files::is_script;
 use mudhost_engine::check;
 use mudhost_gateway::control::{self, ControlError};
 use mudhost_model::{Manifest, SourceFile};
@@ -31,7 +32,11 @@ pub fn remove(folder: &Folder, config: &Config, name: &str) -> Result<()> {
         )
     })?;
     let (installed, edited) = receipt.sort_files(folder)?;
-    if let Some(path) = outer_files(name).iter().find(|path| edited.contains(path)) {
+    let (outer, scripts) = (outer_files(name), format!("packs/{name}/scripts/"));
+    let is_code = |path: &&String| {
+        outer.contains(path) || path.starts_with(&scripts) && is_script(Path::new(path))
+    };
+    if let Some(path) = edited.iter().find(is_code) {
         return Err(format!(
             "{path} has changed since it was installed, and would keep the pack in the game; \
              move it away and try again"

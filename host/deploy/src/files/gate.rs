@@ -6,7 +6,7 @@ use std::{
 };
 
 use mudhost_config::{Config, Folder};
-use mudhost_model::short;
+use mudhost_model::{SourceFile, short};
 use mudhost_native::kept_path;
 
 use super::{FolderScan, Staged};
@@ -22,7 +22,8 @@ pub struct RehearsalGate {
     admitted: HashSet<String>,
     /// Why, for each set of builds that has failed with the data and settings as they are.
     refusals: HashMap<BTreeSet<String>, String>,
-    data: Vec<String>,
+    /// Each pack's data and manifest.
+    data: Vec<(String, Option<Result<SourceFile, String>>)>,
 }
 
 impl RehearsalGate {
@@ -59,7 +60,8 @@ impl RehearsalGate {
         if !self.config.rehearsal.required || self.admitted.is_empty() {
             return self.admitted.extend(new);
         }
-        let data: Vec<_> = scan.packs.values().map(|found| found.content.hash.clone()).collect();
+        let packs = scan.packs.values();
+        let data = packs.map(|it| (it.content.hash.clone(), it.manifest.clone())).collect();
         if std::mem::replace(&mut self.data, data) != self.data {
             self.forget_refusals();
         }

@@ -5,6 +5,7 @@ mod history;
 mod release;
 mod scanner;
 mod scripts;
+mod settling;
 mod stage;
 mod translator;
 mod watcher;
@@ -21,8 +22,8 @@ use serde::{Deserialize, Serialize};
 pub use gate::{RehearsalGate, Rehearse};
 pub use history::{DataStager, HistoryReader, HistoryWriter, StoredScan};
 pub use release::{Offer, complete_release, read_release};
-pub use scanner::Scanner;
-pub use scripts::is_script;
+pub use scanner::{Scanner, read_source};
+pub use scripts::{is_script, luau_files};
 pub use watcher::{Request, watch};
 
 /// What the folder holds for each pack, by name.
@@ -69,4 +70,14 @@ impl PackFiles {
 pub struct Staged {
     pub path: String,
     pub hash: String,
+}
+
+impl Staged {
+    pub fn of_scripts(pack: &str, hash: String) -> Self {
+        Self { path: format!("packs/{pack}/scripts"), hash }
+    }
+
+    pub fn is_of_scripts(&self) -> bool {
+        self.path.ends_with("/scripts")
+    }
 }

@@ -17,7 +17,7 @@ use mudhost_config::{
 use mudhost_content::folder::{is_toml, pack_home, walk};
 use mudhost_language::files::{self, Found};
 use mudhost_model::{Content, DataFile, SourceFile, library_path};
-
+use mudhost_script::Sources;
 use mudhost_wire::Locales;
 
 use super::{FolderScan, PackFiles, Staged, scripts, stage::Stage, translator::Translator};
@@ -146,7 +146,11 @@ impl Scanner {
             packs.entry(name).or_default().manifest =
                 Some(self.only(&paths).and_then(|path| self.source(path)));
         }
-        let mut data_errors = Vec::new();
+        // Scripts that lack a manifest are a pack too, whose trouble says so.
+        for name in scripts::packs_in(&self.folder) {
+            packs.entry(name).or_default();
+        }
+        let (mut data_errors, mut script_errors) = (Vec::new(), Vec::new());
         for file in &misnamed {
             let error = file.to_string();
             match &file.part {
@@ -157,6 +161,7 @@ impl Scanner {
                     packs.entry(name.clone()).or_default().library = Some(Err(error))
                 }
                 Part::Data(name) => data_errors.push((name, error)),
+                Part::Scripts(name) => script_errors.push((name, error)),
                 Part::Game => {}
             }
         }
@@ -165,17 +170,10 @@ impl Scanner {
         self.translator.set_locales(locales);
         for (name, found) in &mut packs {
             self.read_home(name, found);
-            let root = pack_home(&self.folder, name).map(|home| home.join("scripts"));
-            found.library = match (
-                root.and_then(|root| self.scripts(name, &root)),
-                found.library.take(),
-            ) {
-                (Some(_), Some(_)) => Some(Err(format!(
-                    "{name} has both {} and packs/{name}/scripts; keep one, or move the scripts to a pack of their own",
-                    library_path(name)
-                ))),
-                (scripts, library) => scripts.or(library),
-            };
+            self.read_scripts(name, found);
+        }
+        for (name, error) in script_errors {
+            packs.entry(name.clone()).or_default().library = Some(Err(error));
         }
         for (name, error) in data_errors {
             let Some(found) = packs.get_mut(name) else { continue };
@@ -257,16 +255,35 @@ impl Scanner {
         }
     }
 
+    fn read_scripts(&mut self, name: &str, found: &mut PackFiles) {
+        let root = pack_home(&self.folder, name).map(|home| home.join("scripts"));
+        let Some(scripts) = root.and_then(|root| self.scripts(name, &root)) else { return };
+        let rival = match found.has_crate {
+            true => Some(format!("packs/{name}/Cargo.toml")),
+            false => found.library.as_ref().map(|_| library_path(name)),
+        };
+        found.library = Some(rival.map_or(scripts, |rival| {
+            Err(format!(
+                "it has both {rival} and packs/{name}/scripts; keep one, or move the scripts to a \
+                 pack of their own"
+            ))
+        }));
+    }
+
     /// `None` if there are none in the folder.
     pub fn scripts(&mut self, pack: &str, root: &Path) -> Option<Result<Staged, String>> {
         let read_file = |path: &Path| self.texts.get(path, || text_file::read(path));
         let sources =
             scripts::read((&self.folder, root), pack, &mut self.folders, read_file).transpose()?;
-        let path = format!("packs/{pack}/scripts");
-        Some(sources.and_then(|sources| match self.stage.stage_scripts(&sources) {
-            Ok(staged) => staged.map(|hash| Staged { path, hash }),
-            Err(error) => Err(format!("{path} cannot be copied: {}", error.kind())),
-        }))
+        Some(sources.and_then(|sources| self.stage_scripts(&sources)))
+    }
+
+    pub fn stage_scripts(&mut self, sources: &Sources) -> Result<Staged, String> {
+        let pack = &sources.pack;
+        match self.stage.stage_scripts(sources) {
+            Ok(staged) => staged.map(|hash| Staged::of_scripts(pack, hash)),
+            Err(error) => Err(format!("packs/{pack}/scripts cannot be copied: {}", error.kind())),
+        }
     }
 
     fn source(&self, path: &Path) -> Result<SourceFile, String> {
@@ -322,7 +339,7 @@ impl Scanner {
     }
 }
 
-fn read_source(folder: &Folder, path: &Path) -> Result<SourceFile, String> {
+pub fn read_source(folder: &Folder, path: &Path) -> Result<SourceFile, String> {
     let shown = folder.show(path);
     let text = text_file::read(path).map_err(|reason| format!("{shown} {reason}"))?;
     Ok(SourceFile { path: shown, text })

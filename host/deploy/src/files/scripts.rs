@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mudhost_config::Folder;
 use mudhost_content::folder::walk;
-use mudhost_model::SourceFile;
+use mudhost_model::{SourceFile, is_pack_name};
 use mudhost_script::{MAX_PACK_BYTES, Sources};
 
 const MAX_DEPTH: usize = 16;
@@ -13,6 +13,30 @@ const MAX_DEPTH: usize = 16;
 pub fn is_script(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.ends_with(".luau") && !name.ends_with(".d.luau")
+}
+
+/// The names of the folders in `packs/` that have a script.
+pub fn packs_in(folder: &Folder) -> impl Iterator<Item = String> {
+    let homes = folder.packs().read_dir().into_iter().flatten().flatten();
+    let has_script = |root: &Path| walk(root).flatten().any(|entry| is_script(entry.path()));
+    let homes = homes.filter(move |home| has_script(&home.path().join("scripts")));
+    let names = homes.map(|home| home.file_name().to_string_lossy().replace('_', "-"));
+    names.filter(|name| is_pack_name(name))
+}
+
+/// What goes wherever a pack goes, from its own folder: its scripts, their types and their tests.
+pub fn luau_files(home: &Path) -> walkdir::Result<Vec<PathBuf>> {
+    let tests = (!home.join("Cargo.toml").exists()).then(|| home.join("tests"));
+    let roots = [home.join("scripts")].into_iter().chain(tests).filter(|root| root.is_dir());
+    let mut files = Vec::new();
+    for root in roots {
+        for entry in walk(&root) {
+            let path = entry?.into_path();
+            let is_luau = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("luau"));
+            files.extend((is_luau && path.is_file()).then_some(path));
+        }
+    }
+    Ok(files)
 }
 
 /// `None` if the folder has no script. The folders that were read are added to `folders`.

@@ -15,16 +15,15 @@ use mudhost_config::Config;
 use mudhost_platform as platform;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{FolderScan, Offer, PackFiles, RehearsalGate, Scanner, complete_release, read_release};
+use super::{
+    FolderScan, Offer, RehearsalGate, Scanner, complete_release, read_release, settling::Settling,
+};
 use crate::releases::Releases;
 
 const RESCAN: Duration = Duration::from_secs(1);
-/// Replacing a file often passes through a moment when it is missing or half written. A pack
-/// whose files look that way is reported only once they have for this long.
-const GRACE: Duration = Duration::from_millis(600);
 
 pub enum Request {
-    Hint,
+    Hint(Option<notify::Event>),
     /// Read and probe everything again, and report even if nothing changed.
     Rescan,
     Configure(Box<Config>),
@@ -50,11 +49,12 @@ pub fn watch(
     // Opens are left out, or reading a file would cause the next scan.
     let config = notify::Config::default()
         .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-    let events = RecommendedWatcher::new(move |_| _ = hints.send(Request::Hint), config)
-        .inspect_err(|error| {
-            tracing::warn!("new files will take up to a second to notice: {error}")
-        });
+    let hint = move |event: notify::Result<_>| _ = hints.send(Request::Hint(event.ok()));
+    let events = RecommendedWatcher::new(hint, config).inspect_err(|error| {
+        tracing::warn!("new files will take up to a second to notice: {error}")
+    });
     let watch = Watch {
+        settling: Settling::new(gate.folder.clone()),
         scanner,
         gate,
         events: events.ok(),
@@ -63,7 +63,6 @@ pub fn watch(
         scans_sent: 0,
         last_mention: HashMap::new(),
         in_folder: Vec::new(),
-        unsettled: HashMap::new(),
         unwritten: release,
         write_error: None,
     };
@@ -83,8 +82,7 @@ struct Watch {
     /// has not seen.
     last_mention: HashMap<String, u64>,
     in_folder: Vec<String>,
-    /// Since when each pack's files have looked missing or broken, with the data that it has now.
-    unsettled: HashMap<String, (Instant, Option<String>)>,
+    settling: Settling,
     /// A release that the world has taken, until the folder is known to have all of it.
     unwritten: Option<String>,
     write_error: Option<String>,
@@ -104,6 +102,7 @@ impl Watch {
                 let Some(rescan) = self.wait(inbox) else { return };
                 asked = rescan;
             }
+            let began = Instant::now();
             let mut scan = self.scanner.scan(&self.gate.config.game.language);
             self.renew_watches();
             // The world never hears of a build that fails its rehearsal, but its copy must stay.
@@ -111,9 +110,9 @@ impl Watch {
                 scan.packs.values().filter_map(|found| found.library.as_ref()?.as_ref().ok());
             self.in_folder = staged.map(|staged| staged.hash.clone()).collect();
             if asked {
-                self.unsettled.clear();
-            } else {
-                self.hold_back_unsettled(&mut scan);
+                self.settling.release_all();
+            } else if let Some(reported) = &self.reported {
+                self.settling.hold_back(&mut scan, reported, began);
             }
             self.gate.filter(&mut scan);
             if asked || self.reported.as_ref() != Some(&scan) {
@@ -167,7 +166,7 @@ impl Watch {
         self.in_folder = staged.map(|staged| staged.hash.clone()).collect();
         self.gate.admit(&self.in_folder);
         self.reported = Some(scan);
-        self.unsettled.clear();
+        self.settling.release_all();
         // A failure is tried again, and reported then.
         self.unwritten = releases.complete(Some(&id)).is_err().then_some(id);
         Some(())
@@ -175,12 +174,15 @@ impl Watch {
 
     /// Waits until a scan is due, and says whether it was asked for.
     fn wait(&mut self, inbox: &Receiver<Request>) -> Option<bool> {
-        let settling = self.unsettled.values().map(|(since, _)| *since + GRACE);
-        let mut deadline = settling.fold(Instant::now() + RESCAN, Instant::min);
+        let mut deadline =
+            self.settling.next_look().into_iter().fold(Instant::now() + RESCAN, Instant::min);
         let mut asked = false;
         loop {
             match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(Request::Hint) => deadline = Instant::now(),
+                Ok(Request::Hint(event)) => {
+                    event.into_iter().for_each(|event| self.settling.note(event));
+                    deadline = Instant::now();
+                }
                 Ok(Request::Configure(config)) => {
                     (self.gate.config, deadline) = (*config, Instant::now());
                     self.gate.forget_refusals();
@@ -202,26 +204,6 @@ impl Watch {
         }
     }
 
-    fn hold_back_unsettled(&mut self, scan: &mut FolderScan) {
-        let Some(reported) = &self.reported else { return };
-        let names: HashSet<_> = reported.packs.keys().chain(scan.packs.keys()).cloned().collect();
-        let mut unsettled = HashMap::new();
-        for name in names {
-            let (before, now) = (reported.packs.get(&name), scan.packs.get(&name));
-            let data = now.map(|found| found.content.hash.clone());
-            let unchanged = self.unsettled.get(&name).filter(|(_, seen)| *seen == data);
-            let since = unchanged.map_or_else(Instant::now, |(since, _)| *since);
-            if before != now && looks_unsettled(before, now) && since.elapsed() < GRACE {
-                match before {
-                    Some(before) => scan.packs.insert(name.clone(), before.clone()),
-                    None => scan.packs.remove(&name),
-                };
-                unsettled.insert(name, (since, data));
-            }
-        }
-        self.unsettled = unsettled;
-    }
-
     fn renew_watches(&mut self) {
         let Some(events) = &mut self.events else { return };
         let mut watched = HashMap::new();
@@ -236,16 +218,4 @@ impl Watch {
         }
         self.watched = watched;
     }
-}
-
-fn looks_unsettled(before: Option<&PackFiles>, now: Option<&PackFiles>) -> bool {
-    let Some(now) = now else { return true };
-    let lost_a_file = before.is_some_and(|before| {
-        (before.library.is_some() && now.library.is_none())
-            || (before.manifest.is_some() && now.manifest.is_none())
-            // An editor that saves in place empties the file first.
-            || before.content.bytes() > now.content.bytes()
-    });
-    let manifest_is_blank = matches!(&now.manifest, Some(Ok(file)) if file.text.is_empty());
-    lost_a_file || manifest_is_blank || matches!(now.library, Some(Err(_)))
 }

@@ -14,6 +14,7 @@ use super::{
     Causes, OpenBuild, Opened, Packs, ROLLED_BACK, Reason, Trouble, Unopened,
     linking::new_revision,
     record::{self, KeptBuild, PackRecord},
+    scripts_in,
 };
 use crate::files::{PackFiles, Staged};
 
@@ -82,21 +83,32 @@ impl Packs {
         if let Some(manifest) = &written {
             self.check_name(name, manifest, |other| format!("manifests/{other}.toml"))?;
         }
+        // A missing library may only be unbuilt, but missing scripts have been deleted.
+        let had_scripts = found.library.is_none()
+            && !found.has_crate
+            && record.hash().is_some_and(|it| scripts_in(&kept_path(&self.builds, it)).is_some());
         let is_data_alone = match &record.current {
-            Some(build) => build.hash.is_none(),
-            None => !found.has_crate && (!found.content.is_empty() || !found.assets.is_empty()),
+            Some(build) if !had_scripts => build.hash.is_none(),
+            _ => !found.has_crate && (!found.content.is_empty() || !found.assets.is_empty()),
         };
         let (manifest, library) = match (found.library.clone(), written) {
             (None, Some(manifest)) if is_data_alone => (manifest, None),
             (None, _) => {
                 let library = library_path(name);
-                let or_data = match found.has_crate || record.current.is_some() {
-                    true => String::new(),
-                    false => format!(". A pack of data alone needs packs/{name}/data/"),
+                let why = if had_scripts {
+                    format!("there is no script in packs/{name}/scripts/ any more")
+                } else if found.has_crate || record.current.is_some() {
+                    format!("there is no {library}; `mudhost build` makes it")
+                } else {
+                    format!(
+                        "it has only a manifest; it needs scripts in packs/{name}/scripts/, data in \
+                         packs/{name}/data/, or the library {library}"
+                    )
                 };
-                return Err(Trouble::Unbuilt(
-                    format!("there is no {library}; `mudhost build` makes it{or_data}").into(),
-                ));
+                return Err(Trouble::Unbuilt(why.into()));
+            }
+            (Some(Ok(staged)), None) if staged.is_of_scripts() => {
+                return Err(Trouble::Unbuilt(needs_manifest(name).into()));
             }
             (Some(staged), written) => {
                 let staged = staged.map_err(Trouble::refused)?;
@@ -151,7 +163,7 @@ impl Packs {
             .open(game, name, hash)
             .map_err(|reason| Trouble::refused(format!("{path} {reason}")))?;
         if library.has_scripts {
-            let missing = || Trouble::refused(format!("{path} needs manifests/{name}.toml"));
+            let missing = || Trouble::refused(needs_manifest(name));
             return Ok((written.cloned().ok_or_else(missing)?, library));
         }
         let path = format!("{EMBEDDED}{path}");
@@ -269,6 +281,12 @@ impl Packs {
             .collect();
         self.libraries.retain(|hash, _| wanted.contains(&hash.as_str()));
     }
+}
+
+fn needs_manifest(name: &str) -> String {
+    format!(
+        "its scripts need manifests/{name}.toml, with the lines `name = \"{name}\"` and `version = \"0.1.0\"`"
+    )
 }
 
 /// A library stays in the process for good, and scripts do not.

@@ -42,8 +42,10 @@ pub struct CheckReport {
 #[derive(Debug)]
 pub struct CheckedPack {
     pub manifest: Manifest,
-    /// The hash of its library, unless it is data alone.
+    /// The hash of its library or its scripts, unless it is data alone.
     pub build: Option<String>,
+    /// Whether that build is of scripts.
+    pub has_scripts: bool,
     pub entities: usize,
     /// The names and aliases of its commands.
     pub words: Vec<String>,
@@ -137,6 +139,7 @@ fn load_in(
     let describe = |pack: &RunningPack| CheckedPack {
         manifest: pack.revision.manifest.clone(),
         build: pack.revision.hash().map(Into::into),
+        has_scripts: pack.revision.has_scripts(),
         entities: game.keys(game.stores.keys, &format!("{}:", pack.name())).len(),
         words: game.registry.command_words(pack.name()),
     };
