@@ -21,6 +21,7 @@ mod play;
 mod power_cut;
 mod replay;
 mod restarts;
+mod scripts;
 mod soak;
 mod stock;
 mod storage;

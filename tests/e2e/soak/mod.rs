@@ -6,6 +6,7 @@ mod handovers;
 mod kills;
 mod rehearsal;
 mod resume;
+mod scripts;
 mod swaps;
 
 use std::{
