@@ -7,10 +7,10 @@ pub mod stores;
 
 pub use files::{
     FolderScan, HistoryReader, HistoryWriter, PackFiles, RehearsalGate, Rehearse, Request, Scanner,
-    Staged,
+    Staged, scripts_in,
 };
 pub use packs::{
     DeployError, Hooks, Leniency, OpenBuild, Opened, PackCommand, Packs, PacksSnapshot,
     PoisonInputs, Preparation, Prepared, ReleasePlan, Unopened, convert_row, counted, link,
-    open_in_thread, scripts_in, shaped_since,
+    open_in_thread, shaped_since,
 };

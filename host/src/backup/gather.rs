@@ -8,6 +8,7 @@ use std::{
 
 use mudhost_accounts::copy_with_world;
 use mudhost_config::Folder;
+use mudhost_deploy::files::luau_files;
 use walkdir::WalkDir;
 
 use super::{empty, make_parent};
@@ -61,7 +62,12 @@ fn link_builds(folder: &Folder, copy: &Folder) -> Result<()> {
 fn game_files(folder: &Folder) -> Result<Vec<PathBuf>> {
     let mut roots = vec![folder.root().join("mudhost.toml"), folder.manifests(), folder.locales()];
     for path in entries(&folder.packs())? {
-        roots.extend(mudhost_deploy::files::luau_files(&path)?);
+        for file in luau_files(&path) {
+            match file {
+                Err(error) if is_gone(&error) => {}
+                file => roots.push(file?),
+            }
+        }
         roots.extend(["data", "assets", "locales"].map(|part| path.join(part)));
         roots.extend(is_library(&path).then_some(path));
     }
@@ -71,13 +77,16 @@ fn game_files(folder: &Folder) -> Result<Vec<PathBuf>> {
         for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_shown) {
             match entry {
                 Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
-                Err(error)
-                    if error.io_error().is_some_and(|it| it.kind() == ErrorKind::NotFound) => {}
+                Err(error) if is_gone(&error) => {}
                 Err(error) => return Err(error.into()),
             }
         }
     }
     Ok(files)
+}
+
+fn is_gone(error: &walkdir::Error) -> bool {
+    error.io_error().is_some_and(|it| it.kind() == ErrorKind::NotFound)
 }
 
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {

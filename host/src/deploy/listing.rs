@@ -21,8 +21,8 @@ pub fn paths(folder: &Folder, has_sources: bool) -> Result<BTreeSet<String>> {
     let mut scripts = BTreeSet::new();
     let homes = folder.packs().read_dir().into_iter().flatten().flatten().map(|it| it.path());
     for home in homes.filter(|home| !is_litter(home)) {
-        for file in luau_files(&home)? {
-            scripts.extend(file.ancestors().map(Path::to_owned));
+        for file in luau_files(&home) {
+            scripts.extend(file?.ancestors().map(Path::to_owned));
         }
     }
     let is_wanted = |entry: &DirEntry| {

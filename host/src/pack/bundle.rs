@@ -43,7 +43,9 @@ pub fn bundle(folder: &Folder, mut config: Config, name: &str, to: Option<PathBu
     if let Some(home) = homes.iter().find(|home| home.is_dir()) {
         let mut parts = ["data", "assets", "locales"].map(|it| home.join(it)).to_vec();
         parts.retain(|it| it.is_dir());
-        parts.extend(luau_files(home)?.into_iter().filter(|_| pack.has_scripts));
+        for file in luau_files(home).into_iter().filter(|_| pack.has_scripts) {
+            parts.push(file?);
+        }
         for part in parts {
             let walk = WalkDir::new(part)
                 .follow_links(true)

@@ -59,6 +59,9 @@ fn a_waiting_script_outlasts_a_handover_and_goes_on_in_a_restored_backup() {
     super::wait_for_mark(&mut ann, "pike");
     let copy = Server::new().set("game.tick_rate", "1");
     let file = copy.path("game.tar.gz");
+    for link in ["scripts/tool", "tests/gone.luau"] {
+        std::os::unix::fs::symlink("nowhere", server.path("packs/pond").join(link)).unwrap();
+    }
     server.run(&["backup", file.to_str().unwrap()]).succeeds();
     assert_has(&server.ctl("@restart"), "restarted from");
     pass_a_minute(&server);

@@ -23,7 +23,7 @@ pub use gate::{RehearsalGate, Rehearse};
 pub use history::{DataStager, HistoryReader, HistoryWriter, StoredScan};
 pub use release::{Offer, complete_release, read_release};
 pub use scanner::{Scanner, read_source};
-pub use scripts::{is_script, luau_files};
+pub use scripts::{is_script, luau_files, scripts_in};
 pub use watcher::{Request, watch};
 
 /// What the folder holds for each pack, by name.

@@ -1,11 +1,16 @@
 //! Reads `packs/NAME/scripts/` as one build.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    io::{ErrorKind, Read},
+    path::{Path, PathBuf},
+};
 
 use mudhost_config::Folder;
 use mudhost_content::folder::walk;
 use mudhost_model::{SourceFile, is_pack_name};
 use mudhost_script::{MAX_PACK_BYTES, Sources};
+use walkdir::DirEntry;
 
 const MAX_DEPTH: usize = 16;
 
@@ -25,18 +30,32 @@ pub fn packs_in(folder: &Folder) -> impl Iterator<Item = String> {
 }
 
 /// What goes wherever a pack goes, from its own folder: its scripts, their types and their tests.
-pub fn luau_files(home: &Path) -> walkdir::Result<Vec<PathBuf>> {
+pub fn luau_files(home: &Path) -> Vec<walkdir::Result<PathBuf>> {
     let tests = (!home.join("Cargo.toml").exists()).then(|| home.join("tests"));
     let roots = [home.join("scripts")].into_iter().chain(tests).filter(|root| root.is_dir());
-    let mut files = Vec::new();
-    for root in roots {
-        for entry in walk(&root) {
-            let path = entry?.into_path();
-            let is_luau = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("luau"));
-            files.extend((is_luau && path.is_file()).then_some(path));
-        }
-    }
-    Ok(files)
+    let entries = roots.flat_map(|root| entries(&root).collect::<Vec<_>>());
+    let paths = entries.map(|entry| entry.map(DirEntry::into_path));
+    paths.filter(|path| path.as_ref().map_or(true, |it| is_luau(it) && it.is_file())).collect()
+}
+
+fn is_luau(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("luau"))
+}
+
+/// Without what is missing and is no script, such as the folder itself or a tool's dangling link.
+fn entries(root: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let is_harmless = |error: &walkdir::Error| {
+        error.io_error().is_some_and(|it| it.kind() == ErrorKind::NotFound)
+            && !error.path().is_some_and(is_luau)
+    };
+    walk(root).filter(move |entry| !entry.as_ref().is_err_and(is_harmless))
+}
+
+/// What a kept build holds, unless it is a library.
+pub fn scripts_in(path: &Path) -> Option<Sources> {
+    let mut start = [0; Sources::HEADER_BYTES];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).ok()?;
+    Sources::are_in(&start).then(|| Sources::from_bytes(&fs::read(path).ok()?))?
 }
 
 /// `None` if the folder has no script. The folders that were read are added to `folders`.
@@ -47,9 +66,8 @@ pub fn read(
     mut read_file: impl FnMut(&Path) -> Result<String, String>,
 ) -> Result<Option<Sources>, String> {
     let (mut files, mut bytes) = (Vec::new(), 0);
-    for entry in walk(root) {
+    for entry in entries(root) {
         let entry = match entry {
-            Err(error) if error.depth() == 0 && !root.exists() => break,
             Err(error) => {
                 let cause =
                     error.io_error().map_or("it is a loop of links".into(), ToString::to_string);

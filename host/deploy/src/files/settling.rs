@@ -11,8 +11,7 @@ use mudhost_content::folder::pack_home;
 use mudhost_native::kept_path;
 use notify::event::{AccessKind, AccessMode, Event, EventKind, ModifyKind};
 
-use super::{FolderScan, PackFiles, Staged, is_script};
-use crate::scripts_in;
+use super::{FolderScan, PackFiles, Staged, is_script, scripts_in};
 
 /// Replacing a file often passes through a moment when it is missing or half written. A pack
 /// whose files look that way is reported only once they have for this long.

@@ -41,7 +41,7 @@ pub use admin::PackCommand;
 pub use blame::PoisonInputs;
 pub use linking::link;
 pub use migrate::{convert_row, shaped_since};
-pub use opening::{OpenBuild, Opened, Unopened, open_in_thread, scripts_in};
+pub use opening::{OpenBuild, Opened, Unopened, open_in_thread};
 pub use prepare::{Preparation, Prepared};
 pub use release::{DeployError, Leniency};
 pub use release_plan::{ReleasePlan, counted};

@@ -2,8 +2,6 @@
 //! registration would be felt.
 
 use std::{
-    fs,
-    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -13,7 +11,9 @@ use mudhost_model::Suspect;
 use mudhost_native::{Library, kept_path};
 use mudhost_platform::activity::{Activity, Slot};
 use mudhost_runtime::PackCode;
-use mudhost_script::{ScriptPack, Sources};
+use mudhost_script::ScriptPack;
+
+use crate::files::scripts_in;
 
 /// As much as registration has on the main thread of its probe.
 const STACK_BYTES: usize = 8 << 20;
@@ -23,13 +23,6 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct OpenBuild {
     pub build: Arc<Build>,
     pub(super) code: Arc<dyn PackCode>,
-}
-
-/// What a kept build holds, unless it is a library.
-pub fn scripts_in(path: &Path) -> Option<Sources> {
-    let mut start = [0; Sources::HEADER_BYTES];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).ok()?;
-    Sources::are_in(&start).then(|| Sources::from_bytes(&fs::read(path).ok()?))?
 }
 
 impl OpenBuild {

@@ -14,9 +14,8 @@ use super::{
     Causes, OpenBuild, Opened, Packs, ROLLED_BACK, Reason, Trouble, Unopened,
     linking::new_revision,
     record::{self, KeptBuild, PackRecord},
-    scripts_in,
 };
-use crate::files::{PackFiles, Staged};
+use crate::files::{PackFiles, Staged, scripts_in};
 
 const EMBEDDED: &str = "the manifest inside ";
 
@@ -101,8 +100,8 @@ impl Packs {
                     format!("there is no {library}; `mudhost build` makes it")
                 } else {
                     format!(
-                        "it has only a manifest; it needs scripts in packs/{name}/scripts/, data in \
-                         packs/{name}/data/, or the library {library}"
+                        "it has no scripts in packs/{name}/scripts/, no data in \
+                         packs/{name}/data/, and no {library}"
                     )
                 };
                 return Err(Trouble::Unbuilt(why.into()));
