@@ -84,7 +84,7 @@ fn a_damaged_or_overreaching_bundle_writes_nothing() {
         (": >packs/libother.so", "does not list"),
         ("rm bundle.toml", "is not a bundle"),
         ("sed -i 's/^platform.*/platform = \"z80\"/' bundle.toml", "for the platform \"z80\""),
-        ("sed -i 's/^format.*/format = 2/' bundle.toml", "newer format"),
+        ("sed -i 's/^format.*/format = 3/' bundle.toml", "newer format"),
         ("sed -i 's/^name.*/name = \"..\"/' bundle.toml", "cannot name a pack"),
         ("ln -s .. packs/hello", "a link"),
         (&listed("mudhost.toml"), "outside the places of hello"),
