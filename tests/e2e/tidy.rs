@@ -13,7 +13,7 @@ use syn::{UseTree, visit::Visit};
 use crate::rig::{Ran, checkout};
 
 /// Each may use those before it.
-const WORLD_HOST_LAYERS: [&str; 15] = [
+const WORLD_HOST_LAYERS: [&str; 16] = [
     "host/world",
     "host/model",
     "host/platform",
@@ -26,6 +26,7 @@ const WORLD_HOST_LAYERS: [&str; 15] = [
     "host/trees",
     "host/content",
     "host/deploy",
+    "host/restore",
     "host/console",
     "host/engine",
     "host/replay",

@@ -6,7 +6,6 @@ mod debug;
 mod edits;
 mod entry;
 mod examine;
-mod identity;
 mod names;
 mod operating;
 mod ordered;
@@ -31,6 +30,7 @@ use mudhost_config::Config;
 use mudhost_deploy::{PackCommand, Packs};
 use mudhost_journal::Journal;
 use mudhost_link::{HostCommand, Origin, Target};
+use mudhost_model::utc;
 use mudhost_pack_api::{Entity, Role};
 use mudhost_platform::containment;
 use mudhost_runtime::{CommandError, Game, Jobs};
@@ -189,9 +189,4 @@ fn words(text: &str) -> Vec<&str> {
 
 fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
-}
-
-fn utc(unix_seconds: u64) -> String {
-    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds);
-    humantime::format_rfc3339_seconds(time).to_string()
 }

@@ -1,5 +1,6 @@
 //! The records that this layer keeps in the world.
 
+use mudhost_restore::FIRST_UUID;
 use mudhost_runtime::NamedStore;
 
 /// On a member of staff: what `it` means.
@@ -15,8 +16,6 @@ pub const UNDO: NamedStore = NamedStore::table("host:undo");
 pub const UNDO_NOTES: NamedStore = NamedStore::table("host:undo-notes");
 /// On an admin: a character, and what `@restore` has read of it.
 pub const RESTORING: NamedStore = NamedStore::column("host:restoring");
-/// On a thing that `@restore` has made again.
-pub const FIRST_UUID: NamedStore = NamedStore::column("host:first-uuid");
 
 pub const ALL: &[NamedStore] =
     &[SELECTION, ALIASES, DRAFTS, UNDO, TOOL_SELECTIONS, UNDO_NOTES, RESTORING, FIRST_UUID];

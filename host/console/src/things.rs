@@ -147,11 +147,6 @@ pub fn remake(context: &mut ConsoleContext, args: &str) -> Answer {
         return Err(format!("`{}` has not been destroyed.", game.handle_of(entity)).into());
     };
     game.check_may_edit(actor, &id.key())?;
-    let entity = remake_entry(game, &id)?;
+    let entity = editing::remake_entry(game, &id)?;
     made_reply(game, actor, entity, &[entity])
-}
-
-pub fn remake_entry(game: &mut Game, id: &EntryId) -> Result<Entity, String> {
-    let users: Vec<_> = editing::users(game, std::slice::from_ref(id)).map(|(_, it)| it).collect();
-    content::remake(game, id, &users)
 }

@@ -100,3 +100,9 @@ pub fn users<'g>(game: &'g Game, ids: &'g [EntryId]) -> impl Iterator<Item = (St
         Some((first_mention(game, pack, &id, node, &keys)?, id))
     })
 }
+
+/// Makes again the entity of an entry, which play has destroyed.
+pub fn remake_entry(game: &mut Game, id: &EntryId) -> Result<Entity, String> {
+    let users: Vec<_> = users(game, std::slice::from_ref(id)).map(|(_, it)| it).collect();
+    crate::remake(game, id, &users)
+}

@@ -22,7 +22,7 @@ pub use faults::{
 pub use manifest::{Dependency, Manifest, check_pack_name, is_pack_name};
 pub use node::{Node, Toml, parse};
 pub use rank::{Grants, Permit, Rank, grant_of, zone_name};
-pub use records::{Author, Clock, JobResult, PackChecksum, checksum};
+pub use records::{Author, Clock, JobResult, PackChecksum, checksum, utc};
 pub use source::{SourceFile, library_path, short};
 pub use trace::{Ending, Step, Trace, Traced};
 pub use values::{KeyUse, Reader, is_same_variant, variant_named};

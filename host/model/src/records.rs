@@ -85,3 +85,8 @@ impl Flavor for Hashing<'_> {
         Ok(())
     }
 }
+
+pub fn utc(unix_seconds: u64) -> String {
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(unix_seconds);
+    humantime::format_rfc3339_seconds(time).to_string()
+}

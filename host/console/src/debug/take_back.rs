@@ -9,6 +9,7 @@ use mudhost_content::{
 };
 use mudhost_model::nodes;
 use mudhost_pack_api::Entity;
+use mudhost_restore::double_of;
 use mudhost_runtime::Game;
 use mudhost_world::{Difference, Differences, RowKey, StoreId};
 
@@ -17,7 +18,7 @@ use super::{
     why::{Lines, last_changes},
     words::place_text,
 };
-use crate::{ConsoleContext, identity::double_of};
+use crate::ConsoleContext;
 
 const MOST_CONFLICTS_SHOWN: usize = 10;
 

@@ -4,20 +4,14 @@
 //! measurement, and is kept on the admin. So a preview, the restore and a replay of either need no
 //! file.
 
-mod apply;
-mod extract;
 mod report;
-mod rows;
 mod source;
-mod values;
-
-use std::collections::BTreeSet;
 
 use mudhost_pack_api::Entity;
+use mudhost_restore::{Choice, Extract, apply, holds_coins, is_containment};
 use mudhost_runtime::{CommandError, Game};
 use serde_json::json;
 
-use self::extract::Extract;
 pub use self::source::{PastReading, PastRequest};
 use crate::{
     Answer, ConsoleContext, Reply, debug, first_word, stores::RESTORING, values::type_named,
@@ -32,48 +26,32 @@ the newest.
 is `self`, `things` for those that are gone, `dropped` for those that lie elsewhere, a thing's number, or a component.
 `@restore NAME cancel` forgets what was read.";
 
-/// What is to be restored.
-#[derive(Default)]
-struct Choice {
-    /// All the character's own values.
-    is_whole: bool,
-    has_all_things: bool,
-    /// What lies elsewhere, unless another character has it.
-    has_dropped: bool,
-    /// By their places in the extract.
-    things: BTreeSet<usize>,
-    /// Components and relations of the character's, by their full names.
-    types: BTreeSet<String>,
-}
-
-impl Choice {
-    fn parse(game: &Game, extract: &Extract, words: &str) -> Result<Self, String> {
-        let is_all = words.is_empty();
-        let mut choice = Self { is_whole: is_all, has_all_things: is_all, ..Self::default() };
-        for word in words.split_whitespace() {
-            match (word, word.parse()) {
-                ("self", _) => choice.is_whole = true,
-                ("things", _) => choice.has_all_things = true,
-                ("dropped", _) => choice.has_dropped = true,
-                (_, Ok(number)) if (1..extract.things.len()).contains(&number) => {
-                    choice.things.insert(number);
-                }
-                (_, Ok(number)) => return Err(format!("No thing has the number {number}.")),
-                _ => match type_named(&game.registry, word)? {
-                    ty if ty.owner() == "host" || rows::is_containment(ty) => {
-                        return Err(format!("`{}` is never restored.", ty.short_name()));
-                    }
-                    // Coins move between such types, so one alone would double or lose some.
-                    ty if rows::holds_coins(ty) => {
-                        let all = game.registry.stored_types().filter(|it| rows::holds_coins(it));
-                        choice.types.extend(all.map(|it| it.name.clone()));
-                    }
-                    ty => _ = choice.types.insert(ty.name.clone()),
-                },
+fn choose(game: &Game, extract: &Extract, words: &str) -> Result<Choice, String> {
+    let is_all = words.is_empty();
+    let mut choice = Choice { is_whole: is_all, has_all_things: is_all, ..Choice::default() };
+    for word in words.split_whitespace() {
+        match (word, word.parse()) {
+            ("self", _) => choice.is_whole = true,
+            ("things", _) => choice.has_all_things = true,
+            ("dropped", _) => choice.has_dropped = true,
+            (_, Ok(number)) if (1..extract.things.len()).contains(&number) => {
+                choice.things.insert(number);
             }
+            (_, Ok(number)) => return Err(format!("No thing has the number {number}.")),
+            _ => match type_named(&game.registry, word)? {
+                ty if ty.owner() == "host" || is_containment(ty) => {
+                    return Err(format!("`{}` is never restored.", ty.short_name()));
+                }
+                // Coins move between such types, so one alone would double or lose some.
+                ty if holds_coins(ty) => {
+                    let all = game.registry.stored_types().filter(|it| holds_coins(it));
+                    choice.types.extend(all.map(|it| it.name.clone()));
+                }
+                ty => _ = choice.types.insert(ty.name.clone()),
+            },
         }
-        Ok(choice)
     }
+    Ok(choice)
 }
 
 pub fn restore(context: &mut ConsoleContext, args: &str) -> Answer {
@@ -153,7 +131,7 @@ fn loaded(context: &ConsoleContext, player: Entity) -> Result<Extract, String> {
 
 fn preview(context: &mut ConsoleContext, player: Entity, words: &str) -> Answer {
     let (extract, admin) = (loaded(context, player)?, context.actor);
-    let choice = Choice::parse(context.game, &extract, words)?;
+    let choice = choose(context.game, &extract, words)?;
     let name = context.game.audited_name(player);
     let mut reply = context.game.dry_run(|game| run(game, admin, player, &extract, &choice))?;
     let line = format!("@restore {name} apply {words}");
@@ -164,7 +142,7 @@ fn preview(context: &mut ConsoleContext, player: Entity, words: &str) -> Answer 
 fn carry_out(context: &mut ConsoleContext, player: Entity, words: &str, args: &str) -> Answer {
     let (extract, admin) = (loaded(context, player)?, context.actor);
     let game = &mut *context.game;
-    let (choice, since) = (Choice::parse(game, &extract, words)?, game.world.savepoint());
+    let (choice, since) = (choose(game, &extract, words)?, game.world.savepoint());
     let mut reply = run(game, admin, player, &extract, &choice)?;
     let has_changed = debug::remember_restore(game, admin, &format!("@restore {args}"), since)?;
     if has_changed && player != admin {
@@ -188,7 +166,6 @@ fn run(
     choice: &Choice,
 ) -> Result<Reply, String> {
     let since = game.world.savepoint();
-    let done =
-        game.within(game.world_of(player), |game| apply::apply(game, player, extract, choice))?;
+    let done = game.within(game.world_of(player), |game| apply(game, player, extract, choice))?;
     Ok(report::report(game, admin, player, extract, &done, since))
 }

@@ -3,16 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_pack_api::Entity;
+use mudhost_restore::{Done, Extract, Fate, Thing, stored_type};
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
 use mudhost_world::{Differences, RowKey, Savepoint};
 use serde_json::json;
 
-use super::{
-    apply::{Done, Fate},
-    extract::{Extract, Thing},
-    rows::stored_type,
-};
 use crate::{Reply, count, debug::differences_text, utc};
 
 /// In each part of the text. The JSON has them all.

@@ -10,11 +10,11 @@ use std::{
 use mudhost_config::{Config, Folder};
 use mudhost_journal::Saved;
 use mudhost_pack_api::Entity;
+use mudhost_restore::{Extract, Wanted};
 use mudhost_runtime::CommandError;
 use mudhost_wire::AccountId;
 use serde::{Deserialize, Serialize};
 
-use super::extract::{Extract, Wanted};
 use crate::{ConsoleContext, utc};
 
 const MOST_BACKUPS_LISTED: usize = 50;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mudhost_journal::Saved;
 use mudhost_link::StoredType;
-use mudhost_model::Clock;
+use mudhost_model::{Clock, utc};
 use mudhost_pack_api::{
     __private::decode, Account, Bases, Entity, Named, PartOf, abi::description::Kind, fold,
 };
@@ -115,7 +115,7 @@ impl Extract {
         let types = types.chain([(part_of.full_name(), StoredType::new(&part_of))]).collect();
         let old = OldWorld { world, stores, types };
         let (player, name, account) = old.character(wanted).ok_or_else(|| {
-            let time = crate::utc(clock.unix / 1_000_000);
+            let time = utc(clock.unix / 1_000_000);
             format!("At {time}, {source} has no character called `{}`.", wanted.name)
         })?;
         let things = old.things(player)?;

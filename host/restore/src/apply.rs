@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use mudhost_content::entries::EntryId;
+use mudhost_content::{editing, entries::EntryId};
 use mudhost_pack_api::{CharacterRenamed, CharacterRestored, Entity};
 use mudhost_runtime::Game;
 
@@ -15,7 +15,7 @@ use super::{
     rows::Rows,
     values::{write_character, write_link, write_thing},
 };
-use crate::{identity::survivors, stores::FIRST_UUID, things};
+use crate::identity::{FIRST_UUID, survivors};
 
 /// What becomes of one old belonging.
 pub enum Fate {
@@ -137,7 +137,7 @@ fn make(game: &mut Game, extract: &Extract, thing: &Thing) -> Result<Option<Enti
     let entity = match identity.key.as_ref().map(|key| EntryId::of_destroyed(game, key)) {
         None => game.spawn_here("@restore"),
         Some(Some(id)) if id.section == "entity" => {
-            let entity = things::remake_entry(game, &id)?;
+            let entity = editing::remake_entry(game, &id)?;
             // It is to hold what it held then, and not fresh stock as well.
             let mut stock = game.with_contents(entity);
             stock.retain(|&it| game.own_key(it).is_none() && !game.is_protected(it));

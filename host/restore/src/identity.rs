@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use mudhost_pack_api::{__private::decode, Entity, Key};
-use mudhost_runtime::{Game, Stores};
+use mudhost_runtime::{Game, NamedStore, Stores};
 use mudhost_world::World;
 use serde::{Deserialize, Serialize};
 
-use crate::stores::FIRST_UUID;
+/// On a thing that `@restore` has made again.
+pub const FIRST_UUID: NamedStore = NamedStore::column("host:first-uuid");
 
 #[derive(Serialize, Deserialize)]
 pub struct Identity {
