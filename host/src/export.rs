@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mudhost_config::Folder;
+use mudhost_config::{Folder, durable};
 use mudhost_content::Unexported;
 use mudhost_deploy::releases::EXPORTED;
 use mudhost_gateway::control::{self, ControlError};
@@ -32,6 +32,10 @@ pub fn export(folder: &Folder, dry_run: bool) -> Result<()> {
         for (path, bytes) in &export.files {
             note_for_deploy(folder, path)?;
             files::write(path, bytes)?;
+        }
+        for path in &export.removed {
+            note_for_deploy(folder, path)?;
+            durable::remove(path).map_err(files::cannot("delete", path))?;
         }
     }
     drop(whole_release);

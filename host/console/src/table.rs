@@ -72,6 +72,7 @@ pub static COMMANDS: &[ConsoleCommand] = &[
     changes(Builder, edits::edits, "@edits [KEY | keep KEY | drop KEY]", "Lists the edits that are not in the files yet, or shows one.\nWhere a file has changed the same value, `keep` chooses the edit. `drop` goes back to what the file says."),
     changes(Builder, entry::entry, "@entry (show KEY | types PACK | list REQUEST | check REQUEST | save REQUEST)", "Reads, checks and saves whole entries. It is for programs such as the world editor, under @json.\nA request is a JSON object."),
     changes(Builder, trees::tree, "@tree [ACTION ...]", trees::HELP),
+    changes(Builder, trees::script, "@script [ACTION ...]", trees::SCRIPT_HELP),
     changes(Builder, zones::zone, zones::USAGE, zones::HELP),
     reads(Builder, debug::preview, "@preview [as WHO] LINE", "Lists the events and changes that a player's line would cause, and changes nothing."),
     changes(Builder, debug::trace, "@trace [as WHO] LINE", "Runs a player's line, and shows each event and handler in order, with what it altered or cancelled."),

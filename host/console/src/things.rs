@@ -1,6 +1,6 @@
 //! Making and destroying things.
 
-use mudhost_content::{self as content, editing, entries::EntryId};
+use mudhost_content::{editing, entries::EntryId};
 use mudhost_model::nodes;
 use mudhost_pack_api::{Entity, Summoned};
 use mudhost_runtime::{CommandError, Game};

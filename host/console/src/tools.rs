@@ -9,7 +9,7 @@ use mudhost_runtime::{Game, StaffTools};
 use crate::{
     COMMANDS,
     changing::{self, Change},
-    names, operating, selection, staff, things,
+    names, operating, selection, staff, things, trees,
 };
 
 pub struct Console;
@@ -20,7 +20,8 @@ impl StaffTools for Console {
     }
 
     fn expand_alias<'l>(&self, game: &Game, actor: Entity, line: &'l str) -> Cow<'l, str> {
-        staff::expand_alias(game, actor, line)
+        let pasted = trees::pasted_line(game, actor, line);
+        pasted.map_or_else(|| staff::expand_alias(game, actor, line), Cow::Owned)
     }
 
     fn frozen_notice(&self, game: &Game, actor: Entity) -> Option<Text> {

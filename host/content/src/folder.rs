@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mudhost_config::{Folder, misnamed::is_litter};
+use mudhost_model::data::script;
 
 /// A pack's own folder, if it has one.
 pub fn pack_home(folder: &Folder, name: &str) -> Option<PathBuf> {
@@ -12,7 +13,7 @@ pub fn pack_home(folder: &Folder, name: &str) -> Option<PathBuf> {
 
 pub fn data_files(root: &Path) -> impl Iterator<Item = PathBuf> {
     let files = walk(root).flatten().filter(|entry| !entry.file_type().is_dir());
-    files.map(walkdir::DirEntry::into_path).filter(|path| is_toml(path))
+    files.map(walkdir::DirEntry::into_path).filter(|path| is_data_file(path))
 }
 
 pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> {
@@ -20,6 +21,11 @@ pub fn walk(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEnt
     let walk = walk.into_iter().filter_entry(|entry| !is_litter(entry.path()));
     // Such as the dangling link by which an editor locks a file.
     walk.filter(|entry| !entry.as_ref().is_err_and(|error| error.path().is_some_and(is_litter)))
+}
+
+/// Whether a file in `data/` is read.
+pub fn is_data_file(path: &Path) -> bool {
+    is_toml(path) || script::key_of(path).is_some()
 }
 
 pub fn is_toml(path: &Path) -> bool {

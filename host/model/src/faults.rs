@@ -72,7 +72,16 @@ pub fn node_place(tree: &str, path: &str) -> String {
     format!("node {path} of {tree}")
 }
 
-fn is_node_place(text: &str) -> bool {
+/// Stands for the file of a script that was edited in the game. Its lines count from its own first.
+pub fn script_place(key: &str) -> String {
+    format!("script {key}")
+}
+
+/// Whether it is a node or a line of what was edited in the game.
+fn is_edited_place(text: &str) -> bool {
+    if let Some((key, line)) = text.strip_prefix("script ").and_then(|it| it.rsplit_once(':')) {
+        return line.parse::<u32>().is_ok() && !key.contains(' ');
+    }
     let is_part = |it: &str| it.parse::<u32>().is_ok() || ["test", "then", "else"].contains(&it);
     let parts = text.strip_prefix("node ").and_then(|it| it.split_once(" of "));
     parts.is_some_and(|(path, tree)| path.split('.').all(is_part) && !tree.contains(' '))
@@ -83,7 +92,7 @@ pub fn names_a_step(message: &str) -> bool {
     let mut bracketed = message.split(" (").skip(1).filter_map(|it| it.split_once(')'));
     message.contains(".toml:")
         || message.contains(".luau:")
-        || bracketed.any(|(place, _)| is_node_place(place))
+        || bracketed.any(|(place, _)| is_edited_place(place))
 }
 
 impl Fault {
@@ -94,7 +103,7 @@ impl Fault {
             let is_line = file
                 .is_some_and(|it| [".rs", ".toml", ".luau"].iter().any(|end| it.ends_with(end)))
                 && line.is_some_and(|it| it.parse::<u32>().is_ok());
-            is_line || text.strip_suffix(')').is_some_and(is_node_place)
+            is_line || text.strip_suffix(')').is_some_and(is_edited_place)
         };
         let place = self.message.rsplit_once(" (").map(|it| it.1).filter(is_place);
         self.message = place.map_or(PRIVATE.into(), |place| format!("{PRIVATE} ({place}"));

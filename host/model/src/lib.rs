@@ -17,7 +17,7 @@ mod values;
 pub use data::{Content, DATA_VERSION, DataFile, Declared, PRIVATE_KEY, WrittenTree, check_name};
 pub use faults::{
     CrashContext, Fault, NOTE_WORDS, Note, OWN_THREAD, PRIVATE, REGISTERING, Suspect, names_a_step,
-    node_place,
+    node_place, script_place,
 };
 pub use manifest::{Dependency, Manifest, check_pack_name, is_pack_name};
 pub use node::{Node, Toml, parse};

@@ -7,19 +7,19 @@ use std::{
 };
 
 use mudhost_confined::{CheckedGame, Halt};
-use mudhost_model::SourceFile;
+use mudhost_model::{SourceFile, spelling};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Resumption;
 use mudhost_schema::{Record, Value};
 
 use crate::{
+    api, lexer,
     machine::{self, Entry, Output},
     program::{Mistake, Program, Source},
     run::{self, Call, Lookup, Run, Trial, Who},
     values::fields_to_plain,
 };
 
-const MAX_BYTES: usize = 64 << 10;
 const BODY: Entry = Entry { file: 0, number: 0 };
 
 /// So that a change to one entry compiles no other.
@@ -28,10 +28,12 @@ static COMPILED: Mutex<BTreeMap<String, Weak<Program>>> = Mutex::new(BTreeMap::n
 pub struct Script(Arc<Program>);
 
 impl Script {
+    pub const MAX_BYTES: usize = 64 << 10;
+
     /// `text` starts on line `line` of the file at `path`.
     pub fn compile(path: &str, line: usize, text: &str) -> Result<Self, Mistake> {
-        if text.len() > MAX_BYTES {
-            let message = format!("a script in data can have {} KiB", MAX_BYTES >> 10);
+        if text.len() > Self::MAX_BYTES {
+            let message = format!("a script in data can have {} KiB", Self::MAX_BYTES >> 10);
             return Err(Mistake { path: path.into(), line, message });
         }
         let before = "\n".repeat(line.saturating_sub(1));
@@ -46,6 +48,7 @@ impl Script {
             Source { files: vec![SourceFile { path: path.into(), text }], versions: vec![] };
         let program = Arc::new(Program::compile(hash.clone(), source)?);
         machine::check(&program)?;
+        check_methods(&program.source.files[0])?;
         let mut compiled = compiled();
         compiled.insert(hash, Arc::downgrade(&program));
         if compiled.len().is_power_of_two() {
@@ -89,4 +92,22 @@ impl Script {
     ) -> Result<(), Halt> {
         run::resume(game, who, resumption, current.map(|it| (&*it.0, &[BODY][..])))
     }
+}
+
+/// Finds a misspelt method of `world`, which would otherwise wait for a player to meet it.
+fn check_methods(file: &SourceFile) -> Result<(), Mistake> {
+    for pair in lexer::names(&file.text).windows(2) {
+        let (object, method) = (pair[0], pair[1].text);
+        let rest = file.text[pair[1].offset + method.len()..].trim_start();
+        let is_call = &file.text[object.offset..pair[1].offset] == "world:"
+            && !object.is_member
+            && rest.starts_with(['(', '{', '"', '\'']);
+        if is_call && !api::WORLD.contains(&method) {
+            let hint = spelling::hint(method, api::WORLD.iter().copied());
+            let line = 1 + file.text[..object.offset].matches('\n').count();
+            let message = format!("`world` has no method `{method}`{hint}");
+            return Err(Mistake { path: file.path.clone(), line, message });
+        }
+    }
+    Ok(())
 }

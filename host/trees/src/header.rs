@@ -3,8 +3,8 @@
 use mudhost_link::{Bearers, Claim, Lint, Registry, RunningPack};
 use mudhost_model::{
     Node, WrittenTree,
-    data::{AUTHORITY, OWNER},
-    grant_of, spelling,
+    data::{AUTHORITY, OWNER, script},
+    grant_of, script_place, spelling,
 };
 use mudhost_pack_api::{
     Priority,
@@ -102,7 +102,7 @@ pub(crate) fn read(
     }
     let script = match (node.get("do"), node.get("script")) {
         (Some(_), None) => None,
-        (None, Some(script)) => Some(compile_script(written, script)?),
+        (None, Some(script)) => Some(compile_script(written, &key, script)?),
         (None, None) => return Err((node.line, "a tree needs `do = [...]`".into())),
         (Some(_), Some(script)) => {
             return Err((script.line, "a tree takes one of `do` and `script`".into()));
@@ -178,11 +178,14 @@ pub(crate) fn read(
     Ok(tree)
 }
 
-fn compile_script(written: &WrittenTree, node: &Node) -> Result<Script, Mistake> {
+fn compile_script(written: &WrittenTree, key: &str, node: &Node) -> Result<Script, Mistake> {
     let text = node.as_str().ok_or((node.line, "`script` must be text".into()))?;
-    // Text of several lines starts on the one after its quotes.
-    let line = node.line + usize::from(text.contains('\n'));
-    Script::compile(&written.path, line, text).map_err(|mistake| (mistake.line, mistake.message))
+    let (path, first) = match node.line {
+        0 => (script_place(key), 1),
+        line => (written.path.clone(), line),
+    };
+    script::check_text(text).map_err(|(line, problem)| (first + line - 1, problem))?;
+    Script::compile(&path, first, text).map_err(|mistake| (mistake.line, mistake.message))
 }
 
 fn read_trigger(

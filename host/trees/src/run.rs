@@ -40,6 +40,8 @@ struct Run<'a> {
     depth: usize,
     /// Only in a trial.
     trace: Option<Vec<trial::Traced>>,
+    /// Only in the trial of a script.
+    script_trial: Option<mudhost_script::Trial>,
 }
 
 /// Runs a tree as a callback: a handler's input and result, or a delayed call's arguments and permit.
@@ -123,6 +125,7 @@ impl<'a> Run<'a> {
             steps: 0,
             depth: 0,
             trace: None,
+            script_trial: None,
         }
     }
 

@@ -374,6 +374,10 @@ impl Game {
                 fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes));
             written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
+        for path in export.removed {
+            fs::remove_file(&path)
+                .map_err(|error| format!("cannot delete {}: {error}", path.display()))?;
+        }
         self.rescan();
         Ok(export.changes)
     }

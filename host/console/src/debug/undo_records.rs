@@ -13,7 +13,9 @@ use mudhost_runtime::Game;
 use mudhost_world::{Differences, RowKey, Savepoint, StoreId};
 use serde::{Deserialize, Serialize};
 
-use crate::stores::{ALIASES, DRAFTS, RESTORING, SELECTION, TOOL_SELECTIONS, UNDO, UNDO_NOTES};
+use crate::stores::{
+    ALIASES, DRAFTS, PASTING, RESTORING, SELECTION, TOOL_SELECTIONS, UNDO, UNDO_NOTES,
+};
 
 /// For each member of staff.
 const KEPT: usize = 200;
@@ -168,6 +170,7 @@ fn differences_to_keep(
         TOOL_SELECTIONS.of(game),
         ALIASES.of(game),
         DRAFTS.of(game),
+        PASTING.of(game),
         stores.asked,
         UNDO.of(game),
         RESTORING.of(game),

@@ -13,7 +13,7 @@ use mudhost_content::{
 use mudhost_model::{Node, nodes};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::{CommandError, Game};
-use mudhost_trees::Trees;
+use mudhost_trees::{Tree, Trees};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -67,6 +67,10 @@ fn show(game: &Game, viewer: Entity, key: &str) -> Answer {
     let (entry, entity) = (visible(game, viewer, entry), game.find(game.main, key));
     let trees = Trees::of(&game.registry);
     let naming = trees.iter().filter(|tree| tree.keys.iter().any(|it| it.key == key));
+    let borne = entity.map_or(vec![], |it| trees.borne_by(game, it));
+    let is_related =
+        |tree: &&Tree| borne.contains(&tree.key) || tree.keys.iter().any(|it| it.key == key);
+    let scripts = trees.iter().filter(|tree| tree.script.is_some()).filter(is_related);
     let ids = [id];
     let users = editing::users(game, &ids).map(|(_, user)| user.key()).filter(|it| it != key);
     let [id] = &ids;
@@ -75,7 +79,8 @@ fn show(game: &Game, viewer: Entity, key: &str) -> Answer {
         "entry": nodes::to_json(&entry),
         "editable": game.check_may_edit(viewer, key).is_ok(),
         "destroyed": entity.is_none(),
-        "trees": entity.map_or(vec![], |it| trees.borne_by(game, it)),
+        "trees": borne,
+        "scripts": scripts.map(|tree| &tree.key).collect::<Vec<_>>(),
         "named_by_trees": naming.map(|tree| &tree.key).collect::<Vec<_>>(),
         "named_by": users.take(MAX_USERS).collect::<Vec<_>>(),
     });

@@ -1,6 +1,7 @@
 //! What a tree's editor can choose from.
 
 use mudhost_content::entries::{self, EntryId};
+use mudhost_model::data::script::text_of;
 use mudhost_pack_api::abi::description::Kind;
 use mudhost_runtime::Game;
 use mudhost_trees::{self as trees, PortEntry};
@@ -20,18 +21,21 @@ fn listed(items: impl Iterator<Item = (String, Json)>, words: &str, none: &str) 
     }
 }
 
-pub fn trees(game: &Game, words: &str) -> Reply {
+pub fn trees(game: &Game, words: &str, only_scripts: bool) -> Reply {
     let written = game
         .registry
         .packs
         .iter()
         .flat_map(|pack| pack.revision.declared.trees.iter().map(move |it| (pack, it)));
+    let written = written.filter(|(_, tree)| !only_scripts || text_of(&tree.node).is_some());
     let items = written.map(|(pack, tree)| {
         let id = EntryId::new(pack.name(), "tree", &tree.name);
         let [on, bearer, doc] =
             ["on", "for", "doc"].map(|key| tree.node.get(key).and_then(|it| it.as_str()));
         let is_edited = entries::edit(game, &id).is_some();
+        let is_script = text_of(&tree.node).is_some();
         let parts = [
+            (is_script && !only_scripts).then(|| "a script".into()),
             on.map(|on| format!("on {on}")),
             bearer.map(|it| format!("for {it}")),
             is_edited.then(|| "not exported".into()),
@@ -42,9 +46,13 @@ pub fn trees(game: &Game, words: &str) -> Reply {
             .collect::<Vec<_>>()
             .join(", ");
         let revision = super::show::revision(game, &id);
-        (line, json!({ "key": id.key(), "revision": revision, "on": on, "for": bearer, "doc": doc, "edited": is_edited }))
+        (line, json!({ "key": id.key(), "revision": revision, "on": on, "for": bearer, "doc": doc, "edited": is_edited, "script": is_script }))
     });
-    listed(items, words, "There is no such tree.")
+    listed(
+        items,
+        words,
+        if only_scripts { "There is no such script." } else { "There is no such tree." },
+    )
 }
 
 /// A node's own name shows that one alone, with its ports.

@@ -1,13 +1,21 @@
-//! `@tree`: each member of staff has one draft, which changes nothing until it is saved.
+//! `@tree`: each member of staff has one draft, which changes nothing until it is saved. It may be
+//! that of a script, for which `@script` shares all but the changes to its body.
 
 mod catalogue;
 mod nodes;
 mod outline;
+mod paste;
+mod requests;
+mod script;
 mod show;
 mod trial;
 
 use mudhost_content::entries::{self, EntryId};
-use mudhost_model::{Node, Toml, nodes as toml};
+use mudhost_model::{
+    Node, Toml,
+    data::script::{SCRIPT, normalize, text_of},
+    nodes as toml,
+};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::{CommandError, Game};
 use mudhost_trees::Trees;
@@ -15,7 +23,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Answer, ConsoleContext, first_word, names::own_key, ordered, things::new_id, zones};
-use crate::stores::DRAFTS;
+use crate::{
+    stores::DRAFTS,
+    values::{plain, read_typed},
+};
+
+pub use paste::pasted_line;
+pub use script::{HELP as SCRIPT_HELP, script};
 
 const MAX_UNDO: usize = 50;
 
@@ -29,6 +43,11 @@ To change on, for, priority, doc, zone or params.NAME: set KEY VALUE, unset KEY.
 To rearrange: move FROM TO, copy FROM TO, delete PATH, undo.
 To run it and undo the run: try [VARIABLE=VALUE...].
 To change the game: save, destroy KEY.";
+
+/// What an entry is, which is also the name of its command.
+fn sort(tree: &Node) -> &'static str {
+    if text_of(tree).is_some() { "script" } else { "tree" }
+}
 
 #[derive(Serialize, Deserialize)]
 struct Draft {
@@ -51,6 +70,12 @@ impl Draft {
         toml::same(self.base.as_ref(), Some(&self.tree))
     }
 
+    /// Lets the next change be undone.
+    fn remember(&mut self) {
+        self.earlier.push(self.tree.clone());
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_UNDO));
+    }
+
     /// Stores it, and shows what is wrong with it.
     fn keep(&self, context: &mut ConsoleContext, news: &str) -> Answer {
         entries::check_size(&self.tree)?;
@@ -69,9 +94,19 @@ struct Request {
     revision: Option<String>,
     #[serde(default)]
     with: serde_json::Map<String, Json>,
+    /// For a script's questions, in a trial.
+    #[serde(default)]
+    answers: Vec<String>,
 }
 
 pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
+    act(context, args).map_err(|error| match error {
+        CommandError::Misuse => HELP.into(),
+        refused => refused,
+    })
+}
+
+fn act(context: &mut ConsoleContext, args: &str) -> Answer {
     let (action, rest) = first_word(args);
     if ["", "show", "check", "list", "nodes", "events"].contains(&action) {
         context.game.note_only_reading();
@@ -80,7 +115,7 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
         ("check" | "try" | "save", request) if request.starts_with('{') => {
             serve(context, action, request)
         }
-        ("list", word) => Ok(catalogue::trees(context.game, word)),
+        ("list", word) => Ok(catalogue::trees(context.game, word, false)),
         ("nodes", words) => catalogue::nodes(context.game, words),
         ("events", word) => Ok(catalogue::events(context.game, word)),
         ("" | "show" | "check", "") => {
@@ -91,15 +126,19 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
             let (id, tree) = live(context.game, context.actor, key)?;
             show::whole(context.game, context.actor, &id, &tree)
         }
-        ("new", args) if !args.is_empty() => start(context, args),
+        ("new", args) if !args.is_empty() => start(context, args, ("do", Toml::List(vec![]))),
         ("open", key) if !key.is_empty() => {
             let (id, tree) = live(context.game, context.actor, key)?;
             context.game.check_may_edit(context.actor, &id.key())?;
             open(context, Draft { id, base: Some(tree.clone()), tree, earlier: vec![] })
         }
         ("close", "" | "anyway") => {
-            if !Draft::of(context)?.is_saved() && rest.is_empty() {
-                return Err("The draft is not saved. `@tree close anyway` drops it.".into());
+            let draft = Draft::of(context)?;
+            if !draft.is_saved() && rest.is_empty() {
+                let sort = sort(&draft.tree);
+                return Err(
+                    format!("The draft is not saved. `@{sort} close anyway` drops it.").into()
+                );
             }
             context.game.world.remove(DRAFTS.of(context.game), context.actor);
             Ok("Closed.".to_string().into())
@@ -111,33 +150,39 @@ pub fn tree(context: &mut ConsoleContext, args: &str) -> Answer {
         }
         ("try", args) => {
             let Draft { id, tree, .. } = Draft::of(context)?;
-            trial::run(context, &id, &tree, trial::typed(args)?)
+            let mut given = trial::typed(args)?;
+            let answers =
+                given.extract_if(.., |(name, _)| name == "ask" && sort(&tree) == "script");
+            let answers = answers.map(|(_, it)| read_typed(it.as_str().unwrap_or_default(), true));
+            let answers = answers.map(|it| Ok(plain(&it?))).collect::<Result<_, String>>()?;
+            trial::run(context, &id, &tree, given, answers)
         }
         ("save", "" | "anyway") => save(context, rest.is_empty()),
         ("destroy", args) if !args.is_empty() => {
             let (key, revision) = first_word(args);
-            let (id, _) = live(context.game, context.actor, key)?;
+            let (id, tree) = live(context.game, context.actor, key)?;
             if !revision.is_empty() {
                 check_revision(context.game, &id, Some(revision))?;
             }
             context.game.check_may_edit(context.actor, &id.key())?;
             install(context, &id, None)?;
-            Ok(format!("Destroyed the {id}.").into())
+            Ok(format!("Destroyed the {} {}.", sort(&tree), id.key()).into())
         }
         ("add" | "insert" | "set" | "unset" | "move" | "copy" | "delete", args) => {
             let mut draft = Draft::of(context)?;
-            draft.earlier.push(draft.tree.clone());
-            draft.earlier.drain(..draft.earlier.len().saturating_sub(MAX_UNDO));
-            let news = nodes::change(context.game, &mut draft.tree, action, args);
-            draft.keep(
-                context,
-                &news.map_err(|error| match error {
-                    CommandError::Misuse => HELP.into(),
-                    refused => refused,
-                })?,
-            )
+            let is_of_header = ["set", "unset"].contains(&action)
+                && !args.starts_with(|it: char| it.is_ascii_digit());
+            if text_of(&draft.tree).is_some() && !is_of_header {
+                return Err(
+                    "A script has lines, and no nodes. `help @script` says how to change them."
+                        .into(),
+                );
+            }
+            draft.remember();
+            let news = nodes::change(context.game, &mut draft.tree, action, args)?;
+            draft.keep(context, &news)
         }
-        _ => Err(HELP.into()),
+        _ => Err(CommandError::Misuse),
     }
 }
 
@@ -161,24 +206,26 @@ fn live(game: &Game, actor: Entity, key: &str) -> Result<(EntryId, Node), String
     })
 }
 
-fn start(context: &mut ConsoleContext, args: &str) -> Answer {
+fn start(context: &mut ConsoleContext, args: &str, (port, body): (&str, Toml)) -> Answer {
     let mut words = args.split_whitespace();
     let key = own_key(context.game, context.actor, words.next().unwrap_or_default());
     let id = new_id(context.game, context.actor, "tree", &key)?;
-    if entries::definition(context.game, &id).is_some() {
-        return Err(format!("There is a {id} already. `@tree open {}` edits it.", id.key()).into());
+    if let Some(sort) = entries::definition(context.game, &id).as_ref().map(sort) {
+        return Err(
+            format!("There is a {sort} {key} already. `@{sort} open {key}` edits it.").into()
+        );
     }
     let header =
         ["on", "for"].into_iter().zip(words).map(|(key, word)| (key.into(), toml::text(word)));
-    let tree = toml::table(header.chain([("do".into(), toml::new(Toml::List(vec![])))]).collect());
+    let tree = toml::table(header.chain([(port.into(), toml::new(body))]).collect());
     open(context, Draft { id, base: None, tree, earlier: vec![] })
 }
 
 fn open(context: &mut ConsoleContext, draft: Draft) -> Answer {
-    if let Some(Draft { id, .. }) = Draft::of(context).ok().filter(|open| !open.is_saved()) {
+    if let Some(Draft { id, tree, .. }) = Draft::of(context).ok().filter(|open| !open.is_saved()) {
+        let (key, sort) = (id.key(), sort(&tree));
         return Err(format!(
-            "Your draft of {} is not saved. `@tree save`, or `@tree close anyway`.",
-            id.key()
+            "Your draft of {key} is not saved. `@{sort} save`, or `@{sort} close anyway`."
         )
         .into());
     }
@@ -188,19 +235,19 @@ fn open(context: &mut ConsoleContext, draft: Draft) -> Answer {
 
 fn save(context: &mut ConsoleContext, is_careful: bool) -> Answer {
     let (mut draft, mut collisions) = (Draft::of(context)?, Vec::new());
-    let now = entries::definition(context.game, &draft.id);
+    let (now, sort) = (entries::definition(context.game, &draft.id), sort(&draft.tree));
     let merged =
         entries::merge(draft.base.as_ref(), now.as_ref(), Some(&draft.tree), &mut collisions);
     if is_careful && !collisions.is_empty() {
         return Err(format!(
-            "The tree has changed since you opened it. `@tree show {}` shows it as it is, and `@tree save anyway` replaces that.",
+            "The {sort} has changed since you opened it. `@{sort} show {}` shows it as it is, and `@{sort} save anyway` replaces that.",
             draft.id.key()
         ).into());
     }
     draft.tree = merged.unwrap_or(draft.tree);
     publish(context, &draft.id, &mut draft.tree)?;
     draft.base = Some(draft.tree.clone());
-    draft.keep(context, &format!("The {} is live.", draft.id))
+    draft.keep(context, &format!("The {sort} {} is live.", draft.id.key()))
 }
 
 fn check_revision(game: &Game, id: &EntryId, revision: Option<&str>) -> Result<(), String> {
@@ -221,7 +268,7 @@ fn serve(context: &mut ConsoleContext, action: &str, request: &str) -> Answer {
                 .with
                 .iter()
                 .filter_map(|(name, value)| Some((name.clone(), toml::from_json(value)?)));
-            return trial::run(context, &id, &tree, given.collect());
+            return trial::run(context, &id, &tree, given.collect(), request.answers);
         }
         "save" => {
             check_revision(context.game, &id, request.revision.as_deref())?;
@@ -265,7 +312,10 @@ pub fn change_all(context: &mut ConsoleContext, changes: &[Change]) -> Result<()
 
 fn table_of(tree: &ordered::Ordered) -> Result<Node, String> {
     let tree = tree.to_node().filter(|tree| matches!(tree.value, Toml::Table(_)));
-    let tree = tree.ok_or("`tree` is an object.")?;
+    let mut tree = tree.ok_or("`tree` is an object.")?;
+    if let Some(text) = text_of(&tree).map(normalize) {
+        toml::put(&mut tree, &[SCRIPT], Some(toml::text(text)));
+    }
     entries::check_size(&tree).map(|()| tree)
 }
 

@@ -1,6 +1,6 @@
 //! The changes that can be made to a draft.
 
-use mudhost_model::{Node, Toml, nodes, spelling};
+use mudhost_model::{Node, Toml, data::script::SCRIPT, nodes, spelling};
 use mudhost_runtime::{CommandError, Game};
 use mudhost_trees::{self as trees, HEADER_KEYS};
 
@@ -61,14 +61,14 @@ fn assignment<'a>(action: &str, text: &'a str) -> Result<(&'a str, Option<&'a st
 
 fn set_header(tree: &mut Node, (key, value): (&str, Option<&str>)) -> Result<(), String> {
     let path: Vec<_> = key.split('.').collect();
-    if !HEADER_KEYS.contains(&path[0]) || path[0] == "do" {
+    if !HEADER_KEYS.contains(&path[0]) || ["do", SCRIPT].contains(&path[0]) {
         return Err(format!("A tree has no `{key}` to set{}", spelling::hint(key, HEADER_KEYS)));
     }
     let is_text = !["before", "after", "params"].contains(&key);
     nodes::put(tree, &path, value.map(|typed| read_typed(typed, is_text)).transpose()?);
     // The nodes read best at the end.
     if let Toml::Table(entries) = &mut tree.value {
-        entries.sort_by_key(|(key, _)| key == "do");
+        entries.sort_by_key(|(key, _)| key == "do" || key == SCRIPT);
     }
     Ok(())
 }

@@ -4,13 +4,20 @@ use mudhost_content::{
     entries::{self, EntryId},
     lints,
 };
-use mudhost_model::{Node, nodes};
+use mudhost_model::{
+    Node,
+    data::script::{SCRIPT, text_of},
+    nodes,
+};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
 use mudhost_trees::{self as trees, Checked, NodeEntry};
 use serde_json::{Value as Json, json};
 
-use super::outline::{Item, Outline};
+use super::{
+    outline::{Item, Outline},
+    sort,
+};
 use crate::{Answer, Reply, count, values::revision_of, zones};
 
 pub struct Inspected {
@@ -19,6 +26,8 @@ pub struct Inspected {
     pub checked: Checked,
     /// What can be saved, but cannot work as it is written.
     warnings: Vec<(usize, String)>,
+    /// Its mistakes are then at its lines, and not at nodes.
+    is_script: bool,
 }
 
 impl Inspected {
@@ -45,12 +54,17 @@ impl Inspected {
                     .extend(lints::problems(game, &lint.claim).into_iter().map(|it| (line, it)));
             }
         }
-        Ok(Self { catalogue, items, checked, warnings })
+        Ok(Self { catalogue, items, checked, warnings, is_script: text_of(&tree).is_some() })
     }
 
     /// `None` for the header.
     pub fn item(&self, line: usize) -> Option<&Item> {
         self.items.get(line.checked_sub(1)?)
+    }
+
+    /// `None` for the header.
+    fn script_line(&self, line: usize) -> Option<usize> {
+        (self.is_script && line > 0).then_some(line)
     }
 
     fn mistakes(&self) -> Vec<String> {
@@ -64,6 +78,9 @@ impl Inspected {
     fn placed(&self, sort: &str, problems: &[(usize, String)]) -> Vec<String> {
         let line = |(line, problem): &(usize, String)| match self.item(*line) {
             Some(item) => format!("{sort} at {}: {problem}", item.path),
+            None if self.script_line(*line).is_some() => {
+                format!("{sort} at line {line}: {problem}")
+            }
             None => format!("{sort}: {problem}"),
         };
         problems.iter().map(line).collect()
@@ -98,9 +115,16 @@ impl Inspected {
                 "variables": scope.map(|(name, ty)| json!({ "name": name, "type": ty })).collect::<Json>(),
             })
         };
-        let mistake = |(line, message): &(usize, String)| json!({ "path": self.item(*line).map(|it| &it.path), "message": message });
+        let mistake = |(line, message): &(usize, String)| match self.is_script {
+            true => json!({ "path": null, "line": self.script_line(*line), "message": message }),
+            false => json!({ "path": self.item(*line).map(|it| &it.path), "message": message }),
+        };
+        let parameters = self.checked.tree.iter().flat_map(|it| &it.parameters);
+        let parameters =
+            parameters.map(|(name, ty)| json!({ "name": name, "type": trees::type_name(ty) }));
         json!({
             "key": id.key(), "revision": revision(game, id), "tree": nodes::to_json(tree),
+            "variables": parameters.collect::<Json>(),
             "nodes": self.items.iter().zip(1..).map(node).collect::<Json>(),
             "mistakes": self.checked.mistakes.iter().map(mistake).collect::<Json>(),
             "warnings": self.warnings.iter().map(mistake).collect::<Json>(),
@@ -138,19 +162,47 @@ pub fn compiled(
 pub fn whole(game: &mut Game, actor: Entity, id: &EntryId, tree: &Node) -> Answer {
     let inspected = Inspected::new(game, actor, id, tree)?;
     let is_live = nodes::same(entries::definition(game, id).as_ref(), Some(tree));
-    let mut lines = vec![format!("The {id}, {}.", if is_live { "live" } else { "not saved" })];
-    let header = tree.entries().iter().filter(|(key, _)| key != "do");
+    let state = if is_live { "live" } else { "not saved" };
+    let mut lines = vec![format!("The {} {}, {state}.", sort(tree), id.key())];
+    let header = tree.entries().iter().filter(|(key, _)| key != "do" && key != SCRIPT);
     lines.extend(header.map(|(key, value)| format!("{key} = {}", nodes::to_text(value))));
     let variables = inspected.checked.tree.iter().flat_map(|tree| &tree.parameters);
-    let variables: Vec<_> =
-        variables.map(|(name, schema)| format!("${name} ({})", trees::type_name(schema))).collect();
+    let sign = |name: &str| match name {
+        _ if !inspected.is_script => "$",
+        "self" => "",
+        _ => "event.",
+    };
+    let variables: Vec<_> = variables
+        .map(|(name, schema)| format!("{}{name} ({})", sign(name), trees::type_name(schema)))
+        .collect();
     lines.extend((!variables.is_empty()).then(|| format!("Variables: {}", variables.join(", "))));
     lines.extend(inspected.items.iter().map(|item| inspected.line(item)));
-    lines.extend(
-        inspected.items.is_empty().then(|| "It has no nodes. `@tree add NODE` adds one.".into()),
-    );
+    match text_of(tree) {
+        Some("") => lines
+            .push("It has no lines. `@script add TEXT` adds one, and `@script paste` many.".into()),
+        Some(text) => {
+            lines.extend(
+                text.lines()
+                    .zip(1..)
+                    .map(|(line, number)| format!("{number}: {}", line.replace('\t', "  "))),
+            );
+            lines.extend(first_line_in_file(game, id).filter(|_| is_live));
+        }
+        None if inspected.items.is_empty() => {
+            lines.push("It has no nodes. `@tree add NODE` adds one.".into())
+        }
+        None => {}
+    }
     lines.extend(inspected.remarks());
     Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
+}
+
+/// A fault names a line of the file, if the script runs as that has it.
+fn first_line_in_file(game: &Game, id: &EntryId) -> Option<String> {
+    let written = &game.registry.pack(&id.pack)?.revision.declared.trees;
+    let line = written.iter().find(|it| it.name == id.name)?.node.get(SCRIPT)?.line;
+    let (path, _) = entries::filed(game, id).filter(|_| line > 1)?;
+    Some(format!("Line 1 is line {line} of {path}."))
 }
 
 /// Short, for those who hear every line read out.
@@ -162,8 +214,11 @@ pub fn after_change(
     news: &str,
 ) -> Answer {
     let inspected = Inspected::new(game, actor, id, tree)?;
-    let mut lines =
-        vec![format!("{news} It has {}.", count(inspected.items.len(), "node", "nodes"))];
+    let size = match text_of(tree) {
+        Some(text) => count(text.lines().count(), "line", "lines"),
+        None => count(inspected.items.len(), "node", "nodes"),
+    };
+    let mut lines = vec![format!("{news} It has {size}.")];
     lines.extend(inspected.remarks());
     Ok(Reply { text: lines.join("\n"), value: inspected.as_json(game, id, tree) })
 }

@@ -1,6 +1,6 @@
 //! `@tree try`.
 
-use mudhost_content::entries::EntryId;
+use mudhost_content::entries::{EntryId, authority};
 use mudhost_link::Bearers;
 use mudhost_model::{Node, nodes};
 use mudhost_pack_api::Entity;
@@ -9,7 +9,10 @@ use mudhost_schema::{Schema, Value};
 use mudhost_trees::{self as trees, Tree};
 use serde_json::{Value as Json, json};
 
-use super::show::{self, Inspected};
+use super::{
+    requests,
+    show::{self, Inspected},
+};
 use crate::{
     Answer, ConsoleContext, Reply,
     changing::read_value,
@@ -33,18 +36,26 @@ pub fn run(
     id: &EntryId,
     tree: &Node,
     given: Vec<(String, Node)>,
+    answers: Vec<String>,
 ) -> Answer {
     crate::zones::check_may_write(context.game, context.actor, id)?;
-    let (inspected, actor) =
+    let (mut inspected, actor) =
         (show::compiled(context.game, context.actor, id, tree)?, context.actor);
+    // A trial shows all that a script reads, so the owner's must not read for a builder.
+    if let Some(script) = inspected.checked.tree.as_mut().filter(|it| it.script.is_some())
+        && !context.game.rank(actor).is_admin()
+    {
+        script.authority.get_or_insert_with(|| authority::own_grant(context.game, actor, id, tree));
+    }
     let tree = inspected.checked.tree.as_ref().expect("it has no mistakes");
     context.game.dry_run(|game| {
         let variables = variables(game, actor, id, tree, &given)?;
         let mark = game.mark();
         game.set_trial_pack(Some(&id.pack));
-        let trial = trees::trial(game, tree, variables);
+        let trial = trees::trial(game, tree, variables, answers);
         game.set_trial_pack(None);
         game.check_may_see_lines(actor)?;
+        requests::note_private_looks(game, actor, &trial.requests);
         Ok(report(game, &inspected, &trial, &game.told_since(mark)))
     })
 }
@@ -141,6 +152,9 @@ fn report(
         ));
         results.push(json!({ "path": item.path, "result": traced.result, "filled": nodes::to_json(&filled), "denial": traced.denial }));
     }
+    let requests = requests::describe(game, &trial.requests);
+    lines.extend(requests.iter().map(|(line, text)| format!("Line {line}: {text}")));
+    lines.extend(trial.denial.iter().map(|why| format!("It would stop, as {why}")));
     // What a tree that does not succeed has said is undone with the rest.
     let told = if trial.result == "succeeded" { told } else { &[] };
     let refusals: Vec<_> = trial.refusals.iter().map(ToString::to_string).collect();
@@ -157,7 +171,8 @@ fn report(
         told.iter().map(|(to, text)| json!({ "to": game.handle_of(*to), "text": text })).collect();
     let value = json!({
         "result": trial.result, "nodes": results, "told": told,
-        "refusals": refusals, "fault": fault, "cancelled": trial.cancelled,
+        "refusals": refusals, "fault": fault, "cancelled": trial.cancelled, "denial": trial.denial,
+        "requests": requests.iter().map(|(line, text)| json!({ "line": line, "text": text })).collect::<Json>(),
     });
     Reply { text: lines.join("\n"), value }
 }

@@ -42,6 +42,11 @@ fn grant_over(game: &Game, builder: Entity, id: &EntryId, node: &Node) -> Option
     game.grant_over(builder, &zone.unwrap_or_else(|| id.key()))
 }
 
+/// The authority of what a builder makes of this entry.
+pub fn own_grant(game: &Game, builder: Entity, id: &EntryId, node: &Node) -> String {
+    grant_over(game, builder, id, node).unwrap_or_else(|| id.key())
+}
+
 fn put(node: &mut Node, grant: Option<&str>) {
     nodes::put(node, &[AUTHORITY], grant.map(|it| nodes::text(zone_name(it))));
 }
@@ -63,7 +68,7 @@ pub fn stamp(game: &Game, actor: Entity, id: &EntryId, node: &mut Node) {
         }
         (_, Some(before)) if game.may_edit(&rank, &grant_of(before)) => Some(grant_of(before)),
         (_, None) if !needs_authority(game, id, old.as_ref(), node) => None,
-        _ => Some(grant_over(game, actor, id, node).unwrap_or_else(|| id.key())),
+        _ => Some(own_grant(game, actor, id, node)),
     };
     put(node, grant.as_deref());
 }

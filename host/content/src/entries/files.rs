@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use mudhost_model::{Content, Node, WrittenTree, nodes};
+use mudhost_model::{Content, Node, WrittenTree, data::script, nodes};
 use mudhost_pack_api::Entity;
 use mudhost_runtime::Game;
 
 use super::{
-    EDITED, Edit, EntryId, NEW_ENTRIES, describe_collisions, edit, edits, filed, merge, renames,
-    store, zones,
+    EDITED, Edit, EntryId, NEW_ENTRIES, describe_collisions, edit, edits, filed, merge,
+    new_script_file, renames, store, zones,
 };
 use crate::stores::{EDITS, FILED};
 
@@ -85,7 +85,9 @@ pub fn with_edited_trees(
             (Some(at), Some(node)) => trees[at].node = node,
             (Some(at), None) => _ = trees.remove(at),
             (None, Some(node)) => {
-                let (path, name) = (home(id, None), id.name.clone());
+                let own = script::text_of(&node)
+                    .map(|_| format!("packs/{pack}/data/{}", new_script_file(&id.name)));
+                let (path, name) = (home(id, own.as_deref()), id.name.clone());
                 let at = trees.partition_point(|it| Path::new(&it.path) <= Path::new(&path));
                 trees.insert(at, WrittenTree { path, name, node });
             }

@@ -34,6 +34,11 @@ const EDITED: &str = "as edited in the game";
 pub const NEW_ENTRIES: &str = "built.toml";
 const MAX_ENTRY_BYTES: usize = 256 << 10;
 
+/// The data file for a script that no file has yet.
+pub fn new_script_file(name: &str) -> String {
+    format!("scripts/{name}.luau")
+}
+
 /// Names one entry, such as `[entity.well]` in the pack `village`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EntryId {

@@ -14,7 +14,7 @@ use mudhost_config::{
     misnamed::{self, Misnamed, Part, is_litter},
     text_file,
 };
-use mudhost_content::folder::{is_toml, pack_home, walk};
+use mudhost_content::folder::{is_data_file, pack_home, walk};
 use mudhost_language::files::{self, Found};
 use mudhost_model::{Content, DataFile, SourceFile, library_path};
 use mudhost_script::Sources;
@@ -320,7 +320,7 @@ impl Scanner {
                     self.folders.push(entry.into_path());
                     continue;
                 }
-                Ok(entry) if is_toml(entry.path()) => self.data.get(entry.path(), || {
+                Ok(entry) if is_data_file(entry.path()) => self.data.get(entry.path(), || {
                     read_source(&self.folder, entry.path())
                         .map(|source| Arc::new(DataFile::parse(&source)))
                 }),

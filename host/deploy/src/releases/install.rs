@@ -38,7 +38,7 @@ impl Releases {
     pub fn exported(&self) -> Vec<String> {
         let entries = walkdir::WalkDir::new(self.folder.root().join(EXPORTED)).into_iter();
         let files = entries.flatten().filter(|it| it.file_type().is_file());
-        let files = files.filter(|it| mudhost_content::folder::is_toml(it.path()));
+        let files = files.filter(|it| mudhost_content::folder::is_data_file(it.path()));
         files.map(|it| self.folder.show(it.path())).collect()
     }
 

@@ -1,11 +1,16 @@
 //! What a pack defines in `data/**/*.toml`: entities, templates, worlds, components and trees.
+//! A `.luau` file there is one [`script`].
 
 mod components;
 mod index;
 pub mod intent;
 pub mod references;
+pub mod script;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 pub use index::Location;
 use intent::{Intent, REMOVED};
@@ -146,6 +151,15 @@ pub fn check_name(name: &str) -> Result<(), String> {
     Err(format!("the key {name:?} must be 1 to 100 letters, digits, `-` and `_`"))
 }
 
+/// What a data file of either sort says, by section.
+pub fn sections(source: &SourceFile) -> Result<Vec<(String, Node)>, String> {
+    let Some(key) = script::key_of(Path::new(&source.path)) else {
+        return node::parse(&source.text).map_err(|error| source.toml_error(&error));
+    };
+    let value = Toml::Table(vec![(key, script::read(source)?)]);
+    Ok(vec![("tree".into(), Node { line: 1, value })])
+}
+
 #[derive(Debug)]
 pub struct DataFile {
     pub path: String,
@@ -191,10 +205,9 @@ impl DataFile {
 
     pub fn parse(source: &SourceFile) -> Self {
         let mut file = Self::empty(Ok(source.clone()));
-        let sections = node::parse(&source.text)
-            .inspect_err(|error| file.errors.push(source.toml_error(error)));
+        let sections = sections(source).map_err(|error| file.errors.push(error));
         for (section, node) in sections.unwrap_or_default() {
-            file.has_references |= references::has_reference(&node);
+            file.has_references |= !file.is_script() && references::has_reference(&node);
             let Node { line, value } = node;
             match value {
                 value if section == REMOVED => {
@@ -217,6 +230,10 @@ impl DataFile {
             }
         }
         file
+    }
+
+    fn is_script(&self) -> bool {
+        script::key_of(Path::new(&self.path)).is_some()
     }
 
     fn add(&mut self, section: &str, name: String, mut node: Node) {
@@ -242,6 +259,11 @@ impl DataFile {
             return self.mistake(line, &problem);
         }
         let sort = match section {
+            "tree" if let Some(text) = node.get(script::SCRIPT).filter(|_| !self.is_script()) => {
+                let problem =
+                    format!("a script is a file of its own, such as data/scripts/{name}.luau");
+                return self.mistake(text.line, &problem);
+            }
             "tree" => return self.trees.push(WrittenTree { path: self.path.clone(), name, node }),
             "component" => {
                 return match components::declare(&name, &node) {

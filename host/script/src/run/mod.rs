@@ -81,6 +81,11 @@ pub struct TrialStep {
     pub is_denied: bool,
 }
 
+impl TrialStep {
+    /// The answer to a wait at which the trial ends.
+    pub const WAITS: &str = "it waits";
+}
+
 pub struct Run<'a, 'g> {
     game: &'a mut CheckedGame<'g>,
     who: Who<'a>,

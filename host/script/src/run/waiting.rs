@@ -53,7 +53,10 @@ impl Run<'_, '_> {
             _ => Until::Answer(self.entity(given)?, given.text()?),
         };
         given.end()?;
-        if let Until::Answer(player, _) = until {
+        // Whoever tries a script answers for themselves, even from a tool or from out of play.
+        if let Until::Answer(player, _) = until
+            && !(self.trial.is_some() && self.actor == Some(player))
+        {
             self.game.check_may_ask(player)?;
         }
         if !matches!(until, Until::Again(_)) {

@@ -35,7 +35,7 @@ impl Run<'_> {
         let (who, about) =
             (who(self.registry, self.trees, tree), (rest.first().map(entity), can_cancel));
         let (altered, is_cancelled) =
-            script.run(&mut self.game, who, (record, given), about, None)?;
+            script.run(&mut self.game, who, (record, given), about, self.script_trial.as_mut())?;
         let changes =
             altered.into_iter().enumerate().filter(|(at, it)| event.is_some() && *it != given[*at]);
         let changes: Vec<(usize, Value)> = changes.collect();

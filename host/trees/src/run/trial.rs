@@ -1,9 +1,10 @@
-//! Runs a draft, and notes what each of its nodes came to.
+//! Runs a draft, and notes what each of its nodes or requests came to.
 
 use mudhost_confined::{CheckedGame, permit};
 use mudhost_pack_api::Text;
 use mudhost_runtime::Game;
 use mudhost_schema::Value;
+use mudhost_script::TrialStep;
 
 use super::Run;
 use crate::{Halt, Step, Tree, Trees, draft::line_in};
@@ -22,6 +23,10 @@ pub struct Traced {
 pub struct Trial {
     /// In the order in which the nodes began.
     pub nodes: Vec<Traced>,
+    /// What a script has asked of the game.
+    pub requests: Vec<TrialStep>,
+    /// Why a script has ended, if it went beyond its authority.
+    pub denial: Option<String>,
     pub result: &'static str,
     pub refusals: Vec<Text>,
     pub fault: Option<String>,
@@ -36,18 +41,30 @@ fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
     }
 }
 
-/// The caller rolls back.
-pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>) -> Trial {
+/// The caller rolls back. `answers` are for a script's questions.
+pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>, answers: Vec<String>) -> Trial {
     let registry = game.registry.clone();
     let trees = Trees::of(&registry);
     let permit = tree.authority.as_ref().map(|zone| permit(game, zone, &variables));
     let mut run = Run::new(CheckedGame::new(game, permit), &registry, &trees, tree, variables);
     run.trace = Some(Vec::new());
-    let entered = run.game.enter_draft(tree.pack);
-    let outcome = run.body(tree);
+    let (entered, mut denial) = (run.game.enter_draft(tree.pack), None);
+    let outcome = match &tree.script {
+        Some(script) => {
+            run.script_trial = Some(mudhost_script::Trial { answers, steps: vec![] });
+            let outcome = run.script(tree, script);
+            if let Err(Halt::Denied(why)) = &outcome {
+                denial = Some(why.clone());
+            }
+            run.as_failure(outcome)
+        }
+        None => run.body(tree),
+    };
     let outcome = run.game.leave(entered, outcome);
     Trial {
         nodes: run.trace.unwrap_or_default(),
+        requests: run.script_trial.unwrap_or_default().steps,
+        denial,
         result: in_a_word(&outcome),
         refusals: if outcome.is_ok() { vec![] } else { run.refusals },
         cancelled: run.cancelled && outcome.is_ok(),

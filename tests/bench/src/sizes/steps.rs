@@ -189,6 +189,12 @@ pub static STEPS: &[Step] = &[
     ctl("@tree save"),
     ctl("@tree close").is(Unmeasured),
     ctl("@tree destroy land:squeak-ROUND"),
+    ctl("@script new land:creak-ROUND ItemUsed.item item-1-1"),
+    ctl("@script add world:tell(event.user, 'Creak.')"),
+    ctl("@script try"),
+    ctl("@script save"),
+    ctl("@script close").is(Unmeasured),
+    ctl("@script destroy land:creak-ROUND"),
 
     typed("@goto room-2-2"),
     typed("@dig up loft-ROUND The loft"),

@@ -31,7 +31,9 @@ pub(super) fn find(
     for ty in game.registry.stored_types().filter(counts).filter(may_refer) {
         in_rows(game, ty, (going, &sieve), touches);
     }
-    for (_, call) in game.delayed_calls() {
+    // A script that waits ends by itself once its entry or a thing that it uses has gone. One that
+    // starts again for ever would otherwise hold a change for ever.
+    for (_, call) in game.delayed_calls().filter(|(_, call)| call.suspended().is_none()) {
         let mut arguments = Vec::new();
         for mut value in call.split().unwrap_or_default().0 {
             value.for_each_entity(&mut |entity| arguments.push(*entity));

@@ -6,7 +6,7 @@ use super::{named, outcome, playing};
 use crate::assert_has;
 
 /// `pull` emits an event about the lever, whose zone the actor has entered.
-fn base() -> Build {
+pub fn base() -> Build {
     let luau = r#"
         pack.component("Gold", { coins = 0 })
         pack.component("Secret", {}, { private = true })
@@ -20,13 +20,14 @@ fn base() -> Build {
     named("q", &[], luau)
 }
 
-fn mill(authority: &str, script: &str) -> Build {
-    let data = format!(
-        "[tree.trap]\non = 'Pulled.thing'\nfor = 'lever'\nauthority = '{authority}'\nscript = '''\n{script}\n'''\n\
-         [entity.lever]\nGold = {{}}"
-    );
+pub fn bare_mill() -> Build {
     Build::from_manifest("mill", "name = 'mill'\nversion = '1.0.0'\n[dependencies]\nq = '*'")
-        .data("mill.toml", &data)
+        .data("mill.toml", "[entity.lever]\nGold = {}")
+}
+
+fn mill(authority: &str, script: &str) -> Build {
+    let header = format!("-- on = 'Pulled.thing'\n-- for = 'lever'\n-- authority = '{authority}'");
+    bare_mill().data("trap.luau", &format!("{header}\n\n{script}"))
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn a_builders_script_alters_its_event_waits_and_asks() {
     assert_eq!(game.run(ann, "pull"), "stuck");
     assert_has(
         game.swap(&mill("mill", "\nos.exit()")).unwrap_err(),
-        &["mill.toml:7: there is no global `os`"],
+        &["trap.luau:6: there is no global `os`"],
     );
     game.swap(&mill("mill", "world:tell(event.actor, ask(event.actor, 'Why?') .. '!')")).unwrap();
     game.run(ann, "pull");
@@ -84,7 +85,7 @@ fn a_builders_runaway_script_is_paused_and_the_event_goes_on() {
         assert_eq!(game.run(ann, "pull"), "force 1");
         assert_has(
             game.notices().concat(),
-            &["mill:script trap was undone and is paused", why, "mill.toml:6"],
+            &["mill:script trap was undone and is paused", why, "trap.luau:5"],
         );
         assert_eq!(outcome(&mut game, ann, "pull"), "force 1");
         game.verify().unwrap();

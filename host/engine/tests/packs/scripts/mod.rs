@@ -1,6 +1,7 @@
 //! Packs in Luau, and the scripts that builders attach to things.
 
 mod attached;
+mod building;
 mod callbacks;
 mod sandbox;
 mod values;

@@ -1,0 +1,79 @@
+//! What a script has asked of the game in a trial, in words.
+
+use mudhost_pack_api::{Entity, Text};
+use mudhost_runtime::Game;
+use mudhost_script::{Plain, TrialStep, api};
+
+const MAX_SHOWN: usize = 200;
+/// Of one value.
+const MAX_CHARS: usize = 200;
+
+/// Each with its line.
+pub fn describe(game: &Game, steps: &[TrialStep]) -> Vec<(usize, String)> {
+    let mut all: Vec<_> = steps.iter().take(MAX_SHOWN).map(|it| (it.line, one(game, it))).collect();
+    all.extend(steps.get(MAX_SHOWN).map(|it| (it.line, "the rest is left out".into())));
+    all
+}
+
+/// Only an admin's trial can read a private value, and the audit log must say so.
+pub fn note_private_looks(game: &Game, viewer: Entity, steps: &[TrialStep]) {
+    let words: Vec<_> =
+        steps.iter().flat_map(|it| &it.arguments).filter_map(Plain::as_str).collect();
+    for ty in game.registry.types.iter().filter(|ty| ty.is_private()) {
+        if words.iter().any(|&word| word == ty.name || word == ty.short_name()) {
+            game.may_see(viewer, ty, None);
+        }
+    }
+}
+
+fn one(game: &Game, step: &TrialStep) -> String {
+    let global = api::GLOBALS.iter().find(|it| it.1 == step.request).map(|it| it.0);
+    let name = match (global, step.request) {
+        (Some(name), _) | (_, name @ "print") => name.into(),
+        (_, "random") => "math.random".into(),
+        (_, method) => format!("world:{method}"),
+    };
+    let arguments: Vec<_> = step.arguments.iter().map(|it| shortened(game, it)).collect();
+    let has_ended = step.answer.as_ref().is_err_and(|why| why == TrialStep::WAITS);
+    let outcome = match &step.answer {
+        Ok(Plain::Nil) => String::new(),
+        Ok(value) => format!(" gave {}", shortened(game, value)),
+        Err(why) if step.is_denied => format!(" was denied, as {why}"),
+        Err(_) if has_ended && name == "ask" => " has no answer, so the trial ends".into(),
+        Err(_) if has_ended => " would start it anew, so the trial ends".into(),
+        Err(_) if name == "refuse" => String::new(),
+        Err(why) if why.is_empty() => " failed".into(),
+        Err(why) => format!(" failed: {}", unstyled(why)),
+    };
+    format!("{name}({}){outcome}", arguments.join(", "))
+}
+
+fn unstyled(text: &str) -> String {
+    Text::from_encoded(text.into()).to_string()
+}
+
+fn shortened(game: &Game, value: &Plain) -> String {
+    let text = written(game, value);
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
+
+/// As Luau has it, but an entity by its handle.
+fn written(game: &Game, value: &Plain) -> String {
+    let field = |(key, value): &(Plain, Plain)| match key {
+        Plain::String(name) => format!("{} = {}", unstyled(name), written(game, value)),
+        key => format!("[{}] = {}", written(game, key), written(game, value)),
+    };
+    let members: Vec<_> = match value {
+        Plain::String(text) => return format!("{:?}", unstyled(text)),
+        Plain::Entity(entity) => return game.handle_of(*entity),
+        Plain::List(items) => items.iter().take(MAX_CHARS).map(|it| written(game, it)).collect(),
+        Plain::Table(fields) | Plain::Whole(fields) => {
+            fields.iter().take(MAX_CHARS).map(field).collect()
+        }
+        other => return other.describe(),
+    };
+    if members.is_empty() { "{}".into() } else { format!("{{ {} }}", members.join(", ")) }
+}
