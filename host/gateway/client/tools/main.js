@@ -6,6 +6,7 @@ import { accountName, forgetAccount } from "./account.js";
 import { setUpAdmin } from "./admin/index.js";
 import { setUpConsole } from "./console.js";
 import { agree, complain, ignoreRepeats, onClick, onDenied, onSubmit, say } from "./parts.js";
+import { setUpScripts } from "./scripts/index.js";
 import { Denied, Session } from "./session.js";
 import { showStatus, waitingActions } from "./status.js";
 import { setUpTrees } from "./trees/index.js";
@@ -29,6 +30,7 @@ const PAGES = {
   console: { title: "Console", role: "builders and admins", setUp: setUpConsole },
   world: { title: "World", role: "builders and admins", setUp: setUpWorld },
   trees: { title: "Trees", role: "builders and admins", setUp: setUpTrees },
+  scripts: { title: "Scripts", role: "builders and admins", setUp: setUpScripts },
   admin: { title: "Admin", role: "admins", setUp: setUpAdmin },
 };
 /** All that can hold what an account has seen or typed. */

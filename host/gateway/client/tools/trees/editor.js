@@ -2,11 +2,11 @@
 
 import { byId } from "../../dom.js";
 import { keepWork } from "../account.js";
-import { agree, complain, converse, count, queue, say } from "../parts.js";
+import { complain, converse, count, queue, say } from "../parts.js";
 import { chooseNode } from "./catalogue.js";
 import { copyOf, newNode } from "./draft.js";
 import { showForm, showMistakes } from "./form.js";
-import { showState } from "./state.js";
+import { mayReplace, saySaved, showState } from "./state.js";
 import { askFor, forgetTrial, given, resultsOf, showTrial } from "./trial.js";
 
 /**
@@ -175,7 +175,7 @@ export class Editor {
     const [mistakes, warnings] = notes.map((it) => [...it.values()].flat().length);
     this.#around.view.show(draft, this.#notes);
     showMistakes(notes.flatMap((it) => it.get(draft.selected) ?? []));
-    showState(draft, {
+    showState("tree", draft, {
       liveRevision: this.liveRevision,
       mistakes,
       warnings,
@@ -271,18 +271,13 @@ export class Editor {
     const [{ key }, json] = [draft, JSON.stringify(tree)];
     const { revision } = await this.#checkFirst("Not saved.", tree);
     if (revision !== draft.revision) {
-      const [question, yes] = revision
-        ? [`Somebody has changed ${key} since you opened it. Replace their version?`, "Replace it"]
-        : [`Somebody has deleted ${key} since you opened it. Make it again?`, "Make it again"];
-      if (!(await agree(question, yes))) return say("Not saved.");
+      if (!(await mayReplace(key, revision))) return say("Not saved.");
     } else if (json === draft.saved) {
       return say(`Saved already. ${key} is live.`);
     }
     const saved = await this.#around.session.ask("@tree save", { key, tree, revision });
     this.markLive(json, saved.revision);
-    const [warning] = saved.warnings;
-    const but = warning ? ` But it cannot work as it is written: ${warning.message}.` : "";
-    say(`Saved. ${key} is live.${but}`, !!warning);
+    saySaved(key, saved.warnings);
     await this.#around.saved();
   }
 }

@@ -2,10 +2,12 @@
 
 import { byId, element, update } from "../../dom.js";
 import { keepWork, keptWork } from "../account.js";
-import { agree, onClick, onSubmit, perform, say } from "../parts.js";
+import { onClick, onSubmit, perform, say } from "../parts.js";
+import { openScript } from "../scripts/index.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { setUpKeys } from "./keys.js";
+import { mayDelete, mayDrop } from "./state.js";
 import { TreeView } from "./view.js";
 
 /**
@@ -27,7 +29,7 @@ export function setUpTrees(session) {
   let catalogue = [];
   /** @type {{name: string, doc: string, bearers: string[]}[]} */
   let events = [];
-  /** @type {{key: string, revision: string, on: string | null, for: string | null, doc: string | null}[]} */
+  /** @type {{key: string, revision: string, on: string | null, for: string | null, doc: string | null, script: boolean}[]} */
   let trees = [];
   let lastCompared = "";
 
@@ -50,11 +52,13 @@ export function setUpTrees(session) {
   }
 
   function showList() {
-    const fitting = trees.filter((tree) =>
-      [tree.key, tree.on, tree.for, tree.doc]
-        .join(" ")
-        .toLowerCase()
-        .includes(filter.value.toLowerCase()),
+    const fitting = trees.filter(
+      (tree) =>
+        !tree.script &&
+        [tree.key, tree.on, tree.for, tree.doc]
+          .join(" ")
+          .toLowerCase()
+          .includes(filter.value.toLowerCase()),
     );
     update(
       list,
@@ -109,16 +113,15 @@ export function setUpTrees(session) {
     byId("draft", HTMLElement).hidden = byId("inspector", HTMLElement).hidden = !editor;
   }
 
-  async function mayClose() {
-    if (!editor || editor.draft.isSaved) return true;
-    return agree(`Your changes to ${editor.draft.key} are not saved. Drop them?`, "Drop them");
-  }
+  const mayClose = () => mayDrop(editor?.draft);
 
   /** @param {string | undefined} key */
   async function open(key) {
     if (!key || !(await mayClose())) return;
     const dropped = JSON.stringify(editor?.draft.tree);
     const shown = await session.ask(`@tree show ${key}`);
+    // Its nodes would take the place of the script's text.
+    if ("script" in shown.tree) return openScript({ key: shown.key });
     // It can be edited further while the answer is on its way.
     if (JSON.stringify(editor?.draft.tree) !== dropped && !(await mayClose())) return;
     edit(Draft.of(catalogue, shown));
@@ -168,9 +171,8 @@ export function setUpTrees(session) {
   onClick("delete-tree", async () => {
     if (!editor) return;
     const doomed = editor;
-    const [{ key, revision }, live] = [doomed.draft, doomed.liveRevision];
-    const warning = live === revision ? "" : " Somebody has changed it since you opened it.";
-    if (!(await agree(`Delete ${key} from the game?${warning}`, "Delete it"))) return;
+    const [{ key }, live] = [doomed.draft, doomed.liveRevision];
+    if (!(await mayDelete(doomed.draft, live))) return;
     await session.ask(`@tree destroy ${key} ${live}`);
     if (editor === doomed) close();
     say(`Deleted ${key}. In the console, @undo brings it back.`);

@@ -12,6 +12,8 @@ import { byId, element, update } from "../../dom.js";
  * @property {string[]} refusals
  * @property {string | null} fault
  * @property {boolean} cancelled
+ * @property {string | null} denial
+ * @property {{line: number, text: string}[]} requests Those of a script.
  */
 
 const [values, report] = ["trial-values", "trial-report"].map((id) => byId(id, HTMLElement));
@@ -36,8 +38,9 @@ export function askFor(variables) {
   ]);
 }
 
-export function given() {
-  const filled = [...values.querySelectorAll("input")].filter((input) => input.value.trim());
+/** @param {HTMLElement} [fields] */
+export function given(fields = values) {
+  const filled = [...fields.querySelectorAll("input")].filter((input) => input.value.trim());
   return Object.fromEntries(filled.map(({ name, value }) => [name, value.trim()]));
 }
 
@@ -52,22 +55,31 @@ export function forgetTrial() {
  * @param {Place[]} places
  * @returns {string} The report, to be spoken.
  */
-export function showTrial({ result, nodes, told, refusals, fault, cancelled }, places) {
+export function showTrial(trial, places) {
+  const { result, nodes } = trial;
   const last =
     result === "succeeded" ? undefined : nodes.findLast((node) => /^\d+$/.test(node.path));
   const name = places.find(({ path }) => path === last?.path)?.item.name;
   const lines = [
     `The trial ${result}${last ? ` at node ${last.path}, ${name}` : ""}. Nothing was changed.`,
-    ...told.map(({ to, text }) => `${to.replace(/^\*/, "")} would be told: ${text}`),
-    ...refusals.map((text) => `It would refuse: ${text}`),
-    ...(fault ? [`The fault: ${fault}`] : []),
-    ...(cancelled ? ["It would cancel the event."] : []),
+    ...effectsOf(trial),
   ];
   update(
     report,
     lines.map((line) => element("p", {}, line)),
   );
   return lines.join(" ");
+}
+
+/** @param {Trial} trial */
+export function effectsOf({ told, refusals, fault, cancelled, denial }) {
+  return [
+    ...told.map(({ to, text }) => `${to.replace(/^\*/, "")} would be told: ${text}`),
+    ...refusals.map((text) => `It would refuse: ${text}`),
+    ...(fault ? [`The fault: ${fault}`] : []),
+    ...(cancelled ? ["It would cancel the event."] : []),
+    ...(denial ? [`It would stop, as ${denial}`] : []),
+  ];
 }
 
 /**

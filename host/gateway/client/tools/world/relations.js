@@ -1,8 +1,9 @@
-// What has to do with the open thing: a quest's steps, its trees, and the entries that name it.
+// What has to do with the open thing: a quest's steps, its trees and scripts, and the entries that name it.
 
 import { element } from "../../dom.js";
 import { keepWork } from "../account.js";
 import { agree } from "../parts.js";
+import { openScript } from "../scripts/index.js";
 import { ask, text } from "./dialog.js";
 import { describe, stepsOf } from "./quests.js";
 import { KINDS } from "./stock.js";
@@ -14,9 +15,11 @@ import { button, prose } from "./widgets.js";
  * @import {Step, Tree} from "./quests.js"
  * @import {Sheet} from "./sheet.js"
  * @import {Zone} from "./zone.js"
+ * @typedef {"tree" | "script"} Sort
  */
 
 const MOST_TREES = 40;
+const OPEN = { tree: openTree, script: openScript };
 
 /**
  * @param {Sheet} sheet
@@ -25,22 +28,26 @@ const MOST_TREES = 40;
  */
 export async function relationsOf({ zone, shown, kind, key }, actions) {
   const keys = [...new Set([...shown.trees, ...shown.named_by_trees])];
-  const treeRow = (/** @type {string} */ tree) =>
+  const row = (/** @type {Sort} */ sort, /** @type {string} */ tree) =>
     element(
       "li",
       { class: "head" },
-      button(zone.short(tree), () => openTree({ key: tree }), {
+      button(zone.short(tree), () => OPEN[sort]({ key: tree }), {
         class: "link",
         name: `open ${tree}`,
-        "aria-label": `Open the tree ${zone.short(tree)}`,
+        "aria-label": `Open the ${sort} ${zone.short(tree)}`,
       }),
       // One that it only inherits is its template's to delete.
       shown.named_by_trees.includes(tree) &&
-        button("×", () => actions.run(() => deleteTree(zone, tree)), {
+        button("×", () => actions.run(() => deleteTree(zone, sort, tree)), {
           class: "icon",
-          "aria-label": `Delete the tree ${zone.short(tree)}`,
+          "aria-label": `Delete the ${sort} ${zone.short(tree)}`,
         }),
     );
+  const list = (/** @type {Sort} */ sort, /** @type {string[]} */ all) => [
+    element("ul", {}, ...all.map((it) => row(sort, it))),
+    button(`+ New ${sort}`, () => newTree(zone, sort, key), { class: "link", name: `new ${sort}` }),
+  ];
   const trees = part(
     "Trees",
     element(
@@ -48,8 +55,15 @@ export async function relationsOf({ zone, shown, kind, key }, actions) {
       { class: "hint" },
       "What it does, and what others do with it. Each opens in the tree editor.",
     ),
-    element("ul", {}, ...keys.map(treeRow)),
-    button("+ New tree", () => newTree(zone, key), { class: "link", name: "new tree" }),
+    ...list(
+      "tree",
+      keys.filter((it) => !shown.scripts.includes(it)),
+    ),
+  );
+  const scripts = part(
+    "Scripts",
+    element("p", { class: "hint" }, "The same in Luau, for what has to wait, ask or count."),
+    ...list("script", shown.scripts),
   );
   const user = (/** @type {string} */ it) =>
     element(
@@ -69,7 +83,7 @@ export async function relationsOf({ zone, shown, kind, key }, actions) {
         name: "stock",
       }),
   );
-  if (kind !== KINDS.quest) return { rest: [users, trees] };
+  if (kind !== KINDS.quest) return { rest: [users, trees, scripts] };
 
   /** @type {Tree[]} */
   const all = await Promise.all(
@@ -109,7 +123,7 @@ export async function relationsOf({ zone, shown, kind, key }, actions) {
       element("ol", { id: "steps" }, ...steps.map(stepRow)),
       element("p", { class: "hint" }, "A stage that you add below appears here once it is saved."),
     ),
-    rest: [trees],
+    rest: [trees, scripts],
     giver: giver && zone.full(giver),
   };
 }
@@ -135,9 +149,10 @@ function openTree(wanted) {
 
 /**
  * @param {Zone} zone
+ * @param {Sort} sort
  * @param {string} key
  */
-async function newTree(zone, key) {
+async function newTree(zone, sort, key) {
   /** @type {{name: string, doc: string, bearers: string[]}[]} */
   const events = await zone.session.ask("@tree events");
   const suggestions = events.flatMap(({ name, doc, bearers }) =>
@@ -150,20 +165,26 @@ async function newTree(zone, key) {
       doc: "An event, and this thing's part in it, such as `ItemUsed.item`. Down lists them.",
     }),
   ];
-  const question = { title: `A tree for ${zone.nameOf(key)}`, fields, buttons: ["Start it"] };
+  const question = { title: `A ${sort} for ${zone.nameOf(key)}`, fields, buttons: ["Start it"] };
   const wanted = await ask(zone, question, async ({ on }) => ({
     key: await zone.freeTreeKey(key, on.split(".")[0]),
-    tree: { ...zone.newEntry({}), on, for: zone.short(key), do: [] },
+    tree: {
+      ...zone.newEntry({}),
+      on,
+      for: zone.short(key),
+      ...(sort === "tree" ? { do: [] } : { script: "" }),
+    },
   }));
-  if (wanted) openTree(wanted);
+  if (wanted) OPEN[sort](wanted);
 }
 
 /**
  * @param {Zone} zone
+ * @param {Sort} sort
  * @param {string} key
  */
-async function deleteTree(zone, key) {
-  if (!(await agree(`Delete the tree ${key}?`, "Delete it"))) return undefined;
-  await zone.session.ask(`@tree destroy ${key}`);
-  return { news: `Deleted the tree ${key}.` };
+async function deleteTree(zone, sort, key) {
+  if (!(await agree(`Delete the ${sort} ${key}?`, "Delete it"))) return undefined;
+  await zone.session.ask(`@${sort} destroy ${key}`);
+  return { news: `Deleted the ${sort} ${key}.` };
 }

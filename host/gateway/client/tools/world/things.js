@@ -218,7 +218,7 @@ export async function remove(zone, key) {
   const { named_by, named_by_trees } = await change.open(key);
   if (named_by_trees.length > 0) {
     throw new Error(
-      `Trees name ${name}: ${named_by_trees.join(", ")}. Change or delete those first, under Trees.`,
+      `Trees name ${name}: ${named_by_trees.join(", ")}. Change or delete those first, under Trees or Scripts.`,
     );
   }
   const doors = ownExits(change, key).map((it) => it.door);

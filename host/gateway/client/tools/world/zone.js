@@ -38,7 +38,7 @@ import { at, folded, put } from "./values.js";
  *   values: Record<string, any>}} Thing
  * @typedef {Record<string, any>} Entry
  * @typedef {{key: string, section: string, revision: string, entry: Entry, editable: boolean,
- *   destroyed: boolean, trees: string[], named_by_trees: string[], named_by: string[]}} Shown
+ *   destroyed: boolean, trees: string[], scripts: string[], named_by_trees: string[], named_by: string[]}} Shown
  */
 
 export const MOST_THINGS = 5000;

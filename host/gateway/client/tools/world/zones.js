@@ -124,9 +124,10 @@ async function undo({ session }) {
 /** @param {string} line The start of a command, which may end within its JSON. */
 function inWords(line) {
   const [, command, quoted] =
-    /^@json @(entry|tree) save \{"(?:note|key)":"((?:[^"\\]|\\u\w{4}|\\[^u])*)/.exec(line) ?? [];
+    /^@json @(entry|tree|script) save \{"(?:note|key)":"((?:[^"\\]|\\u\w{4}|\\[^u])*)/.exec(line) ??
+    [];
   if (!command) return line.replace(/^@json /, "");
-  return `${command === "tree" ? "Saved the tree " : ""}${JSON.parse(`"${quoted}"`)}`;
+  return `${command === "entry" ? "" : `Saved the ${command} `}${JSON.parse(`"${quoted}"`)}`;
 }
 
 /**
