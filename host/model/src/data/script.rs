@@ -105,6 +105,8 @@ pub fn write(old: &SourceFile, entry: &Node) -> Result<String, String> {
     let is_kept = |key: &str| nodes::same(before.get(key), entry.get(key));
     let mut changed: Vec<_> =
         entry.entries().iter().filter(|(key, _)| key != SCRIPT && !is_kept(key)).collect();
+    // An editor sends them in any order.
+    changed.sort_by_key(|(key, _)| (key != "on", !key.starts_with("for"), key == super::AUTHORITY));
     let spell = |(key, value): &(String, Node)| format!("-- {key} = {}\n", on_one_line(value));
     let mut text = String::new();
     for line in split(&old.text).0 {

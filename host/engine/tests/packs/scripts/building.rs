@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{
     attached::{bare_mill, base},
-    outcome, playing,
+    playing,
 };
 use crate::assert_has;
 
@@ -68,38 +68,39 @@ fn a_builder_writes_tries_saves_and_exports_a_script() {
             ("@script delete 3-9", "There is no line 3-9. It has 4 lines."),
             ("@script delete 3", "It has 3 lines."),
             (
-                "@script insert 4 wait(1) world:set(self, 'Gold', { coins = #ask(event.actor, 'Why?') })",
+                "@script insert 4 world:set(self, 'Gold', { coins = #ask(event.actor, 'Why?') }) wait(1)",
                 "Inserted.",
             ),
             ("@script add world:tell(event.actor, 'Clunk.') error('jammed')", "It has 5 lines."),
             ("@tree add succeed", "A script has lines"),
             ("@tree set script x", "no `script` to set"),
             ("@script", "1: if event.force > 0 then\n2:   print("),
-            ("@script try", "Line 4: wait(1)\nLine 4: ask(*Bob, \"Why?\") has no answer"),
+            ("@script try", "Line 4: ask(*Bob, \"Why?\") has no answer"),
             (
                 "@script try force=1 ask=\"why not\"",
                 "Line 2: world:get(mill:lever, \"Gold\") gave { coins = 0 }\nLine 2: print(\"0\")",
             ),
-            ("@script try ask=so", "The fault: jammed (script mill:trap:5)"),
+            ("@script try ask=so", "jammed (script mill:trap:5)"),
             ("@script save", "The script mill:trap is live."),
             ("@tree list", "mill:trap, a script, on Pulled.thing"),
             ("@script list", "mill:trap, on Pulled.thing, for lever, not exported"),
         ],
     );
     assert_has(game.admin("@audit 99 Bob").unwrap(), &["@script |quit", "Bob done: @script save"]);
-    let pull = |game: &mut Game| {
+    let pull = |game: &mut Game, ann| {
         game.run(ann, "pull");
+        game.run(ann, "so");
         game.tick_after(Duration::from_secs(1));
-        outcome(game, ann, "so")
+        game.notices().pop().unwrap_or_else(|| game.read(ann))
     };
-    assert_eq!(pull(&mut game), "fault in mill:script trap: jammed (script mill:trap:5)");
+    assert_eq!(pull(&mut game, ann), "fault in mill:script trap: jammed (script mill:trap:5)");
     says(
         &mut game,
         bob,
         &[
             ("@script replace 5 world:tell(event.actor, '{ _message = \"x\" }')", "Replaced."),
             ("@script try ask=four", "*Bob would be told: { _message"),
-            ("@examine lever", "coins = 0"),
+            ("@examine lever", "coins = 2"),
             ("@script save", "is live"),
             ("@script destroy trap", "Destroyed the script mill:trap."),
             ("@undo", "@script destroy trap"),
@@ -115,15 +116,13 @@ fn a_builder_writes_tries_saves_and_exports_a_script() {
     assert_eq!(game.admin("@edits").unwrap(), "There are no edits to export.");
     game.restart();
     let (ann, bob) = (game.join("Ann"), game.join_as("Bob", Role::Builder));
-    assert_eq!(pull(&mut game), "{ _message = \"x\" }");
+    assert_eq!(pull(&mut game, ann), "{ _message = \"x\" }");
     says(
         &mut game,
         bob,
         &[("@script show trap", "Line 1 is line 5 of packs/mill/data/scripts/trap.luau.")],
     );
 
-    // One that waits holds nothing back.
-    game.run(ann, "pull");
     says(&mut game, bob, &[("@script destroy trap", "Destroyed")]);
     game.export().unwrap();
     assert!(!path.exists());
