@@ -167,11 +167,12 @@ fn in_home(home: &Path) -> Vec<(PathBuf, PathBuf)> {
     let walk = WalkDir::new(data).follow_links(true).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|it| !is_litter(it.path())).flatten() {
         let path = entry.path();
-        let is_read = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let is_read = path
+            .extension()
+            .is_some_and(|it| ["toml", "luau"].iter().any(|end| it.eq_ignore_ascii_case(end)));
         if !is_read && entry.file_type().is_file() {
-            found.extend(
-                meant_toml(&name_of(path)).map(|it| (path.into(), path.with_file_name(it))),
-            );
+            let meant = meant_toml(&name_of(path)).or_else(|| meant_script(&name_of(path)));
+            found.extend(meant.map(|it| (path.into(), path.with_file_name(it))));
         }
     }
     found

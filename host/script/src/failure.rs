@@ -37,7 +37,7 @@ impl Failure {
             Self::Refused(words) => words.as_encoded(),
             Self::Denied(why) | Self::Fault(why) | Self::Fatal(why) => why,
             Self::Runaway(why) | Self::CutOff(why) => why,
-            Self::Suspended => crate::TrialStep::WAITS,
+            Self::Suspended => "it waits",
         }
     }
 }

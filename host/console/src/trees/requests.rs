@@ -34,13 +34,12 @@ fn one(game: &Game, step: &TrialStep) -> String {
         (_, method) => format!("world:{method}"),
     };
     let arguments: Vec<_> = step.arguments.iter().map(|it| shortened(game, it)).collect();
-    let has_ended = step.answer.as_ref().is_err_and(|why| why == TrialStep::WAITS);
     let outcome = match &step.answer {
         Ok(Plain::Nil) => String::new(),
         Ok(value) => format!(" gave {}", shortened(game, value)),
         Err(why) if step.is_denied => format!(" was denied, as {why}"),
-        Err(_) if has_ended && name == "ask" => " has no answer, so the trial ends".into(),
-        Err(_) if has_ended => " would start it anew, so the trial ends".into(),
+        Err(_) if step.is_last_wait && name == "ask" => " has no answer, so the trial ends".into(),
+        Err(_) if step.is_last_wait => " would start it anew, so the trial ends".into(),
         Err(_) if name == "refuse" => String::new(),
         Err(why) if why.is_empty() => " failed".into(),
         Err(why) => format!(" failed: {}", unstyled(why)),

@@ -79,11 +79,8 @@ pub struct TrialStep {
     pub answer: Result<Plain, String>,
     /// It was beyond the script's authority.
     pub is_denied: bool,
-}
-
-impl TrialStep {
-    /// The answer to a wait at which the trial ends.
-    pub const WAITS: &str = "it waits";
+    /// It is a wait at which the trial ends.
+    pub is_last_wait: bool,
 }
 
 pub struct Run<'a, 'g> {
@@ -232,6 +229,7 @@ impl Outside for Run<'_, '_> {
                 request: name,
                 arguments,
                 answer: answer.clone().map_err(|it| it.message().into()),
+                is_last_wait: matches!(answer, Err(Failure::Suspended)),
                 is_denied: matches!(answer, Err(Failure::Denied(_))),
             });
         }

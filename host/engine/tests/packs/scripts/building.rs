@@ -188,6 +188,7 @@ fn a_mistake_in_a_file_names_its_line_and_a_waiting_script_holds_no_change() {
         ("a.luau", format!("--[[ Mine. ]]\n{HEADER}"), "a.luau:2: `-- on = `"),
         ("a.luau", format!("{HEADER}\n\nlocal = 1"), "a.luau:5: "),
         ("a b.luau", String::new(), "a b.luau:1: the key \"a b\""),
+        ("a.lua", HEADER.into(), "data/a.luau"),
         ("a.toml", "[tree.a]\nscript = ''".into(), "a.toml:2: a script is a file of its own"),
     ] {
         assert_has(game.swap(&bare_mill().data(name, &text)).unwrap_err(), &[mistake]);
