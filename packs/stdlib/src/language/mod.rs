@@ -1,6 +1,7 @@
 //! Names, sentences, and what players mean. The catalogue has all that belongs to one language.
 
 mod act;
+mod arguments;
 pub mod expansion;
 mod find;
 mod grammar;
@@ -30,6 +31,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, query| find(world, query));
     pack.function(act);
     words::register(pack);
+    arguments::register(pack);
     pack.function(|world, Phrase { act }| phrase(world, &act));
     pack.function(|world, ListNames { things }| Ok(list_names(world, &things)));
     pack.function(|world, NameOf { entity }| Ok(name(world, entity)));

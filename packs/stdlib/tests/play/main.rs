@@ -13,6 +13,7 @@ mod paths;
 mod places;
 mod players;
 mod reactions;
+mod scripts;
 mod society;
 mod stock;
 mod trading;
