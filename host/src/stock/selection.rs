@@ -6,9 +6,12 @@ use crate::files::Files;
 
 /// An entry of the game's copy of the stock, so that it goes wherever that goes. It is no file.
 const ENTRY: &str = "selected-packs";
-const HERONSFORD: [&str; 3] = [
-    "packs/stdlib/data/village.toml",
+pub const VILLAGE: &str = "packs/stdlib/data/village.toml";
+/// The village, and the files that are of no use without it.
+pub const HERONSFORD: [&str; 4] = [
+    VILLAGE,
     "packs/stdlib/data/items.toml",
+    "packs/fishing/data/heronsford.toml",
     "packs/minds/data/heronsford.toml",
 ];
 /// Their things stand in its rooms.

@@ -11,7 +11,7 @@ use super::{
     merge::merge,
     new_packs::{self, packs_in},
     release::Release,
-    selection::{Selection, pack_of},
+    selection::{HERONSFORD, Selection, VILLAGE, pack_of},
     supplied::{self, is_supplied},
 };
 use crate::{
@@ -52,6 +52,7 @@ pub fn upgrade(folder: &Folder, to_add: &[String], wants_build: bool) -> Result<
 
     let hands_off = packs_to_leave(root, &base, &mut stock);
     let added = &packs_in(&stock) - &packs_in(&base);
+    let is_village_deleted = base.contains_key(VILLAGE) && !files::exists(&root.join(VILLAGE));
     let paths: BTreeSet<_> = base.keys().chain(stock.keys()).collect();
     // All is planned first, so that an unreadable file stops the upgrade before it starts.
     let mut steps = Vec::new();
@@ -67,6 +68,10 @@ pub fn upgrade(folder: &Folder, to_add: &[String], wants_build: bool) -> Result<
                             Step::Write("added, disabled", new_packs::with_switch(&stock[path]))
                         }
                     })
+                }
+                // The new pack could not be turned on with it.
+                None if is_among(&added) && is_village_deleted && HERONSFORD.contains(&&**path) => {
+                    Some(Step::Leave("left out, as this game has no Heronsford"))
                 }
                 // Cargo has dropped from it the crates that only the added packs use.
                 Some(own) if path == "Cargo.lock" && !added.is_disjoint(&wanted) => {

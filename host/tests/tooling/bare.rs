@@ -17,7 +17,7 @@ fn bare_game() -> (TempDir, Shell) {
     (dir, game)
 }
 
-fn install(game: &Shell, pack: &str) {
+pub fn install(game: &Shell, pack: &str) {
     game.write(&mudhost_model::library_path(pack), Build::of(pack).library());
 }
 

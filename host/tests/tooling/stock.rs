@@ -2,7 +2,10 @@
 
 use tempfile::TempDir;
 
-use crate::shell::{Shell, assert_says};
+use crate::{
+    bare::install,
+    shell::{Shell, assert_says},
+};
 
 const HELLO: &str = "packs/hello/src/lib.rs";
 const API: &str = ".mudhost/pack-api/src/lib.rs";
@@ -227,6 +230,30 @@ fn a_new_stock_pack_waits_for_a_deleted_one_that_it_needs() {
     assert!(!game.has("packs/gods") && !game.read("Cargo.toml").contains("packs/gods"));
     assert_says(&game.ok(&format!("mv away packs/classic-rpg; {UPGRADE}")), "gods: disabled");
     assert_says(&game.read("Cargo.toml"), "packs/gods");
+}
+
+#[test]
+fn a_stock_pack_of_scripts_comes_disabled_and_runs_in_a_game_that_has_deleted_heronsford() {
+    let (_dir, game) = older_game(&without("fishing"));
+    game.ok("rm packs/stdlib/data/{village,items}.toml");
+    let printed = game.ok(UPGRADE);
+    assert_says(&printed, "fishing: disabled");
+    assert_says(&printed, "fishing/data/heronsford.toml: left out");
+    assert!(!game.read("Cargo.toml").contains("fishing"));
+
+    game.ok(&format!("{UPGRADE}; sed -i '/^disabled = true/d' manifests/fishing.toml"));
+    game.ok(
+        "find manifests packs -mindepth 1 -maxdepth 1 | grep -Ev 'stdlib|fishing' | xargs rm -r",
+    );
+    install(&game, "stdlib");
+    assert_says(&game.ok("mudhost check"), "fishing 1.0.0 (build ");
+}
+
+#[test]
+fn the_tests_of_the_stock_pack_of_scripts_pass_in_a_new_game() {
+    let (_dir, game) = Shell::in_new_game();
+    install(&game, "stdlib");
+    assert_says(&game.ok("mudhost test fishing"), "a strike must be in time ... ok");
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Game {
         for pack in fs::read_dir(checkout.join("packs")).expect("the checkout has packs").flatten()
         {
             let name = pack.file_name().to_string_lossy().into_owned();
-            for part in ["data", "assets", "locales"] {
+            for part in ["data", "assets", "locales", "scripts"] {
                 copy_folder(
                     &pack.path().join(part),
                     &game.folder.path().join("packs").join(&name).join(part),

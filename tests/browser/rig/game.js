@@ -12,7 +12,7 @@ export const CHECKOUT = path.resolve(fileURLToPath(import.meta.url), "../../../.
 export const PATIENCE_MS = 60_000;
 
 /** No limit that a busy machine or a fast test could reach by accident. */
-const PACK_FOLDERS = ["data", "assets", "locales"];
+const PACK_FOLDERS = ["data", "assets", "locales", "scripts"];
 const baseConfig = (hangSeconds) => `
 net = { telnet = "127.0.0.1:0", web = "127.0.0.1:0" }
 limits = { commands_per_second = 0, connections_per_address = 0, logins_per_minute = 0, hang_seconds = ${hangSeconds} }

@@ -8,10 +8,13 @@ const ERRANDS: &str = "balance; deposit 5; deposit all; balance; withdraw all; w
     auction sell cap for 5; auction; auction show 1; bid 1 9; auction cancel 1
     pingpong; serve; pingpong; minds forget; pray list; pray; pray to nobody; help bash
     mail send Wren xyzzy; plugh; .show; .; mail; mail read 1; mail delete 1; tell Rival xyzzy
-    examine me; examine rimefire; xyzzy; help search xyzzy";
+    examine me; examine rimefire; xyzzy; help search xyzzy
+    south; south; east; down; get rod; fish; get worm from tub; fish with rod; fish; fish; reel
+    examine rod; examine worm; examine slate; talk to nan";
 
 pub fn every_command(terminal: &mut Terminal) {
     ERRANDS.split([';', '\n']).for_each(|line| _ = terminal.ask(line.trim()));
+    assert_has(&terminal.ask("look"), "The jetty");
     let topics = terminal.ask("help topics");
     for topic in topics.rsplit_once(": ").unwrap().1.trim_end_matches('.').split(", ") {
         terminal.ask(&format!("help {topic}"));

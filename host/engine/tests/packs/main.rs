@@ -13,6 +13,7 @@ mod data_nodes;
 mod dependencies;
 mod events;
 mod faults;
+mod fishing;
 mod messages;
 mod migrations;
 mod neighbours;
