@@ -43,8 +43,10 @@ pub enum Part {
 pub struct Misnamed {
     pub part: Part,
     pub path: PathBuf,
-    /// Whether something has the right name too. Then this may be only a copy, and is no error.
+    /// Whether it may be only a copy, or not be meant for the game. Then it is no error.
     pub is_spare: bool,
+    /// Whether something has the right name too.
+    has_twin: bool,
     shown: String,
     proper: String,
 }
@@ -53,14 +55,21 @@ impl Misnamed {
     fn new(folder: &Folder, part: Part, path: &Path, proper: &Path) -> Self {
         let [shown, proper_shown] = [path, proper].map(|it| folder.show(it));
         let shown = if shown.ends_with(' ') { format!("{shown:?}") } else { shown };
-        Self { part, path: path.into(), is_spare: proper.exists(), shown, proper: proper_shown }
+        Self {
+            part,
+            path: path.into(),
+            is_spare: proper.exists(),
+            has_twin: proper.exists(),
+            shown,
+            proper: proper_shown,
+        }
     }
 }
 
 impl fmt::Display for Misnamed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { shown, proper, .. } = self;
-        match self.is_spare {
+        match self.has_twin {
             true => write!(f, "{shown} is not read, and {proper} is; keep one, as {proper}"),
             false => write!(f, "{shown} is not read under that name; rename it to {proper}"),
         }
@@ -128,7 +137,23 @@ pub fn in_packs(folder: &Folder) -> Vec<Misnamed> {
             );
         }
     }
+    // A pack of data runs without scripts, and may keep Lua for its players' clients.
+    for file in &mut found {
+        let Part::Scripts(pack) = &file.part else { continue };
+        let homes = [pack.clone(), pack.replace('-', "_")].map(|it| folder.packs().join(it));
+        file.is_spare |= !has_luau(&file.path) && homes.iter().any(|it| is_without_scripts(it));
+    }
     found
+}
+
+fn has_luau(path: &Path) -> bool {
+    let mut files = WalkDir::new(path).into_iter().flatten();
+    files.any(|it| name_of(it.path()).to_lowercase().contains(".luau"))
+}
+
+/// Whether a pack's folder makes a pack, and has no script.
+fn is_without_scripts(home: &Path) -> bool {
+    ["data", "assets"].iter().any(|it| home.join(it).is_dir()) && !has_luau(&home.join("scripts"))
 }
 
 /// For the owner's log: what is not read, though no pack is refused for it.

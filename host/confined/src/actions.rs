@@ -18,7 +18,7 @@ use crate::{
 /// Of a component that a builder's tree writes.
 const MAX_CONFINED_ROW_BYTES: usize = 64 << 10;
 
-pub(crate) fn check_public(ty: &LiveType) -> Result<(), String> {
+fn check_public(ty: &LiveType) -> Result<(), String> {
     if ty.is_private() { Err(format!("`{}` is private", ty.short_name())) } else { Ok(()) }
 }
 
@@ -34,6 +34,12 @@ fn sent_things(node: &LiveType, inputs: &[Value]) -> Vec<Entity> {
 impl CheckedGame<'_> {
     fn check_alive(&self, entity: Entity) -> Result<(), Halt> {
         if self.world.is_alive(entity) { Ok(()) } else { Err(Halt::Fail) }
+    }
+
+    pub(crate) fn check_readable(&self, ty: &LiveType) -> Result<(), Halt> {
+        self.check(|_| check_public(ty))?;
+        self.has_read_private.set(self.has_read_private.get() || ty.is_private());
+        Ok(())
     }
 
     fn decode(&self, ty: &LiveType, row: &[u8]) -> Result<Vec<Value>, Halt> {
@@ -55,7 +61,7 @@ impl CheckedGame<'_> {
 
     /// `None` if the entity has no such component.
     pub fn read(&self, ty: &LiveType, entity: Entity) -> Result<Option<Vec<Value>>, Halt> {
-        self.check(|_| check_public(ty))?;
+        self.check_readable(ty)?;
         self.row(ty.store, entity).map(|row| self.decode(ty, row)).transpose()
     }
 
@@ -185,7 +191,7 @@ impl CheckedGame<'_> {
 
     /// The targets of an entity's links, or with `inward` the sources of the links to it.
     pub fn linked(&self, ty: &LiveType, entity: Entity, inward: bool) -> Result<Vec<Entity>, Halt> {
-        self.check(|_| check_public(ty))?;
+        self.check_readable(ty)?;
         let found: Vec<_> = match inward {
             true => self.world.sources(ty.store, entity).collect(),
             false => self.world.targets(ty.store, entity).collect(),
@@ -200,7 +206,7 @@ impl CheckedGame<'_> {
         ty: &LiveType,
         [source, target]: [Entity; 2],
     ) -> Result<Option<Vec<Value>>, Halt> {
-        self.check(|_| check_public(ty))?;
+        self.check_readable(ty)?;
         self.world.link_row(ty.store, source, target).map(|row| self.decode(ty, row)).transpose()
     }
 
@@ -230,7 +236,7 @@ impl CheckedGame<'_> {
 
     /// That of the current world.
     pub fn read_resource(&self, ty: &LiveType) -> Result<Vec<Value>, Halt> {
-        self.check(|_| check_public(ty))?;
+        self.check_readable(ty)?;
         match self.world.record(ty.store, &self.resource_key(self.current_world())) {
             Some(row) => self.decode(ty, row),
             None => Ok(ty.record.fields.iter().map(Field::default_or_zero).collect()),

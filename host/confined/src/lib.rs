@@ -45,6 +45,8 @@ pub struct CheckedGame<'g> {
     permit: Option<Permit>,
     /// The steps of reads, which wait for the next node to be counted.
     owed: Cell<u64>,
+    /// Only the owner's code can have.
+    pub has_read_private: Cell<bool>,
 }
 
 impl Deref for CheckedGame<'_> {
@@ -65,7 +67,7 @@ pub struct Entered {
 
 impl<'g> CheckedGame<'g> {
     pub fn new(game: &'g mut Game, permit: Option<Permit>) -> Self {
-        Self { game, permit, owed: Cell::new(0) }
+        Self { game, permit, owed: Cell::new(0), has_read_private: Cell::new(false) }
     }
 
     pub fn is_confined(&self) -> bool {

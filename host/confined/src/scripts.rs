@@ -4,7 +4,7 @@ use mudhost_link::{CallbackId, LiveType};
 use mudhost_pack_api::{Entity, Text, abi::Host};
 use mudhost_runtime::{CutOff, DelayedCall, cost};
 
-use crate::{CheckedGame, Halt, actions::check_public};
+use crate::{CheckedGame, Halt};
 
 /// Each question of a builder's script adds this to a cooldown on the player, which must not pass
 /// the limit. So no script can take every line that somebody types.
@@ -30,7 +30,9 @@ impl CheckedGame<'_> {
         ty: usize,
         work: impl FnOnce(&mut dyn Host) -> T,
     ) -> Result<T, Halt> {
-        self.check_owner(request).map(|()| self.game.lend_host(caller, ty, work))
+        self.check_owner(request)?;
+        self.registry.types.get(ty).map_or(Ok(()), |ty| self.check_readable(ty))?;
+        Ok(self.game.lend_host(caller, ty, work))
     }
 
     /// It has no template, and the caller is to announce it.
@@ -44,7 +46,7 @@ impl CheckedGame<'_> {
 
     /// The entities in the current world that have all these components.
     pub fn having(&self, types: &[&LiveType]) -> Result<Vec<Entity>, Halt> {
-        self.check(|_| types.iter().try_for_each(|ty| check_public(ty)))?;
+        types.iter().try_for_each(|ty| self.check_readable(ty))?;
         let found = self.game.having(types.iter().map(|ty| ty.store).collect());
         self.count_data(size_of::<Entity>() * found.len());
         Ok(found)

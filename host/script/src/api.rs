@@ -9,7 +9,7 @@ pub const WORLD: &[&str] = &[
     "link", "unlink", "get_link", "target", "targets", "sources",
     "resource", "set_resource", "settings",
     "document", "set_document", "remove_document", "document_keys",
-    "tell", "message", "signal", "ask", "perform",
+    "tell", "message", "means", "signal", "ask", "perform",
     "call", "call_replaced", "emit", "queue", "attach", "detach", "has_pack",
     "now", "unix_time", "after", "at", "cancel_timer", "is_cooling_down", "start_cooldown",
 ];

@@ -7,9 +7,13 @@ use std::{
 };
 
 use mudhost_config::{Folder, text_file};
-use mudhost_content::{entries::merge, folder::is_toml};
+use mudhost_content::{entries::merge, folder::is_data_file};
 use mudhost_deploy::releases::{EXPORTED, FileId, Listing, Release, Releases};
-use mudhost_model::{Node, data::intent::RENAMED_FROM, nodes::same};
+use mudhost_model::{
+    Node, SourceFile,
+    data::{self, intent::RENAMED_FROM},
+    nodes::same,
+};
 
 use super::git::Repository;
 use crate::{Result, files};
@@ -39,8 +43,8 @@ pub fn exports(
 ) -> Result<Option<String>> {
     let (mut lacking, mut packs) = (Vec::new(), BTreeMap::new());
     for (record, name) in exported_files(release) {
-        let before = entries(releases, release.replaced.get(&record))?;
-        let now = entries(releases, release.replaced.get(&name))?;
+        let before = entries(releases, &name, release.replaced.get(&record))?;
+        let now = entries(releases, &name, release.replaced.get(&name))?;
         let data = data_folder(&name);
         if !packs.contains_key(&data) {
             let here = entries_of_pack(releases, &release.replaced, &data)?;
@@ -73,8 +77,8 @@ fn data_folder(path: &str) -> String {
 fn entries_of_pack(releases: &Releases, files: &Listing, data: &str) -> Result<Entries> {
     let mut all = Entries::new();
     for (path, id) in files {
-        if data_folder(path) == data && is_toml(Path::new(path)) {
-            all.extend(entries(releases, Some(id))?);
+        if data_folder(path) == data && is_data_file(Path::new(path)) {
+            all.extend(entries(releases, path, Some(id))?);
         }
     }
     for ((section, _), node) in all.clone() {
@@ -87,9 +91,11 @@ fn entries_of_pack(releases: &Releases, files: &Listing, data: &str) -> Result<E
 }
 
 /// A file that is missing or does not parse has none.
-fn entries(releases: &Releases, id: Option<&FileId>) -> Result<Entries> {
+fn entries(releases: &Releases, path: &str, id: Option<&FileId>) -> Result<Entries> {
     let bytes = id.map(|id| releases.read(id)).transpose()?.unwrap_or_default();
-    let sections = text_file::decode(&bytes).ok().and_then(|it| mudhost_model::parse(&it).ok());
+    let text = text_file::decode(&bytes).ok().filter(|it| !it.is_empty());
+    let sections =
+        text.and_then(|text| data::sections(&SourceFile { path: path.into(), text }).ok());
     let mut entries = Entries::new();
     for (section, members) in sections.unwrap_or_default() {
         let members = members.entries().iter().cloned();

@@ -11,7 +11,7 @@ pub const VILLAGE: &str = "packs/stdlib/data/village.toml";
 pub const HERONSFORD: [&str; 4] = [
     VILLAGE,
     "packs/stdlib/data/items.toml",
-    "packs/fishing/data/heronsford.toml",
+    "packs/angling/data/heronsford.toml",
     "packs/minds/data/heronsford.toml",
 ];
 /// Their things stand in its rooms.

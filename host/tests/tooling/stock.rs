@@ -234,26 +234,26 @@ fn a_new_stock_pack_waits_for_a_deleted_one_that_it_needs() {
 
 #[test]
 fn a_stock_pack_of_scripts_comes_disabled_and_runs_in_a_game_that_has_deleted_heronsford() {
-    let (_dir, game) = older_game(&without("fishing"));
+    let (_dir, game) = older_game(&without("angling"));
     game.ok("rm packs/stdlib/data/{village,items}.toml");
     let printed = game.ok(UPGRADE);
-    assert_says(&printed, "fishing: disabled");
-    assert_says(&printed, "fishing/data/heronsford.toml: left out");
-    assert!(!game.read("Cargo.toml").contains("fishing"));
+    assert_says(&printed, "angling: disabled");
+    assert_says(&printed, "angling/data/heronsford.toml: left out");
+    assert!(!game.read("Cargo.toml").contains("angling"));
 
-    game.ok(&format!("{UPGRADE}; sed -i '/^disabled = true/d' manifests/fishing.toml"));
+    game.ok(&format!("{UPGRADE}; sed -i '/^disabled = true/d' manifests/angling.toml"));
     game.ok(
-        "find manifests packs -mindepth 1 -maxdepth 1 | grep -Ev 'stdlib|fishing' | xargs rm -r",
+        "find manifests packs -mindepth 1 -maxdepth 1 | grep -Ev 'stdlib|angling' | xargs rm -r",
     );
     install(&game, "stdlib");
-    assert_says(&game.ok("mudhost check"), "fishing 1.0.0 (build ");
+    assert_says(&game.ok("mudhost check"), "angling 1.0.0 (build ");
 }
 
 #[test]
 fn the_tests_of_the_stock_pack_of_scripts_pass_in_a_new_game() {
     let (_dir, game) = Shell::in_new_game();
     install(&game, "stdlib");
-    assert_says(&game.ok("mudhost test fishing"), "a strike must be in time ... ok");
+    assert_says(&game.ok("mudhost test angling"), "a strike must be in time ... ok");
 }
 
 #[test]

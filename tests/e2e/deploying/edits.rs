@@ -54,6 +54,15 @@ fn an_exported_edit_stays_until_the_source_has_it() {
 }
 
 #[test]
+fn an_exported_script_stays_until_the_source_has_it() {
+    let live = town(&[("gate", "Old")]).started();
+    live.ctl("@script new town:creak Tick gate");
+    live.run(&["export"]).succeeds();
+    let said = refusal(&live, || deploy(&live, &town(&[("gate", "New")]), &[]));
+    assert_has(&said, "packs/town/data/scripts/creak.luau");
+}
+
+#[test]
 fn an_undo_keeps_what_has_been_exported_since() {
     let live = town(&[("gate", "Old"), ("mill", "Flour"), ("inn", "Ale")]).started();
     let source = town(&[("gate", "New"), ("mill", "Flour"), ("inn", "Ale")]);

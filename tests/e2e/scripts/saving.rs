@@ -56,6 +56,11 @@ fn every_way_to_save_swaps_once_and_loads_no_half_of_it() {
 fn files_in_the_wrong_place_are_named_and_the_running_build_goes_on() {
     let server = game(&pond("good")).started();
     let mut ann = server.create("Ann");
+    // In a pack of data it may be for a client.
+    server.write("packs/maps/data/maps.toml", "[entity.map]");
+    server.write("packs/maps/scripts/mapper.lua", "");
+    server.write("manifests/maps.toml", "name = 'maps'\nversion = '1.0.0'");
+    server.wait_for_state("maps", "loaded");
     let check = || server.run(&["check"]).fails();
     for (from, to) in [
         (MAIN, "packs/pond/scripts/main.lua"),

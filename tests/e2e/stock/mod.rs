@@ -161,7 +161,7 @@ fn play_through(server: &Server, between: impl Fn()) -> [Terminal; 2] {
 
 #[test]
 fn a_bot_plays_the_whole_game_and_reads_only_catalogues_and_the_worlds_prose() {
-    let others = ["auction", "bank", "fishing", "minds", "ping-pong"].into_iter();
+    let others = ["auction", "bank", "angling", "minds", "ping-pong"].into_iter();
     let server = others.fold(stock_folder(), Server::with_stock);
     let server = server.set("game.language", "en-XA").started();
     let [mut wren, mut rival] = play_through(&server, || {});

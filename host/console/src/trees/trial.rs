@@ -55,6 +55,9 @@ pub fn run(
         let trial = trees::trial(game, tree, variables, answers);
         game.set_trial_pack(None);
         game.check_may_see_lines(actor)?;
+        if trial.has_read_private && !game.may_see_private(actor, "what a trial read") {
+            return Err("That reads a private value, so only admins can try it.".into());
+        }
         requests::note_private_looks(game, actor, &trial.requests);
         Ok(report(game, &inspected, &trial, &game.told_since(mark)))
     })

@@ -2,6 +2,7 @@
 //! end to end instead.
 
 mod actions;
+mod angling;
 mod assets;
 mod behaviour;
 mod command_words;
@@ -13,7 +14,6 @@ mod data_nodes;
 mod dependencies;
 mod events;
 mod faults;
-mod fishing;
 mod messages;
 mod migrations;
 mod neighbours;

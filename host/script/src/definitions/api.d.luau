@@ -80,6 +80,8 @@ export type World = {
 	tell: (self: World, player: Key, text: string | number) -> (),
 	--- A message from the pack's locales/, or with "PACK:ID" from another's.
 	message: (self: World, id: string, variables: Fields?) -> string,
+	--- Whether what a player typed is one of the words that a message lists.
+	means: (self: World, typed: string, id: string) -> boolean,
 	--- Sends a signal to a player's client.
 	signal: $each Signal (self: World, player: Key, signal: $name, fields: $fields) -> (),
 	--- Opens a `pack.question`.

@@ -2,7 +2,7 @@
 
 use mudhost_link::{LiveType, Sort};
 use mudhost_pack_api::{
-    Fallback, MessageValue, Text,
+    Fallback, MessageValue, Text, Words,
     abi::{
         Found, Host,
         description::{Kind, Purpose, Request},
@@ -54,6 +54,13 @@ impl Run<'_, '_> {
                 self.game.tell(to, given.text()?)?.into()
             }
             "message" => self.message(given)?.as_encoded().into(),
+            "means" => {
+                let (typed, id) = (given.string()?, given.string()?);
+                let english = self.translate(id, &[], Fallback::Always).unwrap_or_default();
+                Words::new(self.translate(id, &[], Fallback::IfMissing)?, english)
+                    .contains(typed)
+                    .into()
+            }
             "call" => {
                 let (_, ty) = self.ty(given, Sort::Function)?;
                 let inputs = self.lookup().fields(&ty.record, given.next(), None)?;
@@ -217,9 +224,23 @@ impl Run<'_, '_> {
                 Plain::Nil => Some(vec![]),
                 table => table.entries()?.iter().map(variable).collect(),
             })?;
+        self.translate(id, &variables, Fallback::IfMissing)
+    }
+
+    fn translate(
+        &self,
+        id: &str,
+        variables: &[(&str, MessageValue)],
+        fallback: Fallback,
+    ) -> Read<Text> {
         let (pack, key) = id.split_once(':').unwrap_or((self.who.pack.name(), id));
-        let messages = self.who.registry.catalogue.pack(pack);
-        messages.and_then(|it| it.format(key, &variables, Fallback::IfMissing)).ok_or_else(|| {
+        let text = self
+            .who
+            .registry
+            .catalogue
+            .pack(pack)
+            .and_then(|it| it.format(key, variables, fallback));
+        text.ok_or_else(|| {
             format!("there is no message `{key}` in packs/{pack}/locales/en/").into()
         })
     }

@@ -28,7 +28,7 @@ pub use waiting::resume;
 /// Code that is built without optimisation is about this much slower.
 const SLOWNESS: u32 = if cfg!(debug_assertions) { 50 } else { 1 };
 const OWNERS: Limits =
-    Limits { bytes: 32 << 20, time: Duration::from_millis(60 * SLOWNESS as u64), cut_after: None };
+    Limits { bytes: 32 << 20, time: Duration::from_millis(50 * SLOWNESS as u64), cut_after: None };
 const BUILDERS: Limits = Limits { bytes: 4 << 20, ..OWNERS };
 /// What a file does as it loads is done again for each callback, which must have room left.
 pub const LOADING: Limits = Limits { bytes: OWNERS.bytes / 2, ..OWNERS };

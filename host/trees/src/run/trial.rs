@@ -31,6 +31,8 @@ pub struct Trial {
     pub refusals: Vec<Text>,
     pub fault: Option<String>,
     pub cancelled: bool,
+    /// By itself, or in a subtree.
+    pub has_read_private: bool,
 }
 
 fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
@@ -67,6 +69,7 @@ pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>, answers: Vec<S
         denial,
         result: in_a_word(&outcome),
         refusals: if outcome.is_ok() { vec![] } else { run.refusals },
+        has_read_private: run.game.has_read_private.get(),
         cancelled: run.cancelled && outcome.is_ok(),
         fault: match outcome {
             Err(Halt::Fault(message)) => Some(message),

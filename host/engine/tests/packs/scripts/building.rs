@@ -206,6 +206,21 @@ fn a_mistake_in_a_file_names_its_line_and_a_waiting_script_holds_no_change() {
 }
 
 #[test]
+fn a_builder_cannot_try_an_owners_tree_whose_subtree_reads_a_private_value() {
+    let peek = "-- params = { who = \"entity\" }\nworld:tell(event.who, `{world:has(event.who, 'Secret')}`)";
+    let tree = "[tree.spy]\non = 'Pulled.thing'\nfor = 'lever'\n\
+        do = [{ call = { tree = 'peek', with = { who = '$actor' } } }]";
+    let (mut game, _, bob) = start(&bare_mill().data("peek.luau", peek).data("spy.toml", tree));
+    says(
+        &mut game,
+        bob,
+        &[("@tree open spy", "mill:spy"), ("@tree try actor=Ann", "only admins can try it")],
+    );
+    game.admin("@tree open mill:spy").unwrap();
+    assert_has(game.admin("@tree try actor=Ann").unwrap(), &["would be told: false"]);
+}
+
+#[test]
 fn a_trial_shows_a_builder_nothing_private_and_an_admins_look_is_audited() {
     let spy = format!("{HEADER}print(world:has(event.actor, 'Secret'))");
     let (mut game, _, bob) = start(&bare_mill().data("spy.luau", &spy));

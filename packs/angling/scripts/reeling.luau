@@ -9,9 +9,9 @@ local OUNCES_PER_RUN = 32
 local MOST_RUNS = 5
 
 local function move_meant(world: World, typed: string): string?
-	local word = typed:lower():match("^%s*(%S+)")
+	local word = typed:match("%S+")
 	for _, move in { "reel", "slack" } do
-		if word and table.find(world:message(`input-{move}`):lower():split(", "), word) then
+		if word and world:means(word, `input-{move}`) then
 			return move
 		end
 	end

@@ -1,4 +1,4 @@
-//! What the stock pack `fishing` does that its own tests, in Luau, cannot see.
+//! What the stock pack `angling` does that its own tests, in Luau, cannot see.
 
 use std::time::Duration;
 
@@ -13,26 +13,26 @@ Climate.weathers = [{ weather = "climate:rain" }]
 Room = {}
 Description.name = "A pond"
 Water = { species = ["dace", "rudd"], stock = 100 }
-Stocked.with = [{ template = "fishing:rod" }, { template = "fishing:worm", count = 70 }]
+Stocked.with = [{ template = "angling:rod" }, { template = "angling:worm", count = 70 }]
 
 [template.dace]
-is_a = ["fishing:fish"]
-Species = { takes = ["fishing:worm"], likes = "rain" }
+is_a = ["angling:fish"]
+Species = { takes = ["angling:worm"], likes = "rain" }
 Description.name = "a dace"
 
 [template.rudd]
-is_a = ["fishing:fish"]
-Species.takes = ["fishing:worm"]
+is_a = ["angling:fish"]
+Species.takes = ["angling:worm"]
 Description.name = "a rudd"
 "#;
 const CONFIG: &str = "[packs]\nstdlib.starting_room = 'p:pond'\nclimate.usual_climate = 'p:wet'";
 
 fn start() -> (Game, Entity) {
     let manifest = "name = 'p'\nversion = '1.0.0'\n\
-        dependencies = { stdlib = '1', climate = '1', fishing = '1' }";
+        dependencies = { stdlib = '1', climate = '1', angling = '1' }";
     let pond = Build::from_manifest("p", manifest).data("pond.toml", POND);
     let mut game =
-        Game::setup().pack("climate").pack("fishing").build(&pond).config(CONFIG).start();
+        Game::setup().pack("climate").pack("angling").build(&pond).config(CONFIG).start();
     let ann = game.join("Ann");
     game.run(ann, "get rod");
     (game, ann)
