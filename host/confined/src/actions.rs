@@ -38,7 +38,7 @@ impl CheckedGame<'_> {
 
     pub(crate) fn check_readable(&self, ty: &LiveType) -> Result<(), Halt> {
         self.check(|_| check_public(ty))?;
-        self.has_read_private.set(self.has_read_private.get() || ty.is_private());
+        self.private_reads.borrow_mut().extend(ty.is_private().then(|| ty.short_name().into()));
         Ok(())
     }
 

@@ -7,7 +7,11 @@ mod permit;
 mod reach;
 mod scripts;
 
-use std::{cell::Cell, ops::Deref};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    ops::Deref,
+};
 
 use mudhost_link::CallbackId;
 use mudhost_model::Permit;
@@ -45,8 +49,8 @@ pub struct CheckedGame<'g> {
     permit: Option<Permit>,
     /// The steps of reads, which wait for the next node to be counted.
     owed: Cell<u64>,
-    /// Only the owner's code can have.
-    pub has_read_private: Cell<bool>,
+    /// The private types that it has read, as only the owner's code can.
+    pub private_reads: RefCell<BTreeSet<String>>,
 }
 
 impl Deref for CheckedGame<'_> {
@@ -67,7 +71,7 @@ pub struct Entered {
 
 impl<'g> CheckedGame<'g> {
     pub fn new(game: &'g mut Game, permit: Option<Permit>) -> Self {
-        Self { game, permit, owed: Cell::new(0), has_read_private: Cell::new(false) }
+        Self { game, permit, owed: Cell::new(0), private_reads: RefCell::default() }
     }
 
     pub fn is_confined(&self) -> bool {

@@ -57,6 +57,8 @@ fn an_exported_edit_stays_until_the_source_has_it() {
 fn an_exported_script_stays_until_the_source_has_it() {
     let live = town(&[("gate", "Old")]).started();
     live.ctl("@script new town:creak Tick gate");
+    live.ctl("@script add print(1)");
+    live.ctl("@script save");
     live.run(&["export"]).succeeds();
     let said = refusal(&live, || deploy(&live, &town(&[("gate", "New")]), &[]));
     assert_has(&said, "packs/town/data/scripts/creak.luau");

@@ -60,7 +60,7 @@ fn files_in_the_wrong_place_are_named_and_the_running_build_goes_on() {
     server.write("packs/maps/data/maps.toml", "[entity.map]");
     server.write("packs/maps/scripts/mapper.lua", "");
     server.write("manifests/maps.toml", "name = 'maps'\nversion = '1.0.0'");
-    server.wait_for_state("maps", "loaded");
+    server.wait_for_state("maps", "active");
     let check = || server.run(&["check"]).fails();
     for (from, to) in [
         (MAIN, "packs/pond/scripts/main.lua"),

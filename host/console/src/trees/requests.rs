@@ -1,6 +1,6 @@
 //! What a script has asked of the game in a trial, in words.
 
-use mudhost_pack_api::{Entity, Text};
+use mudhost_pack_api::Text;
 use mudhost_runtime::Game;
 use mudhost_script::{Plain, TrialStep, api};
 
@@ -13,17 +13,6 @@ pub fn describe(game: &Game, steps: &[TrialStep]) -> Vec<(usize, String)> {
     let mut all: Vec<_> = steps.iter().take(MAX_SHOWN).map(|it| (it.line, one(game, it))).collect();
     all.extend(steps.get(MAX_SHOWN).map(|it| (it.line, "the rest is left out".into())));
     all
-}
-
-/// Only an admin's trial can read a private value, and the audit log must say so.
-pub fn note_private_looks(game: &Game, viewer: Entity, steps: &[TrialStep]) {
-    let words: Vec<_> =
-        steps.iter().flat_map(|it| &it.arguments).filter_map(Plain::as_str).collect();
-    for ty in game.registry.types.iter().filter(|ty| ty.is_private()) {
-        if words.iter().any(|&word| word == ty.name || word == ty.short_name()) {
-            game.may_see(viewer, ty, None);
-        }
-    }
 }
 
 fn one(game: &Game, step: &TrialStep) -> String {

@@ -55,10 +55,10 @@ pub fn run(
         let trial = trees::trial(game, tree, variables, answers);
         game.set_trial_pack(None);
         game.check_may_see_lines(actor)?;
-        if trial.has_read_private && !game.may_see_private(actor, "what a trial read") {
-            return Err("That reads a private value, so only admins can try it.".into());
+        if let Some(name) = trial.private_reads.iter().find(|it| !game.may_see_private(actor, it)) {
+            let why = format!("That reads `{name}`, which is private, so only admins can try it.");
+            return Err(why.into());
         }
-        requests::note_private_looks(game, actor, &trial.requests);
         Ok(report(game, &inspected, &trial, &game.told_since(mark)))
     })
 }

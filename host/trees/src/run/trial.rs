@@ -31,8 +31,8 @@ pub struct Trial {
     pub refusals: Vec<Text>,
     pub fault: Option<String>,
     pub cancelled: bool,
-    /// By itself, or in a subtree.
-    pub has_read_private: bool,
+    /// The private types that it has read, by itself or in a subtree.
+    pub private_reads: Vec<String>,
 }
 
 fn in_a_word(outcome: &Result<(), Halt>) -> &'static str {
@@ -69,7 +69,7 @@ pub fn trial(game: &mut Game, tree: &Tree, variables: Vec<Value>, answers: Vec<S
         denial,
         result: in_a_word(&outcome),
         refusals: if outcome.is_ok() { vec![] } else { run.refusals },
-        has_read_private: run.game.has_read_private.get(),
+        private_reads: Vec::from_iter(run.game.private_reads.take()),
         cancelled: run.cancelled && outcome.is_ok(),
         fault: match outcome {
             Err(Halt::Fault(message)) => Some(message),

@@ -41,7 +41,7 @@ fn a_script_goes_on_with_its_own_source_through_swaps_and_restarts_and_repeats_n
     game.run(ann, "c1");
     game.admin("@unload p").unwrap();
     assert_eq!(after(&mut game, 5, ann), "");
-    game.admin("@reload p").unwrap();
+    game.admin("@load p").unwrap();
     game.notices();
     game.restart();
     let ann = game.join("Ann");
