@@ -14,8 +14,8 @@ use std::{
 };
 
 use mudhost_link::CallbackId;
-use mudhost_model::Permit;
-use mudhost_pack_api::Text;
+use mudhost_model::{Permit, zone_name};
+use mudhost_pack_api::{Entity, Text};
 use mudhost_runtime::{Game, Mark, Metered, cost};
 use mudhost_schema::Value;
 
@@ -140,8 +140,20 @@ impl<'g> CheckedGame<'g> {
         self.game.note_handler_result(has_succeeded);
     }
 
-    pub fn explain_denial(&mut self, tree: &str, why: &str) {
-        self.zone().iter().for_each(|zone| self.game.explain_denial(tree, zone, why));
+    /// `sort` is `tree` or `script`, and `actor` is who set it off.
+    pub fn explain_denial(&mut self, actor: Option<Entity>, (sort, key): (&str, &str), why: &str) {
+        let Some(zone) = self.zone() else { return };
+        let news =
+            format!("the {sort} {key} has only the authority of {}: {why}", zone_name(&zone));
+        self.game.tell_author(actor, &zone, news);
+    }
+
+    /// Admins hear of every fault, and a passed budget has its own news.
+    pub fn explain_fault(&mut self, actor: Option<Entity>, key: &str, message: &str) {
+        let is_shown = !self.is_private_turn() && self.check_not_aborted().is_ok();
+        let actor = actor.filter(|&it| is_shown && !self.own_rank(it).is_admin());
+        let Some(zone) = self.zone() else { return };
+        self.game.tell_author(actor, &zone, format!("fault in the script {key}: {message}"));
     }
 
     fn reach(&self) -> Option<Reach<'_>> {

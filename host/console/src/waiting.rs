@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use mudhost_link::{LiveType, Registry};
+use mudhost_model::delayed::suspended_in;
 use mudhost_model::{PRIVATE, nodes};
 use mudhost_pack_api::{
     Entity,
@@ -151,7 +152,8 @@ fn describe(game: &Game, viewer: Entity, found: &Found) -> (String, String, Json
         None => {
             let handles: Vec<_> =
                 entities(None, row).iter().map(|&it| game.handle_of(it)).collect();
-            (callee(row), format!("(a tree) {}", handles.join(" ")), handles.into())
+            let sort = if suspended_in(row).is_some() { "script" } else { "tree" };
+            (callee(row), format!("(a {sort}) {}", handles.join(" ")), handles.into())
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use mudhost_language::text;
 use mudhost_link::CallbackId;
 use mudhost_model::{
     Fault, Permit, Suspect,
@@ -134,7 +135,8 @@ impl Game {
         let pack = call.callee.split(':').next().unwrap_or_default().into();
         let suspect = Suspect { pack, doing: call.callee, ..Suspect::default() };
         self.faults.push(Fault { suspect, message: message.clone(), passed_on: false });
-        Err(Stop::Fault(message))
+        let closed = answer.map(|_| text!(registry.catalogue, "question-closed"));
+        Err(closed.map_or(Stop::Fault(message), Stop::Refusal))
     }
 
     /// No line is running, so the player who set it off is told here how it went.

@@ -36,6 +36,6 @@ pub const PACK: &[&str] = &[
 #[rustfmt::skip]
 pub const TEST_REQUESTS: &[&str] = &[
     "expect", "expect_in", "begin world", "end world",
-    "game:join", "game:run", "game:read", "game:prompt", "game:admin", "game:check",
+    "game:join", "game:run", "game:read", "game:prompt", "game:view", "game:drop_link", "game:admin", "game:check",
     "game:pass", "game:restart", "game:configure",
 ];

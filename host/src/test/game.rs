@@ -90,6 +90,14 @@ impl TestGame for Kit {
         caught(|| self.game.prompt(player))
     }
 
+    fn view(&mut self, player: Entity, path: &str) -> Result<serde_json::Value, String> {
+        caught(|| self.game.view(player, path))
+    }
+
+    fn drop_link(&mut self, player: Entity) -> Result<(), String> {
+        caught(|| self.game.drop_link(player))
+    }
+
     fn admin(&mut self, line: &str) -> Result<String, String> {
         caught(|| self.game.admin(line))?.map_err(|reply| format!("`{line}` failed: {reply}"))
     }

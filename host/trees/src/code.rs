@@ -27,7 +27,7 @@ impl Trees {
             pack: tree.pack,
             interpreter,
             index,
-            sort: if tree.script.is_some() { "script" } else { "tree" },
+            sort: tree.sort(),
             declaration: &tree.declaration,
             trigger: tree.trigger.as_ref(),
             authority: tree.authority.as_deref(),

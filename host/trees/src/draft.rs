@@ -40,6 +40,7 @@ pub fn check(
         Ok(tree) => tree,
         Err(mistake) => return Checked { mistakes: vec![mistake], ..Checked::default() },
     };
+    tree.pack = registry.packs.iter().position(|it| it.name() == pack.name()).unwrap_or_default();
     let trees = Trees::of(registry);
     let mut compiler = Compiler::new(registry, &trees, pack, &tree, PATH);
     compiler.scopes = Some(Vec::new());

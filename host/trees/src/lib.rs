@@ -100,6 +100,11 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// What messages call it.
+    fn sort(&self) -> &'static str {
+        if self.script.is_some() { "script" } else { "tree" }
+    }
+
     /// Its parameters as a record.
     fn shape(&self) -> Record {
         let field = |(name, schema): &(String, Schema)| Field {

@@ -206,7 +206,8 @@ impl<'a> Run<'a> {
 
     /// The node fails, since whom it meets decides what it may do.
     fn deny(&mut self, why: String) -> Result<(), Halt> {
-        self.game.explain_denial(&self.tree.key, &why);
+        let actor = self.game.actor();
+        self.game.explain_denial(actor, (self.tree.sort(), &self.tree.key), &why);
         let last = self.trace.iter_mut().flatten().rfind(|it| it.result.is_empty());
         last.into_iter().for_each(|it| it.denial = Some(why.clone()));
         Err(Halt::Fail)

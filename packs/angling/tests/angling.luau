@@ -136,6 +136,17 @@ test("an angler who leaves off loses nothing", function(game: Game)
 	end), 0)
 end)
 
+test("a client sees the float, and a lost link leaves no line in the water", function(game: Game)
+	local ann = angler(game, 20)
+	cast(game, ann)
+	expect(game:view(ann, "fishing.float").name, "It has gone under!")
+	game:drop_link(ann)
+	game:pass(20)
+	expect(game:world(function(world)
+		return world:query("Line")
+	end), {})
+end)
+
 test("a water is fished out, and fills again", function(game: Game)
 	local ann = angler(game, 20)
 	for _ = 1, 3 do

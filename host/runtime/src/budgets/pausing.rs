@@ -85,15 +85,12 @@ impl Game {
         keys
     }
 
-    /// Says why a tree was not allowed to do something, if whoever set it off could mend it. They
-    /// are told when the input ends, so that no rollback takes it back.
-    pub fn explain_denial(&mut self, tree: &str, zone: &str, why: &str) {
-        let builder = self.turn.actor.filter(|&it| self.may_edit(&self.own_rank(it), zone));
+    /// Says what went wrong in a zone's code to whoever set it off, if they could mend it. They are
+    /// told when the input ends, so that no rollback takes it back.
+    pub fn tell_author(&mut self, actor: Option<Entity>, zone: &str, news: String) {
+        let builder = actor.filter(|&it| self.may_edit(&self.own_rank(it), zone));
         let Some(builder) = builder.filter(|_| !self.is_dry_run()) else { return };
-        let denial = (
-            builder,
-            format!("the tree {tree} has only the authority of {}: {why}", zone_name(zone)),
-        );
+        let denial = (builder, news);
         if self.turn.denials.len() < MAX_DENIALS && !self.turn.denials.contains(&denial) {
             self.turn.denials.push(denial);
         }

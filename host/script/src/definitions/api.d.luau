@@ -233,6 +233,10 @@ export type Game = {
 	read: (self: Game, player: Entity) -> string,
 	--- The prompt of a player's open question.
 	prompt: (self: Game, player: Entity) -> string?,
+	--- A view as the player's client has it, or a value in one, such as "vitals.hp".
+	view: (self: Game, player: Entity, path: string) -> any,
+	--- Cuts a player's connection.
+	drop_link: (self: Game, player: Entity) -> (),
 	--- Runs a line as `mudhost ctl` does. It is an error if the line fails.
 	admin: (self: Game, line: string) -> string,
 	--- Plays a transcript. It is an error if the game says anything else.

@@ -38,6 +38,12 @@ fn field(name: &str, declared: &Plain, docs: &mut Docs) -> Read<Field> {
         Plain::String(text) if type_names::parse(text).is_some() => {
             &Plain::table([("type", declared.clone())])
         }
+        Plain::String(text) if looks_like_a_type(text) => {
+            return Err(format!(
+                "`{text}` is no type; a type is {DECLARABLE}. For text with that default, write \
+                 `{{ default = \"{text}\" }}`"
+            ));
+        }
         Plain::Table(_) => declared,
         Plain::List(_) => return Err("a list needs its type, as in \"list of text\"".into()),
         _ => &Plain::table([("default", declared.clone())]),
@@ -81,6 +87,19 @@ fn field(name: &str, declared: &Plain, docs: &mut Docs) -> Read<Field> {
         Encoding::Postcard.write(&schema, &value, &mut bytes).ok().map(|()| bytes)
     });
     Ok(Field { name: name.into(), schema, default, rules: bounds.into_iter().flatten().collect() })
+}
+
+/// It would otherwise be taken for a default, without a word.
+fn looks_like_a_type(text: &str) -> bool {
+    const OTHERS: [&str; 11] = [
+        "string", "str", "integer", "int", "float", "boolean", "bool", "table", "list", "map",
+        "seconds",
+    ];
+    let name = text.trim().to_lowercase();
+    let name = name.trim_end_matches('?');
+    OTHERS.contains(&name)
+        || type_names::parse(name).is_some()
+        || ["list of ", "map of ", "optional "].iter().any(|it| name.starts_with(it))
 }
 
 /// The variants have the names that a Rust enum's would.

@@ -104,6 +104,7 @@ impl Run<'_, '_> {
         let state = postcard::to_stdvec(&saved).map_err(Halt::fault)?;
         let mut named = Vec::from_iter(self.actor);
         arguments.iter().for_each(|it| it.for_each_entity(&mut |entity| named.push(entity)));
+        named.dedup();
         let suspended = Suspended { source, place, actor: self.actor, is_private, state };
         let call = DelayedCall::of_script(self.who.key, &named, &suspended);
         match until {

@@ -8,6 +8,7 @@ use std::{
 use mudhost_confined::CheckedGame;
 use mudhost_pack_api::{Entity, Role};
 use mudhost_runtime::Game;
+use serde_json::Value as Json;
 
 use super::{Message, Tests};
 use crate::{
@@ -28,6 +29,8 @@ pub trait TestGame {
     fn run(&mut self, player: Entity, line: &str) -> Result<String, String>;
     fn read(&mut self, player: Entity) -> Result<String, String>;
     fn prompt(&mut self, player: Entity) -> Result<Option<String>, String>;
+    fn view(&mut self, player: Entity, path: &str) -> Result<Json, String>;
+    fn drop_link(&mut self, player: Entity) -> Result<(), String>;
     fn admin(&mut self, line: &str) -> Result<String, String>;
     fn check(&mut self, transcript: &str) -> Result<(), String>;
     fn pass(&mut self, time: Duration) -> Result<(), String>;
@@ -85,6 +88,8 @@ fn play(game: &mut dyn TestGame, given: &mut Arguments) -> Answer {
         "game:run" => game.run(player(given)?, given.string()?)?.into(),
         "game:read" => game.read(player(given)?)?.into(),
         "game:prompt" => game.prompt(player(given)?)?.into(),
+        "game:view" => from_json(game.view(player(given)?, given.string()?)?),
+        "game:drop_link" => game.drop_link(player(given)?)?.into(),
         "game:admin" => game.admin(given.string()?)?.into(),
         "game:check" => game.check(given.string()?)?.into(),
         "game:pass" => match Duration::from_micros(given.micros()?) {
@@ -96,6 +101,19 @@ fn play(game: &mut dyn TestGame, given: &mut Arguments) -> Answer {
         other => return Err(Failure::Fatal(format!("the host has no `{other}`"))),
     };
     given.end().map(|()| answer)
+}
+
+fn from_json(json: Json) -> Plain {
+    match json {
+        Json::Null => Plain::Nil,
+        Json::Bool(flag) => flag.into(),
+        Json::Number(number) => number.as_f64().into(),
+        Json::String(text) => text.into(),
+        Json::Array(items) => Plain::list(items.into_iter().map(from_json)),
+        Json::Object(fields) => {
+            Plain::Table(fields.into_iter().map(|(k, v)| (k.into(), from_json(v))).collect())
+        }
+    }
 }
 
 /// Runs `work` as if it were a callback of the pack. An error undoes it.

@@ -34,8 +34,12 @@ impl Run<'_> {
         let can_cancel = event.is_some_and(|it| it.kind == Kind::Event { cancellable: true });
         let (who, about) =
             (who(self.registry, self.trees, tree), (rest.first().map(entity), can_cancel));
-        let (altered, is_cancelled) =
-            script.run(&mut self.game, who, (record, given), about, self.script_trial.as_mut())?;
+        let outcome =
+            script.run(&mut self.game, who, (record, given), about, self.script_trial.as_mut());
+        if let (Err(Halt::Fault(message)), actor) = (&outcome, self.game.actor()) {
+            self.game.explain_fault(actor, &tree.key, message);
+        }
+        let (altered, is_cancelled) = outcome?;
         let changes =
             altered.into_iter().enumerate().filter(|(at, it)| event.is_some() && *it != given[*at]);
         let changes: Vec<(usize, Value)> = changes.collect();
@@ -54,6 +58,7 @@ pub fn resume(
 ) -> Found {
     let (tree, mut resumption) = (&trees[index], postcard::from_bytes::<Resumption>(input)?);
     let mut game = CheckedGame::new(game, resumption.permit.take());
+    let actor = resumption.suspended.actor.filter(|_| !resumption.suspended.is_private);
     let outcome = game.enter(registry.data_callback(index), &[]).and_then(|entered| {
         let outcome =
             Script::resume(tree.script.as_ref(), &mut game, who(registry, trees, tree), resumption);
@@ -62,9 +67,12 @@ pub fn resume(
     match outcome {
         Ok(()) => Ok(true),
         Err(Halt::Refused(words)) => Err(Stop::Refusal(words)),
-        Err(Halt::Fault(message)) => Err(Stop::Fault(message)),
+        Err(Halt::Fault(message)) => {
+            game.explain_fault(actor, &tree.key, &message);
+            Err(Stop::Fault(message))
+        }
         Err(Halt::Denied(why)) => {
-            game.explain_denial(&tree.key, &why);
+            game.explain_denial(actor, ("script", &tree.key), &why);
             Err(Stop::Refusal(Default::default()))
         }
         Err(Halt::Fail | Halt::PastBudget(_)) => Err(Stop::Refusal(Default::default())),

@@ -206,6 +206,25 @@ fn a_mistake_in_a_file_names_its_line_and_a_waiting_script_holds_no_change() {
 }
 
 #[test]
+fn a_builder_hears_what_stops_their_script_and_a_trial_has_its_packs_types() {
+    let script = |body: &str| {
+        bare_mill().data("trap.luau", &format!("{HEADER}-- authority = \"mill\"\n{body}"))
+    };
+    let (mut game, _, bob) = start(&script("error('oops')"));
+    says(
+        &mut game,
+        bob,
+        &[("pull", "fault in the script mill:trap: oops (packs/mill/data/trap.luau:4)")],
+    );
+    game.swap(&script("wait(1) world:set(event.actor, 'Gold')")).unwrap();
+    game.run(bob, "pull");
+    game.tick_after(Duration::from_secs(1));
+    assert_has(game.read(bob), &["the script mill:trap has only the authority of mill"]);
+    game.swap(&script("print(world:key('lever'))")).unwrap();
+    says(&mut game, bob, &[("@script open trap", "live"), ("@script try", "gave \"mill:lever\"")]);
+}
+
+#[test]
 fn a_builder_cannot_try_an_owners_tree_whose_subtree_reads_a_private_value() {
     let peek = "-- params = { who = \"entity\" }\nworld:tell(event.who, `{world:has(event.who, 'Secret')}`)";
     let tree = "[tree.spy]\non = 'Pulled.thing'\nfor = 'lever'\n\

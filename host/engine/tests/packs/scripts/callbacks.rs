@@ -193,6 +193,7 @@ fn a_slip_in_registration_is_refused_with_its_line() {
             "the default of `A`: field `n` must be at least 2",
         ),
         ("pack.component('A', { n = {} })".into(), "the field `n`: a list needs its type"),
+        ("pack.component('A', { n = 'Integer' })".into(), "the field `n`: `Integer` is no type"),
         ("pack.component('A') pack.event('A')".into(), "the pack has a type `A` already"),
         (
             format!("pack.component('A') pack.migrate('A', 1, {{}}, {f})"),

@@ -94,11 +94,17 @@ fn a_failure_after_a_wait_undoes_only_what_followed_it() {
 
 #[test]
 fn a_waiting_script_ends_and_is_reported_after_a_rollback_or_a_new_version_of_its_type() {
-    let bodies = ["world:get(me, 'Count') wait(1) return 'on'", "wait(1) world:set(me, 'Count')"];
+    let bodies = [
+        "world:get(me, 'Count') wait(1) return 'on'",
+        "wait(1) world:set(me, 'Count')",
+        "ask(me, '?')",
+    ];
     let (mut game, ann) = playing(&[&scripts(&commands(COUNT, &bodies))]);
     game.swap(&scripts(&(commands(COUNT, &bodies) + " -- second"))).unwrap();
     game.run(ann, "c0");
+    game.run(ann, "c2");
     game.admin("@rollback p").unwrap();
+    assert_has(game.run(ann, "c0"), &["question"]);
     game.notices();
     assert_has(after(&mut game, 1, ann), &["Sorry"]);
     assert_has(
