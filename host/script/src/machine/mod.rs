@@ -88,6 +88,9 @@ pub struct Ended {
     pub steps: u64,
 }
 
+/// A program's bytecode, and its files' functions by number and by path.
+type Loaded = (Weak<[Vec<u8>]>, Table);
+
 struct Machine {
     lua: Lua,
     world: Table,
@@ -98,8 +101,8 @@ struct Machine {
     /// From the prelude.
     load: Function,
     end_loading: Function,
-    /// By the address of a program's bytecode: its files' functions, by number and by path.
-    loaded: RefCell<HashMap<usize, (Weak<[Vec<u8>]>, Table)>>,
+    /// By the address of a program's bytecode.
+    loaded: RefCell<HashMap<usize, Loaded>>,
     /// The globals that the file which is being loaded names, and that there are not.
     unknown: RefCell<Option<Vec<String>>>,
     /// What was in use after the last collection.
