@@ -78,7 +78,7 @@ fn a_stock_pack_is_added_with_what_it_needs() {
     let (_dir, game) = bare_game();
     let carried = game.read("Cargo.lock");
     game.ok("cargo tree --offline; mudhost new gods --data");
-    assert_says(&game.fails(&format!("{UPGRADE} --add bnak")), "it has auction, bank,");
+    assert_says(&game.fails(&format!("{UPGRADE} --add bnak")), "it has angling, auction, bank,");
     assert_says(&game.fails(&format!("{UPGRADE} --add gods")), "have its name: packs/gods");
 
     // It builds on the types of classic-rpg, but runs without it.
