@@ -80,6 +80,12 @@ impl DelayedCall {
     }
 }
 
+/// A stored call with another callee, if it has `from`.
+pub fn redirected(row: &[u8], from: &str, to: &str) -> Option<Vec<u8>> {
+    let call = postcard::from_bytes::<DelayedCall>(row).ok().filter(|it| it.callee == from)?;
+    Some(stored(&DelayedCall { callee: to.into(), ..call }, permit_in(row).as_ref()))
+}
+
 pub fn suspended_in(row: &[u8]) -> Option<Suspended> {
     postcard::from_bytes::<DelayedCall>(row).ok()?.suspended()
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use mudhost_link::CallbackId;
 use mudhost_model::{
     Permit,
-    delayed::{DelayedCall, permit_in, stored},
+    delayed::{DelayedCall, permit_in, redirected, stored},
 };
 use mudhost_pack_api::{Stop, abi::due::Due};
+use mudhost_world::RowKey;
 
 use crate::{Game, LoadedRegistry, timers::SET_ASIDE};
 
@@ -59,13 +60,20 @@ impl Game {
         records.filter_map(|(key, row)| Some((key.to_vec(), postcard::from_bytes(row).ok()?)))
     }
 
+    /// Also the scripts that wait for an answer.
     pub fn redirect_delayed_calls(&mut self, from: &str, to: &str) {
-        for (key, call) in
-            self.delayed_calls().filter(|(_, it)| it.callee == from).collect::<Vec<_>>()
-        {
-            let permit = self.world.record(self.stores.later, &key).and_then(permit_in);
-            let row = stored(&DelayedCall { callee: to.into(), ..call }, permit.as_ref());
-            self.world.put_record(self.stores.later, &key, &row);
+        for store in [self.stores.later, self.stores.asking] {
+            let mut rows = Vec::new();
+            self.world.for_each_row(store, |key, row| {
+                rows.extend(redirected(row, from, to).map(|it| (key, it)))
+            });
+            for (key, row) in rows {
+                match key {
+                    RowKey::Key(key) => _ = self.world.put_record(store, &key, &row),
+                    RowKey::Entity(player) => _ = self.world.set(store, player, &row),
+                    RowKey::Link { .. } => {}
+                }
+            }
         }
     }
 

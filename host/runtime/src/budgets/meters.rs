@@ -129,7 +129,7 @@ impl Game {
     /// For a builder's script that has passed a limit.
     pub fn exhaust_budget(&mut self, why: &str) {
         if let Some(running) = self.turn.meters.running {
-            let why = format!("a run that was stopped, as {why}");
+            let why = format!("a script that ran away: {why}");
             self.turn.meters.all[running].runaway = Some(why.clone());
             self.turn.abort_reason = Some(why);
             self.spend(u32::MAX.into());

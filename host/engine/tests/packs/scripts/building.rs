@@ -203,6 +203,13 @@ fn a_mistake_in_a_file_names_its_line_and_a_waiting_script_holds_no_change() {
     game.swap(&bare_mill().data("mill.toml", "[entity.other]")).unwrap();
     game.tick_after(Duration::from_secs(1));
     assert_eq!(game.read(ann), "");
+
+    let script = "world:tell(event.actor, ask(event.actor, '?') .. '!')";
+    game.swap(&bare_mill().data("c.luau", &format!("{HEADER}{script}"))).unwrap();
+    game.run(ann, "pull");
+    game.swap(&bare_mill().data("d.luau", &format!("{HEADER}-- renamed_from = 'c'\n{script}")))
+        .unwrap();
+    assert_eq!(game.run(ann, "so"), "so!");
 }
 
 #[test]
