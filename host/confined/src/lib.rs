@@ -128,8 +128,9 @@ impl<'g> CheckedGame<'g> {
         self.game.roll_back(mark);
     }
 
-    pub fn draw(&mut self, stream: &str) -> u128 {
-        self.game.draw(stream)
+    /// A random number from 0 up to, but not including, 1.
+    pub fn fraction(&mut self, stream: &str) -> f64 {
+        (self.game.draw(stream) as u64 >> 11) as f64 / (1u64 << 53) as f64
     }
 
     pub fn tell_actor(&mut self, text: Text) {

@@ -69,7 +69,7 @@ impl Game {
             });
             for (key, row) in rows {
                 match key {
-                    RowKey::Key(key) => _ = self.world.put_record(store, &key, &row),
+                    RowKey::Key(key) => self.world.put_record(store, &key, &row),
                     RowKey::Entity(player) => _ = self.world.set(store, player, &row),
                     RowKey::Link { .. } => {}
                 }

@@ -125,18 +125,13 @@ pub const BUILTINS: &[Builtin] = &[
     leaf("start_cooldown", "Starts a cooldown.", &[WHO, COOLDOWN, ("seconds", "seconds", "Its length.")], |game, _, v| {
         done(game.start_cooldown(entity(&v[0]), text(&v[1]), (number(&v[2]) * 1e6) as u64))
     }).changing(),
-    leaf("chance", "Succeeds by luck.", &[("percent", "number", "How likely, from 0 to 100.")], |game, tree, v| holds(fraction(game, tree) * 100.0 < number(&v[0]))),
+    leaf("chance", "Succeeds by luck.", &[("percent", "number", "How likely, from 0 to 100.")], |game, tree, v| holds(game.fraction(tree) * 100.0 < number(&v[0]))),
     leaf("roll", "Picks a whole number.", &[("from", "whole number", "The lowest."), ("to", "whole number", "The highest.")], |game, tree, v| {
         let (from, to) = (number(&v[0]), number(&v[1]));
         holds(from <= to)?;
-        Ok(Some(Value::Int((from + fraction(game, tree) * (to - from + 1.0)).floor().min(to) as i128)))
+        Ok(Some(Value::Int((from + game.fraction(tree) * (to - from + 1.0)).floor().min(to) as i128)))
     }).giving(("result", "whole number", "The number.")),
 ];
-
-/// From 0 up to, but not including, 1.
-pub fn fraction(game: &mut CheckedGame, tree: &str) -> f64 {
-    (game.draw(tree) as u64 >> 11) as f64 / (1u64 << 53) as f64
-}
 
 fn holds(condition: bool) -> Result<Option<Value>, Halt> {
     if condition { Ok(None) } else { Err(Halt::Fail) }

@@ -11,7 +11,7 @@ use mudhost_runtime::{DelayedCall, Game};
 use mudhost_schema::{Encoding, Value};
 
 use super::{
-    Action, Halt, Leaf, Step, Tree, Trees, Variable, builtins,
+    Action, Halt, Leaf, Step, Tree, Trees, Variable,
     evaluate::{entity, text},
     expression::Expression,
     types,
@@ -242,8 +242,7 @@ impl<'a> Run<'a> {
                 )?;
             }
             Action::Random(steps) => {
-                let chosen =
-                    builtins::fraction(&mut self.game, &self.tree.key) * steps.len() as f64;
+                let chosen = self.game.fraction(&self.tree.key) * steps.len() as f64;
                 self.step(steps.get(chosen as usize).ok_or(Halt::Fail)?)?;
             }
             Action::Not(steps) => succeeds(!self.test(steps, false)?)?,

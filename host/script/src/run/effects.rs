@@ -247,7 +247,7 @@ impl Run<'_, '_> {
 
     /// As Luau's own, but from the world's dice.
     fn random(&mut self, given: &mut Arguments) -> Answer {
-        let fraction = (self.game.draw(self.who.key) as u64 >> 11) as f64 / (1u64 << 53) as f64;
+        let fraction = self.game.fraction(self.who.key);
         let bound = |given: &mut Arguments| {
             given.take("a number", |it| match it {
                 Plain::Number(number) if number.is_finite() => Some(number.trunc()),
