@@ -19,6 +19,7 @@ mod migration;
 mod nodes;
 mod places;
 mod players;
+mod preferences;
 mod social;
 mod triggers;
 mod views;
@@ -35,6 +36,7 @@ fn register(pack: &mut Pack) {
     social::register_rarer(pack);
     building::register(pack);
     players::register(pack);
+    preferences::register(pack);
     language::register(pack);
     nodes::register(pack);
     calendar::register(pack);

@@ -2,6 +2,7 @@
 
 pub mod effects;
 mod health;
+pub mod postures;
 mod rating;
 mod regeneration;
 pub mod score;
@@ -16,4 +17,5 @@ pub fn register(pack: &mut Pack) {
     effects::register(pack);
     rating::register(pack);
     score::register(pack);
+    postures::register(pack);
 }
