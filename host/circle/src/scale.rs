@@ -26,8 +26,8 @@ pub fn fighter(mob: &Mob) -> Fighter {
     let old = f64::from(mob.level.clamp(1, 150));
     let level = (old * 2.0 / 3.0).ceil();
     let apart = |own: f64, usual: f64, most| (own.max(0.0) / usual).sqrt().clamp(0.5, most);
-    let health = (10.0 * level + 2.0) * apart(mob.hit_points, 10.0 * old + 5.0, 4.0);
-    let blow = (level + 1.0) * apart(mob.damage, 1.5 + old * old / 48.0, 2.0);
+    let health = (10.0 * level + 2.0) * apart(mob.hit_points.mean(), 10.0 * old + 5.0, 4.0);
+    let blow = (level + 1.0) * apart(mob.damage.mean(), 1.5 + old * old / 48.0, 2.0);
     Fighter {
         level: level as i32,
         health: health.round() as i32,

@@ -1,4 +1,5 @@
-//! A world as its files give it. Texts are raw, and numbers are in Circle's units.
+//! A world as its files give it. Texts are raw. Whatever the dialect, flags, types, sectors,
+//! directions and spells have tbaMUD's numbers, and the rest is in its units.
 
 use std::collections::BTreeMap;
 
@@ -69,6 +70,8 @@ pub struct World {
     pub objects: BTreeMap<Vnum, Object>,
     pub shops: BTreeMap<Vnum, Shop>,
     pub scripts: BTreeMap<Vnum, Script>,
+    pub guild_doors: Vec<GuildDoor>,
+    pub boards: Vec<Board>,
 }
 
 impl World {
@@ -95,6 +98,10 @@ pub struct Zone {
     pub name: String,
     pub builders: String,
     pub bottom: Vnum,
+    /// `a` closed, `b` no immortals, `c` quest, `d` grid, `e` no building, `f` no astral, `g` map.
+    pub flags: u64,
+    pub min_level: Option<i32>,
+    pub max_level: Option<i32>,
     /// In minutes. `None` if it never resets.
     pub lifespan: Option<i32>,
     pub resets: Vec<Reset>,
@@ -111,6 +118,46 @@ pub struct Reset {
 /// Keywords, and what is seen by looking at them.
 pub type Extra = (String, String);
 
+/// The C function that gave something its behaviour, by its name in CircleMUD: `guild`,
+/// `guild_guard`, `cityguard`, `magic_user`, `snake`, `thief`, `fido`, `janitor`, `mayor`, `puff`,
+/// `postmaster`, `receptionist`, `cryogenicist`, `bank`, `gen_board`, `pet_shops` or `dump`.
+/// Any other name is the game's own, or ROM's without its `spec_`, such as `breath_fire`.
+pub type Special = Option<String>;
+
+/// An exit that a `guild_guard` in its room keeps for one class.
+pub struct GuildDoor {
+    /// Such as `magic_user` or `thief`. With none, nobody passes.
+    pub class: Option<String>,
+    pub room: Vnum,
+    pub direction: usize,
+}
+
+/// An object whose special procedure is `gen_board`.
+pub struct Board {
+    pub object: Vnum,
+    /// Whether only immortals may read it.
+    pub staff_reads: bool,
+    /// Whether only immortals may write on it.
+    pub staff_writes: bool,
+    /// Its messages, by their path in `lib`, such as `etc/board.mortal`.
+    pub file: String,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Dice {
+    pub count: i32,
+    pub sides: i32,
+    pub bonus: i32,
+}
+
+impl Dice {
+    pub fn mean(self) -> f64 {
+        let [count, sides, bonus] = [self.count, self.sides, self.bonus].map(f64::from);
+        if sides < 1.0 { bonus } else { count * (sides + 1.0) / 2.0 + bonus }
+    }
+}
+
+#[derive(Default)]
 pub struct Room {
     pub name: String,
     pub text: String,
@@ -120,6 +167,7 @@ pub struct Room {
     pub exits: BTreeMap<usize, Exit>,
     pub extras: Vec<Extra>,
     pub scripts: Vec<Vnum>,
+    pub special: Special,
 }
 
 pub struct Exit {
@@ -137,7 +185,7 @@ pub struct Door {
 }
 
 /// What creatures and objects are called.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Names {
     pub keywords: String,
     pub name: String,
@@ -146,23 +194,35 @@ pub struct Names {
     pub text: String,
 }
 
+#[derive(Default)]
 pub struct Mob {
     pub names: Names,
     pub flags: u64,
     /// As tbaMUD numbers them, which is one above CircleMUD.
     pub affects: u64,
+    /// From -1000 to 1000.
+    pub alignment: i32,
     pub level: i32,
     pub thac0: i32,
     pub armor_class: i32,
-    /// The mean of its dice.
-    pub hit_points: f64,
-    pub damage: f64,
+    pub hit_points: Dice,
+    pub damage: Dice,
     pub gold: i32,
+    pub experience: i32,
+    /// As it loads: 4 is asleep, 5 resting, 6 sitting and 8 standing.
+    pub position: i32,
+    /// What it goes back to.
+    pub default_position: i32,
+    /// Those that the file gives, of `str`, `stradd`, `int`, `wis`, `dex`, `con`, `cha`, and
+    /// `saving_` with `para`, `rod`, `petri`, `breath` or `spell`.
+    pub abilities: BTreeMap<&'static str, i32>,
     pub sex: i32,
     pub attack: i32,
     pub scripts: Vec<Vnum>,
+    pub special: Special,
 }
 
+#[derive(Default)]
 pub struct Object {
     pub names: Names,
     /// One of [`OBJECT_TYPES`].
@@ -173,24 +233,43 @@ pub struct Object {
     pub values: [i32; 4],
     pub weight: i32,
     pub cost: i32,
+    /// For a day.
+    pub rent: i32,
     pub level: i32,
+    /// In hours. With 0 it has none.
+    pub timer: i32,
     /// What it changes in its wearer, and by how much.
     pub applies: Vec<[i32; 2]>,
     pub extras: Vec<Extra>,
     pub scripts: Vec<Vnum>,
+    pub special: Special,
 }
 
+#[derive(Default)]
 pub struct Shop {
     pub sells: Vec<Vnum>,
     pub charges: f64,
     pub pays: f64,
     pub buys: Vec<&'static str>,
-    /// It buys only things with certain keywords.
-    pub is_choosy: bool,
-    pub fights: bool,
+    /// For those of `buys` that have one, what a thing's keywords must match, such as
+    /// `sword & (long | ^short)`.
+    pub keywords: Vec<(&'static str, String)>,
+    /// The keeper lacks it, the customer lacks it, it is not bought here, the keeper cannot pay,
+    /// the customer cannot pay, it is sold, it is bought. `%s` is the customer and `%d` the price.
+    /// An empty one was not given.
+    pub messages: [String; 7],
+    /// To a customer who cannot pay: 0 pukes, 1 smokes, and any other does nothing.
+    pub temper: i32,
+    /// `a` fights, `b` banks its money, `c` has no end of money.
+    pub flags: u64,
     pub keeper: Option<Vnum>,
-    pub turns_some_away: bool,
-    pub closes: bool,
+    /// `a` the good, `b` the evil, `c` the neutral, `d` magic users, `e` clerics, `f` thieves,
+    /// `g` warriors.
+    pub refuses: u64,
+    /// Where the keeper trades. With none, anywhere.
+    pub rooms: Vec<Vnum>,
+    /// The first and the last hour of two openings.
+    pub hours: [[i32; 2]; 2],
 }
 
 pub struct Script {

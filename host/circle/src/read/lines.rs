@@ -6,7 +6,7 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use crate::{
     Error,
-    world::{Vnum, bit},
+    world::{Dice, Vnum, bit},
 };
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -131,12 +131,12 @@ pub fn flags(word: &str) -> u64 {
     }
 }
 
-/// The mean of such as `2d6+3`.
-pub fn dice(word: &str) -> Option<f64> {
+/// Such as `2d6+3`.
+pub fn dice(word: &str) -> Option<Dice> {
     let (count, rest) = word.split_once(['d', 'D'])?;
     let bonus = rest.find(['+', '-']).map_or("0", |at| rest[at..].trim_start_matches('+'));
-    let [count, sides, bonus] = numbers(&[count, rest, bonus])?.map(f64::from);
-    Some(if sides < 1.0 { bonus } else { count * (sides + 1.0) / 2.0 + bonus })
+    let [count, sides, bonus] = numbers(&[count, rest, bonus])?;
+    Some(Dice { count, sides, bonus })
 }
 
 /// UTF-8 where a line is that, and otherwise Windows-1252, which has all of Latin-1's letters.

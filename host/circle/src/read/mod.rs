@@ -33,6 +33,7 @@ pub fn world(source: &Path, report: &mut Report) -> Result<World> {
         objects: all(root, "obj", report, |it| each(it, records::object))?,
         shops: all(root, "shp", report, shops::file)?,
         scripts: all(root, "trg", report, |it| each(it, records::script))?,
+        ..World::default()
     })
 }
 

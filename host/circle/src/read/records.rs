@@ -6,6 +6,21 @@ use crate::world::{
     Zone, vnum,
 };
 
+const ABILITIES: [&str; 12] = [
+    "str",
+    "stradd",
+    "int",
+    "wis",
+    "dex",
+    "con",
+    "cha",
+    "saving_para",
+    "saving_rod",
+    "saving_petri",
+    "saving_breath",
+    "saving_spell",
+];
+
 pub fn zone(lines: &mut Lines, own: Vnum) -> Result<Zone> {
     const HEADER: &str = "the zone's first and last room, lifespan and reset mode";
     let title = |line: &str| line.split('~').next().unwrap_or_default().to_string();
@@ -34,7 +49,17 @@ pub fn zone(lines: &mut Lines, own: Vnum) -> Result<Zone> {
         let [depends, args @ ..] = all.ok_or_else(|| lines.expected(WHAT))?;
         resets.push(Reset { line: lines.read, command, depends: depends != 0, args });
     }
-    Ok(Zone { name, builders, bottom, lifespan: (mode != 0).then_some(lifespan), resets })
+    let level = |at: usize| words.get(at).and_then(|it| number(it)).filter(|&it| it > 0);
+    Ok(Zone {
+        name,
+        builders,
+        bottom,
+        flags: words.get(4).map_or(0, |it| flags(it)),
+        min_level: level(8),
+        max_level: level(9),
+        lifespan: (mode != 0).then_some(lifespan),
+        resets,
+    })
 }
 
 pub fn room(lines: &mut Lines, _: Vnum) -> Result<Room> {
@@ -62,7 +87,17 @@ pub fn room(lines: &mut Lines, _: Vnum) -> Result<Room> {
             }
         }
     }
-    Ok(Room { name, text, flags, sector, is_tba, exits, extras, scripts: scripts(lines)? })
+    Ok(Room {
+        name,
+        text,
+        flags,
+        sector,
+        is_tba,
+        exits,
+        extras,
+        scripts: scripts(lines)?,
+        special: None,
+    })
 }
 
 fn exit(lines: &mut Lines, is_tba: bool) -> Result<Exit> {
@@ -106,9 +141,11 @@ pub fn mob(lines: &mut Lines, _: Vnum) -> Result<Mob> {
     const FIGHT: &str = "level, THAC0, armor class and two dice, as in `3 18 7 2d6+10 1d4+0`";
     const ABILITY: &str = "an ability such as `Str: 18`, or the closing `E`";
     let names = names(lines)?;
-    let (flags, affects, form) = match lines.words(HEADER)?[..] {
-        [bits, affects, _, form] => (flags(bits), flags(affects) << 1, form),
-        [bits, _, _, _, affects, _, _, _, _, form] => (flags(bits), flags(affects), form),
+    let (flags, affects, alignment, form) = match lines.words(HEADER)?[..] {
+        [bits, affects, alignment, form] => (flags(bits), flags(affects) << 1, alignment, form),
+        [bits, _, _, _, affects, _, _, _, alignment, form] => {
+            (flags(bits), flags(affects), alignment, form)
+        }
         _ => return Err(lines.expected(HEADER)),
     };
     if !matches!(form, "S" | "s" | "E" | "e") {
@@ -118,9 +155,9 @@ pub fn mob(lines: &mut Lines, _: Vnum) -> Result<Mob> {
     let fight = || Some((numbers(&words)?, dice(words.get(3)?)?, dice(words.get(4)?)?));
     let ([level, thac0, armor_class], hit_points, damage) =
         fight().ok_or_else(|| lines.expected(FIGHT))?;
-    let [gold, _] = lines.numbers("gold and experience")?;
-    let [_, _, sex] = lines.numbers("two positions and a sex")?;
-    let mut attack = 0;
+    let [gold, experience] = lines.numbers("gold and experience")?;
+    let [position, default_position, sex] = lines.numbers("two positions and a sex")?;
+    let (mut attack, mut abilities) = (0, std::collections::BTreeMap::new());
     while form.eq_ignore_ascii_case("E") {
         let line = lines.line(ABILITY)?;
         match line.split_once(':') {
@@ -128,6 +165,11 @@ pub fn mob(lines: &mut Lines, _: Vnum) -> Result<Mob> {
             _ if line.starts_with(['#', '$']) => return Err(lines.expected(ABILITY)),
             Some((name, value)) if name.eq_ignore_ascii_case("BareHandAttack") => {
                 attack = number(value.trim()).unwrap_or(0);
+            }
+            Some((name, value)) => {
+                let known =
+                    ABILITIES.iter().find(|it| it.replace('_', "").eq_ignore_ascii_case(name));
+                abilities.extend(known.copied().zip(number(value.trim())));
             }
             _ => {}
         }
@@ -143,6 +185,12 @@ pub fn mob(lines: &mut Lines, _: Vnum) -> Result<Mob> {
         hit_points,
         damage,
         gold,
+        experience,
+        position,
+        default_position,
+        abilities,
+        special: None,
+        alignment: number(alignment).unwrap_or(0),
         sex,
         attack,
         scripts,
@@ -165,7 +213,7 @@ pub fn object(lines: &mut Lines, _: Vnum) -> Result<Object> {
     let kind = OBJECT_TYPES.get(kind as usize).unwrap_or(&OBJECT_TYPES[0]);
     let values = lines.numbers("the object's four values")?;
     let words = lines.words(MEASURES)?;
-    let [weight, cost, _] = numbers(&words).ok_or_else(|| lines.expected(MEASURES))?;
+    let [weight, cost, rent] = numbers(&words).ok_or_else(|| lines.expected(MEASURES))?;
     let level = words.get(3).and_then(|it| number(it)).unwrap_or(0);
     let (mut applies, mut extras, mut attached) = (Vec::new(), Vec::new(), scripts(lines)?);
     while lines.peek().is_some_and(|line| !line.starts_with(['#', '$'])) {
@@ -186,6 +234,9 @@ pub fn object(lines: &mut Lines, _: Vnum) -> Result<Object> {
         values,
         weight,
         cost,
+        rent,
+        timer: words.get(4).and_then(|it| number(it)).unwrap_or(0),
+        special: None,
         level,
         applies,
         extras,

@@ -5,7 +5,6 @@ use crate::world::{OBJECT_TYPES, Shop, Vnum, vnum};
 
 /// Before version 3, the lists of goods and of types had this many lines, and no end mark.
 const OLD_LIST: usize = 5;
-const MESSAGES: usize = 7;
 
 pub fn file(lines: &mut Lines) -> Result<Vec<(Vnum, Shop)>> {
     let has_heading = lines.peek().is_some_and(|line| !line.starts_with(['#', '$']));
@@ -23,24 +22,30 @@ fn shop(lines: &mut Lines, is_v3: bool) -> Result<Shop> {
     let sells = list(lines, length(OLD_LIST), "an object's number", numbered)?;
     let (charges, pays) = (rate(lines)?, rate(lines)?);
     let types = list(lines, length(OLD_LIST), "a type of object", bought)?;
-    (0..MESSAGES).try_for_each(|_| lines.string("the keeper's message").map(drop))?;
-    lines.numbers::<1>("the keeper's temper")?;
-    let fights = flags(lines.line("the shop's flags")?) & 1 != 0;
+    let mut messages = <[String; 7]>::default();
+    for message in &mut messages {
+        *message = lines.string("the keeper's message")?;
+    }
+    let [temper] = lines.numbers::<1>("the keeper's temper")?;
+    let bits = flags(lines.line("the shop's flags")?);
     let [keeper] = lines.numbers("the keeper's number")?;
-    let turns_some_away = flags(lines.line("whom the shop turns away")?) != 0;
-    list(lines, length(1), "a room's number", numbered)?;
+    let refuses = flags(lines.line("whom the shop turns away")?);
+    let rooms = list(lines, length(1), "a room's number", numbered)?;
     let mut hour = || lines.numbers("an hour of opening or closing").map(|[hour]| hour);
-    let [opens, closes, ..] = [hour()?, hour()?, hour()?, hour()?];
+    let hours = [[hour()?, hour()?], [hour()?, hour()?]];
     Ok(Shop {
         sells,
         charges,
         pays,
         buys: types.iter().map(|it| it.0).collect(),
-        is_choosy: types.iter().any(|it| it.1),
-        fights,
+        keywords: types.into_iter().filter(|it| !it.1.is_empty()).collect(),
+        messages,
+        temper,
+        flags: bits,
         keeper: vnum(keeper),
-        turns_some_away,
-        closes: opens > 0 || closes < 23,
+        refuses,
+        rooms,
+        hours,
     })
 }
 
@@ -68,8 +73,8 @@ fn rate(lines: &mut Lines) -> Result<f64> {
     rate.filter(|it| it.is_finite()).ok_or_else(|| lines.expected(WHAT))
 }
 
-/// A type, by its number or its name, and whether keywords follow it.
-fn bought(line: &str) -> Option<(&'static str, bool)> {
+/// A type, by its number or its name, and the keywords that follow it.
+fn bought(line: &str) -> Option<(&'static str, String)> {
     let line = line.split(';').next()?.to_lowercase();
     let line =
         (line.replace("liq container", "liquid-container")).replace("fire weapon", "furniture");
@@ -80,5 +85,5 @@ fn bought(line: &str) -> Option<(&'static str, bool)> {
         ),
         None => OBJECT_TYPES.iter().find_map(|&it| Some((it, line.strip_prefix(it)?)))?,
     };
-    Some((kind, !rest.trim().is_empty()))
+    Some((kind, rest.trim().into()))
 }

@@ -27,8 +27,8 @@ impl Writer<'_> {
     pub fn creature(&mut self, number: Vnum, mob: &Mob) {
         let (key, fighter) = (format!("mob-{number}"), scale::fighter(mob));
         let shop = self.shop_of.get(&number).copied();
-        let is_peaceful =
-            mob.flags & NO_KILL != 0 || shop.is_some_and(|it| !self.world.shops[&it].fights);
+        let is_peaceful = mob.flags & NO_KILL != 0
+            || shop.is_some_and(|it| self.world.shops[&it].flags & bit('a') == 0);
         let wanders = mob.flags & SENTINEL == 0 && shop.is_none();
         let mut templates = vec![if wanders { "wanderer" } else { "creature" }.to_string()];
         templates.extend((mob.affects & SANCTUARY != 0).then(|| "in-sanctuary".into()));
@@ -103,9 +103,9 @@ impl Writer<'_> {
                 (charges, pays) != (shop.charges, shop.pays),
                 "shop rates that gave endless profit; limited",
             ),
-            (shop.closes, "shop rule: opening hours"),
-            (shop.turns_some_away, "shop rule: refuses some classes or alignments"),
-            (shop.is_choosy, "shop rule: buys by keyword"),
+            (shop.hours[0][0] > 0 || shop.hours[0][1] < 23, "shop rule: opening hours"),
+            (shop.refuses != 0, "shop rule: refuses some classes or alignments"),
+            (!shop.keywords.is_empty(), "shop rule: buys by keyword"),
         ] {
             if applies {
                 self.report.note(what, &key);
