@@ -36,12 +36,12 @@ impl Vnum {
 }
 
 /// The owner of an imported character has logged in for the first time, and the character has its
-/// level and its things. Other packs copy what the record holds for them.
+/// level and its things. Other packs keep what is theirs.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(yields)]
 pub struct CharacterImported {
     /// The character.
     pub player: Entity,
-    /// The entity that the importer wrote for it.
-    pub record: Entity,
+    /// What DG scripts kept on it: each one's name, context and value, the newest last.
+    pub variables: Vec<(String, i64, String)>,
 }
