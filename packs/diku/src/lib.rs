@@ -1,0 +1,10 @@
+//! The rules that worlds from the Diku family of servers assume, beyond those of `classic-rpg`.
+
+use mudhost_pack_api::prelude::*;
+
+fn register(pack: &mut Pack) {
+    pack.event::<mudhost_diku_types::Casting>();
+    pack.event::<mudhost_diku_types::CharacterImported>();
+}
+
+export_pack!(register);
