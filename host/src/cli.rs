@@ -185,18 +185,49 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum ImportCommand {
-    /// Convert a CircleMUD 3.1 or tbaMUD world
-    Circle {
-        /// The old game's lib/world folder
-        #[arg(value_name = "SRC")]
-        source: PathBuf,
-        /// The new pack: lower-case letters, digits and hyphens
-        #[arg(long)]
-        name: String,
-        /// The room in which visitors arrive [default: 3001, or the first that an exit leads to]
-        #[arg(long, value_name = "VNUM")]
-        start: Option<u32>,
-    },
+    /// Convert a CircleMUD, tbaMUD or DikuMUD game
+    Circle(ImportArguments),
+    /// Convert the areas of ROM 2.4 or Merc
+    Rom(ImportArguments),
+    #[command(external_subcommand)]
+    Other(Vec<String>),
+}
+
+#[derive(Args)]
+pub struct ImportArguments {
+    /// The old game's folder, or its lib, lib/world or area folder
+    #[arg(value_name = "SRC")]
+    pub source: PathBuf,
+    /// The pack: lower-case letters, digits and hyphens
+    #[arg(long)]
+    pub name: String,
+    /// The room in which visitors arrive [default: 3001, or the first that an exit leads to]
+    #[arg(long, value_name = "VNUM")]
+    pub start: Option<u32>,
+    /// Rewrite a pack that was imported before, under the same keys
+    #[arg(long)]
+    pub replace: bool,
+    /// Replace even files that have been edited, and keep those in replaced/
+    #[arg(long, requires = "replace")]
+    pub force: bool,
+    /// Turn on the packs that it needs, and compile nothing
+    #[arg(long)]
+    pub no_build: bool,
+    /// That of the old files, such as koi8-r [default: UTF-8, or else Windows-1252]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<mudhost_circle::Encoding>,
+    /// The characters that begin colour codes, such as '&', or '' for none [default: as found]
+    #[arg(long, value_name = "MARKS")]
+    pub color_marks: Option<String>,
+    /// What a zone command's further number is the chance of: loads, fails or none
+    #[arg(long, value_name = "WHICH")]
+    pub load_chance: Option<mudhost_circle::LoadChance>,
+    /// What a flag or a number means, such as creature:s=NOKILL or exit:6=NORTHEAST
+    #[arg(long, value_name = "SET:OLD=NAME")]
+    pub meaning: Vec<mudhost_circle::Meaning>,
+    /// The folder with the old server's structs.h and spec_assign.c [default: src, beside lib]
+    #[arg(long, value_name = "DIR")]
+    pub server_source: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

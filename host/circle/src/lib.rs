@@ -1,24 +1,34 @@
-//! Converts a CircleMUD 3.1 or tbaMUD world to a data pack on `classic-rpg`.
+//! Converts a world of CircleMUD, tbaMUD, DikuMUD, ROM or Merc to a data pack on `diku`.
 //!
-//! `read` turns the files into the plain records of `world`. `resets` plays the zones' commands
-//! once, to learn what stands where. `write` makes TOML of both, with the numbers of `scale`.
-//! Nothing here writes to a disk, or knows the engine.
+//! `read` and `rom` turn the files into the plain records of `world`, and `dialect` gives their
+//! numbers tbaMUD's meanings. `resets` plays the zones' commands once, to learn what stands where.
+//! `write` makes TOML of both, with the numbers of `scale`. Nothing here writes to a disk, or knows
+//! the engine.
 
+mod colors;
+mod dialect;
+mod error;
+mod options;
 mod prose;
 mod read;
 mod report;
 mod resets;
+mod rom;
 mod scale;
+mod server;
 mod world;
 mod write;
 
-use std::{
-    collections::BTreeMap,
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
+pub use dialect::Meaning;
+pub use error::Error;
+pub use options::{Encoding, KitPart, LoadChance, Options};
 pub use report::Report;
+
+use crate::{
+    colors::Marks, dialect::Dialect, prose::Prose, read::Reader, server::Server, world::World,
+};
 
 /// The temple of Midgaard, where both servers start their players.
 const USUAL_START: u32 = 3001;
@@ -40,10 +50,17 @@ impl Pack {
     /// The room that the gateway leads back to, unless [`Pack::join_to`] names another.
     pub const USUAL_WAY_IN: &str = "stdlib:square";
 
-    /// With no room, the pack has no gateway.
-    pub fn join_to(&mut self, room: Option<&str>) {
+    pub const GATEWAY_FILE: &str = write::GATEWAY_FILE;
+
+    /// With no room, the pack has no gateway. `exit` is what players type there.
+    pub fn join_to(&mut self, room: Option<&str>, exit: &str) {
         let gateway = self.files.remove(write::GATEWAY_FILE);
         let Some((room, mut text)) = room.zip(gateway) else { return };
+        if let Some((before, rest)) = text.split_once("exit = \"")
+            && let Some((_, after)) = rest.split_once('"')
+        {
+            text = format!("{before}exit = \"{exit}\"{after}");
+        }
         if room != Self::USUAL_WAY_IN {
             text = text.replace("the village south", "your own south");
         }
@@ -51,34 +68,39 @@ impl Pack {
     }
 }
 
-/// Why a world cannot be converted.
-#[derive(Debug)]
-pub struct Error {
-    pub path: PathBuf,
-    pub line: Option<usize>,
-    pub problem: String,
+/// Converts the CircleMUD, tbaMUD or DikuMUD world at or under `source` to a pack called `name`.
+pub fn import(source: &Path, name: &str, options: &Options) -> Result<Pack, Error> {
+    let mut reader = Reader::new(options.encoding);
+    let layout = read::Layout::find(source)?;
+    let mut world = read::world(&layout, &mut reader)?;
+    let mut report = reader.finish()?;
+    let server = Server::find(&layout.root, options.server_source.as_deref())?;
+    let dialect = match layout.is_diku {
+        true => Dialect::diku(),
+        false => Dialect::of_circle(&world, server.as_ref(), &mut report),
+    };
+    dialect.translate(&mut world, options, &mut report);
+    server::assign(&mut world, server.as_ref(), &mut report);
+    convert(&world, source, name, options, report)
 }
 
-impl Error {
-    fn about(path: &Path, problem: impl ToString) -> Self {
-        Self { path: path.into(), line: None, problem: problem.to_string() }
-    }
+/// Converts the ROM or Merc areas at or under `source`, which may be one file.
+pub fn import_rom(source: &Path, name: &str, options: &Options) -> Result<Pack, Error> {
+    let (mut reader, mut dialect) = (Reader::new(options.encoding), Dialect::rom());
+    let mut world = rom::world(source, &mut reader, &mut dialect)?;
+    let mut report = reader.finish()?;
+    dialect.translate(&mut world, options, &mut report);
+    convert(&world, source, name, options, report)
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(f, "{}{line}: {}", prose::printable(&self.path.to_string_lossy()), self.problem)
-    }
-}
-
-impl std::error::Error for Error {}
-
-/// Converts the `world` folder at or under `source` to a pack called `name`.
-pub fn import(source: &Path, name: &str, start: Option<u32>) -> Result<Pack, Error> {
-    let mut report = Report::default();
-    let world = read::world(source, &mut report)?;
-    let start = match start {
+fn convert(
+    world: &World,
+    source: &Path,
+    name: &str,
+    options: &Options,
+    mut report: Report,
+) -> Result<Pack, Error> {
+    let start = match options.start {
         Some(room) if world.rooms.contains_key(&room) => room,
         Some(room) => return Err(Error::about(source, format!("has no room {room} to start in"))),
         None if world.rooms.contains_key(&USUAL_START) => USUAL_START,
@@ -90,8 +112,9 @@ pub fn import(source: &Path, name: &str, start: Option<u32>) -> Result<Pack, Err
                 .ok_or_else(|| Error::about(source, "has no rooms"))?
         }
     };
-    let placed = resets::play(&world, &mut report);
-    let files = write::files(&world, &placed, name, start, &mut report);
+    let placed = resets::play(world, &mut report);
+    let prose = Prose { marks: Marks::of(world, options.color_marks.as_deref(), &mut report) };
+    let files = write::files(world, &placed, name, start, prose, options, &mut report);
     let manifest = include_str!("../pack/manifest.toml").replace("{{name}}", name);
     Ok(Pack { manifest, files, start, counts: world.counts(), report })
 }

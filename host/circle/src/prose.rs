@@ -1,10 +1,9 @@
 //! Text that was laid out for 80 columns, made fit for any width.
 
+use crate::colors::{Marks, Style};
+
 /// A line this long was probably broken only because the next word did not fit.
 const FULL_LINE: usize = 62;
-/// Enough for two exact colours.
-const LONGEST_ESCAPE: usize = 48;
-const COLORS: &str = "nNdDkKaArRgGyYbBmMcCwWoOpP0123456789";
 
 pub fn printable(text: &str) -> String {
     text.replace('\t', "    ").chars().filter(|&it| it == '\n' || !it.is_control()).collect()
@@ -13,58 +12,51 @@ pub fn printable(text: &str) -> String {
 /// Cleans one world's texts.
 #[derive(Clone, Copy)]
 pub struct Prose {
-    /// In tbaMUD, `@` always begins a code. In CircleMUD it is more often in an address.
-    pub is_tba: bool,
+    pub marks: Marks,
 }
 
 impl Prose {
-    /// Without colour codes. Other marks than tbaMUD's count only in a text that plainly uses
-    /// them, so that `R&D` is left alone.
-    fn plain(self, text: &str) -> String {
-        let is_color = |it| COLORS.contains(it);
-        let uses = |mark: char| {
-            let resets = |rest: &str| {
-                rest.starts_with(['n', '0']) && {
-                    mark == '&' || !rest[1..].starts_with(char::is_lowercase)
-                }
-            };
-            text.strip_prefix(mark).is_some_and(|it| mark != '\t' && it.starts_with(is_color))
-                || text.split(mark).skip(1).any(resets)
-        };
-        let (at, and, tab) = (self.is_tba || uses('@'), uses('&'), uses('\t'));
-        let (mut plain, mut letters) = (String::new(), text.chars());
-        while let Some(letter) = letters.next() {
-            let rest = letters.as_str();
-            let through = |end: usize| rest.get(end + 1..);
-            let after_code = match (letter, rest.chars().next().unwrap_or(' ')) {
-                ('\x1b', '[') => rest
-                    .bytes()
-                    .take(LONGEST_ESCAPE)
-                    .position(|it| it.is_ascii_alphabetic())
-                    .and_then(through),
-                ('\\', 'c') => (rest.get(1..3))
-                    .filter(|it| it.bytes().all(|it| it.is_ascii_digit()))
-                    .and_then(|_| through(2)),
-                ('@', '@') if at => {
-                    plain.push('@');
-                    through(0)
-                }
-                ('@', '[') if at => {
-                    rest.bytes().take(12).position(|it| it == b']').and_then(through)
-                }
-                ('@', next) if at && (next.is_ascii_alphanumeric() || "()_+-=".contains(next)) => {
-                    through(0)
-                }
-                ('&', next) if and && is_color(next) => through(0),
-                ('\t', next) if tab && is_color(next) => through(0),
-                _ => None,
-            };
-            match after_code {
-                Some(rest) => letters = rest.chars(),
-                None => plain.push(letter),
-            }
-        }
+    /// Without colour codes.
+    pub fn plain(self, text: &str) -> String {
+        let mut plain = String::with_capacity(text.len());
+        self.marks.read(text, |letter, _| plain.push(letter));
         printable(&plain)
+    }
+
+    /// `clean` in the markup of `Styled`, with the colours of the `raw` text that it was made from.
+    /// It is empty if there are none.
+    pub fn styled(self, raw: &str, clean: &str) -> String {
+        // Cleaning changes the spacing and a letter's case, and no more.
+        let mut styles = Vec::new();
+        self.marks.read(raw, |letter, style| {
+            styles.extend((!letter.is_whitespace() && !letter.is_control()).then_some(style));
+        });
+        let letters = clean.chars().filter(|it| !it.is_whitespace()).count();
+        if styles.iter().all(|&it| it == Style::default()) || letters != styles.len() {
+            return String::new();
+        }
+        let (mut marked, mut styles, mut current) =
+            (String::new(), styles.into_iter(), Style::default());
+        for piece in clean.split_inclusive(|it: char| !it.is_whitespace()) {
+            let letter = piece.trim_start();
+            let style = styles.next().unwrap_or(current);
+            if style != current && current != Style::default() {
+                marked += "{}";
+            }
+            marked += &piece[..piece.len() - letter.len()];
+            if std::mem::replace(&mut current, style) != style && style != Style::default() {
+                marked.truncate(
+                    marked
+                        .strip_suffix("{}")
+                        .filter(|it| !it.ends_with('{'))
+                        .unwrap_or(&marked)
+                        .len(),
+                );
+                marked += &format!("{{{}}}", style.words());
+            }
+            marked += if letter == "{" { "{{" } else { letter };
+        }
+        marked
     }
 
     /// As one line.
@@ -135,18 +127,21 @@ pub fn is_art(line: &str) -> bool {
 mod tests {
     use super::*;
 
-    const TBA: Prose = Prose { is_tba: true };
-    const CIRCLE: Prose = Prose { is_tba: false };
-
     #[test]
-    fn colour_codes_go_and_their_lookalikes_stay() {
-        for (prose, text, plain) in [
-            (TBA, "@Rred@n and @[f511]pink, a@@b.org", "red and pink, a@b.org"),
-            (TBA, "\tgmoss\tn @ R&D @", "moss @ R&D @"),
-            (CIRCLE, "bob@red.org, ann@net.org, D&D", "bob@red.org, ann@net.org, D&D"),
-            (CIRCLE, "a &Rred&n \\c01hot\\c00 \x1b[1;31mcoal\x07", "a red hot coal"),
+    fn codes_become_styles() {
+        for (marks, text, plain, styled) in [
+            (
+                "@",
+                "@Rred@n  and @[f511]pink@g!",
+                "red and pink!",
+                "{bright-red}red{} and {#ff3333}pink{green}!",
+            ),
+            ("\t", "\tgmoss\tn @ R&D {", "moss @ R&D {", "{green}moss{} @ R&D {{"),
+            ("@", "a@@b.org", "a@b.org", ""),
+            ("", "\\c01hot\\c00 \x1b[1;31mcoal\x07", "hot coal", "{red}hot{} {red bold}coal"),
         ] {
-            assert_eq!(prose.line(text), plain);
+            let prose = Prose { marks: Marks::new(marks.chars()) };
+            assert_eq!([prose.line(text), prose.styled(text, plain)], [plain, styled]);
         }
     }
 
@@ -155,7 +150,7 @@ mod tests {
         let first = "The road runs on between two hedges, and nobody has cut either of";
         let map = "  +---+\n  | A |--\\\n  +---+\n   inn";
         assert_eq!(
-            TBA.text(&format!(
+            Prose { marks: Marks::default() }.text(&format!(
                 "   {first}\nthem.  It rains.\n   A sign:\n\n{map}\n\nRoses,\nViolets.\n"
             )),
             format!("{first} them. It rains.\nA sign:\n\n{map}\n\nRoses,\nViolets.")

@@ -1,6 +1,6 @@
 //! Plays the zones' commands once, as the old server does when it boots.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::{
     Report,
@@ -20,7 +20,18 @@ pub struct Thing {
     pub worn: bool,
     /// Places in [`Placed::things`].
     pub holds: Vec<usize>,
+    /// How likely it is to be there.
+    pub percent: i32,
+    pub attached: Attached,
     depth: usize,
+}
+
+/// What commands give one thing, beyond the scripts of its record.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Attached {
+    pub scripts: Vec<Vnum>,
+    /// Each value, by its name and context.
+    pub variables: BTreeMap<(String, i32), String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,10 +49,7 @@ pub struct Placed {
     pub in_room: BTreeMap<Vnum, Vec<usize>>,
     /// By room and direction.
     pub doors: BTreeMap<(Vnum, usize), Closure>,
-    /// Scripts that commands attach.
-    pub mob_scripts: BTreeSet<(Vnum, Vnum)>,
-    pub object_scripts: BTreeSet<(Vnum, Vnum)>,
-    pub room_scripts: BTreeSet<(Vnum, Vnum)>,
+    pub on_room: BTreeMap<Vnum, Attached>,
     pub instances: BTreeMap<Model, Vec<usize>>,
 }
 
@@ -50,21 +58,17 @@ type Outcome = Result<bool, &'static str>;
 
 pub fn play(world: &World, report: &mut Report) -> Placed {
     let mut placed = Placed::default();
-    for (number, zone) in &world.zones {
+    for zone in world.zones.values() {
         let (mut last_ran, mut mob) = (false, None);
         for reset in &zone.resets {
             if reset.depends && !last_ran {
                 continue;
             }
             last_ran = placed.run(world, reset, &mut mob).unwrap_or_else(|missing| {
-                let place = format!("zone {number}, line {}: no such {missing}", reset.line);
+                let place = format!("{}:{}: no such {missing}", zone.file, reset.line);
                 report.note("zone commands that cannot run", place);
                 false
             });
-            if reset.command == 'V' {
-                let place = format!("zone {number}, line {}", reset.line);
-                report.note("zone commands that set a script's variable", place);
-            }
         }
     }
     placed
@@ -87,24 +91,24 @@ impl Placed {
             'M' => {
                 *mob = None;
                 let (model, room) = (among(&world.mobs, first, "creature")?, room(third)?);
-                *mob = self.make(Model::Mob(model), second, 0);
+                *mob = self.make(Model::Mob(model), reset, 0);
                 self.in_room.entry(room).or_default().extend(*mob);
                 Ok(mob.is_some())
             }
             'O' => {
                 let (model, room) = (object(first)?, room(third)?);
-                let made = self.make(model, second, 0);
+                let made = self.make(model, reset, 0);
                 self.in_room.entry(room).or_default().extend(made);
                 Ok(made.is_some())
             }
             'G' | 'E' => {
                 let holder = mob.ok_or("creature to give it to")?;
-                Ok(self.give(holder, object(first)?, second, reset.command == 'E'))
+                Ok(self.give(holder, object(first)?, reset))
             }
             'P' => {
                 let newest = self.instances.get(&object(third)?).and_then(|it| it.last().copied());
                 let holder = newest.filter(|&it| self.things[it].depth < DEEPEST_NESTING);
-                Ok(self.give(holder.ok_or("container")?, object(first)?, second, false))
+                Ok(self.give(holder.ok_or("container")?, object(first)?, reset))
             }
             'D' => {
                 let (room, way) = (room(first)?, second as usize);
@@ -113,18 +117,21 @@ impl Placed {
                 self.doors.insert((room, way), *states.get(third as usize).ok_or("door state")?);
                 Ok(true)
             }
-            'T' => {
-                let script = among(&world.scripts, second, "script")?;
-                match (
-                    first,
-                    self.things.last().map(|it| it.model),
-                    mob.map(|it| self.things[it].model),
-                ) {
-                    (0, _, Some(Model::Mob(mob))) => self.mob_scripts.insert((mob, script)),
-                    (1, Some(Model::Object(it)), _) => self.object_scripts.insert((it, script)),
-                    (2, ..) => self.room_scripts.insert((room(third)?, script)),
+            'T' | 'V' => {
+                let is_object = |&it: &usize| matches!(self.things[it].model, Model::Object(_));
+                let object = self.things.len().checked_sub(1).filter(is_object);
+                let attached = match (first, *mob, object) {
+                    (0, Some(it), _) | (1, _, Some(it)) => &mut self.things[it].attached,
+                    (2, ..) => self.on_room.entry(room(third)?).or_default(),
                     _ => return Err("owner for the script"),
                 };
+                match reset.variable.clone() {
+                    Some((name, value)) => {
+                        let context = if first == 2 { second } else { third };
+                        attached.variables.insert((name, context), value);
+                    }
+                    None => attached.scripts.push(among(&world.scripts, second, "script")?),
+                }
                 Ok(true)
             }
             // `R` clears the way for an `O`, which `Stocked` has no need of.
@@ -132,21 +139,22 @@ impl Placed {
         }
     }
 
-    /// Unless the world already has `limit` of them.
-    fn make(&mut self, model: Model, limit: i32, depth: usize) -> Option<usize> {
+    /// Unless the world already has as many as the command allows.
+    fn make(&mut self, model: Model, reset: &Reset, depth: usize) -> Option<usize> {
         let made = self.instances.get(&model).map_or(0, Vec::len);
-        (made < usize::try_from(limit).unwrap_or(0)).then(|| {
+        (made < usize::try_from(reset.args[1]).unwrap_or(0) && reset.percent > 0).then(|| {
             self.instances.entry(model).or_default().push(self.things.len());
-            self.things.push(Thing { model, worn: false, holds: Vec::new(), depth });
+            let (worn, percent, attached) =
+                (reset.command == 'E', reset.percent, Attached::default());
+            self.things.push(Thing { model, worn, holds: Vec::new(), percent, attached, depth });
             self.things.len() - 1
         })
     }
 
-    fn give(&mut self, holder: usize, model: Model, limit: i32, worn: bool) -> bool {
-        let Some(made) = self.make(model, limit, self.things[holder].depth + 1) else {
+    fn give(&mut self, holder: usize, model: Model, reset: &Reset) -> bool {
+        let Some(made) = self.make(model, reset, self.things[holder].depth + 1) else {
             return false;
         };
-        self.things[made].worn = worn;
         self.things[holder].holds.push(made);
         true
     }

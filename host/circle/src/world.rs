@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 pub type Vnum = u32;
 
 /// By their number in the files.
-pub const DIRECTIONS: [&str; 10] = [
+pub const DIRECTIONS: [&str; 12] = [
     "north",
     "east",
     "south",
@@ -17,8 +17,10 @@ pub const DIRECTIONS: [&str; 10] = [
     "northeast",
     "southeast",
     "southwest",
+    "in",
+    "out",
 ];
-pub const OPPOSITE: [usize; 10] = [2, 3, 0, 1, 5, 4, 8, 9, 6, 7];
+pub const OPPOSITE: [usize; 12] = [2, 3, 0, 1, 5, 4, 8, 9, 6, 7, 11, 10];
 
 /// By their number in the files. Each is also the key of a kind in the pack.
 pub const OBJECT_TYPES: [&str; 24] = [
@@ -79,6 +81,29 @@ impl World {
         exit.to.filter(|to| self.rooms.contains_key(to))
     }
 
+    /// All that players read, with the sort and the number of its owner.
+    pub fn texts(&self) -> impl Iterator<Item = (&'static str, Vnum, &str)> {
+        fn of<'a, T, I: IntoIterator<Item = &'a String>>(
+            sort: &'static str,
+            all: &'a BTreeMap<Vnum, T>,
+            texts: impl Fn(&'a T) -> I,
+        ) -> impl Iterator<Item = (&'static str, Vnum, &'a str)> {
+            all.iter().flat_map(move |(&number, it)| {
+                texts(it).into_iter().map(move |text| (sort, number, text.as_str()))
+            })
+        }
+        let rooms = of("room", &self.rooms, |it| {
+            let exits = it.exits.values().map(|exit| &exit.text);
+            [&it.name, &it.text].into_iter().chain(exits).chain(it.extras.iter().map(|it| &it.1))
+        });
+        let objects = of("obj", &self.objects, |it| {
+            it.names.texts().into_iter().chain(it.extras.iter().map(|it| &it.1))
+        });
+        (rooms.chain(objects).chain(of("mob", &self.mobs, |it| it.names.texts())))
+            .chain(of("zone", &self.zones, |it| [&it.name]))
+            .chain(of("trigger", &self.scripts, |it| [&it.source]))
+    }
+
     pub fn counts(&self) -> Vec<(&'static str, usize)> {
         let exits = || self.rooms.values().flat_map(|room| room.exits.values());
         vec![
@@ -87,6 +112,7 @@ impl World {
             ("creatures", self.mobs.len()),
             ("objects", self.objects.len()),
             ("shops", self.shops.len()),
+            ("triggers", self.scripts.len()),
             ("exits", exits().count()),
             ("of them to nowhere", exits().filter(|exit| self.beyond(exit).is_none()).count()),
         ]
@@ -95,6 +121,8 @@ impl World {
 
 #[derive(Default)]
 pub struct Zone {
+    /// The name of the file that has it.
+    pub file: String,
     pub name: String,
     pub builders: String,
     pub bottom: Vnum,
@@ -113,6 +141,22 @@ pub struct Reset {
     /// It runs only if the last command did.
     pub depends: bool,
     pub args: [i32; 3],
+    /// A number after those, which some games add.
+    pub further: Option<i32>,
+    /// How likely it is to load its thing.
+    pub percent: i32,
+    /// The name and the value that `V` sets.
+    pub variable: Option<(String, String)>,
+}
+
+impl Reset {
+    pub fn new(line: usize, command: char, depends: bool, args: [i32; 3]) -> Self {
+        Self { line, command, depends, args, further: None, percent: 100, variable: None }
+    }
+
+    pub fn loads(&self) -> bool {
+        "MOGEP".contains(self.command)
+    }
 }
 
 /// Keywords, and what is seen by looking at them.
@@ -163,6 +207,7 @@ pub struct Room {
     pub text: String,
     pub flags: u64,
     pub sector: i32,
+    /// Its flags came in four words, as tbaMUD writes them.
     pub is_tba: bool,
     pub exits: BTreeMap<usize, Exit>,
     pub extras: Vec<Extra>,
@@ -194,9 +239,16 @@ pub struct Names {
     pub text: String,
 }
 
+impl Names {
+    fn texts(&self) -> [&String; 3] {
+        [&self.name, &self.in_room, &self.text]
+    }
+}
+
 #[derive(Default)]
 pub struct Mob {
     pub names: Names,
+    pub is_tba: bool,
     pub flags: u64,
     /// As tbaMUD numbers them, which is one above CircleMUD.
     pub affects: u64,
@@ -225,6 +277,9 @@ pub struct Mob {
 #[derive(Default)]
 pub struct Object {
     pub names: Names,
+    pub is_tba: bool,
+    /// As the file gives it.
+    pub type_number: i32,
     /// One of [`OBJECT_TYPES`].
     pub kind: &'static str,
     pub flags: u64,
@@ -274,6 +329,11 @@ pub struct Shop {
 
 pub struct Script {
     pub name: String,
-    /// All of its record after the name.
+    /// 0 for a creature's, 1 for an object's and 2 for a room's.
+    pub sort: i32,
+    /// What sets it off. The bits differ by `sort`.
+    pub types: u64,
+    pub number: i32,
+    pub argument: String,
     pub source: String,
 }

@@ -48,9 +48,14 @@ fn crate_clash(folder: &Folder, name: &str) -> Result<Option<String>> {
 
 /// The new command would be refused, or be hidden by a pack that loads later.
 fn command_clash(folder: &Folder, name: &str) -> Option<String> {
+    let holder = holder_of(folder, |word| word == name)?;
+    Some(format!("its command would be `{name}`, which is a command of {holder}"))
+}
+
+/// The host or the pack that has a command whose word `fits`.
+pub fn holder_of(folder: &Folder, fits: impl Fn(&str) -> bool) -> Option<String> {
     let game = mudhost_engine::check(folder, &Config::load(folder, &[]).unwrap_or_default());
-    let has_it = |words: &[String]| words.iter().any(|word| word == name);
+    let has_it = |words: &[String]| words.iter().any(|word| fits(word));
     let pack = game.packs.iter().find(|pack| has_it(&pack.words)).map(|it| it.manifest.name());
-    let holder = has_it(&game.host_commands).then_some("the host").or(pack);
-    holder.map(|it| format!("its command would be `{name}`, which is a command of {it}"))
+    has_it(&game.host_commands).then_some("the host").or(pack).map(String::from)
 }

@@ -9,11 +9,13 @@ mod new_packs;
 mod release;
 mod selection;
 mod supplied;
+mod turn_on;
 mod upgrade;
 
 pub use init::init;
 pub use lock::Lock;
 pub use supplied::supply;
+pub use turn_on::turn_on;
 pub use upgrade::upgrade;
 
 /// Where a game keeps the API, the test kit and the engine that the kit runs.

@@ -36,10 +36,10 @@ fn own_manifest(root: &Path, pack: &str) -> Option<Vec<u8>> {
 }
 
 pub fn with_switch(manifest: &[u8]) -> Vec<u8> {
-    [SWITCH.as_bytes(), manifest].concat()
+    [SWITCH.as_bytes(), &without_switch(manifest)].concat()
 }
 
-/// The file as it is in the stock, if all that has changed is the switch.
+/// For comparing, since the owner may turn any pack on or off.
 pub fn without_switch(file: &[u8]) -> Vec<u8> {
     let lines = file.split_inclusive(|&byte| byte == b'\n');
     lines.filter(|line| !line.starts_with(b"disabled = ")).flatten().copied().collect()
@@ -77,7 +77,10 @@ pub fn leave_out(
 /// An upgrade that was cut short has written the manifest first.
 fn is_taken(root: &Path, stock: &Files, pack: &str) -> bool {
     match own_manifest(root, pack) {
-        Some(own) => stock.get(&manifest_path(pack)) != Some(&without_switch(&own)),
+        Some(own) => {
+            stock.get(&manifest_path(pack)).map(|it| without_switch(it))
+                != Some(without_switch(&own))
+        }
         None => [format!("packs/{pack}"), library_path(pack)]
             .iter()
             .any(|it| files::exists(&root.join(it))),

@@ -98,7 +98,9 @@ fn has_stock_code(root: &Path, pack: &str, stock: &Files) -> bool {
         match (pack_of(path), path.split('/').nth(2)) {
             (Some(_), Some("types")) => own().is_none_or(|own| own == *bytes),
             (Some(name), Some("src" | "Cargo.toml") | None) if name == pack => {
-                own().is_some_and(|own| new_packs::without_switch(&own) == *bytes)
+                own().is_some_and(|own| {
+                    new_packs::without_switch(&own) == new_packs::without_switch(bytes)
+                })
             }
             _ => true,
         }

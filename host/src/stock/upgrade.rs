@@ -63,7 +63,7 @@ pub fn upgrade(folder: &Folder, to_add: &[String], wants_build: bool) -> Result<
                 // One that is there comes from an upgrade that was cut short, and may be turned on.
                 own if is_among(&added) && path.starts_with("manifests/") => {
                     own.is_none().then(|| match is_among(&asked_for) {
-                        true => Step::Write("added", stock[path].clone()),
+                        true => Step::Write("added", new_packs::without_switch(&stock[path])),
                         false => {
                             Step::Write("added, disabled", new_packs::with_switch(&stock[path]))
                         }

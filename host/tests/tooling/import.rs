@@ -21,7 +21,7 @@ fn an_import_is_whole_or_leaves_nothing() {
     assert_eq!(shell.ok("rm manifests; ls -A packs"), "");
 
     let printed = shell.ok(import);
-    for line in ["5 rooms", "2 DG scripts", "special procedure", "\"mill:room-40000\""] {
+    for line in ["5 rooms", "2 triggers", "cannot run without", "\"mill:room-40000\""] {
         assert_says(&printed, line);
     }
     assert!(shell.has("manifests/mill.toml") && shell.has("packs/mill/not-imported.txt"));

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use mudhost_circle::{Error, Pack, import};
+use mudhost_circle::{Error, Options, Pack, import};
 use tempfile::TempDir;
 use toml::{Table, Value};
 
 use crate::{input::stretched, limits::within};
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 13] = [
     "wld/1.wld",
     "obj/1.obj",
     "mob/1.mob",
@@ -17,9 +17,14 @@ const FILES: [&str; 8] = [
     "trg/1.trg",
     "qst/1.qst",
     "wld/index",
+    "src/structs.h",
+    "src/spec_assign.c",
+    "src/class.c",
+    "src/boards.c",
+    "src/spells.h",
 ];
 /// The fields whose values are keys.
-const REFERENCES: [&str; 6] = ["template", "key", "sells", "zone", "exits", "doors"];
+const REFERENCES: [&str; 7] = ["triggers", "template", "key", "sells", "zone", "exits", "doors"];
 
 thread_local!(static FOLDER: TempDir = tempfile::tempdir().unwrap());
 
@@ -34,24 +39,28 @@ pub fn check(input: &[u8]) {
                 _ => _ = fs::remove_file(path),
             }
         }
-        match within((1 << 20) + 512 * input.len(), || import(folder.path(), "old", None)) {
+        let source = folder.path().join("src");
+        let has_source = fs::read_dir(&source).unwrap().next().is_some();
+        let options = Options { server_source: has_source.then_some(source), ..<_>::default() };
+        match within((2 << 20) + 1024 * input.len(), || import(folder.path(), "old", &options)) {
             Ok(pack) => check_pack(&pack),
             Err(error) => check_error(&error, folder.path()),
         }
     });
 }
 
-fn check_error(error: &Error, folder: &Path) {
-    assert!(!error.to_string().contains(char::is_control), "{error:?}");
-    if error.problem == "has no rooms" {
+pub(crate) fn check_error(error: &Error, folder: &Path) {
+    assert!(!error.problem.contains(char::is_control), "{error:?}");
+    error.others.iter().for_each(|other| check_error(other, folder));
+    if error.problem.starts_with("has no ") || error.problem.contains("unsupported") {
         return;
     }
-    assert!(FILES.iter().any(|file| error.path == folder.join(file)), "{error}");
-    let lines = fs::read(&error.path).unwrap().split(|&byte| byte == b'\n').count();
+    assert!(error.path.starts_with(folder), "{error}");
+    let lines = fs::read(&error.path).unwrap().split(|byte| b"\r\n".contains(byte)).count();
     assert!(error.line.is_some_and(|line| (1..=lines).contains(&line)), "{error}");
 }
 
-fn check_pack(pack: &Pack) {
+pub(crate) fn check_pack(pack: &Pack) {
     let (mut defined, mut named) = (BTreeSet::new(), vec![format!("room-{}", pack.start)]);
     for (path, text) in &pack.files {
         assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{path}: {text:?}");

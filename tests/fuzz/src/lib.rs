@@ -9,6 +9,7 @@ pub mod grammar;
 mod input;
 mod limits;
 pub mod markup;
+pub mod rom;
 pub mod schema;
 mod screen;
 mod shapes;
@@ -30,12 +31,13 @@ mod tests {
 
     type Check = fn(&[u8]);
 
-    const TARGETS: [(&str, Check); 8] = [
+    const TARGETS: [(&str, Check); 9] = [
         ("circle", circle::check),
         ("expression", expression::check),
         ("frames", frames::check),
         ("grammar", grammar::check),
         ("markup", markup::check),
+        ("rom", rom::check),
         ("schema", schema::check),
         ("telnet", telnet::check),
         ("values", values::check),

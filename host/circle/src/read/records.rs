@@ -1,10 +1,9 @@
-//! Zones, rooms, creatures, objects and scripts. A line's number of fields tells its dialect.
+//! Rooms, creatures, objects and scripts. A line's number of fields tells its dialect.
 
-use super::lines::{Lines, Result, dice, flags, number, numbers};
-use crate::world::{
-    DIRECTIONS, Door, Exit, Extra, Mob, Names, OBJECT_TYPES, Object, Reset, Room, Script, Vnum,
-    Zone, vnum,
-};
+use std::collections::BTreeMap;
+
+use super::lines::{Lines, Result, dice, flags, is_wordy, number, numbers};
+use crate::world::{Dice, Door, Exit, Extra, Mob, Names, Object, Room, Script, Vnum, vnum};
 
 const ABILITIES: [&str; 12] = [
     "str",
@@ -21,110 +20,79 @@ const ABILITIES: [&str; 12] = [
     "saving_spell",
 ];
 
-pub fn zone(lines: &mut Lines, own: Vnum) -> Result<Zone> {
-    const HEADER: &str = "the zone's first and last room, lifespan and reset mode";
-    let title = |line: &str| line.split('~').next().unwrap_or_default().to_string();
-    let (mut builders, mut name) = (String::new(), title(lines.line("the zone's name")?));
-    if lines.peek().is_some_and(|line| line.contains('~')) {
-        (builders, name) = (name, title(lines.line("the zone's name")?));
+/// tbaMUD writes a set of flags as four words of 32. No game is known to use the last two.
+fn wide_flags(lines: &mut Lines, words: &[&str]) -> u64 {
+    if words[2..4].iter().any(|it| flags(it) != 0) {
+        lines.skip("lines with flags past the 64th, which were stepped over");
     }
-    let words = lines.words(HEADER)?;
-    let (bottom, lifespan, mode) = match (numbers(&words), numbers(&words)) {
-        (Some([bottom, _, lifespan, mode]), _) => (vnum(bottom).unwrap_or(0), lifespan, mode),
-        (None, Some([_, lifespan, mode])) => (own.saturating_mul(100), lifespan, mode),
-        _ => return Err(lines.expected(HEADER)),
-    };
-    let mut resets = Vec::new();
-    while lines.peek().is_none_or(|line| !line.starts_with('$')) {
-        const WHAT: &str = "a command (M, O, G, E, P, D, R, T or V) and its numbers, or `S`";
-        let mut letters = lines.line(WHAT)?.chars();
-        let (command, rest) = (letters.next().unwrap_or('S'), letters.as_str());
-        let words: Vec<_> = rest.split_whitespace().collect();
-        let all = match command {
-            'S' => break,
-            'G' | 'R' => numbers(&words).map(|[depends, a, b]| [depends, a, b, -1]),
-            'M' | 'O' | 'E' | 'P' | 'D' | 'T' | 'V' => numbers(&words),
-            _ => None,
-        };
-        let [depends, args @ ..] = all.ok_or_else(|| lines.expected(WHAT))?;
-        resets.push(Reset { line: lines.read, command, depends: depends != 0, args });
-    }
-    let level = |at: usize| words.get(at).and_then(|it| number(it)).filter(|&it| it > 0);
-    Ok(Zone {
-        name,
-        builders,
-        bottom,
-        flags: words.get(4).map_or(0, |it| flags(it)),
-        min_level: level(8),
-        max_level: level(9),
-        lifespan: (mode != 0).then_some(lifespan),
-        resets,
-    })
+    flags(words[0]) | flags(words[1]) << 32
 }
 
 pub fn room(lines: &mut Lines, _: Vnum) -> Result<Room> {
     const HEADER: &str = "the room's zone, flags and sector";
-    const PART: &str = "an exit (D0 to D9), an extra description (E) or the room's end (S)";
     let (name, text) = (lines.string("the name")?, lines.string("the description")?);
-    let words = lines.words(HEADER)?;
-    let is_tba = words.len() == 6;
-    let header = match words[..] {
-        [zone, bits, _, _, _, sector] | [zone, bits, sector] => {
-            number(zone).and(number(sector)).map(|sector| (flags(bits), sector))
-        }
-        _ => None,
-    };
-    let (flags, sector) = header.ok_or_else(|| lines.expected(HEADER))?;
-    let (mut exits, mut extras) = (std::collections::BTreeMap::new(), Vec::new());
-    loop {
-        match lines.line(PART)? {
-            "S" => break,
-            "E" => extras.push(extra(lines)?),
-            line => {
-                let way = line.strip_prefix('D').and_then(|it| it.trim().parse::<usize>().ok());
-                let way = way.filter(|&it| it < DIRECTIONS.len());
-                exits.insert(way.ok_or_else(|| lines.expected(PART))?, exit(lines, is_tba)?);
+    let ((at, sector), words) = lines.seek(HEADER, is_wordy, |words| {
+        number(words[0])?;
+        let from = if words.len() >= 6 { 5 } else { 2 };
+        (from..words.len()).find_map(|at| Some((at, number(words[at])?)))
+    })?;
+    let is_tba = at >= 5;
+    lines.skip_fields(&words, if is_tba { 6 } else { 3 });
+    let flags = if is_tba { wide_flags(lines, &words[1..]) } else { flags(words[1]) };
+    let mut room = Room { name, text, flags, sector, is_tba, ..Room::default() };
+    let mut has_ended = false;
+    while let Some(line) = lines.in_record() {
+        let way = line.strip_prefix('D').and_then(|it| it.trim().parse::<u8>().ok());
+        if let Some(way) = way.filter(|_| !has_ended) {
+            lines.line("")?;
+            if room.exits.contains_key(&way.into()) {
+                lines.skip("exits that are given twice; the last is kept");
             }
+            room.exits.insert(way.into(), exit(lines, is_tba)?);
+        } else if line == "E" && !has_ended {
+            room.extras.push(extra(lines)?);
+        } else if line == "S" {
+            has_ended = lines.line("").is_ok();
+        } else {
+            script_or_unknown(lines, &mut room.scripts);
         }
     }
-    Ok(Room {
-        name,
-        text,
-        flags,
-        sector,
-        is_tba,
-        exits,
-        extras,
-        scripts: scripts(lines)?,
-        special: None,
-    })
+    if !has_ended {
+        const END: &str = "the room's end (S)";
+        lines.line(END)?;
+        return Err(lines.expected(END));
+    }
+    Ok(room)
 }
 
 fn exit(lines: &mut Lines, is_tba: bool) -> Result<Exit> {
     let text = lines.string("the exit's description")?;
     let keywords = lines.string("the exit's keywords")?;
-    let [sort, key, to] = lines.numbers("the exit's door flag, key and room")?;
-    let door = (1..=4).contains(&sort).then(|| Door {
+    let [sort, key, to] = lines.fields("the exit's door flag, key and room")?;
+    if !(0..=if is_tba { 4 } else { 2 }).contains(&sort) {
+        lines.skip("exits with a door flag of the game's own; 3 and 4 hide a door, as in tbaMUD");
+    }
+    let door = (sort > 0 && (sort <= 4 || !keywords.trim().is_empty())).then(|| Door {
         key: vnum(key).filter(|&it| it != 0),
-        pickproof: sort % 2 == 0,
-        hidden: sort > 2,
+        pickproof: matches!(sort, 2 | 4),
+        hidden: matches!(sort, 3 | 4),
     });
     // Only CircleMUD lets an exit lead to room 0.
     Ok(Exit { text, keywords, door, to: vnum(to).filter(|&it| it != 0 || !is_tba) })
 }
 
+/// From its `E` on.
 fn extra(lines: &mut Lines) -> Result<Extra> {
+    lines.line("")?;
     Ok((lines.string("an extra description's keywords")?, lines.string("an extra description")?))
 }
 
-fn scripts(lines: &mut Lines) -> Result<Vec<Vnum>> {
-    const WHAT: &str = "`T` and a script's number";
-    let mut scripts = Vec::new();
-    while lines.peek().is_some_and(|line| line.starts_with('T')) {
-        let script = number(lines.line(WHAT)?[1..].trim()).and_then(vnum);
-        scripts.push(script.ok_or_else(|| lines.expected(WHAT))?);
+fn script_or_unknown(lines: &mut Lines, scripts: &mut Vec<Vnum>) {
+    let script = lines.peek().and_then(|it| it.strip_prefix('T')?.trim().parse().ok());
+    match script.and_then(vnum) {
+        Some(script) => scripts.extend(lines.line("").map(|_| script)),
+        None => lines.step_over(),
     }
-    Ok(scripts)
 }
 
 fn names(lines: &mut Lines) -> Result<Names> {
@@ -138,122 +106,141 @@ fn names(lines: &mut Lines) -> Result<Names> {
 
 pub fn mob(lines: &mut Lines, _: Vnum) -> Result<Mob> {
     const HEADER: &str = "the creature's flags, affects, alignment, and `S` or `E`";
-    const FIGHT: &str = "level, THAC0, armor class and two dice, as in `3 18 7 2d6+10 1d4+0`";
-    const ABILITY: &str = "an ability such as `Str: 18`, or the closing `E`";
     let names = names(lines)?;
-    let (flags, affects, alignment, form) = match lines.words(HEADER)?[..] {
-        [bits, affects, alignment, form] => (flags(bits), flags(affects) << 1, alignment, form),
-        [bits, _, _, _, affects, _, _, _, alignment, form] => {
-            (flags(bits), flags(affects), alignment, form)
-        }
-        _ => return Err(lines.expected(HEADER)),
+    let ((at, alignment), words) = lines.seek(
+        HEADER,
+        |_| true,
+        |words| {
+            let is_form = |word: &str| word.len() == 1 && word.as_bytes()[0].is_ascii_alphabetic();
+            let mut forms = (3..words.len()).rev().filter(|&at| is_form(words[at]));
+            forms.find_map(|at| Some((at, number(words[at - 1])?)))
+        },
+    )?;
+    let is_tba = at >= 9;
+    lines.skip_fields(&words, if is_tba { 10 } else { 4 });
+    let [flags, affects] = match is_tba {
+        true => [0, 4].map(|at| wide_flags(lines, &words[at..])),
+        false => [0, if at % 2 == 1 { at / 2 } else { 1 }].map(|at| flags(words[at])),
     };
-    if !matches!(form, "S" | "s" | "E" | "e") {
-        return Err(lines.expected(HEADER));
-    }
-    let words = lines.words(FIGHT)?;
-    let fight = || Some((numbers(&words)?, dice(words.get(3)?)?, dice(words.get(4)?)?));
-    let ([level, thac0, armor_class], hit_points, damage) =
-        fight().ok_or_else(|| lines.expected(FIGHT))?;
-    let [gold, experience] = lines.numbers("gold and experience")?;
-    let [position, default_position, sex] = lines.numbers("two positions and a sex")?;
-    let (mut attack, mut abilities) = (0, std::collections::BTreeMap::new());
-    while form.eq_ignore_ascii_case("E") {
-        let line = lines.line(ABILITY)?;
-        match line.split_once(':') {
-            _ if line == "E" => break,
-            _ if line.starts_with(['#', '$']) => return Err(lines.expected(ABILITY)),
-            Some((name, value)) if name.eq_ignore_ascii_case("BareHandAttack") => {
-                attack = number(value.trim()).unwrap_or(0);
+    let mut mob = Mob { names, is_tba, flags, affects, alignment, ..Mob::default() };
+    let is_simple = ["S", "E"].contains(&&*words[at].to_uppercase())
+        || lines.peek().is_some_and(|it| it.split_whitespace().any(|it| dice(it).is_some()));
+    if is_simple { simple(lines, &mut mob) } else { detailed(lines, &mut mob) }?;
+    while let Some(line) = lines.in_record() {
+        let field = line.split_once(':').and_then(|it| Some((it.0, number(it.1.trim())?)));
+        let is =
+            |known: &str| field.is_some_and(|it| known.replace('_', "").eq_ignore_ascii_case(it.0));
+        match (field, ABILITIES.into_iter().find(|it| is(it))) {
+            (Some((_, value)), Some(ability)) => _ = mob.abilities.insert(ability, value),
+            (Some((_, value)), _) if is("BareHandAttack") => mob.attack = value,
+            _ if line == "E" => {}
+            _ => {
+                script_or_unknown(lines, &mut mob.scripts);
+                continue;
             }
-            Some((name, value)) => {
-                let known =
-                    ABILITIES.iter().find(|it| it.replace('_', "").eq_ignore_ascii_case(name));
-                abilities.extend(known.copied().zip(number(value.trim())));
-            }
-            _ => {}
         }
+        lines.line("")?;
     }
-    let scripts = scripts(lines)?;
-    Ok(Mob {
-        names,
-        flags,
-        affects,
-        level,
-        thac0,
-        armor_class,
-        hit_points,
-        damage,
-        gold,
-        experience,
-        position,
-        default_position,
-        abilities,
-        special: None,
-        alignment: number(alignment).unwrap_or(0),
-        sex,
-        attack,
-        scripts,
-    })
+    Ok(mob)
+}
+
+fn simple(lines: &mut Lines, mob: &mut Mob) -> Result<()> {
+    const FIGHT: &str = "level, THAC0, armor class and two dice, as in `3 18 7 2d6+10 1d4+0`";
+    let (fight, words) = lines.seek(
+        FIGHT,
+        |_| true,
+        |words| {
+            let mut rolls = words.iter().filter_map(|it| dice(it));
+            Some((numbers(words)?, rolls.next()?, rolls.next_back()?))
+        },
+    )?;
+    lines.skip_fields(&words, 5);
+    ([mob.level, mob.thac0, mob.armor_class], mob.hit_points, mob.damage) = fight;
+    [mob.gold, mob.experience] = lines.fields("gold and experience")?;
+    [mob.position, mob.default_position, mob.sex] = lines.fields("two positions and a sex")?;
+    Ok(())
+}
+
+/// DikuMUD's oldest form, which is a run of numbers.
+fn detailed(lines: &mut Lines, mob: &mut Mob) -> Result<()> {
+    const WHAT: &str = "the 28 numbers of a creature in DikuMUD's detailed form";
+    let mut all = Vec::new();
+    while all.len() < 28 {
+        let line: Option<Vec<_>> = lines.words(WHAT)?.into_iter().map(number).collect();
+        all.extend(line.ok_or_else(|| lines.expected(WHAT))?);
+    }
+    lines.skip("detailed creatures, without their mana, class, age, size, hunger and saves");
+    mob.abilities =
+        BTreeMap::from_iter(["str", "int", "wis", "dex", "con"].into_iter().zip(all.clone()));
+    let (least, spread) = (all[5], all[6].saturating_sub(all[5]).saturating_add(1));
+    mob.hit_points = Dice { count: 1, sides: spread, bonus: least.saturating_sub(1) };
+    mob.damage = Dice { count: 1, sides: 6, bonus: 0 };
+    [mob.armor_class, mob.gold, mob.experience, mob.position] = [7, 10, 11, 12].map(|at| all[at]);
+    [mob.default_position, mob.sex, mob.level] = [13, 14, 16].map(|at| all[at]);
+    mob.thac0 = 23 - mob.level.clamp(4, 100);
+    Ok(())
 }
 
 pub fn object(lines: &mut Lines, _: Vnum) -> Result<Object> {
     const HEADER: &str = "the object's type, flags and wear flags";
-    const MEASURES: &str = "weight, cost and rent";
-    const PART: &str = "`E`, `A`, `T`, the next object or the closing `$`";
     let names = names(lines)?;
-    let [kind, bits, wear, affects] = match lines.words(HEADER)?[..] {
-        [kind, bits, wear] => [kind, bits, wear, "0"],
-        [kind, bits, wear, affects] | [kind, bits, _, _, _, wear, _, _, _, affects, _, _, _] => {
-            [kind, bits, wear, affects]
-        }
-        _ => return Err(lines.expected(HEADER)),
+    let (type_number, words) = lines.seek(HEADER, is_wordy, |it| it.get(2).and(number(it[0])))?;
+    let is_tba = words.len() >= 9;
+    let (width, sets) = match words.len() {
+        13.. => (4, 3),
+        9.. => (4, 2),
+        4 => (1, 3),
+        _ => (1, 2),
     };
-    let kind = number(kind).ok_or_else(|| lines.expected(HEADER))?;
-    let kind = OBJECT_TYPES.get(kind as usize).unwrap_or(&OBJECT_TYPES[0]);
-    let values = lines.numbers("the object's four values")?;
-    let words = lines.words(MEASURES)?;
-    let [weight, cost, rent] = numbers(&words).ok_or_else(|| lines.expected(MEASURES))?;
-    let level = words.get(3).and_then(|it| number(it)).unwrap_or(0);
-    let (mut applies, mut extras, mut attached) = (Vec::new(), Vec::new(), scripts(lines)?);
-    while lines.peek().is_some_and(|line| !line.starts_with(['#', '$'])) {
-        match lines.line(PART)? {
-            "E" => extras.push(extra(lines)?),
-            "A" => applies.push(lines.numbers("what the object changes, and by how much")?),
-            _ => return Err(lines.expected(PART)),
+    lines.skip_fields(&words, 1 + width * sets);
+    let [flags, wear, affects] = [0, 1, 2].map(|set| match set < sets {
+        true if is_tba => wide_flags(lines, &words[1 + 4 * set..]),
+        true => flags(words[1 + set]),
+        false => 0,
+    });
+    let values = lines.fields("the object's four values")?;
+    let mut it =
+        Object { names, is_tba, type_number, flags, wear, affects, values, ..Object::default() };
+    let ([weight, cost], words) = lines.seek("weight, cost and rent", is_wordy, numbers)?;
+    let whole: Vec<_> = words[2..].iter().map_while(|it| it.parse().ok()).take(3).collect();
+    lines.skip_fields(&words, 2 + whole.len());
+    [it.rent, it.level, it.timer] = [0, 1, 2].map(|at| whole.get(at).copied().unwrap_or(0));
+    (it.weight, it.cost) = (weight, cost);
+    while let Some(line) = lines.in_record() {
+        match line {
+            "E" => it.extras.push(extra(lines)?),
+            "A" => {
+                lines.line("")?;
+                it.applies.push(lines.fields("what the object changes, and by how much")?);
+            }
+            _ => script_or_unknown(lines, &mut it.scripts),
         }
-        attached.extend(scripts(lines)?);
     }
-    let [flags, wear, affects] = [bits, wear, affects].map(flags);
-    Ok(Object {
-        names,
-        kind,
-        flags,
-        wear,
-        affects,
-        values,
-        weight,
-        cost,
-        rent,
-        timer: words.get(4).and_then(|it| number(it)).unwrap_or(0),
-        special: None,
-        level,
-        applies,
-        extras,
-        scripts: attached,
-    })
+    Ok(it)
 }
 
 pub fn script(lines: &mut Lines, _: Vnum) -> Result<Script> {
+    const WHEN: &str = "what the script is attached to, and when it runs";
     let name = lines.string("the script's name")?;
-    let when = lines.line("what the script is attached to, and when it runs")?;
-    let (argument, commands) = (lines.string("the argument")?, lines.string("the script")?);
-    Ok(Script { name, source: format!("{when}\n{argument}~\n{commands}") })
+    let (sort, words) = lines.seek(WHEN, is_wordy, |it| {
+        // The first DG Scripts did not say, and had another language.
+        number(it.get(1)?).map(|_| -1).filter(|_| number(it[0]).is_none()).or(number(it[0]))
+    })?;
+    lines.skip_fields(&words, 3);
+    Ok(Script {
+        name,
+        sort,
+        types: flags(words[1]),
+        number: words.get(2).and_then(|it| number(it)).unwrap_or(0),
+        argument: lines.string("the argument")?,
+        source: lines.string("the script")?,
+    })
 }
 
 /// Quests are only listed, so they are only passed over.
 pub fn quest(lines: &mut Lines, _: Vnum) -> Result<()> {
-    (0..5).try_for_each(|_| lines.string("the quest's text").map(drop))?;
-    while lines.line("the quest's closing `S`")? != "S" {}
+    while lines.in_record().is_some() {
+        lines.line("")?;
+    }
     Ok(())
 }

@@ -46,7 +46,7 @@ impl Writer<'_> {
             entry.words("tags", &["aggressive"]);
         }
         self.name(&mut entry, &mob.names);
-        entry.text("Description.long", &self.prose.text(&mob.names.text));
+        self.long(&mut entry, &mob.names.text);
         entry.text("Description.pronouns", ["", "he", "she"].get(mob.sex as usize).unwrap_or(&""));
         entry.set("Level.level", fighter.level);
         let health = f64::from(fighter.health);
@@ -67,8 +67,8 @@ impl Writer<'_> {
         if mob.gold > 0 {
             entry.set("Purse.coins", scale::coins(mob.gold));
         }
-        let scripts = self.scripts(number, &key, &mob.scripts, &self.placed.mob_scripts);
-        self.add(Section::Creatures, number, scripts + &entry.0);
+        self.attach(&mut entry, &key, &mob.scripts, None);
+        self.add(Section::Creatures, number, entry.0);
     }
 
     pub fn shop(&mut self, number: Vnum, shop: &Shop) {

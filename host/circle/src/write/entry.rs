@@ -6,12 +6,12 @@ use crate::prose::{is_art, printable};
 
 const WIDTH: usize = 98;
 
-/// One `[entity.KEY]` or `[template.KEY]`.
-pub struct Entry(pub String);
+/// One `[entity.KEY]` or `[template.KEY]`, and where in it a further tag would go.
+pub struct Entry(pub String, Option<usize>);
 
 impl Entry {
     pub fn new(sort: &str, key: &str) -> Self {
-        Self(format!("[{sort}.{key}]\n"))
+        Self(format!("[{sort}.{key}]\n"), None)
     }
 
     pub fn set(&mut self, field: &str, value: impl Display) {
@@ -37,8 +37,21 @@ impl Entry {
         }
     }
 
+    /// `tags` may be given more than once, and add up.
     pub fn words(&mut self, field: &str, words: &[impl AsRef<str>]) {
-        self.list(field, &words.iter().map(|it| quoted(it.as_ref())).collect::<Vec<_>>());
+        let words: Vec<_> = words.iter().map(|it| quoted(it.as_ref())).collect();
+        if field != "tags" || words.is_empty() {
+            return self.list(field, &words);
+        }
+        let (words, at) = match self.1 {
+            Some(at) => (format!(", {}", words.join(", ")), at),
+            None => {
+                self.set(field, "[]");
+                (words.join(", "), self.0.len() - "]\n".len())
+            }
+        };
+        self.0.insert_str(at, &words);
+        self.1 = Some(at + words.len());
     }
 
     /// Nothing, if it is empty.
@@ -51,7 +64,29 @@ impl Entry {
 }
 
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    format!("\"{}\"", escaped(text).replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+/// Every character as it is, and each line on a line.
+pub fn verbatim(text: &str) -> String {
+    match text.contains("'''") || text.contains(|it: char| it.is_control() && it != '\n') {
+        true => format!("\"\"\"\n{}\"\"\"", escaped(text).replace('"', "\\\"")),
+        false => format!("'''\n{text}'''"),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().fold(String::with_capacity(text.len()), |mut all, letter| {
+        match letter {
+            '\\' => all += "\\\\",
+            '\t' => all += "\\t",
+            _ if letter.is_control() && letter != '\n' => {
+                all += &format!("\\u{:04x}", letter as u32)
+            }
+            _ => all.push(letter),
+        }
+        all
+    })
 }
 
 pub fn key(words: &str) -> String {
@@ -98,8 +133,11 @@ mod tests {
             let text: String = (0..dice.usize(..30)).filter_map(|_| dice.choice(pieces)).collect();
             let (text, mut entry) = (format!("x{}", text.trim_end()), Entry::new("a", "b"));
             entry.text("c", &text);
+            let odd = text.replace('é', dice.choice(["\t", "\x1b", " "]).unwrap());
+            entry.set("d", verbatim(&odd));
             let read: toml::Table = entry.0.parse().expect(&entry.0);
             assert_eq!(read["a"]["b"]["c"].as_str(), Some(&*text));
+            assert_eq!(read["a"]["b"]["d"].as_str(), Some(&*odd));
         }
     }
 }

@@ -3,17 +3,22 @@
 mod creatures;
 mod doors;
 mod entry;
+mod kits;
 mod objects;
 mod rooms;
 mod stock;
+mod triggers;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::entry::{Entry, comment, key};
+use self::{
+    entry::{Entry, comment, key},
+    kits::Kits,
+};
 use crate::{
-    Report,
+    Options, Report,
     prose::Prose,
-    resets::{Model, Placed},
+    resets::Placed,
     world::{Extra, Names, Vnum, World, Zone},
 };
 
@@ -21,8 +26,6 @@ pub const GATEWAY_FILE: &str = "data/gateway.toml";
 
 /// Well under what the game reads.
 const LARGEST_FILE: usize = 8 << 20;
-/// It is repeated above every owner.
-const LONGEST_SCRIPT_NAME: usize = 120;
 /// The respawn time of a zone that never resets.
 const YEAR: i32 = 365 * 24 * 60 * 60;
 
@@ -34,7 +37,7 @@ enum Section {
     Creatures,
     Objects,
     Shops,
-    Scripts,
+    Triggers,
 }
 
 struct Writer<'a> {
@@ -46,13 +49,10 @@ struct Writer<'a> {
     zone_from: BTreeMap<Vnum, Vnum>,
     /// Each zone's entries, by the number that they belong to.
     entries: BTreeMap<Vnum, BTreeMap<(Section, Vnum), String>>,
-    /// Each script, with the zones whose files have its source.
-    quoted_scripts: BTreeMap<Vnum, BTreeSet<Vnum>>,
     /// Each keeper's shop.
     shop_of: BTreeMap<Vnum, Vnum>,
     sold: BTreeSet<Vnum>,
-    /// The templates of creatures and containers that come with things, by what they come with.
-    kits: BTreeMap<Model, BTreeMap<Vec<String>, String>>,
+    kits: Kits,
 }
 
 pub fn files(
@@ -60,30 +60,27 @@ pub fn files(
     placed: &Placed,
     name: &str,
     start: Vnum,
+    prose: Prose,
+    options: &Options,
     report: &mut Report,
 ) -> BTreeMap<String, String> {
     let mut writer = Writer {
         world,
         placed,
+        prose,
         report,
-        prose: Prose { is_tba: world.rooms.values().any(|room| room.is_tba) },
         zone_from: world.zones.iter().map(|(&number, zone)| (zone.bottom, number)).collect(),
         entries: world.zones.keys().map(|&number| (number, BTreeMap::new())).collect(),
-        quoted_scripts: BTreeMap::new(),
         shop_of: BTreeMap::new(),
         sold: BTreeSet::new(),
-        kits: BTreeMap::new(),
+        kits: Kits::new(&options.kits),
     };
     world.shops.iter().for_each(|(&number, it)| writer.shop(number, it));
     world.mobs.iter().for_each(|(&number, it)| writer.creature(number, it));
     world.objects.iter().for_each(|(&number, it)| writer.object(number, it));
     world.rooms.iter().for_each(|(&number, it)| writer.room(number, it));
-    for &script in world.scripts.keys() {
-        if !writer.quoted_scripts.contains_key(&script) {
-            let source = writer.script(script, script, "no owner");
-            writer.add(Section::Scripts, script, source);
-        }
-    }
+    world.scripts.iter().for_each(|(&number, it)| writer.trigger(number, it));
+    writer.former_kits();
     let fill = |text: &str| text.replace("{{name}}", name).replace("{{start}}", &start.to_string());
     let mut files = writer.zone_files();
     files.extend([
@@ -120,65 +117,44 @@ impl Writer<'_> {
         zone.entry((section, number)).or_default().extend(["\n", &text]);
     }
 
-    /// The source of an owner's scripts, as comments to stand above it.
-    fn scripts(
-        &mut self,
-        number: Vnum,
-        owner: &str,
-        own: &[Vnum],
-        by_zones: &BTreeSet<(Vnum, Vnum)>,
-    ) -> String {
-        let attached = by_zones.range((number, 0)..=(number, Vnum::MAX)).map(|it| &it.1);
-        own.iter().chain(attached).map(|&script| self.script(script, number, owner)).collect()
+    /// A field of `Description`, which was made from the `raw` text, and its colours.
+    fn describe(&self, entry: &mut Entry, field: &str, raw: &str, clean: &str) {
+        entry.text(&format!("Description.{field}"), clean);
+        entry.text(&format!("Styled.{field}"), &self.prose.styled(raw, clean));
     }
 
-    fn script(&mut self, number: Vnum, beside: Vnum, owner: &str) -> String {
-        let Some(script) = self.world.scripts.get(&number) else {
-            self.report.note("DG scripts that do not exist", format!("{number}, of {owner}"));
-            return String::new();
-        };
-        let name = &script.name[..script.name.floor_char_boundary(LONGEST_SCRIPT_NAME)];
-        let (zone, name) = (self.zone_of(beside), self.prose.line(name));
-        if !self.quoted_scripts.contains_key(&number) {
-            let what = "DG scripts; their source is in comments above their owners";
-            self.report.note(what, format!("{number} ({name}), of {owner}"));
-        }
-        comment(&if self.quoted_scripts.entry(number).or_default().insert(zone) {
-            let source = script.source.trim_end().replace('\n', "\n  ");
-            format!("DG script {number}, which does not run: {name}\n  {source}")
-        } else {
-            format!("DG script {number}, whose source is elsewhere in this file: {name}")
-        })
+    fn long(&self, entry: &mut Entry, raw: &str) {
+        self.describe(entry, "long", raw, &self.prose.text(raw));
     }
 
     /// All of a `Description` but its `long` and its pronouns.
     fn name(&self, entry: &mut Entry, names: &Names) {
-        let mut keywords = self.prose.keywords(&names.keywords);
+        let keywords = self.prose.keywords(&names.keywords);
         let mut name = self.prose.line(&names.name);
         match name.split_once(' ') {
             Some(("A" | "An" | "The" | "Some", _)) => name[..1].make_ascii_lowercase(),
             _ if name.is_empty() => name = keywords.first().map_or("something", |it| it).into(),
             _ => {}
         }
-        let lower = name.to_lowercase();
-        let in_name: BTreeSet<_> = lower.split(' ').collect();
-        keywords.retain(|keyword| !in_name.contains(keyword.as_str()));
         let mut in_room = self.prose.line(&names.in_room);
         in_room.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        entry.text("Description.name", &name);
+        self.describe(entry, "name", &names.name, &name);
         entry.words("Description.keywords", &keywords);
-        entry.text("Description.short", &in_room);
+        self.describe(entry, "short", &names.in_room, &in_room);
     }
 
     /// Of two with the same keywords, the later is the one that players saw.
     fn details<'e>(&self, entry: &mut Entry, extras: impl Iterator<Item = &'e Extra>) {
-        let cleaned =
-            extras.map(|it| (self.prose.keywords(&it.0).join(" "), self.prose.text(&it.1)));
+        let cleaned = extras
+            .map(|it| (self.prose.keywords(&it.0).join(" "), (self.prose.text(&it.1), &it.1)));
         let details: BTreeMap<_, _> =
-            cleaned.filter(|(words, text)| !words.is_empty() && !text.is_empty()).collect();
-        for (words, text) in details {
+            cleaned.filter(|(words, text)| !words.is_empty() && !text.0.is_empty()).collect();
+        let mut styled = Vec::new();
+        for (words, (text, raw)) in details {
             entry.text(&format!("Details.of.{}", key(&words)), &text);
+            styled.extend(Some(self.prose.styled(raw, &text)).filter(|it| !it.is_empty()));
         }
+        entry.words("Styled.details", &styled);
     }
 
     fn zone_files(&self) -> BTreeMap<String, String> {
@@ -190,7 +166,7 @@ impl Writer<'_> {
             let mut entry = Entry::new("entity", &format!("zone-{number}"));
             entry.text("zone", &format!("zone-{number}"));
             entry.set("Zone.respawn", self.respawn(number));
-            entry.text("Description.name", &name);
+            self.describe(&mut entry, "name", &zone.name, &name);
             let mut parts = vec![match &*self.prose.line(&zone.builders) {
                 "" => entry.0,
                 builders => comment(&format!("Built by {builders}")) + "\n" + &entry.0,

@@ -94,8 +94,8 @@ impl Writer<'_> {
         if object.level > 1 {
             self.report.note("object rule: a least level", &key);
         }
-        let scripts = self.scripts(number, &key, &object.scripts, &self.placed.object_scripts);
-        self.add(Section::Objects, number, scripts + &entry.0);
+        self.attach(&mut entry, &key, &object.scripts, None);
+        self.add(Section::Objects, number, entry.0);
     }
 
     /// An object has no description but the extra one that answers to its own keywords.
@@ -115,7 +115,7 @@ impl Writer<'_> {
         let own = keywords.iter().find_map(|word| last_with.get(word).copied());
         let written = if object.kind == "note" { object.names.text.as_str() } else { "" };
         let long = format!("{}\n\n{written}", own.map_or("", |at| &object.extras[at].1));
-        entry.text("Description.long", &self.prose.text(&long));
+        self.long(entry, &long);
         let keywords = BTreeSet::from_iter(keywords);
         let is_covered =
             |at: usize| own == Some(at) && extras[at].iter().all(|it| keywords.contains(it));
@@ -177,7 +177,7 @@ impl Writer<'_> {
                     };
                     let lock = self.lock(door, state);
                     // A bag should not lock itself on its owner's back.
-                    lock.0.write(entry, (object.wear & TAKE == 0).then_some(900));
+                    lock.write(entry, (object.wear & TAKE == 0).then_some(900));
                     self.note_lock(lock, key);
                 }
             }

@@ -67,15 +67,20 @@ impl Writer<'_> {
         entry.words("templates", &templates);
         entry.words("tags", &tags);
         let name = self.prose.line(&room.name);
-        entry.text("Description.name", if name.is_empty() { "Somewhere" } else { &name });
-        entry.text("Description.long", &self.prose.text(&room.text));
+        self.describe(
+            &mut entry,
+            "name",
+            &room.name,
+            if name.is_empty() { "Somewhere" } else { &name },
+        );
+        self.long(&mut entry, &room.text);
         entry.table("Room.exits", &exits);
         entry.table("Room.doors", &doors);
         entry.words("Room.hidden", &hidden);
         self.details(&mut entry, room.extras.iter().chain(&views));
         let things = self.placed.in_room.get(&number).map_or(&[][..], Vec::as_slice);
         entry.list("Stocked.with", &self.stock(things));
-        let scripts = self.scripts(number, &key, &room.scripts, &self.placed.room_scripts);
-        self.add(Section::Rooms, number, scripts + &entry.0);
+        self.attach(&mut entry, &key, &room.scripts, self.placed.on_room.get(&number));
+        self.add(Section::Rooms, number, entry.0);
     }
 }

@@ -1,7 +1,9 @@
 //! `tests/areas` has a small world in each dialect.
 
+mod dialects;
 mod mistakes;
 mod playing;
+mod rom;
 mod writing;
 
 use std::{
@@ -9,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mudhost_circle::{Pack, import};
+use mudhost_circle::{Error, Options, Pack, import, import_rom};
 use mudhost_testkit::{Build, Game};
 use tempfile::TempDir;
 
@@ -18,7 +20,50 @@ fn area(dialect: &str) -> PathBuf {
 }
 
 fn imported(dialect: &str) -> Pack {
-    import(&area(dialect), "old", None).unwrap()
+    import_as(dialect, &area(dialect)).unwrap()
+}
+
+fn import_as(dialect: &str, source: &Path) -> Result<Pack, Error> {
+    (if dialect == "rom" { import_rom } else { import })(source, "old", &Options::default())
+}
+
+fn folder_of(files: &[(&str, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+/// The text of all its zones.
+fn zones(pack: &Pack) -> String {
+    pack.files.iter().filter(|it| it.0.starts_with("data/zones/")).map(|it| it.1.as_str()).collect()
+}
+
+/// Each line is a dotted path and the TOML value that the pack has there, or `absent`.
+#[track_caller]
+fn check(pack: &Pack, expected: &str) {
+    let file = toml::Value::Table(zones(pack).parse().unwrap());
+    for (path, value) in expected.lines().filter_map(|line| line.trim().split_once(" = ")) {
+        let table =
+            (value != "absent").then(|| format!("it = {value}").parse::<toml::Table>().unwrap());
+        let found = path.split('.').try_fold(&file, |it, key| it.get(key));
+        assert_eq!(found, table.as_ref().map(|it| &it["it"]), "{path}");
+    }
+}
+
+/// Each line is a part of a heading of `not-imported.txt`, `->`, and the start of a line under it.
+#[track_caller]
+fn check_listed(pack: &Pack, expected: &str) {
+    let text = &pack.files["not-imported.txt"];
+    for (what, thing) in expected.lines().filter_map(|line| line.trim().split_once(" -> ")) {
+        let mut parts = text.split("\n\n").filter_map(|it| it.split_once('\n'));
+        let is_listed = parts
+            .any(|it| it.0.contains(what) && it.1.lines().any(|it| it.trim().starts_with(thing)));
+        assert!(is_listed, "{what} -> {thing} is not in:\n{text}");
+    }
 }
 
 /// A copy of an area, and its files in order.
@@ -45,5 +90,5 @@ fn build(pack: &Pack) -> Build {
 /// New characters start in `room`, with no lantern.
 fn game(pack: &Pack, room: &str) -> Game {
     let config = format!("packs.stdlib = {{ starting_room = '{room}', starting_items = [] }}");
-    Game::setup().pack("classic-rpg").build(&build(pack)).config(&config).start()
+    Game::setup().pack("dg-scripts").build(&build(pack)).config(&config).start()
 }

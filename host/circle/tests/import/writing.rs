@@ -1,36 +1,15 @@
 use std::fs;
 
-use mudhost_circle::{Pack, import};
-use toml::Table;
+use mudhost_circle::{Options, import};
 
-use crate::{area, copy_of, imported};
-
-const MILL: &str = "data/zones/400-millbrook.toml";
-
-/// Each line is a dotted path and the TOML value that the file has there.
-#[track_caller]
-fn check(file: &str, expected: &str) {
-    let file = toml::Value::Table(file.parse().unwrap());
-    for (path, value) in expected.lines().filter_map(|line| line.trim().split_once(" = ")) {
-        let value: Table = format!("it = {value}").parse().unwrap();
-        assert_eq!(
-            path.split('.').try_fold(&file, |it, key| it.get(key)),
-            value.get("it"),
-            "{path}"
-        );
-    }
-}
-
-fn reported(pack: &Pack) -> Vec<&str> {
-    pack.report.entries().flat_map(|it| it.1).map(String::as_str).collect()
-}
+use crate::{area, check, check_listed, copy_of, import_as, imported, zones};
 
 #[test]
 fn a_tba_world_is_converted() {
     let pack = imported("tba");
-    assert_eq!(pack.counts.iter().map(|it| it.1).collect::<Vec<_>>(), [1, 5, 2, 9, 1, 8, 2]);
+    assert_eq!(pack.counts.iter().map(|it| it.1).collect::<Vec<_>>(), [1, 5, 2, 9, 1, 2, 8, 2]);
     check(
-        &pack.files[MILL],
+        &pack,
         r#"
         entity.zone-400.Zone.respawn = 120
         entity.room-40000.Description.name = "The Mill"
@@ -54,7 +33,7 @@ fn a_tba_world_is_converted() {
 #[test]
 fn a_circle_world_is_converted() {
     check(
-        &imported("circle").files["data/zones/001-the-caf.toml"],
+        &imported("circle"),
         r#"
         entity.room-101.Description = { name = "The Café", long = "A red awning. Complaints go to chef@nowhere." }
         entity.room-101.Room.exits = { east = "room-102", down = "room-0" }
@@ -73,30 +52,30 @@ fn a_circle_world_is_converted() {
 
 #[test]
 fn what_has_no_equivalent_is_listed() {
-    let pack = imported("tba");
-    let things = reported(&pack);
-    for thing in [
-        "mob-40000",
-        "40000 (Greeting), of mob-40000",
-        "room-40000 west",
-        "room-40000 down, to 77",
-        "zone 400, line 16: no such creature",
-        "obj-40005: spell 29",
-        "door-40001-east",
-        "quest 40000",
-        "401.wld",
-    ] {
-        assert!(things.contains(&thing), "{thing} is not among {things:#?}");
-        assert!(pack.files["not-imported.txt"].contains(thing));
-    }
+    check_listed(
+        &imported("tba"),
+        "
+        exits to nowhere -> room-40000 west
+        exits to nowhere -> room-40000 down, to 77
+        cannot run -> 400.zon:16: no such creature
+        no index lists -> 401.wld
+        must `search` -> room-40001 east
+        ",
+    );
 }
 
 #[test]
-fn scripts_stand_above_their_owners() {
-    let file = &imported("tba").files[MILL];
-    assert!(file.contains("#   say Mind the \"wheel\", %actor.name%.\n[template.mob-40000]"));
-    assert!(file.contains("#   %echo% Something drips.\n[template.obj-40006]"));
-    assert!(file.contains("in this file: Drip\n[entity.room-40001]"));
+fn triggers_keep_their_source_and_their_owners() {
+    check(
+        &imported("tba"),
+        r#"
+        entity.trigger-40000.zone = "zone-400"
+        entity.trigger-40000.DgTrigger = { name = "Greeting", holder = "mob", on = ["greet"], number = 100 }
+        entity.trigger-40000.DgSource.text = "say Mind the \"wheel\", %actor.name%.\n"
+        template.mob-40000.DgAttached.triggers = ["trigger-40000"]
+        template.obj-40006.DgAttached.triggers = ["trigger-40001"]
+        "#,
+    );
 }
 
 #[test]
@@ -107,13 +86,14 @@ fn line_ends_and_latin_1_make_no_difference() {
             let text = fs::read_to_string(&file).unwrap().replace('\n', "\r\n");
             fs::write(file, text.chars().map(|it| it as u8).collect::<Vec<_>>()).unwrap();
         }
-        assert_eq!(import(copy.path(), "old", None).unwrap().files, imported(dialect).files);
+        assert_eq!(zones(&import_as(dialect, copy.path()).unwrap()), zones(&imported(dialect)));
     }
 }
 
 #[test]
 fn the_start_can_be_chosen() {
-    let chosen = |room| import(&area("tba"), "old", Some(room));
+    let chosen =
+        |room| import(&area("tba"), "old", &Options { start: Some(room), ..<_>::default() });
     assert!(chosen(40003).unwrap().files["data/gateway.toml"].contains("room-40003"));
     assert_eq!(chosen(5).err().unwrap().problem, "has no room 5 to start in");
     assert_eq!([imported("tba").start, imported("circle").start], [40000, 101]);

@@ -9,6 +9,7 @@ mod input;
 mod nouns;
 mod rules;
 mod sentence;
+pub mod styles;
 mod typed;
 mod words;
 
@@ -30,6 +31,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Unseen>();
     pack.function(|world, query| find(world, query));
     pack.function(act);
+    styles::register(pack);
     words::register(pack);
     arguments::register(pack);
     pack.function(|world, Phrase { act }| phrase(world, &act));
