@@ -1,8 +1,11 @@
 //! The rules that worlds from the Diku family of servers assume, beyond those of `classic-rpg`.
 
+mod flags;
+
 use mudhost_pack_api::prelude::*;
 
 fn register(pack: &mut Pack) {
+    flags::register(pack);
     pack.event::<mudhost_diku_types::Casting>();
     pack.event::<mudhost_diku_types::CharacterImported>();
 }
