@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mudhost_climate_types::{Climate, Sky, SkyChanged, Weather};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{CurrentDate, GameDate, HourStruck, Position, RoomShown, Zone};
+use mudhost_stdlib_types::{CurrentDate, GameDate, HourStruck, Position, Posture, RoomShown, Zone};
 
 use crate::sky::{Region, is_outdoors, sky_over};
 
@@ -57,7 +57,8 @@ fn show_sky(world: &mut World, shown: &mut Event<RoomShown>) -> Outcome {
 
 fn tell_those_outdoors(world: &mut World, struck: &mut Event<HourStruck>) -> Outcome {
     for player in world.players() {
-        let Some(room) = outdoor_room(world, player) else { continue };
+        let is_awake = Posture::of(world, player) != Posture::Sleeping;
+        let Some(room) = outdoor_room(world, player).filter(|_| is_awake) else { continue };
         world.isolate(|world| {
             let region = Region::of(world, Zone::of_room(world, room))?;
             let (old, new) = (region.sky(&struck.before)?, region.sky(&struck.date)?);

@@ -13,8 +13,10 @@ macro_rules! needed {
 mod bodies;
 mod building;
 mod calendar;
+mod habits;
 mod items;
 mod language;
+mod liquids;
 mod migration;
 mod nodes;
 mod places;
@@ -36,11 +38,13 @@ fn register(pack: &mut Pack) {
     social::register_rarer(pack);
     building::register(pack);
     players::register(pack);
-    preferences::register(pack);
     language::register(pack);
     nodes::register(pack);
     calendar::register(pack);
     triggers::register(pack);
+    liquids::register(pack);
+    preferences::register(pack);
+    habits::register(pack);
     views::register(pack);
     migration::register(pack);
     pack.on_load(|world, load| {

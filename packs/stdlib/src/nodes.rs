@@ -81,7 +81,7 @@ fn make_sound(world: &mut World, MakeSound { at, name, text }: MakeSound) -> Out
     if !text.is_empty() {
         places::tell_room(world, room, None, text);
     }
-    for listener in world.sources::<Position>(room) {
+    for listener in places::sight::awake_in(world, room) {
         world.signal(listener, Sound::new(&name));
     }
     world.emit(SoundMade { room, name }).map(drop)

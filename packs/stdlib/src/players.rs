@@ -2,11 +2,12 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, Description, Forms, Health, Inventory, Player, Position, Pronouns, Room, SEE_OFF,
+    Act, Description, Forms, Health, Inventory, Player, Position, Posture, Pronouns, Room, SEE_OFF,
     StartingRoom, WELCOME,
 };
 
 use crate::{
+    bodies::postures,
     language::act,
     places::{exits::Vanishing, look::show_room, put, routes, zones::is_closed},
 };
@@ -146,7 +147,7 @@ fn leave_play(world: &mut World, player: Entity) -> Outcome {
         world.insert(player, Player { last_room: Some(room) })?;
         world.unlink::<Position>(player, room);
     }
-    Ok(())
+    postures::set(world, player, Posture::Standing)
 }
 
 fn outfit(world: &mut World, player: Entity) -> Outcome {

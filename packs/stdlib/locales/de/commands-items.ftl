@@ -35,12 +35,14 @@ command-remove = Zieht etwas aus oder steckt eine Waffe weg. `zieh mantel aus` g
     .usage = entferne DING
 command-equipment = Zeigt, was du am Körper und in der Hand trägst.
     .words = ausrüstung
-command-use = Benutzt etwas: ein Werkzeug, ein Heilmittel, einen Hebel.
+command-use =
+    Benutzt etwas: ein Werkzeug, ein Heilmittel, einen Hebel.
+    `entzünde fackel` zündet eine Fackel an. `gieße schlauch aus` leert einen Schlauch, und `gieße schlauch in becher` füllt damit einen Becher.
     .words = benutze, verwende, gieße, entzünde
     .usage = benutze DING [auf ZIEL]
 command-eat = Isst etwas.
     .words = iss, esse
     .usage = iss SPEISE
-command-drink = Trinkt etwas.
+command-drink = Trinkt einen Trank, oder aus einem Gefäß oder Brunnen.
     .words = trinke, trink
     .usage = trinke DING

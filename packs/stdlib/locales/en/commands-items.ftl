@@ -33,12 +33,14 @@ command-remove = Stops wearing or wielding something.
     .usage = remove THING
 command-equipment = Lists what you wear and wield.
     .words = equipment, eq
-command-use = Uses something: a potion, a wand, a lever.
+command-use =
+    Uses something: a potion, a wand, a lever.
+    `light torch` lights a torch. `pour skin out` empties a waterskin, and `pour skin into mug` fills a mug from it.
     .words = use, pour, light
     .usage = use THING [on TARGET]
 command-eat = Eats something.
     .words = eat
     .usage = eat FOOD
-command-drink = Drinks something.
+command-drink = Drinks a potion, or from a container or a fountain.
     .words = drink, quaff
     .usage = drink THING

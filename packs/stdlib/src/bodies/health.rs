@@ -3,6 +3,8 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Damage, DamageDealt, Died, Heal, Healing, Health, Mana};
 
+use super::postures;
+
 /// Gives back mana, up to the maximum. Fails for something that has none.
 #[derive(Node, Serialize, Deserialize)]
 #[data(returns = f32, safe)]
@@ -52,6 +54,8 @@ fn damage(world: &mut World, damage: Damage) -> Outcome<f32> {
     world.insert(dealt.target, Health { current: health.current - taken, ..health })?;
     if taken > 0.0 && taken == health.current {
         world.emit(Died { victim: dealt.target, killer: dealt.source })?;
+    } else if taken > 0.0 && postures::is_asleep(world, dealt.target) {
+        postures::startle(world, dealt.target)?;
     }
     Ok(taken)
 }

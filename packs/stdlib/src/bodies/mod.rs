@@ -6,6 +6,7 @@ pub mod postures;
 mod rating;
 mod regeneration;
 pub mod score;
+mod sleeping;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Npc;
@@ -18,4 +19,5 @@ pub fn register(pack: &mut Pack) {
     rating::register(pack);
     score::register(pack);
     postures::register(pack);
+    sleeping::register(pack);
 }

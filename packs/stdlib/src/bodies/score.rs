@@ -1,7 +1,7 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Coins, Health, Mana, Purse, ScoreShown, Stats, Title};
+use mudhost_stdlib_types::{Coins, Health, Mana, Posture, Purse, ScoreShown, Stats, Title};
 
-use super::{effects, rating::rate};
+use super::{effects, postures, rating::rate};
 use crate::language::name;
 
 pub fn register(pack: &mut Pack) {
@@ -49,6 +49,9 @@ fn score(world: &mut World, call: &Call) -> Outcome {
         world.emit(ScoreShown { player, extra: vec![] })?.into_iter().flat_map(|it| it.extra)
     {
         world.tell(player, line);
+    }
+    if let Some(posture) = world.get(player).filter(|&it| it != Posture::Standing) {
+        world.tell(player, msg!(world, "posture-score", posture = postures::key(posture)));
     }
     let left = |due: Duration| due.saturating_sub(world.now()).as_secs_f32().ceil();
     let effects: Vec<_> = (effects::on(world, player).into_iter())

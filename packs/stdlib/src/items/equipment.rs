@@ -13,6 +13,7 @@ use crate::{
     language::{Grammar, act, find, name, refuse_with, with_particles},
     needed,
     places::contents::contents,
+    social::boards,
     triggers::verbs,
 };
 
@@ -238,6 +239,9 @@ fn take_off(world: &mut World, actor: Entity, item: Entity) -> Outcome {
 }
 
 fn remove(world: &mut World, call: &Call) -> Outcome {
+    if call.args.parse::<u32>().is_ok() && boards::in_sight(world, call.actor).is_some() {
+        return world.perform(call.actor, &format!("board remove {}", call.args));
+    }
     let (actor, missing) = (call.actor, msg!(world, "remove-not-worn"));
     let query = Find::new(actor, needed!(world, call, "remove-what")?)
         .within(Scope::Carried)

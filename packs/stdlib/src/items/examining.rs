@@ -3,11 +3,12 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, Bonus, Charges, Closure, Container, Health, Item, LookedAt, Npc, Openable, Position,
-    Weapon, Wearable,
+    Posture, Weapon, Wearable,
 };
 
 use super::{carrying::check_open, equipment, load::weight, money::coins};
 use crate::{
+    bodies::postures,
     language::{describe, label, list_lines, name, phrase},
     places::{is_shut, sight},
     triggers::verbs,
@@ -38,6 +39,9 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
             .map(|it| about(msg!(world, "examine-health", condition = condition(it))))
             .transpose()?,
     );
+    if let Some(posture) = world.get(thing).filter(|&it| it != Posture::Standing) {
+        lines.push(about(msg!(world, "posture-examine", posture = postures::key(posture)))?);
+    }
     let worn = equipment::lines(world, thing);
     if !worn.is_empty() {
         lines.push(about(msg!(world, "examine-worn"))?.plain(worn));

@@ -5,11 +5,13 @@ pub mod equipment;
 mod escrow;
 pub mod examining;
 mod giving;
+mod junking;
 pub mod left_behind;
+mod lights;
 mod load;
 mod money;
 mod transfer;
-mod using;
+pub mod using;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Belongings, CanCarry, Container, Inventory, Item, Position, Worn};
@@ -33,6 +35,8 @@ pub fn register(pack: &mut Pack) {
     left_behind::register(pack);
     money::register(pack);
     using::register(pack);
+    lights::register(pack);
+    junking::register(pack);
 }
 
 /// Nobody could take anything out of an item that has ceased to be a container.

@@ -1,10 +1,14 @@
 //! Using things. What then happens is in data.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Charges, Find, ItemUsed, Openable, Position, Scope, Targeted};
+use mudhost_stdlib_types::{
+    Charges, Find, Fuel, ItemUsed, LiquidContainer, Openable, Position, Scope, Targeted,
+};
 
+use super::lights;
 use crate::{
     language::{after_word, find, find_one, refuse_with, split_at_word},
+    liquids::{drinking, pouring},
     needed,
     places::{operate, sight},
     triggers::{set_off, verbs},
@@ -46,7 +50,31 @@ fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) ->
     {
         return Ok(());
     }
-    verbs::beside(world, call, |world, call| use_thing(world, call, verb, tag))
+    verbs::beside(world, call, |world, call| {
+        let (user, typed) = (call.actor, call.args.as_str());
+        let is_pouring = words!(world, "input-pour").contains(&call.word);
+        let is_lighting = words!(world, "input-light").contains(&call.word);
+        let is_plain = |&it: &Entity| !world.handles::<ItemUsed>(it);
+        if verb == "drink"
+            && let Some(source) = drinking::source_named(world, user, typed)
+        {
+            drinking::drink(world, user, source)
+        } else if is_pouring && let Some((from, into)) = pouring::meant(world, user, typed) {
+            pouring::pour(world, user, from, into.as_deref())
+        } else if is_lighting
+            && let Some(light) = lights::unlit_named(world, user, typed).filter(is_plain)
+        {
+            lights::kindle(world, user, light)
+        } else {
+            use_thing(world, call, verb, tag)
+        }
+    })
+}
+
+/// One's own potion before the one on the floor.
+pub fn thing_named(world: &World, user: Entity, typed: &str) -> Outcome<Entity> {
+    find_one(world, Find::new(user, typed).within(Scope::Carried))
+        .or_else(|_| find_one(world, Find::new(user, typed)))
 }
 
 fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
@@ -54,16 +82,14 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
     let typed = after_word(typed, &words!(world, "input-from")).unwrap_or(typed);
     let (item, target) = split_at_word(typed, &words!(world, "input-use-on"))
         .map_or((typed.into(), None), |it| (it.0, Some(it.1)));
-    // One's own potion before the one on the floor.
-    let item = find_one(world, Find::new(user, &item).within(Scope::Carried))
-        .or_else(|_| find_one(world, Find::new(user, &item)))?;
+    let item = thing_named(world, user, &item)?;
     if tag.is_some_and(|tag| !world.has_tag(item, tag)) {
         return refuse(msg!(world, "use-inedible", verb));
     }
     if !world.handles::<ItemUsed>(item) {
         return match target.and_then(|it| lock_for(world, user, item, &it)) {
             Some(lock) => operate(world, user, lock, "unlock"),
-            None => refuse_with(world, user, msg!(world, "use-cannot"), item),
+            None => use_plainly(world, call, verb, item),
         };
     }
     // A tree never waits, so what it will need is asked for first.
@@ -74,6 +100,19 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
             world.ask(user, format!("{prompt} "), WhichTarget { item })
         }
         (target, _) => set_off(world, user, item, ItemUsed { item, user, target }),
+    }
+}
+
+/// For a thing that has no tree.
+fn use_plainly(world: &mut World, call: &Call, verb: &str, item: Entity) -> Outcome {
+    let may_light = verb == "use" && !words!(world, "input-pour").contains(&call.word);
+    let may_drink = may_light && !words!(world, "input-light").contains(&call.word);
+    if may_light && world.has::<Fuel>(item) {
+        lights::kindle(world, call.actor, item)
+    } else if may_drink && world.has::<LiquidContainer>(item) {
+        drinking::drink(world, call.actor, item)
+    } else {
+        refuse_with(world, call.actor, msg!(world, "use-cannot"), item)
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     sentence::{Scene, Viewpoint},
 };
 use crate::{
+    bodies::postures::is_asleep,
     places::{room_around, sight},
     social::ignoring::ignores,
 };
@@ -23,6 +24,9 @@ pub fn act(world: &mut World, act: Act) -> Outcome {
     let mut last: Option<(Viewpoint, Text)> = None;
     for viewer in audience {
         if !world.has::<InPlay>(viewer) || act.social && ignores(world, viewer, act.actor) {
+            continue;
+        }
+        if is_asleep(world, viewer) && !reaches_sleeper(&act, viewer) {
             continue;
         }
         let (own, instead) = match viewer {
@@ -43,6 +47,11 @@ pub fn act(world: &mut World, act: Act) -> Outcome {
         last = Some((viewpoint, text));
     }
     Ok(())
+}
+
+/// A sleeper learns what is done to them, and gets words that are for them, but misses a gesture.
+fn reaches_sleeper(act: &Act, sleeper: Entity) -> bool {
+    sleeper == act.actor || Some(sleeper) == act.target && !(act.social && act.words.is_empty())
 }
 
 fn render(world: &World, scene: &Scene, template: &Text, viewpoint: Viewpoint) -> Outcome<Text> {

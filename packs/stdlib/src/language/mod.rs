@@ -21,7 +21,10 @@ pub use grammar::{Grammar, push_capitalized};
 pub use input::{filler, label, shortest_last_part, vocabulary, with_particles, words_for};
 pub use nouns::gender_of;
 use nouns::{Noun, PLAIN};
-pub use typed::{Filler, Quantity, after_word, first_word, spellings, split_at_word, split_pair};
+pub use typed::{
+    Filler, Quantity, after_word, first_word, spellings, split_at_word, split_pair,
+    without_particle,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();

@@ -13,6 +13,7 @@ use super::{
     zones::{self, TurnedAway},
 };
 use crate::{
+    bodies::postures,
     items::left_behind,
     language::{Grammar, about_heap, heaps},
     players,
@@ -80,7 +81,9 @@ fn announce(
     deed: impl FnOnce(&World) -> Text,
 ) -> Outcome {
     let mut watchers = world.sources::<Position>(room);
-    watchers.retain(|&it| world.has::<InPlay>(it) && !movers.contains(&it));
+    watchers.retain(|&it| {
+        world.has::<InPlay>(it) && !movers.contains(&it) && !postures::is_asleep(world, it)
+    });
     if watchers.is_empty() {
         return Ok(());
     }
@@ -148,7 +151,11 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
         announce(world, room, &[entity], deed)?;
     }
     if world.has::<InPlay>(entity) {
-        look::show_room(world, entity, room)?;
+        // Or a character who is summoned, or called to a match, would arrive asleep.
+        if from.is_some() && !postures::is_standing(world, entity) {
+            postures::startle(world, entity)?;
+        }
+        look::show_on_arrival(world, entity, room)?;
     }
     Ok(())
 }

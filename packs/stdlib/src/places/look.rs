@@ -4,22 +4,26 @@ use std::{cell::LazyCell, rc::Rc};
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Board, Container, Description, Details, Find, Item, Position, Pronouns, RoomLook, RoomShown,
+    Container, Description, Details, Find, Item, Position, Posture, Preference, Pronouns, RoomLook,
+    RoomShown,
 };
 
 use super::{
     directions::{direction_named, exit_label},
-    exits::{beyond, exit_named, exits_known_in, note_visit},
-    room_of,
+    exits::{beyond, exit_named, exits_known_in, has_visited, note_visit},
+    map, room_of,
     shown::shown,
     sight,
 };
 use crate::{
+    bodies::postures,
     items::examining,
     language::{
         Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
         gender_of, heaps, push_capitalized, shortest_last_part, vocabulary, with_particles,
     },
+    preferences,
+    social::boards,
     triggers::verbs,
 };
 
@@ -55,7 +59,7 @@ fn look(world: &mut World, call: &Call) -> Outcome {
 fn examine(world: &mut World, call: &Call) -> Outcome {
     let (actor, typed) = (call.actor, needed!(world, call, "examine-what")?);
     let (sort, number) = typed.split_once(' ').unwrap_or(("", typed));
-    let is_at_board = || sight::seen_by(world, actor).into_iter().any(|it| world.has::<Board>(it));
+    let is_at_board = || boards::in_sight(world, actor).is_some();
     let command = match sort {
         _ if number.parse::<u32>().is_err() => return look_at(world, actor, typed, true),
         _ if words!(world, "input-letter").contains(sort) => "mail",
@@ -129,13 +133,31 @@ fn details(world: &World, viewer: Entity) -> Vec<(String, String)> {
 }
 
 pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
+    show(world, viewer, room, false)
+}
+
+pub fn show_on_arrival(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
+    let is_brief = Preference::is_on(world, viewer, "brief") && has_visited(world, viewer, room);
+    show(world, viewer, room, is_brief)?;
+    if Preference::is_on(world, viewer, "automap") && sight::can_see(world, viewer) {
+        // A handler of `RoomLook` may have taken them out of every room.
+        world.isolate(|world| map::show(world, viewer));
+    }
+    Ok(())
+}
+
+fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outcome {
+    if postures::is_asleep(world, viewer) {
+        world.tell(viewer, msg!(world, "asleep", command = postures::word_for(world, "wake")));
+        return Ok(());
+    }
     let Some(look) = world.emit(RoomLook { viewer, room, extra: vec![] })? else { return Ok(()) };
     let mut text = Text::new();
     if sight::can_see(world, viewer) {
         note_visit(world, viewer, room)?;
         let RoomShown { title, description, .. } = shown(world, viewer, room)?;
         text.push(TITLE, title);
-        for line in [Text::from(description.trim_end())]
+        for line in [Text::from(if is_brief { "" } else { description.trim_end() })]
             .iter()
             .chain(&look.extra)
             .filter(|it| !it.is_empty())
@@ -157,7 +179,9 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
         [] => msg!(world, "no-exits"),
         exits => msg!(world, "look-exits", exits = exits.join(", ")),
     };
-    text.push(Color::Green, format!("\n{exits}"));
+    if !preferences::is_off(world, viewer, "autoexits") {
+        text.push(Color::Green, format!("\n{exits}"));
+    }
     list_present(world, viewer, &mut text)?;
     world.tell(viewer, text);
     Ok(())
@@ -167,8 +191,10 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
 fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     let seen = sight::seen_by(world, viewer);
     let (mut things, mut people) = (Vec::new(), People::new(world, seen.len()));
+    let mut down = Vec::new();
     for entity in seen {
         match world.get::<InPlay>(entity) {
+            _ if !postures::is_standing(world, entity) => down.push(entity),
             Some(InPlay { linked, .. }) => people.add(describe(world, entity), linked),
             None if world.has_tag(entity, "scenery") => {}
             None => things.push(entity),
@@ -194,7 +220,23 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     }
     text.push(Color::Yellow, creatures.into_iter().map(line).collect::<Outcome<String>>()?);
     text.push(Color::Yellow, people.lines);
+    text.push(Color::Yellow, lines_of_postures(world, down)?);
     Ok(())
+}
+
+/// Of those who do not stand. Their `short` lines would not say so.
+fn lines_of_postures(world: &World, mut down: Vec<Entity>) -> Outcome<String> {
+    let mut lines = String::new();
+    down.retain(|&it| !world.has_tag(it, "scenery"));
+    while let Some(posture) = down.first().map(|&it| Posture::of(world, it)) {
+        let alike: Vec<_> = down.extract_if(.., |it| Posture::of(world, *it) == posture).collect();
+        let template = msg!(world, "posture-here", posture = postures::key(posture));
+        let grammar = Grammar::for_sentence(world, &template);
+        for heap in heaps(world, &alike).into_iter().take(MOST_LISTED) {
+            lines += &format!("\n{}", about_heap(&grammar, &template, heap)?);
+        }
+    }
+    Ok(lines)
 }
 
 /// The lines of the characters in a room. For a crowd's sake, each kind is formatted only once.

@@ -22,11 +22,11 @@ const MOST_SPOKEN: usize = 15;
 type Spot = (i32, i32);
 
 pub fn register(pack: &mut Pack) {
-    pack.command("map", map);
+    pack.command("map", |world, call| show(world, call.actor));
 }
 
-fn map(world: &mut World, call: &Call) -> Outcome {
-    let (viewer, here) = (call.actor, room_of(world, call.actor)?);
+pub fn show(world: &mut World, viewer: Entity) -> Outcome {
+    let here = room_of(world, viewer)?;
     if !sight::can_see(world, viewer) {
         return refuse(msg!(world, "too-dark"));
     }

@@ -16,6 +16,7 @@ pub mod shown;
 pub mod sight;
 pub mod stock;
 pub mod stock_limits;
+mod surveying;
 pub mod zones;
 
 use mudhost_pack_api::prelude::*;
@@ -56,6 +57,7 @@ pub fn register_rarer(pack: &mut Pack) {
     paths::register(pack);
     destinations::register(pack);
     following::register(pack);
+    surveying::register(pack);
 }
 
 pub fn room_of(world: &World, actor: Entity) -> Outcome<Entity> {
@@ -75,8 +77,8 @@ pub fn room_around(world: &World, entity: Entity) -> Outcome<Entity> {
     outwards(world, entity).find(|&place| world.has::<Room>(place)).map_or_else(fail, Ok)
 }
 
-/// Tells everybody in a room the same words.
+/// Tells everybody in a room the same words, but for those who sleep.
 pub fn tell_room(world: &mut World, room: Entity, except: Option<Entity>, text: impl Into<Text>) {
-    let (text, present) = (text.into(), world.sources::<Position>(room));
+    let (text, present) = (text.into(), sight::awake_in(world, room));
     present.into_iter().filter(|&it| Some(it) != except).for_each(|it| world.tell(it, &text));
 }

@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 
 use mudhost_pack_api::{Frozen, prelude::*};
-use mudhost_stdlib_types::{Act, Exit, Following, Position, Walk, Walking};
+use mudhost_stdlib_types::{Act, Exit, Following, Position, Preference, Walk, Walking};
 
 use super::{
     directions::DIRECTIONS,
     exits::{exit_named, reveal},
-    is_shut, put, room_of, routes, zones,
+    is_shut, operate, put, room_of, routes, zones,
 };
 use crate::{
+    bodies::postures,
     language::{after_word, phrase, refuse_with},
     triggers::verbs,
 };
@@ -63,7 +64,8 @@ pub fn lead(world: &mut World, leader: Entity, from: Entity, exit: &Exit) -> Out
         leaders.pop_front().filter(|&it| world.target::<Position>(it) != Some(from))
     {
         for follower in world.sources::<Following>(leader) {
-            if world.target::<Position>(follower) != Some(from) || !world.work_for(follower) {
+            let is_behind = world.target::<Position>(follower) == Some(from);
+            if !is_behind || postures::is_asleep(world, follower) || !world.work_for(follower) {
                 continue;
             }
             let followed = world.attempt(|world| {
@@ -89,8 +91,17 @@ fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome
     if world.has::<Frozen>(entity) {
         return refuse(msg!(world, "frozen"));
     }
+    postures::check_standing(world, entity)?;
     if let Some(door) = exit.door.filter(|&it| is_shut(world, it)) {
-        return refuse_with(world, entity, msg!(world, "is-closed"), door);
+        if !world.has::<Account>(entity) || !Preference::is_on(world, entity, "autodoor") {
+            return refuse_with(world, entity, msg!(world, "is-closed"), door);
+        }
+        operate(world, entity, door, "open")?;
+        // A handler has kept it shut or sprung a trap, and has said so.
+        let has_moved = world.target::<Position>(entity) != Some(from);
+        if has_moved || is_shut(world, door) {
+            return Ok(has_moved);
+        }
     }
     zones::check_open(world, entity, exit.to)?;
     match world.emit(Walking { entity, from, to: exit.to, exit: exit.name.clone() })? {

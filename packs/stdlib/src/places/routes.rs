@@ -4,7 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Destination, MOVEMENT, Position, Route, RouteBlocked, RouteEnded};
 
 use super::{destinations, directions::Compass, exits::exit_named, movement::walk};
-use crate::{holds, language::with_particles};
+use crate::{bodies::postures::is_standing, holds, language::with_particles};
 
 const LONGEST_RUN: usize = 100;
 const STEP: &str = "stdlib:step";
@@ -92,7 +92,9 @@ fn take_steps(world: &mut World, _: Tick) -> Outcome {
         }
     }
     for walker in world.query::<()>().with::<Destination>().entities() {
-        let is_free = !world.has_tag(walker, "fighting") && is_due(world, walker);
+        let is_free = !world.has_tag(walker, "fighting")
+            && is_standing(world, walker)
+            && is_due(world, walker);
         let Some(destination) = world.get::<Destination>(walker).filter(|_| is_free) else {
             continue;
         };

@@ -49,10 +49,19 @@ fn list_when_looked_at(world: &mut World, looked: &mut Event<LookedAt>) -> Outco
     Ok(())
 }
 
+pub fn in_sight(world: &World, viewer: Entity) -> Option<Entity> {
+    sight::seen_by(world, viewer).into_iter().find(|&it| world.has::<Board>(it))
+}
+
+pub fn begin_note(world: &mut World, author: Entity, board: Entity, subject: &str) -> Outcome {
+    with_room_for(world, author, board)?;
+    let subject = notes::subject(world, subject)?;
+    compose::begin(world, author, Purpose::Post { board, subject })
+}
+
 fn board(world: &mut World, call: &Call) -> Outcome {
     let (actor, (verb, rest)) = (call.actor, first_word(&call.args));
-    let board = sight::seen_by(world, actor).into_iter().find(|&it| world.has::<Board>(it));
-    let board = board.or_refuse(msg!(world, "board-none"))?;
+    let board = in_sight(world, actor).or_refuse(msg!(world, "board-none"))?;
     let mut pinned = world.get::<Pinned>(board).unwrap_or_default();
     let count = pinned.notes.len();
     match &*verb {
@@ -63,12 +72,7 @@ fn board(world: &mut World, call: &Call) -> Outcome {
             world.tell(actor, pinned.notes[notes::index(world, rest, count)?].page(world))
         }
         verb if words!(world, "input-board-post").contains(verb) => {
-            with_room_for(world, actor, board)?;
-            compose::begin(
-                world,
-                actor,
-                Purpose::Post { board, subject: notes::subject(world, rest)? },
-            )?;
+            begin_note(world, actor, board, rest)?
         }
         verb if words!(world, "input-board-remove").contains(verb) => {
             if pinned.notes.remove(notes::index(world, rest, count)?).author != actor

@@ -3,7 +3,7 @@
 
 use mudhost_pack_api::prelude::*;
 
-use super::{boards, mail};
+use super::{boards, mail, writing};
 
 pub const LONGEST: usize = 8000;
 
@@ -12,6 +12,7 @@ pub enum Purpose {
     Mail { to: Entity, subject: String },
     Post { board: Entity, subject: String },
     Describe { thing: Entity },
+    Write { paper: Entity },
 }
 
 #[derive(Question, Serialize, Deserialize)]
@@ -97,6 +98,7 @@ fn deliver(world: &mut World, writer: Entity, purpose: Purpose, text: String) ->
     match purpose {
         Purpose::Mail { to, subject } => mail::send(world, writer, to, subject, &text),
         Purpose::Post { board, subject } => boards::post(world, writer, board, subject, &text),
+        Purpose::Write { paper } => writing::add(world, writer, paper, &text),
         Purpose::Describe { thing } => {
             crate::building::rewrite(world, writer, thing, &text).map(|()| true)
         }

@@ -1,7 +1,7 @@
 //! Players among each other.
 
 mod aliases;
-mod boards;
+pub mod boards;
 mod channels;
 pub mod compose;
 mod help;
@@ -13,6 +13,7 @@ pub mod socials;
 pub mod speech;
 mod talking;
 mod who;
+mod writing;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{CharacterNamed, Speaking, Utterance};
@@ -31,6 +32,7 @@ pub fn register_rarer(pack: &mut Pack) {
     compose::register(pack);
     mail::register(pack);
     boards::register(pack);
+    writing::register(pack);
     reports::register(pack);
     help::register(pack);
 }

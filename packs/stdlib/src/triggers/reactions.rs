@@ -3,7 +3,7 @@
 use mudhost_pack_api::{EventType, prelude::*};
 use mudhost_stdlib_types::{Heard, Npc, Position, Room, SawEnter, SawLeave, Unseen};
 
-use crate::{items::examining::is_creature, places::sight};
+use crate::{bodies::postures::is_asleep, items::examining::is_creature, places::sight};
 
 /// How many reactions may be set off one by another.
 const DEEPEST: usize = 3;
@@ -77,7 +77,9 @@ fn react<E: EventType>(
         return Ok(());
     }
     let mut creatures = world.sources::<Position>(room);
-    creatures.retain(|&it| it != cause && world.has::<Npc>(it) && world.handles::<E>(it));
+    creatures.retain(|&it| {
+        it != cause && world.has::<Npc>(it) && world.handles::<E>(it) && !is_asleep(world, it)
+    });
     for creature in creatures {
         let outer = world.resource::<Reacting>();
         let is_ready = outer.creatures.len() < DEEPEST

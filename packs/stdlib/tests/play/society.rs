@@ -214,7 +214,7 @@ fn help_has_topics_and_searches_them() {
     let (mut game, ann, _) = yard("");
     assert!(
         game.run(ann, "help")
-            .contains("Topics, for `help TOPIC`: items, moving, naming, prompt, talking.")
+            .contains("Topics, for `help TOPIC`: items, moving, naming, prompt, resting, talking.")
     );
     assert!(game.run(ann, "help door").starts_with("Moving\n"));
     assert_eq!(game.run(ann, "help search hidden"), "Help that mentions `hidden`: moving, search.");

@@ -204,7 +204,7 @@ pub struct ItemDropped {
     pub actor: Entity,
     /// What is dropped.
     pub item: Entity,
-    /// The room or container.
+    /// The room or container. For `junk` it is the main world.
     pub into: Entity,
 }
 

@@ -16,6 +16,7 @@ mod places;
 mod postures;
 mod preferences;
 mod society;
+mod supplies;
 mod trading;
 mod triggers;
 
@@ -30,5 +31,6 @@ pub use places::*;
 pub use postures::*;
 pub use preferences::*;
 pub use society::*;
+pub use supplies::*;
 pub use trading::*;
 pub use triggers::*;

@@ -46,3 +46,12 @@ pub struct ChangingPosture {
     /// The one that they will have.
     pub to: Posture,
 }
+
+/// On any entity of a pack's data: more commands that a sleeper may use.
+#[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved, yields)]
+pub struct AllowedAsleep {
+    /// Each as `PACK:NAME`, such as `classic-rpg:quests`.
+    #[data(max_len = 200)]
+    pub commands: Vec<String>,
+}

@@ -9,7 +9,7 @@ use mudhost_pack_api::prelude::*;
 pub struct Speaking {
     /// Who.
     pub speaker: Entity,
-    /// `say`, `tell`, `emote`, `social`, `mail`, `board`, or a channel's name.
+    /// `say`, `tell`, `emote`, `social`, `mail`, `board`, `write`, or a channel's name.
     pub how: String,
     /// What.
     pub words: String,
