@@ -1,8 +1,8 @@
 ### Von einem Sprachmodell übersetzt. Translated by a language model.
 
 command-scan = Zeigt, wer in den Räumen ringsum ist, so weit du sehen kannst.
-    .words = spähe, späh
-    .usage = spähe [RICHTUNG]
+    .words = ausschau, erspähe
+    .usage = ausschau [RICHTUNG]
 command-where =
     Zeigt, wo die Spielenden in diesem Gebiet sind, oder das nächste Wesen eines Namens.
     Im Dunkeln, hinter geschlossenen Türen und jenseits verborgener Wege findest du niemanden.

@@ -16,7 +16,8 @@ const MIND_POSTURE: Handler<LineTyped> = Handler::new("mind_posture");
 /// This pack's commands that neither touch the room nor tell of it.
 const ALLOWED: &str = "stand sit rest sleep wake score inventory equipment gold who whoami users \
     areas toggle display save clear commands credits tell reply channels mail receive ignore alias \
-    unalias socials pronouns describe bug typo idea";
+    unalias socials pronouns describe bug typo idea history news motd afk title whois queue stop \
+    gossip grats nogossip nograts";
 
 pub fn register(pack: &mut Pack) {
     pack.component::<AllowedAsleep>();

@@ -143,7 +143,7 @@ fn they_work_in_german() {
         ("geld", "Du hast keine Münzen."),
         ("knapp", "knapp ist an."),
         ("wach auf", "Du erwachst und stehst auf."),
-        ("befehle", "spähe"),
+        ("befehle", "ausschau"),
         ("n", "Heron"),
         ("nimm mug", "Du nimmst"),
         ("verlasse", "square"),
