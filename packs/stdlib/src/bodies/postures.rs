@@ -21,7 +21,7 @@ const COMMANDS: [(&str, Posture); 4] = [
 
 #[derive(View, Serialize, Deserialize)]
 struct PostureView {
-    you: Clickable,
+    status: Clickable,
 }
 
 #[derive(Data, Serialize, Deserialize)]
@@ -164,10 +164,10 @@ fn wake(world: &mut World, call: &Call) -> Outcome {
 fn view(world: &mut World, player: Entity) -> Outcome<Option<PostureView>> {
     let posture = Posture::of(world, player);
     let others = COMMANDS.into_iter().filter(|it| it.1 != posture);
-    let you = Clickable {
+    let status = Clickable {
         name: msg!(world, "posture-name", posture = key(posture)).into(),
         r#ref: player,
         actions: others.map(|it| it.0.into()).collect(),
     };
-    Ok(Some(PostureView { you }))
+    Ok(Some(PostureView { status }))
 }

@@ -102,14 +102,14 @@ fn harm_death_quitting_and_a_click_get_a_sleeper_up() {
     assert!(game.read(ann).contains("A yard"));
 
     game.watch(ann);
-    let you = game.view(ann, "posture.you");
-    assert_eq!(you["actions"], json!(["sit", "rest", "sleep"]));
-    game.act(ann, "sleep", json!({ "ref": you["ref"] }));
-    assert_eq!(game.view(ann, "posture.you.name"), "Asleep");
+    let status = game.view(ann, "posture.status");
+    assert_eq!(status["actions"], json!(["sit", "rest", "sleep"]));
+    game.act(ann, "sleep", json!({ "ref": status["ref"] }));
+    assert_eq!(game.view(ann, "posture.status.name"), "Asleep");
     assert_eq!(game.view(ann, "room.things"), json!([]));
     game.restart_world();
     assert!(game.run(ann, "look").starts_with("You are asleep."));
-    assert_eq!(game.act(ann, "stand", json!({ "ref": you["ref"] })), "You wake and stand up.");
+    assert_eq!(game.act(ann, "stand", json!({ "ref": status["ref"] })), "You wake and stand up.");
 }
 
 #[test]
