@@ -17,8 +17,8 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Fuel>();
     pack.event::<BurnedOut>();
     pack.system("lights", burn_all).every(PERIOD);
-    pack.on(show_fuel);
-    pack.on(offer_flame);
+    pack.on(show_fuel).priority(Priority::High);
+    pack.on(offer_flame).priority(Priority::High);
     pack.command("extinguish", extinguish).yields();
     pack.action("light", "use {ref}");
     pack.action("extinguish", "stdlib:extinguish {ref}");

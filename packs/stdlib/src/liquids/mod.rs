@@ -16,8 +16,8 @@ use crate::{
 pub fn register(pack: &mut Pack) {
     pack.component::<LiquidContainer>();
     pack.component::<Fountain>();
-    pack.on(show_level);
-    pack.on(offer_drink);
+    pack.on(show_level).priority(Priority::High);
+    pack.on(offer_drink).priority(Priority::High);
     drinking::register(pack);
     pouring::register(pack);
 }

@@ -23,7 +23,7 @@ struct Writing {
 pub fn register(pack: &mut Pack) {
     pack.component::<Writable>();
     pack.component::<Writing>();
-    pack.on(show_writing);
+    pack.on(show_writing).priority(Priority::High);
     pack.command("write", write).private().yields();
 }
 
