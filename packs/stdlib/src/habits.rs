@@ -5,16 +5,16 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Coins, Exit, Find, Purse, Room, Scope};
 
 use crate::{
-    bodies::score::titled,
     language::find,
     places::{exits::known_exits, room_of},
+    social::presence::titled,
 };
 
 type Answer = fn(&World, Entity) -> Text;
 
 const ANSWERS: [(&str, Answer); 6] = [
     ("gold", gold),
-    ("whoami", |world, actor| titled(world, actor).into()),
+    ("whoami", |world, actor| titled(world, actor, actor).into()),
     ("save", |world, _| msg!(world, "habit-save")),
     ("credits", |world, _| msg!(world, "habit-credits", version = env!("CARGO_PKG_VERSION"))),
     ("clear", |world, _| msg!(world, "habit-clear")),

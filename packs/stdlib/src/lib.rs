@@ -45,6 +45,7 @@ fn register(pack: &mut Pack) {
     liquids::register(pack);
     preferences::register(pack);
     habits::register(pack);
+    social::socials::register_last(pack);
     views::register(pack);
     migration::register(pack);
     pack.on_load(|world, load| {

@@ -2,7 +2,7 @@
 
 use mudhost_classic_rpg_types::InGroup;
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Find, Health, Ignores, Scope, Speaking};
+use mudhost_stdlib_types::{Act, Find, Health, Ignores, Relay, Scope, Speaking};
 
 use crate::{
     combat::is_player,
@@ -119,12 +119,12 @@ fn tell_group(world: &mut World, member: Entity, text: Text) {
 
 fn tell(world: &mut World, speaker: Entity, words: String) -> Outcome {
     world.target::<MemberOf>(speaker).or_refuse(msg!(world, "group-none"))?;
-    if let Some(speaking) = world.emit(Speaking { speaker, how: "group".into(), words })? {
-        tell_group(
-            world,
-            speaker,
-            msg!(world, "group-says", name = name(world, speaker), words = speaking.words),
-        );
-    }
-    Ok(())
+    let Some(Speaking { how, words, .. }) =
+        world.emit(Speaking { speaker, how: "group".into(), words })?
+    else {
+        return Ok(());
+    };
+    let text = msg!(world, "group-says", name = name(world, speaker), words);
+    let listeners = companions(world, speaker);
+    world.call(Relay { speaker, listeners, channel: how, text, is_personal: true })
 }

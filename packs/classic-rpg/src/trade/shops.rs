@@ -123,7 +123,12 @@ fn show_goods(world: &mut World, customer: Entity, shop: &Shop, typed: &str) -> 
 
 fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String) -> Outcome {
     let (shop, count) = (shop_here(world, customer)?, count.map_or(1, |it| it.0 as usize));
-    let template = goods_named(world, customer, &shop.1, &typed)?;
+    // The number may be part of the name: `buy 10 foot pole`.
+    let (template, count) = match goods_named(world, customer, &shop.1, &format!("{count} {typed}"))
+    {
+        Ok(template) if count > 1 => (template, 1),
+        _ => (goods_named(world, customer, &shop.1, &typed)?, count),
+    };
     let total = price(world, &shop, customer, template, true)?.saturating_mul(count as u64);
     world.call(Pay::by(customer, total))?;
     let deed = Act::new(customer, msg!(world, "buy"))

@@ -152,6 +152,7 @@ fn a_group_joins_in_and_shares_the_kill() {
         Ann| [group] Bob: Ready
         ",
     );
+    assert_eq!(game.signals(ann, "channel_text")[0]["text"], "[group] Bob: Ready");
     assert!(game.run(ann, "kill rat").contains("Bob joins the fight against the rat!"));
     assert!(until(&mut game, bob, "dead").contains("You gain 10 experience."));
     assert_eq!(game.events::<Killed>().len(), 2);

@@ -129,3 +129,11 @@ fn crafting_uses_up_all_of_its_makings_or_none() {
     let carried = game.run(ann, "i");
     assert!(carried.contains("a bun\n") && !carried.contains("stone"), "{carried}");
 }
+
+#[test]
+fn a_number_in_a_name_is_no_count() {
+    let (mut game, ann) = yard(&SHOP.replace("a stone", "a 10 foot pole"));
+    game.world(|world| world.insert(ann, Purse { coins: 200 }));
+    assert!(game.run(ann, "buy 10 foot pole").starts_with("You buy a 10 foot pole "));
+    assert!(game.run(ann, "buy 2 10 foot poles").starts_with("You buy two 10 foot poles "));
+}

@@ -3,6 +3,7 @@
 input-filler = ein, eine, einen, einem, einer, der, die, das, den, dem, mein, meine, meinen, meinem, meiner, etwas, zu, zum, zur, nach, dir
 input-all = alle, alles, allen
 input-everything = alles
+input-and = und
 input-me = mich, mir, ich, selbst
 input-ordinals =
     erste erster erstes ersten erstem

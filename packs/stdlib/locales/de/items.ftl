@@ -57,6 +57,7 @@ put = {actor} [legst|legt|legen] {item.acc} in {the-target.acc}.
 give-self = Das hast du schon.
 give-refused = {the-item} [willst|will|wollen] das nicht haben.
 give = {actor} [gibst|gibt|geben] {the-target.dat} {item.acc}.
+give-emptied = Du leerst zuerst {the-item.acc} und behältst den Inhalt.
 give-no-use = {the-target} [kannst|kann|können] {the-item.acc} gerade nicht gebrauchen.
 inventory-empty = Du hast nichts bei dir.
 inventory = Dein Inventar:

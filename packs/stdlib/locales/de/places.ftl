@@ -18,6 +18,7 @@ direction-out = hinaus
 nowhere = Du bist nirgendwo.
 
 go-where = Wohin willst du gehen?
+go-alone = Um dorthin zu gehen, gib nur `{ $word }` ein. Um zu sprechen, beginne mit `sag`.
 go-no-exit = Dorthin führt kein Weg.
 input-towards = nach, zu, zum, zur, in, ins, durch, auf, aufs, der, die, das, den, dem
 follow-step = Du folgst {the-target.dat}.

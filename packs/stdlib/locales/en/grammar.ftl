@@ -98,13 +98,25 @@ grammar-counted = { $count ->
 grammar-tally = { $name } ({ $count })
 grammar-decimal-point = {"."}
 grammar-countable-articles = a, an, the
-grammar-noun-links = of, with, in, on
+grammar-noun-links =
+    of, with, without, in, inside, on, from, to, for, at, by, about, under, over, near, that, which, who
+    called, named, marked, labelled, made, full, filled, covered, tied, wrapped
+    bearing, carrying, containing, holding, wearing, saying, lying, sitting, standing
+# `?` is for a word that may be plural already, or no noun. Several are then shown as `name (2)`.
 grammar-plural-endings =
-    -human > -humans, -shaman > -shamans, -talisman > -talismans, -man > -men
+    -human > -humans, caiman > caimans, ottoman > ottomans, mongoose > mongooses
+    -shaman > -shamans, -talisman > -talismans, -man > -men
     -child > -children, -mouse > -mice, -goose > -geese, -tooth > -teeth, -foot > -feet
     -knife > -knives, -thief > -thieves, -staff > -staves
-    -sheep > -sheep, -deer > -deer, -fish > -fish
-    -lf > -lves, -af > -aves
+    -wife > -wives, life > lives, louse > lice, ox > oxen, die > dice, person > people
+    -sheep > -sheep, -deer > -deer, -fish > -fish, moose > moose, swine > swine, -folk > -folk
+    gulf > gulfs, -lf > -lves, -af > -aves, -arf > -arves, hoof > hooves
+    potato > potatoes, tomato > tomatoes, hero > heroes, echo > echoes, torpedo > torpedoes
+    volcano > volcanoes, mosquito > mosquitoes, domino > dominoes, buffalo > buffaloes
+    monarch > monarchs, stomach > stomachs, -iarch > -iarchs, quiz > quizzes
+    cactus > cacti, fungus > fungi, lens > lenses, canvas > canvases, atlas > atlases
+    -ss > -sses, -us > -uses, -s > ?
+    bed > beds, sled > sleds, shed > sheds, -eed > -eeds, -ed > ?
     { -s-endings }
 
 ## Verbs

@@ -5,6 +5,8 @@ input-filler = a, an, at, to, the, some, my
 input-all = all, everything
 # Those of them that stand for every kind of thing: `get all chest`.
 input-everything = all
+# Between names, as a comma is: `get helm and apple`.
+input-and = and
 input-me = me, self, myself
 # These two count from one. Spaces separate the spellings of one number.
 input-ordinals = first, second, third, fourth, fifth

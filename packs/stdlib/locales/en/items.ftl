@@ -61,6 +61,7 @@ put = {actor} [put] {item} in {the-target}.
 give-self = You have it already.
 give-refused = {the-item} won't take it.
 give = {actor} [give] {item} to {the-target}.
+give-emptied = You empty {the-item} first, and keep what was in {item.them}.
 give-no-use = {the-target} [have] no use for {the-item} now.
 inventory-empty = You are carrying nothing.
 inventory = You are carrying:

@@ -18,6 +18,7 @@ direction-out = out
 nowhere = You are nowhere at all.
 
 go-where = Go where?
+go-alone = To walk that way, type `{ $word }` alone. To speak, start with `say`.
 go-no-exit = You can't go that way.
 # May come before an exit or a direction. Two may come before an exit.
 input-towards = to

@@ -2,17 +2,12 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Coins, Health, Mana, Posture, Purse, ScoreShown, Stats, Title};
 
 use super::{effects, postures, rating::rate};
-use crate::language::name;
+use crate::social::presence::titled;
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Title>();
     pack.event::<ScoreShown>();
     pack.command("score", score);
-}
-
-pub fn titled(world: &World, player: Entity) -> String {
-    let title = world.get::<Title>(player).map(|title| format!(", {}", title.text));
-    name(world, player) + &title.unwrap_or_default()
 }
 
 /// Rounded down, so that full is shown only when it is so; but never to 0 for the living.
@@ -28,7 +23,7 @@ fn gauge(current: f32, max: f32) -> Text {
 fn score(world: &mut World, call: &Call) -> Outcome {
     let player = call.actor;
     let health = world.get::<Health>(player).or_refuse(msg!(world, "no-body"))?;
-    let mut text = Text::new().styled(Style::PLAIN.bold(), titled(world, player));
+    let mut text = Text::new().styled(Style::PLAIN.bold(), titled(world, player, player));
     let mut add = |gap, part: Text| {
         text.push(Style::PLAIN, gap);
         text.append(&part);

@@ -11,6 +11,7 @@ use crate::{
         exits::all_exits,
         put, room_of,
     },
+    triggers::unreachable::exit_problem,
 };
 
 const DIG: &str = "@dig [EXIT] KEY [TITLE]";
@@ -123,6 +124,9 @@ fn add_exit(world: &mut World, actor: Entity, from: Entity, exit: &str, to: Enti
         Some(known) if known.to == to => return Ok(()),
         Some(_) => return refuse(format!("{} has an exit {exit} already.", name(world, from))),
         None => {}
+    }
+    if let Some(problem) = exit_problem(world, exit) {
+        world.tell(actor, format!("Warning: {problem}."));
     }
     let refusal = match world.edit(actor, from, &format!("Room.exits.{exit}"), &to.to_string()) {
         Err(Stop::Refusal(why)) if world.targets::<Entrance>(to).is_empty() => why,

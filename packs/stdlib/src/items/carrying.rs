@@ -8,10 +8,10 @@ use mudhost_stdlib_types::{
 use super::{in_hand, load::weight_inside, money, transfer::Transfer};
 use crate::{
     language::{
-        describe, find, find_one, list_lines, phrase, refuse_with, split_at_word, split_pair,
+        describe, find, find_such, list_lines, pairs, phrase, refuse_with, split_at_word, splits,
         vocabulary, with_particles,
     },
-    places::{is_shut, room_of, sight},
+    places::{is_shut, movement, room_of, sight},
     triggers::verbs,
 };
 
@@ -32,6 +32,11 @@ pub fn carried(world: &World, actor: Entity, typed: &str) -> Outcome<Vec<Entity>
     find(world, if is_all(world, typed) { query.or_say(msg!(world, "hands-empty")) } else { query })
 }
 
+/// Whether the words name things that somebody carries, or a sum of coins.
+pub fn is_held(world: &World, actor: Entity, typed: &str) -> bool {
+    carried(world, actor, typed).is_ok() || money::sum(world, actor, typed) != Ok(None)
+}
+
 fn is_all(world: &World, typed: &str) -> bool {
     words!(world, "input-everything").contains(typed)
 }
@@ -50,11 +55,12 @@ pub fn check_open(world: &World, actor: Entity, container: Entity) -> Outcome {
 
 fn get(world: &mut World, call: &Call) -> Outcome {
     let (actor, typed) = (call.actor, needed!(world, call, "get-what")?);
-    if let Some((what, from)) = split_at_word(typed, &words!(world, "input-from")) {
+    let from_words = words!(world, "input-from");
+    if let Some((what, from)) = split_at_word(world, actor, typed, &from_words) {
         return get_from(world, actor, &what, &from);
     }
-    let pair = split_pair(typed, &words!(world, "input-inside"));
-    if let Some((what, from)) = &pair
+    let mut pairs = pairs(world, actor, typed, &words!(world, "input-inside"));
+    if let Some((what, from)) = pairs.first()
         && is_all(world, what)
         && holds_things(world, actor, from).is_some_and(|it| is_singular(world, from, it))
     {
@@ -67,17 +73,32 @@ fn get(world: &mut World, call: &Call) -> Outcome {
     ) {
         Ok(items) => take(world, &items, Act::new(actor, msg!(world, "get"))),
         // `get gem bag`
-        Err(missing) => match pair {
-            Some((what, from)) if holds_things(world, actor, &from).is_some() => {
-                get_from(world, actor, &what, &from)
-            }
-            _ => Err(missing),
-        },
+        Err(missing) => {
+            pairs.splice(
+                ..0,
+                splits(typed, &from_words).into_iter().map(|it| (it.before, it.after)),
+            );
+            pairs.retain(|(_, from)| holds_things(world, actor, from).is_some());
+            let has_it = |(what, from): &&(String, String)| {
+                let inside =
+                    holds_things(world, actor, from).map(|it| world.sources::<Position>(it));
+                find(world, Find::new(actor, what).within(Scope::Among(inside.unwrap_or_default())))
+                    .is_ok()
+            };
+            let (what, from) = pairs.iter().find(has_it).or(pairs.first()).ok_or(missing)?;
+            get_from(world, actor, what, from)
+        }
     }
 }
 
+/// Of the things that the words fit, those that hold others come first.
+pub fn containers(world: &World, query: Find) -> Outcome<Vec<Entity>> {
+    find_such(world, query, &|it| world.has::<Container>(it))
+}
+
 fn holds_things(world: &World, actor: Entity, typed: &str) -> Option<Entity> {
-    Some(find(world, Find::new(actor, typed)).ok()?[0]).filter(|&it| world.has::<Container>(it))
+    Some(containers(world, Find::new(actor, typed)).ok()?[0])
+        .filter(|&it| world.has::<Container>(it))
 }
 
 /// Tells `get all chest` from `get all bags`.
@@ -88,7 +109,7 @@ fn is_singular(world: &World, typed: &str, thing: Entity) -> bool {
 }
 
 fn get_from(world: &mut World, actor: Entity, what: &str, from: &str) -> Outcome {
-    let mut containers = find(world, Find::new(actor, from))?;
+    let mut containers = containers(world, Find::new(actor, from))?;
     let is_several =
         containers.len() > 1 && containers.iter().any(|&it| world.has::<Container>(it));
     containers.retain(|&it| !is_several || world.has::<Container>(it));
@@ -158,11 +179,15 @@ fn drop(world: &mut World, call: &Call) -> Outcome {
 
 fn put_in(world: &mut World, call: &Call) -> Outcome {
     let actor = call.actor;
+    let pairs = pairs(world, actor, &call.args, &words!(world, "input-into"));
+    let fits = |(what, into): &&(String, String)| {
+        holds_things(world, actor, into).is_some() && is_held(world, actor, what)
+    };
     let (what, into) =
-        split_pair(&call.args, &words!(world, "input-into")).or_refuse(msg!(world, "put-what"))?;
-    let container = find_one(world, Find::new(actor, &into))?;
+        pairs.iter().find(fits).or(pairs.first()).or_refuse(msg!(world, "put-what"))?;
+    let container = containers(world, Find::new(actor, into).one())?[0];
     check_open(world, actor, container)?;
-    part_with(world, actor, &what, |world, mut items| {
+    part_with(world, actor, what, |world, mut items| {
         if items.len() > 1 {
             items.retain(|&item| item != container);
         }
@@ -172,6 +197,10 @@ fn put_in(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn inventory(world: &mut World, call: &Call) -> Outcome {
+    // `in` is short for this command, but not where it is an exit.
+    if call.word == "in" && movement::take_typed_exit(world, call)? {
+        return Ok(());
+    }
     let (actor, carried) = (call.actor, in_hand(world, call.actor));
     let mut text = match carried[..] {
         [] => msg!(world, "inventory-empty").into(),

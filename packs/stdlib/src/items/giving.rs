@@ -4,17 +4,19 @@ use std::marker::PhantomData;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, CarriedItems, Find, Inventory, ItemGiven, Npc, Position, Scope, Someone,
+    Act, CarriedItems, Deliver, Find, Following, Inventory, ItemGiven, Npc, Position, Scope,
+    Someone,
 };
 
 use super::{
-    carrying::{carried, part_with},
+    carrying::{is_held, part_with},
+    escrow::deliver,
     examining::is_creature,
-    money,
     transfer::Transfer,
 };
 use crate::{
     language::{act, filler, find_one, phrase, refuse_with},
+    places::stock::is_stock,
     social::ignoring::ignores,
 };
 
@@ -47,9 +49,7 @@ fn gift_and_receiver(
     let named =
         |typed: &str| find_one(world, Find::new(actor, typed).within(Scope::Room).creatures());
     let creature = |typed: &str| named(typed).ok().filter(|&it| is_creature(world, it));
-    let is_held = |what: &str| {
-        carried(world, actor, what).is_ok() || money::sum(world, actor, what) != Ok(None)
-    };
+    let is_held = |what: &str| is_held(world, actor, what);
     let as_split = named(whom);
     if let Ok(receiver) = as_split
         && is_creature(world, receiver)
@@ -97,26 +97,83 @@ fn give(
     {
         return refuse_with(world, actor, msg!(world, "give-refused"), receiver);
     }
+    // A player can get back what another player has, or a creature that follows them.
+    let is_for_good = world.has::<Account>(actor)
+        && !world.has::<Account>(receiver)
+        && world.target::<Following>(receiver) != Some(actor);
     part_with(world, actor, &what, |world, items| {
         let deed = Act::new(actor, msg!(world, "give")).target(receiver);
         let told_after = (!is_choosy).then(|| deed.clone());
         let transfer = Transfer { actor, to: receiver, verb: "give", deed: told_after };
         transfer.run(world, &items, |world, item| {
             let gift = ItemGiven { actor, item, receiver };
-            if is_choosy { offer(world, gift, &deed) } else { Ok(world.emit(gift)?.is_some()) }
+            let hand_over = |world: &mut World| {
+                if is_choosy {
+                    return offer(world, gift.clone(), &deed);
+                }
+                if is_for_good && !is_answered(world, &gift)? {
+                    return refuse_as_useless(world, &gift);
+                }
+                Ok(world.emit(gift.clone())?.is_some())
+            };
+            if is_for_good {
+                emptied_if_possible(world, &gift, hand_over)
+            } else {
+                hand_over(world)
+            }
         })
     })
+}
+
+/// The callbacks that one gift may set off.
+const MOST_FORESEEN: u32 = 10_000;
+
+/// Whether the item's own trees, or a pack's handler, make anything of a gift.
+fn is_answered(world: &mut World, gift: &ItemGiven) -> Outcome<bool> {
+    world.preview(MOST_FORESEEN, |world| {
+        let response = world.emit_to(gift.item, gift.clone())?;
+        Ok(response.cancelled || response.succeeded || !world.told(gift.actor).is_empty())
+    })
+}
+
+fn refuse_as_useless<T>(world: &World, gift: &ItemGiven) -> Outcome<T> {
+    let words = Act::new(gift.actor, msg!(world, "give-no-use"));
+    refuse(phrase(world, &words.target(gift.receiver).item(gift.item))?)
+}
+
+/// The giver keeps what they have put in a bag, unless the bag is wanted only with that in it.
+fn emptied_if_possible(
+    world: &mut World,
+    &ItemGiven { actor, item, .. }: &ItemGiven,
+    hand_over: impl Fn(&mut World) -> Outcome<bool>,
+) -> Outcome<bool> {
+    let mut own = world.sources::<Position>(item);
+    own.retain(|&it| !is_stock(world, it));
+    if own.is_empty() {
+        return hand_over(world);
+    }
+    let emptied = world.attempt(|world| {
+        world.tell(actor, phrase(world, &Act::new(actor, msg!(world, "give-emptied")).item(item))?);
+        own.iter().try_for_each(|&item| deliver(world, Deliver { item, to: actor }))?;
+        match hand_over(world)? {
+            false if world.target::<Position>(item) == Some(actor) => fail(),
+            is_taken => Ok(is_taken),
+        }
+    });
+    match emptied {
+        Err(Stop::Refusal(_)) => hand_over(world),
+        other => other,
+    }
 }
 
 /// A creature with trees for gifts takes only what one of them has a use for. The giving is told of
 /// first, since their words answer it.
 fn offer(world: &mut World, gift: ItemGiven, deed: &Act) -> Outcome<bool> {
-    let ItemGiven { actor, item, receiver } = gift;
+    let ItemGiven { item, receiver, .. } = gift;
     let is_taken = |world: &mut World| {
         let response = world.emit_to(receiver, gift.clone())?;
         if response.ran && !response.succeeded && !response.cancelled {
-            let words = msg!(world, "give-no-use");
-            return refuse(phrase(world, &Act::new(actor, words).target(receiver).item(item))?);
+            return refuse_as_useless(world, &gift);
         }
         Ok(!response.cancelled)
     };

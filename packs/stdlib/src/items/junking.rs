@@ -13,7 +13,7 @@ pub fn register(pack: &mut Pack) {
 fn junk(world: &mut World, call: &Call) -> Outcome {
     let (actor, typed) = (call.actor, needed!(world, call, "junk-what")?);
     // One slip must not cost a player all that they have.
-    if vocabulary(world).parse(typed).is_ok_and(|wanted| wanted.words.is_empty()) {
+    if vocabulary(world).parse(typed).words.is_empty() {
         return refuse(msg!(world, "junk-all"));
     }
     let (mut doomed, mut reasons) = (Vec::new(), Vec::<Text>::new());

@@ -1,6 +1,6 @@
 //! Things: carrying, wearing, examining and using them.
 
-mod carrying;
+pub mod carrying;
 pub mod equipment;
 mod escrow;
 pub mod examining;

@@ -7,7 +7,7 @@ use mudhost_stdlib_types::{
 
 use super::lights;
 use crate::{
-    language::{after_word, find, find_one, refuse_with, split_at_word},
+    language::{after_word, find, find_one, find_such, is_whole_name, refuse_with, split_at_word},
     liquids::{drinking, pouring},
     needed,
     places::{operate, sight},
@@ -73,14 +73,16 @@ fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) ->
 
 /// One's own potion before the one on the floor.
 pub fn thing_named(world: &World, user: Entity, typed: &str) -> Outcome<Entity> {
+    let is_thing = |it| !world.has::<Account>(it);
     find_one(world, Find::new(user, typed).within(Scope::Carried))
-        .or_else(|_| find_one(world, Find::new(user, typed)))
+        .or_else(|_| Ok(find_such(world, Find::new(user, typed).one(), &is_thing)?[0]))
 }
 
 fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
     let (user, typed) = (call.actor, needed(call, msg!(world, "use-what", verb))?);
-    let typed = after_word(typed, &words!(world, "input-from")).unwrap_or(typed);
-    let (item, target) = split_at_word(typed, &words!(world, "input-use-on"))
+    let source = after_word(typed, &words!(world, "input-from"));
+    let typed = source.filter(|_| !is_whole_name(world, user, typed)).unwrap_or(typed);
+    let (item, target) = split_at_word(world, user, typed, &words!(world, "input-use-on"))
         .map_or((typed.into(), None), |it| (it.0, Some(it.1)));
     let item = thing_named(world, user, &item)?;
     if tag.is_some_and(|tag| !world.has_tag(item, tag)) {

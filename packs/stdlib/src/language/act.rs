@@ -15,6 +15,11 @@ use crate::{
 };
 
 pub fn act(world: &mut World, act: Act) -> Outcome {
+    act_and(world, act, |_, _, _, _| {})
+}
+
+/// `also` is given each who is told, their sentence, and whether they can see who acts.
+pub fn act_and(world: &World, act: Act, also: impl Fn(&World, Entity, &Text, bool)) -> Outcome {
     let (scene, room) = (Scene::of(world, &act), room_around(world, act.actor).ok());
     let (is_lit, has_unseen) =
         (room.is_none_or(|room| sight::is_lit(world, room)), scene.has_unseen());
@@ -43,6 +48,8 @@ pub fn act(world: &mut World, act: Act) -> Outcome {
         };
         if !text.is_empty() {
             world.tell(viewer, &text);
+            let sees_actor = viewer == act.actor || has_light && (is_staff || !has_unseen);
+            also(world, viewer, &text, sees_actor);
         }
         last = Some((viewpoint, text));
     }

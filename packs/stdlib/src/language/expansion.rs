@@ -20,9 +20,9 @@ pub enum Excess {
     Circle(Vec<String>),
 }
 
-pub fn expand(aliases: &BTreeMap<String, String>, line: &str) -> Result<Vec<String>, Excess> {
+pub fn expand(aliases: &BTreeMap<String, String>, lines: &[String]) -> Result<Vec<String>, Excess> {
     let mut expansion = Expansion { aliases, open: Vec::new(), uses: 0, lines: Vec::new() };
-    expansion.add(line)?;
+    lines.iter().try_for_each(|line| expansion.add(line))?;
     Ok(expansion.lines)
 }
 

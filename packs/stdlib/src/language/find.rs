@@ -16,30 +16,87 @@ use super::{
 };
 use crate::places::{exits::known_exits, is_shut, sight};
 
+/// The names in `helm, cap and apple`.
+const MOST_LISTED: usize = 10;
+
 pub fn find_one(world: &World, query: Find) -> Outcome<Entity> {
     Ok(find(world, query.one())?[0])
 }
 
 pub fn find(world: &World, query: Find) -> Outcome<Vec<Entity>> {
-    find_by(world, query, true)
+    find_such(world, query, &|_| true)
+}
+
+/// Prefers what suits a command, so that `look in bucket` does not mean a player called Bucket.
+pub fn find_such(
+    world: &World,
+    query: Find,
+    suits: &dyn Fn(Entity) -> bool,
+) -> Outcome<Vec<Entity>> {
+    let named = |words: &str| find_by(world, words, &query, true, suits);
+    let missing = match named(&query.words) {
+        Err(missing) => missing,
+        found => return found,
+    };
+    let (words, and) = (Vec::from_iter(query.words.split_whitespace()), words!(world, "input-and"));
+    let parts = words.split_inclusive(|it| it.ends_with(',') || and.contains(it));
+    let parts: Vec<_> = parts.filter(|it| !it.iter().all(|it| and.contains(it))).collect();
+    let joined = |parts: &[&[&str]]| {
+        let mut words = parts.concat();
+        words.pop_if(|it| and.contains(it));
+        words.join(" ")
+    };
+    // A bare `all` is no name, and must not slip past the commands that are wary of it.
+    let is_nameless = |it: &&[&str]| vocabulary(world).parse(&joined(&[it])).words.is_empty();
+    if !(2..=MOST_LISTED).contains(&parts.len()) || parts.iter().any(is_nameless) {
+        return Err(missing);
+    }
+    let (mut found, mut rest) = (Vec::new(), &parts[..]);
+    while !rest.is_empty() {
+        // The longest name first: `salt and pepper and bread`.
+        let longer =
+            (2..=rest.len()).rev().find_map(|it| Some((it, named(&joined(&rest[..it])).ok()?)));
+        let (length, things) = match longer {
+            Some(longer) => longer,
+            None => (1, named(&joined(&rest[..1]))?),
+        };
+        found.extend(things);
+        rest = &rest[length..];
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    found.retain(|&it| seen.insert(it));
+    if query.one && found.len() > 1 { refuse(msg!(world, "find-only-one")) } else { Ok(found) }
 }
 
 /// For words that have another meaning, which beats the last part of a compound.
 pub fn find_one_without_compounds(world: &World, query: Find) -> Outcome<Entity> {
-    Ok(find_by(world, query.one(), false)?[0])
+    let query = query.one();
+    Ok(find_by(world, &query.words, &query, false, &|_| true)?[0])
 }
 
-fn find_by(world: &World, query: Find, tries_compounds: bool) -> Outcome<Vec<Entity>> {
+/// `typed` is all of the query's words, or one name of a list in them.
+fn find_by(
+    world: &World,
+    typed: &str,
+    query: &Find,
+    tries_compounds: bool,
+    suits: &dyn Fn(Entity) -> bool,
+) -> Outcome<Vec<Entity>> {
     let vocabulary = vocabulary(world);
-    let Ok(Wanted { mut quantity, mut words, literal }) = vocabulary.parse(&query.words) else {
-        return refuse(msg!(world, "find-above-zero"));
-    };
+    let Wanted { mut quantity, mut words, literal } = vocabulary.parse(typed);
     let (grammar, filler) = (Grammar::of(world), &vocabulary.filler);
     let endings = world.translate_with(Fallback::Never, "input-endings", &[]);
     let names = Names { grammar, filler, endings: fold(&endings.unwrap_or_default().to_string()) };
-    let among = candidates(world, &query);
-    if let Some(literal) = literal.filter(|it| names.is_a_name(it, &among)) {
+    let among = candidates(world, query);
+    let is_name = |it: &Vec<String>| {
+        let is_spelled = matches!(vocabulary.quantity(&it[0]), Some(Quantity::UpTo(_)));
+        names.is_a_name(it, &among, is_spelled)
+    };
+    if let Some(literal) = literal.filter(is_name) {
         (quantity, words) = (Quantity::First, literal);
+    }
+    if quantity == Quantity::NotAboveZero {
+        return refuse(msg!(world, "find-above-zero"));
     }
     if query.one && matches!(quantity, Quantity::All | Quantity::UpTo(2..)) {
         return refuse(msg!(world, "find-only-one"));
@@ -62,7 +119,8 @@ fn find_by(world: &World, query: Find, tries_compounds: bool) -> Outcome<Vec<Ent
         matches = fitting.map(|&it| (it, false)).collect();
     }
     if !matches!(quantity, Quantity::Nth(_)) {
-        let preferred = |&(it, _): &(Entity, bool)| it != query.actor && is(world, it, query.sort);
+        let preferred =
+            |&(it, _): &(Entity, bool)| it != query.actor && is(world, it, query.sort) && suits(it);
         if words.is_empty() || matches.iter().any(preferred) {
             matches.retain(preferred);
         }
@@ -73,7 +131,10 @@ fn find_by(world: &World, query: Find, tries_compounds: bool) -> Outcome<Vec<Ent
     if quantity == Quantity::First && matches.len() > 1 {
         let is_called_so =
             |it: Entity| typed::fit(&words, &filler.words_of(&name(world, it))).is_some();
-        let best = matches.iter().position(|&(it, _)| is_called_so(it));
+        // `small dagger` is not the `small dagger +2` beside it.
+        let is_whole = |it: Entity| words.len() > 1 && filler.words_of(&name(world, it)) == words;
+        let best = matches.iter().position(|&(it, _)| is_whole(it));
+        let best = best.or_else(|| matches.iter().position(|&(it, _)| is_called_so(it)));
         matches.swap(0, best.unwrap_or(0));
     }
     let (skip, take) = match quantity {
@@ -82,12 +143,13 @@ fn find_by(world: &World, query: Find, tries_compounds: bool) -> Outcome<Vec<Ent
         Quantity::Nth(nth) => (nth - 1, 1),
         Quantity::UpTo(count) => (0, count),
         Quantity::All => (0, usize::MAX),
+        Quantity::NotAboveZero => (0, 0),
     };
     let found: Vec<_> = matches.into_iter().map(|it| it.0).skip(skip).take(take).collect();
-    match query.scope {
+    match &query.scope {
         _ if !found.is_empty() => Ok(found),
         _ if is_here && !sight::can_see(world, query.actor) => refuse(msg!(world, "too-dark")),
-        _ if let Some(missing) = query.missing => refuse(missing),
+        _ if let Some(missing) = &query.missing => refuse(missing.as_str()),
         Scope::Carried => refuse(msg!(world, "find-not-carried")),
         _ => refuse(msg!(world, "find-not-here")),
     }
@@ -141,11 +203,19 @@ struct Names<'a> {
 }
 
 impl Names<'_> {
-    /// Whether words that seem to start with a number are something's name.
-    fn is_a_name(&self, words: &[String], among: &[Entity]) -> bool {
+    /// Whether words that seem to start with a number are something's name. Unless it is a count
+    /// that is spelled out, it must stand before the next word: `2 daggers` are no `dagger +2`.
+    fn is_a_name(&self, words: &[String], among: &[Entity], is_spelled: bool) -> bool {
         let fitting: Vec<_> = self.matching(words, among).into_iter().map(|it| it.0).collect();
         let is_unspaced = words[0].contains(typed::is_unspaced);
-        self.matching(&words[..1], &fitting).iter().any(|&(_, exact)| exact || is_unspaced)
+        if is_spelled || is_unspaced {
+            return self.matching(&words[..1], &fitting).iter().any(|it| it.1 || is_unspaced);
+        }
+        let [number, next, ..] = words else { return false };
+        fitting.into_iter().any(|it| {
+            let known = self.filler.words_of(&name(self.grammar.world, it));
+            known.windows(2).any(|pair| pair[0] == *number && pair[1].starts_with(next))
+        })
     }
 
     /// Each with whether every word is one of its own in full.

@@ -3,6 +3,7 @@
 use mudhost_pack_api::{Fallback, prelude::*};
 
 use super::{
+    is_whole_name,
     rules::{is_same, rules},
     typed::{Filler, Vocabulary, without_particle},
 };
@@ -50,7 +51,7 @@ pub fn with_particles(
             Some((fold(meant), without_particle(&call.args, particle.trim())?))
         })
     });
-    match found {
+    match found.filter(|_| !is_whole_name(world, call.actor, &call.args)) {
         None => command(world, call),
         Some((meant, object)) if meant == name => {
             let mut call = call.clone();

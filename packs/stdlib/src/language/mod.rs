@@ -9,21 +9,22 @@ mod input;
 mod nouns;
 mod rules;
 mod sentence;
+mod splitting;
 mod typed;
 mod words;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Details, Forms, ListNames, NameOf, Phrase, Unseen};
 
-pub use act::{about_heap, act, phrase, refuse_with};
-pub use find::{find, find_one, find_one_without_compounds, within_reach};
+pub use act::{about_heap, act, act_and, phrase, refuse_with};
+pub use find::{find, find_one, find_one_without_compounds, find_such, within_reach};
 pub use grammar::{Grammar, push_capitalized};
 pub use input::{filler, label, shortest_last_part, vocabulary, with_particles, words_for};
 pub use nouns::gender_of;
 use nouns::{Noun, PLAIN};
+pub use splitting::{is_whole_name, pairs, split_at_word};
 pub use typed::{
-    Filler, Quantity, after_word, first_word, spellings, split_at_word, split_pair,
-    without_particle,
+    Filler, Quantity, after_word, bare, first_word, spellings, splits, without_particle,
 };
 
 pub fn register(pack: &mut Pack) {

@@ -129,7 +129,11 @@ impl Noun {
         };
         let head_end = name.match_indices(' ').map(|it| it.0).find(starts_tail);
         let (head, tail) = name.split_at(head_end.unwrap_or(name.len()));
-        Some(inflected(head, &grammar.table("plural-endings"))? + tail)
+        let (start, noun) = head.split_at(head.rfind(' ').map_or(0, |at| at + 1));
+        let plural = inflected(noun, &grammar.table("plural-endings"));
+        // No rule is sure of `a dagger +2`, nor of an ending that the table marks with `?`.
+        let plural = plural.filter(|it| noun.ends_with(char::is_alphabetic) && !it.ends_with('?'));
+        Some([start, &plural?, tail].concat())
     }
 
     /// Any number of it, with what a verb must agree with.

@@ -9,22 +9,37 @@ pub enum Quantity {
     Nth(usize),
     UpTo(usize),
     All,
+    NotAboveZero,
 }
 
 pub struct Wanted {
     pub quantity: Quantity,
     /// Folded.
     pub words: Vec<String>,
-    /// All the words, if the quantity may be part of a name instead: `seven league boots`.
+    /// All the words, if there is a quantity. It may be part of a name instead: `10 foot pole`.
     pub literal: Option<Vec<String>>,
 }
 
-#[derive(Debug)]
-pub struct NotAboveZero;
+pub struct Split {
+    pub before: String,
+    pub separator: String,
+    pub after: String,
+}
+
+/// How many ways to part one line are tried, which bounds its cost.
+pub const MOST_SPLITS: usize = 8;
 
 /// What a known word may be typed as, folded: `tur` and `tuer`.
 pub fn spellings(known: &str) -> impl Iterator<Item = String> + use<> {
     [fold(known)].into_iter().chain(spelled_out(known))
+}
+
+/// A word without the punctuation around it. `+2` keeps its sign, and so does a handle such as `#12`.
+pub fn bare(word: &str) -> &str {
+    let Some(start) = word.find(char::is_alphanumeric) else { return word };
+    let has_sign = word[..start].ends_with(['+', '-', '#'])
+        && word[start..].starts_with(|it: char| it.is_ascii_digit());
+    word[start - usize::from(has_sign)..].trim_end_matches(|it: char| !it.is_alphanumeric())
 }
 
 /// Folded words that mean nothing in a name, such as `the`.
@@ -54,9 +69,12 @@ impl Filler {
         let mut words = Vec::new();
         let has_several = name.contains(char::is_whitespace);
         for word in name.split_whitespace().flat_map(spellings) {
-            let word = word.trim_matches(|it: char| !it.is_alphanumeric());
+            let (signed, word) = (bare(&word), word.trim_matches(|it: char| !it.is_alphanumeric()));
             if !has_several || !self.has(word) {
                 words.push(word.into());
+            }
+            if signed != word && !word.is_empty() {
+                words.push(signed.into());
             }
             words.extend(
                 word.split(['-', '\'']).filter(|it| it.len() > 1 && *it != word).map(Into::into),
@@ -101,9 +119,9 @@ impl Vocabulary {
         (!quantity.is_empty() && rest.starts_with(is_unspaced)).then_some((quantity, rest))
     }
 
-    pub fn parse(&self, typed: &str) -> Result<Wanted, NotAboveZero> {
+    pub fn parse(&self, typed: &str) -> Wanted {
         let typed = fold(typed);
-        let mut words: Vec<_> = typed.split_whitespace().collect();
+        let mut words: Vec<_> = typed.split_whitespace().map(bare).collect();
         // `get a` is a prefix of `apple`, but `get a pear` means a pear.
         let last = words.pop();
         words.retain(|word| !self.filler.has(word));
@@ -117,47 +135,39 @@ impl Vocabulary {
         let has_more = !rest.is_empty() || words.len() > 1;
         let spelled = self.quantity(start);
         let quantity = match (count(start).filter(|_| has_more), spelled) {
-            (Some(count), _) if dotted.is_some() => Quantity::Nth(count?),
-            (Some(count), _) => Quantity::UpTo(count?),
+            (Some(0), _) => Quantity::NotAboveZero,
+            (Some(count), _) if dotted.is_some() => Quantity::Nth(count),
+            (Some(count), _) => Quantity::UpTo(count),
             (_, Some(Quantity::All)) => Quantity::All,
             (_, Some(quantity)) if has_more && dotted.is_none() => quantity,
-            _ => {
-                return Ok(Wanted {
-                    quantity: Quantity::First,
-                    words: owned(&words),
-                    literal: None,
-                });
-            }
+            _ => return Wanted { quantity: Quantity::First, words: owned(&words), literal: None },
         };
-        let is_doubtful = unspaced.is_some() || matches!(spelled, Some(Quantity::UpTo(_)));
-        let literal = is_doubtful.then(|| owned(&words));
+        let literal = has_more.then(|| owned(&words));
         words[0] = rest;
-        Ok(Wanted { quantity, words: owned(&words), literal })
+        Wanted { quantity, words: owned(&words), literal }
     }
 
     /// As [`fit`], of a typed phrase and a list of keywords.
     pub fn has_words(&self, typed: &str, keywords: &str) -> Option<bool> {
-        let wanted = self.parse(typed).ok().filter(|it| !it.words.is_empty())?;
+        let wanted = Some(self.parse(typed)).filter(|it| !it.words.is_empty())?;
         let known = self.filler.words_of(keywords);
         wanted.literal.and_then(|it| fit(&it, &known)).or_else(|| fit(&wanted.words, &known))
     }
 
     /// As [`fits_compounds`], of a typed phrase and a list of keywords.
     pub fn has_compounds(&self, typed: &str, keywords: &str, shortest: usize) -> bool {
-        let wanted = self.parse(typed).ok().filter(|it| !it.words.is_empty());
-        wanted
-            .is_some_and(|it| fits_compounds(&it.words, &self.filler.words_of(keywords), shortest))
+        let Wanted { words, .. } = self.parse(typed);
+        !words.is_empty() && fits_compounds(&words, &self.filler.words_of(keywords), shortest)
     }
 }
 
-/// A number too large to hold is as good as the largest.
-fn count(word: &str) -> Option<Result<usize, NotAboveZero>> {
+/// A number too large to hold is as good as the largest, and one below zero as zero.
+fn count(word: &str) -> Option<usize> {
     let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let count = digits.parse().unwrap_or(usize::MAX);
-    Some(if count == 0 || word.starts_with('-') { Err(NotAboveZero) } else { Ok(count) })
+    Some(if word.starts_with('-') { 0 } else { digits.parse().unwrap_or(usize::MAX) })
 }
 
 /// Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words.
@@ -195,25 +205,25 @@ pub fn first_word(typed: &str) -> (String, &str) {
     (word.to_lowercase(), rest.trim_start())
 }
 
-/// What stands before and after the last of some words or phrases: `gem in bag`.
-pub fn split_at_word(typed: &str, separators: &Words) -> Option<(String, String)> {
+/// What stands before and after each of some words or phrases, the last first: `gem in bag`.
+pub fn splits(typed: &str, separators: &Words) -> Vec<Split> {
     let words: Vec<_> = typed.split_whitespace().collect();
     let folded: Vec<_> = words.iter().map(|it| fold(it)).collect();
-    let places = separators.understood().flat_map(spellings).filter_map(|separator| {
+    let mut places = Vec::new();
+    for separator in separators.understood().flat_map(spellings) {
         let separator: Vec<_> = separator.split_whitespace().collect();
-        let at = folded.windows(separator.len()).rposition(|it| it == separator)?;
-        Some((at + separator.len(), separator.len()))
-    });
-    let (end, length) = places.max().filter(|&(end, length)| end > length && end < words.len())?;
-    Some((words[..end - length].join(" "), words[end..].join(" ")))
-}
-
-/// As [`split_at_word`], or else before the last word: `gem bag`.
-pub fn split_pair(typed: &str, separators: &Words) -> Option<(String, String)> {
-    split_at_word(typed, separators).or_else(|| {
-        let (first, last) = typed.rsplit_once(char::is_whitespace)?;
-        (!separators.contains(last)).then(|| (first.trim_end().into(), last.into()))
-    })
+        let found = folded.windows(separator.len()).zip(0..).filter(|it| it.0 == separator);
+        places.extend(found.map(|(_, start)| (start + separator.len(), start)));
+    }
+    places.retain(|&(end, start)| start > 0 && end < words.len());
+    places.sort_by_key(|&(end, start)| (std::cmp::Reverse(end), start));
+    places.dedup_by_key(|it| it.0);
+    let split = |(end, start): (usize, usize)| Split {
+        before: words[..start].join(" "),
+        separator: words[start..end].join(" "),
+        after: words[end..].join(" "),
+    };
+    places.into_iter().take(MOST_SPLITS).map(split).collect()
 }
 
 /// What follows one of some words at the start: `well`, from `from well`.

@@ -32,7 +32,7 @@ pub fn source_named(world: &World, actor: Entity, typed: &str) -> Option<Entity>
         return fountains(world, actor).first().copied();
     }
     let from = words!(world, "input-from");
-    let split = split_at_word(typed, &from);
+    let split = split_at_word(world, actor, typed, &from);
     let typed =
         split.as_ref().map(|it| it.1.as_str()).or(after_word(typed, &from)).unwrap_or(typed);
     match thing_named(world, actor, typed).ok() {

@@ -8,9 +8,7 @@ use mudhost_stdlib_types::{
 use super::{
     available, check_open, contents, fountains, holding, holding_nearby, is_source, take_sips,
 };
-use crate::language::{
-    act, find_one, name, refuse_with, split_at_word, split_pair, without_particle,
-};
+use crate::language::{act, find_one, name, pairs, refuse_with, split_at_word, without_particle};
 
 pub fn register(pack: &mut Pack) {
     pack.event::<Pouring>();
@@ -20,10 +18,18 @@ pub fn register(pack: &mut Pack) {
 }
 
 /// The ways to read `skin`, `skin into mug` and `skin mug`, the likeliest first.
-fn readings(typed: &str, between: &Words) -> Vec<(String, Option<String>)> {
-    let pair = split_pair(typed, between).map(|(first, second)| (first, Some(second)));
-    let whole = split_at_word(typed, between).is_none().then(|| (typed.to_string(), None));
-    whole.into_iter().chain(pair).collect()
+fn readings(
+    world: &World,
+    actor: Entity,
+    typed: &str,
+    between: &Words,
+) -> Vec<(String, Option<String>)> {
+    let pairs = pairs(world, actor, typed, between)
+        .into_iter()
+        .map(|(first, second)| (first, Some(second)));
+    let whole =
+        split_at_word(world, actor, typed, between).is_none().then(|| (typed.to_string(), None));
+    whole.into_iter().chain(pairs).collect()
 }
 
 fn carried(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
@@ -39,12 +45,14 @@ fn without<'t>(typed: &'t str, particles: &Words) -> &'t str {
 /// line is about anything else, or about a thing whose own trees say what pouring it does.
 pub fn meant(world: &World, actor: Entity, typed: &str) -> Option<(Entity, Option<String>)> {
     let typed = without(typed, &words!(world, "input-pour-out"));
-    readings(typed, &words!(world, "input-use-on")).into_iter().find_map(|(first, second)| {
-        let by_liquid = || holding(world, actor, &first, world.sources::<Position>(actor));
-        let from = carried(world, actor, &first).ok().or_else(by_liquid)?;
-        let is_plain = world.has::<LiquidContainer>(from) && !world.handles::<ItemUsed>(from);
-        is_plain.then_some((from, second))
-    })
+    readings(world, actor, typed, &words!(world, "input-use-on")).into_iter().find_map(
+        |(first, second)| {
+            let by_liquid = || holding(world, actor, &first, world.sources::<Position>(actor));
+            let from = carried(world, actor, &first).ok().or_else(by_liquid)?;
+            let is_plain = world.has::<LiquidContainer>(from) && !world.handles::<ItemUsed>(from);
+            is_plain.then_some((from, second))
+        },
+    )
 }
 
 pub fn pour(world: &mut World, actor: Entity, from: Entity, into: Option<&str>) -> Outcome {
@@ -57,7 +65,7 @@ pub fn pour(world: &mut World, actor: Entity, from: Entity, into: Option<&str>) 
 fn fill(world: &mut World, call: &Call) -> Outcome {
     let (actor, typed) = (call.actor, needed!(world, call, "fill-what")?);
     let typed = without(typed, &words!(world, "input-up"));
-    let mut readings = readings(typed, &words!(world, "input-fill-from")).into_iter();
+    let mut readings = readings(world, actor, typed, &words!(world, "input-fill-from")).into_iter();
     let found =
         readings.find_map(|(first, second)| Some((carried(world, actor, &first).ok()?, second)));
     let (into, source) = found.or_refuse(msg!(world, "find-not-carried"))?;

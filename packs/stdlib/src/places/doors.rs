@@ -1,7 +1,7 @@
 //! Opening, closing, locking and unlocking, of doors and lids alike.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Closure, Find, Openable, Operating, Position, Scope};
+use mudhost_stdlib_types::{Act, Closure, Container, Find, Openable, Operating, Position, Scope};
 
 use super::{
     directions::Compass,
@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     items::belongings,
-    language::{act, find_one, phrase, refuse_with, split_at_word, with_particles},
+    language::{
+        act, find_one, find_such, is_whole_name, phrase, refuse_with, split_at_word, with_particles,
+    },
     needed,
     triggers::verbs,
 };
@@ -75,18 +77,26 @@ pub fn is_shut(world: &World, thing: Entity) -> bool {
     world.get::<Openable>(thing).is_some_and(|it| it.state != Closure::Open)
 }
 
+/// Whether a direction is only part of a container's name: `south sea chest`.
+fn names_a_lid(world: &World, actor: Entity, typed: &str) -> bool {
+    is_whole_name(world, actor, typed)
+        && find_one(world, Find::new(actor, typed)).is_ok_and(|it| world.has::<Container>(it))
+}
+
 /// By its name, by its direction, or by both: `north door`.
 fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
     let compass = Compass::default();
     if let Some(direction) =
         typed.split_whitespace().find(|word| compass.named(world, word).is_some())
+        && !names_a_lid(world, actor, typed)
     {
         let door = exit_named(world, actor, direction).and_then(|exit| exit.door);
         if door.is_some() || direction == typed {
             return door.or_refuse(msg!(world, "door-none"));
         }
     }
-    let first = find_one(world, Find::new(actor, typed))?;
+    let first =
+        find_such(world, Find::new(actor, typed).one(), &|it| world.has::<Openable>(it))?[0];
     // `open door` means a door, even with a door key in hand.
     let doors = known_exits(world, actor).into_iter().filter_map(|exit| exit.door).collect();
     let door = || find_one(world, Find::new(actor, typed).within(Scope::Among(doors))).ok();
@@ -96,7 +106,8 @@ fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
 fn command(world: &mut World, call: &Call, verb: &str) -> Outcome {
     let typed = needed(call, msg!(world, "door-what", verb))?;
     // Whichever key fits is found anyway.
-    let without_key = split_at_word(typed, &words!(world, "input-with")).map(|(thing, _)| thing);
+    let without_key = split_at_word(world, call.actor, typed, &words!(world, "input-with"))
+        .map(|(thing, _)| thing);
     let thing = chosen(world, call.actor, without_key.as_deref().unwrap_or(typed))?;
     operate(world, call.actor, thing, verb)
 }

@@ -17,10 +17,11 @@ use super::{
 };
 use crate::{
     bodies::postures,
-    items::examining,
+    items::{carrying::containers, examining},
     language::{
         Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
-        gender_of, heaps, push_capitalized, shortest_last_part, vocabulary, with_particles,
+        gender_of, heaps, is_whole_name, push_capitalized, shortest_last_part, vocabulary,
+        with_particles,
     },
     preferences,
     social::boards,
@@ -44,12 +45,13 @@ fn look(world: &mut World, call: &Call) -> Outcome {
     if call.args.is_empty() || words!(world, "input-around").contains(&call.args) {
         return show_room(world, call.actor, room);
     }
-    let Some(rest) = after_word(&call.args, &words!(world, "input-inside")) else {
+    let inside = after_word(&call.args, &words!(world, "input-inside"));
+    let Some(rest) = inside.filter(|_| !is_whole_name(world, call.actor, &call.args)) else {
         let way = after_word(&call.args, &words!(world, "input-towards"));
         let way = way.filter(|it| direction_named(world, it).is_some());
         return look_at(world, call.actor, way.unwrap_or(&call.args), false);
     };
-    let container = find_one(world, Find::new(call.actor, rest))?;
+    let container = containers(world, Find::new(call.actor, rest).one())?[0];
     match world.has::<Container>(container) {
         true => examining::show_inside(world, call.actor, container),
         false => examining::show(world, call.actor, container, false),
@@ -61,7 +63,9 @@ fn examine(world: &mut World, call: &Call) -> Outcome {
     let (sort, number) = typed.split_once(' ').unwrap_or(("", typed));
     let is_at_board = || boards::in_sight(world, actor).is_some();
     let command = match sort {
-        _ if number.parse::<u32>().is_err() => return look_at(world, actor, typed, true),
+        _ if number.parse::<u32>().is_err() || is_whole_name(world, actor, typed) => {
+            return look_at(world, actor, typed, true);
+        }
         _ if words!(world, "input-letter").contains(sort) => "mail",
         _ if (sort.is_empty() || words!(world, "input-note").contains(sort)) && is_at_board() => {
             "board"

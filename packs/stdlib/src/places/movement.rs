@@ -6,13 +6,15 @@ use mudhost_pack_api::{Frozen, prelude::*};
 use mudhost_stdlib_types::{Act, Exit, Following, Position, Preference, Walk, Walking};
 
 use super::{
-    directions::DIRECTIONS,
-    exits::{exit_named, reveal},
-    is_shut, operate, put, room_of, routes, zones,
+    directions::{DIRECTIONS, exit_label, exit_spellings},
+    exits::{exit_named, known_exits, reveal},
+    is_shut,
+    look::show_room,
+    operate, put, room_of, routes, zones,
 };
 use crate::{
     bodies::postures,
-    language::{after_word, phrase, refuse_with},
+    language::{after_word, bare, phrase, refuse_with},
     triggers::verbs,
 };
 
@@ -20,7 +22,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<Walking>();
     pack.function(|world, Walk { entity, exit }| walk(world, entity, &exit).map(drop));
     for direction in &DIRECTIONS {
-        pack.command(direction.name, |world, call| stroll(world, call.actor, direction.name))
+        pack.command(direction.name, |world, call| head(world, call, direction.name))
             .fixed_alias(direction.alias);
     }
 }
@@ -29,7 +31,34 @@ pub fn register_rarer(pack: &mut Pack) {
     pack.command("go", |world, call| verbs::beside(world, call, go));
 }
 
+/// A sentence that only starts with a direction moves nobody.
+fn head(world: &mut World, call: &Call, direction: &str) -> Outcome {
+    if !call.args.contains(char::is_alphanumeric) {
+        return stroll(world, call.actor, direction);
+    }
+    if take_typed_exit(world, call)? {
+        return Ok(());
+    }
+    refuse(msg!(world, "go-alone", word = exit_label(world, direction).to_lowercase()))
+}
+
+/// The exit whose whole name a line is.
+pub fn exit_typed(world: &World, actor: Entity, word: &str, args: &str) -> Option<Exit> {
+    let rest = args.split_whitespace().map(bare).filter(|it| it.contains(char::is_alphanumeric));
+    let line = fold(&Vec::from_iter([word].into_iter().chain(rest)).join(" "));
+    known_exits(world, actor).into_iter().find(|it| exit_spellings(world, &it.name).contains(&line))
+}
+
+/// For a command whose word may start an exit's name, as in `north gate`. False if it does not.
+pub fn take_typed_exit(world: &mut World, call: &Call) -> Outcome<bool> {
+    let exit = exit_typed(world, call.actor, &call.word, &call.args);
+    exit.map_or(Ok(false), |exit| stroll(world, call.actor, &exit.name).map(|()| true))
+}
+
 fn go(world: &mut World, call: &Call) -> Outcome {
+    if take_typed_exit(world, call)? {
+        return Ok(());
+    }
     let typed = needed!(world, call, "go-where")?;
     let towards = words!(world, "input-towards");
     // Two words may lead up to it: `in die schleuse`.
@@ -105,6 +134,10 @@ fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome
     }
     zones::check_open(world, entity, exit.to)?;
     match world.emit(Walking { entity, from, to: exit.to, exit: exit.name.clone() })? {
+        // Nobody moves, so nothing else would show the room.
+        Some(walking) if walking.to == from && world.has::<InPlay>(entity) => {
+            show_room(world, entity, from).map(|()| true)
+        }
         Some(walking) => put(world, entity, walking.to).map(|()| true),
         None => Ok(world.target::<Position>(entity) != Some(from)),
     }

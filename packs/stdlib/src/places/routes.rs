@@ -4,7 +4,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Destination, MOVEMENT, Position, Route, RouteBlocked, RouteEnded};
 
 use super::{destinations, directions::Compass, exits::exit_named, movement::walk};
-use crate::{bodies::postures::is_standing, holds, language::with_particles};
+use crate::{bodies::postures::is_standing, holds, language::with_particles, social::queue};
 
 const LONGEST_RUN: usize = 100;
 const STEP: &str = "stdlib:step";
@@ -25,6 +25,9 @@ pub fn register(pack: &mut Pack) {
 
 /// Says whether they were on their way.
 pub fn stop(world: &mut World, walker: Entity) -> bool {
+    if world.has::<Route>(walker) {
+        queue::forget(world, walker);
+    }
     world.remove::<Route>(walker) | world.remove::<Destination>(walker)
 }
 
@@ -64,6 +67,7 @@ fn run(world: &mut World, call: &Call) -> Outcome {
     let (first, pace) = (exits.remove(0), Duration::from_millis(500));
     world.insert(call.actor, Route { exits, pace, patrol: false })?;
     world.start_cooldown(call.actor, STEP, pace)?;
+    queue::begin(world, call.actor)?;
     if !walk(world, call.actor, &first)? {
         stop(world, call.actor);
     }

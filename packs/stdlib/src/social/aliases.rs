@@ -9,7 +9,6 @@ use crate::language::{
     first_word,
 };
 
-const EXPAND_ALIASES: Handler<LineTyped> = Handler::new("expand_aliases");
 const MOST_ALIASES: usize = 100;
 const LONGEST_NAME: usize = 30;
 
@@ -21,8 +20,6 @@ struct Aliases {
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Aliases>();
-    // Attached only to players who have some, so that the rest pay nothing.
-    pack.handler(EXPAND_ALIASES, expand_aliases).manual().priority(Priority::High);
     pack.command("alias", alias).private();
     pack.command("unalias", unalias).private();
 }
@@ -54,7 +51,7 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
     }
     world.tell(call.actor, format!("{name} = {line}"));
     world.insert(call.actor, aliases)?;
-    world.attach(EXPAND_ALIASES, Attach::to(call.actor))
+    super::lines::watch(world, call.actor)
 }
 
 fn unalias(world: &mut World, call: &Call) -> Outcome {
@@ -64,32 +61,18 @@ fn unalias(world: &mut World, call: &Call) -> Outcome {
     world.insert(call.actor, aliases)
 }
 
-fn expand_aliases(world: &mut World, typed: &mut Event<LineTyped>) -> Outcome {
-    let Some(aliases) = world.get::<Aliases>(typed.player).filter(|_| !typed.performed) else {
-        return Ok(());
-    };
-    let lines = expand(&aliases.lines, &typed.line).or_else(|excess| {
+/// The commands that the parts of one typed line stand for.
+pub fn expanded(world: &World, player: Entity, parts: &[String]) -> Outcome<Vec<String>> {
+    let aliases = world.get::<Aliases>(player).unwrap_or_default();
+    expand(&aliases.lines, parts).or_else(|excess| {
         refuse(match excess {
+            Excess::Commands if parts.len() > 1 => {
+                msg!(world, "chain-most-commands", most = MOST_COMMANDS)
+            }
             Excess::Commands => msg!(world, "alias-most-commands", most = MOST_COMMANDS),
             Excess::Uses => msg!(world, "alias-most-uses", most = MOST_USES),
             Excess::Length => msg!(world, "alias-long-line"),
             Excess::Circle(names) => msg!(world, "alias-circle", names = names.join(", ")),
         })
-    })?;
-    if let [only] = &lines[..] {
-        typed.line.clone_from(only);
-        return Ok(());
-    }
-    typed.cancel();
-    for line in lines {
-        match world.perform(typed.player, &line) {
-            // What has run stays done, and the rest would run in the wrong place.
-            Err(Stop::Refusal(reason)) => {
-                world.tell(typed.player, reason);
-                break;
-            }
-            other => other?,
-        }
-    }
-    Ok(())
+    })
 }

@@ -5,13 +5,20 @@ pub mod boards;
 mod channels;
 pub mod compose;
 mod help;
+mod history;
 pub mod ignoring;
+mod lines;
 mod mail;
+mod news;
 mod notes;
+pub mod presence;
+pub mod queue;
+mod relay;
 mod reports;
 pub mod socials;
 pub mod speech;
 mod talking;
+mod voices;
 mod who;
 mod writing;
 
@@ -19,6 +26,9 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{CharacterNamed, Speaking, Utterance};
 
 use crate::{language::spellings, places::sight};
+
+/// The tag of a social or a channel that gives way to any other use of its word.
+pub const YIELDS: &str = "yields";
 
 /// The commands whose short prefixes belong to others.
 pub fn register_rarer(pack: &mut Pack) {
@@ -35,6 +45,13 @@ pub fn register_rarer(pack: &mut Pack) {
     writing::register(pack);
     reports::register(pack);
     help::register(pack);
+    lines::register(pack);
+    relay::register(pack);
+    voices::register(pack);
+    presence::register(pack);
+    history::register(pack);
+    news::register(pack);
+    queue::register(pack);
 }
 
 /// The words as handlers have left them, unless one has stopped them.
@@ -79,7 +96,15 @@ pub fn character_named(world: &World, typed: &str) -> Outcome<Entity> {
     }
 }
 
+/// `tell bob, hello` is for Bob.
+fn without_punctuation(name: &str) -> &str {
+    Some(name.trim_end_matches([',', ':', ';', '.', '!', '?']))
+        .filter(|it| !it.is_empty())
+        .unwrap_or(name)
+}
+
 fn characters_named(world: &World, typed: &str) -> Vec<Entity> {
+    let typed = without_punctuation(typed);
     let (lower, folded, mut alike) = (typed.to_lowercase(), fold(typed), Vec::new());
     let exact = world.query::<&Account>().in_every_world().find(|character, account| {
         let is_alike = spellings(&account.name).any(|it| it == folded);
@@ -92,6 +117,7 @@ fn characters_named(world: &World, typed: &str) -> Vec<Entity> {
 /// Somebody in play, by their name or the start of it. Private words must not go astray, so a
 /// start that fits several, or that is the whole name of somebody absent, is refused.
 pub fn player_named(world: &World, viewer: Entity, typed: &str) -> Outcome<Entity> {
+    let typed = without_punctuation(typed);
     let (lower, folded, mut fitting) = (typed.to_lowercase(), fold(typed), Vec::new());
     world.query::<&Account>().with::<InPlay>().in_every_world().for_each(|player, account| {
         let is_begun = spellings(&account.name).any(|it| it.starts_with(&folded));

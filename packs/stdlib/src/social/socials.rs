@@ -3,10 +3,10 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Find, Social, Walk};
 
-use super::cleared;
+use super::{YIELDS, cleared};
 use crate::{
     language::{act, capitalized, find_one, spellings, words_for},
-    places::{directions::exit_spellings, exits::known_exits},
+    places::movement::exit_typed,
     triggers::verbs,
 };
 
@@ -17,14 +17,36 @@ pub fn register(pack: &mut Pack) {
     pack.command("socials", list);
 }
 
-/// Each with its words, in the order of the one that is shown.
+/// After the verbs, and whatever else of `stdlib` has a use for a word.
+pub fn register_last(pack: &mut Pack) {
+    pack.on(gesture_if_unclaimed).priority(Priority::Lowest).reads_only();
+}
+
+/// Those that do not yield.
 fn all(world: &World) -> Vec<(Social, Words)> {
-    let socials = world.query::<&Social>().in_every_world().iter();
-    let with_words = |(_, social): (Entity, Social)| {
-        let words = words_for(world, "social", &social.name);
+    with_words(
+        world,
+        "social",
+        world.query::<&Social>().without_tag(YIELDS).in_every_world().collect(),
+    )
+}
+
+/// Their messages have other ids, so that a game's own social of the same name keeps its words.
+fn yielding(world: &World) -> Vec<(Social, Words)> {
+    with_words(
+        world,
+        "gesture",
+        world.query::<&Social>().with_tag(YIELDS).in_every_world().collect(),
+    )
+}
+
+/// Each with its words, in the order of the one that is shown.
+fn with_words(world: &World, kind: &str, socials: Vec<(Entity, Social)>) -> Vec<(Social, Words)> {
+    let worded = |(_, social): (Entity, Social)| {
+        let words = words_for(world, kind, &social.name);
         (social, words)
     };
-    let mut socials: Vec<_> = socials.map(with_words).collect();
+    let mut socials: Vec<_> = socials.into_iter().map(worded).collect();
     socials.sort_by_cached_key(|(_, words)| fold(words.first()));
     socials
 }
@@ -53,15 +75,14 @@ fn meant_by(world: &World, actor: Entity, word: &str) -> Option<(Social, String)
 
 /// The list of socials, if the word is one and the language has a heading for that.
 pub fn help_on(world: &World, word: &str) -> Option<Text> {
-    let (_, words) = all(world).into_iter().find(|it| it.1.contains(word))?;
+    let (_, words) =
+        all(world).into_iter().chain(yielding(world)).find(|it| it.1.contains(word))?;
     let heading = msg!(world, "socials-help", name = words.first());
     (!heading.is_empty()).then(|| listed(world, heading))
 }
 
 fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
-    let (exits, word) = (known_exits(world, typed.player), fold(&typed.word));
-    let is_typed = |key: &str| exit_spellings(world, key).contains(&word);
-    let Some(exit) = exits.into_iter().find(|exit| is_typed(&exit.name)) else {
+    let Some(exit) = exit_typed(world, typed.player, &typed.word, &typed.args) else {
         return Ok(());
     };
     typed.cancel();
@@ -70,6 +91,24 @@ fn take_named_exit(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outc
 
 fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     let Some((social, name)) = meant_by(world, typed.player, &typed.word) else { return Ok(()) };
+    perform(world, typed, social, &name)
+}
+
+/// Only a whole word will do, since any start of one may be short for a command that yields too.
+fn gesture_if_unclaimed(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
+    let Some((social, words)) = yielding(world).into_iter().find(|it| it.1.contains(&typed.word))
+    else {
+        return Ok(());
+    };
+    perform(world, typed, social, words.first())
+}
+
+fn perform(
+    world: &mut World,
+    typed: &mut Event<CommandUnknown>,
+    social: Social,
+    name: &str,
+) -> Outcome {
     typed.cancel();
     let actor = typed.player;
     if verbs::offer(world, actor, &format!("{} {}", typed.word, typed.args))? {
@@ -77,7 +116,7 @@ fn gesture(world: &mut World, typed: &mut Event<CommandUnknown>) -> Outcome {
     }
     let gesture = match target(world, actor, &typed.args)? {
         None if social.alone.is_empty() => {
-            return refuse(msg!(world, "socials-whom", name = capitalized(world, &name)));
+            return refuse(msg!(world, "socials-whom", name = capitalized(world, name)));
         }
         None => Act::new(actor, social.alone),
         Some(target) => Act::new(actor, social.at).target(target),
@@ -98,10 +137,13 @@ fn target(world: &World, actor: Entity, typed: &str) -> Outcome<Option<Entity>> 
     })
 }
 
+/// Eight to a line, which fit 80 columns.
 fn listed(world: &World, heading: Text) -> Text {
-    let names: Vec<_> =
-        all(world).into_iter().map(|(_, words)| words.first().to_string()).collect();
-    heading.plain("\n").styled(Color::Cyan, names.join(" "))
+    let socials = all(world).into_iter().chain(yielding(world));
+    let mut names: Vec<_> = socials.map(|(_, words)| words.first().to_string()).collect();
+    names.sort_by_cached_key(|it| fold(it));
+    names.dedup();
+    names.chunks(8).fold(heading, |text, row| text.plain("\n").styled(Color::Cyan, row.join(" ")))
 }
 
 fn list(world: &mut World, call: &Call) -> Outcome {

@@ -1,17 +1,23 @@
 //! `say`, `emote`, `tell` and `reply`.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Said, Speaking, Utterance};
+use mudhost_stdlib_types::{Act, Preference, Relay, Said, Speaking, Utterance};
 
-use super::{account_name, cleared, ignoring::ignores, player_named, uttering};
+use super::{
+    account_name, cleared,
+    ignoring::ignores,
+    player_named, presence,
+    relay::{aloud, relay},
+    uttering,
+};
 use crate::{
     language::{act, describe, gender_of},
-    places::room_of,
+    places::{room_of, sight},
     triggers::reactions,
 };
 
-const PRIVATE: Color = Color::Magenta;
-const WORDS: &str = "{words}";
+pub const PRIVATE: Color = Color::Magenta;
+pub const WORDS: &str = "{words}";
 
 /// Who last told a player something.
 #[derive(Component, Serialize, Deserialize)]
@@ -42,7 +48,8 @@ pub fn register(pack: &mut Pack) {
     pack.on(silence_the_muted).priority(Priority::Highest);
     pack.function(|world, Say { speaker, words, to }| {
         let speech = Act::new(speaker, saying(world)).words(words);
-        act(world, to.map_or(speech.clone(), |listener| speech.target(listener).to_others("")))
+        let speech = to.map_or(speech.clone(), |listener| speech.target(listener).to_others(""));
+        aloud(world, "say", speech, |_| true)
     });
     pack.command("say", say);
     pack.typed_command("tell <player> <words>", tell).private();
@@ -59,7 +66,7 @@ fn saying(world: &World) -> Text {
 }
 
 /// Puts words in the place of a message's `{words}`, and colours what introduces them.
-fn quoted(message: &Text, color: Color, words: &str) -> Text {
+pub fn quoted(message: &Text, color: Color, words: &str) -> Text {
     let (mut text, mut is_introduction) = (Text::new(), true);
     for (style, span) in message.spans() {
         let end = match span.split_once(WORDS) {
@@ -81,11 +88,15 @@ fn quoted(message: &Text, color: Color, words: &str) -> Text {
 }
 
 fn say(world: &mut World, call: &Call) -> Outcome {
-    let (speaker, room) = (call.actor, room_of(world, call.actor)?);
-    let Some(words) = cleared(world, speaker, "say", needed!(world, call, "say-what")?)? else {
-        return Ok(());
-    };
-    act(world, Act::new(speaker, saying(world)).words(&words).social())?;
+    room_of(world, call.actor)?;
+    say_aloud(world, Act::new(call.actor, saying(world)), needed!(world, call, "say-what")?)
+}
+
+/// Speech that the whole room hears, creatures too.
+pub fn say_aloud(world: &mut World, speech: Act, words: &str) -> Outcome {
+    let (speaker, room) = (speech.actor, room_of(world, speech.actor)?);
+    let Some(words) = cleared(world, speaker, "say", words)? else { return Ok(()) };
+    aloud(world, "say", speech.words(&words).social(), |_| true)?;
     let plain = words.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
     uttering(world, speaker, Utterance { words, to: None }, |world| {
         world.emit(Said { speaker, room, words: plain.clone() })?;
@@ -106,8 +117,14 @@ fn emote(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn tell(world: &mut World, teller: Entity, name: Word, words: String) -> Outcome {
-    let is_self = words!(world, "input-tell-me").contains(&name);
-    let listener = if is_self { teller } else { player_named(world, teller, &name)? };
+    // `tell bob,hello there`
+    let (name, words) = match name.split_once(',').filter(|it| !it.0.is_empty() && !it.1.is_empty())
+    {
+        Some((name, start)) => (name, format!("{start} {words}")),
+        None => (&*name, words),
+    };
+    let is_self = words!(world, "input-tell-me").contains(name);
+    let listener = if is_self { teller } else { player_named(world, teller, name)? };
     confide(world, teller, listener, &words)
 }
 
@@ -130,13 +147,22 @@ fn confide(world: &mut World, teller: Entity, listener: Entity, words: &str) -> 
     if ignores(world, listener, teller) {
         return refuse(msg!(world, "ignores-you", name = to));
     }
+    if Preference::is_on(world, listener, "notell") && !sight::is_staff(world, teller) {
+        return refuse(msg!(world, "tell-unwanted", name = to));
+    }
     let Some(words) = cleared(world, teller, "tell", words)? else { return Ok(()) };
     let gender = gender_of(describe(world, teller).pronouns);
-    world.tell(teller, quoted(&msg!(world, "tell-sent", name = to), PRIVATE, &words));
-    world.tell(
-        listener,
-        quoted(&msg!(world, "tell-received", name = from, gender), PRIVATE, &words),
-    );
+    let sent = (teller, msg!(world, "tell-sent", name = to));
+    for (reader, line) in [sent, (listener, msg!(world, "tell-received", name = from, gender))] {
+        let (listeners, text) = (vec![reader], quoted(&line, PRIVATE, &words));
+        relay(
+            world,
+            Relay { speaker: teller, listeners, channel: "tell".into(), text, is_personal: true },
+        )?;
+    }
+    if let Some(notice) = presence::away_notice(world, teller, listener) {
+        world.tell(teller, notice);
+    }
     if world.get::<InPlay>(listener).is_some_and(|state| !state.linked) {
         world.tell(teller, msg!(world, "tell-link-lost", name = to));
     }

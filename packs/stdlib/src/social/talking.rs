@@ -57,7 +57,8 @@ fn addressed<'t>(world: &World, speaker: Entity, typed: &'t str) -> Outcome<Addr
     let named = |typed: &str| find_one(world, Find::new(speaker, typed).creatures());
     let after = |count| (0..count).fold(typed, |rest, _| first_word(rest).1);
     let (about, filler) = (words!(world, "input-about"), filler(world));
-    let (whom, topic) = split_at_word(typed, &about).unwrap_or((typed.into(), String::new()));
+    let (whom, topic) =
+        split_at_word(world, speaker, typed, &about).unwrap_or((typed.into(), String::new()));
     let missing = match named(&whom) {
         Ok(listener) => {
             return Ok(Address { listener, topic, words: after(whom.split_whitespace().count()) });

@@ -1,7 +1,8 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Pronouns};
 
-use crate::{bodies::score::titled, language::gender_of, places::sight};
+use super::presence::{Away, titled};
+use crate::{language::gender_of, places::sight};
 
 const LONGEST_DESCRIPTION: usize = 1000;
 
@@ -15,11 +16,16 @@ fn who(world: &mut World, call: &Call) -> Outcome {
     let (mut lines, staff, away) =
         (Vec::new(), msg!(world, "who-staff"), msg!(world, "who-link-lost"));
     let (staff, away) = (format!(" {staff}"), format!(" {away}"));
+    let afk = format!(" {}", msg!(world, "who-afk"));
     world.query::<(&InPlay, &Account)>().in_every_world().for_each(|player, (state, account)| {
         if sight::notices(world, call.actor, player) {
             let staff = if account.role > Role::Player { &*staff } else { "" };
-            let link = if state.linked { "" } else { &*away };
-            lines.push(format!("\n  {}{staff}{link}", titled(world, player)));
+            let link = match state.linked {
+                true if world.has::<Away>(player) => &*afk,
+                true => "",
+                false => &*away,
+            };
+            lines.push(format!("\n  {}{staff}{link}", titled(world, call.actor, player)));
         }
     });
     lines.sort_by_cached_key(|line| fold(line));

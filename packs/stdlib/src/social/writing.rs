@@ -40,11 +40,12 @@ fn write(world: &mut World, call: &Call) -> Outcome {
     let on = words!(world, "input-write-on");
     let name = after_word(typed, &on).unwrap_or(typed);
     // No pen is needed, but players name one.
-    let without_pen = split_at_word(name, &words!(world, "input-with")).map(|it| it.0);
+    let without_pen =
+        split_at_word(world, writer, name, &words!(world, "input-with")).map(|it| it.0);
     if let Some(paper) = among(&papers, without_pen.as_deref().unwrap_or(name)) {
         return begin(world, writer, paper);
     }
-    if let Some((text, name)) = split_at_word(typed, &on)
+    if let Some((text, name)) = split_at_word(world, writer, typed, &on)
         && let Some(paper) = among(&papers, &name)
     {
         return add(world, writer, paper, &text).map(drop);

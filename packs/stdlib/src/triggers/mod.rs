@@ -1,7 +1,7 @@
 //! What sets off the trees of rooms, things and creatures: verbs, and what creatures notice.
 
 pub mod reactions;
-mod unreachable;
+pub mod unreachable;
 pub mod verbs;
 
 use mudhost_pack_api::{EventType, prelude::*};

@@ -122,7 +122,7 @@ fn addressed(world: &World, actor: Entity, line: &str) -> Outcome<Option<VerbUse
         if let Some(used) = named(world, filler, actor, &verb, &object) {
             return Ok(Some(used));
         }
-        if let Some((object, target)) = split_at_word(&object, &prepositions)
+        if let Some((object, target)) = split_at_word(world, actor, &object, &prepositions)
             && let Some(used) = named(world, filler, actor, &verb, &object)
         {
             let target = Some(find_one(world, Find::new(actor, &target))?);

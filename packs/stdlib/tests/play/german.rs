@@ -53,6 +53,10 @@ const STATION: &str = r#"
     Inventory = {}
     Description.name = "ein alter Bär"
     Forms.of.dat = "einem alten Bären"
+    [tree.nimmt]
+    on = "ItemGiven.receiver"
+    for = "baer"
+    do = ["true"]
     [tree.hebel]
     on = "VerbUsed.thing"
     for = "lager"
@@ -240,7 +244,12 @@ fn players_talk_gesture_and_write() {
     game.world(|world| world.perform(udo, "wave"));
     assert_eq!(game.read(jurgen), "Udo winkt.");
     let socials = game.run(udo, "gesten");
-    for word in socials.lines().nth(1).unwrap().split(' ').chain(["plausch", "neuling", "team"]) {
+    for word in socials
+        .lines()
+        .skip(1)
+        .flat_map(str::split_whitespace)
+        .chain(["plausch", "neuling", "team"])
+    {
         assert_eq!(game.world(|world| Ok(world.command_for(word))), None, "{word}");
     }
     game.configure("packs.stdlib = { starting_room = 'p:deck', starting_items = [] }").unwrap();
@@ -311,6 +320,7 @@ fn commands_are_typed_as_people_speak() {
         rein => Das Dock
         betritt die brücke => Die Brücke
         lauf nach norden => Das Dock
+        stopp => Du bleibst stehen.
         geh raus => Die Brücke",
     );
     let (robo, dock) = (game.find("p:robo"), game.find("p:deck"));
@@ -358,4 +368,28 @@ fn no_message_is_missing_or_malformed() {
     game.reword("de", "stdlib", "get = { $nichts }");
     let notices = game.notices().join("\n");
     assert_eq!(notices.matches(".ftl:").count(), 1, "only the owner's is malformed: {notices}");
+}
+
+#[test]
+fn lists_chains_voices_and_gestures_are_german_too() {
+    let (mut game, jurgen, udo) = station();
+    let gestures = game.run(udo, "gesten");
+    for word in gestures.lines().skip(1).flat_map(str::split_whitespace) {
+        let told = game.run(udo, &format!("{word} jürgen"));
+        assert!(told.starts_with("Du ") && told.contains("Jürgen"), "{word}: {told}");
+    }
+    answers(
+        &mut game,
+        jurgen,
+        "nimm mantel und chipkarte => Du nimmst einen Mantel.
+        flüstere udo, Psst => Du flüsterst Udo zu: „Psst“
+        rufe Hallo => Du rufst: „Hallo“
+        tratsch Na? => [tratsch] Jürgen: Na?
+        süden ist falsch => Um dorthin zu gehen, gib nur `süden` ein.",
+    );
+    game.run(jurgen, "befehlskette");
+    game.run(jurgen, "wirf chipkarte;u");
+    game.ticks(2);
+    let cellar = game.find("p:keller");
+    assert_eq!(game.world(|world| Ok(world.target::<Position>(jurgen))), Some(cellar));
 }

@@ -224,7 +224,7 @@ fn help_has_topics_and_searches_them() {
 fn no_command_hides_a_social_or_a_channel() {
     let (mut game, ann, bob) = yard("");
     let socials = game.run(ann, "socials");
-    for social in socials.lines().last().unwrap().split(' ') {
+    for social in socials.lines().skip(1).flat_map(str::split_whitespace) {
         assert!(game.run(ann, &format!("{social} bob")).contains("Bob"), "{social}");
         assert!(game.read(bob).starts_with("Ann "), "{social}");
     }

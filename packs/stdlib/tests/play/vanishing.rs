@@ -43,6 +43,10 @@ const DATA: &str = r#"
     Npc = {}
     Inventory = {}
     Description.name = "a ghoul"
+    [tree.greed]
+    on = "ItemGiven.receiver"
+    for = "ghoul"
+    do = ["true"]
     [tree.hex]
     on = "ItemUsed.item"
     for = "gem"

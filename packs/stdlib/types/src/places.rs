@@ -16,6 +16,7 @@ pub struct Position {
 
 /// A place. With the tag `dark`, nothing is seen in it without something `luminous`.
 #[derive(Component, Serialize, Deserialize, Clone, Debug, Default, PartialEq)]
+#[data(checked)]
 pub struct Room {
     /// The room that each direction, or other word, leads to. The way back is an exit of its own.
     #[data(has = Room)]

@@ -9,7 +9,8 @@ use mudhost_pack_api::prelude::*;
 pub struct Speaking {
     /// Who.
     pub speaker: Entity,
-    /// `say`, `tell`, `emote`, `social`, `mail`, `board`, `write`, or a channel's name.
+    /// `say`, `whisper`, `shout`, `holler`, `tell`, `emote`, `social`, `title`, `afk`, `mail`,
+    /// `board`, `write`, or a channel's name.
     pub how: String,
     /// What.
     pub words: String,
@@ -154,4 +155,57 @@ impl TellOrMail {
     pub fn new(to: Entity, subject: impl Into<String>, text: impl Into<String>) -> Self {
         Self { to, subject: subject.into(), text: text.into() }
     }
+}
+
+/// A line of talk, for the chat window of a client. [`Relay`] sends it beside the text.
+#[derive(Signal, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(gmcp = "Comm.Channel.Text", yields)]
+pub struct ChannelText {
+    /// `say`, `whisper`, `shout`, `holler`, `tell`, `group`, or a channel's name.
+    pub channel: String,
+    /// The speaker's name, if the listener can tell who it is.
+    pub talker: String,
+    /// The whole line, as the listener reads it.
+    pub text: String,
+}
+
+/// Tells a line of talk to those listeners who do not ignore its speaker, as text and as a
+/// [`ChannelText`]. Emit [`Speaking`] first, so that mutes and filters have their say.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Relay {
+    /// Who speaks.
+    pub speaker: Entity,
+    /// Who is told, the speaker too if they are listed.
+    pub listeners: Vec<Entity>,
+    /// As in [`Speaking::how`].
+    pub channel: String,
+    /// The whole line.
+    pub text: Text,
+    /// It is for these listeners alone, and goes into the `history` of each.
+    pub is_personal: bool,
+}
+
+/// The message of the day, which players read when they log in, and with `motd`.
+#[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved, yields)]
+pub struct Motd {
+    /// The message.
+    #[data(not_empty, max_len = 8000)]
+    pub text: String,
+}
+
+/// An item of `news`. Players who have not read it are told so when they log in.
+#[derive(Component, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(reserved, yields)]
+pub struct News {
+    /// Such as `"2030-01-31"`. It is shown as it is, and what sorts last is the newest.
+    #[data(not_empty, max_len = 40)]
+    pub date: String,
+    /// Its heading.
+    #[data(not_empty, max_len = 80)]
+    pub title: String,
+    /// The news.
+    #[data(max_len = 8000)]
+    pub text: String,
 }
