@@ -192,3 +192,26 @@ fn recording_can_be_stopped() {
     server.write("new.so", curios("panic").bytes);
     assert_has(&server.run(&["rehearse", "new.so"]).succeeds(), "holds no play");
 }
+
+#[test]
+fn commands_that_have_waited_are_as_private_as_any() {
+    let mut server = Server::new().with_stock("stdlib").started();
+    let (mut ann, mut bob) = (server.create("Ann"), server.create("Bob"));
+    ann.ask("chain");
+    ann.send("nod;password hunter-two");
+    ann.send("hunter-two;nod");
+    ann.send("nod;tell bob moonlight;whisper bob moonlight;say Done;moonlight");
+    bob.until("Ann says, \"Done\"");
+    ann.until("There is no command `moonlight`.");
+    server.stop();
+    assert!(!state_holds(&server, "hunter-two"));
+    for player in ["Ann", "Bob"] {
+        let seen = server.run(&["replay", "--player", player]).succeeds();
+        assert!(seen.contains("Done") && !seen.contains("moonlight"), "{seen}");
+        assert_has(
+            &server.run(&["replay", "--player", player, "--private"]).succeeds(),
+            "moonlight",
+        );
+    }
+    verify(&server);
+}

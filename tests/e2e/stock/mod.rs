@@ -173,7 +173,7 @@ fn a_bot_plays_the_whole_game_and_reads_only_catalogues_and_the_worlds_prose() {
     fs::write(&path, String::from_iter(transcript)).unwrap();
 
     // The game's name, the bot's alias, the tour's nonsense, and a way down on the map.
-    let others = ["mudhost", "mark", "xyzzy", "plugh", "v"];
+    let others = ["mudhost", "mark", "xyzzy", "plugh", "xyzzy plugh", "v"];
     let leaks =
         Prose::read(&server.path(""), &["Wren", "Rival", "Keeper"], &others).leaks(&exchanges);
     let report: String = leaks.iter().map(|(run, place)| format!("{run:?}: {place}\n")).collect();

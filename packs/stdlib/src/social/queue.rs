@@ -73,7 +73,7 @@ pub fn holds_up(world: &World, player: Entity, line: &str) -> bool {
         None => {
             let begins = |it: &str| fold(it).starts_with(&fold(&word));
             let is_typed = |name| world.words(&format!("command-{name}.words")).iter().any(begins);
-            channels::is_one(world, player, &word) || at_once.iter().any(is_typed)
+            channels::is_one(world, player, &word) || at_once.understood().any(is_typed)
         }
     };
     !goes_first
