@@ -11,6 +11,9 @@ pub struct Config {
     pub game: Game,
     pub net: Net,
     pub tls: Tls,
+    pub clients: Clients,
+    /// The owner's own fields for MSSP, by their names there.
+    pub mssp: BTreeMap<String, Vec<String>>,
     pub limits: Limits,
     pub packs: Packs,
     pub journal: Journal,
@@ -123,6 +126,24 @@ pub struct Tls {
     pub certificate: String,
     /// A PEM file with its private key.
     pub key: String,
+}
+
+/// What MUD clients are told to download. An empty address offers nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Clients {
+    /// The game's own interface, as a Mudlet package.
+    pub gui_url: String,
+    /// A client fetches the package again when this changes.
+    pub gui_version: String,
+    /// A map of the world.
+    pub map_url: String,
+}
+
+impl Default for Clients {
+    fn default() -> Self {
+        Self { gui_url: String::new(), gui_version: "1".into(), map_url: String::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use crate::{Config, rules::Rule};
+use crate::{Config, mssp, rules::Rule};
 
 pub struct Layers {
     defaults: Table,
@@ -33,6 +33,9 @@ impl Layers {
     /// Sets a key from a variable or a flag.
     pub fn set_text(&mut self, path: Vec<String>, text: &str) -> Result<(), Mistake> {
         let value = match (self.rule(&path), find(&self.merged, &path)) {
+            _ if path.first().is_some_and(|it| it == "mssp") => {
+                text.parse().ok().filter(Value::is_array).unwrap_or(text.into())
+            }
             (Some(rule), _) => rule.read(text),
             // Only a weaker layer can tell the type of a pack's own key.
             (None, Some(Value::String(_))) => text.into(),
@@ -48,6 +51,12 @@ impl Layers {
         let is_section = path.len() == 1 && self.defaults.contains_key(&path[0]);
         let in_pack = path.len() > 1 && path[0] == "packs" && self.rule(&path[..2]).is_none();
         let message = match (self.rule(&path), value) {
+            (_, value) if path.len() == 2 && path[0] == "mssp" => {
+                match mssp::field(&path[1], &value, self.names_in(&path[..1]).count()) {
+                    Ok((name, values)) => return self.store(&["mssp".into(), name], values.into()),
+                    Err(why) => format!("`{key}` {why}"),
+                }
+            }
             (Some(rule), value) if rule.allows(&value) => return self.store(&path, value),
             (Some(rule), value) => {
                 format!("`{key}` cannot be {}; use {}", show(&value), rule.wanted())

@@ -8,6 +8,7 @@ mod keys;
 mod layers;
 mod load;
 pub mod misnamed;
+mod mssp;
 mod rules;
 pub mod state;
 pub mod text_file;

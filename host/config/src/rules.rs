@@ -16,6 +16,7 @@ pub enum Rule {
     AddressOrNone,
     Networks,
     Origins,
+    UrlOrNone,
     Language,
     Encoding,
     Title,
@@ -28,7 +29,10 @@ impl Rule {
     /// A key that is not named here gets the rule of its default's type.
     pub fn of(key: &str, default: &Value) -> Self {
         match (key, default) {
-            ("game.name" | "game.prompt" | "backup.folder", _) => Self::Title,
+            ("game.name" | "game.prompt" | "backup.folder" | "clients.gui_version", _) => {
+                Self::Title
+            }
+            ("clients.gui_url" | "clients.map_url", _) => Self::UrlOrNone,
             ("game.language", _) => Self::Language,
             ("net.encoding", _) => Self::Encoding,
             ("game.tick_rate", _) => Self::Number(0.01, 1000.0),
@@ -77,6 +81,7 @@ impl Rule {
             }
             Self::OneOf(_)
             | Self::AddressOrNone
+            | Self::UrlOrNone
             | Self::Language
             | Self::Encoding
             | Self::Title
@@ -100,6 +105,7 @@ impl Rule {
             (Self::Origins, Value::Array(items)) => {
                 items.iter().all(|item| item.as_str().is_some_and(is_origin))
             }
+            (Self::UrlOrNone, Value::String(url)) => url.is_empty() || is_url(url),
             (Self::Language, Value::String(tag)) => is_language_tag(tag),
             (Self::Encoding, Value::String(name)) => {
                 name.is_empty() || encoding_named(name).is_some()
@@ -132,6 +138,9 @@ impl Rule {
             Self::Encoding => {
                 "the name of an encoding, such as \"koi8-r\", \"windows-1251\", \"gbk\" or \"latin1\", or \"\" for UTF-8".into()
             }
+            Self::UrlOrNone => {
+                "a file's address, such as \"https://mud.example.org/ui.mpackage\", or \"\" for none".into()
+            }
             Self::Title => "one line of text".into(),
             Self::Words => "text in quotes".into(),
             Self::Switch => "true or false".into(),
@@ -155,6 +164,14 @@ pub fn is_language_tag(tag: &str) -> bool {
 pub fn encoding_named(name: &str) -> Option<&'static Encoding> {
     let name = if name.eq_ignore_ascii_case("latin-1") { "latin1" } else { name };
     Encoding::for_label(name.as_bytes()).filter(|it| it.is_ascii_compatible())
+}
+
+fn is_url(text: &str) -> bool {
+    let path = text.match_indices('/').nth(2).map(|(at, _)| text.split_at(at));
+    text.len() <= 1000
+        && path.is_some_and(|(site, path)| {
+            is_origin(site) && path.len() > 1 && path.bytes().all(|byte| byte.is_ascii_graphic())
+        })
 }
 
 fn is_origin(text: &str) -> bool {

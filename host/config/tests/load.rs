@@ -118,3 +118,20 @@ fn a_switch_is_read_in_any_letter_case() {
         assert!(!config.unwrap().game.registration);
     }
 }
+
+#[test]
+fn the_owner_names_the_fields_of_mssp() {
+    let file = "[mssp]\nminimum_age = 13\nHOSTNAME = 'old'\ngenre = ['Fantasy', 'Horror']";
+    let mssp = load(file, "", &[("MUDHOST_MSSP__HOSTNAME", "mud.example.org")], &[]).unwrap().mssp;
+    let fields: Vec<_> =
+        mssp.iter().map(|(name, all)| format!("{name}={}", all.join("+"))).collect();
+    assert_eq!(fields, ["GENRE=Fantasy+Horror", "HOSTNAME=mud.example.org", "MINIMUM AGE=13"]);
+    for (file, error) in [
+        ("mssp.players = 900", "mudhost.toml:1: `mssp.players` cannot be set"),
+        ("mssp.contact = \"a\\u0001b\"", "must be one line of text"),
+        ("clients.gui_url = 'ui.mpackage'", "use a file's address"),
+    ] {
+        let said = load(file, "", &[], &[]).unwrap_err();
+        assert!(said.contains(error), "{said}");
+    }
+}

@@ -8,9 +8,9 @@ use std::{
     task::{Context, Poll, ready},
 };
 
-use mudhost_session::{Event, Socket};
+use mudhost_session::{Event, Socket, TelnetPorts};
 use tokio::{
-    io::{self, AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf},
+    io::{self, AsyncWrite, AsyncWriteExt, ReadBuf},
     net::TcpStream,
     task::{spawn_local, yield_now},
     time::timeout,
@@ -22,6 +22,8 @@ use crate::{
 };
 
 pub async fn serve(gateway: Rc<Gateway>, port: Rc<Port>, addresses: ListenAddresses) {
+    let [plain, tls] = [addresses.telnet, addresses.tls_telnet].map(|it| Some(it?.port()));
+    gateway.handle(Event::Listening(TelnetPorts { plain, tls }));
     loop {
         let waiting =
             Waiting::new(gateway.clone(), port.kind, port.accept(|| gateway.config()).await);
@@ -142,7 +144,7 @@ fn poll_read(handle: &SocketHandle, stream: &mut Stream, cx: &mut Context) -> Po
     // On the stack, so that no connection owns a read buffer.
     let mut space = [MaybeUninit::uninit(); 2048];
     let mut buffer = ReadBuf::uninit(&mut space);
-    let read = ready!(Pin::new(&mut *stream).poll_read(cx, &mut buffer));
+    let read = ready!(stream.poll_read_past_urgent(cx, &mut buffer));
     handle.gateway.handle(match buffer.filled() {
         [] => {
             let was_reset = read.is_err() || stream.was_cut_at_relay();

@@ -98,12 +98,6 @@ impl Registry {
         let wording = Wording::new(&self.catalogue, self.owner(callback).name(), "view", name);
         entry.title = wording.value().unwrap_or(entry.title);
         check_package(&entry.gmcp)?;
-        let mut others = self.offers.views.iter().map(|view| &view.entry);
-        if let Some(other) =
-            others.find(|it| it.name != *name && it.gmcp.eq_ignore_ascii_case(&entry.gmcp))
-        {
-            return Err(format!("the view {} has the GMCP package {}", other.name, other.gmcp));
-        }
         let validator = Validator::new(record);
         Ok(Some(View { entry, callback, record: record.clone(), validator, role }))
     }

@@ -70,6 +70,13 @@ impl Connection {
         }
     }
 
+    pub fn terminal(&mut self) -> Option<&mut Terminal> {
+        match &mut self.client {
+            Client::Telnet(terminal) => Some(terminal),
+            _ => None,
+        }
+    }
+
     /// What the client says that it can do.
     pub fn capabilities(&self) -> Capabilities {
         match &self.client {

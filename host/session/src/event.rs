@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use mudhost_accounts::{AccountError, AccountReply, AccountRequest};
 use mudhost_config::Config;
+use mudhost_terminal::telnet::mssp::TelnetPorts;
 use mudhost_wire::{AccountId, Input, InputId, Locales, Order, Output, Role, SessionId, ToWorld};
 use serde::{Deserialize, Serialize};
 
@@ -106,6 +107,8 @@ pub enum Event<'a> {
     LocalesChanged(Locales),
     /// The URL of packs' assets from now on, as for [`Event::TelnetReady`].
     AssetsMoved(Option<&'a str>),
+    /// The ports that MSSP reports from now on.
+    Listening(TelnetPorts),
     /// Open pages have older files than the game now serves.
     WebClientChanged,
     /// Words for every client, logged in or not.

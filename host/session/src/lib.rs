@@ -27,7 +27,7 @@ mod web_client;
 
 pub use event::{Answer, Effect, Event};
 pub use limits::{AddressLimits, MAX_SURPLUS_BYTES};
-pub use mudhost_terminal::bytes;
+pub use mudhost_terminal::{bytes, telnet::mssp::TelnetPorts};
 pub use sessions::{Counters, HANDSHAKE_LIMIT, MAX_FRAME_BYTES, Sessions};
 pub use socket::{Socket, SocketId};
 pub use time::{Uptime, period};

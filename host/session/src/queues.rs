@@ -123,6 +123,7 @@ impl ClientQueues {
     /// The views that the client asks for, and those in the prompt.
     pub fn wanted(&self) -> Wanted {
         let mut names: Vec<_> = self.settings.prompt.views().map(String::from).collect();
+        names.extend(self.wanted.names.iter().cloned());
         names.sort();
         names.dedup();
         Wanted { names, ..self.wanted.clone() }

@@ -35,6 +35,8 @@ pub struct Socket {
     pub(crate) max_unsent: usize,
     pub(crate) keep_alive: Option<Duration>,
     pub(crate) owes_ping: bool,
+    #[serde(default)]
+    pub(crate) close_status: Option<u16>,
     #[serde(with = "mudhost_terminal::bytes")]
     out: Vec<u8>,
     /// How much of `out` has been written.
@@ -54,6 +56,11 @@ impl Socket {
         matches!(self.state, SocketState::Closing)
     }
 
+    /// For the last frame of a WebSocket that is closing.
+    pub fn close_status(&self) -> Option<u16> {
+        self.close_status
+    }
+
     /// A WebSocket's ping keeps proxies from closing it.
     pub fn owes_ping(&self) -> bool {
         self.owes_ping
@@ -67,6 +74,7 @@ impl Socket {
             max_unsent: config.limits.output_bytes as usize,
             keep_alive: period(config.net.keepalive_seconds).map(|it| it.max(SHORTEST_KEEP_ALIVE)),
             owes_ping: false,
+            close_status: None,
             out: Vec::new(),
             sent: 0,
             is_broken: false,

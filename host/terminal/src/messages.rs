@@ -21,6 +21,11 @@ pub enum ClientInput {
     ViewsChanged,
     /// The last line, handed back by the world.
     AccountCommand(PreferencesCommand, String),
+    /// By GMCP. Only the login reads it.
+    Credentials {
+        name: String,
+        password: String,
+    },
 }
 
 impl ClientInput {
@@ -30,6 +35,16 @@ impl ClientInput {
             return Self::TooLong;
         }
         Self::Line(text.replace('\t', " ").replace(|letter| !is_printable(letter), ""))
+    }
+
+    /// Each is read as if it were typed, so that the same password works both ways.
+    pub fn credentials(name: &str, password: &str, max_bytes: usize) -> Self {
+        match [name, password].map(|it| Self::line(it, max_bytes)) {
+            [Self::Line(name), Self::Line(password)] => {
+                Self::Credentials { name: name.trim().into(), password: password.trim().into() }
+            }
+            _ => Self::TooLong,
+        }
     }
 
     /// An action may be as long as a line.

@@ -40,13 +40,15 @@ impl Wanted {
     }
 
     pub fn covers_package(&self, package: &str) -> bool {
-        let is_within = |module: &String| {
-            package.split_at_checked(module.len()).is_some_and(|(head, rest)| {
-                head.eq_ignore_ascii_case(module) && (rest.is_empty() || rest.starts_with('.'))
-            })
-        };
-        self.all || self.modules.iter().any(is_within)
+        self.all || self.modules.iter().any(|module| is_within(package, module))
     }
+}
+
+/// Whether a GMCP package is this module, or inside it.
+pub fn is_within(package: &str, module: &str) -> bool {
+    package.split_at_checked(module.len()).is_some_and(|(head, rest)| {
+        head.eq_ignore_ascii_case(module) && (rest.is_empty() || rest.starts_with('.'))
+    })
 }
 
 /// Give these to the session's [`ViewCache`](crate::ViewCache). None calls for a new prompt.

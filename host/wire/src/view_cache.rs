@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::{Catalogue, Update, Wanted, client::ToClient};
+use crate::{Catalogue, Update, ViewEntry, Wanted, client::ToClient};
 
 type Object = Map<String, Value>;
 
@@ -50,38 +50,84 @@ impl ViewCache {
         steps.try_fold(view, |value, step| value.get(step))
     }
 
+    pub fn has_snapshot(&self) -> bool {
+        self.catalogue.is_some()
+    }
+
+    /// The views that the player may have, visible or not.
+    pub fn entries(&self) -> impl Iterator<Item = &ViewEntry> {
+        self.catalogue.iter().flat_map(|it| &it.views)
+    }
+
+    /// The visible views of a GMCP package. Where two have a field, the later in this list wins: the
+    /// one that is named for the package, as `vitals` is for `Char.Vitals`, or else the later pack's.
+    fn parts(&self, package: &str) -> Vec<&Value> {
+        let mut entries: Vec<_> =
+            self.entries().filter(|it| it.gmcp.eq_ignore_ascii_case(package)).collect();
+        let last_word = package.rsplit('.').next().unwrap_or_default();
+        entries.sort_by_key(|it| it.name.eq_ignore_ascii_case(last_word));
+        entries.iter().filter_map(|it| self.views.get(&it.name)).collect()
+    }
+
+    /// A field of a GMCP package, whichever view gives it.
+    pub fn field(&self, package: &str, field: &str) -> Option<&Value> {
+        self.parts(package).into_iter().rev().find_map(|view| view.get(field))
+    }
+
+    /// The packages of these views, each once and with the fields of all its views.
+    fn packages<'a>(&self, changed: impl Iterator<Item = &'a String>) -> Vec<(String, String)> {
+        let mut packages = Vec::<(String, String)>::new();
+        for entry in changed.filter_map(|name| self.entries().find(|it| it.name == *name)) {
+            if packages.iter().all(|it| !it.0.eq_ignore_ascii_case(&entry.gmcp)) {
+                let json = match &self.parts(&entry.gmcp)[..] {
+                    [only] => only.to_string(),
+                    parts => {
+                        let fields = parts.iter().filter_map(|it| it.as_object().cloned());
+                        Value::Object(fields.flatten().collect()).to_string()
+                    }
+                };
+                packages.push((entry.gmcp.clone(), json));
+            }
+        }
+        packages
+    }
+
     /// An update that has been applied, as GMCP messages for a client that wants these packages.
     /// `assets` is the address of `/assets/`, where the gateway knows one that players can reach.
     pub fn gmcp(&self, update: &Update, wanted: &Wanted, assets: Option<&str>) -> Vec<String> {
-        let view = |name: &str, value: &str| {
-            let entry = self.catalogue.as_ref()?.views.iter().find(|view| view.name == name)?;
-            Some((entry.gmcp.clone(), value.to_string()))
-        };
+        if wanted.is_nothing() {
+            return Vec::new();
+        }
         let messages: Vec<_> = match update {
             Update::Snapshot { catalogue, views } => {
                 let first = ("Mudhost.Catalogue".into(), json!(catalogue).to_string());
-                let views = views.iter().filter_map(|(name, value)| view(name, value));
-                [first].into_iter().chain(views).collect()
+                [first].into_iter().chain(self.packages(views.iter().map(|it| &it.0))).collect()
             }
-            Update::Views(views) => (views.iter())
-                .filter_map(|(name, value)| view(name, value.as_deref().unwrap_or("{}")))
-                .collect(),
-            Update::Signal { gmcp, data, .. } if gmcp == PLAY_SOUND => {
-                vec![(gmcp.clone(), media(&parse(data), assets).to_string())]
+            Update::Views(views) => self.packages(views.iter().map(|it| &it.0)),
+            Update::Signal { name, gmcp, data } => {
+                let data = match (gmcp.as_str(), name.as_str()) {
+                    (PLAY_SOUND, _) => media(name == "music", &parse(data), assets).to_string(),
+                    ("Client.Media.Stop", "music_end") => json!({ "type": "music" }).to_string(),
+                    _ => data.clone(),
+                };
+                vec![(gmcp.clone(), data)]
             }
-            Update::Signal { gmcp, data, .. } => vec![(gmcp.clone(), data.clone())],
         };
         let messages = messages.into_iter().filter(|(package, _)| wanted.covers_package(package));
         messages.map(|(package, value)| format!("{package} {value}")).collect()
     }
 }
 
-/// The GMCP package of the `sound` signal.
+/// The GMCP package of the signals `sound` and `music`.
 pub const PLAY_SOUND: &str = "Client.Media.Play";
 
-fn media(sound: &Value, assets: Option<&str>) -> Value {
+fn media(is_music: bool, sound: &Value, assets: Option<&str>) -> Value {
     let name = sound["asset"].as_str().unwrap_or_default().replacen(':', "/", 1);
     let mut media = json!({ "name": name, "type": "sound", "volume": sound["volume"] });
+    if is_music {
+        // A piece stops any other that has its key.
+        (media["type"], media["loops"], media["key"]) = (json!("music"), json!(-1), json!("music"));
+    }
     if let Some(url) = assets {
         media["url"] = url.into();
     }
@@ -105,7 +151,6 @@ fn merge_patch(old: Option<&Value>, new: Option<&Value>) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ViewEntry;
 
     fn cache() -> ViewCache {
         let (name, gmcp) = ("room".into(), "Room.Info".into());
@@ -136,10 +181,14 @@ mod tests {
     #[test]
     fn gmcp_gets_whole_views_of_the_modules_that_it_supports() {
         let supports = |module: &str| Wanted { modules: vec![module.into()], ..Wanted::default() };
-        let update = room(Some(r#"{"num":2}"#));
-        assert_eq!(cache().gmcp(&update, &supports("room"), None), [r#"Room.Info {"num":2}"#]);
-        assert_eq!(cache().gmcp(&room(None), &supports("Room.Info"), None), ["Room.Info {}"]);
-        assert!(cache().gmcp(&update, &supports("Roo"), None).is_empty());
+        let sent = |value, module| {
+            let mut cache = cache();
+            cache.apply(&room(value));
+            cache.gmcp(&room(value), &supports(module), None)
+        };
+        assert_eq!(sent(Some(r#"{"num":2}"#), "room"), [r#"Room.Info {"num":2}"#]);
+        assert_eq!(sent(None, "Room.Info"), ["Room.Info {}"]);
+        assert!(sent(Some(r#"{"num":2}"#), "Roo").is_empty());
     }
 
     #[test]

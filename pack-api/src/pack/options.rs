@@ -84,7 +84,8 @@ options!(CommandOptions {
 options!(ViewOptions {
     /// The heading of its panel. Unless given, it is made from the name.
     fn title(title: &str) => Setting::Title(title.into());
-    /// Its GMCP package. Unless given, it is `Mudhost.View.Name`.
+    /// Its GMCP package. Unless given, it is `Mudhost.View.Name`. Views that name one package
+    /// are sent as one object, so any pack can add to `Char.Vitals`.
     fn gmcp(package: &str) => Setting::Gmcp(package.into());
     /// The least role that may see it. To others it does not exist.
     fn role(role: Role) => Setting::Role(role);

@@ -4,6 +4,7 @@ mod abuse;
 mod floods;
 mod languages;
 mod programs;
+mod protocols;
 mod tls;
 mod window;
 

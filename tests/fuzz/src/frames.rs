@@ -148,7 +148,12 @@ fn check_gmcp(message: &str) {
         [TelnetEvent::Input(ClientInput::Action { name, args })] => {
             check_action(name, args, LINE_BYTES)
         }
-        [] | [TelnetEvent::Input(ClientInput::TooLong) | TelnetEvent::Views(_)] => {}
+        [TelnetEvent::Input(ClientInput::Credentials { name, password })] => {
+            [name, password].into_iter().for_each(|it| assert_one_line(it))
+        }
+        []
+        | [TelnetEvent::Input(ClientInput::TooLong) | TelnetEvent::Views(_) | TelnetEvent::Hello] =>
+            {}
         other => panic!("one message became {other:?}"),
     }
 }

@@ -5,6 +5,7 @@ use mudhost_config::Config;
 use mudhost_terminal::{
     Capabilities, ClientInput, ClientOutput, TelnetEvent, Terminal, telnet::codes::*,
 };
+use mudhost_wire::{Catalogue, Update, ViewEntry};
 
 use crate::{
     ENGLISH,
@@ -80,10 +81,8 @@ fn converse(sent: &[u8], read_size: usize) -> Conversation {
             }
             _ => None,
         });
-        terminal.show(
-            answer.chain([ClientOutput::Answered, ClientOutput::Prompt(None)]).collect(),
-            &ENGLISH,
-        );
+        let end = [room(), ClientOutput::Answered, ClientOutput::Prompt(None)];
+        terminal.show(answer.chain(end).collect(), &ENGLISH);
     }
     // The first may be taken for the end of an unfinished command.
     terminal.receive(&[IAC, SE, IAC, SE, b'\n'], &ENGLISH);
@@ -94,6 +93,16 @@ fn converse(sent: &[u8], read_size: usize) -> Conversation {
     Conversation { heard, output: inflated(&wire), capabilities: terminal.capabilities() }
 }
 
+/// For MSDP and `Char.Items` to be made from.
+fn room() -> ClientOutput {
+    let (name, gmcp) = (String::from("room"), "Room.Info".into());
+    let json =
+        r##"{"num":1,"name":"\u0001ÿ","exits":{"up":2},"things":[{"name":"a","ref":"#1.1"}]}"##;
+    let views = vec![ViewEntry { name: name.clone(), title: name.clone(), gmcp, fields: vec![] }];
+    let catalogue = Catalogue { views, ..Catalogue::default() };
+    ClientOutput::Update(Update::Snapshot { catalogue, views: vec![(name, json.into())] })
+}
+
 fn check_heard(heard: &TelnetEvent) {
     match heard {
         TelnetEvent::Input(ClientInput::Line(line)) => {
@@ -102,6 +111,9 @@ fn check_heard(heard: &TelnetEvent) {
         }
         TelnetEvent::Input(ClientInput::Action { name, args }) => {
             crate::frames::check_action(name, args, LINE_BYTES);
+        }
+        TelnetEvent::Input(ClientInput::Credentials { name, password }) => {
+            [name, password].into_iter().for_each(|it| assert_one_line(it));
         }
         TelnetEvent::Views(wanted) => {
             assert!(wanted.modules.len() <= 64, "{wanted:?}");
@@ -139,10 +151,17 @@ fn without_commands(mut output: &[u8]) -> Vec<u8> {
         output = match output {
             [] => return data,
             [IAC, WILL..=DONT, _, rest @ ..] | [IAC, GA | EOR, rest @ ..] => rest,
-            [IAC, SB, TERMINAL_TYPE | CHARSET | COMPRESS | GMCP, rest @ ..] => {
+            [
+                IAC,
+                SB,
+                TERMINAL_TYPE | CHARSET | NEW_ENVIRON | COMPRESS | GMCP | MSDP,
+                rest @ ..,
+            ] => {
                 let end = rest.iter().position(|&byte| byte == IAC).unwrap();
                 rest[end..].strip_prefix(&[IAC, SE]).expect("a subnegotiation ends")
             }
+            // The echo of an erased letter.
+            [0x08, b' ', 0x08, rest @ ..] => rest,
             [IAC, ..] => panic!("a stray command: {output:?}"),
             [byte, rest @ ..] => {
                 data.push(*byte);

@@ -131,6 +131,9 @@ impl Port {
 
     fn new(kind: PortKind, configured: SocketAddr, listener: TcpListener) -> io::Result<Self> {
         let address = listener.local_addr()?;
+        // Telnet's Synch sends one of its two bytes as urgent. Taken out of the stream, it would leave
+        // the other in the next line. Connections inherit this, and so have it from their first byte.
+        sockopt::set_socket_oobinline(&listener, kind == PortKind::Telnet)?;
         Ok(Self { kind, address, configured, listener, relay: None, waiting: RefCell::default() })
     }
 

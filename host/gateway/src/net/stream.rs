@@ -4,7 +4,7 @@ use std::{
     io::{self, IoSlice},
     os::fd::{AsRawFd, OwnedFd, RawFd},
     pin::Pin,
-    task::{Context, Poll},
+    task::{Context, Poll, ready},
 };
 
 use rustix::{
@@ -57,6 +57,23 @@ impl Stream {
             let peek = || Ok(recv(it, &mut [0], RecvFlags::PEEK)?);
             it.async_io(Interest::READABLE, peek).await.map(drop)
         })
+    }
+
+    /// A read stops short at an urgent byte, which telnet's Synch has. Tokio's own `poll_read` takes a
+    /// short read for the last, and would leave the lines behind that byte unread.
+    pub fn poll_read_past_urgent(
+        &mut self,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        let Self::Direct(stream) = self else { return Pin::new(self).poll_read(context, buffer) };
+        loop {
+            ready!(stream.poll_read_ready(context))?;
+            match stream.try_read_buf(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                read => return Poll::Ready(read.map(drop)),
+            }
+        }
     }
 
     /// Whether input that seemed to end in order did not. The relay passes on a client's own close

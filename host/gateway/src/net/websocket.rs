@@ -8,7 +8,7 @@ use mudhost_session::{MAX_FRAME_BYTES, bytes};
 use serde::{Deserialize, Serialize};
 use tungstenite::protocol::frame::{
     FrameHeader,
-    coding::{Control, Data, OpCode},
+    coding::{CloseCode, Control, Data, OpCode},
 };
 
 const MAX_CONTROL_BYTES: u64 = 125;
@@ -26,7 +26,19 @@ pub enum Incoming {
 pub enum FrameError {
     NotText,
     TooLarge,
+    NotUtf8,
     Malformed,
+}
+
+impl FrameError {
+    fn status(self) -> CloseCode {
+        match self {
+            Self::NotText => CloseCode::Unsupported,
+            Self::TooLarge => CloseCode::Size,
+            Self::NotUtf8 => CloseCode::Invalid,
+            Self::Malformed => CloseCode::Protocol,
+        }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -43,6 +55,9 @@ pub struct Frames {
     /// Of pings that come while the socket is blocked, only the last is answered.
     owed_pong: Option<Vec<u8>>,
     has_queued_close: bool,
+    /// The status for the frame that was refused.
+    #[serde(default)]
+    failure: Option<u16>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -55,6 +70,10 @@ impl Frames {
 
     /// Takes the next frame. `None` until it is whole.
     pub fn take_frame(&mut self) -> Result<Option<Incoming>, FrameError> {
+        self.parse_frame().inspect_err(|error| self.failure = Some(error.status().into()))
+    }
+
+    fn parse_frame(&mut self) -> Result<Option<Incoming>, FrameError> {
         let mut cursor = Cursor::new(&self.unread);
         let header = FrameHeader::parse(&mut cursor).map_err(|_| FrameError::Malformed)?;
         let Some((header, length)) = header else { return Ok(None) };
@@ -71,13 +90,15 @@ impl Frames {
             OpCode::Data(_) => {
                 self.parts.get_or_insert_default().0.extend(payload);
                 if let Some(Parts(whole)) = self.parts.take_if(|_| header.is_final) {
-                    let text = String::from_utf8(whole).map_err(|_| FrameError::Malformed)?;
+                    let text = String::from_utf8(whole).map_err(|_| FrameError::NotUtf8)?;
                     return Ok(Some(Incoming::Text(text)));
                 }
             }
             OpCode::Control(Control::Close) => {
                 // The reply repeats the client's code.
-                self.queue_close(payload.get(..2).unwrap_or_default());
+                let code = payload.first_chunk().map(|it| CloseCode::from(u16::from_be_bytes(*it)));
+                let code = code.map(|it| if it.is_allowed() { it } else { CloseCode::Protocol });
+                self.queue_close(code.map(u16::from));
                 return Ok(Some(Incoming::Close));
             }
             OpCode::Control(Control::Ping) => self.owed_pong = Some(payload),
@@ -127,9 +148,10 @@ impl Frames {
         self.queue(OpCode::Control(Control::Ping), &[]);
     }
 
-    /// Nothing is sent after it.
-    pub fn queue_close(&mut self, code: &[u8]) {
-        self.queue(OpCode::Control(Control::Close), code);
+    /// Nothing is sent after it. A refused frame has a more exact status than `status`.
+    pub fn queue_close(&mut self, status: Option<u16>) {
+        let status = self.failure.or(status).unwrap_or(CloseCode::Normal.into());
+        self.queue(OpCode::Control(Control::Close), &status.to_be_bytes());
         self.has_queued_close = true;
     }
 
@@ -237,7 +259,7 @@ mod tests {
             (frame(0x80, b"x"), FrameError::Malformed),
             (frame(0x09, b"x"), FrameError::Malformed),
             (frame(0x83, b"x"), FrameError::Malformed),
-            (frame(0x81, b"\xff"), FrameError::Malformed),
+            (frame(0x81, b"\xff"), FrameError::NotUtf8),
             ([frame(0x01, b"x"), frame(0x81, b"x")].concat(), FrameError::Malformed),
             (frame(0x82, b"x"), FrameError::NotText),
             (huge, FrameError::TooLarge),

@@ -128,7 +128,9 @@ impl WebSocket {
     async fn hang_up(&mut self) {
         let close = async {
             self.flush().await?;
-            self.frames.borrow_mut().queue_close(&[]);
+            let SocketHandle { gateway, id, .. } = &self.socket;
+            let status = gateway.sessions().socket(*id).and_then(|it| it.close_status());
+            self.frames.borrow_mut().queue_close(status);
             self.flush().await?;
             self.stream.shutdown().await?;
             // Closing with unread input sends a reset, which can destroy the output before it.
@@ -198,7 +200,9 @@ fn poll_read(
         Ok(Some(Incoming::Text(json))) => gateway.handle(Event::Frame { socket, json }),
         Ok(_) => {}
         // The link may be at fault, so its session can be resumed.
-        Err(FrameError::Malformed) => return Poll::Ready(Err(io::ErrorKind::InvalidData.into())),
+        Err(FrameError::Malformed | FrameError::NotUtf8) => {
+            return Poll::Ready(Ok(Incoming::Close));
+        }
         Err(FrameError::NotText) => {
             gateway.handle(Event::BadFrame { socket, reason: "Frames must be text.".into() })
         }

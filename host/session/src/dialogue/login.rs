@@ -69,6 +69,7 @@ impl Login {
     pub fn next(self, response: Response, context: &mut DialogueContext) -> Step {
         match response {
             Response::Line(line) => self.on_line(line, context),
+            Response::Credentials { name, password } => context.connect(name, password, true),
             Response::Accounts(reply) => self.on_reply(reply, context),
             Response::Failed(error) => Err(context.fail(error)),
         }

@@ -18,6 +18,11 @@ use crate::{limits::AddressLimits, queues::ClientQueues, time::Uptime};
 pub enum Response {
     /// Without the spaces around it.
     Line(String),
+    /// A whole login at once, whatever was being asked.
+    Credentials {
+        name: String,
+        password: String,
+    },
     Accounts(AccountReply),
     Failed(AccountError),
 }

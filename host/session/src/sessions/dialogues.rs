@@ -39,6 +39,19 @@ impl Sessions {
         }
     }
 
+    pub(super) fn log_in_by_gmcp(&mut self, id: SessionId, name: String, password: String) {
+        if let Some(terminal) = self.connections.get_mut(id).and_then(Connection::terminal) {
+            terminal.begin_login();
+        }
+        self.step_login(id, Response::Credentials { name, password });
+    }
+
+    fn end_gmcp_login(&mut self, id: SessionId, outcome: Result<(), &Text>) {
+        if let Some(terminal) = self.connections.get_mut(id).and_then(Connection::terminal) {
+            terminal.end_login(outcome);
+        }
+    }
+
     fn step_login(&mut self, id: SessionId, response: Response) {
         let Some((Stage::Login { step, is_tool }, mut context)) = self.dialogue(id) else { return };
         let is_tool = *is_tool;
@@ -50,10 +63,17 @@ impl Sessions {
             }
             Ok(Progress::Done(LoggedIn { account, guided })) => {
                 self.timers.cancel(Timer::Login(id));
+                self.end_gmcp_login(id, Ok(()));
                 if is_tool { self.open_tool(id, account) } else { self.arrive(id, account, guided) }
             }
-            Err(Abort::Retry(why)) => Login::restart(context.queues, why, context.catalogue),
-            Err(Abort::Disconnect) => context.queues.close(),
+            Err(Abort::Retry(why)) => {
+                Login::restart(context.queues, why.clone(), context.catalogue);
+                self.end_gmcp_login(id, Err(&why));
+            }
+            Err(Abort::Disconnect) => {
+                context.queues.close();
+                self.end_gmcp_login(id, Err(&Text::new()));
+            }
         }
     }
 

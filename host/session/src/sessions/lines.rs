@@ -2,14 +2,14 @@
 
 use mudhost_config::Config;
 use mudhost_language::{Catalogue, text};
-use mudhost_terminal::ClientInput;
+use mudhost_terminal::{ClientInput, telnet::mssp::PLAIN_REQUEST};
 use mudhost_text::Text;
 use mudhost_wire::{Input, SessionId, client::CloseCode};
 
 use super::Sessions;
 use crate::{
     connection::{Client, Stage},
-    dialogue::Response,
+    dialogue::{Login, Response},
     queues::NextInput,
     timers::Timer,
 };
@@ -35,10 +35,21 @@ impl Sessions {
                 NextInput::NotYet => return,
                 NextInput::Ended => return self.finish(id, CloseCode::Ended, ""),
             };
-            match &connection.stage {
-                Stage::Play(player) if player.account_command.is_none() => self.play(id, input),
-                Stage::Tool => self.run_tool_input(id, input),
-                _ => self.answer_question(id, input),
+            match (&connection.stage, input) {
+                (Stage::Login { .. }, ClientInput::Credentials { name, password }) => {
+                    self.log_in_by_gmcp(id, name, password)
+                }
+                (Stage::Login { step: Login::AskName, .. }, ClientInput::Line(line))
+                    if line.trim() == PLAIN_REQUEST
+                        && matches!(connection.client, Client::Telnet(_)) =>
+                {
+                    self.report_status_as_text(id)
+                }
+                (Stage::Play(player), input) if player.account_command.is_none() => {
+                    self.play(id, input)
+                }
+                (Stage::Tool, input) => self.run_tool_input(id, input),
+                (_, input) => self.answer_question(id, input),
             }
         }
     }
@@ -50,6 +61,7 @@ impl Sessions {
             }
             ClientInput::TooLong => too_long(&self.config, &self.catalogue),
             ClientInput::Action { .. } => text!(self.catalogue, "line-question-first"),
+            ClientInput::Credentials { .. } => return,
             // What the client wants is read when the dialogue is over.
             ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => return,
         };
@@ -81,6 +93,7 @@ impl Sessions {
             ClientInput::TooLong => {
                 return player.answer(queues, too_long(&self.config, &self.catalogue));
             }
+            ClientInput::Credentials { .. } => return,
             ClientInput::ViewsChanged => return self.watch(session),
             ClientInput::AccountCommand(command, args) => {
                 return self.start_account_command(session, command, &args);

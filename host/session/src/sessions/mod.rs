@@ -8,6 +8,7 @@ mod players;
 mod routing;
 mod sockets;
 mod staff;
+mod telnet;
 mod tools;
 mod web;
 
@@ -22,6 +23,7 @@ use foldhash::HashMap;
 use mudhost_accounts::Account;
 use mudhost_config::Config;
 use mudhost_language::{Catalogue, Locales, text};
+use mudhost_terminal::telnet::mssp::TelnetPorts;
 use mudhost_wire::{AccountId, SessionId};
 use serde::{Deserialize, Serialize};
 pub use sockets::HANDSHAKE_LIMIT;
@@ -53,6 +55,8 @@ pub struct Sessions {
     /// The `game.prompt` that players have been given.
     usual_prompt: String,
     started: SystemTime,
+    #[serde(default)]
+    ports: TelnetPorts,
     /// The time of the last event.
     now: Uptime,
     timers: Timers,
@@ -101,6 +105,7 @@ impl Sessions {
             catalogue: built_in_catalogue(&config),
             config,
             started,
+            ports: TelnetPorts::default(),
             now: Uptime::ZERO,
             timers: Timers::default(),
             counters: Counters::default(),
@@ -166,6 +171,7 @@ impl Sessions {
                 self.catalogue = Catalogue::new(locales.into(), [], &self.catalogue).into()
             }
             Event::AssetsMoved(url) => self.move_assets(url),
+            Event::Listening(ports) => self.ports = ports,
             Event::WebClientChanged => self.tell_pages_of_new_client(),
             Event::Broadcast(words) => self.broadcast(words),
             Event::CloseAll => self.close_all(),

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mudhost_language::text;
-use mudhost_terminal::{TelnetEvent, Terminal, telnet::mssp};
+use mudhost_terminal::Terminal;
 use mudhost_text::Text;
 use mudhost_wire::{
     SessionId,
@@ -29,6 +29,12 @@ use crate::{
 pub const HANDSHAKE_LIMIT: Duration = Duration::from_secs(15);
 /// How long the greeting waits for a client to say whether it needs `net.encoding`.
 const ENCODING_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A WebSocket's status codes.
+const NORMAL_CLOSURE: u16 = 1000;
+const GOING_AWAY: u16 = 1001;
+const PROTOCOL_ERROR: u16 = 1002;
+const TRY_AGAIN_LATER: u16 = 1013;
 
 impl Sessions {
     pub fn next_socket_id(&self) -> SocketId {
@@ -136,25 +142,7 @@ impl Sessions {
         self.effects.push(Effect::Wake(socket));
     }
 
-    pub(super) fn receive(&mut self, socket: SocketId, bytes: &[u8]) {
-        let (mut status_requests, catalogue) = (0, self.catalogue.clone());
-        self.with_terminal(socket, |terminal, queues| {
-            for event in terminal.receive(bytes, &catalogue) {
-                match event {
-                    TelnetEvent::Input(input) => queues.push_input(input),
-                    TelnetEvent::Views(wanted) => queues.want(wanted),
-                    TelnetEvent::StatusRequest => status_requests += 1,
-                }
-            }
-        });
-        if status_requests > 0 {
-            let mut report = Vec::new();
-            mssp::report(&self.config.game.name, self.players(), self.started, &mut report);
-            self.with_terminal(socket, |it, _| it.send_raw(&report.repeat(status_requests)));
-        }
-    }
-
-    fn with_terminal(
+    pub(super) fn with_terminal(
         &mut self,
         socket: SocketId,
         change: impl FnOnce(&mut Terminal, &mut ClientQueues),
@@ -237,7 +225,12 @@ impl Sessions {
 
     pub(super) fn close_websocket(&mut self, id: SocketId, code: CloseCode, reason: &str) {
         self.with_socket(id, |it| {
-            it.push_message(&ToClient::Close { code, reason: reason.into() })
+            it.push_message(&ToClient::Close { code, reason: reason.into() });
+            it.close_status.get_or_insert(match code {
+                CloseCode::Ended | CloseCode::Moved => NORMAL_CLOSURE,
+                CloseCode::Version | CloseCode::Protocol => PROTOCOL_ERROR,
+                CloseCode::Busy => TRY_AGAIN_LATER,
+            });
         });
         self.close_socket(id);
     }
@@ -263,6 +256,7 @@ impl Sessions {
         connection.render(socket.as_deref_mut(), &self.catalogue);
         match (replace(&mut connection.client, Client::Gone), socket_id.zip(socket)) {
             (Client::Telnet(mut terminal), Some((socket_id, socket))) => {
+                terminal.say_goodbye(&self.catalogue);
                 terminal.stop_compressing();
                 socket.push_bytes(terminal.take_output());
                 // The client may come straight back, while this socket lingers.
@@ -290,6 +284,7 @@ impl Sessions {
             self.sockets.iter().filter(|it| is_new(it.1)).map(|it| *it.0).collect();
         new.sort_unstable();
         new.into_iter().for_each(|socket| self.remove_socket(socket));
+        self.sockets.values_mut().for_each(|it| _ = it.close_status.get_or_insert(GOING_AWAY));
         for id in self.connections.ids() {
             if let Some(connection) = self.connections.get_mut(id) {
                 connection.queues.close();

@@ -46,7 +46,9 @@ impl Sessions {
                 self.reply_to_tool(id, false, &too_long(&self.config, &self.catalogue).to_string())
             }
             ClientInput::Action { .. } => self.reply_to_tool(id, false, "A tool has no actions."),
-            ClientInput::ViewsChanged | ClientInput::AccountCommand(..) => {}
+            ClientInput::ViewsChanged
+            | ClientInput::AccountCommand(..)
+            | ClientInput::Credentials { .. } => {}
         }
     }
 

@@ -52,6 +52,9 @@ pub struct Capabilities {
     /// It has not agreed on UTF-8.
     #[serde(default)]
     pub lacks_utf8: bool,
+    /// A terminal that sends the line in a `send:` link of OSC 8.
+    #[serde(default)]
+    pub has_links: bool,
 }
 
 impl Capabilities {
@@ -63,6 +66,7 @@ impl Capabilities {
         ascii: false,
         legacy_encoding: None,
         lacks_utf8: false,
+        has_links: false,
     };
 
     /// What its bytes are in, unless that is UTF-8.
@@ -91,6 +95,7 @@ impl Capabilities {
             ascii,
             legacy_encoding: self.legacy_encoding,
             lacks_utf8,
+            has_links: self.has_links,
         }
     }
 }

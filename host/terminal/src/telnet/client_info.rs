@@ -1,4 +1,5 @@
-//! What a client says of itself: its window (NAWS), its kind (TTYPE, MTTS) and its letters (CHARSET).
+//! What a client says of itself: its window (NAWS), its kind (TTYPE, MTTS), its letters
+//! (CHARSET) and its links (NEW-ENVIRON).
 
 use mudhost_config::Net;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,12 @@ use crate::{
 
 const IS: u8 = 0;
 const SEND: u8 = 1;
+const INFO: u8 = 2;
+
+const VARIABLE: u8 = 0;
+const VALUE: u8 = 1;
+const USER_VARIABLE: u8 = 3;
+const SEND_LINKS: &[u8] = b"OSC_HYPERLINKS_SEND";
 
 const REQUEST: u8 = 1;
 const ACCEPTED: u8 = 2;
@@ -41,6 +48,8 @@ pub struct ClientInfo {
     #[serde(default)]
     has_only_ascii: bool,
     awaits_charset: bool,
+    #[serde(default)]
+    has_links: bool,
 }
 
 impl ClientInfo {
@@ -57,6 +66,7 @@ impl ClientInfo {
             has_utf8: None,
             has_only_ascii: false,
             awaits_charset: false,
+            has_links: false,
         }
     }
 
@@ -81,6 +91,7 @@ impl ClientInfo {
             ascii: has_utf8.map_or(self.assumes_ascii, |utf8| !utf8 && needs_ascii),
             legacy_encoding: self.legacy_encoding,
             lacks_utf8: has_utf8 != Some(true),
+            has_links: self.has_links,
         }
     }
 
@@ -119,6 +130,20 @@ impl ClientInfo {
         if name != self.last_type {
             self.last_type = name;
             self.ask_type(out);
+        }
+    }
+
+    /// Asks for one variable alone. Asked for all, telnet would give away its user's name.
+    pub fn ask_links(&self, out: &mut Vec<u8>) {
+        subnegotiate(NEW_ENVIRON, &[&[SEND, USER_VARIABLE], SEND_LINKS].concat(), out);
+    }
+
+    pub fn receive_variables(&mut self, message: &[u8]) {
+        let [IS | INFO, variables @ ..] = message else { return };
+        for variable in variables.split(|&byte| matches!(byte, VARIABLE | USER_VARIABLE)) {
+            if let Some(value @ ([] | [VALUE, ..])) = variable.strip_prefix(SEND_LINKS) {
+                self.has_links = value == [VALUE, b'1'];
+            }
         }
     }
 

@@ -61,6 +61,12 @@ impl LineEditor {
         None
     }
 
+    /// The line so far, without a letter that is unfinished.
+    pub fn typed(&self) -> String {
+        let letters = self.line.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+        letters.filter(|&letter| is_printable(letter)).collect()
+    }
+
     pub fn erase_letter(&mut self) {
         if !self.unfinished.is_empty() {
             return self.unfinished.clear();

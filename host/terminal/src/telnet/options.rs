@@ -60,25 +60,32 @@ impl TelnetOption {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Options([TelnetOption; 9]);
+pub struct Options(Vec<TelnetOption>);
 
 impl Options {
     /// Writes the opening offers. SGA is not among them: it puts telnet into character mode.
     pub fn offer(out: &mut Vec<u8>) -> Self {
-        let mut switches = [
-            TelnetOption::ours(ECHO),
-            // Agreed to if the client offers it.
-            TelnetOption { wanted: true, ..TelnetOption::theirs(CHARSET) },
+        let agreed_if_asked = [
+            TelnetOption::theirs(CHARSET),
+            TelnetOption::ours(SUPPRESS_GA),
+            TelnetOption::theirs(SUPPRESS_GA),
+            TelnetOption::ours(BINARY),
+            TelnetOption::theirs(BINARY),
+        ];
+        let mut offered = [
             TelnetOption::ours(END_OF_RECORD),
             TelnetOption::theirs(NAWS),
             TelnetOption::theirs(TERMINAL_TYPE),
             TelnetOption::ours(CHARSET),
+            TelnetOption::theirs(NEW_ENVIRON),
             TelnetOption::ours(GMCP),
+            TelnetOption::ours(MSDP),
             TelnetOption::ours(MSSP),
             TelnetOption::ours(COMPRESS),
         ];
-        switches[2..].iter_mut().for_each(|switch| switch.want(true, out));
-        Self(switches)
+        offered.iter_mut().for_each(|switch| switch.want(true, out));
+        let agreed = agreed_if_asked.map(|switch| TelnetOption { wanted: true, ..switch });
+        Self([TelnetOption::ours(ECHO)].into_iter().chain(agreed).chain(offered).collect())
     }
 
     /// Says whether the option is on, if this has changed it.
@@ -100,22 +107,37 @@ impl Options {
         Some(switch.state == State::Yes).filter(|&is_on| is_on != was_on)
     }
 
+    fn ours(&self, option: u8) -> State {
+        let switch = self.0.iter().find(|it| (it.option, it.on) == (option, WILL));
+        switch.map_or(State::No, |it| it.state)
+    }
+
+    /// On the server's side.
     pub fn is_agreed(&self, option: u8) -> bool {
-        self.0.iter().any(|switch| switch.option == option && switch.state == State::Yes)
+        self.ours(option) == State::Yes
+    }
+
+    /// Whether a `DO` would be the client's own wish, and no answer.
+    pub fn is_off(&self, option: u8) -> bool {
+        self.ours(option) == State::No
     }
 
     /// Claiming the echo, and then echoing nothing, hides a password.
-    pub fn hide_typing(&mut self, hidden: bool, out: &mut Vec<u8>) {
-        let [echo, ..] = &mut self.0;
-        echo.want(hidden, out);
+    pub fn claim_echo(&mut self, is_claimed: bool, out: &mut Vec<u8>) {
+        if let Some(echo) = self.0.first_mut() {
+            echo.want(is_claimed, out);
+        }
     }
 
-    pub fn is_typing_hidden(&self) -> bool {
-        let [echo, ..] = &self.0;
-        matches!(echo.state, State::Yes | State::WantYes)
+    pub fn is_echo_claimed(&self) -> bool {
+        matches!(self.ours(ECHO), State::Yes | State::WantYes)
     }
 
-    pub fn prompt_end(&self) -> [u8; 2] {
-        [IAC, if self.is_agreed(END_OF_RECORD) { EOR } else { GA }]
+    pub fn prompt_end(&self) -> &'static [u8] {
+        match (self.is_agreed(END_OF_RECORD), self.is_agreed(SUPPRESS_GA)) {
+            (true, _) => &[IAC, EOR],
+            (false, false) => &[IAC, GA],
+            (false, true) => &[],
+        }
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     settings::{Colors, Prompt, Settings},
 };
 
-fn open() -> Terminal {
+pub fn open() -> Terminal {
     open_with("")
 }
 
@@ -31,7 +31,7 @@ fn open_with(encoding: &str) -> Terminal {
     terminal
 }
 
-fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
+pub fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
     let lines = terminal.receive(bytes, english()).into_iter().filter_map(|heard| match heard {
         TelnetEvent::Input(typed) => Some(typed),
         _ => None,
@@ -39,12 +39,12 @@ fn feed(terminal: &mut Terminal, bytes: &[u8]) -> (Vec<ClientInput>, Vec<u8>) {
     (lines.collect(), terminal.take_output())
 }
 
-fn show(terminal: &mut Terminal, shown: ClientOutput) -> Vec<u8> {
+pub fn show(terminal: &mut Terminal, shown: ClientOutput) -> Vec<u8> {
     terminal.show(vec![shown], english());
     terminal.take_output()
 }
 
-fn sub(option: u8, parameters: &str) -> Vec<u8> {
+pub fn sub(option: u8, parameters: &str) -> Vec<u8> {
     [&[IAC, SB, option], parameters.as_bytes(), &[IAC, SE]].concat()
 }
 
@@ -91,9 +91,12 @@ fn requests_are_answered_and_refusals_are_not() {
     for ([verb, option], reply) in [
         ([DO, ECHO], Some(WONT)),
         ([DONT, ECHO], None),
-        ([DO, 3], Some(WONT)),
-        ([WILL, 39], Some(DONT)),
-        ([WONT, 39], None),
+        ([DO, 34], Some(WONT)),
+        ([WILL, 34], Some(DONT)),
+        ([WONT, 34], None),
+        ([DO, BINARY], Some(WILL)),
+        ([WILL, BINARY], Some(DO)),
+        ([WILL, SUPPRESS_GA], Some(DO)),
         ([WILL, NAWS], None),
         ([WILL, NAWS], None),
         ([WONT, NAWS], Some(DONT)),
@@ -265,6 +268,7 @@ fn gmcp_carries_what_the_client_supports() {
         (r#"core.supports.set ["Char 1", "Client.Media 1"]"#, r#"Char.Vitals {"hp":1}"#),
     ] {
         feed(&mut terminal, &sub(GMCP, message));
+        feed(&mut terminal, &sub(GMCP, r#"Core.Supports.Remove ["Char.Items"]"#));
         assert_eq!(show(&mut terminal, snapshot()), sub(GMCP, sent));
     }
     feed(&mut terminal, &sub(GMCP, r#"Core.Supports.Add ["Room 1"]"#));

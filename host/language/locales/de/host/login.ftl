@@ -72,6 +72,7 @@ account-gone = Das Konto wurde gelöscht.
 
 ## Letzte Worte, bevor eine Verbindung endet
 
+telnet-here = [Ja, das Spiel ist da.]
 closed-logged-in-elsewhere = Du hast dich anderswo angemeldet. Auf Wiedersehen.
 closed-other-window = Diese Sitzung läuft in einem anderen Fenster weiter.
 closed-protocol-version = Dieses Spiel spricht Fassung { $own } des Protokolls, nicht { $asked }.

@@ -74,6 +74,8 @@ account-gone = The account has been deleted.
 
 ## Last words before a connection is closed
 
+# Answers telnet's "are you there?".
+telnet-here = [Yes, the game is here.]
 closed-logged-in-elsewhere = You have logged in from somewhere else. Goodbye.
 closed-other-window = This session has moved to another window.
 closed-protocol-version = This game speaks version { $own } of the protocol, not { $asked }.

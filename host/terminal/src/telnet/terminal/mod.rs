@@ -1,9 +1,12 @@
 //! One telnet client as a state machine: bytes become lines, and output becomes bytes.
 
+mod echo;
+mod greetings;
+
 use std::mem::take;
 
 use mudhost_config::Config;
-use mudhost_language::Catalogue;
+use mudhost_language::{Catalogue, text};
 use mudhost_text::Text;
 use mudhost_wire::{ViewCache, Wanted};
 use serde::{Deserialize, Serialize};
@@ -12,8 +15,10 @@ use super::{
     client_info::ClientInfo,
     codes::*,
     compression::Compressor,
-    gmcp,
+    gmcp::Gmcp,
+    items,
     line_editor::LineEditor,
+    msdp::Msdp,
     options::Options,
     pager::Pager,
     parser::{Event, Parser},
@@ -30,6 +35,8 @@ pub enum TelnetEvent {
     Views(Wanted),
     /// By MSSP.
     StatusRequest,
+    /// By GMCP.
+    Hello,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +48,13 @@ pub struct Terminal {
     max_line_bytes: usize,
     /// By GMCP.
     wanted: Wanted,
+    #[serde(default)]
+    gmcp: Gmcp,
+    #[serde(default)]
+    msdp: Msdp,
+    /// `None` until it is offered. Then, whether the client awaits the outcome.
+    #[serde(default)]
+    gmcp_login: Option<bool>,
     view_cache: ViewCache,
     /// The address of packs' assets, if a player can reach it.
     assets: Option<String>,
@@ -54,6 +68,15 @@ pub struct Terminal {
     speaks_telnet: bool,
     #[serde(default)]
     awaits_encoding: bool,
+    /// The client has asked the server to echo, which it does in character mode.
+    #[serde(default)]
+    wants_echo: bool,
+    /// What is typed is a secret.
+    #[serde(default)]
+    is_hidden: bool,
+    /// The client has asked "are you there?".
+    #[serde(default)]
+    owes_sign_of_life: bool,
     /// Output on its way to `wire`, by the compressor if there is one.
     out: Vec<u8>,
     compressor: Option<Compressor>,
@@ -71,6 +94,9 @@ impl Terminal {
             client_info,
             max_line_bytes: config.limits.line_bytes as usize,
             wanted: Wanted::default(),
+            gmcp: Gmcp::default(),
+            msdp: Msdp::default(),
+            gmcp_login: None,
             view_cache: ViewCache::default(),
             assets,
             active: ActiveSettings::default(),
@@ -78,6 +104,9 @@ impl Terminal {
             prompt: None,
             at_prompt: false,
             speaks_telnet: false,
+            wants_echo: false,
+            is_hidden: false,
+            owes_sign_of_life: false,
             out,
             compressor: None,
             wire: Vec::new(),
@@ -165,14 +194,24 @@ impl Terminal {
     fn handle(&mut self, event: Event, catalogue: &Catalogue) -> Option<TelnetEvent> {
         match event {
             Event::Data(byte) => {
-                let typed = self.editor.push(byte, self.effective().encoding())?;
+                let encoding = self.effective().encoding();
+                let typed = self.edit(|editor| editor.push(byte, encoding))?;
                 return self.receive_line(typed, catalogue);
             }
-            Event::Command(ERASE_LETTER) => self.editor.erase_letter(),
-            Event::Command(ERASE_LINE | INTERRUPT) => self.editor.erase_line(),
+            Event::Command(ERASE_LETTER) => self.erase(LineEditor::erase_letter),
+            Event::Command(ERASE_LINE | INTERRUPT) => self.erase(LineEditor::erase_line),
+            Event::Command(ARE_YOU_THERE) => self.owes_sign_of_life = true,
             Event::Command(_) => {}
             Event::Negotiation { verb, option } => {
                 self.speaks_telnet = true;
+                match (verb, option) {
+                    (DO, ECHO) if self.options.is_off(ECHO) => {
+                        self.wants_echo = true;
+                        self.settle_echo();
+                    }
+                    (DONT, ECHO) => self.wants_echo = false,
+                    _ => {}
+                }
                 let is_on = self.options.receive(verb, option, &mut self.out)?;
                 return self.switch(verb, option, is_on);
             }
@@ -182,17 +221,18 @@ impl Terminal {
                     self.client_info.receive_type(answer, &mut self.out)
                 }
                 [CHARSET, message @ ..] => self.client_info.receive_charset(message, &mut self.out),
+                [NEW_ENVIRON, message @ ..] => self.client_info.receive_variables(message),
+                [MSDP, message @ ..] if self.options.is_agreed(MSDP) => self.msdp.receive(message),
                 [GMCP, message @ ..] if self.options.is_agreed(GMCP) => {
-                    let before = self.wanted.clone();
-                    let action = gmcp::receive(
+                    let before = self.views_needed();
+                    let event = self.gmcp.receive(
                         message,
                         &mut self.wanted,
                         self.max_line_bytes,
                         &mut self.out,
                     );
-                    let wants =
-                        (self.wanted != before).then(|| TelnetEvent::Views(self.wanted.clone()));
-                    return action.map(TelnetEvent::Input).or(wants);
+                    let now = Some(self.views_needed()).filter(|it| *it != before);
+                    return event.or(now.map(TelnetEvent::Views));
                 }
                 _ => {}
             },
@@ -200,10 +240,20 @@ impl Terminal {
         None
     }
 
+    /// The views that GMCP and MSDP are made from.
+    fn views_needed(&self) -> Wanted {
+        let mut wanted = self.wanted.clone();
+        wanted.all |= self.options.is_agreed(MSDP);
+        if !wanted.all && self.gmcp.sends(&self.wanted, items::PACKAGE) {
+            wanted.names = items::LISTS.map(|list| list.view.into()).into();
+        }
+        wanted
+    }
+
     fn receive_line(&mut self, typed: ClientInput, catalogue: &Catalogue) -> Option<TelnetEvent> {
         self.stop_awaiting_encoding();
         // The client echoed the line's end, unless it was told not to.
-        self.at_prompt &= self.options.is_typing_hidden();
+        self.at_prompt &= self.options.is_echo_claimed();
         if !self.pager.is_open() {
             return Some(TelnetEvent::Input(typed));
         }
@@ -229,10 +279,17 @@ impl Terminal {
         match (option, is_on) {
             (TERMINAL_TYPE, true) => self.client_info.ask_type(&mut self.out),
             (CHARSET, true) if verb == DO => self.client_info.ask_charset(&mut self.out),
+            (NEW_ENVIRON, true) => self.client_info.ask_links(&mut self.out),
+            (SUPPRESS_GA, _) if self.wants_echo => self.settle_echo(),
             (MSSP, true) => return Some(TelnetEvent::StatusRequest),
             (GMCP, _) => {
                 self.wanted = Wanted { all: is_on, ..Wanted::default() };
-                return Some(TelnetEvent::Views(self.wanted.clone()));
+                self.gmcp = Gmcp::default();
+                return Some(TelnetEvent::Views(self.views_needed()));
+            }
+            (MSDP, _) => {
+                self.msdp = Msdp::default();
+                return Some(TelnetEvent::Views(self.views_needed()));
             }
             (COMPRESS, true) => {
                 subnegotiate(COMPRESS, &[], &mut self.out);
@@ -249,6 +306,7 @@ impl Terminal {
 /// Output.
 impl Terminal {
     pub fn show(&mut self, batch: Vec<ClientOutput>, catalogue: &Catalogue) {
+        self.answer_requests(catalogue);
         // Gathered until it is known whether they are an answer, which alone is paged.
         let mut rows = Vec::new();
         for output in batch {
@@ -272,14 +330,14 @@ impl Terminal {
                 }
                 ClientOutput::Hide(hidden) => {
                     self.out.append(&mut rows);
-                    self.options.hide_typing(hidden, &mut self.out);
+                    self.is_hidden = hidden;
+                    self.options.claim_echo(hidden || self.echoes(), &mut self.out);
                 }
                 ClientOutput::Update(update) => {
-                    self.view_cache.apply(&update);
-                    for message in
-                        self.view_cache.gmcp(&update, &self.wanted, self.assets.as_deref())
-                    {
-                        subnegotiate(GMCP, message.as_bytes(), &mut self.out);
+                    let Self { view_cache, wanted, assets, out, .. } = self;
+                    self.gmcp.update(&update, view_cache, wanted, assets.as_deref(), out);
+                    if view_cache.has_snapshot() {
+                        self.msdp.report(view_cache, out);
                     }
                 }
                 ClientOutput::Settings(active) => self.active = active,
@@ -287,6 +345,22 @@ impl Terminal {
             }
         }
         self.out.append(&mut rows);
+    }
+
+    /// They are answered here and not as they come, so that a flood of them gets one answer to a read.
+    fn answer_requests(&mut self, catalogue: &Catalogue) {
+        self.gmcp.answer_requests(&self.view_cache, &mut self.out);
+        self.msdp.answer_requests(&self.view_cache, &mut self.out);
+        if take(&mut self.owes_sign_of_life) {
+            let was_at_prompt = self.at_prompt;
+            self.leave_prompt();
+            let words = text!(catalogue, "telnet-here");
+            Screen::from(self.effective()).render_in(catalogue, &words, &mut self.out);
+            self.out.extend(b"\r\n");
+            if was_at_prompt {
+                self.write_prompt(catalogue);
+            }
+        }
     }
 
     fn write_prompt(&mut self, catalogue: &Catalogue) {
@@ -300,6 +374,9 @@ impl Terminal {
         screen.render_in(catalogue, prompt, &mut self.out);
         self.out.extend(self.options.prompt_end());
         self.at_prompt = true;
+        if self.echoes() && !self.is_hidden {
+            echo::show_change("", &self.editor.typed(), screen, &mut self.out);
+        }
     }
 
     fn leave_prompt(&mut self) {
