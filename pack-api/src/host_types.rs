@@ -404,3 +404,35 @@ impl Sound {
         Self { volume, ..self }
     }
 }
+
+/// A signal that plays a file from a pack's `assets/` over and over, until other music or a
+/// [`MusicEnd`] comes. Music that is playing already goes on. Any pack may send it.
+#[derive(Signal, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(pack = "host", gmcp = "Client.Media.Play")]
+#[non_exhaustive]
+// The host reads it as a `Sound`, so the two must have the same fields.
+pub struct Music {
+    /// As for a [`Sound`].
+    #[data(not_empty, max_len = 300)]
+    pub asset: String,
+    /// From 1 to 100.
+    #[data(min = 1, max = 100)]
+    pub volume: u8,
+}
+
+impl Music {
+    /// At full volume.
+    pub fn new(asset: impl Into<String>) -> Self {
+        Self { asset: asset.into(), volume: 100 }
+    }
+
+    /// The same music at another volume.
+    pub fn volume(self, volume: u8) -> Self {
+        Self { volume, ..self }
+    }
+}
+
+/// A signal that stops a player's [`Music`]. Any pack may send it.
+#[derive(Signal, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+#[data(pack = "host", gmcp = "Client.Media.Stop")]
+pub struct MusicEnd;

@@ -104,10 +104,10 @@ pub mod prelude {
         CharacterRenamed, CharacterRestored, Color, CommandUnknown, Component, Data, DataChecked,
         Delivery, Departure, Document, Entity, EntityCreated, EntityDestroyed, Event, Frozen,
         Function, Handler, HelpAsked, InPlay, Inheritance, Job, JobFailed, Key, LineTyped,
-        LinkChange, Load, Message, Muted, NameAsked, Node, OrRefuse, Outcome, Pack, PartOf,
-        PlayerConnected, PlayerDisconnected, Priority, Question, Relation, Resource, Role, Row,
-        Settings, Signal, Sound, Stop, Style, Summoned, Syntax, System, Template, Text, Tick,
-        Timer, TimerId, Unload, Uuid, View, Word, Words, Worker, World, WorldCloned,
+        LinkChange, Load, Message, Music, MusicEnd, Muted, NameAsked, Node, OrRefuse, Outcome,
+        Pack, PartOf, PlayerConnected, PlayerDisconnected, Priority, Question, Relation, Resource,
+        Role, Row, Settings, Signal, Sound, Stop, Style, Summoned, Syntax, System, Template, Text,
+        Tick, Timer, TimerId, Unload, Uuid, View, Word, Words, Worker, World, WorldCloned,
         WorldDestroyed, export_pack, fail, fault, fold, msg, refuse, tracing, words,
     };
 }

@@ -114,6 +114,22 @@ test("a sound plays as it was last saved, unless the volume is off", async () =>
   rig.game.write("packs/hamlet/assets/bell.wav", wav(0.5));
   await ring("50");
   assert.deepEqual(await played(50), [25, 50]);
+
+  await page.evaluate(() => {
+    const { play } = HTMLMediaElement.prototype;
+    HTMLMediaElement.prototype.play = function () {
+      window.music = this;
+      return play.call(this);
+    };
+  });
+  await type(page, "chime");
+  await waitFor("music", () => page.evaluate(() => window.music?.currentTime > 0));
+  assert.deepEqual(await page.evaluate(() => [window.music.loop, window.music.volume]), [
+    true,
+    0.25,
+  ]);
+  await type(page, "chime stop");
+  await waitFor("silence", () => page.evaluate(() => window.music.paused));
 });
 
 test("on a phone the panels are drawers, and the text stays in view", async () => {

@@ -11,7 +11,7 @@ import { report, setUpOptions } from "./options.js";
 import { closeDrawer, setUpDrawers, showViews } from "./panels/index.js";
 import { mergePatch } from "./protocol.js";
 import { Scrollback } from "./scrollback.js";
-import { play, setUpSound } from "./sound.js";
+import { play, playMusic, setUpSound, stopMusic } from "./sound.js";
 import { load, save } from "./storage.js";
 
 /**
@@ -76,6 +76,8 @@ function hear(messages) {
         break;
       case "event":
         if (message.name === "sound") play(message.data);
+        else if (message.name === "music") playMusic(message.data);
+        else if (message.name === "music_end") stopMusic();
         break;
       case "close":
         scrollback.notice(translate("notice-closed", { reason: message.reason }).trim());
@@ -87,6 +89,7 @@ function hear(messages) {
 
 function leaveGame() {
   commandLine.endSession();
+  stopMusic();
   views = {};
   showViews(catalogue, views, roomMap);
 }

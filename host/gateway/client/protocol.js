@@ -5,7 +5,7 @@ export const VERSION = 1;
 /**
  * @typedef {{text: string, color?: string, bold?: boolean, underline?: boolean, alt?: string,
  *   spans?: Span[]}} Span
- * @typedef {{name: string, title: string, fields: string[]}} ViewEntry
+ * @typedef {{name: string, title: string, gmcp: string, fields: string[]}} ViewEntry
  * @typedef {{name: string, title: string, command: string, typed: string,
  *   args: {name: string, required: boolean}[]}} ActionEntry
  * @typedef {{name: string, type: string, choices: string[], from: string[]}} FormPart

@@ -201,6 +201,8 @@ fn host_types() -> impl Iterator<Item = TypeDeclaration> {
         api::ZoneReset::info(),
         api::ZoneAccessChanged::info(),
         api::DataChecked::info(),
+        api::Music::info(),
+        api::MusicEnd::info(),
     ];
     infos.into_iter().map(|info| info.declaration())
 }

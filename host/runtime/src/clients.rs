@@ -49,7 +49,7 @@ impl Game {
             return Ok(());
         };
         let data = match ty.name.as_str() {
-            "host:Sound" => to_json(&ty.record, &self.locate_sound(row))?,
+            "host:Sound" | "host:Music" => to_json(&ty.record, &self.locate_sound(row))?,
             _ => to_json(&ty.record, row)?,
         };
         let name = ty.snake_name.clone();

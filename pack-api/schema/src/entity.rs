@@ -17,6 +17,11 @@ impl Entity {
         self.index + 1
     }
 
+    /// Whether an earlier entity had its [number](Self::number).
+    pub const fn has_reused_number(self) -> bool {
+        self.generation > 1
+    }
+
     #[doc(hidden)]
     #[inline]
     pub const fn new(index: u32, generation: u32) -> Self {

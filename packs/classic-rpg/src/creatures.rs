@@ -17,7 +17,7 @@ use crate::{
     },
     holds,
     rules::{Rules, is_due, rules},
-    telling::{listed, refuse_about},
+    telling::{about, listed},
     tried,
 };
 
@@ -134,9 +134,12 @@ fn bar_the_way(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
         let passes =
             pass.map(|item| world.call(Belongings { entity: walker, item })).transpose()?;
         if passes.is_none_or(|it| it.is_empty()) {
-            let is_usual = refusal == Guards::USUAL_REFUSAL;
-            let refusal = if is_usual { msg!(world, "guard-refusal") } else { refusal.into() };
-            return refuse_about(world, walker, refusal, guard);
+            let mut told = Text::new();
+            if refusal != Guards::USUAL_REFUSAL {
+                told = about(world, walker, refusal.into(), guard)?.plain("\n");
+            }
+            told.append(&about(world, walker, msg!(world, "guard-refusal"), guard)?);
+            return refuse(told);
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ mod abilities;
 mod characters;
 mod combat;
 mod creatures;
+mod gauges;
 mod quests;
 mod rules;
 mod telling;
@@ -20,6 +21,7 @@ fn register(pack: &mut Pack) {
     trade::register(pack);
     characters::register(pack);
     creatures::register(pack);
+    gauges::register(pack);
 }
 
 /// For a node that is only a condition.

@@ -92,7 +92,7 @@ fn a_zone_has_its_own_day_and_weather_which_trees_can_ask_about() {
         A dune
         Sand.
         Blown dust turns the sun red.
-        There is no way out.
+        There are no obvious exits.
         Ann> howl
         It is too light.
         ",

@@ -18,11 +18,13 @@ mod items;
 mod language;
 mod liquids;
 mod migration;
+mod music;
 mod nodes;
 mod places;
 mod players;
 mod preferences;
 mod social;
+mod status;
 mod triggers;
 mod views;
 
@@ -47,9 +49,13 @@ fn register(pack: &mut Pack) {
     habits::register(pack);
     social::socials::register_last(pack);
     views::register(pack);
+    status::register(pack);
+    music::register(pack);
+    places::numbers::register(pack);
     migration::register(pack);
     pack.on_load(|world, load| {
         migration::migrate(world)?;
+        places::numbers::keep_old_numbers(world)?;
         if load == Load::Install {
             calendar::follow_pace(world)?;
         }

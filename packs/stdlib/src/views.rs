@@ -16,6 +16,7 @@ use crate::{
         directions::{Compass, exit_label},
         exits::known_exits,
         is_shut,
+        numbers::number_of,
         shown::title,
         sight,
     },
@@ -123,7 +124,7 @@ fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
     let mut present = sight::seen_by(world, viewer);
     present.retain(|&it| !world.has_tag(it, "scenery"));
     Ok(Some(RoomView {
-        num: here.number(),
+        num: number_of(world, here),
         name: if sight::can_see(world, viewer) {
             title(world, viewer, here)?
         } else {
@@ -135,7 +136,7 @@ fn room(world: &mut World, viewer: Entity) -> Outcome<Option<RoomView>> {
         doors: doors
             .map(|it| (it.name.clone(), if it.open { "open" } else { "closed" }.into()))
             .collect(),
-        exits: exits.into_iter().map(|exit| (exit.name, exit.to.number())).collect(),
+        exits: exits.into_iter().map(|exit| (exit.name, number_of(world, exit.to))).collect(),
         things: things(world, viewer, &present)?,
     }))
 }

@@ -46,7 +46,7 @@ fn a_player_walks_fights_unlocks_and_shops() {
         look in coffer -> empty
         125
         get all from coffer -> 10 coins
-        south -> The oak door is closed.
+        south -> You can't go that way: the oak door is closed.
         open south -> You open
         south -> A rat is here.
         south -> The miller waits
@@ -86,7 +86,7 @@ fn hidden_and_one_way_exits_and_death_traps_work() {
         "
         search -> a hidden way: east
         open bushes -> You open the bushes.
-        east -> There is no way out.
+        east -> There are no obvious exits.
         ",
     );
     play(

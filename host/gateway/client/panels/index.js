@@ -13,6 +13,13 @@ import { STOCK, bar, exits, gauges } from "./stock.js";
  * @import {Catalogue, Views} from "../protocol.js"
  */
 
+/** The stock packs' fields that are for MUD clients alone, by view. */
+const UNSHOWN = new Map([
+  ["basic_status", ["name", "title", "gold"]],
+  ["rpg_status", ["level", "enemy"]],
+  ["rpg_vitals", ["enemypct"]],
+]);
+
 /**
  * @param {Catalogue} catalogue
  * @param {Views} views
@@ -21,13 +28,16 @@ import { STOCK, bar, exits, gauges } from "./stock.js";
 export function showViews(catalogue, views, roomMap) {
   /** @type {Record<"vitals" | "exits" | "place" | "character", Child[]>} */
   const areas = { vitals: [], exits: [], place: [], character: [] };
-  for (const { name, title, fields: names } of catalogue.views) {
+  for (const { name, title, gmcp, fields: names } of catalogue.views) {
     if (!Object.hasOwn(views, name)) continue;
     const [view, stock] = [views[name], STOCK.get(name)];
-    let shown = stock?.shows ?? [];
-    if (name === "vitals") {
-      areas.vitals = gauges(view, names).map((gauge) => bar(view, gauge));
-      shown = gauges(view, names).flatMap((gauge) => [gauge, `max${gauge}`]);
+    let shown = stock?.shows ?? UNSHOWN.get(name) ?? [];
+    if (name === "vitals" || gmcp.toLowerCase() === "char.vitals") {
+      const bars = gauges(view, names).filter(
+        (it) => name === "vitals" || !(it in Object(views.vitals)),
+      );
+      areas.vitals.push(...bars.map((gauge) => bar(view, gauge)));
+      shown = [...shown, ...gauges(view, names).flatMap((gauge) => [gauge, `max${gauge}`])];
     } else if (name === "room") {
       if (catalogue.actions.some((action) => action.name === "go")) areas.exits = exits(view);
       if (view.num !== undefined) {

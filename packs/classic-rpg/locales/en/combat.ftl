@@ -49,7 +49,7 @@ command-flee = Tries to run from a fight, by the exit that you name or by any.
     .words = flee, f
     .usage = flee [EXIT]
 
-fight-holds = You are in a fight! Try to `flee`.
+fight-holds = You can't go anywhere in a fight! Try to `flee`.
 fight-link-lost = {actor} [drop] out of the fight.
 flee-no-fight = You aren't fighting anybody.
 flee-too-soon = You are still looking for an opening.

@@ -1,6 +1,7 @@
 creature-attack = {the-actor} [attack] {target}!
 # For a guard whose data gives no other.
-guard-refusal = {the-target} [bar] your way.
+# It also follows a guard's own words, as Mudlet's mapper knows a failed move by it.
+guard-refusal = {the-target} will not let you pass.
 # The first part is in color, and `.words` follows it.
 dialogue-say = {the-actor} [say]
     .words = , "{words}"

@@ -26,7 +26,7 @@ pub fn level_of(world: &World, entity: Entity) -> u32 {
 }
 
 /// The experience that takes a character from this level to the next.
-fn cost(rules: &Rules, level: u32) -> Option<u64> {
+pub fn cost(rules: &Rules, level: u32) -> Option<u64> {
     let cost = rules.first_level_cost * rules.level_cost_growth.powf(f64::from(level - 1));
     (level < rules.highest_level).then_some(cost.round() as u64)
 }

@@ -32,7 +32,7 @@ fn a_fight_goes_in_rounds_to_a_corpse_that_is_looted_once() {
         [CombatStarted { attacker: ann, defender: rat, helping: false }]
     );
     assert_eq!(game.run(ann, "kill rat"), "You are already fighting the rat.");
-    assert_eq!(game.run(ann, "n"), "You are in a fight! Try to `flee`.");
+    assert_eq!(game.run(ann, "n"), "You can't go anywhere in a fight! Try to `flee`.");
     game.restart_world();
     assert!(
         until(&mut game, ann, "dead")

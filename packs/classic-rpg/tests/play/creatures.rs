@@ -47,7 +47,7 @@ fn creatures_guard_and_talk() {
     game.check(
         r#"
         Ann> n
-        The porter bars your way.
+        The porter will not let you pass.
         Ann> kill porter
         You have no quarrel with the porter.
         Ann> talk to porter

@@ -25,7 +25,7 @@ fn the_words_of_code_data_and_defaults_follow_the_catalogue() {
         Description.name = "a rat"
         "#,
     );
-    assert_eq!(game.run(ann, "north"), "The rat bars your way.");
+    assert_eq!(game.run(ann, "north"), "The rat will not let you pass.");
     game.reword("en", "classic-rpg", REWORDED);
     assert_eq!(game.run(ann, "north"), "Halt!");
     assert!(game.run(ann, "help STOSS").starts_with("Stoß\n"));

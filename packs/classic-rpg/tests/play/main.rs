@@ -3,6 +3,7 @@ mod building;
 mod characters;
 mod combat;
 mod creatures;
+mod gauges;
 mod language;
 mod quests;
 mod restoring;

@@ -45,7 +45,7 @@ fn a_guard_greets_and_opens_the_gate_to_a_password() {
         Ann> say Herons?
         You say, "Herons?"
         Ann> e
-        The gate is closed.
+        You can't go that way: the gate is closed.
         Ann> say I think it is HERON.
         You say, "I think it is HERON."
         The guard swings the gate open.

@@ -27,7 +27,7 @@ pub struct Guards {
 }
 
 impl Guards {
-    /// The default `refusal`. Players get the message `guard-refusal` in its place.
+    /// The default `refusal`. Players get the message `guard-refusal` in its place, and after any other.
     pub const USUAL_REFUSAL: &str = "{the target} [bar] your way.";
 }
 

@@ -23,6 +23,7 @@ go-no-exit = Dorthin führt kein Weg.
 input-towards = nach, zu, zum, zur, in, ins, durch, auf, aufs, der, die, das, den, dem
 follow-step = Du folgst {the-target.dat}.
 frozen = Du bist eingefroren.
+go-closed = {the-item} [bist|ist|sind] geschlossen.
 is-closed = {the-item} [bist|ist|sind] geschlossen.
 
 exit-closed = {item} [bist|ist|sind] geschlossen.
@@ -86,6 +87,8 @@ examine-what = Was willst du untersuchen?
 look-no-exit = Dorthin führt kein Weg.
 darkness = Dunkelheit
 darkness-description = Ohne Licht siehst du hier nichts, aber du kannst dich vorantasten.
+darkness-exits = Du ertastest Ausgänge: { $exits }.
+darkness-no-exits = Du ertastest keinen Ausgang.
 look-exits = Ausgänge: { $exits }.
 look-exit-closed = { $exit } (geschlossen)
 look-here = {item} [bist|ist|sind] hier.

@@ -19,16 +19,19 @@ nowhere = You are nowhere at all.
 
 go-where = Go where?
 go-alone = To walk that way, type `{ $word }` alone. To speak, start with `say`.
+# Mudlet's mapper knows a move that failed by `You can't go` or `You can't move` at a line's start.
 go-no-exit = You can't go that way.
+go-closed = You can't go that way: {the-item} [are] closed.
 # May come before an exit or a direction. Two may come before an exit.
 input-towards = to
 follow-step = You follow {the-target}.
-frozen = You are frozen.
+frozen = You can't move while you are frozen.
 is-closed = {the-item} [are] closed.
 
 exit-closed = {item} [are] closed.
 exit-dark = It is dark that way.
-no-exits = There is no way out.
+# Mudlet's mapper looks for exactly this.
+no-exits = There are no obvious exits.
 search-nothing = You search, and find no other way out.
 search-found = You search, and find a hidden way: {words}.
 search = {actor} [search] the place.
@@ -53,7 +56,7 @@ room-fades = The place fades from around you.
 path-none = There is no way there from here.
 path-too-far = It is too far to find the way there.
 
-zone-not-open = That place is not open yet.
+zone-not-open = You can't go there: that place is not open yet.
 zone-closed = This place has been closed, and you find yourself elsewhere.
 
 run-where = Run where? For example: run 3n 2e up
@@ -85,7 +88,10 @@ input-note = note
 examine-what = Examine what?
 look-no-exit = There is no way to go there.
 darkness = Darkness
-darkness-description = You need a light to see here, but can feel your way.
+# Mudlet's mapper looks for `It is too dark`.
+darkness-description = It is too dark here to see without a light.
+darkness-exits = You can feel your way: { $exits }.
+darkness-no-exits = You can feel no way out.
 look-exits = Exits: { $exits }.
 look-exit-closed = { $exit } (closed)
 look-here = {item} [are] here.

@@ -157,7 +157,8 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
     }
     let Some(look) = world.emit(RoomLook { viewer, room, extra: vec![] })? else { return Ok(()) };
     let mut text = Text::new();
-    if sight::can_see(world, viewer) {
+    let can_see = sight::can_see(world, viewer);
+    if can_see {
         note_visit(world, viewer, room)?;
         let RoomShown { title, description, .. } = shown(world, viewer, room)?;
         text.push(TITLE, title);
@@ -180,6 +181,9 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
         })
         .collect();
     let exits = match &exits[..] {
+        // In the dark, mappers have counted the move already, and would count their usual line again.
+        [] if !can_see => msg!(world, "darkness-no-exits"),
+        exits if !can_see => msg!(world, "darkness-exits", exits = exits.join(", ")),
         [] => msg!(world, "no-exits"),
         exits => msg!(world, "look-exits", exits = exits.join(", ")),
     };

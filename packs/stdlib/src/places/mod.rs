@@ -10,6 +10,7 @@ mod following;
 pub mod look;
 mod map;
 pub mod movement;
+pub mod numbers;
 mod paths;
 pub mod routes;
 pub mod shown;

@@ -123,7 +123,7 @@ fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome
     postures::check_standing(world, entity)?;
     if let Some(door) = exit.door.filter(|&it| is_shut(world, it)) {
         if !world.has::<Account>(entity) || !Preference::is_on(world, entity, "autodoor") {
-            return refuse_with(world, entity, msg!(world, "is-closed"), door);
+            return refuse_with(world, entity, msg!(world, "go-closed"), door);
         }
         operate(world, entity, door, "open")?;
         // A handler has kept it shut or sprung a trap, and has said so.

@@ -34,7 +34,7 @@ fn counts_ordinals_plurals_and_filler_all_work() {
         "
         Ann> look
         A yard
-        There is no way out.
+        There are no obvious exits.
         Five arrows are here.
         A sword is here.
         Some boots are here.

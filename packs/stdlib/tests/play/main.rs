@@ -7,6 +7,7 @@ mod habits;
 mod hooks;
 mod items;
 mod language;
+mod mappers;
 mod marvels;
 mod moderation;
 mod nodes;

@@ -112,7 +112,7 @@ fn the_other_nodes_work_and_a_deleted_room_is_emptied_to_safety() {
     assert_eq!(game.run(ann, "use wand"), "It needs light.");
     game.run(ann, "get all");
     assert!(game.run(ann, "use wand").ends_with(
-        "An imp appears.\nA cell\nThere is no way out.\n1 in The broken bridge, 0 dealt."
+        "An imp appears.\nA cell\nThere are no obvious exits.\n1 in The broken bridge, 0 dealt."
     ));
     game.run(ann, "drop bucket");
     game.swap(&pack(&format!("removed = ['cell']\n{}", data.split("[tree").next().unwrap())))

@@ -187,7 +187,7 @@ fn a_route_says_how_it_ends_and_a_patrol_that_it_waits() {
     let (exits, pace) = (vec!["north".into(), "south".into()], Duration::ZERO);
     game.world(|world| world.insert(porter, Route { exits, pace, patrol: true }));
     steps(&mut game, 5);
-    let reason = Text::from("The oak door is closed.");
+    let reason = Text::from("You can't go that way: the oak door is closed.");
     let at_door =
         |entity| RouteBlocked { entity, exit: Some("north".into()), reason: reason.clone() };
     assert_eq!(game.events::<RouteBlocked>(), [at_door(porter), at_door(ann)]);

@@ -48,7 +48,7 @@ fn a_door_is_one_thing_from_both_sides_and_goes_back_to_how_it_was() {
     game.check(
         "
         Ann> n
-        The oak door is closed.
+        You can't go that way: the oak door is closed.
         Ann> open north
         The oak door is locked.
         Ann> unlock door
@@ -104,13 +104,13 @@ fn hidden_exits_are_found_by_each_player_and_darkness_hides_the_rest() {
         Gap: It is dark that way.
         Ann> d
         Darkness
-        You need a light to see here, but can feel your way.
-        There is no way out.
+        It is too dark here to see without a light.
+        You can feel no way out.
         Bob| Ann slips away.
         Bob> gap
         Darkness
-        You need a light to see here, but can feel your way.
-        There is no way out.
+        It is too dark here to see without a light.
+        You can feel no way out.
         Ann| You hear footsteps.
         Bob> say Hello?
         You say, \"Hello?\"
@@ -123,7 +123,7 @@ fn hidden_exits_are_found_by_each_player_and_darkness_hides_the_rest() {
     game.world(|world| {
         world.spawn_from(lantern).and_then(|it| world.link(it, Position::default(), bob))
     });
-    assert_eq!(game.run(ann, "look"), "A pit\nThere is no way out.\nBob is here.");
+    assert_eq!(game.run(ann, "look"), "A pit\nThere are no obvious exits.\nBob is here.");
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn followers_keep_up_with_a_run_and_the_map_shows_where_they_have_been() {
     assert_eq!(game.get::<Route>(ann), None);
     game.admin("@freeze Bob").unwrap();
     game.run(ann, "w");
-    assert!(game.read(bob).ends_with("Ann goes west.\nYou are frozen."));
+    assert!(game.read(bob).ends_with("Ann goes west.\nYou can't move while you are frozen."));
     game.check("Ann> lose bob\nBob stops following you.\nBob| You stop following Ann.");
 }
 

@@ -6,8 +6,10 @@ use crate::{places::HOUSE, yard};
 fn a_client_sees_the_room_and_acts_on_it_but_learns_no_secret() {
     let (mut game, ann, bob) = yard(HOUSE);
     game.watch(ann);
-    let [yard, hall, pit] =
-        ["yard", "hall", "pit"].map(|key| game.find(&format!("p:{key}")).number());
+    let [yard, hall, pit] = ["yard", "hall", "pit"].map(|key| {
+        let room = game.find(&format!("p:{key}"));
+        game.world(|world| world.call(mudhost_stdlib_types::MapNumber { room }))
+    });
     assert_eq!(game.view(ann, "room.num"), yard);
     assert_eq!(game.view(ann, "room.exits"), json!({ "north": hall, "gap": pit }));
     assert_eq!(game.view(ann, "room.doors"), json!({ "north": "closed" }));

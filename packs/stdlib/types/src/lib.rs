@@ -8,6 +8,7 @@
 mod arguments;
 mod bodies;
 mod calendar;
+mod clients;
 mod items;
 mod language;
 mod order;
@@ -23,6 +24,7 @@ mod triggers;
 pub use arguments::*;
 pub use bodies::*;
 pub use calendar::*;
+pub use clients::*;
 pub use items::*;
 pub use language::*;
 pub use order::*;

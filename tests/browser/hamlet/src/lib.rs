@@ -174,6 +174,13 @@ fn add_commands(pack: &mut Pack) {
         (1..=2000).for_each(|line| world.tell(call.actor, format!("{} {line}.", call.args)));
         Ok(())
     });
+    pack.command("chime", |world, call| {
+        match call.args.as_str() {
+            "stop" => world.signal(call.actor, MusicEnd),
+            _ => world.signal(call.actor, Music::new("bell.wav").volume(50)),
+        }
+        Ok(())
+    });
     pack.command("ring", |world, call| {
         world.signal(call.actor, Sound::new("bell.wav"));
         world.tell(call.actor, "The bell rings.");

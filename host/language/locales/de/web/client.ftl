@@ -168,6 +168,8 @@ value-none = nichts
 
 view-field =
     .mana = Mana
+    .xp = Erfahrung
+    .foe = Gegner
 view-environment =
     .indoors = drinnen
     .outdoors = draußen

@@ -186,6 +186,8 @@ value-none = none
 # Labels for the fields of any view. Add your own. Any other is made from the field's name.
 view-field =
     .mana = Mana
+    .xp = Experience
+    .foe = Foe
 # Likewise for the values of `Room.environment`. Any other is shown as it is written.
 view-environment =
     .indoors = indoors

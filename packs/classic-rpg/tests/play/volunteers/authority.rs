@@ -234,7 +234,7 @@ fn a_paused_zone_runs_nothing_and_keeps_its_delayed_calls() {
 fn a_builders_guard_and_shrine_work_only_in_their_zone_and_while_it_runs() {
     let mut mill = Mill::new();
     mill.build("@spawn p:rat\n@set it Guards.exit down\n@tag p:loft shrine");
-    assert_has(mill.game.run(mill.ann, "down"), "bars your way");
+    assert_has(mill.game.run(mill.ann, "down"), "will not let you pass");
     assert_has(mill.admin("@zone pause mill"), "No tree");
     assert_has(mill.game.run(mill.ann, "down"), "A yard");
     mill.admin("@zone resume mill");
