@@ -61,6 +61,7 @@ posture-examine = { $posture ->
     }
 posture-stand-first = Du musst erst aufstehen: `{ $command }`.
 asleep = Du schläfst. Mit `{ $command }` stehst du auf.
+go-asleep = Im Schlaf kommst du nirgends hin. Mit `{ $command }` stehst du auf.
 asleep-other = {the-item} [schläfst|schläft|schlafen].
 wake-awake = {the-item} [bist|ist|sind] schon wach.
 wake-cannot = Du kannst {the-item.acc} nicht wecken.

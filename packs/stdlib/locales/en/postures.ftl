@@ -56,8 +56,9 @@ posture-examine = {item.they} [are] { $posture ->
         [resting] resting
        *[sleeping] asleep
     }.
-posture-stand-first = You must `{ $command }` first.
+posture-stand-first = You can't go anywhere until you `{ $command }`.
 asleep = You are asleep. Type `{ $command }` to get up.
+go-asleep = You can't go anywhere in your sleep. Type `{ $command }` to get up.
 asleep-other = {the-item} [are] asleep.
 wake-awake = {the-item} [are] awake already.
 wake-cannot = You can't wake {the-item}.

@@ -8,6 +8,7 @@ use mudhost_stdlib_types::{AllowedAsleep, Channel, Posture, TalkedTo};
 use super::postures::{STAND, is_asleep, is_standing, word_for};
 use crate::{
     language::{first_word, refuse_with, spellings, words_for},
+    places::directions::direction_named,
     preferences,
 };
 
@@ -53,7 +54,14 @@ fn mind_posture(world: &mut World, typed: &mut Event<LineTyped>) -> Outcome {
         // No verb, exit or social of that name may keep a player on the floor.
         typed.line = STAND.into();
     } else if is_asleep && !is_allowed(world, &word, command.as_deref()) {
-        return refuse(msg!(world, "asleep", command = word_for(world, "wake")));
+        let is_move =
+            command.as_deref() == Some("stdlib:go") || direction_named(world, &word).is_some();
+        let command = word_for(world, "wake");
+        return refuse(if is_move {
+            msg!(world, "go-asleep", command)
+        } else {
+            msg!(world, "asleep", command)
+        });
     }
     Ok(())
 }

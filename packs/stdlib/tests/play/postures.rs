@@ -51,10 +51,12 @@ fn a_sleeper_misses_the_room_and_can_do_little_but_gets_private_words() {
     );
     assert!(game.run(bob, "look").ends_with("Ann is sleeping here."));
     let asleep = "You are asleep. Type `wake` to get up.";
-    let lines =
-        ["look", "l", "n", "get pebble", "'hi", "smile", "dig", "scan", "stdlib:scan", "peek"];
+    let lines = ["look", "l", "get pebble", "'hi", "smile", "dig", "scan", "stdlib:scan", "peek"];
     for line in lines {
         assert!(game.run(ann, line).ends_with(asleep), "{line}");
+    }
+    for line in ["n", "north", "go north"] {
+        assert!(game.run(ann, line).starts_with("You can't go anywhere in your sleep."), "{line}");
     }
     assert_eq!(game.read(bob), "");
     for line in ["who", "i", "help", "gold", "brief", "toggle", "chat zzz", "tell bob zzz", "mail"]
@@ -73,7 +75,7 @@ fn a_sleeper_misses_the_room_and_can_do_little_but_gets_private_words() {
         You wake Ann.
         Ann| Bob wakes you.
         Ann> n
-        You must `stand` first.
+        You can't go anywhere until you `stand`.
         Ann> stand
         You stand up.
         Bob| Ann stands up.",
