@@ -128,6 +128,9 @@ test("a sound plays as it was last saved, unless the volume is off", async () =>
     true,
     0.25,
   ]);
+  // A second view of `Char.Vitals` adds its bar to the first's.
+  await page.getByRole("meter", { name: "Experience" }).waitFor();
+  await page.getByRole("meter", { name: "Health" }).waitFor();
   await type(page, "chime stop");
   await waitFor("silence", () => page.evaluate(() => window.music.paused));
 });

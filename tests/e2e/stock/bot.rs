@@ -99,8 +99,8 @@ impl Bot {
             }
             let exit = bot.atlas.first_step(here, goal).to_string();
             match bot.does(&format!("go {exit}")) {
-                told if told.contains("You are in a fight") => bot.rests(),
-                told if told.contains("can't go that way") => bot.expects("search", "hidden way"),
+                told if told.contains("anywhere in a fight") => bot.rests(),
+                told if told.contains("can't go that way.") => bot.expects("search", "hidden way"),
                 told if told.contains("wall") && told.contains("is closed") => {
                     bot.expects("talk to wall", "Who keeps the ford?");
                     bot.expects("say The heron.", "opens its mouth");

@@ -58,6 +58,15 @@ struct Quest {
     done: bool,
 }
 
+#[derive(Component, Serialize, Deserialize)]
+struct Chimed;
+
+#[derive(View, Serialize, Deserialize)]
+struct Skill {
+    xp: u32,
+    maxxp: u32,
+}
+
 #[derive(View, Serialize, Deserialize)]
 struct Vitals {
     hp: u32,
@@ -174,7 +183,11 @@ fn add_commands(pack: &mut Pack) {
         (1..=2000).for_each(|line| world.tell(call.actor, format!("{} {line}.", call.args)));
         Ok(())
     });
+    pack.view(|world, player| Ok(world.has::<Chimed>(player).then_some(Skill { xp: 3, maxxp: 9 })))
+        .gmcp("Char.Vitals");
+    pack.component::<Chimed>();
     pack.command("chime", |world, call| {
+        world.insert(call.actor, Chimed)?;
         match call.args.as_str() {
             "stop" => world.signal(call.actor, MusicEnd),
             _ => world.signal(call.actor, Music::new("bell.wav").volume(50)),
