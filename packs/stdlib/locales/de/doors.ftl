@@ -29,3 +29,5 @@ door-unlock = {actor} [schließt|schließt|schließen] {the-item.acc} mit {targe
 door-opens = {the-item} [gehst|geht|gehen] auf.
 door-closes = {the-item} [gehst|geht|gehen] zu.
 door-clicks = {the-item} [klickst|klickt|klicken].
+input-pick = pick
+input-lock = schloss, das, von, an

@@ -29,3 +29,6 @@ door-unlock = {actor} [unlock] {the-item} with {target}.
 door-opens = {the-item} [open].
 door-closes = {the-item} [close].
 door-clicks = {the-item} [click].
+# Those of `command-get` that also pick a lock, and the words that may stand around the lock's name.
+input-pick = pick
+input-lock = lock, the, of, on

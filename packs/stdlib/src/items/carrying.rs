@@ -11,7 +11,7 @@ use crate::{
         describe, find, find_such, list_lines, pairs, phrase, refuse_with, split_at_word, splits,
         vocabulary, with_particles,
     },
-    places::{is_shut, movement, room_of, sight},
+    places::{is_shut, movement, picking, room_of, sight},
     triggers::verbs,
 };
 
@@ -20,7 +20,9 @@ pub fn register(pack: &mut Pack) {
     pack.event::<ItemDropped>();
 
     pack.command("get", |world, call| {
-        verbs::beside(world, call, |world, call| with_particles(world, call, "get", get))
+        picking::after_get(world, call, |world| {
+            verbs::beside(world, call, |world, call| with_particles(world, call, "get", get))
+        })
     });
     pack.command("drop", |world, call| with_particles(world, call, "drop", drop));
     pack.command("inventory", inventory);

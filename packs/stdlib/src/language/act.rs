@@ -21,8 +21,7 @@ pub fn act(world: &mut World, act: Act) -> Outcome {
 /// `also` is given each who is told, their sentence, and whether they can see who acts.
 pub fn act_and(world: &World, act: Act, also: impl Fn(&World, Entity, &Text, bool)) -> Outcome {
     let (scene, room) = (Scene::of(world, &act), room_around(world, act.actor).ok());
-    let (is_lit, has_unseen) =
-        (room.is_none_or(|room| sight::is_lit(world, room)), scene.has_unseen());
+    let is_lit = room.is_none_or(|room| sight::is_lit(world, room));
     let mut audience = room.map_or_else(Vec::new, |room| world.sources::<Position>(room));
     audience.retain(|&it| it != act.actor && Some(it) != act.target);
     audience.extend([act.actor].into_iter().chain(act.target.filter(|&it| it != act.actor)));
@@ -39,16 +38,16 @@ pub fn act_and(world: &World, act: Act, also: impl Fn(&World, Entity, &Text, boo
             _ if Some(viewer) == act.target => (Some(viewer), &act.to_target),
             _ => (None, &act.to_others),
         };
-        let is_staff = has_unseen && sight::is_staff(world, viewer);
+        let missed = scene.missed_by(world, viewer);
         let has_light = is_lit || world.has_tag(viewer, sight::NIGHT_VISION);
-        let viewpoint = Viewpoint { own, has_light, is_staff };
+        let viewpoint = Viewpoint { own, has_light, missed };
         let text = match last.take_if(|(known, _)| *known == viewpoint) {
             Some((_, text)) => text,
             None => render(world, &scene, instead.as_ref().unwrap_or(&act.text), viewpoint)?,
         };
         if !text.is_empty() {
             world.tell(viewer, &text);
-            let sees_actor = viewer == act.actor || has_light && (is_staff || !has_unseen);
+            let sees_actor = viewer == act.actor || has_light && !missed.contains(&Some(act.actor));
             also(world, viewer, &text, sees_actor);
         }
         last = Some((viewpoint, text));
@@ -66,7 +65,7 @@ fn render(world: &World, scene: &Scene, template: &Text, viewpoint: Viewpoint) -
 }
 
 pub fn phrase(world: &World, act: &Act) -> Outcome<Text> {
-    let viewpoint = Viewpoint { own: Some(act.actor), has_light: true, is_staff: true };
+    let viewpoint = Viewpoint { own: Some(act.actor), has_light: true, missed: [None; 3] };
     render(world, &Scene::of(world, act), act.to_actor.as_ref().unwrap_or(&act.text), viewpoint)
 }
 
@@ -78,5 +77,5 @@ pub fn refuse_with<T>(world: &World, actor: Entity, text: Text, item: Entity) ->
 /// A sentence about a heap, as `{item}`, for any onlooker who sees it.
 pub fn about_heap(grammar: &Grammar, template: &Text, heap: Heap) -> Outcome<Text> {
     let scene = Scene::about(grammar.world, heap.first, heap.description, heap.count);
-    scene.render(grammar, template, Viewpoint { own: None, has_light: true, is_staff: true })
+    scene.render(grammar, template, Viewpoint { own: None, has_light: true, missed: [None; 3] })
 }

@@ -1,7 +1,7 @@
 //! Fills in the marks of a sentence, for one reader.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Description, Item, Unseen};
+use mudhost_stdlib_types::{Act, Concealed, Description, Item, Unseen};
 
 use super::{
     describe,
@@ -9,6 +9,7 @@ use super::{
     nouns::{Noun, PLAIN},
     rules::{entries, inflected, is_same},
 };
+use crate::places::sight;
 
 /// The form of `{actor's}`.
 const POSSESSIVE: &str = "s";
@@ -19,7 +20,7 @@ pub struct Party {
     noun: Noun,
     count: usize,
     is_item: bool,
-    is_unseen: bool,
+    may_be_missed: bool,
 }
 
 pub struct Scene<'a> {
@@ -34,7 +35,8 @@ pub struct Scene<'a> {
 pub struct Viewpoint {
     pub own: Option<Entity>,
     pub has_light: bool,
-    pub is_staff: bool,
+    /// The parties that the reader does not notice.
+    pub missed: [Option<Entity>; 3],
 }
 
 enum Piece<'t> {
@@ -50,7 +52,7 @@ impl<'a> Scene<'a> {
             noun: Noun::of(world, entity, describe(world, entity)),
             count,
             is_item: world.has::<Item>(entity),
-            is_unseen: world.has::<Unseen>(entity),
+            may_be_missed: world.has::<Unseen>(entity) || world.has::<Concealed>(entity),
         };
         Self {
             actor: Some(party(act.actor, 1)),
@@ -63,12 +65,14 @@ impl<'a> Scene<'a> {
     /// Things in plain sight, which are `{actor}` as well as `{item}`.
     pub fn about(world: &World, entity: Entity, description: Description, count: usize) -> Self {
         let noun = Noun::of(world, entity, description);
-        let item = Some(Party { entity, noun, count, is_item: true, is_unseen: false });
+        let item = Some(Party { entity, noun, count, is_item: true, may_be_missed: false });
         Self { actor: None, target: None, item, words: "" }
     }
 
-    pub fn has_unseen(&self) -> bool {
-        [&self.actor, &self.target, &self.item].into_iter().flatten().any(|it| it.is_unseen)
+    pub fn missed_by(&self, world: &World, viewer: Entity) -> [Option<Entity>; 3] {
+        let is_missed = |it: &&Party| it.may_be_missed && !sight::notices(world, viewer, it.entity);
+        [&self.actor, &self.target, &self.item]
+            .map(|it| Some(it.as_ref().filter(is_missed)?.entity))
     }
 
     pub fn render(&self, grammar: &Grammar, template: &Text, view: Viewpoint) -> Outcome<Text> {
@@ -115,7 +119,7 @@ impl<'a> Scene<'a> {
             form: reflexive.as_deref().unwrap_or(form),
             is_definite: definite.is_some(),
             is_you: view.own == Some(party.entity),
-            is_seen: (view.has_light || is_in_hand) && (view.is_staff || !party.is_unseen),
+            is_seen: (view.has_light || is_in_hand) && !view.missed.contains(&Some(party.entity)),
         };
         Ok(mention.piece(grammar))
     }

@@ -2,7 +2,8 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE, Unseen,
+    Concealed, Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE,
+    Unseen,
 };
 
 use super::{
@@ -84,6 +85,11 @@ fn announce(
     watchers.retain(|&it| {
         world.has::<InPlay>(it) && !movers.contains(&it) && !postures::is_asleep(world, it)
     });
+    if let &[mover] = movers
+        && sight::is_stealthy(world, mover)
+    {
+        watchers.retain(|&it| sight::notices_moving(world, it, mover));
+    }
     if watchers.is_empty() {
         return Ok(());
     }
@@ -106,7 +112,11 @@ fn announce(
 }
 
 pub fn show_stock(world: &mut World, room: Entity, mut made: Vec<Entity>) -> Outcome {
-    made.retain(|&it| is_noticed(world, it) && world.target::<Position>(it) == Some(room));
+    made.retain(|&it| {
+        is_noticed(world, it)
+            && !world.has::<Concealed>(it)
+            && world.target::<Position>(it) == Some(room)
+    });
     if made.is_empty() {
         Ok(())
     } else {

@@ -1,7 +1,9 @@
 //! Opening, closing, locking and unlocking, of doors and lids alike.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Closure, Container, Find, Openable, Operating, Position, Scope};
+use mudhost_stdlib_types::{
+    Act, Closure, Container, Find, Openable, Operating, Position, Scope, SetDoor,
+};
 
 use super::{
     directions::Compass,
@@ -40,18 +42,6 @@ struct Settle {
     thing: Entity,
 }
 
-/// Opens, closes or locks a door or a lid, with no key and without a word. It goes back by its
-/// `resets`. Fails if it stands so already.
-#[derive(Node, Serialize, Deserialize)]
-#[data(yields, safe)]
-struct SetDoor {
-    /// The door or container.
-    #[data(has = Openable, builders(own))]
-    door: Entity,
-    /// `open`, `closed` or `locked`.
-    state: Closure,
-}
-
 pub fn register(pack: &mut Pack) {
     pack.component::<Openable>();
     pack.component::<Disturbed>();
@@ -84,7 +74,7 @@ fn names_a_lid(world: &World, actor: Entity, typed: &str) -> bool {
 }
 
 /// By its name, by its direction, or by both: `north door`.
-fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
+pub fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
     let compass = Compass::default();
     if let Some(direction) =
         typed.split_whitespace().find(|word| compass.named(world, word).is_some())

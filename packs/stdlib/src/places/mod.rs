@@ -12,6 +12,7 @@ mod map;
 pub mod movement;
 pub mod numbers;
 mod paths;
+pub mod picking;
 pub mod routes;
 pub mod shown;
 pub mod sight;
@@ -46,6 +47,8 @@ pub fn register(pack: &mut Pack) {
     zones::register(pack);
     stock_limits::register(pack);
     contents::register(pack);
+    sight::register(pack);
+    picking::register(pack);
 }
 
 /// The commands whose short prefixes belong to others.

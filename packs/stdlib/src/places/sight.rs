@@ -1,12 +1,19 @@
 //! Who can see what.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Item, Position, Unseen};
+use mudhost_stdlib_types::{Concealed, Item, Notices, Position, Unseen};
 
 use crate::bodies::postures::is_asleep;
 
 pub const LUMINOUS: &str = "luminous";
 pub const NIGHT_VISION: &str = "night-vision";
+const SNEAKING: &str = "sneaking";
+const SENSE_LIFE: &str = "sense-life";
+
+pub fn register(pack: &mut Pack) {
+    pack.component::<Concealed>();
+    pack.function(|world, Notices { viewer, thing }| crate::holds(notices(world, viewer, thing)));
+}
 
 /// A light counts on the floor or in somebody's hands, but not in a container.
 pub fn gives_light(world: &World, thing: Entity) -> bool {
@@ -40,9 +47,34 @@ pub fn is_staff(world: &World, viewer: Entity) -> bool {
     world.get::<Account>(viewer).is_some_and(|account| account.role >= Role::Builder)
 }
 
+/// Whether somebody may know that a character is in the game. Hiding keeps nobody out of `who`.
+pub fn knows_of(world: &World, viewer: Entity, thing: Entity) -> bool {
+    !world.has::<Unseen>(thing) || is_staff(world, viewer)
+}
+
 /// Whether somebody could see a thing, given light.
 pub fn notices(world: &World, viewer: Entity, thing: Entity) -> bool {
-    !world.has::<Unseen>(thing) || is_staff(world, viewer)
+    let sees_through = || {
+        let templates = world.get::<Bases>(thing).unwrap_or_default().templates;
+        let mut veils = [thing].into_iter().chain(templates).filter_map(|it| world.get(it));
+        viewer == thing
+            || is_staff(world, viewer)
+            || veils
+                .all(|Concealed { unless }| !unless.is_empty() && world.has_tag(viewer, &unless))
+    };
+    knows_of(world, viewer, thing) && (!world.has::<Concealed>(thing) || sees_through())
+}
+
+/// Whether some may miss somebody's coming or going.
+pub fn is_stealthy(world: &World, mover: Entity) -> bool {
+    world.has::<Concealed>(mover) || world.has_tag(mover, SNEAKING)
+}
+
+pub fn notices_moving(world: &World, viewer: Entity, mover: Entity) -> bool {
+    notices(world, viewer, mover)
+        && (!world.has_tag(mover, SNEAKING)
+            || world.has_tag(viewer, SENSE_LIFE)
+            || is_staff(world, viewer))
 }
 
 /// What somebody sees in their room, but for themself.
@@ -53,7 +85,13 @@ pub fn seen_by(world: &World, viewer: Entity) -> Vec<Entity> {
 /// The same, in any room.
 pub fn seen_in(world: &World, viewer: Entity, room: Entity) -> Vec<Entity> {
     let room = Some(room).filter(|&room| can_see_in(world, viewer, room));
-    let mut present = room.map_or_else(Vec::new, |room| world.sources::<Position>(room));
-    present.retain(|&thing| thing != viewer && notices(world, viewer, thing));
+    let Some(room) = room else { return vec![] };
+    // Two questions for the whole room cost less than two for each thing.
+    let inside = || world.query::<()>().sources::<Position>(room);
+    let mut missed = inside().with::<Unseen>().entities();
+    missed.extend(inside().with::<Concealed>().entities());
+    missed.retain(|&thing| !notices(world, viewer, thing));
+    let mut present = world.sources::<Position>(room);
+    present.retain(|thing| *thing != viewer && !missed.contains(thing));
     present
 }

@@ -121,7 +121,7 @@ pub fn player_named(world: &World, viewer: Entity, typed: &str) -> Outcome<Entit
     let (lower, folded, mut fitting) = (typed.to_lowercase(), fold(typed), Vec::new());
     world.query::<&Account>().with::<InPlay>().in_every_world().for_each(|player, account| {
         let is_begun = spellings(&account.name).any(|it| it.starts_with(&folded));
-        if is_begun && sight::notices(world, viewer, player) {
+        if is_begun && sight::knows_of(world, viewer, player) {
             fitting.push((player, account.name.to_lowercase() == lower));
         }
     });

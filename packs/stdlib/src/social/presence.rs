@@ -118,7 +118,7 @@ fn whois(world: &mut World, call: &Call) -> Outcome {
     }
     let name = account_name(world, player);
     let state =
-        match world.get::<InPlay>(player).filter(|_| sight::notices(world, viewer, player)) {
+        match world.get::<InPlay>(player).filter(|_| sight::knows_of(world, viewer, player)) {
             None => msg!(world, "player-absent", name),
             Some(InPlay { linked: false, .. }) => msg!(world, "whois-link-lost", name),
             Some(_) => away_notice(world, viewer, player)

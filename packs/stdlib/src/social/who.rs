@@ -18,7 +18,7 @@ fn who(world: &mut World, call: &Call) -> Outcome {
     let (staff, away) = (format!(" {staff}"), format!(" {away}"));
     let afk = format!(" {}", msg!(world, "who-afk"));
     world.query::<(&InPlay, &Account)>().in_every_world().for_each(|player, (state, account)| {
-        if sight::notices(world, call.actor, player) {
+        if sight::knows_of(world, call.actor, player) {
             let staff = if account.role > Role::Player { &*staff } else { "" };
             let link = match state.linked {
                 true if world.has::<Away>(player) => &*afk,

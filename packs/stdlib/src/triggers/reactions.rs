@@ -30,8 +30,10 @@ pub fn to_arrival(
 ) -> Outcome {
     let from = from.filter(|&it| world.has::<Room>(it));
     react(world, room, entity, |world, watcher| {
-        (world.target::<Position>(entity) == Some(room) && sight::can_see(world, watcher))
-            .then_some(SawEnter { watcher, entity, from })
+        (world.target::<Position>(entity) == Some(room)
+            && sight::can_see(world, watcher)
+            && sight::notices_moving(world, watcher, entity))
+        .then_some(SawEnter { watcher, entity, from })
     })
 }
 
@@ -44,7 +46,8 @@ pub fn to_departure(
     let to = to.filter(|&it| world.has::<Room>(it));
     react(world, room, entity, |world, watcher| {
         // The only light may have gone with them.
-        (sight::gives_light(world, entity) || sight::can_see(world, watcher)).then_some(SawLeave {
+        let is_lit = sight::gives_light(world, entity) || sight::can_see(world, watcher);
+        (is_lit && sight::notices_moving(world, watcher, entity)).then_some(SawLeave {
             watcher,
             entity,
             to,
