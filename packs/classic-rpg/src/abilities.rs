@@ -9,8 +9,9 @@ use mudhost_stdlib_types::{
 
 use crate::{
     all,
-    characters::levels::level_of,
-    combat::{death, is_alive, opponent, present},
+    characters::{levels::level_of, training},
+    combat::{absence, death, heavy_blows, is_alive, notices, opponent, postures, present},
+    knacks::hiding,
     rules::rules,
     telling::{GOOD_NEWS, listed, name, refuse_about},
 };
@@ -35,13 +36,13 @@ pub fn register(pack: &mut Pack) {
 }
 
 /// All that somebody's class has, lowest level first.
-fn of_class(world: &World, user: Entity) -> Vec<(Entity, Ability)> {
+pub fn of_class(world: &World, user: Entity) -> Vec<(Entity, Ability)> {
     let mut abilities = all::<Ability>(world);
     abilities.retain(|(_, it)| {
         it.classes.is_empty() || it.classes.iter().any(|&class| world.is_a(user, class))
     });
     abilities.sort_by_key(|(_, it)| (it.level, it.classes.is_empty()));
-    abilities
+    abilities.into_iter().map(|(it, plain)| (it, training::eased(world, user, it, plain))).collect()
 }
 
 /// The ability that the most leading words name, and the words after them.
@@ -105,12 +106,14 @@ fn cooldown_name(ability: Entity) -> String {
 
 fn check_ready(world: &World, user: Entity, entity: Entity) -> Outcome<Ability> {
     let ability: Ability = world.get(entity).or_refuse(msg!(world, "ability-gone"))?;
+    let ability = training::eased(world, user, entity, ability);
     let (name, wait) = (name(world, entity), world.cooldown(user, &cooldown_name(entity)));
     let mana = world.get::<Mana>(user).map_or(0.0, |mana| mana.current);
     match ability.level {
         level if level > level_of(world, user) => {
             refuse(msg!(world, "ability-too-high", ability = name, level))
         }
+        _ if postures::is_asleep(world, user) => refuse(msg!(world, "not-while-asleep")),
         _ if world.has_tag(user, "stunned") => refuse(msg!(world, "ability-dazed")),
         _ if !wait.is_zero() => refuse(msg!(
             world,
@@ -132,6 +135,7 @@ fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome
     let after_particle =
         typed.split_once(' ').filter(|it| words!(world, "input-at").contains(it.0));
     let typed = after_particle.map_or(typed, |it| it.1);
+    let is_alone = typed.is_empty() && !sees_somebody(world, user);
     let target = match (check_ready(world, user, ability)?.aim, opponent(world, user)) {
         (Aim::Own, _) => user,
         _ if !typed.is_empty() => {
@@ -139,9 +143,7 @@ fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome
         }
         (Aim::Friend, _) => user,
         (Aim::Foe, Some(foe)) => foe,
-        (Aim::Foe, None)
-            if !present(world, user).iter().any(|&it| it != user && is_alive(world, it)) =>
-        {
+        (Aim::Foe, None) if is_alone => {
             return refuse(msg!(world, "ability-no-target", ability = name(world, ability)));
         }
         (Aim::Foe, None) => {
@@ -150,6 +152,11 @@ fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome
         }
     };
     use_on(world, user, ability, target)
+}
+
+fn sees_somebody(world: &mut World, user: Entity) -> bool {
+    let mut others = present(world, user).into_iter().filter(|&it| it != user);
+    others.any(|it| is_alive(world, it) && notices(world, user, it))
 }
 
 fn target_named(world: &mut World, answer: Answer<AtWhom>) -> Outcome {
@@ -190,12 +197,16 @@ fn use_on(world: &mut World, user: Entity, entity: Entity, target: Entity) -> Ou
     world.start_cooldown(user, ANY_ABILITY, rules(world)?.round * 3 / 4)?;
     let gift = if ability.skill { stats.strength.max(stats.agility) } else { stats.wits };
     let power = (level_of(world, user) as f32 + (gift as f32 - 10.0) / 2.0).max(1.0);
+    let power = power * training::mastery(world, user, entity);
+    absence::end_breather(world, user)?;
+    hiding::reveal(world, user)?;
     let is_futile = ability.aim == Aim::Foe && !is_alive(world, target);
     let response = world.emit_to(entity, AbilityUsed { ability: entity, user, target, power })?;
     // A game's own ability may be meant for a door, so its trees are tried first.
     if is_futile && response.ran && !response.succeeded {
         return refuse_about(world, user, msg!(world, "fight-impossible"), target);
     }
+    heavy_blows::stop_if_stunned(world, target)?;
     death::settle(world)
 }
 

@@ -12,10 +12,14 @@ use mudhost_stdlib_types::{
 use crate::{
     characters::levels::level_of,
     combat::{
+        absence::is_waiting,
         engaging::{can_be_attacked, engage},
-        is_player, opponent,
+        is_player, notices, opponent,
+        postures::is_asleep,
     },
     holds,
+    marks::is_death_trap,
+    pets,
     rules::{Rules, is_due, rules},
     telling::{about, listed},
     tried,
@@ -44,6 +48,9 @@ fn stir(world: &mut World, tick: Tick) -> Outcome {
             .into_iter()
             .for_each(|room| watched.entry(room).or_default().push(player));
     }
+    for (&room, players) in &watched {
+        players.iter().for_each(|&player| pets::catch_up(world, player, room));
+    }
     let mut rooms: BTreeSet<_> = watched.keys().copied().collect();
     for players in watched.values() {
         rooms.extend(world.call(ExitsFor { viewer: players[0] })?.into_iter().map(|exit| exit.to));
@@ -56,12 +63,13 @@ fn stir(world: &mut World, tick: Tick) -> Outcome {
         let players = watched.get(&room).map_or(&[][..], Vec::as_slice);
         let is_idle =
             world.target::<Position>(creature) == Some(room) && opponent(world, creature).is_none();
-        if is_idle && world.work_for(creature) {
+        if is_idle && !is_asleep(world, creature) && world.work_for(creature) {
             world.isolate(|world| {
                 let is_free = players.is_empty() || world.may_act_at(creature, room);
                 let players = if is_free { players } else { &[] };
-                let is_busy =
-                    pounce(world, &rules, creature, players)? || wander(world, creature, room)?;
+                let is_busy = !pets::is_pet(world, creature)
+                    && (pounce(world, &rules, creature, players)?
+                        || wander(world, creature, room)?);
                 if is_busy || players.is_empty() { Ok(()) } else { chatter(world, creature) }
             });
         }
@@ -81,7 +89,8 @@ fn pounce(world: &mut World, rules: &Rules, creature: Entity, players: &[Entity]
     let is_prey = |&it: &Entity| {
         level_of(world, it) <= boldest && can_be_attacked(world, it) && !world.has::<Unseen>(it)
     };
-    let prey: Vec<_> = players.iter().copied().filter(is_prey).collect();
+    let mut prey: Vec<_> = players.iter().copied().filter(is_prey).collect();
+    prey.retain(|&it| notices(world, creature, it));
     let Some(prey) = pick(world, &prey) else { return Ok(false) };
     tried(world, |world| {
         let text = msg!(world, "creature-attack").in_style(Color::Red);
@@ -96,6 +105,7 @@ fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
         .is_some_and(|leader| world.target::<Position>(leader) == Some(room));
     if is_with_leader
         || world.has::<Destination>(creature)
+        || is_waiting(world, creature)
         || !world.chance(f64::from(percent) / 100.0)
     {
         return Ok(false);
@@ -103,7 +113,10 @@ fn wander(world: &mut World, creature: Entity, room: Entity) -> Outcome<bool> {
     let mut exits = world.call(ExitsFor { viewer: creature })?;
     let zone = |room| Zone::of_room(world, room);
     exits.retain(|exit| {
-        exit.open && zone(exit.to) == zone(room) && !world.has_tag(exit.to, "no-wandering")
+        exit.open
+            && zone(exit.to) == zone(room)
+            && !world.has_tag(exit.to, "no-wandering")
+            && !is_death_trap(world, exit.to)
     });
     let Some(exit) = pick(world, &exits) else { return Ok(false) };
     tried(world, |world| world.call(Walk { entity: creature, exit: exit.name }))

@@ -1,12 +1,17 @@
 //! Levels, fights, magic, quests and shops, on `stdlib`.
 
 mod abilities;
+mod appraising;
 mod characters;
 mod combat;
 mod creatures;
 mod gauges;
+mod knacks;
+mod marks;
+mod pets;
 mod quests;
 mod rules;
+mod scrolls;
 mod telling;
 mod trade;
 
@@ -19,6 +24,10 @@ fn register(pack: &mut Pack) {
     abilities::register(pack);
     quests::register(pack);
     trade::register(pack);
+    knacks::register(pack);
+    pets::register(pack);
+    scrolls::register(pack);
+    appraising::register(pack);
     characters::register(pack);
     creatures::register(pack);
     gauges::register(pack);

@@ -53,6 +53,11 @@ pub fn rules(world: &World) -> Outcome<Rules> {
         .map_or_else(|| fault("the data has no `rules`"), Ok)
 }
 
+/// The numbers of one feature. With no such entry in the data they are zero, which turns it off.
+pub fn numbers<C: Component + Default>(world: &World, key: &str) -> C {
+    world.find(key).and_then(|it| world.get(it)).unwrap_or_default()
+}
+
 /// Whether this tick ends a period. Nothing is stored, so a quiet game writes nothing.
 pub fn is_due(world: &World, tick: &Tick, period: Duration) -> bool {
     let periods = |time: Duration| time.as_micros() / period.as_micros().max(1);

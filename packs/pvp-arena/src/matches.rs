@@ -3,7 +3,7 @@
 //! All of it is saved, and a referee looks at each match on every tick. So however a match is
 //! disturbed, and whatever is swapped or restarted meanwhile, it comes to an end.
 
-use mudhost_classic_rpg_types::{CombatStarted, Dying, StopFighting};
+use mudhost_classic_rpg_types::{CombatStarted, Dying, Stealing, StopFighting};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Cure, Health, Mana, Position, Room, StartingRoom, Walking};
 
@@ -55,6 +55,7 @@ pub fn register(pack: &mut Pack) {
     pack.relation::<FightsIn>();
     pack.system("referee", referee).priority(61);
     pack.on(wait_for_the_bell).reads_only();
+    pack.on(forbid_stealing).reads_only();
     pack.on(spare_the_loser).priority(Priority::High).reads_only();
     pack.on(concede_on_quitting).priority(Priority::High);
     pack.on(concede_on_walking_out).priority(Priority::Highest).reads_only();
@@ -114,6 +115,10 @@ fn wait_for_the_bell(world: &mut World, fight: &mut Event<CombatStarted>) -> Out
         Some(Match { has_begun: false, .. }) => refuse(msg!(world, "match-too-early")),
         _ => Ok(()),
     }
+}
+
+fn forbid_stealing(world: &mut World, theft: &mut Event<Stealing>) -> Outcome {
+    of(world, theft.thief).map_or(Ok(()), |_| refuse(msg!(world, "match-no-stealing")))
 }
 
 /// The referee ends the match, once the blow that decided it has been told in full.

@@ -67,8 +67,12 @@ impl Bot {
     /// Sees out any fight.
     fn fights(&mut self) {
         self.tries("finish a fight", |bot| {
-            if !bot.waits(2).contains("\nYou: ") {
+            let round = bot.waits(2);
+            if !round.contains("\nYou: ") {
                 return true;
+            }
+            if round.contains("A heavy blow is coming") {
+                bot.does("dodge");
             }
             let health = bot.health();
             if health < 0.4 {
@@ -117,7 +121,10 @@ impl Bot {
     }
 
     fn slays(&mut self, creature: &str) {
-        self.does(&format!("kill {creature}"));
+        // Whom it heals joins in, and is fought next.
+        if self.does("kill healer").contains("can't see") {
+            self.does(&format!("kill {creature}"));
+        }
         self.fights();
         self.does("get all.coins from all.corpse");
     }

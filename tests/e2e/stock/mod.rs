@@ -104,6 +104,9 @@ fn the_barrow(bot: &mut Bot) {
     bot.expects("talk to brannoch", "Quest complete: Fire and Ice!");
     bot.does("wield rimefire");
     bot.does("wear helm");
+    for outgrown in ["notched sword", "short sword", "jerkin"] {
+        bot.expects(&format!("sell {outgrown}"), "You sell");
+    }
 
     bot.walks_to("herb-hut");
     bot.expects("buy 3 draughts", "You buy three");

@@ -50,7 +50,7 @@ impl Writer<'_> {
         })
     }
 
-    /// Nobody picks locks here, so one that could only be picked is undone. Says if it was.
+    /// No imported lock is `Pickable`, so one that could only be picked is undone. Says if it was.
     pub fn lock(&self, door: Door, state: Closure) -> (Lock, bool) {
         let key = door.key.filter(|it| self.world.objects.contains_key(it));
         let is_picked = state == Closure::Locked && !door.pickproof && !self.can_be_had(key);

@@ -18,6 +18,15 @@ damage-kind =
 score-experience = Experience: { $experience } of { $cost } for level { $level }.
 score-highest-level = You have reached the highest level.
 
+command-levels = Lists the experience that each level takes.
+    .words = levels
+levels-heading = Each level takes this much experience after the one before:
+levels-line =
+    { $is_next ->
+        [true] Level { $level }: { $cost } (your next)
+       *[false] Level { $level }: { $cost }
+    }
+
 command-reputation =
     Shows what the world's factions think of you.
     Their shops' prices follow it.

@@ -4,6 +4,10 @@ command-kill =
     .words = kill, k, attack, hit
     .form-1 = kill <creature>
 
+command-murder = Starts a fight, as `kill` does.
+    .words = murder
+    .form-1 = murder <creature>
+
 action-kill = Attack
 
 fight-already = You are already fighting {the-target}.
@@ -18,6 +22,9 @@ fight-safe-place = Nobody fights here.
 fight-no-pvp = Players may fight each other only in places marked for it.
 fight-helpless = {the-target} [are] in no state to fight.
 fight-join = {the-actor} [join] the fight against {the-target}!
+
+fight-wake = {the-actor} [wake] with a start!
+fight-get-up = {the-actor} [scramble] to {actor.their} feet.
 
 blow-dazed = {the-actor} [are] too dazed to strike.
 blow-miss = {the-actor} [miss] {the-target}.
@@ -46,11 +53,16 @@ fight-standing =
 fight-foe = {the-target}
 
 command-flee = Tries to run from a fight, by the exit that you name or by any.
+    Unless you name it, you never take an exit that is certain death.
     .words = flee, f
     .usage = flee [EXIT]
 
 fight-holds = You can't go anywhere in a fight! Try to `flee`.
 fight-link-lost = {actor} [drop] out of the fight.
+fight-waits = You leave a fight unfinished. Your foe may be waiting when you return.
+fight-resumed = {actor} [are] back in the fight with {the-target}!
+fight-forfeit-won = { $name } has given up the fight, and forfeits { $coins } to you.
+fight-forfeit-paid = You give up the fight, and forfeit { $coins } to { $name }.
 flee-no-fight = You aren't fighting anybody.
 flee-too-soon = You are still looking for an opening.
 flee-no-exit = There is nowhere to run!

@@ -7,6 +7,23 @@ command-gtell = Speaks to your group.
     .words = gtell, gsay
     .form-1 = gtell <words>
 
+command-ungroup = Leaves your group.
+    .words = ungroup
+command-split = Shares coins evenly with those of your group who are here.
+    .words = split
+    .form-1 = split <amount> [coins]
+command-report = Tells the room and your group your health and mana.
+    .words = report
+
+split-alone = Nobody of your group is here.
+split-too-few = That is not enough to go round.
+split-you = You split { $coins }, which is { $each } each.
+split = { $name } splits { $coins }, and you get { $each }.
+# The mark `words` is `report-state`.
+report = {actor} [report]: {words}
+report-state = { $health }/{ $most_health } health, { $mana }/{ $most_mana } mana.
+report-nothing = You have nothing to report.
+
 input-leave = leave
 
 group-none-yet = You are in no group. `group PLAYER` invites somebody.

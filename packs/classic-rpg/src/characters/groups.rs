@@ -28,6 +28,7 @@ pub fn register(pack: &mut Pack) {
     });
     pack.on(leave_with_player);
     pack.command("group", group);
+    pack.typed_command("ungroup", ungroup).yields();
     pack.typed_command("gtell <words>", tell).private();
 }
 
@@ -77,6 +78,11 @@ fn group(world: &mut World, call: &Call) -> Outcome {
             }
         }
     }
+}
+
+fn ungroup(world: &mut World, actor: Entity) -> Outcome {
+    world.target::<MemberOf>(actor).or_refuse(msg!(world, "group-none"))?;
+    leave(world, actor)
 }
 
 fn join(world: &mut World, newcomer: Entity, host: Entity) -> Outcome {

@@ -2,7 +2,7 @@
 
 use mudhost_classic_rpg_types::{AwardExperience, Growth, Level, LevelGained};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Health, Mana, Position, Rate, ScoreShown, Title, Worn};
+use mudhost_stdlib_types::{Act, Health, Mana, Position, Rate, Rating, ScoreShown, Title, Worn};
 
 use super::creation::title;
 use crate::{
@@ -19,6 +19,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(add_to_score).priority(Priority::High);
     pack.on_change(refit_for_level);
     pack.on_change(refit_for_gear);
+    pack.command("levels", list).yields();
 }
 
 pub fn level_of(world: &World, entity: Entity) -> u32 {
@@ -95,16 +96,33 @@ fn award(world: &mut World, AwardExperience { to: player, amount }: AwardExperie
         .try_for_each(|level| world.emit(LevelGained { player, level }).map(drop))
 }
 
-fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
-    let Some(Level { level, experience }) = world.get(score.player) else { return Ok(()) };
-    let (rules, rating) = (rules(world)?, world.call(Rate { entity: score.player })?);
-    let odds = crate::combat::odds(world, &rules, (score.player, &rating), (score.player, &rating));
+fn list(world: &mut World, call: &Call) -> Outcome {
+    let (rules, own) = (rules(world)?, level_of(world, call.actor));
+    let mut text = msg!(world, "levels-heading");
+    for (level, cost) in (2..).zip((1..).map_while(|level| cost(&rules, level))) {
+        text.push(Style::PLAIN, "\n  ");
+        text.append(&msg!(world, "levels-line", level, cost, is_next = level == own + 1));
+    }
+    world.tell(call.actor, text);
+    Ok(())
+}
+
+/// Somebody's damage, armor and resistances.
+pub fn combat_line(world: &World, entity: Entity, rating: &Rating) -> Outcome<Text> {
+    let odds = crate::combat::odds(world, &rules(world)?, (entity, rating), (entity, rating));
     let mut resists = Text::new();
     for (kind, percent) in &rating.combat.resist {
         resists.append(&msg!(world, "score-resistance", kind, percent));
     }
     let (least, most, armor) = (odds.least, odds.most, rating.combat.armor);
-    score.extra.push(msg!(world, "score-combat", least, most, armor, resists));
+    Ok(msg!(world, "score-combat", least, most, armor, resists))
+}
+
+fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
+    let Some(Level { level, experience }) = world.get(score.player) else { return Ok(()) };
+    let (rules, rating) = (rules(world)?, world.call(Rate { entity: score.player })?);
+    let line = combat_line(world, score.player, &rating)?;
+    score.extra.push(line);
     score.extra.push(match cost(&rules, level) {
         Some(cost) => msg!(world, "score-experience", experience, cost, level = level + 1),
         None => msg!(world, "score-highest-level"),

@@ -4,6 +4,8 @@ pub mod creation;
 pub mod groups;
 pub mod levels;
 pub mod reputation;
+pub mod sharing;
+pub mod training;
 
 use mudhost_pack_api::prelude::*;
 
@@ -12,4 +14,6 @@ pub fn register(pack: &mut Pack) {
     levels::register(pack);
     groups::register(pack);
     reputation::register(pack);
+    sharing::register(pack);
+    training::register(pack);
 }

@@ -1,6 +1,6 @@
 //! Judging a fight by previewing it, so that whatever would count in the fight counts here.
 
-use mudhost_classic_rpg_types::StartFight;
+use mudhost_classic_rpg_types::{StartFight, Wimpy};
 use mudhost_pack_api::{Preview, prelude::*};
 use mudhost_stdlib_types::{Health, Someone};
 
@@ -32,6 +32,8 @@ fn trial(world: &mut Preview, actor: Entity, foe: Entity, round: Duration) -> Ou
     world.call(StartFight { attacker: actor, defender: foe })?;
     let mut fighters = present(world, actor);
     fighters.retain(|&it| opponent(world, it).is_some());
+    // The question is who would win, and not who would run.
+    fighters.iter().for_each(|&it| _ = world.remove::<Wimpy>(it));
     let mut foes: Vec<_> = fighters
         .iter()
         .copied()

@@ -12,9 +12,10 @@ use mudhost_stdlib_types::{
     Scope, SpawnCoins, StartingRoom, Zone,
 };
 
-use super::{is_alive, is_player, leaving::disengage, present};
+use super::{is_alive, is_player, leaving::disengage, looting, present};
 use crate::{
     characters::{groups, levels::level_of},
+    pets::{is_pet, side_of},
     rules::{Rules, rules},
     telling::{is_all, name},
 };
@@ -27,9 +28,9 @@ struct Slain {
 
 #[derive(Component, Serialize, Deserialize)]
 #[data(reserved)]
-struct Corpse {
+pub struct Corpse {
     /// The character who alone may take from it.
-    owner: Option<Entity>,
+    pub owner: Option<Entity>,
 }
 
 #[derive(Timer, Serialize, Deserialize)]
@@ -117,7 +118,9 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
         .sources::<Fighting>(victim)
         .into_iter()
         .chain(killer)
-        .filter(|&it| is_player(world, it));
+        .map(|it| side_of(world, it))
+        // A pet can be bought again and again, so its death earns nothing.
+        .filter(|&it| is_player(world, it) && !is_pet(world, victim));
     let here = present(world, victim);
     let with_group =
         |it| groups::companions(world, it).into_iter().filter(|it| here.contains(it)).chain([it]);
@@ -137,8 +140,9 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
             world.link(item, Position::default(), corpse)?;
         }
         if !world.sources::<Position>(corpse).is_empty() {
-            let near = victors.into_iter().filter(|it| here.contains(it));
-            near.for_each(|player| world.tell(player, msg!(world, "loot-hint")));
+            let mut near: Vec<_> = victors.into_iter().filter(|it| here.contains(it)).collect();
+            near.sort_by_key(|&it| Some(it) != killer.map(|killer| side_of(world, killer)));
+            looting::offer(world, corpse, &near)?;
         }
     }
     world.destroy(victim)

@@ -2,11 +2,15 @@
 
 use mudhost_classic_rpg_types::{Allegiance, CombatStarted, Fighting, InPvpZone, StartFight};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Health, InPlace, OfferingActions, Someone};
+use mudhost_stdlib_types::{Act, Health, InPlace, OfferingActions, Preference, Someone};
 
-use super::{is_alive, is_creature, is_player, opponent, present, rounds, together};
+use super::{
+    absence, is_alive, is_creature, is_player, opponent, postures, present, rounds, together,
+};
 use crate::{
     characters::{creation::Unfinished, groups},
+    knacks::hiding,
+    pets::{is_pet, side_of},
     telling::refuse_about,
     tried,
 };
@@ -30,12 +34,16 @@ pub fn register(pack: &mut Pack) {
         crate::holds(engage(world, attacker, defender)?)
     });
     pack.function(|world, InPvpZone { entity }| world.call(InPlace { entity, tag: "pvp".into() }));
-    pack.function(|world, Foes { entity }| {
-        let (own, mut others) = (opponent(world, entity), world.sources::<Fighting>(entity));
-        others.retain(|&it| Some(it) != own);
-        Ok(own.into_iter().chain(others).collect())
-    });
+    pack.function(|world, Foes { entity }| Ok(foes(world, entity)));
     pack.typed_command("kill <creature>", kill);
+    pack.typed_command("murder <creature>", kill).yields();
+}
+
+/// Everybody who is fighting somebody, their own opponent first.
+pub fn foes(world: &World, entity: Entity) -> Vec<Entity> {
+    let (own, mut others) = (opponent(world, entity), world.sources::<Fighting>(entity));
+    others.retain(|&it| Some(it) != own);
+    own.into_iter().chain(others).collect()
 }
 
 fn keep_the_tag(world: &mut World, change: LinkChange<Fighting>) -> Outcome {
@@ -54,6 +62,7 @@ fn end_old_fight(world: &mut World, restored: &mut Event<CharacterRestored>) -> 
             world.unlink::<Fighting>(player, foe);
         }
         world.untag(player, "fighting");
+        absence::forget(world, player);
     }
     Ok(())
 }
@@ -64,7 +73,9 @@ fn is_protected(world: &World, entity: Entity) -> bool {
 
 fn offer_attack(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome {
     let thing = offer.thing;
-    let is_fair = !is_player(world, thing) || world.call(InPvpZone { entity: thing }).is_ok();
+    let side = side_of(world, thing);
+    let is_fair = !is_player(world, side)
+        || side != offer.viewer && world.call(InPvpZone { entity: thing }).is_ok();
     if world.has::<Health>(thing) && !is_protected(world, thing) && is_fair {
         offer.actions.extend(["consider".into(), "kill".into()]);
     }
@@ -72,11 +83,16 @@ fn offer_attack(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcom
 }
 
 fn kill(world: &mut World, attacker: Entity, Someone(defender): Someone) -> Outcome {
+    attack(world, attacker, defender)
+}
+
+pub fn attack(world: &mut World, attacker: Entity, defender: Entity) -> Outcome {
     if opponent(world, attacker) == Some(defender) {
         return refuse_about(world, attacker, msg!(world, "fight-already"), defender);
     }
     let was_fighting = opponent(world, attacker).is_some();
     check_allowed(world, attacker, defender)?;
+    hiding::reveal(world, attacker)?;
     let deed = if was_fighting { msg!(world, "fight-turn") } else { msg!(world, "fight-attack") };
     world.call(Act::new(attacker, deed).target(defender))?;
     if !engage(world, attacker, defender)? {
@@ -87,10 +103,13 @@ fn kill(world: &mut World, attacker: Entity, Someone(defender): Someone) -> Outc
     if was_fighting { Ok(()) } else { rounds::open_with_a_blow(world, attacker) }
 }
 
-fn check_allowed(world: &mut World, attacker: Entity, defender: Entity) -> Outcome {
-    let is_pvp = is_player(world, attacker) && is_player(world, defender);
+pub fn check_allowed(world: &mut World, attacker: Entity, defender: Entity) -> Outcome {
+    let sides = [attacker, defender].map(|it| side_of(world, it));
+    let is_pvp = sides.iter().all(|&it| is_player(world, it));
     let why = match defender {
         _ if defender == attacker => msg!(world, "fight-self"),
+        _ if postures::is_asleep(world, attacker) => msg!(world, "not-while-asleep"),
+        _ if sides[0] == sides[1] => msg!(world, "fight-protected"),
         _ if !together(world, attacker, defender) => msg!(world, "fight-absent"),
         _ if !is_alive(world, defender) || !is_alive(world, attacker) => {
             msg!(world, "fight-impossible")
@@ -108,8 +127,9 @@ fn check_allowed(world: &mut World, attacker: Entity, defender: Entity) -> Outco
     refuse_about(world, attacker, why, defender)
 }
 
-/// Nobody dies while they cannot type.
+/// Nobody dies, or loses a pet, while they cannot type.
 pub fn can_be_attacked(world: &World, entity: Entity) -> bool {
+    let entity = side_of(world, entity);
     !world.has::<Unfinished>(entity) && world.get::<InPlay>(entity).is_none_or(|state| state.linked)
 }
 
@@ -138,20 +158,35 @@ fn square_up(world: &mut World, one: Entity, other: Entity) -> Outcome {
     for (fighter, foe) in [(one, other), (other, one)] {
         if opponent(world, fighter).is_none() && is_creature(world, fighter) {
             world.link(fighter, Fighting, foe)?;
+            hiding::reveal(world, fighter)?;
+            postures::wake(world, fighter)?;
         }
     }
     Ok(())
 }
 
+/// Whether two are of one group, counting its members' pets.
+pub fn is_comrade(world: &World, one: Entity, other: Entity) -> bool {
+    let (one, other) = (side_of(world, one), side_of(world, other));
+    one == other || groups::companions(world, one).contains(&other)
+}
+
 fn summon_help(world: &mut World, friend: Entity, foe: Entity) -> Outcome {
-    let (faction, group) = (world.get::<Allegiance>(friend), groups::companions(world, friend));
+    let faction = world.get::<Allegiance>(friend).filter(|_| !is_pet(world, friend));
     for helper in present(world, friend) {
-        let is_ally = group.contains(&helper) || faction.is_some() && world.get(helper) == faction;
+        if !is_creature(world, helper) {
+            continue;
+        }
+        let is_ally = match is_comrade(world, friend, helper) {
+            true => !is_player(world, helper) || Preference::is_on(world, helper, "autoassist"),
+            false => faction.is_some() && world.get(helper) == faction && !is_pet(world, helper),
+        };
         let is_free = opponent(world, helper).is_none()
             && !is_protected(world, helper)
             && can_be_attacked(world, helper);
         if is_ally && is_free && helper != friend && helper != foe {
             tried(world, |world| {
+                hiding::reveal(world, helper)?;
                 world.call(Act::new(helper, msg!(world, "fight-join")).target(foe))?;
                 crate::holds(begin(world, helper, foe, true)?)
             })?;

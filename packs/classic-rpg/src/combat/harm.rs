@@ -2,15 +2,22 @@
 
 use mudhost_classic_rpg_types::{InPvpZone, Strike};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Combat, Damage, DamageDealt, Rate};
+use mudhost_stdlib_types::{Act, Combat, Damage, DamageDealt, Health, Rate};
 
-use super::{engaging::engage, is_alive, is_creature, is_player, together};
-use crate::rules::{Rules, rules};
+use super::{
+    engaging::{can_be_attacked, engage},
+    is_alive, is_creature, is_player, together,
+};
+use crate::{
+    pets::side_of,
+    rules::{Rules, rules},
+};
 
 pub fn register(pack: &mut Pack) {
     pack.function(strike);
     pack.on(provoke).priority(Priority::Highest).reads_only();
     pack.on(resist).priority(Priority::Low);
+    pack.on(spare_the_absent).priority(Priority::Lowest);
 }
 
 /// A wand or a tree starts a fight as `kill` does, and is refused where that would be.
@@ -22,12 +29,22 @@ fn provoke(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
     let goes_ahead = if together(world, source, target) && is_alive(world, source) {
         is_alive(world, target) && engage(world, source, target)?
     } else {
-        !is_player(world, source)
-            || !is_player(world, target)
+        !is_player(world, side_of(world, source))
+            || !is_player(world, side_of(world, target))
             || world.call(InPvpZone { entity: target }).is_ok()
     };
     if !goes_ahead {
         hit.cancel();
+    }
+    Ok(())
+}
+
+/// No blow reaches a player who has no link, but poison and traps still do.
+fn spare_the_absent(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
+    if !can_be_attacked(world, hit.target)
+        && let Some(Health { current, .. }) = world.get(hit.target)
+    {
+        hit.amount = hit.amount.min((current - 1.0).max(0.0));
     }
     Ok(())
 }

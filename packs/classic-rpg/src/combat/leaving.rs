@@ -4,22 +4,24 @@ use mudhost_classic_rpg_types::{Fighting, Fleeing, StopFighting};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, ExitsFor, RoomLeave, Walk, Walking};
 
-use super::opponent;
-use crate::{rules::rules, tried};
+use super::{absence, opponent, postures};
+use crate::{marks::is_death_trap, rules::rules, tried};
 
 const FLEE: &str = "classic-rpg:flee";
 
 pub fn register(pack: &mut Pack) {
     pack.event::<Fleeing>();
-    pack.function(|world, StopFighting { entity }| disengage(world, entity));
+    pack.function(|world, StopFighting { entity }| {
+        absence::forget(world, entity);
+        disengage(world, entity)
+    });
     pack.on(hold_in_place).priority(Priority::High).reads_only();
     pack.on(|world, left: &mut Event<RoomLeave>| disengage(world, left.entity))
         .named("part_on_leaving")
         .priority(Priority::Highest)
         .reads_only();
-    pack.on(break_off_without_link);
     pack.on_unload(end_every_fight);
-    pack.command("flee", flee);
+    pack.command("flee", |world, call| flee(world, call.actor, &call.args));
 }
 
 /// Those who were fighting it turn to whoever else is fighting them.
@@ -46,13 +48,6 @@ fn hold_in_place(world: &mut World, walking: &mut Event<Walking>) -> Outcome {
     }
 }
 
-fn break_off_without_link(world: &mut World, gone: &mut Event<PlayerDisconnected>) -> Outcome {
-    if opponent(world, gone.player).is_some() {
-        world.call(Act::new(gone.player, msg!(world, "fight-link-lost")))?;
-    }
-    disengage(world, gone.player)
-}
-
 /// The tag `fighting` would otherwise keep them from healing for good.
 fn end_every_fight(world: &mut World, why: Unload) -> Outcome {
     if why == Unload::Remove {
@@ -63,8 +58,9 @@ fn end_every_fight(world: &mut World, why: Unload) -> Outcome {
     Ok(())
 }
 
-fn flee(world: &mut World, call: &Call) -> Outcome {
-    let (entity, rules) = (call.actor, rules(world)?);
+/// With no exit `named`, by any that is open and leads to no death trap.
+pub fn flee(world: &mut World, entity: Entity, named: &str) -> Outcome {
+    let rules = rules(world)?;
     opponent(world, entity).or_refuse(msg!(world, "flee-no-fight"))?;
     if world.has_tag(entity, "stunned") || !world.cooldown(entity, FLEE).is_zero() {
         return refuse(msg!(world, "flee-too-soon"));
@@ -77,12 +73,14 @@ fn flee(world: &mut World, call: &Call) -> Outcome {
     let mut exits: Vec<_> = world
         .call(ExitsFor { viewer: entity })?
         .into_iter()
-        .filter(|it| it.open)
+        .filter(|it| it.open && !(named.is_empty() && is_death_trap(world, it.to)))
         .map(|it| it.name)
         .collect();
     if exits.is_empty() {
         return refuse(msg!(world, "flee-no-exit"));
     }
+    absence::end_breather(world, entity)?;
+    postures::get_up(world, entity)?;
     if !world.chance(f64::from(percent / 100.0).clamp(0.0, 1.0)) {
         world.start_cooldown(entity, FLEE, rules.round)?;
         return world.call(Act::new(entity, msg!(world, "flee-fail")));
@@ -92,8 +90,8 @@ fn flee(world: &mut World, call: &Call) -> Outcome {
         disengage(world, entity)?;
         world.call(Walk { entity, exit })
     };
-    if !call.args.is_empty() {
-        return run(world, call.args.clone());
+    if !named.is_empty() {
+        return run(world, named.into());
     }
     let first = world.roll(0..=exits.len() as i64 - 1) as usize;
     exits.rotate_left(first);

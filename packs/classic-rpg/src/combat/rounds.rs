@@ -4,7 +4,10 @@ use mudhost_classic_rpg_types::{Attacked, Strike};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Health, Rate, Rating};
 
-use super::{death, is_alive, leaving::find_next_foe, opponent, together};
+use super::{
+    absence::has_breather, death, heavy_blows, is_alive, leaving::find_next_foe, opponent,
+    postures, together, wimpy,
+};
 use crate::{
     characters::levels::level_of,
     rules::{Rules, is_due, rules},
@@ -49,7 +52,11 @@ pub fn odds(
 pub fn open_with_a_blow(world: &mut World, attacker: Entity) -> Outcome {
     let rules = rules(world)?;
     take_turn(world, &rules, attacker)?;
-    world.start_cooldown(attacker, OPENING_BLOW, rules.round)
+    if world.exists(attacker) { give_up_a_blow(world, attacker) } else { Ok(()) }
+}
+
+pub fn give_up_a_blow(world: &mut World, fighter: Entity) -> Outcome {
+    world.start_cooldown(fighter, OPENING_BLOW, rules(world)?.round)
 }
 
 fn fight_round(world: &mut World, tick: Tick) -> Outcome {
@@ -66,7 +73,9 @@ fn fight_round(world: &mut World, tick: Tick) -> Outcome {
         }
         for fighter in fighters {
             if world.work_for(fighter) {
-                world.isolate(|world| tell_standing(world, fighter));
+                world.isolate(|world| {
+                    tell_standing(world, fighter).and_then(|()| wimpy::lose_nerve(world, fighter))
+                });
             }
         }
     }
@@ -81,8 +90,18 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
     if !is_alive(world, attacker) || !world.cooldown(attacker, OPENING_BLOW).is_zero() {
         return Ok(());
     }
+    if has_breather(world, attacker) || has_breather(world, defender) {
+        return Ok(());
+    }
     if world.has_tag(attacker, "stunned") {
+        heavy_blows::stop_if_stunned(world, attacker)?;
         return world.call(Act::new(attacker, msg!(world, "blow-dazed")));
+    }
+    if postures::get_up(world, attacker)? {
+        return Ok(());
+    }
+    if heavy_blows::take_turn(world, attacker, defender)? {
+        return death::settle(world);
     }
     let (own, other) =
         (world.call(Rate { entity: attacker })?, world.call(Rate { entity: defender })?);
@@ -90,6 +109,7 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
     if most == 0 {
         return Ok(());
     }
+    let percent = (percent + postures::exposure(world, defender)).clamp(0.0, 100.0);
     let hit = world.chance(f64::from(percent) / 100.0);
     if hit {
         let is_critical = world.chance(f64::from(rules.critical_percent) / 100.0);
@@ -115,7 +135,7 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
 }
 
 /// A plain prompt shows no health, and this is when it matters.
-fn tell_standing(world: &mut World, fighter: Entity) -> Outcome {
+pub fn tell_standing(world: &mut World, fighter: Entity) -> Outcome {
     let Some(foe) = opponent(world, fighter).filter(|_| world.has::<InPlay>(fighter)) else {
         return Ok(());
     };

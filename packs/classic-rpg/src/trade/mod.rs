@@ -46,6 +46,6 @@ fn take_item(world: &mut World, TakeItem { from, item, count }: TakeItem) -> Out
     things.into_iter().try_for_each(|thing| world.destroy(thing))
 }
 
-fn balance(world: &World, owner: Entity) -> u64 {
+pub fn balance(world: &World, owner: Entity) -> u64 {
     world.get::<Purse>(owner).map_or(0, |purse| purse.coins)
 }

@@ -87,7 +87,7 @@ fn the_dead_wake_with_their_things_and_only_they_can_take_back_their_coins() {
 }
 
 #[test]
-fn quitting_losing_the_link_or_fleeing_ends_a_fight() {
+fn nobody_fights_one_who_has_quit_lost_the_link_or_fled() {
     let (mut game, ann) = yard("Stocked.with = [{ template = 'straw' }]");
     let straw = here(&mut game, ann, "straw");
     let is_at_peace = |game: &mut mudhost_testkit::Game| {

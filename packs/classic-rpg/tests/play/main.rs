@@ -1,9 +1,12 @@
 mod abilities;
+mod absence;
+mod balance;
 mod building;
 mod characters;
 mod combat;
 mod creatures;
 mod gauges;
+mod habits;
 mod language;
 mod quests;
 mod restoring;
@@ -16,6 +19,7 @@ mod zones;
 
 use std::time::Duration;
 
+use mudhost_classic_rpg_types::Fighting;
 use mudhost_pack_api::Entity;
 use mudhost_stdlib_types::{Find, Health};
 use mudhost_testkit::{Build, Game};
@@ -63,6 +67,26 @@ fn here(game: &mut Game, viewer: Entity, words: &str) -> Entity {
 
 fn health(game: &mut Game, entity: Entity) -> f32 {
     game.get::<Health>(entity).unwrap().current
+}
+
+fn set_health(game: &mut Game, entity: Entity, health: f32) {
+    game.world(|world| world.update(entity, |it: &mut Health| it.current = health));
+}
+
+fn foe_of(game: &mut Game, fighter: Entity) -> Option<Entity> {
+    game.world(|world| Ok(world.target::<Fighting>(fighter)))
+}
+
+/// Types a line that works by luck, until it does.
+#[track_caller]
+fn retry(game: &mut Game, player: Entity, line: &str, words: &str) {
+    let mut told = String::new();
+    let works = (0..60).any(|_| {
+        game.tick_after(2 * ROUND);
+        told = game.run(player, line);
+        told.contains(words)
+    });
+    assert!(works, "`{line}` never gave {words:?}, but {told:?}");
 }
 
 /// All that a player is told, a round at a time, up to some words.

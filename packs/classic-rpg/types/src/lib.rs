@@ -5,11 +5,17 @@
 mod characters;
 mod combat;
 mod creatures;
+mod knacks;
+mod pets;
 mod quests;
+mod tactics;
 mod trade;
 
 pub use characters::*;
 pub use combat::*;
 pub use creatures::*;
+pub use knacks::*;
+pub use pets::*;
 pub use quests::*;
+pub use tactics::*;
 pub use trade::*;

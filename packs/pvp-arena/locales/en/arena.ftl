@@ -26,6 +26,7 @@ queue-leave = You leave the arena's queue.
 queue-failed = The arena could not be made ready. Type `arena` to queue again.
 
 match-begins = A trumpet sounds. You are to fight { $name }!
+match-no-stealing = Not with the whole crowd watching.
 match-too-early = Wait for the bell!
 match-bell = The bell rings. Type `kill` to fight!
 match-absent =
