@@ -79,7 +79,7 @@ async function foreignWords(page, typed) {
     ...catalogue(it).values(),
   ]);
   // Variables, marks and the keys of variants are English.
-  const code = /\{[^{}"]*(\}|->)|\[[\w-]+\]|<[\w-]+[:>]/g;
+  const code = /\{[^{}"]*?(\}|->)|\[[\w-]+\]|<[\w-]+[:>]/g;
   const prose = DATA.match(/(?<=(name|long) = )"[^"]*"/g);
   const known = new Set(wordsOf([texts.join(" ").replace(code, " "), ...prose, typed].join(" ")));
   const shown = await page.evaluate(() => {

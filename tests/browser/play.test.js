@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, assertAccessible } from "./rig/browser.js";
+import { IS_FIREFOX, PHONE, assertAccessible } from "./rig/browser.js";
 import { waitFor } from "./rig/game.js";
 import { hamlet, setUp, wav } from "./rig/hamlet.js";
-import { button, focused, panel, see, type } from "./rig/player.js";
+import { button, focused, panel, press, see, tap, type } from "./rig/player.js";
 
 const rig = setUp();
+/** For what no browser does differently. */
+const ONE_BROWSER = { skip: IS_FIREFOX };
 
 test("the login dialogue hides a password, and nothing keeps one", async () => {
   const page = await rig.open();
@@ -37,9 +39,9 @@ test("exits, things and the map can be clicked, and the panels follow the game",
   assert.match(await panel(page, "Effects").textContent(), /bruised, harmful/);
 
   await panel(page, "Room").getByText("a wooden bucket").first().click();
-  await button(page, "Tip over a wooden bucket").click();
+  await press(button(page, "Tip over a wooden bucket"));
   await see(page, "I tip over the bucket");
-  await button(page, "Take a wooden bucket").click();
+  await press(button(page, "Take a wooden bucket"));
   await see(page, "You take the bucket.");
   await panel(page, "Quests").getByText("Done.").waitFor();
   await panel(page, "Inventory").getByText("a wooden bucket").first().click();
@@ -49,10 +51,10 @@ test("exits, things and the map can be clicked, and the panels follow the game",
 
   const explored = (count) => page.getByRole("img", { name: `${count} explored` }).waitFor();
   await explored(1);
-  await button(page, "north closed").click();
+  await press(button(page, "north closed"));
   await explored(2);
-  await button(page, "south").click();
-  await page.locator('.map [data-echo="east"]').click();
+  await press(button(page, "south"));
+  await press(page.locator('.map [data-echo="east"]'));
   await explored(3);
   assert.equal(await focused(page), "command");
   await page.reload();
@@ -60,24 +62,28 @@ test("exits, things and the map can be clicked, and the panels follow the game",
   await page.getByRole("img", { name: map }).waitFor();
 });
 
-test("a swap brings a pack's new view as a plain panel, to a player who stays connected", async () => {
-  const page = await rig.play("Cal");
-  await type(page, "count");
-  await see(page, "Counted 1.");
-  rig.game.write("packs/libhamlet.so", hamlet(2));
-  const weather = panel(page, "Weather");
-  await weather.waitFor();
-  assert.match(await weather.textContent(), /Sky<b>overcast<\/b>Wind speed12Warningsfogfrost/);
-  await waitFor("the picture", () => weather.locator("img").evaluate((it) => it.naturalWidth));
-  await assertAccessible(page);
-  await type(page, "count");
-  await see(page, "Counted 2.");
-  assert.equal(await focused(page), "command");
-  rig.game.write("packs/libhamlet.so", hamlet(1));
-  await weather.waitFor({ state: "detached" });
-});
+test(
+  "a swap brings a pack's new view as a plain panel, to a player who stays connected",
+  ONE_BROWSER,
+  async () => {
+    const page = await rig.play("Cal");
+    await type(page, "count");
+    await see(page, "Counted 1.");
+    rig.game.write("packs/libhamlet.so", hamlet(2));
+    const weather = panel(page, "Weather");
+    await weather.waitFor();
+    assert.match(await weather.textContent(), /Sky<b>overcast<\/b>Wind speed12Warningsfogfrost/);
+    await waitFor("the picture", () => weather.locator("img").evaluate((it) => it.naturalWidth));
+    await assertAccessible(page);
+    await type(page, "count");
+    await see(page, "Counted 2.");
+    assert.equal(await focused(page), "command");
+    rig.game.write("packs/libhamlet.so", hamlet(1));
+    await weather.waitFor({ state: "detached" });
+  },
+);
 
-test("another player's words stay text", async () => {
+test("another player's words stay text", ONE_BROWSER, async () => {
   const [dan, eve] = [await rig.play("Dan"), await rig.play("Eve")];
   const words = "<img src=x onerror=alert(1)><script>alert(2)</script> &amp;";
   await type(eve, `say ${words}`);
@@ -143,20 +149,20 @@ test("on a phone the panels are drawers, and the text stays in view", async () =
     ["Self", "Inventory"],
     ["Place", "Room"],
   ]) {
-    await button(page, drawer).tap();
+    await tap(button(page, drawer));
     await panel(page, inside).waitFor();
     await assertAccessible(page);
   }
-  await button(page, "west").tap();
+  await press(button(page, "west"));
   await panel(page, "Room").getByText("The Orchard").waitFor();
   const [log, box] = await Promise.all(
     ["#log", "#command"].map((it) => page.locator(it).boundingBox()),
   );
   assert.ok(log.height > 150 && box.y + box.height < PHONE.viewport.height);
-  await button(page, "east").tap();
-  await panel(page, "Room").getByText("a wooden bucket").first().tap();
-  await button(page, "Take a wooden bucket").tap();
+  await press(button(page, "east"));
+  await tap(panel(page, "Room").getByText("a wooden bucket").first());
+  await press(button(page, "Take a wooden bucket"));
   await panel(page, "Room").waitFor({ state: "hidden" });
-  await button(page, "Options").tap();
+  await tap(button(page, "Options"));
   await assertAccessible(page);
 });

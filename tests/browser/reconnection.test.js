@@ -35,20 +35,27 @@ test("a dropped link loses no line, repeats none, and needs no login", async (t)
   assert.equal((await said(ann, "while you were out")).length, 1);
 });
 
-test("a socket that dies without a word is noticed", async (t) => {
+test("a socket that dies without a word is noticed, and its lines are seen to wait", async (t) => {
   const link = await cable(t);
   const page = await rig.play("Cal", DESK, link.url);
   await page.clock.install();
   await page.reload();
   await panel(page, "Room").waitFor();
   link.isDeaf = true;
+  await page.clock.fastForward(5000);
+  await waitFor("the answer to a ping to be lost", () => link.lost.includes("pong"));
+  await page.clock.fastForward(2000);
+  assert.equal(await page.textContent("#status"), "Waiting for the game…");
   await type(page, "count");
   await waitFor("the answer to be lost", () => link.lost.includes("Counted 1."));
-  await page.clock.runFor(30_000);
+  assert.deepEqual(await page.locator("[data-note=waiting]").allTextContents(), ["count"]);
+  await page.clock.runFor(15_000);
   await page.getByText("Reconnecting…").waitFor();
   link.cut();
   link.mend();
   await see(page, "Counted 1.");
+  assert.equal(await page.locator("[data-note]").count(), 0);
+  assert.equal(await page.textContent("#status"), "Connected");
 });
 
 test("a reload and a crash of the world keep the session, its text and its views", async () => {
@@ -124,4 +131,18 @@ test("a restart keeps the socket, and a newer client is announced", async () => 
   assert.equal(sockets.length, 1);
   sockets[0].send(JSON.stringify([{ type: "outdated" }]));
   await see(page, "This page has a newer version.");
+});
+
+test("after a crash of the whole server, a notice comes before the banner", async (t) => {
+  const link = await cable(t);
+  const page = await rig.play("Ida", DESK, link.url);
+  link.cut();
+  await rig.game.stop("SIGKILL");
+  await type(page, "count");
+  await rig.game.start(rig.game.port);
+  link.mend();
+  await page.locator("#prompt", { hasText: "Name:" }).waitFor();
+  const told = (await page.locator("#log > *").allTextContents()).join("\n");
+  assert.match(told, /count\nThe game no longer has your session.*\n.*\nWelcome to The Hamlet/);
+  assert.equal(await page.locator(".echo").last().getAttribute("data-note"), "may not have run");
 });

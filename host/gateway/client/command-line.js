@@ -4,7 +4,7 @@ import { byId, element, isComposing } from "./dom.js";
 import { fold, translate } from "./language.js";
 import { MASK, isAboutPassword, maskArguments, withoutPassword } from "./passwords.js";
 import { plain, render } from "./spans.js";
-import { load, save } from "./storage.js";
+import { amend, load } from "./storage.js";
 
 /**
  * @import {Link, Waiting} from "./link.js"
@@ -27,6 +27,8 @@ export class CommandLine {
   #prompt = byId("prompt", HTMLElement);
   /** @type {string[]} */
   #history = load("localStorage", "history", []).filter((it) => withoutPassword(it) === it);
+  /** @type {string[]} Lines of the history that this tab has yet to store, the latest first. */
+  #unsaved = [];
   /** @type {Set<string>} Lines of the history that name no command, and so may be passwords. */
   #unrecognised = new Set();
   /** @type {WeakSet<Entry>} The answers that quote them. */
@@ -178,6 +180,7 @@ export class CommandLine {
     this.#expectsPassword ||= isAboutPassword(line, commands);
     if (secret || !line.trim()) return;
     this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
+    this.#unsaved = [line, ...this.#unsaved.filter((it) => it !== line)];
     const word = firstWord(line);
     if (!this.#vocabulary.words([], true).some((it) => fold(it).startsWith(word)))
       this.#unrecognised.add(line);
@@ -197,6 +200,8 @@ export class CommandLine {
       replaceEcho(shown);
       sent.secret = true;
       this.#history = this.#history.filter((it) => it !== line);
+      this.#unsaved = this.#unsaved.filter((it) => it !== line);
+      amend("history", this.#history, (kept) => kept.filter((it) => it !== line));
     }
     this.#unanswered = this.#unanswered.filter(({ sent }) => !sent.secret);
   }
@@ -225,8 +230,12 @@ export class CommandLine {
   /** A line is stored only once its answer has shown that it was no password. */
   #saveHistory() {
     const unsure = new Set(this.#unanswered.map(({ line }) => line));
-    const sure = this.#history.filter((line) => !unsure.has(line) && !this.#unrecognised.has(line));
-    save("localStorage", "history", sure);
+    const sure = this.#unsaved.filter((line) => !unsure.has(line) && !this.#unrecognised.has(line));
+    this.#unsaved = this.#unsaved.filter((line) => unsure.has(line));
+    amend("history", /** @type {string[]} */ ([]), (kept) => {
+      const safe = kept.filter((it) => withoutPassword(it, this.#vocabulary.commands()) === it);
+      return [...new Set([...sure, ...safe])].slice(0, MAX_HISTORY);
+    });
   }
 
   /**

@@ -57,6 +57,16 @@ export function isComposing(event) {
 }
 
 /**
+ * If it hides the focus, the command line takes that.
+ * @param {HTMLElement} area
+ * @param {boolean} hidden
+ */
+export function setHidden(area, hidden) {
+  if (hidden && area.contains(document.activeElement)) byId("command", HTMLElement).focus();
+  area.hidden = hidden;
+}
+
+/**
  * Words for a screen reader alone.
  * @param {string} words
  */

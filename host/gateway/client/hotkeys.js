@@ -2,7 +2,7 @@
 
 import { byId, element, isComposing, update } from "./dom.js";
 import { labelOf, translate } from "./language.js";
-import { load, save } from "./storage.js";
+import { amend, load } from "./storage.js";
 
 /** Every game understands these in English, so they are kept and sent so. */
 const WALKING = "southwest south southeast west look east northwest north northeast".split(" ");
@@ -48,7 +48,7 @@ function nameOf(event) {
  */
 export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
   /** @type {Map<string, string>} */
-  const bindings = new Map(load("localStorage", store, defaults));
+  let bindings = new Map(load("localStorage", store, defaults));
   const list = byId("hotkeys", HTMLElement);
   const [key, line] = ["bind-key", "bind-line"].map((id) => byId(id, HTMLInputElement));
   const form = byId("bind", HTMLFormElement);
@@ -75,9 +75,21 @@ export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
     update(list, rows);
   }
 
-  /** @param {string} words */
-  function changed(words) {
-    save("localStorage", store, [...bindings]);
+  /**
+   * @param {[string, string | undefined][]} changes A key with no line is freed.
+   * @param {string} words
+   */
+  function change(changes, words) {
+    /** @param {Iterable<[string, string]>} before */
+    const changed = (before) => {
+      const after = new Map(before);
+      for (const [name, text] of changes) {
+        if (text === undefined) after.delete(name);
+        else after.set(name, text);
+      }
+      return [...after];
+    };
+    bindings = new Map(amend(store, [...bindings], changed));
     show();
     report(words);
   }
@@ -96,18 +108,22 @@ export function setUpHotkeys(send, report, store = "hotkeys", defaults = []) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    bindings.set(pressed, line.value);
-    changed(translate("hotkey-bound", { key: key.value, line: line.value }));
+    change(
+      [[pressed, line.value]],
+      translate("hotkey-bound", { key: key.value, line: line.value }),
+    );
     form.reset();
   });
   list.addEventListener("click", ({ target }) => {
     const name = target instanceof Element && target.closest("button")?.value;
-    if (name && bindings.delete(name)) changed(translate("hotkey-freed", { key: shownKey(name) }));
+    if (name) change([[name, undefined]], translate("hotkey-freed", { key: shownKey(name) }));
   });
   document.getElementById("bind-walking")?.addEventListener("click", () => {
-    WALKING.forEach((text, index) => bindings.set(`Numpad${index + 1}`, text));
-    bindings.set("NumpadSubtract", "up").set("NumpadAdd", "down");
-    changed(translate("numpad-bound"));
+    const pad = new Map(WALKING.map((text, index) => [`Numpad${index + 1}`, text]));
+    change(
+      [...pad.set("NumpadSubtract", "up").set("NumpadAdd", "down")],
+      translate("numpad-bound"),
+    );
   });
   document.addEventListener(
     "keydown",

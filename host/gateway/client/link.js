@@ -2,20 +2,23 @@
 
 import { translate } from "./language.js";
 import { VERSION } from "./protocol.js";
+import { Pulse } from "./pulse.js";
 
 /**
  * @import {Input, Message} from "./protocol.js"
  * @typedef {{input: Input, secret: boolean, id?: number}} Waiting It gets its id when it is sent.
- * @typedef {{token?: string, seen: number, waiting: Waiting[]}} Session
+ * @typedef {{token?: string, seen: number, waiting: Waiting[], hasPlayed?: boolean}} Session
  * @typedef {"connecting" | "connected" | "reconnecting" | "closed"} State
  * @typedef {object} Listener
  * @property {boolean} [isTool] It sends staff commands, and does not play.
  * @property {(messages: Message[]) => void} hear
  * @property {(state: State) => void} state
  * @property {(words: string) => void} notice
+ * @property {(isLate: boolean) => void} [late] Whether an answer is overdue on a socket that is open.
+ * @property {(count: number, areLost: boolean) => void} [waiting] How many of the last lines the
+ *   game has not confirmed.
  */
 
-const PING_MS = 15_000;
 const RETRY_MS = [100, 500, 1000, 2000, 4000, 8000];
 /** Well inside the server's limit, past which it would end the session. */
 const MAX_INPUT_BYTES = 60_000;
@@ -31,7 +34,11 @@ export class Link {
   #answered = 0;
   #failures = 0;
   #retry = 0;
-  #isQuiet = false;
+  #pulse = new Pulse({
+    ping: () => this.#ping(),
+    late: (isLate) => this.#listener.late?.(isLate),
+    dead: () => this.#reconnect(),
+  });
 
   /**
    * @param {Session | undefined} session From before a reload.
@@ -40,10 +47,11 @@ export class Link {
   constructor(session, listener) {
     this.#session = session ?? { seen: 0, waiting: [] };
     this.#listener = listener;
-    setInterval(() => this.#checkPulse(), PING_MS);
-    const hurry = () => this.state === "reconnecting" && !this.#socket && this.open();
-    addEventListener("online", hurry);
-    document.addEventListener("visibilitychange", hurry);
+    const check = () =>
+      this.state === "reconnecting" && !this.#socket ? this.open() : this.#ping();
+    addEventListener("online", check);
+    addEventListener("offline", () => this.#ping());
+    document.addEventListener("visibilitychange", check);
   }
 
   /** @returns {Session} What may be kept in the browser. */
@@ -71,14 +79,14 @@ export class Link {
     if (this.state !== "reconnecting") this.#enter("connecting");
     const socket = new WebSocket(new URL("ws", import.meta.url).href.replace(/^http/, "ws"));
     this.#socket = socket;
-    this.#isQuiet = false;
+    this.#pulse.expect();
     socket.onopen = () => {
       const { token, seen } = this.#session;
       const tool = this.#listener.isTool;
       socket.send(JSON.stringify({ type: "hello", version: VERSION, token, seen, tool }));
     };
     socket.onmessage = (event) => {
-      this.#isQuiet = false;
+      this.#pulse.heard();
       /** @type {Message[]} */
       const messages = JSON.parse(event.data);
       this.#listener.hear(messages.filter((message) => this.#take(message)));
@@ -99,6 +107,7 @@ export class Link {
     }
     const waiting = { input, secret };
     this.#session.waiting.push(waiting);
+    this.#listener.waiting?.(this.#session.waiting.length, false);
     if (this.state === "connected") this.#transmit(waiting);
     return waiting;
   }
@@ -108,6 +117,7 @@ export class Link {
     // Afresh on each socket: a reload drops a password that was waiting, and ids have no gaps.
     waiting.id = ++this.#lastId;
     this.#socket?.send(JSON.stringify({ ...waiting.input, id: waiting.id }));
+    this.#pulse.expect();
   }
 
   /**
@@ -118,7 +128,14 @@ export class Link {
     const session = this.#session;
     switch (message.type) {
       case "welcome":
-        if (!message.resumed && session.token) this.#startOver(this.#unanswered);
+        if (!message.resumed && session.token) {
+          // A reload at the login prompt loses nothing worth a word.
+          const isMissed = session.hasPlayed || this.state === "reconnecting";
+          if (isMissed && !this.#listener.isTool) {
+            this.#listener.notice(translate("notice-session-gone"));
+          }
+          this.#startOver(this.#unanswered);
+        }
         this.#session.token = message.token;
         this.#lastId = message.received;
         this.#failures = 0;
@@ -128,6 +145,9 @@ export class Link {
         break;
       case "ack":
         this.#acknowledge(message.received);
+        break;
+      case "snapshot":
+        session.hasPlayed = true;
         break;
       case "prompt":
         this.#answered = message.answered;
@@ -155,6 +175,7 @@ export class Link {
    */
   #startOver(count) {
     if (count > 0) this.#listener.notice(translate("notice-lines-lost", { count }));
+    this.#listener.waiting?.(Math.max(0, Math.min(count, this.#session.waiting.length)), true);
     this.#session = { seen: 0, waiting: [] };
     this.#lastId = this.#answered = 0;
   }
@@ -162,14 +183,13 @@ export class Link {
   /** @param {number} received */
   #acknowledge(received) {
     this.#session.waiting = this.#session.waiting.filter(({ id }) => !id || id > received);
+    this.#listener.waiting?.(this.#session.waiting.length, false);
   }
 
-  /** A socket can die without a word, as when a phone changes networks. */
-  #checkPulse() {
-    if (!this.#socket) return;
-    if (this.#isQuiet) return this.#reconnect();
-    this.#isQuiet = true;
-    if (this.state === "connected") this.#socket.send(JSON.stringify({ type: "ping" }));
+  #ping() {
+    if (this.state !== "connected") return;
+    this.#socket?.send(JSON.stringify({ type: "ping" }));
+    this.#pulse.expect();
   }
 
   #reconnect() {
@@ -181,6 +201,7 @@ export class Link {
   }
 
   #hangUp() {
+    this.#pulse.stop();
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();

@@ -1,5 +1,8 @@
 // Joins the link to the parts of the page.
 
+import { setUpActions } from "./actions.js";
+import { setUpChoices, showChoices } from "./choices.js";
+import { setUpClicks } from "./clicks.js";
 import { RoomMap } from "./room-map.js";
 import { CommandLine } from "./command-line.js";
 import { completions } from "./completion.js";
@@ -9,6 +12,7 @@ import { translate } from "./language.js";
 import { Link } from "./link.js";
 import { report, setUpOptions } from "./options.js";
 import { closeDrawer, setUpDrawers, showViews } from "./panels/index.js";
+import { offeredBy } from "./panels/parts.js";
 import { mergePatch } from "./protocol.js";
 import { Scrollback } from "./scrollback.js";
 import { play, playMusic, setUpSound, stopMusic } from "./sound.js";
@@ -20,32 +24,39 @@ import { load, save } from "./storage.js";
  * @import {Entry} from "./scrollback.js"
  */
 
-/** @type {Record<State, string>} */
+/** @type {Record<State | "late", string>} */
 const STATES = {
   connecting: translate("status-connecting"),
   connected: translate("status-connected"),
+  late: translate("status-waiting"),
   reconnecting: translate("status-reconnecting"),
   closed: translate("status-closed"),
 };
 
 /** @type {{session?: Session, recent: Entry[]}} */
 const earlier = load("sessionStorage", "session", { recent: [] });
+/** @type {Catalogue} */
+let catalogue = { views: [], actions: [], commands: [], forms: [] };
+/** @type {Views} */
+let views = {};
+let isLate = false;
 const roomMap = new RoomMap();
 const scrollback = new Scrollback(earlier.recent);
 const link = new Link(earlier.session, {
   hear,
   state: showState,
   notice: (words) => scrollback.notice(words),
+  late: (isOverdue) => {
+    isLate = isOverdue;
+    showState();
+  },
+  waiting: (count, areLost) => scrollback.markWaiting(count, areLost),
 });
 const commandLine = new CommandLine(link, scrollback, {
   words: (before, isBegun) =>
     completions(before, isBegun, catalogue, views, scrollback.recentText()),
   commands: () => catalogue.commands,
 });
-/** @type {Catalogue} */
-let catalogue = { views: [], actions: [], commands: [], forms: [] };
-/** @type {Views} */
-let views = {};
 
 /** @param {Message[]} messages */
 function hear(messages) {
@@ -63,6 +74,7 @@ function hear(messages) {
         break;
       case "prompt":
         commandLine.setPrompt(message);
+        showChoices(message.choices);
         break;
       case "snapshot":
         ({ catalogue, views } = message);
@@ -90,6 +102,7 @@ function hear(messages) {
 function leaveGame() {
   commandLine.endSession();
   stopMusic();
+  showChoices(undefined);
   views = {};
   showViews(catalogue, views, roomMap);
 }
@@ -101,8 +114,8 @@ function keepSession() {
   roomMap.save();
 }
 
-/** @param {State} state */
-function showState(state) {
+function showState() {
+  const state = link.state === "connected" && isLate ? "late" : link.state;
   const status = byId("status", HTMLElement);
   if (status.dataset.state === state) return;
   status.dataset.state = state;
@@ -111,38 +124,19 @@ function showState(state) {
     state === "closed" ? translate("line-connect") : translate("line-send");
 }
 
-/** @param {Event} event */
-function actionAt({ target }) {
-  const found = target instanceof Element ? target.closest("[data-action]") : null;
-  return found instanceof HTMLElement || found instanceof SVGElement ? found.dataset : undefined;
-}
-
-/** @param {Event} event */
-function act(event) {
-  const { action: name, args: json = "{}", echo = "" } = actionAt(event) ?? {};
-  const action = catalogue.actions.find((it) => it.name === name);
-  if (!action) return;
-  const args = JSON.parse(json);
-  if (action.args.some((it) => it.required && !Object.hasOwn(args, it.name))) {
-    // The player finishes the line.
-    const line = (action.typed || action.command).replace(
-      /\{(.+?)\}/g,
-      (_, argument) => args[argument] ?? "\n",
-    );
-    commandLine.fill(line.split("\n")[0]);
-    return commandLine.focus();
-  }
-  const given = Object.entries(args).filter(([key]) => action.args.some((it) => it.name === key));
+setUpClicks((input, echo) => {
+  // It would be taken for a name or a password.
+  if (link.state === "closed" || commandLine.isHidden) return;
   scrollback.echo(echo);
-  if (action.name !== "go") closeDrawer();
-  link.send({ type: "action", name: action.name, args: Object.fromEntries(given) });
-}
-
-document.addEventListener("click", act);
+  if (input.type !== "action" || input.name !== "go") closeDrawer();
+  link.send(input, !commandLine.isPlaying);
+});
+setUpActions(() => offeredBy(catalogue, views), commandLine);
+setUpChoices(link);
 // A click on a button leaves the caret on the command line.
 document.addEventListener("mousedown", (event) => {
   const { target } = event;
-  const control = "[data-action], summary, .drawer, #send, #latest";
+  const control = "[data-action], #choices button, summary, .drawer, #send, #latest";
   if (target instanceof Element && target.closest(control)) event.preventDefault();
 });
 catchStrayKeys(byId("command", HTMLInputElement));

@@ -1,7 +1,7 @@
 // The dialog of what this browser remembers: theme, text size and volume.
 
 import { byId } from "./dom.js";
-import { load, save } from "./storage.js";
+import { amend, load } from "./storage.js";
 
 export const options = {
   theme: "system",
@@ -24,7 +24,7 @@ export function setUpOptions() {
     field.value = options[name];
     field.addEventListener("input", () => {
       options[name] = field.value;
-      save("localStorage", "options", options);
+      amend("options", {}, (kept) => ({ ...kept, [name]: field.value }));
       apply();
     });
   }

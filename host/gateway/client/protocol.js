@@ -5,6 +5,7 @@ export const VERSION = 1;
 /**
  * @typedef {{text: string, color?: string, bold?: boolean, underline?: boolean, alt?: string,
  *   spans?: Span[]}} Span
+ * @typedef {{label: string, line: string}} Choice
  * @typedef {{name: string, title: string, gmcp: string, fields: string[]}} ViewEntry
  * @typedef {{name: string, title: string, command: string, typed: string,
  *   args: {name: string, required: boolean}[]}} ActionEntry
@@ -17,7 +18,7 @@ export const VERSION = 1;
  * @typedef {{type: "welcome", game: string, token: string, resumed: boolean, received: number}
  *   | {type: "ack", received: number}
  *   | {type: "text", seq: number, spans: Span[]}
- *   | {type: "prompt", spans: Span[], hidden: boolean, answered: number}
+ *   | {type: "prompt", spans: Span[], hidden: boolean, answered: number, choices?: Choice[]}
  *   | {type: "snapshot", catalogue: Catalogue, views: Views}
  *   | {type: "delta", views: Views}
  *   | {type: "event", name: string, data: any}

@@ -1,7 +1,7 @@
 // The rooms that this browser has seen, and where they lie around the player.
 
 import { isObject } from "./protocol.js";
-import { load, save } from "./storage.js";
+import { amend, load, save } from "./storage.js";
 
 /**
  * @typedef {{name: string, environment: string, exits: Record<string, unknown>,
@@ -27,6 +27,8 @@ export const STEPS = new Map([
 export class RoomMap {
   /** @type {Map<string, Room>} The one seen longest ago first. */
   #rooms = new Map();
+  /** @type {Map<string, Room>} Those seen since the last save. Other tabs save theirs too. */
+  #unsaved = new Map();
   #key = "";
 
   /** @param {string} game */
@@ -37,21 +39,30 @@ export class RoomMap {
   }
 
   save() {
-    if (this.#key) save("localStorage", this.#key, [...this.#rooms]);
+    if (!this.#key) return;
+    const merged = amend(this.#key, [...this.#rooms], (kept) => {
+      const others = kept.filter(([num]) => !this.#unsaved.has(num));
+      return [...others, ...this.#unsaved].slice(-MAX_ROOMS);
+    });
+    this.#rooms = new Map(merged);
+    this.#unsaved.clear();
   }
 
   forget() {
     this.#rooms.clear();
-    this.save();
+    this.#unsaved.clear();
+    if (this.#key) save("localStorage", this.#key, []);
   }
 
   /** @param {Record<string, any>} view */
   visit({ num, name = "", environment = "", exits, doors }) {
     const [ways, shut] = [exits, doors].map((it) => (isObject(it) ? it : {}));
-    this.#rooms.delete(`${num}`);
-    this.#rooms.set(`${num}`, { name, environment, exits: ways, doors: shut });
-    const [oldest] = this.#rooms.keys();
-    if (this.#rooms.size > MAX_ROOMS) this.#rooms.delete(oldest);
+    for (const rooms of [this.#rooms, this.#unsaved]) {
+      rooms.delete(`${num}`);
+      rooms.set(`${num}`, { name, environment, exits: ways, doors: shut });
+      const [oldest] = rooms.keys();
+      if (rooms.size > MAX_ROOMS) rooms.delete(oldest);
+    }
   }
 
   /**

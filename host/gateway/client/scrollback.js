@@ -1,6 +1,7 @@
 // The game's text. It is a live region that is only ever added to, so each line is spoken once.
 
 import { byId, element } from "./dom.js";
+import { translate } from "./language.js";
 import { plain, render } from "./spans.js";
 
 /**
@@ -17,6 +18,8 @@ export class Scrollback {
   #latest = byId("latest", HTMLButtonElement);
   /** @type {Entry[]} */
   recent = [];
+  /** @type {HTMLElement[]} The echoes that are marked as waiting. */
+  #waiting = [];
   #isFollowing = true;
   #lastTop = 0;
   #awaitsFrame = false;
@@ -67,6 +70,22 @@ export class Scrollback {
     this.add({ kind: "echo", spans: [span] });
     const shown = this.#log.lastElementChild;
     return (other) => shown?.replaceChildren((span.text = other));
+  }
+
+  /**
+   * Marks the last echoes as lines that the game has not confirmed.
+   * @param {number} count
+   * @param {boolean} areLost It never will, so the marks stay.
+   */
+  markWaiting(count, areLost) {
+    for (const echo of this.#waiting.splice(0)) delete echo.dataset.note;
+    const note = areLost ? translate("echo-lost") : translate("echo-waiting");
+    for (let at = this.#log.lastElementChild; at && count > 0; at = at.previousElementSibling) {
+      if (!(at instanceof HTMLElement && at.matches(".echo"))) continue;
+      at.dataset.note = note;
+      if (!areLost) this.#waiting.push(at);
+      count--;
+    }
   }
 
   /** @param {string} text */

@@ -18,6 +18,19 @@ export function load(area, key, fallback) {
 }
 
 /**
+ * Changes what is kept now, which another tab may have changed since this one read it.
+ * @template T
+ * @param {string} key
+ * @param {T} fallback
+ * @param {(kept: T) => T} change
+ */
+export function amend(key, fallback, change) {
+  const changed = change(load("localStorage", key, fallback));
+  save("localStorage", key, changed);
+  return changed;
+}
+
+/**
  * @param {Area} area
  * @param {string} key
  * @param {unknown} value

@@ -3,7 +3,10 @@
 use mudhost_language::Catalogue;
 use mudhost_terminal::{Capabilities, ClientOutput, Prompt, spans};
 use mudhost_text::Text;
-use mudhost_wire::{ViewCache, client::ToClient};
+use mudhost_wire::{
+    ViewCache,
+    client::{Choice, ToClient},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{backlog::Backlog, socket::Socket, time::Uptime};
@@ -101,6 +104,9 @@ impl WebClient {
             .clone()
             .unwrap_or_else(|| self.usual_prompt.fill(&self.view_cache, catalogue));
         let Self { hidden, answered, .. } = *self;
-        ToClient::Prompt { spans: spans(&prompt, self.capabilities), hidden, answered }
+        let choices = self.prompt.as_ref().map(|question| {
+            question.choices().into_iter().map(|(label, line)| Choice { label, line }).collect()
+        });
+        ToClient::Prompt { spans: spans(&prompt, self.capabilities), hidden, answered, choices }
     }
 }

@@ -61,6 +61,9 @@ pub enum ToClient {
         spans: Vec<Span>,
         hidden: bool,
         answered: u64,
+        /// Only while a question is open.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        choices: Option<Vec<Choice>>,
     },
     Snapshot {
         catalogue: Catalogue,
@@ -81,6 +84,13 @@ pub enum ToClient {
         code: CloseCode,
         reason: String,
     },
+}
+
+/// An answer that a question offers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub line: String,
 }
 
 /// Why the server closes a socket.

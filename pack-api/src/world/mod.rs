@@ -106,7 +106,7 @@ impl World {
 
     /// Shows a prompt, and gives the player's next line to the question's callback in place of
     /// running it. A refusal there leaves the question open. A new question replaces an open one,
-    /// and `quit` and the host's `@` commands still work.
+    /// and `quit` and the host's `@` commands still work. [`Text::choice`] offers answers to click.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;

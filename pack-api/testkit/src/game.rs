@@ -28,7 +28,7 @@ pub(crate) struct Client {
     account: AccountId,
     session: Option<SessionId>,
     unread: Vec<String>,
-    prompt: Option<String>,
+    prompt: Option<mudhost_pack_api::Text>,
     pub wanted: Wanted,
     pub mirror: ViewCache,
     pub messages: Vec<serde_json::Value>,
@@ -221,7 +221,13 @@ impl Game {
     /// The prompt of a player's open question.
     #[track_caller]
     pub fn prompt(&mut self, player: Entity) -> Option<String> {
-        self.client(player).prompt.clone()
+        self.client(player).prompt.as_ref().map(|it| it.to_string())
+    }
+
+    /// The label and the line of each answer that a player's open question offers.
+    #[track_caller]
+    pub fn choices(&mut self, player: Entity) -> Vec<(String, String)> {
+        self.client(player).prompt.as_ref().map(|it| it.choices()).unwrap_or_default()
     }
 
     /// Runs a line as `mudhost ctl` does. The error is the reply to a line that failed.
@@ -469,9 +475,7 @@ impl Game {
                 Output::Text { session, text } => {
                     to(session).into_iter().for_each(|it| it.unread.push(text.to_string()))
                 }
-                Output::Prompt { session, prompt } => {
-                    _ = to(session).map(|it| it.prompt = prompt.map(|it| it.to_string()))
-                }
+                Output::Prompt { session, prompt } => _ = to(session).map(|it| it.prompt = prompt),
                 Output::Close { session } => _ = to(session).map(|client| client.session = None),
                 Output::ConsoleText { text, .. } => self.console.push(text.to_string()),
                 Output::Answer { input, ok } => _ = self.answers.insert(input, ok),

@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod choices;
 mod color;
 mod style;
 mod value;

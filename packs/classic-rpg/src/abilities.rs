@@ -148,6 +148,11 @@ fn aim(world: &mut World, user: Entity, ability: Entity, typed: &str) -> Outcome
         }
         (Aim::Foe, None) => {
             let prompt = msg!(world, "ability-on-whom", ability = name(world, ability));
+            let mut prompt = prompt.choice(msg!(world, "choice-none"), "");
+            let seen = Find::new(user, "all").within(Scope::Room).creatures();
+            for foe in world.call(seen).unwrap_or_default() {
+                prompt = prompt.choice(name(world, foe), foe);
+            }
             return world.ask(user, prompt, AtWhom { ability });
         }
     };
@@ -167,7 +172,7 @@ fn target_named(world: &mut World, answer: Answer<AtWhom>) -> Outcome {
         true => aim(world, player, ability, &line),
         false => {
             world.tell(player, msg!(world, "ability-not-used", ability = name(world, ability)));
-            world.perform(player, &line)
+            if line.is_empty() { Ok(()) } else { world.perform(player, &line) }
         }
     });
     // A refusal of the answer itself would ask again.

@@ -4,7 +4,12 @@ use mudhost_classic_rpg_types::Level;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Health;
 
-use crate::{characters::levels::cost, combat::opponent, rules::rules, telling::about};
+use crate::{
+    characters::{creation::Unfinished, levels::cost},
+    combat::opponent,
+    rules::rules,
+    telling::about,
+};
 
 #[derive(View, Serialize, Deserialize)]
 struct RpgVitals {
@@ -31,7 +36,8 @@ pub fn register(pack: &mut Pack) {
 }
 
 fn vitals(world: &mut World, player: Entity) -> Outcome<Option<RpgVitals>> {
-    let Some(Level { level, experience }) = world.get(player) else { return Ok(None) };
+    let level = world.get(player).filter(|_| !world.has::<Unfinished>(player));
+    let Some(Level { level, experience }) = level else { return Ok(None) };
     let maxxp = cost(&rules(world)?, level);
     let health = opponent(world, player).and_then(|foe| world.get::<Health>(foe));
     let foe = health.map(|it| (it.current / it.max * 100.0).ceil().clamp(0.0, 100.0) as u32);

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod appraising;
+mod buttons;
 mod characters;
 mod combat;
 mod creatures;
@@ -31,6 +32,7 @@ fn register(pack: &mut Pack) {
     characters::register(pack);
     creatures::register(pack);
     gauges::register(pack);
+    buttons::register(pack);
 }
 
 /// For a node that is only a condition.

@@ -11,6 +11,7 @@ use mudhost_stdlib_types::Zone;
 
 use crate::{
     all,
+    characters::creation::Unfinished,
     combat::is_player,
     holds,
     telling::{GOOD_NEWS, name},
@@ -59,7 +60,10 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, QuestStage { player, quest }| Ok(stage_name(world, player, quest)));
     pack.function(|world, AtStage { player, quest, stage }| at_stage(world, player, quest, &stage));
     pack.function(proclaim);
-    pack.view(|world, player| Ok(Some(QuestsView { quests: entries(world, player) })));
+    pack.view(|world, player| {
+        Ok((!world.has::<Unfinished>(player))
+            .then(|| QuestsView { quests: entries(world, player) }))
+    });
     pack.command("quests", list);
 }
 

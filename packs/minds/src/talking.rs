@@ -109,6 +109,7 @@ fn put(world: &mut World, query: Query) -> Outcome<bool> {
         world.tell(player, notice.in_style(Color::Cyan));
         let (yes, no) = (world.words("host:input-yes"), world.words("host:input-no"));
         let prompt = msg!(world, "consent-question", yes = yes.first(), no = no.first());
+        let prompt = prompt.with_choices([yes.first(), no.first()]);
         world.ask(player, prompt, MaySendWords { query })?;
     }
     Ok(true)

@@ -1,30 +1,28 @@
 //! What clients are shown besides text, and what they can click.
 
+mod buttons;
+mod things;
+
 use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Description, Exit, Health, Item, ItemUsed, Mana, Npc, OfferingActions, Openable,
-    Position, Purse, Room, TalkedTo, Weapon, Wearable, Zone,
+    Description, Exit, Health, Mana, Position, Purse, Room, ShowingViews, Zone,
 };
 
+use self::things::{Thing, things, verbs_of};
 use crate::{
     bodies::{effects, score::shown},
     items::{equipment::worn_by, in_hand},
-    language::{heaps, name},
+    language::name,
     places::{
         directions::{Compass, exit_label},
         exits::known_exits,
-        is_shut,
         numbers::number_of,
         shown::title,
         sight,
     },
-    triggers::verbs,
 };
-
-/// Kinds of thing in one list.
-const MOST_LISTED: usize = 100;
 
 #[derive(View, Serialize, Deserialize)]
 struct Vitals {
@@ -60,15 +58,6 @@ struct EffectsView {
 }
 
 #[derive(Data, Serialize, Deserialize)]
-struct Thing {
-    name: String,
-    count: u32,
-    r#ref: Entity,
-    actions: Vec<String>,
-    verbs: Option<Vec<String>>,
-}
-
-#[derive(Data, Serialize, Deserialize)]
 struct WornThing {
     slot: String,
     name: String,
@@ -84,23 +73,28 @@ struct ShownEffect {
 }
 
 pub fn register(pack: &mut Pack) {
-    pack.event::<OfferingActions>();
-    pack.view(vitals).gmcp("Char.Vitals");
-    pack.view(room).gmcp("Room.Info");
-    pack.view(inventory);
-    pack.view(|world, player| {
+    pack.event::<ShowingViews>();
+    pack.view(once_in_game(vitals)).gmcp("Char.Vitals");
+    pack.view(once_in_game(room)).gmcp("Room.Info");
+    pack.view(once_in_game(inventory));
+    pack.view(once_in_game(|world, player| {
         let shown = effects::on(world, player)
             .into_iter()
             .map(|(it, _)| ShownEffect { name: it.name, harmful: it.harmful });
         Ok(Some(EffectsView { effects: shown.collect() }))
-    });
+    }));
     pack.action("go", "go {exit}");
-    pack.action("get", "get {ref}");
-    pack.action("empty", "get all from {ref}");
-    pack.action("talk", "talk {ref}");
-    pack.action("verb", "use {ref} to {verb}");
-    for verb in ["examine", "drop", "wear", "wield", "remove", "use", "open", "close"] {
-        pack.action(verb, &format!("{verb} {{ref}}"));
+    things::register(pack);
+    buttons::register(pack);
+}
+
+/// A view that is hidden while a pack keeps the character out of the game.
+pub fn once_in_game<V>(
+    view: fn(&mut World, Entity) -> Outcome<Option<V>>,
+) -> impl Fn(&mut World, Entity) -> Outcome<Option<V>> {
+    move |world, viewer| match world.emit(ShowingViews { viewer })? {
+        Some(_) => view(world, viewer),
+        None => Ok(None),
     }
 }
 
@@ -164,45 +158,4 @@ fn inventory(world: &mut World, player: Entity) -> Outcome<Option<InventoryView>
     });
     let (worn, coins) = (worn.collect(), world.get::<Purse>(player).map(|purse| purse.coins));
     Ok(Some(InventoryView { items: things(world, player, &in_hand(world, player))?, worn, coins }))
-}
-
-fn things(world: &mut World, viewer: Entity, all: &[Entity]) -> Outcome<Vec<Thing>> {
-    let listed = heaps(world, all).into_iter().take(MOST_LISTED).map(|heap| {
-        let actions = actions(world, viewer, heap.first)?;
-        Ok(Thing {
-            name: heap.description.name,
-            count: heap.count as u32,
-            r#ref: heap.first,
-            actions,
-            verbs: verbs_of(world, heap.first),
-        })
-    });
-    listed.collect()
-}
-
-fn verbs_of(world: &World, thing: Entity) -> Option<Vec<String>> {
-    Some(verbs::listed(world, thing)).filter(|verbs| !verbs.is_empty())
-}
-
-fn actions(world: &mut World, viewer: Entity, thing: Entity) -> Outcome<Vec<String>> {
-    let (is_held, is_shut) =
-        (world.target::<Position>(thing) == Some(viewer), is_shut(world, thing));
-    let is_weapon = world.has::<Weapon>(thing);
-    let offers = [
-        ("examine", true),
-        ("get", !is_held && world.has::<Item>(thing)),
-        ("talk", world.has::<Npc>(thing) || world.handles::<TalkedTo>(thing)),
-        ("use", world.handles::<ItemUsed>(thing)),
-        ("wield", is_held && is_weapon),
-        ("wear", is_held && !is_weapon && world.has::<Wearable>(thing)),
-        ("open", is_shut),
-        ("close", !is_shut && world.has::<Openable>(thing)),
-        ("empty", !is_shut && world.has::<Container>(thing)),
-        ("drop", is_held),
-    ];
-    let actions = offers.into_iter().filter(|it| it.1).map(|it| it.0.into()).collect();
-    Ok(world
-        .emit(OfferingActions { viewer, thing, actions })?
-        .map(|it| it.actions)
-        .unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-// Real Chromium, and the checks that every page must pass.
+// A real browser, and the checks that every page must pass.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,19 +6,30 @@ import { execFileSync } from "node:child_process";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+import { launchFirefox } from "./firefox.js";
 import { PATIENCE_MS } from "./game.js";
 
+export const IS_FIREFOX = process.env.MUDHOST_TEST_BROWSER === "firefox";
 export const DESK = { viewport: { width: 1280, height: 760 } };
-export const PHONE = { viewport: { width: 375, height: 700 }, isMobile: true, hasTouch: true };
+/** Firefox cannot be told to act as a phone, so there it is only as narrow as one. */
+export const PHONE = {
+  viewport: { width: 375, height: 700 },
+  isMobile: !IS_FIREFOX,
+  hasTouch: !IS_FIREFOX,
+};
 
 /** The headless shell has no windows of its own to draw, so it needs far less CPU time. */
 const PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 
-/** Starts the system's Chromium, or the one that `CHROMIUM` names. */
+function find(programs) {
+  const script = programs.map((name) => `command -v ${name}`).join(" || ");
+  return `${execFileSync("sh", ["-c", script])}`.trim();
+}
+
+/** Starts the system's Chromium or Firefox, or the one that `CHROMIUM` or `FIREFOX` names. */
 export function launch() {
-  const find = PROGRAMS.map((name) => `command -v ${name}`).join(" || ");
-  const executablePath = process.env.CHROMIUM ?? `${execFileSync("sh", ["-c", find])}`.trim();
-  return chromium.launch({ executablePath });
+  if (IS_FIREFOX) return launchFirefox(process.env.FIREFOX ?? find(["firefox-esr", "firefox"]));
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? find(PROGRAMS) });
 }
 
 /**
@@ -44,10 +55,10 @@ export async function open(browser, url, screen = DESK) {
   return page;
 }
 
-/** Runs axe-core's rules, in both themes. */
+/** Runs axe-core's rules, in both themes. They find the same in any browser, so Firefox is spared. */
 export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["dark", "light"]) {
+  if (!IS_FIREFOX) await page.evaluate(axe.source);
+  for (const colorScheme of IS_FIREFOX ? [] : ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     // Its preloading would fetch the style sheets as scripts do.
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false }));

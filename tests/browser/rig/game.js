@@ -134,8 +134,8 @@ export class Game {
     return status === 0 ? JSON.parse(stdout) : undefined;
   }
 
-  async stop() {
-    if (this.#gateway?.kill()) await once(this.#gateway, "exit");
+  async stop(signal = "SIGTERM") {
+    if (this.#gateway?.kill(signal)) await once(this.#gateway, "exit");
     this.#gateway = undefined;
   }
 

@@ -1,5 +1,26 @@
 // Playing in the web client.
 
+import { waitFor } from "./game.js";
+
+/** A touch where the page has a touch screen, and otherwise a click. */
+export async function tap(locator) {
+  const hasTouch = await locator.page().evaluate(() => navigator.maxTouchPoints > 0);
+  await (hasTouch ? locator.tap() : locator.click());
+}
+
+/**
+ * Presses a button until its echo appears, or whatever else is to. A test is quick enough for two
+ * presses in one place to count as a double click.
+ */
+export async function press(locator, effect = "#log .echo") {
+  const effects = locator.page().locator(effect);
+  const before = await effects.count();
+  await waitFor("a press to count", async () => {
+    await tap(locator);
+    return (await effects.count()) > before;
+  });
+}
+
 export async function type(page, line) {
   await page.locator("#command").fill(line);
   await page.keyboard.press("Enter");

@@ -1,9 +1,9 @@
 // Puts each view in its place on the page.
 
-import { byId, update } from "../dom.js";
+import { byId, setHidden, update } from "../dom.js";
 import { translate } from "../language.js";
 import { drawMap } from "./map.js";
-import { panel } from "./parts.js";
+import { areButtons, buttons, offeredBy, panel } from "./parts.js";
 import { fields } from "./plain.js";
 import { STOCK, bar, exits, gauges } from "./stock.js";
 
@@ -26,8 +26,9 @@ const UNSHOWN = new Map([
  * @param {RoomMap} roomMap
  */
 export function showViews(catalogue, views, roomMap) {
-  /** @type {Record<"vitals" | "exits" | "place" | "character", Child[]>} */
-  const areas = { vitals: [], exits: [], place: [], character: [] };
+  /** @type {Record<"vitals" | "exits" | "buttons" | "place" | "character", Child[]>} */
+  const areas = { vitals: [], exits: [], buttons: [], place: [], character: [] };
+  const offered = offeredBy(catalogue, views);
   for (const { name, title, gmcp, fields: names } of catalogue.views) {
     if (!Object.hasOwn(views, name)) continue;
     const [view, stock] = [views[name], STOCK.get(name)];
@@ -45,14 +46,20 @@ export function showViews(catalogue, views, roomMap) {
         areas.place.push(panel("the map", translate("map"), drawMap(roomMap, view)));
       }
     }
+    if (areButtons(view.buttons)) {
+      // A later pack's are more particular to the moment, as fleeing is.
+      areas.buttons.unshift(...buttons(view.buttons, offered));
+      shown = [...shown, "buttons"];
+    }
+    if (view.nearby === true) shown = [...shown, "nearby"];
     const others = fields(
       view,
       names.filter((it) => !shown.includes(it)),
-      catalogue,
+      offered,
     );
     if (stock || others) {
-      const drawn = panel(name, title, ...(stock?.draw(view, catalogue) ?? []), others);
-      areas[name === "room" ? "place" : "character"].push(drawn);
+      const drawn = panel(name, title, ...(stock?.draw(view, offered) ?? []), others);
+      areas[name === "room" || view.nearby === true ? "place" : "character"].push(drawn);
     }
   }
   for (const [id, children] of Object.entries(areas)) {
@@ -63,15 +70,6 @@ export function showViews(catalogue, views, roomMap) {
     if (drawer instanceof HTMLElement) setHidden(drawer, children.length === 0);
   }
   byId("panels", HTMLElement).hidden = areas.place.length + areas.character.length === 0;
-}
-
-/**
- * @param {HTMLElement} area
- * @param {boolean} hidden
- */
-function setHidden(area, hidden) {
-  if (hidden && area.contains(document.activeElement)) byId("command", HTMLElement).focus();
-  area.hidden = hidden;
 }
 
 /** On a narrow screen, one side at a time opens above the text. */

@@ -6,8 +6,13 @@ import { assetUrl, isObject } from "../protocol.js";
 
 /**
  * @import {Attributes, Child} from "../dom.js"
- * @import {Catalogue} from "../protocol.js"
+ * @import {ActionEntry, Catalogue, Views} from "../protocol.js"
+ * @typedef {{action: string, title?: string, args?: Record<string, unknown>}} Button
+ * @typedef {{actions: ActionEntry[], targets: Record<string, any>[]}} Offered
  */
+
+/** The argument that takes the `ref` of a second thing. */
+export const TARGET = "target_ref";
 
 /**
  * @param {string} key
@@ -66,41 +71,90 @@ export function picture(asset, alt) {
 }
 
 /**
+ * @param {Catalogue} catalogue
+ * @param {Views} views
+ * @returns {Offered}
+ */
+export function offeredBy({ actions }, views) {
+  const listed = Object.values(views).flatMap((view) => Object.values(view).flatMap(objects));
+  return { actions, targets: listed.filter((it) => Array.isArray(it.target_of)) };
+}
+
+/**
+ * The things in any view that can be the second in an action on a thing.
+ * @param {string} action
+ * @param {unknown} ref
+ * @param {Offered} offered
+ */
+export function targetsOf(action, ref, { targets }) {
+  return targets.filter((it) => it.ref !== ref && it.target_of.includes(action));
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Button[]}
+ */
+export function areButtons(value) {
+  return Array.isArray(value) && value.every((it) => typeof it?.action === "string");
+}
+
+/**
+ * Leaves out any whose action is unknown, or has no target.
+ * @param {Button[]} list
+ * @param {Offered} offered
+ * @param {{name: string, ref: unknown}} [thing] Whose they are.
+ */
+export function buttons(list, offered, thing) {
+  return list.flatMap(({ action: name, title: own, args: given }) => {
+    const action = offered.actions.find((it) => it.name === name);
+    /** @type {Record<string, unknown>} */
+    const args = { ref: thing?.ref, ...given };
+    const needsTarget = action?.args.some((it) => it.name === TARGET && it.required);
+    if (
+      !action ||
+      (needsTarget && !args[TARGET] && targetsOf(name, args.ref, offered).length === 0)
+    )
+      return [];
+    const title = `${own ?? action.title}`;
+    const echo = thing ? translate("thing-echo", { action: title, thing: thing.name }) : title;
+    const attributes = {
+      type: "button",
+      "data-key": `${name} ${JSON.stringify(given ?? {})}`,
+      "data-thing": thing?.name,
+      "aria-label": thing && translate("thing-button", { action: title, thing: thing.name }),
+      ...calling(name, args, echo),
+    };
+    return element("button", attributes, title);
+  });
+}
+
+/**
  * Each opens to show what can be done with it.
  * @param {Record<string, any>[]} list
- * @param {Catalogue} catalogue
+ * @param {Offered} offered
  */
-export function things(list, catalogue) {
-  const rows = list.map(({ name, count, slot, ref, actions, verbs }) => {
-    const aside = slot ?? (count > 1 ? `×${count}` : undefined);
+export function things(list, offered) {
+  const rows = list.map(({ name, count, slot, note, ref, actions, verbs, buttons: more }) => {
+    const aside = [slot, count > 1 && `×${count}`, note].filter(Boolean).join(" · ");
     const label = [element("span", {}, `${name}`), aside && element("small", {}, ` ${aside}`)];
-    /** @type {(action: string, title: string, verb?: string) => HTMLElement} */
-    const button = (action, title, verb) => {
-      const call = calling(
-        action,
-        { ref, verb },
-        translate("thing-echo", { action: title, thing: name }),
-      );
-      const attributes = { type: "button", "data-key": verb ? `verb ${verb}` : action, ...call };
-      const spoken = translate("thing-button", { action: title, thing: name });
-      return element("button", { ...attributes, "aria-label": spoken }, title);
-    };
-    const buttons = [
-      ...(Array.isArray(actions) ? actions : [])
-        .flatMap((wanted) => catalogue.actions.filter((action) => action.name === wanted))
-        .map((action) => button(action.name, action.title)),
-      ...(Array.isArray(verbs) ? verbs.map(String) : []).map((verb) =>
-        button("verb", capitalized(verb), verb),
-      ),
+    const all = [
+      ...[...new Set(Array.isArray(actions) ? actions : [])].map((action) => ({ action })),
+      ...(Array.isArray(verbs) ? verbs.map(String) : []).map((verb) => ({
+        action: "verb",
+        title: capitalized(verb),
+        args: { verb },
+      })),
+      ...(areButtons(more) ? more : []),
     ];
+    const drawn = buttons(all, offered, { name, ref });
     const row =
-      buttons.length === 0
+      drawn.length === 0
         ? element("div", { class: "thing" }, ...label)
         : element(
             "details",
             { name: "thing" },
             element("summary", { class: "thing" }, ...label),
-            element("div", { class: "row" }, ...buttons),
+            element("div", { class: "row" }, ...drawn),
           );
     return element("li", { "data-key": `${ref}` }, row);
   });

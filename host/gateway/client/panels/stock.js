@@ -8,7 +8,7 @@ import { calling, hint, objects, picture, things, titleOf } from "./parts.js";
 
 /**
  * @import {Child} from "../dom.js"
- * @import {Catalogue} from "../protocol.js"
+ * @import {Offered} from "./parts.js"
  * @typedef {Record<string, any>} View
  */
 
@@ -90,7 +90,7 @@ export function exits(room) {
 
 /**
  * Each with the fields that it shows. Any others are shown plainly below them.
- * @type {Map<string, {shows: string[], draw: (view: View, catalogue: Catalogue) => Child[]}>}
+ * @type {Map<string, {shows: string[], draw: (view: View, offered: Offered) => Child[]}>}
  */
 export const STOCK = new Map([
   [
@@ -107,27 +107,27 @@ export const STOCK = new Map([
 
 /**
  * @param {View} room
- * @param {Catalogue} catalogue
+ * @param {Offered} offered
  */
-function drawRoom(room, catalogue) {
+function drawRoom(room, offered) {
   return [
     element("h3", { class: "place-name" }, `${room.name ?? ""}` || translate("room-unnamed")),
     hint([room.area, environmentLabel(room)].filter(Boolean).join(" · ")),
     picture(room.image, ""),
-    things(objects(room.things), catalogue),
+    things(objects(room.things), offered),
   ];
 }
 
 /**
  * @param {View} inventory
- * @param {Catalogue} catalogue
+ * @param {Offered} offered
  */
-function drawInventory({ items, worn, coins }, catalogue) {
-  const wearing = things(objects(worn), catalogue);
+function drawInventory({ items, worn, coins }, offered) {
+  const wearing = things(objects(worn), offered);
   const purse = translate("inventory-coins", { count: coins ?? 0 });
   return [
     coins !== undefined && element("p", { class: "coins", "data-key": "coins" }, purse),
-    element("div", {}, things(objects(items), catalogue) || hint(translate("inventory-empty"))),
+    element("div", {}, things(objects(items), offered) || hint(translate("inventory-empty"))),
     wearing && element("h3", {}, translate("inventory-worn")),
     wearing,
   ];

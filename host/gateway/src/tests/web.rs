@@ -72,7 +72,12 @@ fn text(seq: u64, words: &str) -> Value {
 
 fn prompt(words: &str, hidden: bool, answered: u64) -> Value {
     let spans = json!([{ "text": words }]);
-    json!({ "type": "prompt", "spans": spans, "hidden": hidden, "answered": answered })
+    let mut prompt =
+        json!({ "type": "prompt", "spans": spans, "hidden": hidden, "answered": answered });
+    if words != "> " {
+        prompt["choices"] = json!([]);
+    }
+    prompt
 }
 
 async fn get(game: &Game, path: &str, headers: &str) -> String {

@@ -85,7 +85,7 @@ export type World = {
 	--- Sends a signal to a player's client.
 	signal: $each Signal (self: World, player: Key, signal: $name, fields: $fields) -> (),
 	--- Opens a `pack.question`.
-	ask: $each Question (self: World, player: Key, prompt: string, question: $name, fields: $fields) -> (),
+	ask: $each Question (self: World, player: Key, prompt: string, question: $name, fields: $fields, choices: { string }?) -> (),
 	--- Runs a line as if the entity had typed it.
 	perform: (self: World, actor: Key, line: string) -> (),
 	--- Calls any pack's function or node.
@@ -255,8 +255,8 @@ export type Game = {
 declare pack: Pack
 --- Goes on after that much game time, even through a swap or a restart.
 declare wait: (seconds: number) -> ()
---- Goes on with the player's next line.
-declare ask: (player: Key, prompt: string) -> string
+--- Goes on with the player's next line. A client with buttons offers the `choices`.
+declare ask: (player: Key, prompt: string, choices: { string }?) -> string
 --- Ends the callback, and starts it again later with the newest source.
 declare again: (seconds: number) -> never
 --- Cancels the event that is being handled.

@@ -59,6 +59,18 @@ impl<'p> Arguments<'p> {
         })
     }
 
+    /// A prompt, with the answers that the next argument offers, if there is one.
+    pub fn with_choices(&mut self, prompt: Text) -> Read<Text> {
+        self.take("a list of strings", |given| match given {
+            Plain::Nil => Some(prompt),
+            Plain::List(lines) => {
+                let lines: Option<Vec<_>> = lines.iter().map(Plain::as_str).collect();
+                Some(prompt.with_choices(lines?))
+            }
+            _ => None,
+        })
+    }
+
     /// Given in seconds.
     pub fn micros(&mut self) -> Read<u64> {
         self.take("a number of seconds, from 0 up", |given| match given {

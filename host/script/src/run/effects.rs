@@ -148,6 +148,7 @@ impl Run<'_, '_> {
                 let (player, prompt) = (self.entity(given)?.to_bits(), given.text()?);
                 let (index, ty) = self.ty(given, Sort::Question)?;
                 let row = self.lookup().row(&ty.record, given.next(), None)?;
+                let prompt = given.with_choices(prompt)?;
                 let ask = |host: &mut dyn Host, out: &mut _| {
                     host.ask(0, player, prompt.as_encoded().into(), row[..].into(), out)
                 };

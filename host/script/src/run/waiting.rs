@@ -50,7 +50,10 @@ impl Run<'_, '_> {
         let until = match given.request {
             "wait" => Until::Time(given.micros()?),
             "again" => Until::Again(given.micros()?),
-            _ => Until::Answer(self.entity(given)?, given.text()?),
+            _ => {
+                let (player, prompt) = (self.entity(given)?, given.text()?);
+                Until::Answer(player, given.with_choices(prompt)?)
+            }
         };
         given.end()?;
         // Whoever tries a script answers for themselves, even from a tool or from out of play.

@@ -113,7 +113,10 @@ impl Login {
                 Ok(Progress::Requested(Self::CheckBansBeforeAsking { name }, request))
             }
             (Self::CheckBansBeforeAsking { name }, AccountReply::NotBanned) => {
-                context.queues.ask(text!(context.catalogue, "login-ask-create"), false);
+                let catalogue = context.catalogue;
+                let (yes, no) = (words!(catalogue, "input-yes"), words!(catalogue, "input-no"));
+                let prompt = text!(catalogue, "login-ask-create");
+                context.queues.ask(prompt.with_choices([yes.first(), no.first()]), false);
                 Ok(Progress::Asked(Self::AskWhetherToCreate { name }))
             }
             (Self::CheckBansBeforeCreating { name, password, guided }, AccountReply::NotBanned) => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mudhost_classic_rpg_types::{CharacterCreated, Choice, ChoiceMade, CreationStep, Level};
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, Stats, WELCOME};
+use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, ShowingViews, Stats, WELCOME};
 
 use super::levels;
 use crate::{all, combat::opponent, telling::listed};
@@ -42,6 +42,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(hold_back).priority(Priority::Highest).before(WELCOME);
     pack.on(begin).priority(Priority::High);
     pack.on(hide_the_room).priority(Priority::Highest).reads_only();
+    pack.on(hide_the_views).reads_only();
     pack.on(resume_after_restore);
     pack.on_load(catch_up);
     pack.command("remake", remake).exact();
@@ -58,6 +59,13 @@ fn hold_back(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
 fn hide_the_room(world: &mut World, look: &mut Event<RoomLook>) -> Outcome {
     if world.has::<Unfinished>(look.viewer) {
         look.cancel();
+    }
+    Ok(())
+}
+
+fn hide_the_views(world: &mut World, showing: &mut Event<ShowingViews>) -> Outcome {
+    if world.has::<Unfinished>(showing.viewer) {
+        showing.cancel();
     }
     Ok(())
 }
@@ -125,11 +133,10 @@ fn ask_next(world: &mut World, player: Entity) -> Outcome {
         text = text.plain(format!("\n  {number}. ")).styled(Color::Cyan, &choice.name).plain(about);
     }
     world.tell(player, text);
-    world.ask(
-        player,
-        msg!(world, "creation-prompt", usual = choices[0].1.name),
-        WhichChoice { step },
-    )
+    let prompt = msg!(world, "creation-prompt", usual = choices[0].1.name);
+    // By name, since an edit may change the numbers while the question is open.
+    let prompt = prompt.with_choices(choices.iter().map(|(_, it)| &it.name));
+    world.ask(player, prompt, WhichChoice { step })
 }
 
 fn answered(world: &mut World, answer: Answer<WhichChoice>) -> Outcome {
@@ -140,11 +147,14 @@ fn answered(world: &mut World, answer: Answer<WhichChoice>) -> Outcome {
         let by_name = || choices.iter().find(|(_, it)| fold(&it.name) == typed);
         let by_prefix = || choices.iter().find(|(_, it)| fold(&it.name).starts_with(&typed));
         let names = listed(world, choices.iter().map(|(_, it)| &it.name));
-        let (choice, _) = (by_number.or_else(by_name).or_else(by_prefix)).or_refuse(msg!(
-            world,
-            "creation-no-such-choice",
-            names
-        ))?;
+        let chosen = by_number.or_else(by_name).or_else(by_prefix);
+        let word = answer.line.split_whitespace().next().unwrap_or_default();
+        // The login has just said to type it.
+        if chosen.is_none() && world.command_for(word).is_some_and(|it| it == "host:help") {
+            world.perform(player, &answer.line)?;
+            return ask_next(world, player);
+        }
+        let (choice, _) = chosen.or_refuse(msg!(world, "creation-no-such-choice", names))?;
         let mut unfinished = world.get::<Unfinished>(player).unwrap_or_default();
         unfinished.choices.insert(step, *choice);
         world.insert(player, unfinished)?;

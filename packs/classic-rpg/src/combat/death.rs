@@ -213,6 +213,18 @@ fn guard_own_corpse(world: &mut World, taking: &mut Event<ItemPickedUp>) -> Outc
     }
 }
 
+/// Whether `loot` would find anything.
+pub fn has_loot(world: &mut World, looter: Entity) -> Outcome<bool> {
+    let may_take = |it: Corpse| it.owner.is_none_or(|owner| owner == looter);
+    let mut corpses = present(world, looter);
+    corpses.retain(|&it| {
+        world.get(it).is_some_and(may_take) && !world.sources::<Position>(it).is_empty()
+    });
+    let Some(corpse) = corpses.first() else { return Ok(false) };
+    let seen = Find::new(looter, &corpse.to_string()).within(Scope::Room);
+    crate::tried(world, |world| world.call(seen).map(drop))
+}
+
 fn loot(world: &mut World, call: &Call) -> Outcome {
     let means_all =
         is_all(world, &call.args) || words!(world, "input-corpses").contains(&call.args);

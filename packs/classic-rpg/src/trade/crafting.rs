@@ -68,7 +68,20 @@ fn craft(world: &mut World, call: &Call) -> Outcome {
     first_refusal.map_or(Ok(()), Err)
 }
 
-fn follow(world: &mut World, player: Entity, recipe: &Recipe) -> Outcome {
+/// What somebody has all the parts for, here.
+pub fn possible(world: &mut World, player: Entity) -> Outcome<Vec<Entity>> {
+    let mut products = vec![];
+    for recipe in recipes(world, player) {
+        match parts_for(world, player, &recipe) {
+            Ok(_) if !products.contains(&recipe.makes) => products.push(recipe.makes),
+            Ok(_) | Err(Stop::Refusal(_)) => {}
+            Err(fault) => return Err(fault),
+        }
+    }
+    Ok(products)
+}
+
+fn parts_for(world: &mut World, player: Entity, recipe: &Recipe) -> Outcome<Vec<Entity>> {
     let (mut used, mut lacking) = (Vec::new(), Vec::new());
     for &item in &recipe.needs {
         let held = world.call(Belongings { entity: player, item })?;
@@ -86,6 +99,11 @@ fn follow(world: &mut World, player: Entity, recipe: &Recipe) -> Outcome {
     {
         return refuse(msg!(world, "craft-elsewhere", bench = name(world, bench)));
     }
+    Ok(used)
+}
+
+fn follow(world: &mut World, player: Entity, recipe: &Recipe) -> Outcome {
+    let used = parts_for(world, player, recipe)?;
     let parts = world.call(ListNames { things: used.clone() })?;
     used.into_iter().try_for_each(|part| world.destroy(part))?;
     let item = make_for(world, player, recipe.makes)?;

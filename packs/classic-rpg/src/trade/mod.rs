@@ -1,6 +1,7 @@
 //! Goods and coins changing hands: in shops, at benches, and as rewards.
 
-mod crafting;
+mod counter;
+pub mod crafting;
 mod shops;
 
 use mudhost_classic_rpg_types::{GiveItem, GiveMoney, TakeItem, TakeMoney};
@@ -11,6 +12,7 @@ use crate::{holds, telling::name};
 
 pub fn register(pack: &mut Pack) {
     shops::register(pack);
+    counter::register(pack);
     crafting::register(pack);
     pack.function(|world, GiveItem { to, template }| {
         let item = make_for(world, to, template)?;

@@ -3,8 +3,8 @@
 use mudhost_classic_rpg_types::{Pricing, Shop, Trading};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, CanCarry, CarriedItems, Coins, Find, Item, ListNames, OfferingActions, Pay, Position,
-    Scope, Worn,
+    Act, CanCarry, CarriedItems, Coins, Find, Item, ListNames, Lookalikes, OfferingActions, Pay,
+    Position, Scope, Worn,
 };
 
 use super::{balance, make_for};
@@ -44,7 +44,7 @@ fn offer_goods(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome
     Ok(())
 }
 
-fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)> {
+pub fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)> {
     let found =
         present(world, customer).into_iter().find_map(|it| Some((it, world.get::<Shop>(it)?)));
     let (keeper, mut shop) = found.or_refuse(msg!(world, "shop-none"))?;
@@ -56,7 +56,7 @@ fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)> {
 }
 
 /// Rounded in the shop's favor, so that no trade there and back makes a profit.
-fn price(
+pub fn price(
     world: &mut World,
     (keeper, shop): &(Entity, Shop),
     customer: Entity,
@@ -147,7 +147,7 @@ fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String)
 }
 
 /// What the shop would pay for one item.
-fn appraise(
+pub fn appraise(
     world: &mut World,
     shop: &(Entity, Shop),
     customer: Entity,
@@ -169,7 +169,14 @@ fn appraise(
 /// Of several things named, those that the shop will not take are passed over.
 fn offer_for(world: &mut World, customer: Entity, words: &str) -> Outcome<Offer> {
     let shop = shop_here(world, customer)?;
-    let CarriedItems(named) = CarriedItems::read(world, customer, words)?;
+    let CarriedItems(mut named) = CarriedItems::read(world, customer, words)?;
+    if let [thing] = named[..]
+        && appraise(world, &shop, customer, thing).is_err()
+    {
+        let others = world.call(Lookalikes { actor: customer, words: words.into(), thing })?;
+        let wanted = others.into_iter().find(|&it| appraise(world, &shop, customer, it).is_ok());
+        named = vec![wanted.unwrap_or(thing)];
+    }
     let (mut offer, means_all) = (Offer { items: vec![], total: 0 }, is_all(world, words));
     for &item in &named {
         match appraise(world, &shop, customer, item) {
@@ -206,7 +213,8 @@ fn sell(world: &mut World, customer: Entity, words: String) -> Outcome {
     }
     tell_offer(world, customer, &offer)?;
     let (yes, no) = (world.words("host:input-yes"), world.words("host:input-no"));
-    world.ask(customer, msg!(world, "sell-question", yes = yes.first(), no = no.first()), offer)
+    let prompt = msg!(world, "sell-question", yes = yes.first(), no = no.first());
+    world.ask(customer, prompt.with_choices([yes.first(), no.first()]), offer)
 }
 
 fn offer_answered(world: &mut World, answer: Answer<Offer>) -> Outcome {

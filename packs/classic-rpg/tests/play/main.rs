@@ -3,6 +3,7 @@ mod absence;
 mod balance;
 mod building;
 mod characters;
+mod clicking;
 mod combat;
 mod creatures;
 mod gauges;

@@ -18,3 +18,17 @@ action-remove = Ablegen
 action-use = Benutzen
 action-open = Öffnen
 action-close = Schließen
+action-eat = Essen
+action-drink = Trinken
+action-give = Geben
+action-put = Hineinlegen
+action-take-out = Herausnehmen
+action-look = Umschauen
+action-search = Suchen
+action-score = Werte
+
+button-open = Öffnen: { $name }
+button-take-out = Herausnehmen: { $name }
+choice-none = Lieber nicht
+choice-editor-finish = Fertig
+choice-editor-cancel = Verwerfen

@@ -16,3 +16,17 @@ action-remove = Remove
 action-use = Use
 action-open = Open
 action-close = Close
+action-eat = Eat
+action-drink = Drink
+action-give = Give
+action-put = Put in
+action-take-out = Take out
+action-look = Look
+action-search = Search
+action-score = Score
+
+button-open = Open { $name }
+button-take-out = Take out { $name }
+choice-none = Never mind
+choice-editor-finish = Finish
+choice-editor-cancel = Throw away

@@ -7,6 +7,7 @@ use crate::{
     language::{act, find_one, refuse_with, without_particle, words_for},
     places::routes,
     social::ignoring::ignores,
+    views::once_in_game,
 };
 
 /// Runs `stand` even in a game that has another use for the word.
@@ -42,7 +43,7 @@ pub fn register(pack: &mut Pack) {
         pack.action(name, &format!("stdlib:{name} {{ref}}"));
     }
     pack.command("wake", wake).yields();
-    pack.view(view);
+    pack.view(once_in_game(view));
 }
 
 pub fn is_asleep(world: &World, entity: Entity) -> bool {

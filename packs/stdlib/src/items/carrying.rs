@@ -9,7 +9,7 @@ use super::{in_hand, load::weight_inside, money, transfer::Transfer};
 use crate::{
     language::{
         describe, find, find_such, list_lines, pairs, phrase, refuse_with, split_at_word, splits,
-        vocabulary, with_particles,
+        vocabulary, with_any_alike, with_particles,
     },
     places::{is_shut, movement, picking, room_of, sight},
     triggers::verbs,
@@ -116,7 +116,7 @@ fn get_from(world: &mut World, actor: Entity, what: &str, from: &str) -> Outcome
         containers.len() > 1 && containers.iter().any(|&it| world.has::<Container>(it));
     containers.retain(|&it| !is_several || world.has::<Container>(it));
     for container in containers {
-        let taken = world.attempt(|world| {
+        let taken = with_any_alike(world, actor, (from, container), |world, container| {
             check_open(world, actor, container)?;
             let missing = if is_all(world, what) {
                 msg!(world, "is-empty")
@@ -188,13 +188,15 @@ fn put_in(world: &mut World, call: &Call) -> Outcome {
     let (what, into) =
         pairs.iter().find(fits).or(pairs.first()).or_refuse(msg!(world, "put-what"))?;
     let container = containers(world, Find::new(actor, into).one())?[0];
-    check_open(world, actor, container)?;
-    part_with(world, actor, what, |world, mut items| {
-        if items.len() > 1 {
-            items.retain(|&item| item != container);
-        }
-        let deed = Act::new(actor, msg!(world, "put")).target(container);
-        set_down(world, &items, container, "put", deed)
+    with_any_alike(world, actor, (into, container), |world, container| {
+        check_open(world, actor, container)?;
+        part_with(world, actor, what, |world, mut items| {
+            if items.len() > 1 {
+                items.retain(|&item| item != container);
+            }
+            let deed = Act::new(actor, msg!(world, "put")).target(container);
+            set_down(world, &items, container, "put", deed)
+        })
     })
 }
 

@@ -7,7 +7,10 @@ use mudhost_stdlib_types::{
 
 use super::lights;
 use crate::{
-    language::{after_word, find, find_one, find_such, is_whole_name, refuse_with, split_at_word},
+    language::{
+        after_word, find, find_one, find_such, is_whole_name, name, refuse_with, split_at_word,
+        with_any_alike, within_reach,
+    },
     liquids::{drinking, pouring},
     needed,
     places::{operate, sight},
@@ -58,9 +61,13 @@ fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) ->
         if verb == "drink"
             && let Some(source) = drinking::source_named(world, user, typed)
         {
-            drinking::drink(world, user, source)
+            with_any_alike(world, user, (typed, source), |world, it| {
+                drinking::drink(world, user, it)
+            })
         } else if is_pouring && let Some((from, into)) = pouring::meant(world, user, typed) {
-            pouring::pour(world, user, from, into.as_deref())
+            with_any_alike(world, user, (typed, from), |world, it| {
+                pouring::pour(world, user, it, into.as_deref())
+            })
         } else if is_lighting
             && let Some(light) = lights::unlit_named(world, user, typed).filter(is_plain)
         {
@@ -82,9 +89,22 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
     let (user, typed) = (call.actor, needed(call, msg!(world, "use-what", verb))?);
     let source = after_word(typed, &words!(world, "input-from"));
     let typed = source.filter(|_| !is_whole_name(world, user, typed)).unwrap_or(typed);
-    let (item, target) = split_at_word(world, user, typed, &words!(world, "input-use-on"))
+    let (what, target) = split_at_word(world, user, typed, &words!(world, "input-use-on"))
         .map_or((typed.into(), None), |it| (it.0, Some(it.1)));
-    let item = thing_named(world, user, &item)?;
+    let item = thing_named(world, user, &what)?;
+    with_any_alike(world, user, (&what, item), |world, item| {
+        use_item(world, call, item, target.clone(), (verb, tag))
+    })
+}
+
+fn use_item(
+    world: &mut World,
+    call: &Call,
+    item: Entity,
+    target: Option<String>,
+    (verb, tag): (&str, Option<&str>),
+) -> Outcome {
+    let user = call.actor;
     if tag.is_some_and(|tag| !world.has_tag(item, tag)) {
         return refuse(msg!(world, "use-inedible", verb));
     }
@@ -99,7 +119,10 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
         (None, Some(Targeted { prompt })) => {
             let prompt =
                 if prompt == USUAL_PROMPT { msg!(world, "use-on-what").into() } else { prompt };
-            world.ask(user, format!("{prompt} "), WhichTarget { item })
+            let prompt = Text::from(format!("{prompt} ")).choice(msg!(world, "choice-none"), "");
+            let near = within_reach(world, user).into_iter().filter(|&it| it != item);
+            let prompt = near.fold(prompt, |prompt, it| prompt.choice(name(world, it), it));
+            world.ask(user, prompt, WhichTarget { item })
         }
         (target, _) => set_off(world, user, item, ItemUsed { item, user, target }),
     }

@@ -6,7 +6,7 @@ use mudhost_stdlib_types::{Act, Drank, Drinking};
 use super::{available, contents, fountains, holding_nearby, is_source, take_sips};
 use crate::{
     items::using::thing_named,
-    language::{act, after_word, describe, name, refuse_with, split_at_word},
+    language::{act, after_word, describe, name, refuse_with, split_at_word, with_any_alike},
 };
 
 #[derive(Settings, Serialize, Deserialize)]
@@ -51,8 +51,10 @@ pub fn drink(world: &mut World, drinker: Entity, from: Entity) -> Outcome {
 fn sip(world: &mut World, call: &Call) -> Outcome {
     let actor = call.actor;
     if let Some(from) = source_named(world, actor, &call.args) {
-        let taste = describe(world, available(world, actor, from)?.0).long;
-        return swallow(world, from, 1, Act::new(actor, msg!(world, "sip")), taste.trim_end());
+        return with_any_alike(world, actor, (&call.args, from), |world, from| {
+            let taste = describe(world, available(world, actor, from)?.0).long;
+            swallow(world, from, 1, Act::new(actor, msg!(world, "sip")), taste.trim_end())
+        });
     }
     let thing = thing_named(world, actor, needed!(world, call, "sip-what")?)?;
     let why = match thing {

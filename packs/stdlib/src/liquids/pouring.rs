@@ -8,7 +8,9 @@ use mudhost_stdlib_types::{
 use super::{
     available, check_open, contents, fountains, holding, holding_nearby, is_source, take_sips,
 };
-use crate::language::{act, find_one, name, pairs, refuse_with, split_at_word, without_particle};
+use crate::language::{
+    act, find_one, name, pairs, refuse_with, split_at_word, with_any_alike, without_particle,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.event::<Pouring>();
@@ -72,23 +74,25 @@ fn fill(world: &mut World, call: &Call) -> Outcome {
     if !world.has::<LiquidContainer>(into) {
         return refuse_with(world, actor, msg!(world, "liquid-not-held"), into);
     }
-    let from = match source {
-        Some(typed) => match find_one(world, Find::new(actor, &typed)) {
-            Ok(thing) if thing != into && is_source(world, thing) => thing,
-            other => holding_nearby(world, actor, &typed).map_or(other, Ok)?,
-        },
-        None => {
-            let liquid = |thing| contents(world, thing).map(|it| it.0);
-            let fountains = fountains(world, actor).into_iter();
-            let best = fountains.min_by_key(|&it| liquid(it) != liquid(into));
-            best.or_refuse(msg!(world, "fill-no-source"))?
+    with_any_alike(world, actor, (typed, into), |world, into| {
+        let from = match &source {
+            Some(typed) => match find_one(world, Find::new(actor, typed)) {
+                Ok(thing) if thing != into && is_source(world, thing) => thing,
+                other => holding_nearby(world, actor, typed).map_or(other, Ok)?,
+            },
+            None => {
+                let liquid = |thing| contents(world, thing).map(|it| it.0);
+                let fountains = fountains(world, actor).into_iter();
+                let best = fountains.min_by_key(|&it| liquid(it) != liquid(into));
+                best.or_refuse(msg!(world, "fill-no-source"))?
+            }
+        };
+        if !is_source(world, from) {
+            return refuse_with(world, actor, msg!(world, "liquid-not-held"), from);
         }
-    };
-    if !is_source(world, from) {
-        return refuse_with(world, actor, msg!(world, "liquid-not-held"), from);
-    }
-    let deed = Act::new(actor, msg!(world, "fill"));
-    transfer(world, from, Some(into), deed)
+        let deed = Act::new(actor, msg!(world, "fill"));
+        transfer(world, from, Some(into), deed)
+    })
 }
 
 /// How many sips of a liquid something can take.

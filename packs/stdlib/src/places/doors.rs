@@ -13,7 +13,8 @@ use super::{
 use crate::{
     items::belongings,
     language::{
-        act, find_one, find_such, is_whole_name, phrase, refuse_with, split_at_word, with_particles,
+        act, find_one, find_such, is_whole_name, phrase, refuse_with, split_at_word,
+        with_any_alike, with_particles,
     },
     needed,
     triggers::verbs,
@@ -98,8 +99,13 @@ fn command(world: &mut World, call: &Call, verb: &str) -> Outcome {
     // Whichever key fits is found anyway.
     let without_key = split_at_word(world, call.actor, typed, &words!(world, "input-with"))
         .map(|(thing, _)| thing);
-    let thing = chosen(world, call.actor, without_key.as_deref().unwrap_or(typed))?;
-    operate(world, call.actor, thing, verb)
+    let (actor, typed) = (call.actor, without_key.as_deref().unwrap_or(typed));
+    let thing = chosen(world, actor, typed)?;
+    // A direction picks one door out.
+    if typed.split_whitespace().any(|word| Compass::default().named(world, word).is_some()) {
+        return operate(world, actor, thing, verb);
+    }
+    with_any_alike(world, actor, (typed, thing), |world, it| operate(world, actor, it, verb))
 }
 
 /// Outside its zone, a builder's lock cannot keep from its carrier what players have put inside.

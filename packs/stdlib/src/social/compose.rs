@@ -57,7 +57,10 @@ fn ask(world: &mut World, writer: Entity, draft: Draft) -> Outcome {
             Unsent { purpose: draft.purpose.clone(), lines: draft.lines.clone() },
         )?;
     }
-    world.ask(writer, format!("{}] ", draft.lines.len() + 1), draft)
+    let prompt = Text::from(format!("{}] ", draft.lines.len() + 1))
+        .choice(msg!(world, "choice-editor-finish"), ".")
+        .choice(msg!(world, "choice-editor-cancel"), words!(world, "input-editor-cancel").first());
+    world.ask(writer, prompt, draft)
 }
 
 /// A refusal leaves the draft open as it was, so no text is lost.

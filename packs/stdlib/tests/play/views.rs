@@ -17,7 +17,10 @@ fn a_client_sees_the_room_and_acts_on_it_but_learns_no_secret() {
     let key = game.view(ann, "room.things")[0].clone();
     assert_eq!((&key["name"], &key["actions"]), (&json!("a door key"), &json!(["examine", "get"])));
     assert_eq!(game.act(ann, "get", json!({ "ref": key["ref"] })), "You take a door key.");
-    assert_eq!(game.view(ann, "inventory.items")[0]["actions"], json!(["examine", "drop"]));
+    assert_eq!(
+        game.view(ann, "inventory.items")[0]["actions"],
+        json!(["examine", "give", "put", "drop"])
+    );
 
     game.watch(bob);
     game.run(ann, "search");

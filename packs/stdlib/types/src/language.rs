@@ -317,3 +317,16 @@ pub struct HelpTopic {
     /// The page.
     pub text: String,
 }
+
+/// Lists the other things of the same name and place as one that words have found. There are none
+/// if the words pick one out, as `2.corpse` does.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = Vec<Entity>, yields)]
+pub struct Lookalikes {
+    /// Who typed the words.
+    pub actor: Entity,
+    /// What was typed.
+    pub words: String,
+    /// What they found.
+    pub thing: Entity,
+}

@@ -7,6 +7,7 @@
 
 mod arguments;
 mod bodies;
+mod buttons;
 mod calendar;
 mod clients;
 mod concealment;
@@ -25,6 +26,7 @@ mod triggers;
 
 pub use arguments::*;
 pub use bodies::*;
+pub use buttons::*;
 pub use calendar::*;
 pub use clients::*;
 pub use concealment::*;

@@ -12,6 +12,8 @@ drawer-character = Ich
 area-vitals = Zustand
 area-log = Spieltext
 area-exits = Ausgänge
+area-choices = Antworten
+area-buttons = Aktionen
 area-place = Ort
 area-character = Spielfigur
 
@@ -19,6 +21,7 @@ area-character = Spielfigur
 
 status-connecting = Verbinde …
 status-connected = Verbunden
+status-waiting = Warte auf das Spiel …
 status-reconnecting = Verbinde neu …
 status-closed = Getrennt
 notice-closed = { $reason } Drück die Eingabetaste, um dich neu zu verbinden.
@@ -27,6 +30,9 @@ notice-lines-lost =
         [one] Die Sitzung ist beendet, und deine letzte Zeile wurde vielleicht nicht ausgeführt.
        *[other] Die Sitzung ist beendet, und deine letzten { $count } Zeilen wurden vielleicht nicht ausgeführt.
     }
+notice-session-gone = Das Spiel kennt deine Sitzung nicht mehr: Es wurde beendet, oder du warst zu lange weg. Melde dich neu an.
+echo-waiting = wartet
+echo-lost = vielleicht nicht ausgeführt
 notice-text-lost = Ein Teil des Textes war zu alt und ist verloren.
 notice-too-long = Das ist zu lang zum Senden.
 notice-outdated = Von dieser Seite gibt es eine neuere Fassung. Lade sie neu, wann du möchtest.
@@ -151,6 +157,7 @@ gauge-value = { $now } von { $max }
 room-unnamed = Irgendwo
 thing-button = { $action }: { $thing }
 thing-echo = { $action }: { $thing }
+thing-target = { $action }: { $thing } → { $target }
 inventory-coins =
     { $count ->
         [one] { $count } Münze
@@ -170,6 +177,10 @@ view-field =
     .mana = Mana
     .xp = Erfahrung
     .foe = Gegner
+    .status = Status
+    .things = Dinge
+    .for_sale = Zu kaufen
+    .you_can_sell = Du kannst verkaufen
 view-environment =
     .indoors = drinnen
     .outdoors = draußen

@@ -16,6 +16,8 @@ drawer-character = Self
 area-vitals = Vitals
 area-log = Game text
 area-exits = Exits
+area-choices = Answers
+area-buttons = Actions
 area-place = Place
 area-character = Character
 
@@ -23,6 +25,7 @@ area-character = Character
 
 status-connecting = Connecting…
 status-connected = Connected
+status-waiting = Waiting for the game…
 status-reconnecting = Reconnecting…
 status-closed = Disconnected
 # The reason is a whole sentence, or empty.
@@ -32,6 +35,10 @@ notice-lines-lost =
         [one] The session has ended, and your last line may not have run.
        *[other] The session has ended, and your last { $count } lines may not have run.
     }
+notice-session-gone = The game no longer has your session: it was stopped, or you were away too long. Log in again.
+# After a line that the game has not confirmed yet, and after one that it never will.
+echo-waiting = waiting
+echo-lost = may not have run
 notice-text-lost = Some text was too old to keep.
 notice-too-long = That is too long to send.
 notice-outdated = This page has a newer version. Reload it when you like.
@@ -168,6 +175,8 @@ room-unnamed = Somewhere
 thing-button = { $action } { $thing }
 # What a click on it adds to the game's text.
 thing-echo = { $action }: { $thing }
+# The same for an action that takes a second thing, as `give` does.
+thing-target = { $action }: { $thing } → { $target }
 inventory-coins =
     { $count ->
         [one] { $count } coin
@@ -188,6 +197,10 @@ view-field =
     .mana = Mana
     .xp = Experience
     .foe = Foe
+    .status = Status
+    .things = Things
+    .for_sale = For sale
+    .you_can_sell = You can sell
 # Likewise for the values of `Room.environment`. Any other is shown as it is written.
 view-environment =
     .indoors = indoors
