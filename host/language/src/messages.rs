@@ -12,7 +12,7 @@ use fluent_syntax::{
 };
 use foldhash::HashMap;
 use mudhost_messages::is_mark;
-use mudhost_text::{Fallback, MessageValue, Text};
+use mudhost_text::{Fallback, MessageValue, Text, mark_quotes};
 use mudhost_wire::LocaleFile;
 
 use crate::{
@@ -117,7 +117,8 @@ impl Bundle {
         let mut fluent = FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
         // Terminals show Unicode's marks of isolation as junk.
         fluent.set_use_isolating(false);
-        fluent.set_transform((language == PSEUDO_LANGUAGE).then_some(widen));
+        // Only a message's own backticks make links, and not those in its arguments.
+        fluent.set_transform(Some(if language == PSEUDO_LANGUAGE { widen } else { mark_quotes }));
         let _ = fluent.add_builtins();
         let resource = FluentResource::try_new(source_of(chosen));
         fluent.add_resource_overriding(resource.unwrap_or_else(|(most, _)| most));
@@ -168,7 +169,8 @@ fn widen(text: &str) -> Cow<'_, str> {
     let wide = |letter: char| {
         char::from_u32(u32::from(letter) + 0xfee0).filter(|_| letter.is_ascii_alphabetic())
     };
-    text.chars().map(|letter| wide(letter).unwrap_or(letter)).collect()
+    let text: String = text.chars().map(|letter| wide(letter).unwrap_or(letter)).collect();
+    mark_quotes(&text).into_owned().into()
 }
 
 /// Fluent overrides whole messages, and an owner may reword one attribute. So the chosen parts are

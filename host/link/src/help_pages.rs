@@ -96,7 +96,7 @@ impl<'r> HelpPages<'r> {
             text.push(NAME, format!("\n  {name}{}", " ".repeat(width - name.width())));
             text.push(Style::PLAIN, format!("  {}", summary.unwrap_or_default()));
         }
-        text
+        text.with_commands()
     }
 
     fn page(&self, command: &Command) -> Text {
@@ -109,6 +109,6 @@ impl<'r> HelpPages<'r> {
         if !command.help.is_empty() {
             text.push(Style::PLAIN, format!("\n{}", command.help));
         }
-        text
+        text.with_commands()
     }
 }

@@ -21,7 +21,9 @@ const COLORS: [(&str, Color); 16] = [
 pub fn to_text(string: &str) -> Text {
     let mut encoded = String::with_capacity(string.len());
     for piece in string.split_inclusive(MARKS) {
-        encoded.push_str(Text::from(piece).as_encoded());
+        // A link's words can hide its line, so a builder's script must not make one.
+        let kept = piece.split_once('=').filter(|_| piece.ends_with(MARKS[1]));
+        encoded.push_str(Text::from(kept.map_or(piece, |it| it.0)).as_encoded());
         encoded.extend(piece.chars().last().filter(|it| MARKS.contains(it)));
     }
     Text::from_encoded(encoded)

@@ -3,7 +3,8 @@
 use std::{io::Write, ops::Range};
 
 use mudhost_language::Catalogue;
-use mudhost_text::{Color, Part, Style, Text, is_printable};
+use mudhost_text::{Color, Link, Part, Style, Text, is_printable};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_linebreak::{BreakClass, break_property, linebreaks};
 use unicode_width::UnicodeWidthChar;
 
@@ -16,6 +17,8 @@ use crate::{
 pub const DEFAULT_WIDTH: u16 = 80;
 /// Leaves room for an indent and the widest letter.
 const MIN_WIDTH: usize = 10;
+const CLOSE_STYLE: &[u8] = b"\x1b[0m";
+const CLOSE_LINK: &[u8] = b"\x1b]8;;\x1b\\";
 
 /// What one client can show.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +31,8 @@ pub struct Screen {
     pub encoding: Option<LegacyEncoding>,
     /// Put a drawing's words in the place of its art.
     pub spoken: bool,
+    /// It sends a line when a link of OSC 8 is clicked.
+    pub links: bool,
 }
 
 impl From<Capabilities> for Screen {
@@ -38,6 +43,7 @@ impl From<Capabilities> for Screen {
             ascii: client.ascii,
             encoding: client.encoding(),
             spoken: client.screen_reader,
+            links: false,
         }
     }
 }
@@ -84,11 +90,17 @@ impl Screen {
 /// Printable words, with the styles kept beside them so that wrapping cannot cut one.
 struct Layout {
     words: String,
-    /// Each with the place in `codes` of what opens it.
-    styles: Vec<(Range<usize>, Range<usize>)>,
+    styles: Vec<Styled>,
     codes: Vec<u8>,
     art: Vec<Range<usize>>,
     encoding: Option<LegacyEncoding>,
+}
+
+/// A place in the words, and the places in `codes` of what goes around it.
+struct Styled {
+    span: Range<usize>,
+    open: Range<usize>,
+    close: Range<usize>,
 }
 
 impl Layout {
@@ -96,17 +108,41 @@ impl Layout {
         let mut words = String::with_capacity(text.as_encoded().len());
         let (mut styles, mut codes, mut art) = (Vec::new(), Vec::new(), Vec::new());
         let unseen = if screen.spoken { Part::Art } else { Part::Words };
-        for (part, style, span) in text.parts().filter(|(part, ..)| *part != unseen) {
+        let mut last = None;
+        let mut add = |part, style: Style, span: &str, link: Option<Link>| {
+            if part == unseen {
+                return;
+            }
             let start = words.len();
             push_printable(&mut words, span, screen, spellings);
-            if screen.color != Colors::Off && style != Style::PLAIN {
-                let code = codes.len();
-                open_style(style, screen.color, &mut codes);
-                styles.push((start..words.len(), code..codes.len()));
-            }
             if part == Part::Art {
                 art.push(start..words.len());
             }
+            let has_style = screen.color != Colors::Off && !style.is_plain();
+            let look = Some((style.color, style.bold, style.underline)).filter(|_| link.is_none());
+            let is_as_last = std::mem::replace(&mut last, look) == look && look.is_some();
+            match styles.last_mut() {
+                _ if !has_style && link.is_none() => {}
+                // Links that this client lacks have cut the text into many spans of one style.
+                Some(Styled { span, .. }) if is_as_last => span.end = words.len(),
+                _ => {
+                    let open = codes.len();
+                    link.iter().for_each(|link| open_link(link, &mut codes));
+                    if has_style {
+                        open_style(style, screen.color, &mut codes);
+                    }
+                    let close = codes.len();
+                    codes.extend(if has_style { CLOSE_STYLE } else { b"" });
+                    codes.extend(if link.is_some() { CLOSE_LINK } else { b"" });
+                    let (span, open, close) = (start..words.len(), open..close, close..codes.len());
+                    styles.push(Styled { span, open, close });
+                }
+            }
+        };
+        if screen.links {
+            text.runs().into_iter().for_each(|it| add(it.part, it.style, &it.words, it.link));
+        } else {
+            text.parts().for_each(|(part, style, span)| add(part, style, span, None));
         }
         Self { words, styles, codes, art, encoding: screen.encoding }
     }
@@ -143,17 +179,17 @@ impl Layout {
             Some(encoding) => encoding.encode(&self.words[words], out),
             None => out.extend(&self.words.as_bytes()[words]),
         };
-        let first = self.styles.partition_point(|(span, _)| span.end <= row.start);
+        let first = self.styles.partition_point(|it| it.span.end <= row.start);
         let mut at = row.start;
-        for (span, code) in &self.styles[first..] {
+        for Styled { span, open, close } in &self.styles[first..] {
             if span.start >= row.end || at == row.end {
                 break;
             }
             let (start, end) = (span.start.max(at), span.end.min(row.end));
             write(at..start, out);
-            out.extend(&self.codes[code.clone()]);
+            out.extend(&self.codes[open.clone()]);
             write(start..end, out);
-            out.extend(b"\x1b[0m");
+            out.extend(&self.codes[close.clone()]);
             at = end;
         }
         write(at..row.end, out);
@@ -216,6 +252,14 @@ fn last_break(words: &str, fit: usize) -> Option<usize> {
     places.last().or(space)
 }
 
+fn open_link(link: &Link, out: &mut Vec<u8>) {
+    let (scheme, line) = match link {
+        Link::Send(line) => ("send", line),
+        Link::Draft(start) => ("prompt", start),
+    };
+    let _ = write!(out, "\x1b]8;;{scheme}:{}\x1b\\", utf8_percent_encode(line, NON_ALPHANUMERIC));
+}
+
 fn open_style(style: Style, colors: Colors, out: &mut Vec<u8>) {
     out.extend(b"\x1b[");
     if style.bold {
@@ -262,8 +306,14 @@ mod tests {
 
     use super::*;
 
-    const NARROW: Screen =
-        Screen { width: 12, color: Colors::Sixteen, ascii: false, encoding: None, spoken: false };
+    const NARROW: Screen = Screen {
+        width: 12,
+        color: Colors::Sixteen,
+        ascii: false,
+        encoding: None,
+        spoken: false,
+        links: false,
+    };
 
     fn shown(screen: Screen, text: impl Into<Text>) -> String {
         let mut out = Vec::new();
@@ -323,6 +373,15 @@ mod tests {
         let expected = "a \x1b[1;31mvery angry\x1b[0m\r\n\x1b[1;31mtroll\x1b[0m";
         assert_eq!(shown(NARROW, &text), expected);
         assert_eq!(shown(Screen { color: Colors::Off, ..NARROW }, text), "a very angry\r\ntroll");
+    }
+
+    #[test]
+    fn a_link_is_closed_on_each_row_and_costs_other_clients_nothing() {
+        let text = Text::from("See ").link("the red door", "go é;\x07").in_style(Color::Red);
+        let link = |words| format!("\x1b]8;;send:go%20%C3%A9%3B\x1b\\{words}\x1b]8;;\x1b\\");
+        let screen = Screen { links: true, color: Colors::Off, ..NARROW };
+        assert_eq!(shown(screen, &text), format!("See {}\r\n{}", link("the red"), link("door")));
+        assert_eq!(shown(NARROW, text), "\x1b[31mSee the red\x1b[0m\r\n\x1b[31mdoor\x1b[0m");
     }
 
     #[test]

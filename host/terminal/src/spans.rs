@@ -1,6 +1,6 @@
 //! Styled text as the spans of the WebSocket protocol.
 
-use mudhost_text::{Color, Part, Style, Text, is_printable};
+use mudhost_text::{Color, Link, Part, Run, Style, Text, is_printable};
 use mudhost_wire::client::Span;
 
 use crate::settings::{Capabilities, Colors};
@@ -10,8 +10,13 @@ const NAMES: [&str; 8] = ["black", "red", "green", "yellow", "blue", "magenta", 
 pub fn spans(text: &Text, shown: Capabilities) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let mut previous = Part::Prose;
-    for (part, style, words) in text.parts() {
-        let span = span(style, words, shown.color);
+    for Run { part, style, words, link, is_quoted } in text.runs() {
+        let mut span = Span { quoted: is_quoted, ..span(style, &words, shown.color) };
+        match link {
+            Some(Link::Send(line)) => span.link = Some(line),
+            Some(Link::Draft(start)) => span.draft = Some(start),
+            None => {}
+        }
         match part {
             Part::Art if shown.screen_reader => {}
             Part::Prose => spans.push(span),
@@ -50,6 +55,20 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn links_and_quoted_commands_are_spans_of_their_own() {
+        let text = Text::from("`look` or `get ITEM`").with_commands().link("up", "go up");
+        assert_eq!(
+            json!(spans(&text, Capabilities::BROWSER)),
+            json!([
+                { "text": "`look`", "quoted": true, "link": "look" },
+                { "text": " or " },
+                { "text": "`get ITEM`", "quoted": true, "draft": "get " },
+                { "text": "up", "link": "go up" },
+            ])
+        );
+    }
 
     #[test]
     fn a_drawing_keeps_its_words_or_becomes_them() {

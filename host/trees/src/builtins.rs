@@ -109,7 +109,7 @@ pub const BUILTINS: &[Builtin] = &[
     flow("add_component", "Gives an entity a component with its defaults, unless it has one.", &[WHO, COMPONENT, ("value?", "any", "For an enum: its value.")]),
     flow("remove_component", "Takes a component away.", &[WHO, COMPONENT]),
     leaf("fail", "Fails. Give it a `refusal` to say why.", &[], |_, _, _| Err(Halt::Fail)),
-    leaf("tell", "Sends text to a player.", &[("to", "entity", "The player."), ("text", "text", "What to say.")], |game, _, v| done(game.tell(entity(&v[0]), Text::from(text(&v[1]))))),
+    leaf("tell", "Sends text to a player.", &[("to", "entity", "The player."), ("text", "text", "What to say.")], |game, _, v| done(game.tell(entity(&v[0]), Text::from(text(&v[1])).with_commands()))),
     leaf("has_tag", "Succeeds if an entity has a tag.", &[WHO, TAG], |game, _, v| holds(game.has_tag(entity(&v[0]), text(&v[1])))),
     leaf("add_tag", "Gives an entity a tag.", &[WHO, TAG], |game, _, v| done(game.set_tag(entity(&v[0]), text(&v[1]), true))).changing(),
     leaf("remove_tag", "Takes a tag away.", &[WHO, TAG], |game, _, v| done(game.set_tag(entity(&v[0]), text(&v[1]), false))).changing(),

@@ -189,7 +189,7 @@ impl<'a> Run<'a> {
             (Err(Halt::Fail), Some(refusal)) => {
                 self.refusals.truncate(refusals);
                 match self.value(refusal) {
-                    Ok(words) => self.refuse(Text::from(text(&words))),
+                    Ok(words) => self.refuse(Text::from(text(&words)).with_commands()),
                     Err(Halt::Denied(why)) => self.deny(why),
                     Err(halt) => Err(halt),
                 }

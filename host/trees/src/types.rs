@@ -53,7 +53,9 @@ pub fn convert(value: Value, wanted: &Schema) -> Result<Value, Halt> {
         (value, Schema::Duration) => Value::Duration(
             Duration::try_from_secs_f64(number(&value)).map_err(|_| out_of_range(&value))?,
         ),
-        (Value::String(text), Schema::Text) => Value::String(Text::from(text).as_encoded().into()),
+        (Value::String(text), Schema::Text) => {
+            Value::String(Text::from(text).with_commands().as_encoded().into())
+        }
         (Value::String(text), Schema::Uuid) => {
             Value::uuid(&text).ok_or_else(|| Halt::Fault("the text is no UUID".into()))?
         }

@@ -116,6 +116,15 @@ pub struct Span {
     pub bold: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub underline: bool,
+    /// The text is something to type, with a backtick at each end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub quoted: bool,
+    /// The line that a click sends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// What a click puts on the command line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<String>,
     /// Makes this a drawing, which `spans` draw and these words stand for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alt: Option<String>,

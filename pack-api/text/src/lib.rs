@@ -7,6 +7,7 @@
 
 mod choices;
 mod color;
+mod links;
 mod style;
 mod value;
 mod words;
@@ -16,6 +17,7 @@ use std::{borrow::Cow, fmt};
 use serde::{Deserialize, Serialize};
 
 pub use color::Color;
+pub use links::{Link, Run, mark_quotes};
 pub use style::Style;
 pub use value::{Fallback, MessageValue, ToMessageValue};
 pub use words::{Words, fold, spelled_out};
@@ -74,14 +76,19 @@ impl Text {
 
     /// Adds a span in place.
     pub fn push(&mut self, style: impl Into<Style>, words: impl AsRef<str>) {
-        let style = style.into();
-        if style == Style::PLAIN {
-            return push_printable(&mut self.0, words.as_ref());
+        self.push_piece(style.into(), "", words.as_ref());
+    }
+
+    /// `link` is an attribute as `links` writes it, or empty.
+    fn push_piece(&mut self, style: Style, link: &str, words: &str) {
+        if style == Style::PLAIN && link.is_empty() {
+            return push_printable(&mut self.0, words);
         }
         self.0.push(STYLE_START);
         style.encode(&mut self.0);
+        self.0.push_str(link);
         self.0.push(STYLE_END);
-        push_printable(&mut self.0, words.as_ref());
+        push_printable(&mut self.0, words);
         self.0.extend([STYLE_START, STYLE_END]);
     }
 
@@ -95,9 +102,11 @@ impl Text {
     /// ```
     pub fn in_style(&self, style: impl Into<Style>) -> Self {
         let (style, mut text) = (style.into(), Self::new());
-        self.spans().for_each(|(own, words)| {
-            text.push(if own == Style::PLAIN { style } else { own }, words)
-        });
+        for (_, own, link, words) in self.pieces().filter(|(part, ..)| *part != Part::Words) {
+            let style =
+                if own.is_plain() { Style { is_quote: own.is_quote, ..style } } else { own };
+            text.push_piece(style, link, words);
+        }
         if self.is_fallback() { text.into_fallback() } else { text }
     }
 
@@ -131,8 +140,11 @@ impl Text {
 
     /// This text with each drawing replaced by its words.
     pub fn spoken(&self) -> Self {
-        let spoken = self.parts().filter(|(part, ..)| *part != Part::Art);
-        spoken.fold(Self::new(), |text, (_, style, words)| text.styled(style, words))
+        let mut text = Self::new();
+        for (_, style, link, words) in self.pieces().filter(|(part, ..)| *part != Part::Art) {
+            text.push_piece(style, link, words);
+        }
+        text
     }
 
     /// Whether there is nothing to show.
@@ -149,8 +161,13 @@ impl Text {
     /// The spans in order, with each drawing's art and then its words. None is empty.
     #[doc(hidden)]
     pub fn parts(&self) -> impl Iterator<Item = (Part, Style, &str)> {
+        self.pieces().map(|(part, style, _, words)| (part, style, words))
+    }
+
+    /// As [`Text::parts`], with each one's link before its words.
+    fn pieces(&self) -> impl Iterator<Item = (Part, Style, &str, &str)> {
         let mut pieces = self.0.split(STYLE_START);
-        let first = pieces.next().map(|words| (Part::Prose, Style::PLAIN, words));
+        let first = pieces.next().map(|words| (Part::Prose, Style::PLAIN, "", words));
         let mut part = Part::Prose;
         let rest = pieces.filter_map(move |piece| {
             let (attributes, words) = piece.split_once(STYLE_END)?;
@@ -160,7 +177,7 @@ impl Text {
                 PROSE => Part::Prose,
                 _ => part,
             };
-            Some((part, Style::decode(attributes), words))
+            Some((part, Style::decode(attributes), links::among(attributes), words))
         });
         first.into_iter().chain(rest).filter(|(.., words)| !words.is_empty())
     }

@@ -10,11 +10,13 @@ pub struct Style {
     pub color: Option<Color>,
     pub bold: bool,
     pub underline: bool,
+    /// The span is an author's backtick. As a style, that outlasts the filling in of a sentence.
+    pub(crate) is_quote: bool,
 }
 
 impl Style {
     /// No colour and no emphasis.
-    pub const PLAIN: Self = Self { color: None, bold: false, underline: false };
+    pub const PLAIN: Self = Self { color: None, bold: false, underline: false, is_quote: false };
 
     /// This style in a colour.
     pub const fn color(self, color: Color) -> Self {
@@ -29,6 +31,11 @@ impl Style {
     /// This style underlined.
     pub const fn underline(self) -> Self {
         Self { underline: true, ..self }
+    }
+
+    /// Whether it has no colour and no emphasis.
+    pub fn is_plain(self) -> bool {
+        Self { is_quote: false, ..self } == Self::PLAIN
     }
 
     pub(crate) fn encode(self, out: &mut String) {
@@ -46,6 +53,9 @@ impl Style {
         if self.underline {
             out.push_str("u;");
         }
+        if self.is_quote {
+            out.push_str("q;");
+        }
     }
 
     /// Unknown attributes are skipped, so that text from a newer pack still shows.
@@ -53,6 +63,7 @@ impl Style {
         attributes.split(';').fold(Self::PLAIN, |style, attribute| match attribute.as_bytes() {
             b"b" => style.bold(),
             b"u" => style.underline(),
+            b"q" => Self { is_quote: true, ..style },
             [b'c', _] => match usize::from_str_radix(&attribute[1..], 16) {
                 Ok(index) => style.color(Color::NAMED[index]),
                 Err(_) => style,
