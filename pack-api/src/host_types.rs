@@ -191,6 +191,8 @@ host_type! {
         component: String,
         /// What its author and the admins are warned of, and `mudhost check` fails on.
         problems: Vec<String>,
+        /// What they are warned of too, but `mudhost check` only notes.
+        notes: Vec<String>,
     }
 }
 

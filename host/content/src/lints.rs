@@ -92,26 +92,43 @@ pub fn of_settings(game: &mut Game) -> Vec<String> {
             }
         }
     }
-    warnings(game, &lints)
+    findings(game, &lints).warnings
 }
 
-pub fn warnings<'l>(game: &mut Game, lints: impl IntoIterator<Item = &'l Lint>) -> Vec<String> {
-    let warnings = |Lint { place, claim }: &Lint| -> Vec<String> {
-        problems(game, claim).iter().map(|problem| format!("{place}: {problem}")).collect()
-    };
-    // What an edit in the game says stands on no line.
-    lints.into_iter().flat_map(warnings).map(|it| it.replace(".toml:0:", ".toml:")).collect()
+#[derive(Default)]
+pub struct Findings {
+    pub warnings: Vec<String>,
+    /// Those that `mudhost check` does not fail on.
+    pub notes: Vec<String>,
 }
 
-/// What is wrong with a claim, if anything.
+pub fn findings<'l>(game: &mut Game, lints: impl IntoIterator<Item = &'l Lint>) -> Findings {
+    let mut all = Findings::default();
+    for Lint { place, claim } in lints {
+        // What an edit in the game says stands on no line.
+        let placed = |it: String| format!("{place}: {it}").replace(".toml:0:", ".toml:");
+        let Findings { warnings, notes } = of_claim(game, claim);
+        all.warnings.extend(warnings.into_iter().map(placed));
+        all.notes.extend(notes.into_iter().map(placed));
+    }
+    all
+}
+
+/// All that a builder is told of a claim.
 pub fn problems(game: &mut Game, claim: &Claim) -> Vec<String> {
+    let Findings { warnings, notes } = of_claim(game, claim);
+    [warnings, notes].concat()
+}
+
+fn of_claim(game: &mut Game, claim: &Claim) -> Findings {
     match claim {
         Claim::Checked { key, component } if let Some(entity) = game.find(game.main, key) => {
-            let asked = DataChecked::new(entity, component.clone(), vec![]);
+            let asked = DataChecked::new(entity, component.clone(), vec![], vec![]);
             let answered = game.unwatched_dry_run(|game| game.emit(&asked));
-            answered.ok().flatten().map_or_else(Vec::new, |it| it.problems)
+            let found = |it: DataChecked| Findings { warnings: it.problems, notes: it.notes };
+            answered.ok().flatten().map(found).unwrap_or_default()
         }
-        _ => problem(game, claim).into_iter().collect(),
+        _ => Findings { warnings: problem(game, claim).into_iter().collect(), notes: vec![] },
     }
 }
 

@@ -36,6 +36,11 @@ impl LiveType {
             || self.expectations.iter().any(|(_, it)| matches!(it, Expected::FromBuilders(_)))
     }
 
+    /// Whether its pack runs the text of one of its fields.
+    pub fn holds_code(&self) -> bool {
+        self.expectations.iter().any(|(_, it)| *it == Expected::FromBuilders(Allowed::Code))
+    }
+
     /// The places of the fields that count coins.
     pub fn coin_fields(&self) -> impl Iterator<Item = usize> {
         let marked = self.expectations.iter().filter(|(_, it)| *it == Expected::Coins);

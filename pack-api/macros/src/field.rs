@@ -146,6 +146,7 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
         "own" => quote!(#private::Allowed::Own),
         "effect" => quote!(#private::Allowed::Effect),
         "anywhere" => quote!(#private::Allowed::Anywhere),
+        "code" => quote!(#private::Allowed::Code),
         "place" => {
             let component: Type = meta.value()?.parse()?;
             quote!(#private::place::<#component>())
@@ -155,7 +156,7 @@ fn allowed(meta: &syn::meta::ParseNestedMeta) -> syn::Result<TokenStream> {
             quote!(#private::Allowed::AtMost(::core::convert::Into::into(#most)))
         }
         _ => {
-            let known = "`any`, `near`, `harmed`, `present`, `own`, `effect`, `anywhere`, `place` and `max`";
+            let known = "`any`, `near`, `harmed`, `present`, `own`, `effect`, `anywhere`, `code`, `place` and `max`";
             return Err(meta.error(format!("`builders` takes {known}")));
         }
     })

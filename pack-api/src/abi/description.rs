@@ -117,6 +117,8 @@ pub enum Allowed {
     AtMost(f64),
     /// In an event: the tree of this field's entity runs outside its zone too.
     Anywhere,
+    /// In a component: text that its pack runs. An entry gets the authority of a builder who changes it.
+    Code,
 }
 
 /// What the owner of a type says about its values.
@@ -329,4 +331,6 @@ pub enum Request<'a> {
     CallReplaced { ty: u32, row: &'a [u8] },
     /// Since 1.1. Replies with a message as encoded text, or with none if there is no such message.
     Translate { id: &'a str, arguments: Vec<(&'a str, MessageValue)>, fallback: Fallback },
+    /// Since 1.1. None if a player's word is no command, not even one that yields.
+    IsCommand(&'a str),
 }

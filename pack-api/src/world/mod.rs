@@ -248,6 +248,12 @@ impl World {
         sure(self.request(Request::CommandFor(word), |name| String::from_utf8_lossy(name).into()))
     }
 
+    /// Whether a player's first word may run a command. Unlike [`World::command_for`], it counts
+    /// those that [yield](crate::CommandOptions::yields), which run only if nothing else takes the word.
+    pub fn is_command(&self, word: &str) -> bool {
+        sure(self.request(Request::IsCommand(word), ignore)).is_some()
+    }
+
     /// The number of the latest tick.
     pub fn tick(&self) -> u64 {
         self.clock()[0]

@@ -27,7 +27,7 @@ fn needs_authority(game: &Game, id: &EntryId, old: Option<&Node>, new: &Node) ->
     let differs = |key: &str| !nodes::same(old.and_then(|it| it.get(key)), new.get(key));
     let names_entities = |ty: &LiveType| ty.record.fields.iter().any(|it| it.schema.has_entities());
     let mut telling = (game.registry.types.iter())
-        .filter(|ty| ty.coin_fields().next().is_some() || names_entities(ty));
+        .filter(|ty| ty.coin_fields().next().is_some() || names_entities(ty) || ty.holds_code());
     id.is_tree()
         || BASES.into_iter().chain(["tags"]).any(differs)
         || new

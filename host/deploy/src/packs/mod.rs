@@ -103,6 +103,8 @@ pub struct Packs {
     pub effects: Vec<(String, String)>,
     /// For `mudhost check`: what loads, but cannot work as it is written.
     pub warnings: Vec<String>,
+    /// The like, which do not fail the check.
+    pub notes: Vec<String>,
     /// For each pack, the build that `@reload` last let in. `None` until the first scan.
     released: Option<BTreeMap<String, String>>,
     preparing: Option<prepare::Preparing>,
@@ -123,6 +125,7 @@ impl Packs {
             news: Vec::new(),
             effects: Vec::new(),
             warnings: Vec::new(),
+            notes: Vec::new(),
             released: None,
             preparing: None,
         }

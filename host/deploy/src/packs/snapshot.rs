@@ -48,6 +48,7 @@ impl Packs {
             news: _,
             effects: _,
             warnings: _,
+            notes: _,
             preparing: _,
         } = self;
         self.builds_in_use(game).iter().try_for_each(|hash| writer.build(hash))?;

@@ -57,7 +57,7 @@ struct Switched {
     /// What it did to stored data, by pack.
     done: Vec<(String, String)>,
     /// About the data that it read.
-    warnings: Vec<String>,
+    findings: lints::Findings,
 }
 
 impl Packs {
@@ -75,7 +75,7 @@ impl Packs {
             Err(Failure::of_run(Problem { involved: vec![], message, is_wait: false }))
         });
         game.activity.set(Slot::Attempt, None);
-        let Ok(Switched { consequences, done, mut warnings }) = result else {
+        let Ok(Switched { consequences, done, findings }) = result else {
             game.roll_back(mark);
             game.registry = old;
             // The failure itself reports them.
@@ -103,9 +103,10 @@ impl Packs {
                 self.news.push(news);
             }
         }
+        let lints::Findings { mut warnings, notes } = findings;
         warnings.extend(lints::of_settings(game).into_iter().filter(|it| !known.contains(it)));
-        if !warnings.is_empty() {
-            let shown = first_of(&warnings);
+        if !warnings.is_empty() || !notes.is_empty() {
+            let shown = first_of(&[&warnings[..], &notes].concat());
             game.notify_admins(&format!(
                 "this has loaded, but cannot work as it is written:\n{shown}"
             ));
@@ -113,6 +114,7 @@ impl Packs {
         if self.hooks == Hooks::Skip {
             self.effects.extend(done);
             self.warnings.extend(warnings);
+            self.notes.extend(notes);
         }
         let known: HashSet<_> = old.warnings.iter().collect();
         let fresh: Vec<_> = new.warnings.iter().filter(|it| !known.contains(it)).cloned().collect();
@@ -239,7 +241,7 @@ impl Packs {
         check_names(game, callback_names::check_systems)?;
         let done = [&migrations[..], &done, &losses].concat();
         let consequences = Consequences { migrations, losses };
-        Ok(Switched { consequences, done, warnings: lints::warnings(game, &lints) })
+        Ok(Switched { consequences, done, findings: lints::findings(game, &lints) })
     }
 
     fn load_reason(

@@ -148,6 +148,7 @@ fn load_in(
         .flat_map(|command| command.words.clone())
         .collect();
     let mut notes = game.registry.unordered_handlers();
+    notes.append(&mut packs.notes);
     notes.extend(game.registry.commands.displaced());
     notes.extend(game.registry.replaced_functions(None));
     notes.extend(messages::missing(&game.registry.catalogue));

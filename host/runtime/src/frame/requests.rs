@@ -14,6 +14,7 @@ impl Frame<'_> {
             Request::CommandFor(word) => {
                 Ok(self.command_for(word).map(|name| out.extend(name.bytes())).is_some())
             }
+            Request::IsCommand(word) => Ok(self.meant_by(word).is_some()),
             Request::IsNested => Ok(self.game.turn.stack.len() > 1),
             Request::ZoneOf(entity) => reply_entity(self.game.zone_of(entity), out),
             Request::ZoneAdmits { place, character } => Ok(self.game.zone_admits(place, character)),
@@ -44,13 +45,12 @@ impl Frame<'_> {
         }
     }
 
+    fn meant_by(&self, word: &str) -> Option<&mudhost_link::Command> {
+        self.registry.commands.resolve(&word.to_lowercase(), &Role::Player.into(), Origin::Player)
+    }
+
     fn command_for(&self, word: &str) -> Option<String> {
-        let meant = self.registry.commands.resolve(
-            &word.to_lowercase(),
-            &Role::Player.into(),
-            Origin::Player,
-        );
-        let command = meant.filter(|it| !it.yields)?;
+        let command = self.meant_by(word).filter(|it| !it.yields)?;
         let pack = match command.target {
             Target::Pack(id) => self.registry.owner(id).name(),
             Target::Host(_) => "host",

@@ -21,7 +21,8 @@ pub fn register(pack: &mut Pack) {
 fn check_exits(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {
     if checked.component == "stdlib:Room" {
         let exits = all_exits(world, checked.entity);
-        checked.problems.extend(exits.iter().filter_map(|it| exit_problem(world, &it.0.name)));
+        // Such an exit works, and a game from before this warning must still pass its check.
+        checked.notes.extend(exits.iter().filter_map(|it| exit_problem(world, &it.0.name)));
     }
     Ok(())
 }
