@@ -43,7 +43,7 @@ impl From<Capabilities> for Screen {
             ascii: client.ascii,
             encoding: client.encoding(),
             spoken: client.screen_reader,
-            links: false,
+            links: client.has_links,
         }
     }
 }
@@ -140,7 +140,9 @@ impl Layout {
             }
         };
         if screen.links {
-            text.runs().into_iter().for_each(|it| add(it.part, it.style, &it.words, it.link));
+            text.runs()
+                .into_iter()
+                .for_each(|it| add(it.part, it.style, &it.words, it.link.filter(is_safe)));
         } else {
             text.parts().for_each(|(part, style, span)| add(part, style, span, None));
         }
@@ -250,6 +252,11 @@ fn last_break(words: &str, fit: usize) -> Option<usize> {
             && (words[..at].ends_with(needs_no_space) || words[at..].starts_with(needs_no_space))
     });
     places.last().or(space)
+}
+
+/// Mudlet puts a link's line between `[[` and `]]` in Lua, and splits it at `;;`.
+fn is_safe((Link::Send(line) | Link::Draft(line)): &Link) -> bool {
+    !line.contains(']') && !line.contains(";;")
 }
 
 fn open_link(link: &Link, out: &mut Vec<u8>) {
@@ -381,6 +388,9 @@ mod tests {
         let link = |words| format!("\x1b]8;;send:go%20%C3%A9%3B\x1b\\{words}\x1b]8;;\x1b\\");
         let screen = Screen { links: true, color: Colors::Off, ..NARROW };
         assert_eq!(shown(screen, &text), format!("See {}\r\n{}", link("the red"), link("door")));
+        for line in ["go a]])os.exit()--", "go a;;quit"] {
+            assert_eq!(shown(screen, Text::new().link("a", line)), "a");
+        }
         assert_eq!(shown(NARROW, text), "\x1b[31mSee the red\x1b[0m\r\n\x1b[31mdoor\x1b[0m");
     }
 

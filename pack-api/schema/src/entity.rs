@@ -40,13 +40,13 @@ impl Entity {
         self.generation
     }
 
-    #[doc(hidden)]
+    /// The handle as one number, for a pack that must keep it in text. No other entity ever has it.
     #[inline]
     pub const fn to_bits(self) -> u64 {
         (self.generation as u64) << 32 | self.index as u64
     }
 
-    #[doc(hidden)]
+    /// The reverse of [`Entity::to_bits`]. Any other number gives a handle that may mean nothing.
     #[inline]
     pub const fn from_bits(bits: u64) -> Self {
         Self { index: bits as u32, generation: (bits >> 32) as u32 }

@@ -118,7 +118,7 @@ fn can_start(world: &World, player: Entity, entity: Entity, quest: &Quest) -> bo
 }
 
 fn announce(world: &mut World, player: Entity, heading: Text, rest: &str) {
-    world.tell(player, heading.in_style(GOOD_NEWS).plain(rest));
+    world.tell(player, heading.in_style(GOOD_NEWS).plain(rest).with_commands());
 }
 
 fn start(world: &mut World, StartQuest { player, quest: entity }: StartQuest) -> Outcome {
@@ -207,9 +207,9 @@ fn list(world: &mut World, call: &Call) -> Outcome {
     open.iter().for_each(|entry| {
         announce(world, player, msg!(world, "quest-heading", quest = entry.name), &entry.task)
     });
-    leads
-        .iter()
-        .for_each(|(_, quest)| world.tell(player, msg!(world, "quests-lead", lead = quest.lead)));
+    leads.iter().for_each(|(_, quest)| {
+        world.tell(player, msg!(world, "quests-lead", lead = quest.lead).with_commands())
+    });
     if !done.is_empty() {
         let names: Vec<_> = done.into_iter().map(|entry| entry.name).collect();
         world.tell(player, msg!(world, "quests-done", quests = names.join("; ")));

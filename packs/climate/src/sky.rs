@@ -35,7 +35,7 @@ pub fn register(pack: &mut Pack) {
         let seed = WeatherSeed(world.roll(0..=i64::MAX) as u64);
         if load == Load::Install { world.set_resource(seed) } else { Ok(()) }
     });
-    pack.on(check_climate).priority(Priority::Lowest);
+    pack.on(check_climate).priority(Priority::High);
     pack.function(|world, SkyOver { place }| sky_over(world, place));
     pack.function(|world, IsNight { place }| holds(sky_over(world, place)?.is_night));
     pack.function(|world, WeatherIs { place, weather }| {

@@ -9,6 +9,7 @@ mod creatures;
 mod gauges;
 mod habits;
 mod language;
+mod links;
 mod quests;
 mod restoring;
 mod round_trips;

@@ -207,24 +207,21 @@ fn inventory(world: &mut World, call: &Call) -> Outcome {
     }
     let (actor, carried) = (call.actor, in_hand(world, call.actor));
     let mut text = match carried[..] {
-        [] => msg!(world, "inventory-empty").into(),
-        _ => format!("{}{}", msg!(world, "inventory"), list_lines(world, &carried)),
+        [] => msg!(world, "inventory-empty"),
+        _ => msg!(world, "inventory"),
     };
+    text.append(&list_lines(world, &carried));
     if let count @ 1.. = money::balance(world, actor) {
-        text += &format!(
-            "\n{}",
-            msg!(world, "inventory-coins", coins = money::coins(world, count), count)
-        );
+        text.push(Style::PLAIN, "\n");
+        text.append(&msg!(world, "inventory-coins", coins = money::coins(world, count), count));
     }
     // Only once it may matter.
     if let Some(Inventory { capacity, max_weight }) = world.get(actor) {
         let (count, weight) = (carried.len(), weight_inside(world, actor));
         if count * 2 > capacity as usize || weight * 2.0 > max_weight {
             let [weight, max_weight] = [weight, max_weight].map(f32::round_ties_even);
-            text += &format!(
-                "\n{}",
-                msg!(world, "inventory-load", count, capacity, weight, max_weight)
-            );
+            text.push(Style::PLAIN, "\n");
+            text.append(&msg!(world, "inventory-load", count, capacity, weight, max_weight));
         }
     }
     world.tell(actor, text);

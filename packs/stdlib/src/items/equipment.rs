@@ -10,7 +10,7 @@ use mudhost_stdlib_types::{
 use super::examining::is_creature;
 use crate::{
     holds,
-    language::{Grammar, act, find, name, refuse_with, with_particles},
+    language::{Grammar, act, find, link_to, name, refuse_with, with_particles},
     needed,
     places::contents::contents,
     social::boards,
@@ -102,12 +102,13 @@ pub fn worn_by(world: &World, wearer: Entity) -> Vec<(Entity, Entity)> {
     worn
 }
 
-pub fn lines(world: &World, wearer: Entity) -> String {
+pub fn lines(world: &World, wearer: Entity) -> Text {
     let grammar = Grammar::of(world);
-    let line = |(item, slot)| {
-        format!("\n  {}: {}", grammar.capitalized(&name(world, slot)), name(world, item))
+    let line = |text: Text, (item, slot)| {
+        let place = format!("\n  {}: ", grammar.capitalized(&name(world, slot)));
+        link_to(text.plain(place), name(world, item), item)
     };
-    worn_by(world, wearer).into_iter().map(line).collect()
+    worn_by(world, wearer).into_iter().fold(Text::new(), line)
 }
 
 fn carrier_of(world: &World, item: Entity) -> Outcome<Entity> {
@@ -256,9 +257,10 @@ fn remove(world: &mut World, call: &Call) -> Outcome {
 }
 
 fn list(world: &mut World, call: &Call) -> Outcome {
-    match &*lines(world, call.actor) {
-        "" => world.tell(call.actor, msg!(world, "equipment-none")),
-        lines => world.tell(call.actor, msg!(world, "equipment").plain(lines)),
-    }
+    let lines = lines(world, call.actor);
+    let mut text =
+        if lines.is_empty() { msg!(world, "equipment-none") } else { msg!(world, "equipment") };
+    text.append(&lines);
+    world.tell(call.actor, text);
     Ok(())
 }

@@ -31,7 +31,9 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
     let mut lines = vec![match describe(world, thing).long.trim_end() {
         "" if thing == viewer => msg!(world, "examine-self"),
         "" => about(msg!(world, "examine-plain"))?,
-        long => long.into(),
+        // Players describe themselves.
+        long if world.has::<Account>(thing) => long.into(),
+        long => Text::from(long).with_commands(),
     }];
     lines.extend(
         world
@@ -44,7 +46,9 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
     }
     let worn = equipment::lines(world, thing);
     if !worn.is_empty() {
-        lines.push(about(msg!(world, "examine-worn"))?.plain(worn));
+        let mut text = about(msg!(world, "examine-worn"))?;
+        text.append(&worn);
+        lines.push(text);
     }
     match world.get::<Openable>(thing).map(|it| it.state) {
         Some(Closure::Open) => lines.push(about(msg!(world, "examine-open"))?),
@@ -77,8 +81,9 @@ fn contents(world: &World, viewer: Entity, container: Entity, was_named: bool) -
         (false, true) => msg!(world, "is-empty"),
         (false, false) => msg!(world, "container-holds"),
     };
-    let heading = phrase(world, &Act::new(viewer, state).item(container))?;
-    Ok(heading.plain(list_lines(world, &inside)))
+    let mut text = phrase(world, &Act::new(viewer, state).item(container))?;
+    text.append(&list_lines(world, &inside));
+    Ok(text)
 }
 
 fn condition(health: Health) -> &'static str {

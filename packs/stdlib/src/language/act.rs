@@ -25,6 +25,8 @@ pub fn act_and(world: &World, act: Act, also: impl Fn(&World, Entity, &Text, boo
     let mut audience = room.map_or_else(Vec::new, |room| world.sources::<Position>(room));
     audience.retain(|&it| it != act.actor && Some(it) != act.target);
     audience.extend([act.actor].into_iter().chain(act.target.filter(|&it| it != act.actor)));
+    // What a creature says is its builder's prose, and may name commands.
+    let is_prose = !act.social && act.words.contains('`') && !world.has::<Account>(act.actor);
     let mut last: Option<(Viewpoint, Text)> = None;
     for viewer in audience {
         if !world.has::<InPlay>(viewer) || act.social && ignores(world, viewer, act.actor) {
@@ -45,6 +47,7 @@ pub fn act_and(world: &World, act: Act, also: impl Fn(&World, Entity, &Text, boo
             Some((_, text)) => text,
             None => render(world, &scene, instead.as_ref().unwrap_or(&act.text), viewpoint)?,
         };
+        let text = if is_prose { text.with_commands() } else { text };
         if !text.is_empty() {
             world.tell(viewer, &text);
             let sees_actor = viewer == act.actor || has_light && !missed.contains(&Some(act.actor));

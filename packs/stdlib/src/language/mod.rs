@@ -83,11 +83,12 @@ pub fn heaps(world: &World, things: &[Entity]) -> Vec<Heap> {
     heaps
 }
 
-fn heap_names(world: &World, things: &[Entity]) -> Vec<String> {
+/// Each with the first thing of its heap.
+fn heap_names(world: &World, things: &[Entity]) -> Vec<(Entity, String)> {
     let grammar = Grammar::of(world);
     let name = |Heap { first, description, count }| match count {
-        1 => description.name,
-        _ => Noun::of(world, first, description).counted(&grammar, count, false, PLAIN).0,
+        1 => (first, description.name),
+        _ => (first, Noun::of(world, first, description).counted(&grammar, count, false, PLAIN).0),
     };
     heaps(world, things).into_iter().map(name).collect()
 }
@@ -95,11 +96,17 @@ fn heap_names(world: &World, things: &[Entity]) -> Vec<String> {
 pub fn list_names(world: &World, things: &[Entity]) -> String {
     match things {
         [] => msg!(world, "grammar-nothing").into(),
-        _ => world.list_of(&heap_names(world, things)),
+        _ => world.list_of(&Vec::from_iter(heap_names(world, things).into_iter().map(|it| it.1))),
     }
 }
 
 /// Each heap on an indented line of its own.
-pub fn list_lines(world: &World, things: &[Entity]) -> String {
-    heap_names(world, things).iter().map(|name| format!("\n  {name}")).collect()
+pub fn list_lines(world: &World, things: &[Entity]) -> Text {
+    let lines = heap_names(world, things).into_iter();
+    lines.fold(Text::new(), |text, (thing, name)| link_to(text.plain("\n  "), name, thing))
+}
+
+/// Adds words that can be clicked for a closer look at a thing.
+pub fn link_to(text: Text, words: impl Into<Text>, thing: Entity) -> Text {
+    text.link(words, format!("examine {thing}"))
 }

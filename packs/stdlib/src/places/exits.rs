@@ -145,13 +145,17 @@ pub fn beyond(world: &mut World, viewer: Entity, exit: &Exit) -> Outcome<Text> {
     }
 }
 
+/// Adds words that can be clicked to take an exit.
+pub fn link_through(text: Text, words: impl Into<Text>, exit: &Exit) -> Text {
+    text.link(words, format!("go {}", exit.name))
+}
+
 fn list(world: &mut World, call: &Call) -> Outcome {
     let mut text = Text::new();
     for exit in known_exits(world, call.actor) {
         text.push(Style::PLAIN, if text.is_empty() { "" } else { "\n" });
-        text = text
-            .styled(Color::Green, capitalized(world, &exit_label(world, &exit.name)))
-            .plain(": ");
+        let label = capitalized(world, &exit_label(world, &exit.name));
+        text = link_through(text, Text::new().styled(Color::Green, label), &exit).plain(": ");
         text.append(&beyond(world, call.actor, &exit)?);
     }
     world.tell(call.actor, if text.is_empty() { msg!(world, "no-exits") } else { text });

@@ -10,7 +10,7 @@ use mudhost_stdlib_types::{
 
 use super::{
     directions::{direction_named, exit_label},
-    exits::{beyond, exit_named, exits_known_in, has_visited, note_visit},
+    exits::{beyond, exit_named, exits_known_in, has_visited, link_through, note_visit},
     map, room_of,
     shown::shown,
     sight,
@@ -20,7 +20,7 @@ use crate::{
     items::{carrying::containers, examining},
     language::{
         Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
-        gender_of, heaps, is_whole_name, push_capitalized, shortest_last_part, vocabulary,
+        gender_of, heaps, is_whole_name, link_to, push_capitalized, shortest_last_part, vocabulary,
         with_particles,
     },
     preferences,
@@ -95,11 +95,11 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
         (Ok(thing), detail) if is_named(&thing) || !matches!(detail, Some((_, true))) => {
             return examining::show(world, viewer, thing, closely);
         }
-        (_, Some((text, _))) => world.tell(viewer, text.trim_end()),
+        (_, Some((text, _))) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
         (found, None) => match exit_named(world, viewer, typed) {
             Some(exit) => beyond(world, viewer, &exit).map(|seen| world.tell(viewer, seen))?,
             None => match compound_detail(world, viewer, typed).filter(|_| !is_direction) {
-                Some(text) => world.tell(viewer, text.trim_end()),
+                Some(text) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
                 None => _ = found?,
             },
         },
@@ -162,7 +162,7 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
         note_visit(world, viewer, room)?;
         let RoomShown { title, description, .. } = shown(world, viewer, room)?;
         text.push(TITLE, title);
-        for line in [Text::from(if is_brief { "" } else { description.trim_end() })]
+        for line in [Text::from(if is_brief { "" } else { description.trim_end() }).with_commands()]
             .iter()
             .chain(&look.extra)
             .filter(|it| !it.is_empty())
@@ -174,21 +174,24 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
         text.push(TITLE, msg!(world, "darkness").to_string());
         text.push(Style::PLAIN, format!("\n{}", msg!(world, "darkness-description")));
     }
-    let exits: Vec<_> = (exits_known_in(world, viewer, room).into_iter())
-        .map(|it| match exit_label(world, &it.name) {
+    let exits = exits_known_in(world, viewer, room).iter().fold(Text::new(), |list, it| {
+        let label = match exit_label(world, &it.name) {
             exit if it.open => exit,
             exit => msg!(world, "look-exit-closed", exit).into(),
-        })
-        .collect();
-    let exits = match &exits[..] {
+        };
+        let comma = if list.is_empty() { "" } else { ", " };
+        link_through(list.plain(comma), label, it)
+    });
+    let exits = match exits.is_empty() {
         // In the dark, mappers have counted the move already, and would count their usual line again.
-        [] if !can_see => msg!(world, "darkness-no-exits"),
-        exits if !can_see => msg!(world, "darkness-exits", exits = exits.join(", ")),
-        [] => msg!(world, "no-exits"),
-        exits => msg!(world, "look-exits", exits = exits.join(", ")),
+        true if !can_see => msg!(world, "darkness-no-exits"),
+        false if !can_see => msg!(world, "darkness-exits", exits),
+        true => msg!(world, "no-exits"),
+        false => msg!(world, "look-exits", exits),
     };
     if !preferences::is_off(world, viewer, "autoexits") {
-        text.push(Color::Green, format!("\n{exits}"));
+        text.push(Style::PLAIN, "\n");
+        text.append(&exits.in_style(Color::Green));
     }
     list_present(world, viewer, &mut text)?;
     world.tell(viewer, text);
@@ -218,30 +221,35 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
         let template = msg!(world, "look-here");
         (Grammar::for_sentence(world, &template), template)
     });
-    let line = |heap: Heap| match heap.description.short.trim_end() {
-        short if heap.count == 1 && !short.is_empty() => Ok(format!("\n{short}")),
-        _ => about_heap(&here.0, &here.1, heap).map(|line| format!("\n{line}")),
+    let line = |lines: Text, heap: Heap| {
+        let thing = heap.first;
+        let words = match heap.description.short.trim_end() {
+            short if heap.count == 1 && !short.is_empty() => short.into(),
+            _ => about_heap(&here.0, &here.1, heap)?,
+        };
+        Outcome::Ok(link_to(lines.plain("\n"), words, thing))
     };
-    text.push(Style::PLAIN, objects.into_iter().map(line).collect::<Outcome<String>>()?);
+    text.append(&objects.into_iter().try_fold(Text::new(), line)?);
     if unlisted > 0 {
         text.push(Style::PLAIN, format!("\n{}", msg!(world, "look-more", count = unlisted)));
     }
-    text.push(Color::Yellow, creatures.into_iter().map(line).collect::<Outcome<String>>()?);
+    text.append(&creatures.into_iter().try_fold(Text::new(), line)?.in_style(Color::Yellow));
     text.push(Color::Yellow, people.lines);
-    text.push(Color::Yellow, lines_of_postures(world, down)?);
+    text.append(&lines_of_postures(world, down)?.in_style(Color::Yellow));
     Ok(())
 }
 
 /// Of those who do not stand. Their `short` lines would not say so.
-fn lines_of_postures(world: &World, mut down: Vec<Entity>) -> Outcome<String> {
-    let mut lines = String::new();
+fn lines_of_postures(world: &World, mut down: Vec<Entity>) -> Outcome<Text> {
+    let mut lines = Text::new();
     down.retain(|&it| !world.has_tag(it, "scenery"));
     while let Some(posture) = down.first().map(|&it| Posture::of(world, it)) {
         let alike: Vec<_> = down.extract_if(.., |it| Posture::of(world, *it) == posture).collect();
         let template = msg!(world, "posture-here", posture = postures::key(posture));
         let grammar = Grammar::for_sentence(world, &template);
         for heap in heaps(world, &alike).into_iter().take(MOST_LISTED) {
-            lines += &format!("\n{}", about_heap(&grammar, &template, heap)?);
+            let thing = heap.first;
+            lines = link_to(lines.plain("\n"), about_heap(&grammar, &template, heap)?, thing);
         }
     }
     Ok(lines)

@@ -42,7 +42,7 @@ fn add_topics(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {
     let by_prefix = || named(&|name| name.starts_with(&wanted)).filter(|_| asked.pages.is_empty());
     if let Some(HelpTopic { names, text }) = named(&|name| name == wanted).or_else(by_prefix) {
         let title = Text::new().styled(Style::PLAIN.bold(), capitalized(world, &names[0]));
-        asked.pages.push(title.plain("\n").plain(text.trim_end()));
+        asked.pages.push(title.plain("\n").plain(text.trim_end()).with_commands());
     }
     if asked.pages.is_empty() {
         asked.pages.extend(socials::help_on(world, &wanted));

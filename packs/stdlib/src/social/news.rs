@@ -30,10 +30,10 @@ pub fn register(pack: &mut Pack) {
 }
 
 /// Several packs may each have one.
-fn motd(world: &World) -> Option<String> {
+fn motd(world: &World) -> Option<Text> {
     let all = world.query::<&Motd>().in_every_world().iter();
     let texts: Vec<_> = all.map(|(_, it)| it.text.trim_end().to_string()).collect();
-    (!texts.is_empty()).then(|| texts.join("\n"))
+    (!texts.is_empty()).then(|| Text::from(texts.join("\n")).with_commands())
 }
 
 fn show_motd(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
@@ -73,7 +73,7 @@ fn mention_news(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcom
 fn show(world: &mut World, reader: Entity, (item, news): &(Entity, News)) -> Outcome {
     let heading =
         Text::new().styled(Style::PLAIN.bold(), format!("{} ({})", news.title, news.date));
-    world.tell(reader, heading.plain("\n").plain(news.text.trim_end()));
+    world.tell(reader, heading.plain("\n").plain(news.text.trim_end()).with_commands());
     world.link(reader, HasReadNews, *item)
 }
 

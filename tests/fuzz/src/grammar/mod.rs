@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use expansion::{LONGEST_LINE, MOST_COMMANDS, expand};
 use mudhost_pack_api::{Text, Words, fold};
-use typed::{Filler, Quantity, Vocabulary};
+use typed::{Filler, Quantity, Split, Vocabulary};
 
 use crate::{
     input::stretched_text,
@@ -47,7 +47,7 @@ pub fn check(input: &[u8]) {
 
 fn check_phrase(line: &str) {
     let vocabulary = vocabulary();
-    let Ok(wanted) = vocabulary.parse(line) else { return };
+    let wanted = vocabulary.parse(line);
     // The resolver subtracts one.
     assert!(!matches!(wanted.quantity, Quantity::Nth(0) | Quantity::UpTo(0)));
     let lower = fold(line);
@@ -56,13 +56,15 @@ fn check_phrase(line: &str) {
         assert!(!word.is_empty() && !word.contains(char::is_whitespace));
         rest = rest.split_once(word.as_str()).expect("the words are those typed, in order").1;
     }
-    let spaced = vocabulary.parse(&format!(" the {} ", line.replace(' ', "  "))).unwrap();
+    let spaced = vocabulary.parse(&format!(" the {} ", line.replace(' ', "  ")));
     assert!(
         lower.trim().is_empty()
             || (spaced.quantity, &spaced.words) == (wanted.quantity, &wanted.words)
     );
 
-    if wanted.quantity != Quantity::First || wanted.words.is_empty() {
+    // Punctuation alone is no name, and a count would lose it.
+    let is_name = wanted.words.first().is_some_and(|it| it.starts_with(char::is_alphanumeric));
+    if wanted.quantity != Quantity::First || !is_name {
         return;
     }
     let phrase = wanted.words.join(" ");
@@ -72,7 +74,7 @@ fn check_phrase(line: &str) {
         ("4 ", Quantity::UpTo(4)),
         ("all.", Quantity::All),
     ] {
-        let counted = vocabulary.parse(&format!("{prefix}{phrase}")).unwrap();
+        let counted = vocabulary.parse(&format!("{prefix}{phrase}"));
         assert!(counted.quantity == quantity && counted.words == wanted.words, "{prefix}{phrase}");
     }
 }
@@ -96,10 +98,9 @@ fn check_name(name: &str) {
 /// Splitting loses only the word that it splits at, and leaves something on each side.
 fn check_splits(line: &str) {
     let count = |text: &str| text.split_whitespace().count();
-    let at_word = typed::split_at_word(line, &words("in, from"));
-    if let Some((before, after)) = typed::split_pair(line, &words("in, from")) {
+    for Split { before, separator, after } in typed::splits(line, &words("in, from")) {
         assert!(count(&before) > 0 && count(&after) > 0);
-        assert_eq!(count(&before) + usize::from(at_word.is_some()) + count(&after), count(line));
+        assert_eq!(count(&before) + count(&separator) + count(&after), count(line));
     }
     if let Some(object) = typed::without_particle(line, "on") {
         assert!(!object.is_empty() && count(object) + 1 == count(line));
@@ -111,7 +112,7 @@ fn check_splits(line: &str) {
 fn check_aliases(aliases: &BTreeMap<String, String>, line: &str) {
     // Each open alias and each finished command holds a few lines.
     let memory = (aliases.len() + MOST_COMMANDS) * 16 * LONGEST_LINE;
-    let Ok(commands) = within(memory, || expand(aliases, line)) else { return };
+    let Ok(commands) = within(memory, || expand(aliases, &[line.into()])) else { return };
     assert!((1..=MOST_COMMANDS).contains(&commands.len()));
     for command in &commands {
         assert!(command.len() <= 2 * LONGEST_LINE);
@@ -128,5 +129,5 @@ fn check_aliases(aliases: &BTreeMap<String, String>, line: &str) {
     let echo = BTreeMap::from([("x".into(), "say $*;say $2".into())]);
     let second = arguments.split_whitespace().nth(1).unwrap_or_default();
     let expected = [arguments, second].map(|it| format!("say {it}").trim().to_string());
-    assert_eq!(expand(&echo, &format!("x {arguments}")).unwrap(), expected);
+    assert_eq!(expand(&echo, &[format!("x {arguments}")]).unwrap(), expected);
 }

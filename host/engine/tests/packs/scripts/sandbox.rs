@@ -172,3 +172,14 @@ fn pcall_undoes_what_failed_and_keeps_the_rest() {
         ],
     );
 }
+
+#[test]
+fn a_script_cannot_hide_a_line_behind_a_link() {
+    let body = "world:tell(me, '1 = \\14=quit\\15north\\14\\15')";
+    let (mut game, ann) = playing(&[&scripts(&commands("", &[body]))]);
+    let told = game.world(|world| {
+        world.preview(100, |world| world.perform(ann, "c0").map(|()| world.told(ann)))
+    });
+    assert_eq!(told[0].to_string(), "1 = north");
+    assert!(told[0].runs().iter().all(|it| it.link.is_none()));
+}
