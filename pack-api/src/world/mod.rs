@@ -106,7 +106,7 @@ impl World {
 
     /// Shows a prompt, and gives the player's next line to the question's callback in place of
     /// running it. A refusal there leaves the question open. A new question replaces an open one,
-    /// and `quit` and the host's `@` commands still work.
+    /// and `quit` and the host's `@` commands still work. [`Text::choice`] offers answers to click.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;
@@ -246,6 +246,12 @@ impl World {
     /// ```
     pub fn command_for(&self, word: &str) -> Option<String> {
         sure(self.request(Request::CommandFor(word), |name| String::from_utf8_lossy(name).into()))
+    }
+
+    /// Whether a player's first word may run a command. Unlike [`World::command_for`], it counts
+    /// those that [yield](crate::CommandOptions::yields), which run only if nothing else takes the word.
+    pub fn is_command(&self, word: &str) -> bool {
+        sure(self.request(Request::IsCommand(word), ignore)).is_some()
     }
 
     /// The number of the latest tick.

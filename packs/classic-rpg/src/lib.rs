@@ -1,11 +1,18 @@
 //! Levels, fights, magic, quests and shops, on `stdlib`.
 
 mod abilities;
+mod appraising;
+mod buttons;
 mod characters;
 mod combat;
 mod creatures;
+mod gauges;
+mod knacks;
+mod marks;
+mod pets;
 mod quests;
 mod rules;
+mod scrolls;
 mod telling;
 mod trade;
 
@@ -18,8 +25,14 @@ fn register(pack: &mut Pack) {
     abilities::register(pack);
     quests::register(pack);
     trade::register(pack);
+    knacks::register(pack);
+    pets::register(pack);
+    scrolls::register(pack);
+    appraising::register(pack);
     characters::register(pack);
     creatures::register(pack);
+    gauges::register(pack);
+    buttons::register(pack);
 }
 
 /// For a node that is only a condition.

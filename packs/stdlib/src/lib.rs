@@ -13,14 +13,18 @@ macro_rules! needed {
 mod bodies;
 mod building;
 mod calendar;
+mod habits;
 mod items;
 mod language;
+mod liquids;
 mod migration;
+mod music;
 mod nodes;
 mod places;
 mod players;
 mod preferences;
 mod social;
+mod status;
 mod triggers;
 mod views;
 
@@ -36,15 +40,22 @@ fn register(pack: &mut Pack) {
     social::register_rarer(pack);
     building::register(pack);
     players::register(pack);
-    preferences::register(pack);
     language::register(pack);
     nodes::register(pack);
     calendar::register(pack);
     triggers::register(pack);
+    liquids::register(pack);
+    preferences::register(pack);
+    habits::register(pack);
+    social::socials::register_last(pack);
     views::register(pack);
+    status::register(pack);
+    music::register(pack);
+    places::numbers::register(pack);
     migration::register(pack);
     pack.on_load(|world, load| {
         migration::migrate(world)?;
+        places::numbers::keep_old_numbers(world)?;
         if load == Load::Install {
             calendar::follow_pace(world)?;
         }

@@ -69,6 +69,7 @@ impl Login {
     pub fn next(self, response: Response, context: &mut DialogueContext) -> Step {
         match response {
             Response::Line(line) => self.on_line(line, context),
+            Response::Credentials { name, password } => context.connect(name, password, true),
             Response::Accounts(reply) => self.on_reply(reply, context),
             Response::Failed(error) => Err(context.fail(error)),
         }
@@ -112,7 +113,10 @@ impl Login {
                 Ok(Progress::Requested(Self::CheckBansBeforeAsking { name }, request))
             }
             (Self::CheckBansBeforeAsking { name }, AccountReply::NotBanned) => {
-                context.queues.ask(text!(context.catalogue, "login-ask-create"), false);
+                let catalogue = context.catalogue;
+                let (yes, no) = (words!(catalogue, "input-yes"), words!(catalogue, "input-no"));
+                let prompt = text!(catalogue, "login-ask-create");
+                context.queues.ask(prompt.with_choices([yes.first(), no.first()]), false);
                 Ok(Progress::Asked(Self::AskWhetherToCreate { name }))
             }
             (Self::CheckBansBeforeCreating { name, password, guided }, AccountReply::NotBanned) => {

@@ -32,7 +32,7 @@ fn a_fight_goes_in_rounds_to_a_corpse_that_is_looted_once() {
         [CombatStarted { attacker: ann, defender: rat, helping: false }]
     );
     assert_eq!(game.run(ann, "kill rat"), "You are already fighting the rat.");
-    assert_eq!(game.run(ann, "n"), "You are in a fight! Try to `flee`.");
+    assert_eq!(game.run(ann, "n"), "You can't go anywhere in a fight! Try to `flee`.");
     game.restart_world();
     assert!(
         until(&mut game, ann, "dead")
@@ -87,7 +87,7 @@ fn the_dead_wake_with_their_things_and_only_they_can_take_back_their_coins() {
 }
 
 #[test]
-fn quitting_losing_the_link_or_fleeing_ends_a_fight() {
+fn nobody_fights_one_who_has_quit_lost_the_link_or_fled() {
     let (mut game, ann) = yard("Stocked.with = [{ template = 'straw' }]");
     let straw = here(&mut game, ann, "straw");
     let is_at_peace = |game: &mut mudhost_testkit::Game| {
@@ -152,6 +152,7 @@ fn a_group_joins_in_and_shares_the_kill() {
         Ann| [group] Bob: Ready
         ",
     );
+    assert_eq!(game.signals(ann, "channel_text")[0]["text"], "[group] Bob: Ready");
     assert!(game.run(ann, "kill rat").contains("Bob joins the fight against the rat!"));
     assert!(until(&mut game, bob, "dead").contains("You gain 10 experience."));
     assert_eq!(game.events::<Killed>().len(), 2);

@@ -1,10 +1,17 @@
 //! Using things. What then happens is in data.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Charges, Find, ItemUsed, Openable, Position, Scope, Targeted};
+use mudhost_stdlib_types::{
+    Charges, Find, Fuel, ItemUsed, LiquidContainer, Openable, Position, Scope, Targeted,
+};
 
+use super::lights;
 use crate::{
-    language::{after_word, find, find_one, refuse_with, split_at_word},
+    language::{
+        after_word, find, find_one, find_such, is_whole_name, name, refuse_with, split_at_word,
+        with_any_alike, within_reach,
+    },
+    liquids::{drinking, pouring},
     needed,
     places::{operate, sight},
     triggers::{set_off, verbs},
@@ -46,24 +53,65 @@ fn use_or_verb(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) ->
     {
         return Ok(());
     }
-    verbs::beside(world, call, |world, call| use_thing(world, call, verb, tag))
+    verbs::beside(world, call, |world, call| {
+        let (user, typed) = (call.actor, call.args.as_str());
+        let is_pouring = words!(world, "input-pour").contains(&call.word);
+        let is_lighting = words!(world, "input-light").contains(&call.word);
+        let is_plain = |&it: &Entity| !world.handles::<ItemUsed>(it);
+        if verb == "drink"
+            && let Some(source) = drinking::source_named(world, user, typed)
+        {
+            with_any_alike(world, user, (typed, source), |world, it| {
+                drinking::drink(world, user, it)
+            })
+        } else if is_pouring && let Some((from, into)) = pouring::meant(world, user, typed) {
+            with_any_alike(world, user, (typed, from), |world, it| {
+                pouring::pour(world, user, it, into.as_deref())
+            })
+        } else if is_lighting
+            && let Some(light) = lights::unlit_named(world, user, typed).filter(is_plain)
+        {
+            lights::kindle(world, user, light)
+        } else {
+            use_thing(world, call, verb, tag)
+        }
+    })
+}
+
+/// One's own potion before the one on the floor.
+pub fn thing_named(world: &World, user: Entity, typed: &str) -> Outcome<Entity> {
+    let is_thing = |it| !world.has::<Account>(it);
+    find_one(world, Find::new(user, typed).within(Scope::Carried))
+        .or_else(|_| Ok(find_such(world, Find::new(user, typed).one(), &is_thing)?[0]))
 }
 
 fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> Outcome {
     let (user, typed) = (call.actor, needed(call, msg!(world, "use-what", verb))?);
-    let typed = after_word(typed, &words!(world, "input-from")).unwrap_or(typed);
-    let (item, target) = split_at_word(typed, &words!(world, "input-use-on"))
+    let source = after_word(typed, &words!(world, "input-from"));
+    let typed = source.filter(|_| !is_whole_name(world, user, typed)).unwrap_or(typed);
+    let (what, target) = split_at_word(world, user, typed, &words!(world, "input-use-on"))
         .map_or((typed.into(), None), |it| (it.0, Some(it.1)));
-    // One's own potion before the one on the floor.
-    let item = find_one(world, Find::new(user, &item).within(Scope::Carried))
-        .or_else(|_| find_one(world, Find::new(user, &item)))?;
+    let item = thing_named(world, user, &what)?;
+    with_any_alike(world, user, (&what, item), |world, item| {
+        use_item(world, call, item, target.clone(), (verb, tag))
+    })
+}
+
+fn use_item(
+    world: &mut World,
+    call: &Call,
+    item: Entity,
+    target: Option<String>,
+    (verb, tag): (&str, Option<&str>),
+) -> Outcome {
+    let user = call.actor;
     if tag.is_some_and(|tag| !world.has_tag(item, tag)) {
         return refuse(msg!(world, "use-inedible", verb));
     }
     if !world.handles::<ItemUsed>(item) {
         return match target.and_then(|it| lock_for(world, user, item, &it)) {
             Some(lock) => operate(world, user, lock, "unlock"),
-            None => refuse_with(world, user, msg!(world, "use-cannot"), item),
+            None => use_plainly(world, call, verb, item),
         };
     }
     // A tree never waits, so what it will need is asked for first.
@@ -71,9 +119,25 @@ fn use_thing(world: &mut World, call: &Call, verb: &str, tag: Option<&str>) -> O
         (None, Some(Targeted { prompt })) => {
             let prompt =
                 if prompt == USUAL_PROMPT { msg!(world, "use-on-what").into() } else { prompt };
-            world.ask(user, format!("{prompt} "), WhichTarget { item })
+            let prompt = Text::from(format!("{prompt} ")).choice(msg!(world, "choice-none"), "");
+            let near = within_reach(world, user).into_iter().filter(|&it| it != item);
+            let prompt = near.fold(prompt, |prompt, it| prompt.choice(name(world, it), it));
+            world.ask(user, prompt, WhichTarget { item })
         }
         (target, _) => set_off(world, user, item, ItemUsed { item, user, target }),
+    }
+}
+
+/// For a thing that has no tree.
+fn use_plainly(world: &mut World, call: &Call, verb: &str, item: Entity) -> Outcome {
+    let may_light = verb == "use" && !words!(world, "input-pour").contains(&call.word);
+    let may_drink = may_light && !words!(world, "input-light").contains(&call.word);
+    if may_light && world.has::<Fuel>(item) {
+        lights::kindle(world, call.actor, item)
+    } else if may_drink && world.has::<LiquidContainer>(item) {
+        drinking::drink(world, call.actor, item)
+    } else {
+        refuse_with(world, call.actor, msg!(world, "use-cannot"), item)
     }
 }
 

@@ -6,9 +6,11 @@ pub mod expansion;
 mod find;
 mod grammar;
 mod input;
+mod lookalikes;
 mod nouns;
 mod rules;
 mod sentence;
+mod splitting;
 pub mod styles;
 mod typed;
 mod words;
@@ -16,13 +18,17 @@ mod words;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Details, Forms, ListNames, NameOf, Phrase, Unseen};
 
-pub use act::{about_heap, act, phrase, refuse_with};
-pub use find::{find, find_one, find_one_without_compounds, within_reach};
+pub use act::{about_heap, act, act_and, phrase, refuse_with};
+pub use find::{find, find_one, find_one_without_compounds, find_such, within_reach};
 pub use grammar::{Grammar, push_capitalized};
 pub use input::{filler, label, shortest_last_part, vocabulary, with_particles, words_for};
+pub use lookalikes::with_any_alike;
 pub use nouns::gender_of;
 use nouns::{Noun, PLAIN};
-pub use typed::{Filler, Quantity, after_word, first_word, spellings, split_at_word, split_pair};
+pub use splitting::{is_whole_name, pairs, split_at_word};
+pub use typed::{
+    Filler, Quantity, after_word, bare, first_word, spellings, splits, without_particle,
+};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Description>();
@@ -34,6 +40,7 @@ pub fn register(pack: &mut Pack) {
     styles::register(pack);
     words::register(pack);
     arguments::register(pack);
+    lookalikes::register(pack);
     pack.function(|world, Phrase { act }| phrase(world, &act));
     pack.function(|world, ListNames { things }| Ok(list_names(world, &things)));
     pack.function(|world, NameOf { entity }| Ok(name(world, entity)));
@@ -78,11 +85,12 @@ pub fn heaps(world: &World, things: &[Entity]) -> Vec<Heap> {
     heaps
 }
 
-fn heap_names(world: &World, things: &[Entity]) -> Vec<String> {
+/// Each with the first thing of its heap.
+fn heap_names(world: &World, things: &[Entity]) -> Vec<(Entity, String)> {
     let grammar = Grammar::of(world);
     let name = |Heap { first, description, count }| match count {
-        1 => description.name,
-        _ => Noun::of(world, first, description).counted(&grammar, count, false, PLAIN).0,
+        1 => (first, description.name),
+        _ => (first, Noun::of(world, first, description).counted(&grammar, count, false, PLAIN).0),
     };
     heaps(world, things).into_iter().map(name).collect()
 }
@@ -90,11 +98,17 @@ fn heap_names(world: &World, things: &[Entity]) -> Vec<String> {
 pub fn list_names(world: &World, things: &[Entity]) -> String {
     match things {
         [] => msg!(world, "grammar-nothing").into(),
-        _ => world.list_of(&heap_names(world, things)),
+        _ => world.list_of(&Vec::from_iter(heap_names(world, things).into_iter().map(|it| it.1))),
     }
 }
 
 /// Each heap on an indented line of its own.
-pub fn list_lines(world: &World, things: &[Entity]) -> String {
-    heap_names(world, things).iter().map(|name| format!("\n  {name}")).collect()
+pub fn list_lines(world: &World, things: &[Entity]) -> Text {
+    let lines = heap_names(world, things).into_iter();
+    lines.fold(Text::new(), |text, (thing, name)| link_to(text.plain("\n  "), name, thing))
+}
+
+/// Adds words that can be clicked for a closer look at a thing.
+pub fn link_to(text: Text, words: impl Into<Text>, thing: Entity) -> Text {
+    text.link(words, format!("examine {thing}"))
 }

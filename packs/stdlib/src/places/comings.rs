@@ -2,7 +2,8 @@
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE, Unseen,
+    Concealed, Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE,
+    Unseen,
 };
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
     zones::{self, TurnedAway},
 };
 use crate::{
+    bodies::postures,
     items::left_behind,
     language::{Grammar, about_heap, heaps},
     players,
@@ -80,7 +82,14 @@ fn announce(
     deed: impl FnOnce(&World) -> Text,
 ) -> Outcome {
     let mut watchers = world.sources::<Position>(room);
-    watchers.retain(|&it| world.has::<InPlay>(it) && !movers.contains(&it));
+    watchers.retain(|&it| {
+        world.has::<InPlay>(it) && !movers.contains(&it) && !postures::is_asleep(world, it)
+    });
+    if let &[mover] = movers
+        && sight::is_stealthy(world, mover)
+    {
+        watchers.retain(|&it| sight::notices_moving(world, it, mover));
+    }
     if watchers.is_empty() {
         return Ok(());
     }
@@ -103,7 +112,11 @@ fn announce(
 }
 
 pub fn show_stock(world: &mut World, room: Entity, mut made: Vec<Entity>) -> Outcome {
-    made.retain(|&it| is_noticed(world, it) && world.target::<Position>(it) == Some(room));
+    made.retain(|&it| {
+        is_noticed(world, it)
+            && !world.has::<Concealed>(it)
+            && world.target::<Position>(it) == Some(room)
+    });
     if made.is_empty() {
         Ok(())
     } else {
@@ -148,7 +161,11 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
         announce(world, room, &[entity], deed)?;
     }
     if world.has::<InPlay>(entity) {
-        look::show_room(world, entity, room)?;
+        // Or a character who is summoned, or called to a match, would arrive asleep.
+        if from.is_some() && !postures::is_standing(world, entity) {
+            postures::startle(world, entity)?;
+        }
+        look::show_on_arrival(world, entity, room)?;
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! Opening, closing, locking and unlocking, of doors and lids alike.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Closure, Find, Openable, Operating, Position, Scope};
+use mudhost_stdlib_types::{
+    Act, Closure, Container, Find, Openable, Operating, Position, Scope, SetDoor,
+};
 
 use super::{
     directions::Compass,
@@ -10,7 +12,10 @@ use super::{
 };
 use crate::{
     items::belongings,
-    language::{act, find_one, phrase, refuse_with, split_at_word, with_particles},
+    language::{
+        act, find_one, find_such, is_whole_name, phrase, refuse_with, split_at_word,
+        with_any_alike, with_particles,
+    },
     needed,
     triggers::verbs,
 };
@@ -38,18 +43,6 @@ struct Settle {
     thing: Entity,
 }
 
-/// Opens, closes or locks a door or a lid, with no key and without a word. It goes back by its
-/// `resets`. Fails if it stands so already.
-#[derive(Node, Serialize, Deserialize)]
-#[data(yields, safe)]
-struct SetDoor {
-    /// The door or container.
-    #[data(has = Openable, builders(own))]
-    door: Entity,
-    /// `open`, `closed` or `locked`.
-    state: Closure,
-}
-
 pub fn register(pack: &mut Pack) {
     pack.component::<Openable>();
     pack.component::<Disturbed>();
@@ -75,18 +68,26 @@ pub fn is_shut(world: &World, thing: Entity) -> bool {
     world.get::<Openable>(thing).is_some_and(|it| it.state != Closure::Open)
 }
 
+/// Whether a direction is only part of a container's name: `south sea chest`.
+fn names_a_lid(world: &World, actor: Entity, typed: &str) -> bool {
+    is_whole_name(world, actor, typed)
+        && find_one(world, Find::new(actor, typed)).is_ok_and(|it| world.has::<Container>(it))
+}
+
 /// By its name, by its direction, or by both: `north door`.
-fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
+pub fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
     let compass = Compass::default();
     if let Some(direction) =
         typed.split_whitespace().find(|word| compass.named(world, word).is_some())
+        && !names_a_lid(world, actor, typed)
     {
         let door = exit_named(world, actor, direction).and_then(|exit| exit.door);
         if door.is_some() || direction == typed {
             return door.or_refuse(msg!(world, "door-none"));
         }
     }
-    let first = find_one(world, Find::new(actor, typed))?;
+    let first =
+        find_such(world, Find::new(actor, typed).one(), &|it| world.has::<Openable>(it))?[0];
     // `open door` means a door, even with a door key in hand.
     let doors = known_exits(world, actor).into_iter().filter_map(|exit| exit.door).collect();
     let door = || find_one(world, Find::new(actor, typed).within(Scope::Among(doors))).ok();
@@ -96,9 +97,15 @@ fn chosen(world: &World, actor: Entity, typed: &str) -> Outcome<Entity> {
 fn command(world: &mut World, call: &Call, verb: &str) -> Outcome {
     let typed = needed(call, msg!(world, "door-what", verb))?;
     // Whichever key fits is found anyway.
-    let without_key = split_at_word(typed, &words!(world, "input-with")).map(|(thing, _)| thing);
-    let thing = chosen(world, call.actor, without_key.as_deref().unwrap_or(typed))?;
-    operate(world, call.actor, thing, verb)
+    let without_key = split_at_word(world, call.actor, typed, &words!(world, "input-with"))
+        .map(|(thing, _)| thing);
+    let (actor, typed) = (call.actor, without_key.as_deref().unwrap_or(typed));
+    let thing = chosen(world, actor, typed)?;
+    // A direction picks one door out.
+    if typed.split_whitespace().any(|word| Compass::default().named(world, word).is_some()) {
+        return operate(world, actor, thing, verb);
+    }
+    with_any_alike(world, actor, (typed, thing), |world, it| operate(world, actor, it, verb))
 }
 
 /// Outside its zone, a builder's lock cannot keep from its carrier what players have put inside.

@@ -4,22 +4,27 @@ use std::{cell::LazyCell, rc::Rc};
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Board, Container, Description, Details, Find, Item, Position, Pronouns, RoomLook, RoomShown,
+    Container, Description, Details, Find, Item, Position, Posture, Preference, Pronouns, RoomLook,
+    RoomShown,
 };
 
 use super::{
     directions::{direction_named, exit_label},
-    exits::{beyond, exit_named, exits_known_in, note_visit},
-    room_of,
+    exits::{beyond, exit_named, exits_known_in, has_visited, link_through, note_visit},
+    map, room_of,
     shown::shown,
     sight,
 };
 use crate::{
-    items::examining,
+    bodies::postures,
+    items::{carrying::containers, examining},
     language::{
         Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
-        gender_of, heaps, push_capitalized, shortest_last_part, vocabulary, with_particles,
+        gender_of, heaps, is_whole_name, link_to, push_capitalized, shortest_last_part, vocabulary,
+        with_particles,
     },
+    preferences,
+    social::boards,
     triggers::verbs,
 };
 
@@ -40,12 +45,13 @@ fn look(world: &mut World, call: &Call) -> Outcome {
     if call.args.is_empty() || words!(world, "input-around").contains(&call.args) {
         return show_room(world, call.actor, room);
     }
-    let Some(rest) = after_word(&call.args, &words!(world, "input-inside")) else {
+    let inside = after_word(&call.args, &words!(world, "input-inside"));
+    let Some(rest) = inside.filter(|_| !is_whole_name(world, call.actor, &call.args)) else {
         let way = after_word(&call.args, &words!(world, "input-towards"));
         let way = way.filter(|it| direction_named(world, it).is_some());
         return look_at(world, call.actor, way.unwrap_or(&call.args), false);
     };
-    let container = find_one(world, Find::new(call.actor, rest))?;
+    let container = containers(world, Find::new(call.actor, rest).one())?[0];
     match world.has::<Container>(container) {
         true => examining::show_inside(world, call.actor, container),
         false => examining::show(world, call.actor, container, false),
@@ -55,9 +61,11 @@ fn look(world: &mut World, call: &Call) -> Outcome {
 fn examine(world: &mut World, call: &Call) -> Outcome {
     let (actor, typed) = (call.actor, needed!(world, call, "examine-what")?);
     let (sort, number) = typed.split_once(' ').unwrap_or(("", typed));
-    let is_at_board = || sight::seen_by(world, actor).into_iter().any(|it| world.has::<Board>(it));
+    let is_at_board = || boards::in_sight(world, actor).is_some();
     let command = match sort {
-        _ if number.parse::<u32>().is_err() => return look_at(world, actor, typed, true),
+        _ if number.parse::<u32>().is_err() || is_whole_name(world, actor, typed) => {
+            return look_at(world, actor, typed, true);
+        }
         _ if words!(world, "input-letter").contains(sort) => "mail",
         _ if (sort.is_empty() || words!(world, "input-note").contains(sort)) && is_at_board() => {
             "board"
@@ -87,11 +95,11 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
         (Ok(thing), detail) if is_named(&thing) || !matches!(detail, Some((_, true))) => {
             return examining::show(world, viewer, thing, closely);
         }
-        (_, Some((text, _))) => world.tell(viewer, text.trim_end()),
+        (_, Some((text, _))) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
         (found, None) => match exit_named(world, viewer, typed) {
             Some(exit) => beyond(world, viewer, &exit).map(|seen| world.tell(viewer, seen))?,
             None => match compound_detail(world, viewer, typed).filter(|_| !is_direction) {
-                Some(text) => world.tell(viewer, text.trim_end()),
+                Some(text) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
                 None => _ = found?,
             },
         },
@@ -129,13 +137,32 @@ fn details(world: &World, viewer: Entity) -> Vec<(String, String)> {
 }
 
 pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
+    show(world, viewer, room, false)
+}
+
+pub fn show_on_arrival(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
+    let is_brief = Preference::is_on(world, viewer, "brief") && has_visited(world, viewer, room);
+    show(world, viewer, room, is_brief)?;
+    if Preference::is_on(world, viewer, "automap") && sight::can_see(world, viewer) {
+        // A handler of `RoomLook` may have taken them out of every room.
+        world.isolate(|world| map::show(world, viewer));
+    }
+    Ok(())
+}
+
+fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outcome {
+    if postures::is_asleep(world, viewer) {
+        world.tell(viewer, msg!(world, "asleep", command = postures::word_for(world, "wake")));
+        return Ok(());
+    }
     let Some(look) = world.emit(RoomLook { viewer, room, extra: vec![] })? else { return Ok(()) };
     let mut text = Text::new();
-    if sight::can_see(world, viewer) {
+    let can_see = sight::can_see(world, viewer);
+    if can_see {
         note_visit(world, viewer, room)?;
         let RoomShown { title, description, .. } = shown(world, viewer, room)?;
         text.push(TITLE, title);
-        for line in [Text::from(description.trim_end())]
+        for line in [Text::from(if is_brief { "" } else { description.trim_end() }).with_commands()]
             .iter()
             .chain(&look.extra)
             .filter(|it| !it.is_empty())
@@ -147,17 +174,25 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
         text.push(TITLE, msg!(world, "darkness").to_string());
         text.push(Style::PLAIN, format!("\n{}", msg!(world, "darkness-description")));
     }
-    let exits: Vec<_> = (exits_known_in(world, viewer, room).into_iter())
-        .map(|it| match exit_label(world, &it.name) {
+    let exits = exits_known_in(world, viewer, room).iter().fold(Text::new(), |list, it| {
+        let label = match exit_label(world, &it.name) {
             exit if it.open => exit,
             exit => msg!(world, "look-exit-closed", exit).into(),
-        })
-        .collect();
-    let exits = match &exits[..] {
-        [] => msg!(world, "no-exits"),
-        exits => msg!(world, "look-exits", exits = exits.join(", ")),
+        };
+        let comma = if list.is_empty() { "" } else { ", " };
+        link_through(list.plain(comma), label, it)
+    });
+    let exits = match exits.is_empty() {
+        // In the dark, mappers have counted the move already, and would count their usual line again.
+        true if !can_see => msg!(world, "darkness-no-exits"),
+        false if !can_see => msg!(world, "darkness-exits", exits),
+        true => msg!(world, "no-exits"),
+        false => msg!(world, "look-exits", exits),
     };
-    text.push(Color::Green, format!("\n{exits}"));
+    if !preferences::is_off(world, viewer, "autoexits") {
+        text.push(Style::PLAIN, "\n");
+        text.append(&exits.in_style(Color::Green));
+    }
     list_present(world, viewer, &mut text)?;
     world.tell(viewer, text);
     Ok(())
@@ -167,8 +202,10 @@ pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
 fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     let seen = sight::seen_by(world, viewer);
     let (mut things, mut people) = (Vec::new(), People::new(world, seen.len()));
+    let mut down = Vec::new();
     for entity in seen {
         match world.get::<InPlay>(entity) {
+            _ if !postures::is_standing(world, entity) => down.push(entity),
             Some(InPlay { linked, .. }) => people.add(describe(world, entity), linked),
             None if world.has_tag(entity, "scenery") => {}
             None => things.push(entity),
@@ -184,17 +221,38 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
         let template = msg!(world, "look-here");
         (Grammar::for_sentence(world, &template), template)
     });
-    let line = |heap: Heap| match heap.description.short.trim_end() {
-        short if heap.count == 1 && !short.is_empty() => Ok(format!("\n{short}")),
-        _ => about_heap(&here.0, &here.1, heap).map(|line| format!("\n{line}")),
+    let line = |lines: Text, heap: Heap| {
+        let thing = heap.first;
+        let words = match heap.description.short.trim_end() {
+            short if heap.count == 1 && !short.is_empty() => short.into(),
+            _ => about_heap(&here.0, &here.1, heap)?,
+        };
+        Outcome::Ok(link_to(lines.plain("\n"), words, thing))
     };
-    text.push(Style::PLAIN, objects.into_iter().map(line).collect::<Outcome<String>>()?);
+    text.append(&objects.into_iter().try_fold(Text::new(), line)?);
     if unlisted > 0 {
         text.push(Style::PLAIN, format!("\n{}", msg!(world, "look-more", count = unlisted)));
     }
-    text.push(Color::Yellow, creatures.into_iter().map(line).collect::<Outcome<String>>()?);
+    text.append(&creatures.into_iter().try_fold(Text::new(), line)?.in_style(Color::Yellow));
     text.push(Color::Yellow, people.lines);
+    text.append(&lines_of_postures(world, down)?.in_style(Color::Yellow));
     Ok(())
+}
+
+/// Of those who do not stand. Their `short` lines would not say so.
+fn lines_of_postures(world: &World, mut down: Vec<Entity>) -> Outcome<Text> {
+    let mut lines = Text::new();
+    down.retain(|&it| !world.has_tag(it, "scenery"));
+    while let Some(posture) = down.first().map(|&it| Posture::of(world, it)) {
+        let alike: Vec<_> = down.extract_if(.., |it| Posture::of(world, *it) == posture).collect();
+        let template = msg!(world, "posture-here", posture = postures::key(posture));
+        let grammar = Grammar::for_sentence(world, &template);
+        for heap in heaps(world, &alike).into_iter().take(MOST_LISTED) {
+            let thing = heap.first;
+            lines = link_to(lines.plain("\n"), about_heap(&grammar, &template, heap)?, thing);
+        }
+    }
+    Ok(lines)
 }
 
 /// The lines of the characters in a room. For a crowd's sake, each kind is formatted only once.

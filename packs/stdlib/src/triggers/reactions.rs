@@ -3,7 +3,7 @@
 use mudhost_pack_api::{EventType, prelude::*};
 use mudhost_stdlib_types::{Heard, Npc, Position, Room, SawEnter, SawLeave, Unseen};
 
-use crate::{items::examining::is_creature, places::sight};
+use crate::{bodies::postures::is_asleep, items::examining::is_creature, places::sight};
 
 /// How many reactions may be set off one by another.
 const DEEPEST: usize = 3;
@@ -30,8 +30,10 @@ pub fn to_arrival(
 ) -> Outcome {
     let from = from.filter(|&it| world.has::<Room>(it));
     react(world, room, entity, |world, watcher| {
-        (world.target::<Position>(entity) == Some(room) && sight::can_see(world, watcher))
-            .then_some(SawEnter { watcher, entity, from })
+        (world.target::<Position>(entity) == Some(room)
+            && sight::can_see(world, watcher)
+            && sight::notices_moving(world, watcher, entity))
+        .then_some(SawEnter { watcher, entity, from })
     })
 }
 
@@ -44,7 +46,8 @@ pub fn to_departure(
     let to = to.filter(|&it| world.has::<Room>(it));
     react(world, room, entity, |world, watcher| {
         // The only light may have gone with them.
-        (sight::gives_light(world, entity) || sight::can_see(world, watcher)).then_some(SawLeave {
+        let is_lit = sight::gives_light(world, entity) || sight::can_see(world, watcher);
+        (is_lit && sight::notices_moving(world, watcher, entity)).then_some(SawLeave {
             watcher,
             entity,
             to,
@@ -77,7 +80,9 @@ fn react<E: EventType>(
         return Ok(());
     }
     let mut creatures = world.sources::<Position>(room);
-    creatures.retain(|&it| it != cause && world.has::<Npc>(it) && world.handles::<E>(it));
+    creatures.retain(|&it| {
+        it != cause && world.has::<Npc>(it) && world.handles::<E>(it) && !is_asleep(world, it)
+    });
     for creature in creatures {
         let outer = world.resource::<Reacting>();
         let is_ready = outer.creatures.len() < DEEPEST

@@ -214,7 +214,7 @@ fn help_has_topics_and_searches_them() {
     let (mut game, ann, _) = yard("");
     assert!(
         game.run(ann, "help")
-            .contains("Topics, for `help TOPIC`: items, moving, naming, prompt, talking.")
+            .contains("Topics, for `help TOPIC`: items, moving, naming, prompt, resting, talking.")
     );
     assert!(game.run(ann, "help door").starts_with("Moving\n"));
     assert_eq!(game.run(ann, "help search hidden"), "Help that mentions `hidden`: moving, search.");
@@ -224,7 +224,7 @@ fn help_has_topics_and_searches_them() {
 fn no_command_hides_a_social_or_a_channel() {
     let (mut game, ann, bob) = yard("");
     let socials = game.run(ann, "socials");
-    for social in socials.lines().last().unwrap().split(' ') {
+    for social in socials.lines().skip(1).flat_map(str::split_whitespace) {
         assert!(game.run(ann, &format!("{social} bob")).contains("Bob"), "{social}");
         assert!(game.read(bob).starts_with("Ann "), "{social}");
     }
