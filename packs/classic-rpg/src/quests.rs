@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use mudhost_classic_rpg_types::{
-    AdvanceQuest, AtStage, Proclaim, Proclaimed, Quest, QuestCompleted, QuestStage, Stage,
-    StartQuest,
+    AdvanceQuest, AtStage, Proclaim, Proclaimed, Quest, QuestCompleted, QuestStage, SetQuestStage,
+    Stage, StartQuest,
 };
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Zone;
@@ -57,6 +57,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<Proclaimed>();
     pack.function(start);
     pack.function(advance);
+    pack.function(set_stage);
     pack.function(|world, QuestStage { player, quest }| Ok(stage_name(world, player, quest)));
     pack.function(|world, AtStage { player, quest, stage }| at_stage(world, player, quest, &stage));
     pack.function(proclaim);
@@ -99,6 +100,18 @@ fn record(world: &mut World, player: Entity, quest: Entity, stage: &str, count: 
         Some(number) => numbers.quests.insert(quest, number as u32),
         None => numbers.quests.remove(&quest),
     };
+    world.insert(player, (log, numbers))
+}
+
+fn set_stage(world: &mut World, set: SetQuestStage) -> Outcome {
+    let SetQuestStage { player, quest, stage, count } = set;
+    if !stage.is_empty() {
+        return record(world, player, quest, &stage, count);
+    }
+    let mut log = world.get::<QuestLog>(player).unwrap_or_default();
+    let mut numbers = world.get::<StageNumbers>(player).unwrap_or_default();
+    log.quests.remove(&quest);
+    numbers.quests.remove(&quest);
     world.insert(player, (log, numbers))
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use mudhost_classic_rpg_types::{CharacterCreated, Choice, ChoiceMade, CreationStep, Level};
+use mudhost_classic_rpg_types::{
+    CharacterCreated, Choice, ChoiceMade, CreationStep, Level, SkipCreation,
+};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, ShowingViews, Stats, WELCOME};
 
@@ -39,6 +41,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<ChoiceMade>();
     pack.event::<CharacterCreated>();
     pack.question(answered);
+    pack.function(skip);
     pack.on(hold_back).priority(Priority::Highest).before(WELCOME);
     pack.on(begin).priority(Priority::High);
     pack.on(hide_the_room).priority(Priority::Highest).reads_only();
@@ -162,9 +165,14 @@ fn answered(world: &mut World, answer: Answer<WhichChoice>) -> Outcome {
     ask_next(world, player)
 }
 
-fn finish(world: &mut World, player: Entity) -> Outcome {
+fn skip(world: &mut World, SkipCreation { player }: SkipCreation) -> Outcome {
+    if world.has::<Character>(player) { Ok(()) } else { apply_choices(world, player) }
+}
+
+fn apply_choices(world: &mut World, player: Entity) -> Outcome {
     let (old, answers) = (world.get::<Character>(player), world.get::<Unfinished>(player));
-    let (is_new, chosen) = (old.is_none(), world.remove::<Unfinished>(player));
+    let is_new = old.is_none();
+    world.remove::<Unfinished>(player);
     let grant =
         |world: &World, choice| world.get::<Choice>(choice)?.grants.filter(|&it| world.exists(it));
     for choice in old.unwrap_or_default().choices.into_values() {
@@ -186,7 +194,12 @@ fn finish(world: &mut World, player: Entity) -> Outcome {
         world.emit(ChoiceMade { player, choice })?;
     }
     world.insert(player, Character { choices })?;
-    levels::refit(world, player)?;
+    levels::refit(world, player)
+}
+
+fn finish(world: &mut World, player: Entity) -> Outcome {
+    let (is_new, chosen) = (!world.has::<Character>(player), world.has::<Unfinished>(player));
+    apply_choices(world, player)?;
     if chosen {
         let news = msg!(world, "creation-done", title = title(world, player));
         world.tell(player, format!("\n{news}\n"));

@@ -157,3 +157,12 @@ pub struct InGroup {
     /// Somebody else who must be in it.
     pub with: Option<Entity>,
 }
+
+/// Makes a character ready with the first choice of each step, and asks and tells it nothing. It
+/// emits no [`CharacterCreated`], so it gets no kit. Call it before `stdlib`'s `WELCOME`.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct SkipCreation {
+    /// The character. One that is ready stays as it is.
+    pub player: Entity,
+}

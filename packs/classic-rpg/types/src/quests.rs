@@ -108,3 +108,17 @@ pub struct Proclaimed {
     /// As given to `proclaim`.
     pub name: String,
 }
+
+/// Puts a character at a stage of a quest, without a word, an event or a reward.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct SetQuestStage {
+    /// The character.
+    pub player: Entity,
+    /// The quest.
+    pub quest: Entity,
+    /// The stage's name, or `done`. With none, the quest is forgotten and can be started again.
+    pub stage: String,
+    /// How often the stage has been advanced.
+    pub count: u32,
+}

@@ -59,6 +59,7 @@ board-remove = {actor} [nimmst|nimmt|nehmen] einen Zettel ab.
 board-usage = Gib `brett`, `brett lies NUMMER`, `brett schreibe BETREFF` oder `brett entferne NUMMER` ein.
 board-gone = Das Brett ist nicht mehr da.
 board-staff-only = Hier darf nur das Team etwas aufhängen.
+board-staff-reads = Dieses Brett darf nur das Team lesen.
 board-full = Das Brett ist voll.
 board-too-many = Du hast hier schon { $most } Zettel. Nimm erst einen ab.
 board-post = {actor} [heftest|heftet|heften] einen Zettel an {the-item.acc}.

@@ -60,6 +60,7 @@ board-remove = {actor} [take] a note down from {the-item}.
 board-usage = Type `board`, `board read NUMBER`, `board post SUBJECT` or `board remove NUMBER`.
 board-gone = The board has gone.
 board-staff-only = Only the staff may post here.
+board-staff-reads = Only the staff may read this board.
 board-full = The board is full.
 board-too-many = You have { $most } notes here already. Remove one first.
 board-post = {actor} [pin] a note to {the-item}.

@@ -1,7 +1,7 @@
 //! Gives plain names and descriptions the colours of their `Styled`.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::Styled;
+use mudhost_stdlib_types::{ReadStyles, Styled};
 
 const COLORS: [(&str, Color, Color); 8] = [
     ("black", Color::Black, Color::BrightBlack),
@@ -17,6 +17,12 @@ const COLORS: [(&str, Color, Color); 8] = [
 pub fn register(pack: &mut Pack) {
     pack.component::<Styled>();
     pack.on(check);
+    pack.function(read);
+}
+
+fn read(_: &mut World, ReadStyles { marked }: ReadStyles) -> Outcome<Text> {
+    let Ok(letters) = parse(&marked) else { return Ok(marked.into()) };
+    Ok(paint(&String::from_iter(letters.iter().map(|it| it.0)), &letters).unwrap_or_default())
 }
 
 fn check(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::SetAlias;
 
 use crate::language::{
     expansion::{Excess, LONGEST_LINE, MOST_COMMANDS, MOST_USES, expand},
@@ -20,12 +21,13 @@ struct Aliases {
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Aliases>();
+    pack.function(set);
     pack.command("alias", alias).private();
     pack.command("unalias", unalias).private();
 }
 
 fn alias(world: &mut World, call: &Call) -> Outcome {
-    let mut aliases = world.get::<Aliases>(call.actor).unwrap_or_default();
+    let aliases = world.get::<Aliases>(call.actor).unwrap_or_default();
     let (name, line) = first_word(&call.args);
     if line.is_empty() {
         let shown = aliases.lines.iter().filter(|(known, _)| name.is_empty() || **known == name);
@@ -36,6 +38,12 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
         return Ok(());
     }
     let line = line.strip_prefix("= ").unwrap_or(line);
+    world.tell(call.actor, format!("{name} = {line}"));
+    set(world, SetAlias { player: call.actor, name, line: line.into() })
+}
+
+fn set(world: &mut World, SetAlias { player, name, line }: SetAlias) -> Outcome {
+    let mut aliases = world.get::<Aliases>(player).unwrap_or_default();
     match &*name {
         _ if words!(world, "input-not-aliases").contains(&name) => {
             return refuse(msg!(world, "alias-reserved", name));
@@ -44,14 +52,13 @@ fn alias(world: &mut World, call: &Call) -> Outcome {
             return refuse(msg!(world, "alias-bad-name", most = LONGEST_NAME));
         }
         _ if line.len() > LONGEST_LINE => return refuse(msg!(world, "alias-too-long")),
-        _ => _ = aliases.lines.insert(name.clone(), line.into()),
+        _ => _ = aliases.lines.insert(name.clone(), line),
     }
     if aliases.lines.len() > MOST_ALIASES {
         return refuse(msg!(world, "alias-too-many", most = MOST_ALIASES));
     }
-    world.tell(call.actor, format!("{name} = {line}"));
-    world.insert(call.actor, aliases)?;
-    super::lines::watch(world, call.actor)
+    world.insert(player, aliases)?;
+    super::lines::watch(world, player)
 }
 
 fn unalias(world: &mut World, call: &Call) -> Outcome {

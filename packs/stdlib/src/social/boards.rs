@@ -1,7 +1,7 @@
 //! Boards in rooms, with notes for anybody to read.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Board, LookedAt};
+use mudhost_stdlib_types::{Act, Board, LookedAt, PinNote, SharedBoard};
 
 use super::{
     cleared,
@@ -25,12 +25,32 @@ struct Pinned {
 pub fn register(pack: &mut Pack) {
     pack.component::<Board>();
     pack.component::<Pinned>();
+    pack.component::<SharedBoard>();
+    pack.function(pin);
     pack.on(list_when_looked_at);
     pack.command("board", board);
 }
 
-fn listing(world: &World, board: Entity) -> Text {
-    let notes = world.get::<Pinned>(board).unwrap_or_default().notes;
+/// Whatever keeps a board's notes. Refuses somebody who may not read them.
+fn keeper(world: &World, reader: Entity, board: Entity) -> Outcome<Entity> {
+    let shared = world.query::<&SharedBoard>().in_every_world();
+    match shared.find(|_, it| world.is_a(board, it.template)) {
+        Some((_, it)) if role(world, reader) < it.readers => {
+            refuse(msg!(world, "board-staff-reads"))
+        }
+        found => Ok(found.map_or(board, |it| it.0)),
+    }
+}
+
+fn pin(world: &mut World, PinNote { board, note }: PinNote) -> Outcome {
+    let mut pinned = world.get::<Pinned>(board).unwrap_or_default();
+    crate::holds(pinned.notes.len() < MOST_NOTES && note.text.len() <= compose::LONGEST)?;
+    pinned.notes.push(Note::written_elsewhere(world, &note, &note.text)?);
+    world.insert(board, pinned)
+}
+
+fn listing(world: &World, keeper: Entity) -> Text {
+    let notes = world.get::<Pinned>(keeper).unwrap_or_default().notes;
     let lines: String = (1..)
         .zip(&notes)
         .map(|(number, note)| format!("{number}. {}\n", note.heading(world)))
@@ -43,7 +63,10 @@ fn listing(world: &World, board: Entity) -> Text {
 
 fn list_when_looked_at(world: &mut World, looked: &mut Event<LookedAt>) -> Outcome {
     if world.has::<Board>(looked.thing) {
-        let listing = listing(world, looked.thing);
+        let listing = match keeper(world, looked.viewer, looked.thing) {
+            Err(Stop::Refusal(why)) => why,
+            keeper => listing(world, keeper?),
+        };
         looked.extra.push(listing);
     }
     Ok(())
@@ -62,11 +85,12 @@ pub fn begin_note(world: &mut World, author: Entity, board: Entity, subject: &st
 fn board(world: &mut World, call: &Call) -> Outcome {
     let (actor, (verb, rest)) = (call.actor, first_word(&call.args));
     let board = in_sight(world, actor).or_refuse(msg!(world, "board-none"))?;
-    let mut pinned = world.get::<Pinned>(board).unwrap_or_default();
+    let keeper = keeper(world, actor, board)?;
+    let mut pinned = world.get::<Pinned>(keeper).unwrap_or_default();
     let count = pinned.notes.len();
     match &*verb {
         verb if verb.is_empty() || words!(world, "input-list").contains(verb) => {
-            world.tell(actor, listing(world, board))
+            world.tell(actor, listing(world, keeper))
         }
         verb if words!(world, "input-read").contains(verb) => {
             world.tell(actor, pinned.notes[notes::index(world, rest, count)?].page(world))
@@ -80,7 +104,7 @@ fn board(world: &mut World, call: &Call) -> Outcome {
             {
                 return refuse(msg!(world, "board-not-yours"));
             }
-            world.insert(board, pinned)?;
+            world.insert(keeper, pinned)?;
             act(world, Act::new(actor, msg!(world, "board-remove")).item(board))?;
         }
         number if number.starts_with(|it: char| it.is_ascii_digit()) => {
@@ -95,7 +119,7 @@ fn board(world: &mut World, call: &Call) -> Outcome {
 
 fn with_room_for(world: &World, author: Entity, board: Entity) -> Outcome<Pinned> {
     let least = world.get::<Board>(board).or_refuse(msg!(world, "board-gone"))?.role;
-    let pinned = world.get::<Pinned>(board).unwrap_or_default();
+    let pinned = world.get::<Pinned>(keeper(world, author, board)?).unwrap_or_default();
     let own = pinned.notes.iter().filter(|note| note.author == author).count();
     match pinned.notes.len() {
         _ if role(world, author) < least => refuse(msg!(world, "board-staff-only")),
@@ -118,7 +142,7 @@ pub fn post(
     let mut pinned = with_room_for(world, author, board)?;
     let Some(text) = cleared(world, author, "board", text)? else { return Ok(false) };
     pinned.notes.push(Note::new(world, author, subject, text));
-    world.insert(board, pinned)?;
+    world.insert(keeper(world, author, board)?, pinned)?;
     act(world, Act::new(author, msg!(world, "board-post")).item(board))?;
     Ok(true)
 }

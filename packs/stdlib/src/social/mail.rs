@@ -1,7 +1,7 @@
 //! Letters, which wait for players who are away.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{SendMail, TellOrMail};
+use mudhost_stdlib_types::{PutLetter, SendMail, TellOrMail};
 
 use super::{
     account_name, character_named, cleared,
@@ -39,6 +39,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(tell_or_mail);
     pack.component::<Mailbox>();
     pack.function(send_for_game);
+    pack.function(put_letter);
     pack.on(mention_unread).priority(Priority::Low);
     pack.command("mail", mail).private();
 }
@@ -164,30 +165,50 @@ fn tell_or_mail(world: &mut World, TellOrMail { to, subject, text }: TellOrMail)
         return Ok(());
     }
     let subject = notes::subject(world, &String::from_iter(subject.chars().take(LONGEST_SUBJECT)))?;
-    let mut rest = text.as_str();
-    while !rest.is_empty() {
-        let page;
-        (page, rest) = rest.split_at(rest.floor_char_boundary(compose::LONGEST));
-        let note = note_from_game(
-            world,
-            msg!(world, "mail-from-game").into(),
-            subject.clone(),
-            page.into(),
-        );
-        let mailbox = world.get::<Mailbox>(to).unwrap_or_default();
-        if mailbox.letters.len() < MOST_NOTES {
-            deliver(world, to, mailbox, note)?;
-        } else {
-            let letter = world.within(world.main_world(), |main| main.spawn(()))?;
-            world.link(letter, HeldFor { note }, to)?;
+    for page in pages(&text) {
+        let signature = msg!(world, "mail-from-game").into();
+        let note = note_from_game(world, signature, subject.clone(), page.into());
+        let news = arrival_news(world, &note);
+        if keep_or_hold(world, to, note)? {
+            world.tell(to, news);
         }
     }
     Ok(())
 }
 
+fn put_letter(world: &mut World, PutLetter { to, note }: PutLetter) -> Outcome {
+    crate::holds(world.has::<Account>(to))?;
+    for page in pages(&note.text).chain(note.text.is_empty().then_some("")) {
+        keep_or_hold(world, to, Note::written_elsewhere(world, &note, page)?)?;
+    }
+    Ok(())
+}
+
+fn pages(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let page;
+        (page, rest) = rest.split_at(rest.floor_char_boundary(compose::LONGEST));
+        Some(page).filter(|it| !it.is_empty())
+    })
+}
+
+/// True if the mailbox had room.
+fn keep_or_hold(world: &mut World, to: Entity, note: Note) -> Outcome<bool> {
+    let mut mailbox = world.get::<Mailbox>(to).unwrap_or_default();
+    if mailbox.letters.len() < MOST_NOTES {
+        mailbox.letters.push(Letter { note, read: false });
+        return world.insert(to, mailbox).map(|()| true);
+    }
+    let letter = world.within(world.main_world(), |main| main.spawn(()))?;
+    world.link(letter, HeldFor { note }, to).map(|()| false)
+}
+
+fn arrival_news(world: &World, note: &Note) -> Text {
+    msg!(world, "mail-arrived", name = note.signature).in_style(Color::Magenta)
+}
+
 fn deliver(world: &mut World, to: Entity, mut mailbox: Mailbox, note: Note) -> Outcome {
-    let news = msg!(world, "mail-arrived", name = note.signature);
+    world.tell(to, arrival_news(world, &note));
     mailbox.letters.push(Letter { note, read: false });
-    world.tell(to, news.in_style(Color::Magenta));
     world.insert(to, mailbox)
 }

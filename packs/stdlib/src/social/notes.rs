@@ -1,6 +1,7 @@
 //! What letters and the notes on boards have in common.
 
 use mudhost_pack_api::prelude::*;
+use mudhost_stdlib_types::WrittenNote;
 
 use super::account_name;
 
@@ -28,6 +29,18 @@ impl Note {
             text,
             written: world.unix_time(),
         }
+    }
+
+    /// With `text` in the place of its own, which may be too long for one.
+    pub fn written_elsewhere(world: &World, note: &WrittenNote, text: &str) -> Outcome<Self> {
+        let short = |it: &str| String::from_iter(it.chars().take(LONGEST_SUBJECT));
+        Ok(Self {
+            author: note.author.unwrap_or(world.main_world()),
+            signature: short(&note.signature),
+            subject: subject(world, &short(&note.subject))?,
+            text: text.into(),
+            written: note.written,
+        })
     }
 
     pub fn heading(&self, world: &World) -> String {

@@ -1,7 +1,7 @@
 //! What players say of themselves, and how others look that up: `afk`, `title` and `whois`.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Speaking, Title};
+use mudhost_stdlib_types::{SetOwnTitle, Speaking, Title};
 
 use super::{account_name, character_named, cleared, ignoring::ignores, player_named};
 use crate::{
@@ -29,6 +29,7 @@ struct OwnTitle {
 pub fn register(pack: &mut Pack) {
     pack.component::<Away>();
     pack.component::<OwnTitle>();
+    pack.function(set_title);
     pack.command("afk", afk).yields();
     pack.command("title", title).yields();
     pack.command("whois", whois).yields();
@@ -92,10 +93,23 @@ fn return_by_login(world: &mut World, login: &mut Event<PlayerConnected>) -> Out
     Ok(())
 }
 
+/// Those are how `who` marks the staff. Folding finds their wide forms too.
+fn has_brackets(text: &str) -> bool {
+    fold(text).contains(['(', ')', '[', ']'])
+}
+
+fn set_title(world: &mut World, SetOwnTitle { player, text }: SetOwnTitle) -> Outcome {
+    let fit = text.trim().chars().filter(|it| !it.is_control() && !has_brackets(&it.to_string()));
+    match String::from_iter(fit.take(LONGEST_TITLE)) {
+        text if text.is_empty() => _ = world.remove::<OwnTitle>(player),
+        text => world.insert(player, OwnTitle { text })?,
+    }
+    Ok(())
+}
+
 fn title(world: &mut World, call: &Call) -> Outcome {
     let (player, typed) = (call.actor, &call.args);
-    // Brackets are how `who` marks the staff. Folding finds their wide forms too.
-    if typed.chars().count() > LONGEST_TITLE || fold(typed).contains(['(', ')', '[', ']']) {
+    if typed.chars().count() > LONGEST_TITLE || has_brackets(typed) {
         return refuse(msg!(world, "title-unfit", most = LONGEST_TITLE));
     }
     if words!(world, "input-title-none").contains(typed) {

@@ -1,7 +1,7 @@
 //! `write`: on paper, or at a board.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Find, LookedAt, Position, Scope, Writable};
+use mudhost_stdlib_types::{Act, Find, Inscribe, LookedAt, Position, Scope, Writable};
 
 use super::{
     boards, cleared,
@@ -23,6 +23,7 @@ struct Writing {
 pub fn register(pack: &mut Pack) {
     pack.component::<Writable>();
     pack.component::<Writing>();
+    pack.function(inscribe);
     pack.on(show_writing).priority(Priority::High);
     pack.command("write", write).private().yields();
 }
@@ -87,6 +88,12 @@ pub fn add(world: &mut World, writer: Entity, paper: Entity, text: &str) -> Outc
     world.insert(paper, writing)?;
     act(world, Act::new(writer, msg!(world, "write")).item(paper))?;
     Ok(true)
+}
+
+fn inscribe(world: &mut World, Inscribe { paper, text }: Inscribe) -> Outcome {
+    let mut writing = world.get::<Writing>(paper).unwrap_or_default();
+    writing.passages.push((world.main_world(), text));
+    world.insert(paper, writing)
 }
 
 fn show_writing(world: &mut World, looked: &mut Event<LookedAt>) -> Outcome {

@@ -24,3 +24,11 @@ pub struct Styled {
     /// For any of the texts of [`Details`](crate::Details).
     pub details: Vec<String>,
 }
+
+/// Reads text in the markup of [`Styled`]. Text with a mistake is given as it is.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = Text, yields)]
+pub struct ReadStyles {
+    /// Such as `The {red}Red{} Yard`.
+    pub marked: String,
+}
