@@ -1,15 +1,10 @@
 //! What this pack adds to GMCP's `Char.Vitals` and `Char.Status`.
 
-use mudhost_classic_rpg_types::Level;
+use mudhost_classic_rpg_types::{Level, LevelCost};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::Health;
 
-use crate::{
-    characters::{creation::Unfinished, levels::cost},
-    combat::opponent,
-    rules::rules,
-    telling::about,
-};
+use crate::{characters::creation::Unfinished, combat::opponent, telling::about};
 
 #[derive(View, Serialize, Deserialize)]
 struct RpgVitals {
@@ -38,7 +33,7 @@ pub fn register(pack: &mut Pack) {
 fn vitals(world: &mut World, player: Entity) -> Outcome<Option<RpgVitals>> {
     let level = world.get(player).filter(|_| !world.has::<Unfinished>(player));
     let Some(Level { level, experience }) = level else { return Ok(None) };
-    let maxxp = cost(&rules(world)?, level);
+    let maxxp = world.call(LevelCost { level })?;
     let health = opponent(world, player).and_then(|foe| world.get::<Health>(foe));
     let foe = health.map(|it| (it.current / it.max * 100.0).ceil().clamp(0.0, 100.0) as u32);
     let (xp, maxfoe) = (maxxp.and(Some(experience)), foe.and(Some(100)));

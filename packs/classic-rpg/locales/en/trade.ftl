@@ -18,6 +18,7 @@ action-list = Shop with
 shop-none = There is no shop here.
 shop-busy = This is no time to trade.
 shop-not-for-sale = That is not for sale here. `list` shows what is.
+shop-only-one = There is only one of those.
 shop-only-buys = {the-target} only [buy].
 shop-heading = {the-target} [sell]:
 shop-line = { $number }. { $name }, { $price }

@@ -1,21 +1,18 @@
 //! Experience, and what a level is worth.
 
-use mudhost_classic_rpg_types::{AwardExperience, Growth, Level, LevelGained};
+use mudhost_classic_rpg_types::{AwardExperience, Growth, Level, LevelCost, LevelGained};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Health, Mana, Position, Rate, Rating, ScoreShown, Title, Worn};
 
 use super::creation::title;
-use crate::{
-    combat::is_player,
-    rules::{Rules, rules},
-    telling::GOOD_NEWS,
-};
+use crate::{combat::is_player, rules::rules, telling::GOOD_NEWS};
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Level>();
     pack.component::<Growth>();
     pack.event::<LevelGained>();
     pack.function(award);
+    pack.function(cost);
     pack.on(add_to_score).priority(Priority::High);
     pack.on_change(refit_for_level);
     pack.on_change(refit_for_gear);
@@ -26,10 +23,10 @@ pub fn level_of(world: &World, entity: Entity) -> u32 {
     world.get::<Level>(entity).map_or(1, |it| it.level)
 }
 
-/// The experience that takes a character from this level to the next.
-pub fn cost(rules: &Rules, level: u32) -> Option<u64> {
-    let cost = rules.first_level_cost * rules.level_cost_growth.powf(f64::from(level - 1));
-    (level < rules.highest_level).then_some(cost.round() as u64)
+fn cost(world: &mut World, LevelCost { level }: LevelCost) -> Outcome<Option<u64>> {
+    let rules = rules(world)?;
+    let cost = rules.first_level_cost * rules.level_cost_growth.powf(f64::from(level) - 1.0);
+    Ok((level < rules.highest_level).then_some(cost.round() as u64))
 }
 
 fn refit_for_level(world: &mut World, change: Change<Level>) -> Outcome {
@@ -75,9 +72,10 @@ fn award(world: &mut World, AwardExperience { to: player, amount }: AwardExperie
     let Some(old) = world.get::<Level>(player).filter(|_| is_player(world, player)) else {
         return fail();
     };
-    let rules = rules(world)?;
     let mut new = Level { experience: old.experience.saturating_add(amount), ..old };
-    while let Some(left) = cost(&rules, new.level).and_then(|cost| new.experience.checked_sub(cost))
+    while let Some(left) = world
+        .call(LevelCost { level: new.level })?
+        .and_then(|cost| new.experience.checked_sub(cost))
     {
         new = Level { level: new.level + 1, experience: left };
     }
@@ -97,9 +95,10 @@ fn award(world: &mut World, AwardExperience { to: player, amount }: AwardExperie
 }
 
 fn list(world: &mut World, call: &Call) -> Outcome {
-    let (rules, own) = (rules(world)?, level_of(world, call.actor));
+    let own = level_of(world, call.actor);
     let mut text = msg!(world, "levels-heading");
-    for (level, cost) in (2..).zip((1..).map_while(|level| cost(&rules, level))) {
+    for level in 2..=1000 {
+        let Some(cost) = world.call(LevelCost { level: level - 1 })? else { break };
         text.push(Style::PLAIN, "\n  ");
         text.append(&msg!(world, "levels-line", level, cost, is_next = level == own + 1));
     }
@@ -120,10 +119,10 @@ pub fn combat_line(world: &World, entity: Entity, rating: &Rating) -> Outcome<Te
 
 fn add_to_score(world: &mut World, score: &mut Event<ScoreShown>) -> Outcome {
     let Some(Level { level, experience }) = world.get(score.player) else { return Ok(()) };
-    let (rules, rating) = (rules(world)?, world.call(Rate { entity: score.player })?);
+    let rating = world.call(Rate { entity: score.player })?;
     let line = combat_line(world, score.player, &rating)?;
     score.extra.push(line);
-    score.extra.push(match cost(&rules, level) {
+    score.extra.push(match world.call(LevelCost { level })? {
         Some(cost) => msg!(world, "score-experience", experience, cost, level = level + 1),
         None => msg!(world, "score-highest-level"),
     });

@@ -5,7 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use mudhost_classic_rpg_types::{AwardExperience, Dying, Fighting, FindShrine, Killed};
+use mudhost_classic_rpg_types::{
+    AwardExperience, Dying, ExperienceFor, Fighting, FindShrine, Killed,
+};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, Coins, Cure, Description, Died, Find, Health, ItemPickedUp, LeftBy, Npc, Position, Purse,
@@ -16,7 +18,7 @@ use super::{is_alive, is_player, leaving::disengage, looting, present};
 use crate::{
     characters::{groups, levels::level_of},
     pets::{is_pet, side_of},
-    rules::{Rules, rules},
+    rules::rules,
     telling::{is_all, name},
 };
 
@@ -44,6 +46,7 @@ pub fn register(pack: &mut Pack) {
     pack.event::<Dying>();
     pack.event::<Killed>();
     pack.timer(decay);
+    pack.function(worth);
     pack.function(|world, FindShrine { entity }| shrine(world, entity));
     pack.on(|world, died: &mut Event<Died>| {
         world.insert(died.victim, Slain { killer: died.killer })
@@ -128,8 +131,8 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
     world.call(Act::new(victim, msg!(world, "creature-dead").in_style(Style::PLAIN.bold())))?;
     disengage(world, victim)?;
     for &player in &victors {
-        let experience =
-            worth(&rules, level_of(world, victim), level_of(world, player), victors.len());
+        let share = (1.0 + rules.group_bonus * (victors.len() - 1) as f64) / victors.len() as f64;
+        let experience = (world.call(ExperienceFor { victim, player })? * share).ceil() as u64;
         if let Some(killed) = world.emit(Killed { victim, player, experience })? {
             world.call(AwardExperience { to: player, amount: killed.experience })?;
         }
@@ -149,10 +152,10 @@ fn fell_creature(world: &mut World, victim: Entity, killer: Option<Entity>) -> O
 }
 
 /// A fifth more or less for each level that the creature is above or below.
-fn worth(rules: &Rules, creature: u32, player: u32, sharers: usize) -> u64 {
-    let challenge = (1.0 + 0.2 * (f64::from(creature) - f64::from(player))).clamp(0.1, 1.6);
-    let share = (1.0 + rules.group_bonus * (sharers - 1) as f64) / sharers as f64;
-    (rules.experience_per_level * f64::from(creature) * challenge * share).ceil() as u64
+fn worth(world: &mut World, ExperienceFor { victim, player }: ExperienceFor) -> Outcome<f64> {
+    let [creature, player] = [victim, player].map(|it| f64::from(level_of(world, it)));
+    let challenge = (1.0 + 0.2 * (creature - player)).clamp(0.1, 1.6);
+    Ok(rules(world)?.experience_per_level * creature * challenge)
 }
 
 fn leave_corpse(

@@ -1,6 +1,6 @@
 //! Each fighter's blow, once a round.
 
-use mudhost_classic_rpg_types::{Attacked, Strike};
+use mudhost_classic_rpg_types::{Aiming, Attacked, Strike};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Health, Rate, Rating};
 
@@ -26,6 +26,7 @@ pub struct Odds {
 }
 
 pub fn register(pack: &mut Pack) {
+    pack.event::<Aiming>();
     pack.event::<Attacked>();
     pack.system(COMBAT, fight_round).priority(20);
 }
@@ -109,8 +110,9 @@ fn take_turn(world: &mut World, rules: &Rules, attacker: Entity) -> Outcome {
     if most == 0 {
         return Ok(());
     }
-    let percent = (percent + postures::exposure(world, defender)).clamp(0.0, 100.0);
-    let hit = world.chance(f64::from(percent) / 100.0);
+    let percent = percent + postures::exposure(world, defender);
+    let percent = world.emit(Aiming { attacker, defender, percent })?.map_or(0.0, |it| it.percent);
+    let hit = world.chance(f64::from(percent.clamp(0.0, 100.0)) / 100.0);
     if hit {
         let is_critical = world.chance(f64::from(rules.critical_percent) / 100.0);
         let times = if is_critical { 2 } else { 1 };

@@ -1,6 +1,6 @@
 //! `list`, `buy` and `sell`. A deal is one transaction, so none is ever half done.
 
-use mudhost_classic_rpg_types::{Pricing, Shop, Trading};
+use mudhost_classic_rpg_types::{Declined, Declining, PriceAt, Pricing, Shop, Shopping, Trading};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, CanCarry, CarriedItems, Coins, Find, Item, ListNames, Lookalikes, OfferingActions, Pay,
@@ -28,6 +28,12 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Shop>();
     pack.event::<Pricing>();
     pack.event::<Trading>();
+    pack.event::<Shopping>();
+    pack.event::<Declining>();
+    pack.function(|world, PriceAt { shop: keeper, customer, item, buying }| {
+        let Some(shop) = world.get(keeper) else { return fail() };
+        price(world, &(keeper, shop), customer, item, buying)
+    });
     pack.question(offer_answered);
     pack.on(offer_goods).priority(Priority::Low);
     pack.action("list", "list {ref}");
@@ -51,8 +57,36 @@ pub fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)>
     if opponent(world, keeper).or(opponent(world, customer)).is_some() || !world.work_for(keeper) {
         return refuse(msg!(world, "shop-busy"));
     }
+    let visit = world.emit(Shopping { shop: keeper, customer, goods: shop.sells })?;
+    shop.sells = visit.map(|it| it.goods).unwrap_or_default();
     shop.sells.retain(|&it| world.has::<Item>(it));
     Ok((keeper, shop))
+}
+
+/// Lets a handler put a refusal in the keeper's own words.
+fn or_decline<T>(
+    world: &mut World,
+    deal: Declining,
+    work: impl FnOnce(&mut World) -> Outcome<T>,
+) -> Outcome<T> {
+    let done = work(world);
+    if let Err(Stop::Refusal(_)) = done {
+        world.emit(deal)?;
+    }
+    done
+}
+
+/// An item that the keeper holds is handed over, and a template is made afresh.
+fn hand_over(
+    world: &mut World,
+    keeper: Entity,
+    goods: Entity,
+    customer: Entity,
+) -> Outcome<Entity> {
+    if world.has::<Template>(goods) || world.target::<Position>(goods) != Some(keeper) {
+        return make_for(world, customer, goods);
+    }
+    world.link(goods, Position::default(), customer).map(|()| goods)
 }
 
 /// Rounded in the shop's favor, so that no trade there and back makes a profit.
@@ -92,7 +126,7 @@ fn goods_named(world: &mut World, customer: Entity, shop: &Shop, typed: &str) ->
 fn list(world: &mut World, call: &Call) -> Outcome {
     let (customer, shop) = (call.actor, shop_here(world, call.actor)?);
     if !call.args.is_empty() && call.args != shop.0.to_string() {
-        return show_goods(world, customer, &shop.1, &call.args);
+        return show_goods(world, customer, &shop, &call.args);
     }
     if shop.1.sells.is_empty() {
         return refuse_about(world, customer, msg!(world, "shop-only-buys"), shop.0);
@@ -109,10 +143,13 @@ fn list(world: &mut World, call: &Call) -> Outcome {
 }
 
 /// By way of a sample, so that it is shown exactly as `examine` will.
-fn show_goods(world: &mut World, customer: Entity, shop: &Shop, typed: &str) -> Outcome {
-    let template = goods_named(world, customer, shop, typed)?;
-    let sample = make_for(world, customer, template)?;
+fn show_goods(world: &mut World, customer: Entity, shop: &(Entity, Shop), typed: &str) -> Outcome {
+    let goods = goods_named(world, customer, &shop.1, typed)?;
+    let sample = hand_over(world, shop.0, goods, customer)?;
     world.perform(customer, &format!("examine {sample}"))?;
+    if sample == goods {
+        return world.link(goods, Position::default(), shop.0);
+    }
     let mut doomed = vec![sample];
     while let Some(thing) = doomed.pop() {
         doomed.extend(world.sources::<Position>(thing));
@@ -123,14 +160,21 @@ fn show_goods(world: &mut World, customer: Entity, shop: &Shop, typed: &str) -> 
 
 fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String) -> Outcome {
     let (shop, count) = (shop_here(world, customer)?, count.map_or(1, |it| it.0 as usize));
+    let declined = |why| Declining { shop: shop.0, customer, why };
     // The number may be part of the name: `buy 10 foot pole`.
     let (template, count) = match goods_named(world, customer, &shop.1, &format!("{count} {typed}"))
     {
         Ok(template) if count > 1 => (template, 1),
-        _ => (goods_named(world, customer, &shop.1, &typed)?, count),
+        _ => {
+            let named = |world: &mut World| goods_named(world, customer, &shop.1, &typed);
+            (or_decline(world, declined(Declined::NotForSale), named)?, count)
+        }
     };
+    if count > 1 && world.target::<Position>(template) == Some(shop.0) {
+        return refuse(msg!(world, "shop-only-one"));
+    }
     let total = price(world, &shop, customer, template, true)?.saturating_mul(count as u64);
-    world.call(Pay::by(customer, total))?;
+    or_decline(world, declined(Declined::TooDear), |world| world.call(Pay::by(customer, total)))?;
     let deed = Act::new(customer, msg!(world, "buy"))
         .item(template)
         .count(count)
@@ -138,7 +182,7 @@ fn buy(world: &mut World, customer: Entity, count: Option<Count>, typed: String)
     world.call(deed.to_actor(msg!(world, "buy-you")))?;
     for _ in 0..count {
         world.call(CanCarry { entity: customer, item: template })?;
-        let item = make_for(world, customer, template)?;
+        let item = hand_over(world, shop.0, template, customer)?;
         world
             .emit(Trading { shop: shop.0, customer, item, buying: true })?
             .or_refuse(msg!(world, "deal-off"))?;
@@ -159,9 +203,11 @@ pub fn appraise(
         _ if world.target::<Position>(item) != Some(customer) => msg!(world, "sell-gone"),
         _ if world.has::<Worn>(item) => msg!(world, "sell-worn"),
         _ if !world.sources::<Position>(item).is_empty() => msg!(world, "sell-not-empty"),
-        _ if !deals_in_it => msg!(world, "sell-wrong-kind"),
-        0 => msg!(world, "sell-worthless"),
-        price => return Ok(price),
+        price @ 1.. if deals_in_it => return Ok(price),
+        _ => {
+            world.emit(Declining { shop: shop.0, customer, why: Declined::Unwanted })?;
+            if deals_in_it { msg!(world, "sell-worthless") } else { msg!(world, "sell-wrong-kind") }
+        }
     };
     refuse_about(world, customer, why, item)
 }
@@ -169,7 +215,9 @@ pub fn appraise(
 /// Of several things named, those that the shop will not take are passed over.
 fn offer_for(world: &mut World, customer: Entity, words: &str) -> Outcome<Offer> {
     let shop = shop_here(world, customer)?;
-    let CarriedItems(mut named) = CarriedItems::read(world, customer, words)?;
+    let lacking = Declining { shop: shop.0, customer, why: Declined::NotCarried };
+    let CarriedItems(mut named) =
+        or_decline(world, lacking, |world| CarriedItems::read(world, customer, words))?;
     if let [thing] = named[..]
         && appraise(world, &shop, customer, thing).is_err()
     {
@@ -262,7 +310,10 @@ fn close_deal(world: &mut World, customer: Entity, offer: &Offer) -> Outcome {
         world
             .emit(Trading { shop: shop.0, customer, item, buying: false })?
             .or_refuse(msg!(world, "deal-off"))?;
-        world.destroy(item)?;
+        // A handler may have put it on the shelf.
+        if world.target::<Position>(item) != Some(shop.0) {
+            world.destroy(item)?;
+        }
     }
     world.call(Pay::to(customer, total))
 }

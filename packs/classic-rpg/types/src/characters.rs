@@ -166,3 +166,12 @@ pub struct SkipCreation {
     /// The character. One that is ready stays as it is.
     pub player: Entity,
 }
+
+/// Gives the experience that takes a character from a level to the next, or nothing at the highest.
+/// A pack can replace it.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = Option<u64>, yields)]
+pub struct LevelCost {
+    /// From 1.
+    pub level: u32,
+}

@@ -124,3 +124,26 @@ pub struct FindShrine {
     /// Who it is for.
     pub entity: Entity,
 }
+
+/// Somebody is about to strike their blow of a round. Handlers may change its chance.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Aiming {
+    /// Who strikes.
+    pub attacker: Entity,
+    /// At whom.
+    pub defender: Entity,
+    /// How likely it is to land.
+    pub percent: f32,
+}
+
+/// Gives the experience that a kill is worth to a character who shares it with nobody. A pack can
+/// replace it.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = f64, yields)]
+pub struct ExperienceFor {
+    /// The creature.
+    pub victim: Entity,
+    /// The character.
+    pub player: Entity,
+}

@@ -119,3 +119,56 @@ pub struct TakeMoney {
     /// How many.
     pub coins: u64,
 }
+
+/// A customer is about to see or use a shop. A handler may refuse them, or change the goods.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Shopping {
+    /// The [`Shop`].
+    #[data(has = Shop)]
+    pub shop: Entity,
+    /// Who trades there.
+    pub customer: Entity,
+    /// At first `Shop.sells`. An item that the shop holds may be added, and is sold itself.
+    pub goods: Vec<Entity>,
+}
+
+/// A shop is about to turn a deal down. A handler may refuse first, in its own words.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Declining {
+    /// The [`Shop`].
+    #[data(has = Shop)]
+    pub shop: Entity,
+    /// Who trades there.
+    pub customer: Entity,
+    /// What is wrong.
+    pub why: Declined,
+}
+
+/// The reason for a [`Declining`].
+#[derive(Data, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declined {
+    /// The shop has no such thing.
+    NotForSale,
+    /// The customer has no such thing.
+    NotCarried,
+    /// The shop would give nothing for it.
+    Unwanted,
+    /// The customer has too few coins.
+    TooDear,
+}
+
+/// Gives the price of one item, after [`Pricing`]. Fails for what has no [`Shop`].
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(returns = u64, yields)]
+pub struct PriceAt {
+    /// The [`Shop`].
+    pub shop: Entity,
+    /// Who trades there.
+    pub customer: Entity,
+    /// The item, or its template.
+    pub item: Entity,
+    /// The customer is buying, and not selling.
+    pub buying: bool,
+}
