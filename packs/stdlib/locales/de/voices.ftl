@@ -15,6 +15,7 @@ whisper-what = Was willst du wem zuflüstern?
 whisper-seen = {the-actor} [flüsterst|flüstert|flüstern] {the-target.dat} etwas zu.
 shout-what = Was willst du rufen?
 shout-muffled = Von hier dringt kein Laut nach draußen.
+voice-cut-off = Von hier dringt kein Wort hinaus.
 tell-unwanted = { $name } nimmt gerade keine Nachrichten an. Du kannst `post` schicken.
 
 history = Zuletzt, nur für dich:

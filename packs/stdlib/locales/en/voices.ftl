@@ -14,6 +14,7 @@ whisper-what = Whisper what to whom?
 whisper-seen = {the-actor} [whisper] something to {the-target}.
 shout-what = Shout what?
 shout-muffled = No sound leaves this place.
+voice-cut-off = No word gets out of this place.
 tell-unwanted = { $name } takes no tells just now. You can send `mail`.
 
 history = Lately, for your ears:

@@ -3,7 +3,7 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Channel, Relay};
 
-use super::{YIELDS, account_name, cleared, history, relay::relay, role};
+use super::{YIELDS, account_name, cleared, history, relay::relay, role, voices::is_cut_off};
 use crate::language::words_for;
 
 /// From a player to a channel that they have turned off.
@@ -106,10 +106,14 @@ fn speak(world: &mut World, speaker: Entity, open: &Open, typed: &str) -> Outcom
     if typed.is_empty() {
         return recent(world, speaker, open);
     }
+    if is_cut_off(world, speaker) {
+        return refuse(msg!(world, "voice-cut-off"));
+    }
     let Some(words) = cleared(world, speaker, &channel.name, typed)? else { return Ok(()) };
     world.unlink::<TunedOut>(speaker, *entity);
     let mut listeners = world.players();
     listeners.retain(|&it| listens(world, it, *entity) && role(world, it) >= channel.role);
+    listeners.retain(|&it| !is_cut_off(world, it));
     let (channel, text) = (channel.name.clone(), line(world, open, speaker, &words));
     relay(world, Relay { speaker, listeners, channel, text, is_personal: false })?;
     history::keep_on_channel(world, *entity, speaker, words)

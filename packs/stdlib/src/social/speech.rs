@@ -9,6 +9,7 @@ use super::{
     player_named, presence,
     relay::{aloud, relay},
     uttering,
+    voices::is_cut_off,
 };
 use crate::{
     language::{act, describe, gender_of},
@@ -147,7 +148,11 @@ fn confide(world: &mut World, teller: Entity, listener: Entity, words: &str) -> 
     if ignores(world, listener, teller) {
         return refuse(msg!(world, "ignores-you", name = to));
     }
-    if Preference::is_on(world, listener, "notell") && !sight::is_staff(world, teller) {
+    if is_cut_off(world, teller) {
+        return refuse(msg!(world, "voice-cut-off"));
+    }
+    let is_deaf = Preference::is_on(world, listener, "notell") || is_cut_off(world, listener);
+    if is_deaf && !sight::is_staff(world, teller) {
         return refuse(msg!(world, "tell-unwanted", name = to));
     }
     let Some(words) = cleared(world, teller, "tell", words)? else { return Ok(()) };

@@ -12,10 +12,16 @@ use super::{
 use crate::{
     bodies::postures::is_asleep,
     language::{capitalized, filler, first_word, refuse_with},
-    places::room_of,
+    places::{room_of, sight},
 };
 
 const SOUNDPROOF: &str = "soundproof";
+
+/// Whether a room keeps tells and channels from somebody. Staff are not kept in or out.
+pub fn is_cut_off(world: &World, player: Entity) -> bool {
+    world.target::<Position>(player).is_some_and(|room| world.has_tag(room, SOUNDPROOF))
+        && !sight::is_staff(world, player)
+}
 
 pub fn register(pack: &mut Pack) {
     pack.command("shout", |world, call| shout(world, call, "shout")).yields();
