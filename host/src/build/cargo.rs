@@ -11,7 +11,7 @@ use cargo_metadata::{CrateType, Message, Metadata, MetadataCommand, Package, Tar
 use mudhost_config::Folder;
 
 use super::same_name;
-use crate::Result;
+use crate::{Result, stock};
 
 pub const NEEDS_RUST: &str = "building packs needs Rust, from https://rustup.rs";
 
@@ -82,7 +82,10 @@ fn select(folder: &Folder, names: &[String]) -> Result<BTreeMap<String, PathBuf>
         let known = if known.is_empty() { "none".into() } else { known.join(", ") };
         return Err(format!("there is no packs/{name}/Cargo.toml; the crates are: {known}").into());
     }
-    crates.retain(|it, _| names.is_empty() || names.iter().any(|name| same_name(it, name)));
+    crates.retain(|it, _| match names {
+        [] => !stock::is_dormant(folder.root(), it),
+        _ => names.iter().any(|name| same_name(it, name)),
+    });
     Ok(crates)
 }
 

@@ -1,11 +1,23 @@
 //! Makes stock packs run, for a command whose result needs them.
 
+use std::path::Path;
+
 use mudhost_config::{Config, Folder};
 use mudhost_content::manifests;
 use mudhost_model::library_path;
 
 use super::{base::BASE, layout::stock_files, new_packs, selection::Selection, upgrade};
 use crate::{Result, build, files, output::say};
+
+/// The packs that the stock ships disabled.
+const FOR_IMPORTS: [&str; 2] = ["diku", "dg-scripts"];
+
+/// Whether a game has never used such a pack, so that a build of all its packs can leave it out.
+pub fn is_dormant(root: &Path, pack: &str) -> bool {
+    FOR_IMPORTS.contains(&pack)
+        && new_packs::is_disabled(root, pack)
+        && !root.join(library_path(pack)).exists()
+}
 
 /// Adds, enables and builds them, and those that they need. Gives a sentence for each thing that is
 /// left to the owner.
