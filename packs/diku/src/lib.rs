@@ -1,11 +1,13 @@
 //! The rules that worlds from the Diku family of servers assume, beyond those of `classic-rpg`.
 
 mod flags;
+mod rules;
 
 use mudhost_pack_api::prelude::*;
 
 fn register(pack: &mut Pack) {
     flags::register(pack);
+    rules::register(pack);
     pack.event::<mudhost_diku_types::Casting>();
     pack.event::<mudhost_diku_types::CharacterImported>();
 }

@@ -1,127 +1,103 @@
-//! Creatures, and the shops that some of them keep.
+//! Creatures.
 
-use std::collections::BTreeSet;
-
-use super::{Section, Writer};
+use super::{Section, Writer, entry::quoted, named_bits};
 use crate::{
-    resets::Model,
     scale,
-    world::{Mob, Shop, Vnum, bit},
+    world::{Mob, Vnum, bit},
 };
 
 const SENTINEL: u64 = bit('b');
-/// At everybody, or at the neutral, which every character here is.
-const AGGRESSIVE: u64 = bit('f') | bit('k');
+const WIMPY: u64 = bit('h');
 const NO_KILL: u64 = bit('s');
-const SANCTUARY: u64 = bit('i');
-const LOST: [(u64, &str); 6] = [
-    (bit('a'), "special procedure"),
-    (bit('c'), "scavenger"),
-    (bit('h'), "wimpy"),
-    (bit('i') | bit('j'), "attacks the good or the evil"),
-    (bit('l'), "memory"),
-    (bit('m'), "helper"),
+/// Of a shop.
+const WILL_FIGHT: u64 = bit('a');
+const TAGS: [(char, &str); 16] = [
+    ('c', "scavenger"),
+    ('e', "aware"),
+    ('f', "hostile"),
+    ('g', "stays-in-zone"),
+    ('h', "wimpy"),
+    ('i', "hostile-to-evil"),
+    ('j', "hostile-to-good"),
+    ('k', "hostile-to-neutral"),
+    ('l', "remembers"),
+    ('m', "helper"),
+    ('n', "no-charm"),
+    ('o', "no-summon"),
+    ('p', "no-sleep"),
+    ('q', "no-bash"),
+    ('r', "no-blind"),
+    ('s', "peaceful"),
 ];
+
+/// Below 4 are the stunned and the dying, who lie as sleepers do.
+fn posture(position: i32) -> Option<&'static str> {
+    match position {
+        1..=4 => Some("sleeping"),
+        5 => Some("resting"),
+        6 => Some("sitting"),
+        _ => None,
+    }
+}
 
 impl Writer<'_> {
     pub fn creature(&mut self, number: Vnum, mob: &Mob) {
-        let (key, fighter) = (format!("mob-{number}"), scale::fighter(mob));
-        let shop = self.shop_of.get(&number).copied();
-        let is_peaceful = mob.flags & NO_KILL != 0
-            || shop.is_some_and(|it| self.world.shops[&it].flags & bit('a') == 0);
-        let wanders = mob.flags & SENTINEL == 0 && shop.is_none();
-        let mut templates = vec![if wanders { "wanderer" } else { "creature" }.to_string()];
-        templates.extend((mob.affects & SANCTUARY != 0).then(|| "in-sanctuary".into()));
+        let (key, shop) = (format!("mob-{number}"), self.shop_of.get(&number).copied());
+        let roams = mob.flags & SENTINEL == 0;
+        let mut templates = vec![if roams { "wanderer" } else { "creature" }.to_string()];
         templates.extend(shop.map(|it| format!("shop-{it}")));
-        self.report.flags("creature flag", mob.flags, &LOST, &key);
-        if mob.affects & !(SANCTUARY | 1) != 0 {
-            self.report.note("creature affects other than sanctuary", &key);
-        }
+        let is_spared = shop.is_some_and(|it| self.world.shops[&it].flags & WILL_FIGHT == 0);
+        let flags = mob.flags | if is_spared { NO_KILL } else { 0 };
 
         let mut entry = self.entry("template", &key, number);
         entry.words("templates", &templates);
-        if is_peaceful {
-            entry.words("tags", &["peaceful"]);
-        } else if mob.flags & AGGRESSIVE != 0 {
-            entry.words("tags", &["aggressive"]);
-        }
+        entry.words("tags", &Vec::from_iter(named_bits(&TAGS, flags)));
         self.name(&mut entry, &mob.names);
         self.long(&mut entry, &mob.names.text);
         entry.text("Description.pronouns", ["", "he", "she"].get(mob.sex as usize).unwrap_or(&""));
-        entry.set("Level.level", fighter.level);
-        let health = f64::from(fighter.health);
-        // Whole again in a minute.
-        let regeneration = (health / 6.0).round() / 10.0;
+        entry.set("Level.level", mob.level.max(1));
+        if mob.alignment != 0 {
+            entry.set("Alignment.value", mob.alignment.clamp(-1000, 1000));
+        }
+        entry.text("Posture", posture(mob.position).unwrap_or(""));
+        if (1..4).contains(&mob.position) {
+            self.report.note("creatures that load stunned or dying; they sleep", &key);
+        }
+
+        let health = mob.hit_points.mean().round().clamp(1.0, 1e9);
+        // Whole again in a minute, since characters too recover quickly here.
+        let regeneration = (health / 6.0).ceil() / 10.0;
         entry.table(
             "Health",
             &[("current", health), ("max", health), ("regeneration", regeneration)],
         );
-        let mut combat =
-            vec![("min", fighter.least.to_string()), ("max", fighter.most.to_string())];
-        let more = [("accuracy", fighter.accuracy), ("armor", fighter.armor)];
-        combat.extend(more.iter().filter(|it| it.1 != 0).map(|it| (it.0, it.1.to_string())));
-        combat.extend(
-            (mob.attack != 0).then(|| ("verb", format!("\"{}\"", scale::verb(mob.attack)))),
-        );
+        if mob.flags & WIMPY != 0 {
+            entry.set("Wimpy.health", (health / 4.0).floor());
+        }
+        // A blow that lands does at least 1.
+        let (least, most) = scale::weapon(mob.damage.count, mob.damage.sides);
+        let (least, most) = if most == 0 && mob.damage.bonus < 1 { (1, 1) } else { (least, most) };
+        let mut combat = vec![("min", least.to_string()), ("max", most.to_string())];
+        combat.push(("accuracy", (20 - mob.thac0.clamp(-1000, 1000)).to_string()));
+        combat.extend((mob.attack != 0).then(|| ("verb", quoted(scale::verb(mob.attack)))));
         entry.table("Combat", &combat);
+        // Unlike its dice, this still counts when it wields a weapon.
+        if mob.damage.bonus != 0 {
+            entry.set("Bonus.damage", mob.damage.bonus.max(1 - most));
+        }
+        if let Some(strength) = mob.abilities.get("str") {
+            entry.set("Stats.strength", strength.clamp(&3, &25));
+        }
+        entry.set("DikuCreature.armor_class", mob.armor_class.clamp(-10, 10) * 10);
+        entry.set("DikuCreature.experience", mob.experience.max(0));
+        entry.text("DikuCreature.posture", posture(mob.default_position).unwrap_or(""));
+        let abilities: Vec<_> = mob.abilities.iter().map(|(&name, value)| (name, value)).collect();
+        entry.table("DikuCreature.abilities", &abilities);
         if mob.gold > 0 {
             entry.set("Purse.coins", scale::coins(mob.gold));
         }
+        self.special_creature(&mut entry, &key, mob, shop.is_some());
         self.attach(&mut entry, &key, &mob.scripts, None);
         self.add(Section::Creatures, number, entry.0);
-    }
-
-    pub fn shop(&mut self, number: Vnum, shop: &Shop) {
-        let key = format!("shop-{number}");
-        let keeper = (shop.keeper)
-            .filter(|it| self.world.mobs.contains_key(it) && !self.shop_of.contains_key(it));
-        self.shop_of.extend(keeper.map(|keeper| (keeper, number)));
-        let keepers = keeper.and_then(|it| self.placed.instances.get(&Model::Mob(it)));
-        let held = keepers.into_iter().flatten().flat_map(|&it| &self.placed.things[it].holds);
-        let carried = held.map(|&it| &self.placed.things[it]).filter_map(|it| match it.model {
-            Model::Object(number) if !it.worn => Some(number),
-            _ => None,
-        });
-        let (mut sells, mut seen) = (Vec::new(), BTreeSet::new());
-        for object in shop.sells.iter().copied().chain(carried) {
-            // Circle lists nothing that is free.
-            match self.world.objects.get(&object) {
-                Some(it) if it.cost > 0 && seen.insert(object) => sells.push(object),
-                Some(_) => {}
-                None => {
-                    self.report.note("shop goods that do not exist", format!("{key}: {object}"))
-                }
-            }
-        }
-        self.sold.extend(keepers.iter().flat_map(|_| &sells));
-
-        // A shop's coins never run out here, so none may pay what another charges.
-        let (charges, pays) = (shop.charges.clamp(1.0, 1000.0), shop.pays.clamp(0.0, 0.9));
-        for (applies, what) in [
-            (keeper.is_none(), "shops whose keeper is missing, or keeps another; unused"),
-            (
-                (charges, pays) != (shop.charges, shop.pays),
-                "shop rates that gave endless profit; limited",
-            ),
-            (shop.hours[0][0] > 0 || shop.hours[0][1] < 23, "shop rule: opening hours"),
-            (shop.refuses != 0, "shop rule: refuses some classes or alignments"),
-            (!shop.keywords.is_empty(), "shop rule: buys by keyword"),
-        ] {
-            if applies {
-                self.report.note(what, &key);
-            }
-        }
-        let mut buys = shop.buys.clone();
-        for (own, stock) in [("weapon", "classic-rpg:weapon"), ("armor", "classic-rpg:armor")] {
-            buys.extend(shop.buys.contains(&own).then_some(stock));
-        }
-        buys.extend(shop.buys.is_empty().then_some("nothing"));
-
-        let mut entry = self.entry("template", &key, number);
-        entry.words("Shop.sells", &sells.iter().map(|it| format!("obj-{it}")).collect::<Vec<_>>());
-        entry.words("Shop.buys", &buys);
-        entry.set("Shop.charges", charges);
-        entry.set("Shop.pays", pays);
-        self.add(Section::Shops, number, entry.0);
     }
 }

@@ -6,6 +6,8 @@ mod entry;
 mod kits;
 mod objects;
 mod rooms;
+mod shops;
+mod specials;
 mod stock;
 mod triggers;
 
@@ -19,7 +21,7 @@ use crate::{
     Options, Report,
     prose::Prose,
     resets::Placed,
-    world::{Extra, Names, Vnum, World, Zone},
+    world::{Extra, Names, Vnum, World, Zone, bit},
 };
 
 pub const GATEWAY_FILE: &str = "data/gateway.toml";
@@ -90,6 +92,11 @@ pub fn files(
         (Report::FILE.into(), report.text()),
     ]);
     files
+}
+
+/// The names of the flags that are set, from a table by their letters.
+fn named_bits<'a>(names: &'a [(char, &'a str)], flags: u64) -> impl Iterator<Item = &'a str> {
+    names.iter().filter(move |it| flags & bit(it.0) != 0).map(|it| it.1)
 }
 
 impl Writer<'_> {
@@ -166,6 +173,7 @@ impl Writer<'_> {
             let mut entry = Entry::new("entity", &format!("zone-{number}"));
             entry.text("zone", &format!("zone-{number}"));
             entry.set("Zone.respawn", self.respawn(number));
+            rooms::limits(&mut entry, zone);
             self.describe(&mut entry, "name", &zone.name, &name);
             let mut parts = vec![match &*self.prose.line(&zone.builders) {
                 "" => entry.0,

@@ -89,6 +89,7 @@ impl Writer<'_> {
             entry.text("Wearable.slot", &format!("stdlib:{slot}"));
         }
         self.values(&mut entry, object, &key);
+        self.special_object(&mut entry, number, object);
         self.bonus(&mut entry, object, &key);
         self.report.flags("object flag", object.flags, &LOST, &key);
         if object.level > 1 {

@@ -1,7 +1,11 @@
 //! Rooms and their exits.
 
-use super::{Section, Writer, entry::quoted};
-use crate::world::{DIRECTIONS, Room, Vnum, bit};
+use super::{
+    Section, Writer,
+    entry::{Entry, quoted},
+    named_bits,
+};
+use crate::world::{DIRECTIONS, Room, Vnum, Zone, bit};
 
 /// By their number in the files. Each is a template in `common.toml`.
 const SECTORS: [&str; 10] = [
@@ -16,19 +20,36 @@ const SECTORS: [&str; 10] = [
     "air",
     "underwater",
 ];
-const TAGS: [(u64, &str); 5] = [
-    (bit('a'), "dark"),
-    (bit('b') | bit('c'), "no-wandering"),
-    (bit('d'), "indoors"),
-    (bit('e'), "safe"),
-    (bit('k'), "staff-only"),
+const TAGS: [(char, &str); 13] = [
+    ('a', "dark"),
+    ('c', "no-wandering"),
+    ('d', "indoors"),
+    ('e', "safe"),
+    ('f', "soundproof"),
+    ('g', "no-track"),
+    ('h', "no-magic"),
+    ('i', "tunnel"),
+    ('j', "private"),
+    ('k', "staff-only"),
+    ('l', "house"),
+    ('n', "atrium"),
+    ('q', "world-map"),
 ];
-const LOST: [(u64, &str); 4] = [
-    (bit('f'), "soundproof"),
-    (bit('h'), "no magic"),
-    (bit('i') | bit('j'), "tunnel or private"),
-    (bit('l') | bit('n'), "house or atrium"),
-];
+/// Of a zone.
+const NO_ASTRAL: u64 = bit('f');
+
+/// Who may enter a zone, and for whom it is meant.
+pub fn limits(entry: &mut Entry, zone: &Zone) {
+    let flags = named_bits(&[('a', "closed"), ('b', "no_builders")], zone.flags);
+    let mut limits: Vec<_> = flags.map(|it| (it, "true".to_string())).collect();
+    for (field, level) in [("min_level", zone.min_level), ("max_level", zone.max_level)] {
+        limits.extend(level.filter(|&it| it > 1).map(|it| (field, it.to_string())));
+    }
+    entry.table("ZoneLimits", &limits);
+    if zone.flags & NO_ASTRAL != 0 {
+        entry.words("tags", &["no-astral"]);
+    }
+}
 
 impl Writer<'_> {
     pub fn room(&mut self, number: Vnum, room: &Room) {
@@ -36,14 +57,9 @@ impl Writer<'_> {
         let sector = *SECTORS.get(room.sector as usize).unwrap_or(&SECTORS[0]);
         let mut templates = vec![sector];
         templates.extend((room.flags & bit('b') != 0).then_some("death-trap"));
-        let tags: Vec<_> = TAGS.iter().filter(|it| room.flags & it.0 != 0).map(|it| it.1).collect();
-        self.report.flags("room flag", room.flags, &LOST, &key);
-        if tags.contains(&"staff-only") {
-            self.report.note("room flag: for immortals; tagged `staff-only`, but open", &key);
-        }
-        if matches!(sector, "deep-water" | "air" | "underwater") {
-            self.report.note("rooms that needed a boat, wings or gills; anybody can enter", &key);
-        }
+        let mut tags: Vec<_> = named_bits(&TAGS, room.flags).collect();
+        // The server's code names these rooms, but their own names give them away.
+        tags.extend(room.name.to_lowercase().contains("donation room").then_some("donation"));
 
         let (mut exits, mut doors, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
         let mut views = Vec::new();
@@ -80,6 +96,7 @@ impl Writer<'_> {
         self.details(&mut entry, room.extras.iter().chain(&views));
         let things = self.placed.in_room.get(&number).map_or(&[][..], Vec::as_slice);
         entry.list("Stocked.with", &self.stock(things));
+        self.special_room(&mut entry, number, room);
         self.attach(&mut entry, &key, &room.scripts, self.placed.on_room.get(&number));
         self.add(Section::Rooms, number, entry.0);
     }

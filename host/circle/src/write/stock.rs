@@ -4,7 +4,6 @@ use super::{Section, Writer, kits::place_of};
 use crate::{
     KitPart,
     resets::{Attached, Model, Thing},
-    scale,
 };
 
 /// The most that one entry of `Stocked` may count.
@@ -56,22 +55,7 @@ impl Writer<'_> {
         entry.words("templates", &[base]);
         entry.list("Stocked.with", &parts.iter().map(written).collect::<Vec<_>>());
         self.attach_to_kit(&mut entry, &key, thing);
-        if let Some(damage @ 1..) = self.damage_lost(thing) {
-            entry.set("Bonus.damage", damage);
-        }
         self.add(section, number, entry.0);
         key
-    }
-
-    /// A weapon replaces its wielder's own blow, and a giant with a dagger should still be a giant.
-    fn damage_lost(&self, thing: &Thing) -> Option<i32> {
-        let Model::Mob(number) = thing.model else { return None };
-        let mut held = thing.holds.iter().map(|&it| &self.placed.things[it]);
-        let (least, most) = held.find_map(|it| match it.model {
-            Model::Object(number) if it.worn => super::objects::blow(&self.world.objects[&number]),
-            _ => None,
-        })?;
-        let own = scale::fighter(&self.world.mobs[&number]);
-        Some((own.least + own.most - least - most) / 2)
     }
 }

@@ -4,6 +4,7 @@ mod dialects;
 mod mistakes;
 mod playing;
 mod rom;
+mod rules;
 mod writing;
 
 use std::{
