@@ -4,14 +4,15 @@ use std::marker::PhantomData;
 
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Act, CarriedItems, Deliver, Find, Following, Inventory, ItemGiven, Npc, Position, Scope,
-    Someone,
+    Act, CarriedItems, CoinsGiven, Deliver, Find, Following, Inventory, ItemGiven, Npc, Position,
+    Scope, Someone, TAKES_GIFTS,
 };
 
 use super::{
     carrying::{is_held, part_with},
     escrow::deliver,
     examining::is_creature,
+    money::balance,
     transfer::Transfer,
 };
 use crate::{
@@ -22,6 +23,7 @@ use crate::{
 
 pub fn register(pack: &mut Pack) {
     pack.event::<ItemGiven>();
+    pack.event::<CoinsGiven>();
     pack.typed_command("give <thing> [to] <somebody>", give);
 }
 
@@ -101,7 +103,10 @@ fn give(
     let is_for_good = world.has::<Account>(actor)
         && !world.has::<Account>(receiver)
         && world.target::<Following>(receiver) != Some(actor);
+    let (takes_any, had) = (world.has_tag(receiver, TAKES_GIFTS), balance(world, receiver));
+    let mut is_money = false;
     part_with(world, actor, &what, |world, items| {
+        is_money = items.iter().all(|&it| balance(world, it) > 0);
         let deed = Act::new(actor, msg!(world, "give")).target(receiver);
         let told_after = (!is_choosy).then(|| deed.clone());
         let transfer = Transfer { actor, to: receiver, verb: "give", deed: told_after };
@@ -111,7 +116,7 @@ fn give(
                 if is_choosy {
                     return offer(world, gift.clone(), &deed);
                 }
-                if is_for_good && !is_answered(world, &gift)? {
+                if is_for_good && !takes_any && !is_answered(world, &gift)? {
                     return refuse_as_useless(world, &gift);
                 }
                 Ok(world.emit(gift.clone())?.is_some())
@@ -122,7 +127,11 @@ fn give(
                 hand_over(world)
             }
         })
-    })
+    })?;
+    match balance(world, receiver).saturating_sub(had) {
+        coins @ 1.. if is_money => world.emit(CoinsGiven { actor, receiver, coins }).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// The callbacks that one gift may set off.

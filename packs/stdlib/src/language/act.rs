@@ -1,7 +1,7 @@
 //! One sentence, told to each of those who see a deed in their own words.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Position};
+use mudhost_stdlib_types::{Act, Npc, Position, Witnessed};
 
 use super::{
     Heap,
@@ -15,7 +15,28 @@ use crate::{
 };
 
 pub fn act(world: &mut World, act: Act) -> Outcome {
-    act_and(world, act, |_, _, _, _| {})
+    let sightings = sightings(world, &act)?;
+    act_and(world, act, |_, _, _, _| {})?;
+    sightings.into_iter().try_for_each(|it| world.emit(it).map(drop))
+}
+
+/// What the creatures that watch for deeds make of this one.
+fn sightings(world: &World, act: &Act) -> Outcome<Vec<Witnessed>> {
+    let Some(room) = world.target::<Position>(act.actor) else { return Ok(vec![]) };
+    let mut watchers = world.query::<()>().with::<Npc>().sources::<Position>(room).entities();
+    watchers
+        .retain(|&it| it != act.actor && world.handles::<Witnessed>(it) && !is_asleep(world, it));
+    let sighting = |watcher| {
+        let own = act.target.filter(|&it| it == watcher);
+        let instead = if own.is_some() { &act.to_target } else { &act.to_others };
+        let scene = Scene::of(world, act);
+        let (has_light, missed) = (sight::can_see(world, watcher), scene.missed_by(world, watcher));
+        let viewpoint = Viewpoint { own, has_light, missed };
+        let text = render(world, &scene, instead.as_ref().unwrap_or(&act.text), viewpoint)?;
+        Ok(Witnessed { watcher, actor: act.actor, target: act.target, item: act.item, text })
+    };
+    let all: Outcome<Vec<_>> = watchers.into_iter().map(sighting).collect();
+    Ok(all?.into_iter().filter(|it| !it.text.is_empty()).collect())
 }
 
 /// `also` is given each who is told, their sentence, and whether they can see who acts.

@@ -37,6 +37,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Unseen>();
     pack.function(|world, query| find(world, query));
     pack.function(act);
+    pack.event::<mudhost_stdlib_types::Witnessed>();
     styles::register(pack);
     words::register(pack);
     arguments::register(pack);

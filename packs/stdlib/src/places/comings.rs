@@ -3,7 +3,7 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Concealed, Container, Item, Position, Room, RoomEnter, RoomLeave, SHOW_ARRIVAL, SHOW_DEPARTURE,
-    Unseen,
+    UNANNOUNCED, Unseen,
 };
 
 use super::{
@@ -61,11 +61,14 @@ fn emit_room_events(world: &mut World, change: LinkChange<Position>) -> Outcome 
 /// Whether its comings and goings are news. Those of goods are told by whoever moves them.
 fn is_noticed(world: &World, entity: Entity) -> bool {
     let is_goods = world.has::<Item>(entity) || world.has::<Container>(entity);
-    world.exists(entity) && !is_goods && !world.has::<Unseen>(entity)
+    world.exists(entity)
+        && !is_goods
+        && !world.has::<Unseen>(entity)
+        && !world.has_tag(entity, UNANNOUNCED)
 }
 
 fn is_new_stock(world: &World, room: Entity, from: Option<Entity>) -> bool {
-    from.is_none() && world.has::<Filling>(room)
+    from.is_none() && (world.has::<Filling>(room) || world.has_tag(room, UNANNOUNCED))
 }
 
 /// The exit's name, unless it is a secret.
@@ -160,7 +163,7 @@ fn show_arrival(world: &mut World, enter: &mut Event<RoomEnter>) -> Outcome {
         };
         announce(world, room, &[entity], deed)?;
     }
-    if world.has::<InPlay>(entity) {
+    if world.has::<InPlay>(entity) && !world.has_tag(entity, UNANNOUNCED) {
         // Or a character who is summoned, or called to a match, would arrive asleep.
         if from.is_some() && !postures::is_standing(world, entity) {
             postures::startle(world, entity)?;

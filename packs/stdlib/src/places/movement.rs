@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use mudhost_pack_api::{Frozen, prelude::*};
-use mudhost_stdlib_types::{Act, Exit, Following, Position, Preference, Walk, Walking};
+use mudhost_stdlib_types::{Act, Exit, Following, Position, Preference, Walk, Walked, Walking};
 
 use super::{
     directions::{DIRECTIONS, exit_label, exit_spellings},
@@ -20,6 +20,7 @@ use crate::{
 
 pub fn register(pack: &mut Pack) {
     pack.event::<Walking>();
+    pack.event::<Walked>();
     pack.function(|world, Walk { entity, exit }| walk(world, entity, &exit).map(drop));
     for direction in &DIRECTIONS {
         pack.command(direction.name, |world, call| head(world, call, direction.name))
@@ -138,7 +139,13 @@ fn step(world: &mut World, entity: Entity, from: Entity, exit: &Exit) -> Outcome
         Some(walking) if walking.to == from && world.has::<InPlay>(entity) => {
             show_room(world, entity, from).map(|()| true)
         }
-        Some(walking) => put(world, entity, walking.to).map(|()| true),
+        Some(Walking { to, exit, .. }) => {
+            put(world, entity, to)?;
+            if world.exists(entity) {
+                world.emit(Walked { entity, from, to, exit })?;
+            }
+            Ok(true)
+        }
         None => Ok(world.target::<Position>(entity) != Some(from)),
     }
 }

@@ -1,7 +1,7 @@
 //! Who can see what.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Concealed, Item, Notices, Position, Unseen};
+use mudhost_stdlib_types::{Concealed, Item, Notices, Position, Sees, Unseen};
 
 use crate::bodies::postures::is_asleep;
 
@@ -13,6 +13,9 @@ const SENSE_LIFE: &str = "sense-life";
 pub fn register(pack: &mut Pack) {
     pack.component::<Concealed>();
     pack.function(|world, Notices { viewer, thing }| crate::holds(notices(world, viewer, thing)));
+    pack.function(|world, Sees { viewer, thing }| {
+        crate::holds(can_see(world, viewer) && notices(world, viewer, thing))
+    });
 }
 
 /// A light counts on the floor or in somebody's hands, but not in a container.

@@ -23,3 +23,13 @@ pub struct Notices {
     /// At what.
     pub thing: Entity,
 }
+
+/// Succeeds if somebody is awake, has light enough, and `Notices` a thing.
+#[derive(Node, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields, reads_only)]
+pub struct Sees {
+    /// Who looks.
+    pub viewer: Entity,
+    /// At what.
+    pub thing: Entity,
+}

@@ -220,6 +220,21 @@ pub struct ItemGiven {
     pub receiver: Entity,
 }
 
+/// Somebody has given coins, which are in the receiver's purse.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct CoinsGiven {
+    /// Who gave them.
+    pub actor: Entity,
+    /// To whom.
+    pub receiver: Entity,
+    /// How many.
+    pub coins: u64,
+}
+
+/// A creature with this tag takes any gift, though no tree or handler wants it.
+pub const TAKES_GIFTS: &str = "takes-gifts";
+
 /// Somebody is about to wear or wield an item.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(cancellable)]

@@ -202,6 +202,26 @@ pub struct Walking {
     pub exit: String,
 }
 
+/// Somebody has taken an exit, and has been shown the room beyond. Their followers have yet to.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Walked {
+    /// Who walked. A handler of `RoomEnter` may have sent them elsewhere.
+    pub entity: Entity,
+    /// The room that they left.
+    #[data(has = Room)]
+    pub from: Entity,
+    /// The room beyond.
+    #[data(has = Room)]
+    pub to: Entity,
+    /// The exit's name.
+    pub exit: String,
+}
+
+/// While something has this tag, nobody is told of its coming and going, and it is shown no room on
+/// arriving. While a room has it, nobody is told of what appears there.
+pub const UNANNOUNCED: &str = "unannounced";
+
 /// Anything has come into a room, however it was moved.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
 pub struct RoomEnter {

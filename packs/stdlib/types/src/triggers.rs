@@ -85,3 +85,21 @@ pub struct Heard {
     /// What, in lower case and without the punctuation around it.
     pub words: String,
 }
+
+/// A creature has seen a deed that is told by an `Act`. Speech is none. It is emitted only for a
+/// creature that has a tree or an attached handler for it.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Witnessed {
+    /// Who sees it.
+    #[data(has = crate::Npc)]
+    pub watcher: Entity,
+    /// Who does it.
+    pub actor: Entity,
+    /// To whom.
+    pub target: Option<Entity>,
+    /// With what.
+    pub item: Option<Entity>,
+    /// The sentence that a player would read in the creature's place.
+    pub text: Text,
+}

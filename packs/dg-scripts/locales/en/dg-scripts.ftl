@@ -1,0 +1,5 @@
+held-up = You cannot do anything just yet.
+
+# A door that a script has made, and one that it has named.
+door = the door
+door-named = the { $noun }
