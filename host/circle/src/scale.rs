@@ -16,12 +16,6 @@ pub fn weapon(dice: i32, sides: i32) -> (i32, i32) {
     (dice * sides.min(1), dice * sides)
 }
 
-/// Circle, too, counts what is worn on the body for more.
-pub fn armor(points: i32, on_body: bool) -> i32 {
-    let points = points.clamp(-12, 12);
-    if on_body { points } else { (points + points.signum()) / 2 }
-}
-
 pub fn verb(attack: i32) -> &'static str {
     VERBS.get(attack as usize).unwrap_or(&VERBS[0])
 }

@@ -46,6 +46,7 @@ impl Writer<'_> {
         let roams = mob.flags & SENTINEL == 0;
         let mut templates = vec![if roams { "wanderer" } else { "creature" }.to_string()];
         templates.extend(shop.map(|it| format!("shop-{it}")));
+        templates.extend(super::magic::affects(mob.affects));
         let is_spared = shop.is_some_and(|it| self.world.shops[&it].flags & WILL_FIGHT == 0);
         let flags = mob.flags | if is_spared { NO_KILL } else { 0 };
 

@@ -4,6 +4,7 @@ mod creatures;
 mod doors;
 mod entry;
 mod kits;
+mod magic;
 mod objects;
 mod rooms;
 mod shops;

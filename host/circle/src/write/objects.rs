@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Section, Writer,
     entry::{Entry, quoted},
+    magic,
 };
 use crate::{
     resets::Closure,
     scale,
-    world::{Door, Object, Vnum, bit, vnum},
+    world::{Door, OBJECT_TYPES, Object, Vnum, bit, vnum},
 };
 
 const TAKE: u64 = bit('a');
@@ -30,42 +31,48 @@ const SLOTS: [(char, &str); 14] = [
     ('b', "finger"),
     ('o', "held"),
 ];
-const LOST: [(u64, &str); 3] = [
-    (bit('f'), "invisible"),
-    (bit('h'), "cursed"),
-    (0b111_1111 << 9, "barred to a class or an alignment"),
-];
-/// Units of liquid.
-const MOUTHFUL: u32 = 2;
+/// The `diku` pack's tag for each flag, by its bit.
+const TAGS: &str = "glowing humming no-rent no-donate no-invisibility invisible magic no-drop \
+    blessed anti-good anti-evil anti-neutral anti-mage anti-cleric anti-thief anti-warrior no-sell \
+    quest-item";
+const INVISIBLE: u64 = bit('f');
+const NO_RENT: u64 = bit('c');
+const SECONDS_PER_HOUR: i64 = 75;
+const LIQUIDS: i32 = 16;
+/// That of the spells in an object that gives none.
+const USUAL_LEVEL: i32 = 12;
 
 fn slot(object: &Object) -> Option<&'static str> {
     SLOTS.iter().find(|it| object.wear & bit(it.0) != 0).map(|it| it.1)
 }
 
-/// The least and most damage of something that can be wielded.
-pub fn blow(object: &Object) -> Option<(i32, i32)> {
-    (object.kind == "weapon" && slot(object) == Some("weapon"))
-        .then(|| scale::weapon(object.values[1], object.values[2]))
+/// tbaMUD leaves it out of the room's list.
+fn is_scenery(object: &Object) -> bool {
+    object.names.in_room.starts_with('.')
 }
 
-/// The template in `using.toml` for a spell's number. Those that hurt are aimed, unless drunk.
-fn spell(number: i32, is_drunk: bool) -> Option<&'static str> {
-    Some(match number {
-        1 | 47 => "spell-armor",
-        3 | 39 => "spell-bless",
-        14 | 35 | 43 => "spell-cure",
-        15 => "spell-cure-critic",
-        16 => "spell-cure-light",
-        28 | 48 => "spell-heal",
-        36 => "spell-sanctuary",
-        42 | 49 => "spell-recall",
-        50 => "spell-light",
-        4 if is_drunk => "spell-blindness",
-        33 if is_drunk => "spell-poison",
-        5 | 8 | 32 | 37 if !is_drunk => "spell-missile",
-        6 | 10 | 26 | 27 | 30 if !is_drunk => "spell-blast",
-        _ => return None,
-    })
+fn tags(object: &Object) -> Vec<&'static str> {
+    let [_, _, hours, poison] = object.values;
+    let flags = TAGS.split(' ').enumerate().map(|(at, tag)| (object.flags >> at & 1 == 1, tag));
+    let others = [
+        (is_scenery(object), "scenery"),
+        // One that burns out is lit by holding it.
+        (object.kind == "light" && (hours < 0 || hours > 0 && object.wear & TAKE == 0), "luminous"),
+        (
+            ["food", "liquid-container", "fountain"].contains(&object.kind) && poison != 0,
+            "poisoned",
+        ),
+        (spell_numbers(object).is_some() && !object.scripts.is_empty(), "scripted"),
+    ];
+    flags.chain(others).filter(|it| it.0).map(|it| it.1).collect()
+}
+
+fn spell_numbers(object: &Object) -> Option<&[i32]> {
+    match object.kind {
+        "potion" | "scroll" => Some(&object.values[1..]),
+        "wand" | "staff" => Some(&object.values[3..]),
+        _ => None,
+    }
 }
 
 impl Writer<'_> {
@@ -73,30 +80,56 @@ impl Writer<'_> {
         let key = format!("obj-{number}");
         let mut entry = self.entry("template", &key, number);
         entry.words("is_a", &[object.kind]);
-        let spells = self.spells(object, &key);
-        entry.words("templates", &spells);
+        if object.flags & INVISIBLE != 0 {
+            entry.words("templates", &["diku:affect-invisible"]);
+        }
+        entry.words("tags", &tags(object));
         self.describe_object(&mut entry, object);
-        if object.wear & TAKE != 0 {
+        let is_portable = object.wear & TAKE != 0;
+        if is_portable {
             // Money that cost less than itself could be bought for ever.
-            let least = if object.kind == "money" { object.values[0] } else { 0 };
-            let value = scale::coins(object.cost.max(least));
+            let least = if object.kind == "money" { object.values[0].max(0) } else { 0 };
             entry.table(
                 "Item",
-                &[("weight", object.weight.max(0).unsigned_abs()), ("value", value)],
+                &[("weight", object.weight.max(0)), ("value", object.cost.max(least))],
             );
         }
-        if let Some(slot) = slot(object) {
-            entry.text("Wearable.slot", &format!("stdlib:{slot}"));
+        match slot(object) {
+            _ if object.kind == "light" && is_portable => {
+                entry.text("Wearable.slot", "diku:light-slot")
+            }
+            Some(slot) => entry.text("Wearable.slot", &format!("stdlib:{slot}")),
+            None => {}
+        }
+        let kind = OBJECT_TYPES.iter().position(|&it| it == object.kind).unwrap_or(0);
+        let mut own = vec![("kind", kind.to_string()), ("values", format!("{:?}", object.values))];
+        let given = [("rent", object.rent), ("timer", object.timer)];
+        own.extend(given.iter().filter(|it| it.1 != 0).map(|it| (it.0, it.1.to_string())));
+        entry.table("DikuObject", &own);
+        if object.level > 1 {
+            entry.set("LeastLevel.level", object.level);
         }
         self.values(&mut entry, object, &key);
         self.special_object(&mut entry, number, object);
-        self.bonus(&mut entry, object, &key);
-        self.report.flags("object flag", object.flags, &LOST, &key);
-        if object.level > 1 {
-            self.report.note("object rule: a least level", &key);
-        }
+        self.spells(&mut entry, object, &key);
+        self.applies(&mut entry, object, &key);
+        self.note_differences(object, &key);
         self.attach(&mut entry, &key, &object.scripts, None);
         self.add(Section::Objects, number, entry.0);
+    }
+
+    fn note_differences(&mut self, object: &Object, key: &str) {
+        let places = SLOTS.iter().filter(|it| it.0 != 'o' && object.wear & bit(it.0) != 0).count();
+        for (applies, what) in [
+            (object.flags & NO_RENT != 0, "objects that were lost on quitting; kept"),
+            (places > 1, "objects worn in several places; one is kept"),
+            (object.kind == "furniture", "furniture; anybody sits beside it, and nobody fills it"),
+            (object.weight < 0 || object.cost < 0, "objects of negative weight or cost; made 0"),
+        ] {
+            if applies {
+                self.report.note(what, key);
+            }
+        }
     }
 
     /// An object has no description but the extra one that answers to its own keywords.
@@ -104,8 +137,11 @@ impl Writer<'_> {
         let mut names = object.names.clone();
         // Its name is all that its taker is told.
         if object.kind == "money" {
-            let coins = scale::coins(object.values[0]);
+            let coins = object.values[0];
             names.name = if coins > 1 { format!("{coins} coins") } else { "a coin".into() };
+        }
+        if is_scenery(object) {
+            names.in_room.remove(0);
         }
         self.name(entry, &names);
         let keywords = self.prose.keywords(&object.names.keywords);
@@ -124,46 +160,60 @@ impl Writer<'_> {
         self.details(entry, others.map(|it| it.1));
     }
 
-    fn spells(&mut self, object: &Object, key: &str) -> Vec<&'static str> {
-        let [_, cast @ ..] = object.values;
-        let numbers = match object.kind {
-            "potion" | "scroll" => &cast[..],
-            "wand" | "staff" => &cast[2..],
-            "food" | "liquid-container" | "fountain" if cast[2] != 0 => {
-                return vec!["spell-poison"];
-            }
-            _ => &[],
-        };
+    fn spells(&mut self, entry: &mut Entry, object: &Object, key: &str) {
+        let Some(numbers) = spell_numbers(object) else { return };
         let mut spells = Vec::new();
         for &number in numbers.iter().filter(|&&it| it > 0) {
-            match spell(number, object.kind == "potion") {
-                Some(spell) if spells.contains(&spell) => {}
+            match magic::spell(number) {
                 Some(spell) => spells.push(spell),
                 None => self.report.note("spells in objects", format!("{key}: spell {number}")),
             }
         }
-        spells
+        if spells.is_empty() && object.scripts.is_empty() {
+            self.report.note("magic items with no spell; they are not used up", key);
+        }
+        let level = Some(object.values[0]).filter(|&it| it > 0).unwrap_or(USUAL_LEVEL);
+        entry.set("MagicItem.level", level.min(100));
+        entry.words("MagicItem.spells", &spells);
+    }
+
+    fn liquid(&mut self, entry: &mut Entry, object: &Object, key: &str) {
+        let [capacity, sips, mut number, _] = object.values;
+        if !(0..LIQUIDS).contains(&number) {
+            self.report.note("liquids with no equivalent, made water", format!("{key}: {number}"));
+            number = 0;
+        }
+        let liquid = format!("diku:liquid-{number}");
+        // Below zero, it never runs dry. A fountain here is never restocked, so it must not either.
+        if capacity < 0 || sips < 0 || object.kind == "fountain" && sips > 0 {
+            return entry.text("Fountain.liquid", &liquid);
+        }
+        let mut fields =
+            vec![("capacity", capacity.max(sips).max(1).to_string()), ("sips", sips.to_string())];
+        fields.extend((sips > 0).then(|| ("liquid", quoted(&liquid))));
+        entry.table("LiquidContainer", &fields);
     }
 
     fn values(&mut self, entry: &mut Entry, object: &Object, key: &str) {
         let [first, second, third, fourth] = object.values;
-        if let Some((least, most)) = blow(object) {
-            let verb = quoted(scale::verb(fourth));
+        if object.kind == "weapon" && slot(object) == Some("weapon") {
+            let ((least, most), verb) = (scale::weapon(second, third), quoted(scale::verb(fourth)));
             entry.table(
                 "Weapon",
                 &[("min", least.to_string()), ("max", most.to_string()), ("verb", verb)],
             );
         }
         match object.kind {
-            "light" if third != 0 => entry.words("tags", &["luminous"]),
-            "wand" | "staff" => entry.set("Charges.left", third.max(0)),
-            // Below zero, it never runs dry.
-            "liquid-container" if first >= 0 && second >= 0 => {
-                entry.set("Charges.left", second.unsigned_abs().div_ceil(MOUTHFUL));
+            "light" if third >= 0 && object.wear & TAKE != 0 => {
+                entry.set("Fuel.seconds", i64::from(third.min(1_000_000)) * SECONDS_PER_HOUR);
             }
-            "money" => entry.set("Purse.coins", scale::coins(first).max(1)),
+            "wand" | "staff" => entry.set("Charges.left", third.max(0)),
+            "liquid-container" | "fountain" => self.liquid(entry, object, key),
+            "note" if object.names.text.trim().is_empty() => entry.set("Writable", "{}"),
+            "money" => entry.set("Purse.coins", first.max(1)),
             "container" => {
-                entry.set("Container.max_weight", first.max(0));
+                // With no capacity it holds anything.
+                entry.set("Container.max_weight", if first > 0 { first } else { 1_000_000 });
                 let has = |flag: i32| second & flag != 0;
                 if has(1) {
                     let door = Door {
@@ -186,38 +236,29 @@ impl Writer<'_> {
         }
     }
 
-    fn bonus(&mut self, entry: &mut Entry, object: &Object, key: &str) {
-        let mut bonus = BTreeMap::<_, i32>::new();
+    fn applies(&mut self, entry: &mut Entry, object: &Object, key: &str) {
+        let mut totals = BTreeMap::<_, i32>::new();
         if object.kind == "armor" {
-            bonus.insert("armor", scale::armor(object.values[0], slot(object) == Some("body")));
-        }
-        let mut is_lost = object.affects != 0;
-        for &[what, by] in &object.applies {
-            let by = by.clamp(-1000, 1000);
-            let (field, by) = match what {
-                0 => continue,
-                1 => ("strength", by),
-                2 => ("agility", by),
-                3 | 4 => ("wits", by),
-                5 => ("stamina", by),
-                // Mana and hit points, which wits and stamina give here.
-                12 => ("wits", by / 10 + by.signum()),
-                13 => ("stamina", by / 5 + by.signum()),
-                17 => ("armor", -(by / 5 + by.signum())),
-                18 => ("accuracy", by),
-                19 => ("damage", by),
-                _ => {
-                    is_lost = true;
-                    continue;
-                }
+            // Circle counts what covers more for more.
+            let times = match slot(object) {
+                Some("body") => 3,
+                Some("head" | "legs") => 2,
+                _ => 1,
             };
-            let total = bonus.entry(field).or_default();
-            *total = (*total + by).clamp(-12, 12);
+            totals.insert("armor", object.values[0].saturating_mul(-times));
         }
-        if is_lost {
-            self.report
-                .note("object effects: saving throws, charisma, age, affects and the like", key);
+        for &[what, by] in object.applies.iter().filter(|it| it[0] != 0) {
+            match magic::apply(what) {
+                Some(name) => {
+                    let total = totals.entry(name).or_default();
+                    *total = total.saturating_add(by);
+                }
+                None => {
+                    self.report.note("object effects with no equivalent", format!("{key}: {what}"))
+                }
+            }
         }
-        entry.table("Bonus", &bonus.into_iter().filter(|it| it.1 != 0).collect::<Vec<_>>());
+        entry.table("Applies.to", &totals.into_iter().filter(|it| it.1 != 0).collect::<Vec<_>>());
+        entry.words("WornAffects.templates", &magic::affects(object.affects));
     }
 }

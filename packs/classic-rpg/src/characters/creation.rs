@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mudhost_classic_rpg_types::{
-    CharacterCreated, Choice, ChoiceMade, CreationStep, Level, SkipCreation,
+    CharacterCreated, Choice, ChoiceMade, CreationStep, Level, MakeChoice, SkipCreation,
 };
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Combat, Mana, Purse, RoomLook, ShowingViews, Stats, WELCOME};
@@ -38,6 +38,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Choice>();
     pack.component::<Character>();
     pack.component::<Unfinished>();
+    pack.function(change_choice);
     pack.event::<ChoiceMade>();
     pack.event::<CharacterCreated>();
     pack.question(answered);
@@ -212,6 +213,25 @@ fn finish(world: &mut World, player: Entity) -> Outcome {
         world.emit(CharacterCreated { player, chosen })?;
     }
     Ok(())
+}
+
+fn change_choice(world: &mut World, MakeChoice { player, choice }: MakeChoice) -> Outcome {
+    let (Some(Choice { step, grants, .. }), Some(mut made)) =
+        (world.get(choice), world.get::<Character>(player))
+    else {
+        return fail();
+    };
+    let old = made.choices.insert(step, choice);
+    if old == Some(choice) {
+        return Ok(());
+    }
+    if let Some(lost) = old.and_then(|it| world.get::<Choice>(it)?.grants) {
+        world.disinherit(player, Inheritance::Template, lost)?;
+    }
+    grants.map_or(Ok(()), |it| world.inherit(player, Inheritance::Template, it))?;
+    world.insert(player, made)?;
+    world.emit(ChoiceMade { player, choice })?;
+    levels::refit(world, player)
 }
 
 /// Such as `a level 3 dwarf cleric`.

@@ -4,7 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use mudhost_classic_rpg_types::{Ability, ChoiceMade, Knack, LevelGained, Trainer};
+use mudhost_classic_rpg_types::{
+    Ability, ChoiceMade, Knack, LevelGained, PracticesLeft, Proficiency, Refit, SetPracticesLeft,
+    SetProficiency, Trainer,
+};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Find, OfferingActions, Scope, Stats};
 
@@ -40,6 +43,13 @@ struct Practiced {
     stats: BTreeMap<String, u32>,
 }
 
+/// Practices that a character has been given, or has lost, apart from its level's.
+#[derive(Component, Default, Serialize, Deserialize)]
+#[data(reserved, yields)]
+struct ExtraPractices {
+    count: i64,
+}
+
 #[derive(Argument, Clone, Copy)]
 enum Stat {
     Strength,
@@ -52,6 +62,14 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Trainer>();
     pack.component::<TrainingRules>();
     pack.component::<Practiced>();
+    pack.component::<ExtraPractices>();
+    pack.function(|world, Refit { player }| refit(world, player));
+    pack.function(|world, PracticesLeft { player }| Ok(practices_left(world, player)));
+    pack.function(|world, SetPracticesLeft { player, count }| {
+        set_balance(world, player, count.into())
+    });
+    pack.function(proficiency);
+    pack.function(set_proficiency);
     pack.on(offer_lessons);
     pack.on(mention_practices).priority(Priority::Low).reads_only();
     pack.on(refund_on_remaking);
@@ -84,12 +102,38 @@ pub fn mastery(world: &World, user: Entity, ability: Entity) -> f32 {
 }
 
 fn practices_left(world: &World, player: Entity) -> u32 {
+    balance(world, player).clamp(0, u32::MAX.into()) as u32
+}
+
+/// Below zero if more is spent than the level is worth.
+fn balance(world: &World, player: Entity) -> i64 {
     let (rules, spent) =
         (training_rules(world), world.get::<Practiced>(player).unwrap_or_default());
-    let ranks = spent.ranks.iter().filter(|it| world.exists(*it.0)).map(|it| it.1).sum();
+    let ranks: u32 = spent.ranks.iter().filter(|it| world.exists(*it.0)).map(|it| it.1).sum();
     let stats = spent.stats.values().sum::<u32>().saturating_mul(rules.stat_cost);
     let earned = level_of(world, player).saturating_mul(rules.practices_per_level);
-    earned.saturating_sub(ranks).saturating_sub(stats)
+    let extra = world.get::<ExtraPractices>(player).unwrap_or_default().count;
+    i64::from(earned) + extra - i64::from(ranks) - i64::from(stats)
+}
+
+fn set_balance(world: &mut World, player: Entity, due: i64) -> Outcome {
+    let extra = world.get::<ExtraPractices>(player).unwrap_or_default().count;
+    world.insert(player, ExtraPractices { count: extra + due - balance(world, player) })
+}
+
+fn proficiency(world: &mut World, Proficiency { entity, lesson }: Proficiency) -> Outcome<u32> {
+    Ok(match world.get::<Knack>(lesson) {
+        Some(knack) => knacks::percent(world, entity, lesson, &knack).round() as u32,
+        None => 100 * u32::from(lessons(world, entity).contains(&lesson)),
+    })
+}
+
+fn set_proficiency(world: &mut World, set: SetProficiency) -> Outcome {
+    let (player, left) = (set.player, balance(world, set.player));
+    let mut spent = world.get::<Practiced>(player).unwrap_or_default();
+    spent.ranks.insert(set.lesson, (training_rules(world).highest_rank * set.percent + 50) / 100);
+    world.insert(player, spent)?;
+    set_balance(world, player, left)
 }
 
 fn offer_lessons(world: &mut World, offer: &mut Event<OfferingActions>) -> Outcome {

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod adjusting;
 mod characters;
 mod combat;
 mod creatures;
@@ -11,6 +12,7 @@ mod quests;
 mod tactics;
 mod trade;
 
+pub use adjusting::*;
 pub use characters::*;
 pub use combat::*;
 pub use creatures::*;

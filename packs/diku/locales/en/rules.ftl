@@ -73,12 +73,3 @@ discard-worn = You must `remove` {the-item} first.
 discard-not-empty = You must empty {the-item} first.
 discard-anothers = Somebody else has left {the-item} here.
 
-skill-kick =
-    .name = kick
-    .description = Hurts one foe, and leaves your hands free.
-    .act = {actor} [kick] {the-target}.
-skill-bandage =
-    .name = bandage
-    .description = Gives a little health to somebody who is close to death.
-    .act = {actor} [bandage] {the-target}.
-    .refusal = Bandages help only somebody who is close to death, once their fight is over.

@@ -10,7 +10,7 @@ use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, DamageDealt, Health, Posture, Rate};
 
 use super::{Options, level_of, refuse_with};
-use crate::flags::DikuCreature;
+use crate::{experience::old_cost, flags::DikuCreature};
 
 /// Each class, with the hit roll and the health that a level gave it in CircleMUD.
 const CLASSES: [(&str, f32, f32); 4] = [
@@ -74,14 +74,6 @@ fn convert_damage(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
         hit.amount = amount.floor() + f32::from(world.chance(f64::from(amount.fract())));
     }
     Ok(())
-}
-
-/// About what a warrior needed to leave a level.
-fn old_cost(level: u32) -> f64 {
-    match level {
-        ..=9 => 1000.0 * 2f64.powi(level.max(2) as i32 - 1),
-        _ => 250_000.0 + 12_000.0 * f64::from(level - 9),
-    }
 }
 
 /// The same part of a level as there, where each point of damage earned some too.

@@ -5,13 +5,14 @@ mod creatures;
 mod discarding;
 mod fights;
 mod keywords;
-mod moving;
+pub mod moving;
 mod shops;
 mod specials;
 
-use mudhost_classic_rpg_types::Level;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Phrase, Position};
+
+use crate::attributes::level_of;
 
 #[derive(Settings, Serialize, Deserialize)]
 struct Options {
@@ -39,12 +40,8 @@ fn is_staff(world: &World, entity: Entity) -> bool {
 }
 
 /// A character who is not staff.
-fn is_mortal(world: &World, entity: Entity) -> bool {
+pub fn is_mortal(world: &World, entity: Entity) -> bool {
     world.get::<Account>(entity).is_some_and(|it| it.role == Role::Player)
-}
-
-fn level_of(world: &World, entity: Entity) -> u32 {
-    world.get::<Level>(entity).map_or(1, |it| it.level)
 }
 
 /// All that is in the same room, the entity included.

@@ -103,3 +103,10 @@ fn spring_death_trap(world: &mut World, entered: &mut Event<RoomEnter>) -> Outco
     }
     Ok(())
 }
+
+/// Whether only staff may walk into the zone of a room.
+pub fn is_closed(world: &World, room: Entity) -> bool {
+    Zone::of_room(world, room)
+        .and_then(|it| world.get::<ZoneLimits>(it))
+        .is_some_and(|it| it.closed)
+}

@@ -9,7 +9,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(|world, Rate { entity }| Ok(rate(world, entity)));
 }
 
-pub fn rate(world: &World, entity: Entity) -> Rating {
+fn rate(world: &World, entity: Entity) -> Rating {
     let mut stats: Stats = world.get(entity).unwrap_or_default();
     let mut combat: Combat = world.get(entity).unwrap_or_default();
     let worn: Vec<_> = worn_by(world, entity).into_iter().map(|(item, _)| item).collect();

@@ -1,7 +1,7 @@
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Coins, Health, Mana, Posture, Purse, ScoreShown, Stats, Title};
+use mudhost_stdlib_types::{Coins, Health, Mana, Posture, Purse, Rate, ScoreShown, Stats, Title};
 
-use super::{effects, postures, rating::rate};
+use super::{effects, postures};
 use crate::social::presence::titled;
 
 pub fn register(pack: &mut Pack) {
@@ -36,7 +36,7 @@ fn score(world: &mut World, call: &Call) -> Outcome {
         add("  ", msg!(world, "score-purse", coins = Coins(purse.coins).text(world)));
     }
     if world.has::<Stats>(player) {
-        let Stats { strength, agility, stamina, wits } = rate(world, player).stats;
+        let Stats { strength, agility, stamina, wits } = world.call(Rate { entity: player })?.stats;
         add("\n", msg!(world, "score-stats", strength, agility, stamina, wits));
     }
     world.tell(player, text);

@@ -7,6 +7,7 @@ use crate::bodies::postures::is_asleep;
 
 pub const LUMINOUS: &str = "luminous";
 pub const NIGHT_VISION: &str = "night-vision";
+const SIGHTLESS: &str = "sightless";
 const SNEAKING: &str = "sneaking";
 const SENSE_LIFE: &str = "sense-life";
 
@@ -36,7 +37,9 @@ pub fn can_see(world: &World, viewer: Entity) -> bool {
 
 /// The room may be another than their own.
 pub fn can_see_in(world: &World, viewer: Entity, room: Entity) -> bool {
-    !is_asleep(world, viewer) && (is_lit(world, room) || world.has_tag(viewer, NIGHT_VISION))
+    !is_asleep(world, viewer)
+        && !world.has_tag(viewer, SIGHTLESS)
+        && (is_lit(world, room) || world.has_tag(viewer, NIGHT_VISION))
 }
 
 /// Whatever is in a room, but for those who sleep.
