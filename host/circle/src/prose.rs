@@ -82,9 +82,10 @@ impl Prose {
             let runs_on = |at: usize| {
                 let (line, next) = (block[at], *block.get(at + 1).unwrap_or(&" "));
                 let word = next.split(' ').next().unwrap_or_default();
-                let is_cut = line.len() + word.len() >= FULL_LINE
+                let length = line.chars().count();
+                let is_cut = length + word.chars().count() >= FULL_LINE
                     || !has_art
-                        && line.len() >= FULL_LINE / 2
+                        && length >= FULL_LINE / 2
                         && word.starts_with(char::is_lowercase);
                 is_cut && !word.is_empty() && !is_art(line) && !is_art(next) && !is_bullet(word)
             };

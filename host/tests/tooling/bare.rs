@@ -38,11 +38,10 @@ fn it_has_one_room_to_which_new_and_imported_packs_are_joined() {
         "home 1.0.0 (data only), 1 entity",
     );
 
-    let printed = game.ok(&format!("mudhost import circle '{AREA}' --name mill"));
+    let printed = game.ok(&format!("mudhost import circle '{AREA}' --name mill --no-build"));
     assert_says(&printed, "type `mill` in home:start");
-    assert_says(&printed, "`mudhost upgrade --add classic-rpg`");
-    game.ok(&format!("{UPGRADE} --add classic-rpg"));
-    install(&game, "classic-rpg");
+    assert_says(&printed, "without classic-rpg, dg-scripts, diku. `mudhost build`");
+    ["classic-rpg", "diku", "dg-scripts"].iter().for_each(|pack| install(&game, pack));
     assert_says(&game.ok("mudhost check"), "mill 1.0.0");
     assert!(!has_heronsford(&game));
 

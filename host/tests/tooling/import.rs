@@ -1,4 +1,8 @@
-use crate::shell::{Shell, assert_says};
+use crate::{
+    bare::install,
+    server::{Player, Server, wait_for},
+    shell::{Shell, assert_says},
+};
 
 pub const AREA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/circle/tests/areas/tba");
 
@@ -13,6 +17,7 @@ fn an_import_is_whole_or_leaves_nothing() {
     assert_says(&shell.fails(import), "lib/world/mob/400.mob:9: in #40000, expected level");
     assert_says(&shell.fails("mudhost import circle lib/world/mob --name mill"), "no `wld` folder");
     assert_says(&shell.fails("mudhost import circle lib --name ../mill"), "cannot name a new pack");
+    assert_says(&shell.fails("mudhost import smaug lib --name mill"), "\"smaug\" is unsupported");
     assert_eq!(shell.files(), before);
 
     shell.edit("lib/world/mob/400.mob", "lots", "6d6+300");
@@ -28,4 +33,77 @@ fn an_import_is_whole_or_leaves_nothing() {
     let made = shell.files();
     assert_says(&shell.fails(import), "already exists");
     assert_eq!(shell.files(), made);
+}
+
+const MILL: &str = "packs/mill/data/zones/400-millbrook.toml";
+
+#[test]
+fn replacing_refuses_edits_and_loses_none() {
+    let (_dir, shell) = Shell::in_empty_folder();
+    let replace = format!("mudhost import circle '{AREA}' --name mill --replace");
+    shell.ok(&format!("{replace}; cd packs/mill/data; rm gateway.toml; echo '# Mine.' >mine.toml"));
+    shell.ok(&replace);
+    assert!(shell.has("packs/mill/data/mine.toml") && !shell.has("packs/mill/data/gateway.toml"));
+    assert!(!shell.has("replaced"));
+
+    shell.edit(MILL, "The Yard", "The Lawn");
+    assert_says(&shell.fails(&replace), MILL);
+    shell.ok(&format!("{replace} --force"));
+    assert_says(&shell.read("replaced/mill-1/data/zones/400-millbrook.toml"), "The Lawn");
+    assert_says(&shell.read(MILL), "The Yard");
+
+    // As mudhost 1.0 left it.
+    shell.ok(&format!(
+        "rm packs/mill/imported.txt; sed -i /dg-scripts/d manifests/mill.toml
+         echo '[template.spell-of-old]' >>packs/mill/data/using.toml
+         find packs/mill -type f -exec touch -d 2020-01-01 {{}} +; touch {MILL}"
+    ));
+    assert_says(&shell.fails(&replace), MILL);
+    assert_says(&shell.ok(&format!("touch -d 2020-01-01 {MILL}; {replace}")), "replaced/mill-2/");
+    assert_says(&shell.read("manifests/mill.toml"), "dg-scripts");
+    assert_says(&shell.read("packs/mill/data/removed.toml"), "spell-of-old");
+
+    shell.ok("mkdir -p packs/own/data");
+    assert_says(&shell.fails(&replace.replace("name mill", "name own")), "already exists");
+}
+
+#[test]
+fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
+    let (_dir, game) = Shell::in_new_game();
+    ["stdlib", "classic-rpg", "diku", "dg-scripts"].iter().for_each(|pack| install(&game, pack));
+    game.ok(&format!("cp -r '{AREA}' old; rm manifests/{{angling,starter}}.toml; rm -r packs/{{angling,starter}}"));
+    let import = "mudhost import circle old --name score --start 40001";
+    let server = Server::start(&game, "mudhost run");
+    assert_says(&game.ok(import), "type `score-gate` in the village square");
+    let runs = || server.status().packs.iter().any(|it| it.name == "score" && it.build.is_some());
+    wait_for("the pack", runs);
+    let ask = |player: &mut Player, line: &str, answer: &str| {
+        player.send(line);
+        player.read_until(|text| text.contains(answer))
+    };
+    let ann = &mut server.connect();
+    ask(ann, "create Ann long-secret-9", "Exits");
+    ask(ann, "score-gate", "A gateway");
+    ask(ann, "north", "The Yard");
+    ask(ann, "get candle", "You take");
+    ask(ann, "get flask", "You take");
+
+    game.edit("old/obj/400.obj", "a candle~", "a @Ytaper@n~");
+    game.edit("old/obj/400.obj", "#40007", "#40017");
+    game.ok(&format!("{import} --replace"));
+    wait_for("the new data", || ask(ann, "inventory", "a flask").contains("taper"));
+    assert_says(&game.ok("mudhost check"), "No errors");
+}
+
+#[test]
+fn an_unpacked_archive_brings_the_packs_without_cargo() {
+    let (_dir, shell) = Shell::in_empty_folder();
+    shell.ok(
+        "mudhost init archive --no-build; cp $(command -v mudhost) archive/
+         for pack in $(ls archive/packs | tr - _); do echo $pack >archive/packs/lib$pack.so; done
+         PATH= archive/mudhost init game --bare",
+    );
+    shell.ok(&format!("PATH= archive/mudhost -C game import circle '{AREA}' --name mill"));
+    assert_eq!(shell.ok("cat game/packs/*.so"), "classic_rpg\ndg_scripts\ndiku\nstdlib\n");
+    assert!(!shell.ok("cat game/manifests/*").contains("disabled"));
 }

@@ -45,6 +45,9 @@ impl Reader {
 
     pub fn text(&mut self, path: &Path) -> Result<String> {
         let bytes = bytes_of(path)?;
+        if bytes.is_empty() {
+            self.report.note("empty files", file_name(path));
+        }
         let told = whole_encoding(&bytes, self.encoding);
         if let Some(encoding) = told.filter(|it| it.decode(&bytes).2) {
             self.report.note(
