@@ -84,9 +84,7 @@ impl Prose {
                 let word = next.split(' ').next().unwrap_or_default();
                 let length = line.chars().count();
                 let is_cut = length + word.chars().count() >= FULL_LINE
-                    || !has_art
-                        && length >= FULL_LINE / 2
-                        && word.starts_with(char::is_lowercase);
+                    || !has_art && length >= FULL_LINE / 2 && word.starts_with(char::is_lowercase);
                 is_cut && !word.is_empty() && !is_art(line) && !is_art(next) && !is_bullet(word)
             };
             for (at, &line) in block.iter().enumerate() {

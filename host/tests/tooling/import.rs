@@ -71,9 +71,11 @@ fn replacing_refuses_edits_and_loses_none() {
 fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
     let (_dir, game) = Shell::in_new_game();
     ["stdlib", "classic-rpg", "diku", "dg-scripts"].iter().for_each(|pack| install(&game, pack));
-    game.ok(&format!("cp -r '{AREA}' old; rm manifests/{{angling,starter}}.toml; rm -r packs/{{angling,starter}}"));
+    game.ok(&format!(
+        "cp -r '{AREA}' old; rm manifests/{{angling,starter}}.toml; rm -r packs/{{angling,starter}}"
+    ));
     let import = "mudhost import circle old --name score --start 40001";
-    let server = Server::start(&game, "mudhost run");
+    let server = Server::start(&game, "env MUDHOST_NET__COLOR=true mudhost run");
     assert_says(&game.ok(import), "type `score-gate` in the village square");
     let runs = || server.status().packs.iter().any(|it| it.name == "score" && it.build.is_some());
     wait_for("the pack", runs);
@@ -92,17 +94,16 @@ fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
     game.edit("old/obj/400.obj", "#40007", "#40017");
     game.ok(&format!("{import} --replace"));
     wait_for("the new data", || ask(ann, "inventory", "a flask").contains("taper"));
+    ask(ann, "inventory", "93mtaper");
     assert_says(&game.ok("mudhost check"), "No errors");
 }
 
 #[test]
 fn an_unpacked_archive_brings_the_packs_without_cargo() {
     let (_dir, shell) = Shell::in_empty_folder();
-    shell.ok(
-        "mudhost init archive --no-build; cp $(command -v mudhost) archive/
+    shell.ok("mudhost init archive --no-build; cp $(command -v mudhost) archive/
          for pack in $(ls archive/packs | tr - _); do echo $pack >archive/packs/lib$pack.so; done
-         PATH= archive/mudhost init game --bare",
-    );
+         PATH= archive/mudhost init game --bare");
     shell.ok(&format!("PATH= archive/mudhost -C game import circle '{AREA}' --name mill"));
     assert_eq!(shell.ok("cat game/packs/*.so"), "classic_rpg\ndg_scripts\ndiku\nstdlib\n");
     assert!(!shell.ok("cat game/manifests/*").contains("disabled"));

@@ -10,7 +10,7 @@ use mudhost_stdlib_types::{
 use super::examining::is_creature;
 use crate::{
     holds,
-    language::{Grammar, act, find, link_to, name, refuse_with, with_particles},
+    language::{Grammar, act, find, link_to, name, refuse_with, styles, with_particles},
     needed,
     places::contents::contents,
     social::boards,
@@ -106,7 +106,7 @@ pub fn lines(world: &World, wearer: Entity) -> Text {
     let grammar = Grammar::of(world);
     let line = |text: Text, (item, slot)| {
         let place = format!("\n  {}: ", grammar.capitalized(&name(world, slot)));
-        link_to(text.plain(place), name(world, item), item)
+        link_to(text.plain(place), styles::naming(world, item, &name(world, item)), item)
     };
     worn_by(world, wearer).into_iter().fold(Text::new(), line)
 }

@@ -3,13 +3,13 @@
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Act, Bonus, Charges, Closure, Container, Health, Item, LookedAt, Npc, Openable, Position,
-    Posture, Weapon, Wearable,
+    Posture, Styled, Weapon, Wearable,
 };
 
 use super::{carrying::check_open, equipment, load::weight, money::coins};
 use crate::{
     bodies::postures,
-    language::{describe, label, list_lines, name, phrase},
+    language::{describe, label, list_lines, name, phrase, styles},
     places::{is_shut, sight},
     triggers::verbs,
 };
@@ -33,7 +33,8 @@ pub fn show(world: &mut World, viewer: Entity, thing: Entity, closely: bool) -> 
         "" => about(msg!(world, "examine-plain"))?,
         // Players describe themselves.
         long if world.has::<Account>(thing) => long.into(),
-        long => Text::from(long).with_commands(),
+        long => styles::painted(long, &world.get::<Styled>(thing).unwrap_or_default().long)
+            .with_commands(),
     }];
     lines.extend(
         world

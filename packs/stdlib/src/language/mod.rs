@@ -106,7 +106,9 @@ pub fn list_names(world: &World, things: &[Entity]) -> String {
 /// Each heap on an indented line of its own.
 pub fn list_lines(world: &World, things: &[Entity]) -> Text {
     let lines = heap_names(world, things).into_iter();
-    lines.fold(Text::new(), |text, (thing, name)| link_to(text.plain("\n  "), name, thing))
+    lines.fold(Text::new(), |text, (thing, name)| {
+        link_to(text.plain("\n  "), styles::naming(world, thing, &name), thing)
+    })
 }
 
 /// Adds words that can be clicked for a closer look at a thing.

@@ -8,6 +8,7 @@ use super::{
     grammar::{Agreement, Grammar, Subject},
     nouns::{Noun, PLAIN},
     rules::{entries, inflected, is_same},
+    styles,
 };
 use crate::places::sight;
 
@@ -21,6 +22,8 @@ pub struct Party {
     count: usize,
     is_item: bool,
     may_be_missed: bool,
+    /// Its name with styles, or nothing.
+    marked: String,
 }
 
 pub struct Scene<'a> {
@@ -43,16 +46,22 @@ enum Piece<'t> {
     Words(&'t str),
     Verb(&'t str),
     Mention(String, Option<Subject>),
+    /// A further part of a name, in another style.
+    Rest(String),
 }
 
 impl<'a> Scene<'a> {
     pub fn of(world: &World, act: &'a Act) -> Self {
-        let party = |entity, count| Party {
-            entity,
-            noun: Noun::of(world, entity, describe(world, entity)),
-            count,
-            is_item: world.has::<Item>(entity),
-            may_be_missed: world.has::<Unseen>(entity) || world.has::<Concealed>(entity),
+        let party = |entity, count| {
+            let noun = Noun::of(world, entity, describe(world, entity));
+            Party {
+                entity,
+                marked: styles::marked_name(world, entity, &noun.description.name),
+                noun,
+                count,
+                is_item: world.has::<Item>(entity),
+                may_be_missed: world.has::<Unseen>(entity) || world.has::<Concealed>(entity),
+            }
         };
         Self {
             actor: Some(party(act.actor, 1)),
@@ -64,8 +73,9 @@ impl<'a> Scene<'a> {
 
     /// Things in plain sight, which are `{actor}` as well as `{item}`.
     pub fn about(world: &World, entity: Entity, description: Description, count: usize) -> Self {
+        let marked = styles::marked_name(world, entity, &description.name);
         let noun = Noun::of(world, entity, description);
-        let item = Some(Party { entity, noun, count, is_item: true, may_be_missed: false });
+        let item = Some(Party { entity, noun, count, is_item: true, may_be_missed: false, marked });
         Self { actor: None, target: None, item, words: "" }
     }
 
@@ -79,11 +89,23 @@ impl<'a> Scene<'a> {
         let (mut pieces, mut named_actor) = (Vec::new(), false);
         for (style, mut rest) in template.spans() {
             while let Some((before, mark, inside, after)) = next_mark(rest) {
-                let piece = match mark {
-                    '[' => Piece::Verb(inside),
+                let (piece, marked) = match mark {
+                    '[' => (Piece::Verb(inside), ""),
                     _ => self.mention(grammar, inside, view, &mut named_actor)?,
                 };
-                pieces.extend([(style, Piece::Words(before)), (style, piece)]);
+                pieces.push((style, Piece::Words(before)));
+                match piece {
+                    Piece::Mention(words, subject) if !marked.is_empty() => {
+                        let name = styles::with_name(&words, marked).in_style(style);
+                        pieces.extend(name.spans().enumerate().map(
+                            |(at, (style, part))| match at {
+                                0 => (style, Piece::Mention(part.into(), subject)),
+                                _ => (style, Piece::Rest(part.into())),
+                            },
+                        ));
+                    }
+                    piece => pieces.push((style, piece)),
+                }
                 rest = after;
             }
             pieces.push((style, Piece::Words(rest)));
@@ -91,18 +113,19 @@ impl<'a> Scene<'a> {
         Ok(write(grammar, &pieces))
     }
 
+    /// With the marked name that may colour it.
     fn mention(
         &self,
         grammar: &Grammar,
         mark: &str,
         view: Viewpoint,
         named_actor: &mut bool,
-    ) -> Outcome<Piece<'a>> {
+    ) -> Outcome<(Piece<'a>, &str)> {
         let definite = mark.strip_prefix("the ").or(mark.strip_prefix("the-"));
         let rest = definite.unwrap_or(mark);
         let (role, form) = rest.split_once(['.', '\'']).unwrap_or((rest, PLAIN));
         let party = match role {
-            "words" => return Ok(Piece::Words(self.words)),
+            "words" => return Ok((Piece::Words(self.words), "")),
             "actor" => self.actor.as_ref().or(self.item.as_ref()),
             "target" => self.target.as_ref(),
             "item" => self.item.as_ref(),
@@ -121,7 +144,7 @@ impl<'a> Scene<'a> {
             is_you: view.own == Some(party.entity),
             is_seen: (view.has_light || is_in_hand) && !view.missed.contains(&Some(party.entity)),
         };
-        Ok(mention.piece(grammar))
+        Ok((mention.piece(grammar), if mention.is_seen { &party.marked } else { "" }))
     }
 }
 
@@ -191,6 +214,7 @@ fn write(grammar: &Grammar, pieces: &[(Style, Piece)]) -> Text {
             let from = span.len();
             match &piece.1 {
                 Piece::Words(words) => span += words,
+                Piece::Rest(words) => span += words,
                 Piece::Mention(words, _) if starts => span += &grammar.capitalized(words),
                 Piece::Mention(words, _) => span += words,
                 Piece::Verb(verb) => {

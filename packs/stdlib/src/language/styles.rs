@@ -90,6 +90,23 @@ pub fn painted(plain: &str, marked: &str) -> Text {
     parse(marked.trim_end()).ok().and_then(|it| paint(plain, &it)).unwrap_or_else(|| plain.into())
 }
 
+/// Adds it [`painted`], and in the `usual` style where it has none of its own.
+pub fn push(text: &mut Text, usual: Style, plain: &str, marked: &str) {
+    match marked {
+        "" => text.push(usual, plain),
+        _ => text.append(&painted(plain, marked).in_style(usual)),
+    }
+}
+
+/// As whichever of the marked texts has just these words.
+pub fn one_of(plain: &str, marked: &[String]) -> Text {
+    painted(plain, marked.iter().find(|it| has_words(it.trim_end(), plain)).map_or("", |it| it))
+}
+
+fn has_words(marked: &str, plain: &str) -> bool {
+    parse(marked).is_ok_and(|letters| letters.iter().map(|it| it.0).eq(plain.chars()))
+}
+
 /// Words that have a thing's name in them, perhaps with a capital, another article or a count.
 pub fn with_name(plain: &str, marked: &str) -> Text {
     let mut letters = parse(marked).unwrap_or_default();
@@ -104,8 +121,14 @@ pub fn with_name(plain: &str, marked: &str) -> Text {
 
 /// The marked name, while it is still that of the thing. Otherwise it is empty.
 pub fn marked_name(world: &World, thing: Entity, name: &str) -> String {
-    let is_current = |marked: &String| {
-        parse(marked).is_ok_and(|letters| letters.iter().map(|it| it.0).eq(name.chars()))
-    };
-    world.get::<Styled>(thing).map(|it| it.name).filter(is_current).unwrap_or_default()
+    let marked = world.get::<Styled>(thing).map(|it| it.name);
+    marked.filter(|it| has_words(it, name)).unwrap_or_default()
+}
+
+/// Words that have the thing's name in them.
+pub fn naming(world: &World, thing: Entity, words: &str) -> Text {
+    match world.has::<Styled>(thing) {
+        true => with_name(words, &marked_name(world, thing, &super::name(world, thing))),
+        false => words.into(),
+    }
 }

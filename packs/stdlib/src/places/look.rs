@@ -5,7 +5,7 @@ use std::{cell::LazyCell, rc::Rc};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
     Container, Description, Details, Find, Item, Position, Posture, Preference, Pronouns, RoomLook,
-    RoomShown,
+    RoomShown, Styled,
 };
 
 use super::{
@@ -20,8 +20,8 @@ use crate::{
     items::{carrying::containers, examining},
     language::{
         Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
-        gender_of, heaps, is_whole_name, link_to, push_capitalized, shortest_last_part, vocabulary,
-        with_particles,
+        gender_of, heaps, is_whole_name, link_to, push_capitalized, shortest_last_part, styles,
+        vocabulary, with_particles,
     },
     preferences,
     social::boards,
@@ -95,11 +95,11 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
         (Ok(thing), detail) if is_named(&thing) || !matches!(detail, Some((_, true))) => {
             return examining::show(world, viewer, thing, closely);
         }
-        (_, Some((text, _))) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
+        (_, Some((text, _))) => world.tell(viewer, text.with_commands()),
         (found, None) => match exit_named(world, viewer, typed) {
             Some(exit) => beyond(world, viewer, &exit).map(|seen| world.tell(viewer, seen))?,
             None => match compound_detail(world, viewer, typed).filter(|_| !is_direction) {
-                Some(text) => world.tell(viewer, Text::from(text.trim_end()).with_commands()),
+                Some(text) => world.tell(viewer, text.with_commands()),
                 None => _ = found?,
             },
         },
@@ -108,7 +108,7 @@ fn look_at(world: &mut World, viewer: Entity, typed: &str, closely: bool) -> Out
 }
 
 /// The text, and whether the words were its own in full.
-fn detail(world: &World, viewer: Entity, typed: &str) -> Option<(String, bool)> {
+fn detail(world: &World, viewer: Entity, typed: &str) -> Option<(Text, bool)> {
     let spellings = match direction_named(world, typed) {
         Some(direction) => vec![direction.name.into(), exit_label(world, direction.name)],
         None => vec![typed.to_string()],
@@ -116,24 +116,47 @@ fn detail(world: &World, viewer: Entity, typed: &str) -> Option<(String, bool)> 
     let vocabulary = vocabulary(world);
     let fit = |words: &str| spellings.iter().filter_map(|it| vocabulary.has_words(it, words)).max();
     let details = details(world, viewer).into_iter();
-    details.filter_map(|(words, text)| Some((text, fit(&words)?))).min_by_key(|it| !it.1)
+    let (found, exact) =
+        details.filter_map(|it| fit(&it.words).map(|exact| (it, exact))).min_by_key(|it| !it.1)?;
+    Some((found.shown(world), exact))
 }
 
-fn compound_detail(world: &World, viewer: Entity, typed: &str) -> Option<String> {
+fn compound_detail(world: &World, viewer: Entity, typed: &str) -> Option<Text> {
     let (shortest, vocabulary) = (shortest_last_part(world)?, vocabulary(world));
     let mut details = details(world, viewer).into_iter();
-    details.find(|(words, _)| vocabulary.has_compounds(typed, words, shortest)).map(|it| it.1)
+    details
+        .find(|it| vocabulary.has_compounds(typed, &it.words, shortest))
+        .map(|it| it.shown(world))
 }
 
-/// The words and the text of each that somebody can see.
-fn details(world: &World, viewer: Entity) -> Vec<(String, String)> {
+struct Detail {
+    owner: Entity,
+    words: String,
+    text: String,
+}
+
+impl Detail {
+    fn shown(&self, world: &World) -> Text {
+        styles::one_of(
+            self.text.trim_end(),
+            &world.get::<Styled>(self.owner).unwrap_or_default().details,
+        )
+    }
+}
+
+/// Those that somebody can see.
+fn details(world: &World, viewer: Entity) -> Vec<Detail> {
     let room = world.target::<Position>(viewer).filter(|_| sight::can_see(world, viewer));
     let Some(room) = room else { return vec![] };
     let owners = [room]
         .into_iter()
         .chain(world.sources::<Position>(viewer))
         .chain(sight::seen_by(world, viewer));
-    owners.filter_map(|owner| world.get::<Details>(owner)).flat_map(|it| it.of).collect()
+    let of = |owner| {
+        let all = world.get::<Details>(owner).unwrap_or_default().of;
+        all.into_iter().map(move |(words, text)| Detail { owner, words, text })
+    };
+    owners.flat_map(of).collect()
 }
 
 pub fn show_room(world: &mut World, viewer: Entity, room: Entity) -> Outcome {
@@ -161,8 +184,11 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
     if can_see {
         note_visit(world, viewer, room)?;
         let RoomShown { title, description, .. } = shown(world, viewer, room)?;
-        text.push(TITLE, title);
-        for line in [Text::from(if is_brief { "" } else { description.trim_end() }).with_commands()]
+        let styled = world.get::<Styled>(room).unwrap_or_default();
+        styles::push(&mut text, TITLE, &title, &styled.name);
+        for line in
+            [styles::painted(if is_brief { "" } else { description.trim_end() }, &styled.long)
+                .with_commands()]
             .iter()
             .chain(&look.extra)
             .filter(|it| !it.is_empty())
@@ -224,7 +250,9 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     let line = |lines: Text, heap: Heap| {
         let thing = heap.first;
         let words = match heap.description.short.trim_end() {
-            short if heap.count == 1 && !short.is_empty() => short.into(),
+            short if heap.count == 1 && !short.is_empty() => {
+                styles::painted(short, &world.get::<Styled>(thing).unwrap_or_default().short)
+            }
             _ => about_heap(&here.0, &here.1, heap)?,
         };
         Outcome::Ok(link_to(lines.plain("\n"), words, thing))

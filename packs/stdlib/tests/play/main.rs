@@ -20,6 +20,7 @@ mod reactions;
 mod scripts;
 mod society;
 mod stock;
+mod styles;
 mod supplies;
 mod trading;
 mod translation;
