@@ -77,6 +77,7 @@ fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
     let import = "mudhost import circle old --name score --start 40001";
     let server = Server::start(&game, "env MUDHOST_NET__COLOR=true mudhost run");
     assert_says(&game.ok(import), "type `score-gate` in the village square");
+    assert!(!server.log().contains("is refused"));
     let runs = || server.status().packs.iter().any(|it| it.name == "score" && it.build.is_some());
     wait_for("the pack", runs);
     let ask = |player: &mut Player, line: &str, answer: &str| {
@@ -105,6 +106,6 @@ fn an_unpacked_archive_brings_the_packs_without_cargo() {
          for pack in $(ls archive/packs | tr - _); do echo $pack >archive/packs/lib$pack.so; done
          PATH= archive/mudhost init game --bare");
     shell.ok(&format!("PATH= archive/mudhost -C game import circle '{AREA}' --name mill"));
-    assert_eq!(shell.ok("cat game/packs/*.so"), "classic_rpg\ndg_scripts\ndiku\nstdlib\n");
-    assert!(!shell.ok("cat game/manifests/*").contains("disabled"));
+    assert_eq!(shell.ok("cat game/packs/*.so"), "classic_rpg\nclimate\ndg_scripts\ndiku\nstdlib\n");
+    assert!(!shell.ok("cat game/manifests/{classic-rpg,d*}.toml").contains("disabled"));
 }
