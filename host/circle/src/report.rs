@@ -30,13 +30,6 @@ impl Report {
         &self.assumed
     }
 
-    /// Notes a thing for each named bit that its flags have.
-    pub(crate) fn flags(&mut self, sort: &str, flags: u64, lost: &[(u64, &str)], thing: &str) {
-        for (_, name) in lost.iter().filter(|(bits, _)| flags & bits != 0) {
-            self.note(format!("{sort}: {name}"), thing);
-        }
-    }
-
     pub fn entries(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.listed.iter().map(|(what, things)| (what.as_str(), things.as_slice()))
     }

@@ -51,6 +51,11 @@ fn is_scenery(object: &Object) -> bool {
     object.names.in_room.starts_with('.')
 }
 
+/// Drinking it may set off a trigger. Using a scroll or a wand never does.
+fn is_scripted(object: &Object) -> bool {
+    object.kind == "potion" && !object.scripts.is_empty()
+}
+
 fn tags(object: &Object) -> Vec<&'static str> {
     let [_, _, hours, poison] = object.values;
     let flags = TAGS.split(' ').enumerate().map(|(at, tag)| (object.flags >> at & 1 == 1, tag));
@@ -62,7 +67,7 @@ fn tags(object: &Object) -> Vec<&'static str> {
             ["food", "liquid-container", "fountain"].contains(&object.kind) && poison != 0,
             "poisoned",
         ),
-        (spell_numbers(object).is_some() && !object.scripts.is_empty(), "scripted"),
+        (is_scripted(object), "scripted"),
     ];
     flags.chain(others).filter(|it| it.0).map(|it| it.1).collect()
 }
@@ -169,7 +174,7 @@ impl Writer<'_> {
                 None => self.report.note("spells in objects", format!("{key}: spell {number}")),
             }
         }
-        if spells.is_empty() && object.scripts.is_empty() {
+        if spells.is_empty() && !is_scripted(object) {
             self.report.note("magic items with no spell; they are not used up", key);
         }
         let level = Some(object.values[0]).filter(|&it| it > 0).unwrap_or(USUAL_LEVEL);

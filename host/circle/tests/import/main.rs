@@ -2,6 +2,7 @@
 
 mod dialects;
 mod mistakes;
+mod objects;
 mod playing;
 mod rom;
 mod rules;

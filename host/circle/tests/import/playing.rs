@@ -6,7 +6,7 @@ use crate::{game, imported};
 
 /// Each step is a line to type and a part of its answer, or a number of seconds to wait.
 #[track_caller]
-fn play(game: &mut Game, steps: &str) {
+pub fn play(game: &mut Game, steps: &str) {
     let ann = game.join("Ann");
     for step in steps.lines().map(str::trim).filter(|it| !it.is_empty()) {
         match step.split_once(" -> ") {
@@ -40,24 +40,23 @@ fn a_player_walks_fights_unlocks_and_shops() {
         north -> Darkness
         south -> The Yard
         get candle -> You take
+        hold candle -> candle
         north -> The Store
         open coffer -> You open
-        get all from coffer -> 10 coins
+        get all from coffer -> 50 coins
         look in coffer -> empty
         125
-        get all from coffer -> 10 coins
+        get all from coffer -> 50 coins
         south -> You can't go that way: the oak door is closed.
         open south -> You open
         south -> A rat is here.
         south -> The miller waits
-        buy bun -> 3 coins
-        buy tonic -> 6 coins
-        sell flail -> 10 coins
-        list -> You have 41 coins.
+        buy bun -> 15 coins
+        buy tonic -> 30 coins
+        sell flail -> 50 coins
+        list -> You have 205 coins.
         eat bun -> You eat a bun.
-        drink tonic -> still swallowing
-        8
-        drink tonic -> The air shimmers
+        drink tonic -> You fade from sight.
         drink tonic -> can't see
         gateway -> A gateway
         ",
@@ -70,10 +69,9 @@ fn flasks_and_wands_run_out() {
         &mut game(&imported("tba"), "old:room-40001"),
         "
         get all -> a flask
-        drink flask -> You drink from the flask.
-        8
-        drink flask -> It is empty.
-        use wand on rat -> You blast the rat
+        drink flask -> You drink water from the flask.
+        drink flask -> is empty.
+        use wand on rat -> bursts over the rat
         use wand on me -> Its power is spent.
         ",
     );

@@ -20,10 +20,10 @@ fn a_tba_world_is_converted() {
         entity.room-40001.Room.doors = { north = "door-40001-north", east = "door-40001-east" }
         entity.room-40002.Room.doors = { south = "door-40001-north" }
         entity.room-40003.Stocked.with = [{ template = "mob-40001" }]
-        template.mob-40000.templates = ["creature", "in-sanctuary", "shop-40000"]
-        template.mob-40000.Level.level = 20
-        template.mob-40001.Combat = { min = 1, max = 3, verb = "bite" }
-        template.obj-40006.Bonus = { accuracy = 2 }
+        template.mob-40000.templates = ["creature", "shop-40000", "diku:affect-sanctuary"]
+        template.mob-40000.Level.level = 30
+        template.mob-40001.Combat = { min = 1, max = 2, accuracy = 0, verb = "bite" }
+        template.obj-40006.Applies.to = { hitroll = 2 }
         template.obj-40006.Description.long = "It is tallow."
         template.shop-40000.Shop.buys = ["weapon", "food", "classic-rpg:weapon"]
         "#,
@@ -39,13 +39,13 @@ fn a_circle_world_is_converted() {
         entity.room-101.Room.exits = { east = "room-102", down = "room-0" }
         entity.door-101-east.Openable.state = "locked"
         entity.door-102-west.Openable.state = "closed"
-        template.mob-100.Health.max = 42
-        template.mob-101.templates = ["wanderer", "in-sanctuary"]
-        template.mob-101.tags = ["aggressive"]
-        template.mob-101.Health.max = 808
-        template.mob-101.Combat = { min = 29, max = 55, accuracy = 10, armor = 10 }
-        template.obj-100.Bonus = { armor = 5 }
-        template.shop-100.Shop = { sells = ["obj-100"], buys = ["armor", "classic-rpg:armor"], charges = 1, pays = 0.9 }
+        template.mob-100.Health.max = 65
+        template.mob-101.templates = ["wanderer", "diku:affect-sanctuary"]
+        template.mob-101.tags = ["hostile"]
+        template.mob-101.Health.max = 30505
+        template.mob-101.Combat = { min = 20, max = 400, accuracy = 20 }
+        template.obj-100.Applies.to = { armor = -14, cha = 1 }
+        template.shop-100.Shop = { sells = ["obj-100"], buys = ["armor", "classic-rpg:armor"], charges = 1, pays = 1 }
         "#,
     );
 }

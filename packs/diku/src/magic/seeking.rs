@@ -19,8 +19,8 @@ const SHUNNED: [&str; 5] = ["private", "death-trap", "staff-only", "house", "no-
 const MOST_LOCATED: u32 = 20;
 const ROOMS_TRIED: usize = 200;
 
-/// Succeeds if a spell may carry somebody off. A character may move only themself, their group and
-/// its pets, and nobody leaves a place that is tagged `no-astral`.
+/// Succeeds if a spell may carry somebody off. A character may move only their own group and
+/// creatures that nothing binds, and nobody leaves a place that is tagged `no-astral`.
 #[derive(Node, Serialize, Deserialize)]
 #[data(reads_only, yields)]
 struct MayBeMoved {
@@ -70,10 +70,17 @@ pub fn register(pack: &mut Pack) {
 }
 
 fn check_movable(world: &mut World, caster: Entity, target: Entity) -> Outcome {
-    if world.has::<Player>(caster) && !is_ally(world, caster, target) {
+    if world.has::<Player>(caster) && !is_ally(world, caster, target) && is_bound(world, target) {
         return refuse(msg!(world, "cast-unwilling"));
     }
     check_astral(world, target)
+}
+
+fn is_bound(world: &World, entity: Entity) -> bool {
+    ["no-summon", "peaceful"].iter().any(|tag| world.has_tag(entity, tag))
+        || world.has::<Player>(entity)
+        || world.has::<Shop>(entity)
+        || world.target::<PetOf>(entity).is_some()
 }
 
 fn check_astral(world: &mut World, entity: Entity) -> Outcome {
@@ -158,10 +165,7 @@ fn summon(world: &mut World, Summon { caster, words, level }: Summon) -> Outcome
     let to = world.call(RoomOf { entity: caster })?;
     check_astral(world, caster)?;
     check_astral(world, entity)?;
-    let is_bound = ["no-summon", "peaceful"].iter().any(|tag| world.has_tag(entity, tag))
-        || world.has::<Shop>(entity)
-        || world.target::<PetOf>(entity).is_some()
-        || level_of(world, entity) > level;
+    let is_bound = is_bound(world, entity) || level_of(world, entity) > level;
     let resists = !is_ally(world, caster, entity) && (is_bound || saves(world, caster, entity)?);
     if resists || world.target::<Fighting>(entity).is_some() || !Zone::admits(world, to, entity) {
         world.tell(caster, msg!(world, "cast-unwilling"));

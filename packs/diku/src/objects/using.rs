@@ -97,8 +97,16 @@ fn use_magic_item(world: &mut World, UseMagicItem { item, user, target }: UseMag
     let mut casts = Vec::new();
     for (spell, about) in &spells {
         casts.extend(
-            targets(world, sort, user, target, about)?.into_iter().map(|it| (*spell, about, it)),
+            targets(world, sort, user, target, about).into_iter().map(|it| (*spell, about, it)),
         );
+    }
+    if casts.is_empty() && !spells.is_empty() {
+        let is_staff = sort == MagicItemSort::Staff;
+        return refuse(if is_staff {
+            msg!(world, "item-nobody")
+        } else {
+            msg!(world, "item-at-whom")
+        });
     }
     let deed = match sort {
         MagicItemSort::Potion => msg!(world, "item-quaff"),
@@ -107,7 +115,7 @@ fn use_magic_item(world: &mut World, UseMagicItem { item, user, target }: UseMag
         MagicItemSort::Staff => msg!(world, "item-tap"),
     };
     world.call(Act::new(user, deed).item(item).target(casts.first().map_or(user, |it| it.2)))?;
-    let mut result = if spells.is_empty() { Ok(()) } else { refuse(msg!(world, "item-nobody")) };
+    let mut result = if spells.is_empty() { Ok(()) } else { fail() };
     for (spell, about, target) in casts {
         // With nothing else to go by, it seeks its own like.
         let words = magic::name_of(world, if target == user { item } else { target });
@@ -131,20 +139,17 @@ fn targets(
     user: Entity,
     named: Option<Entity>,
     spell: &Spell,
-) -> Outcome<Vec<Entity>> {
+) -> Vec<Entity> {
     let is_for_somebody = matches!(spell.aim, SpellAim::Foe | SpellAim::Friend | SpellAim::Own);
-    Ok(match (sort, world.target::<Position>(user)) {
+    match (sort, world.target::<Position>(user)) {
         (MagicItemSort::Potion, _) => vec![user],
         (MagicItemSort::Staff, Some(room)) if is_for_somebody => {
             let mut others = world.query::<&Health>().sources::<Position>(room).entities();
             others.retain(|&it| it != user);
             others
         }
-        _ => {
-            let target = named.or_else(|| magic::usual_target(world, user, spell));
-            vec![target.or_refuse(msg!(world, "item-at-whom"))?]
-        }
-    })
+        _ => named.or_else(|| magic::usual_target(world, user, spell)).into_iter().collect(),
+    }
 }
 
 fn swallow(world: &mut World, Swallow { entity, from }: Swallow) -> Outcome {
