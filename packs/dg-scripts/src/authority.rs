@@ -2,7 +2,7 @@
 //!
 //! A script is a builder's if its trigger is, or if the thing that holds it is.
 
-use mudhost_pack_api::{Key, prelude::*};
+use mudhost_pack_api::{Bases, Key, prelude::*};
 
 use crate::{
     running::{Done, Run, problem},
@@ -26,7 +26,13 @@ impl Run<'_> {
     }
 
     fn is_own(&self, entity: Entity) -> bool {
-        !is_character(self.world, entity) && is_within(self.world, &self.limits, entity)
+        // The host judges a thing by where it is, so it is asked about the thing's zone or template.
+        let world = &*self.world;
+        let origin = world.zone_of(entity).or_else(|| match world.has::<Key>(entity) {
+            true => Some(entity).filter(|&it| outwards(world, it).count() == 1),
+            false => world.get::<Bases>(entity)?.templates.first().copied(),
+        });
+        !is_character(world, entity) && origin.is_some_and(|it| is_within(world, &self.limits, it))
     }
 
     /// Whether it is in one of the zone's rooms, or is one.

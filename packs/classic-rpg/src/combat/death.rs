@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use mudhost_classic_rpg_types::{
-    AwardExperience, Dying, ExperienceFor, Fighting, FindShrine, Killed,
+    AwardExperience, Dying, ExperienceFor, Fighting, FindShrine, Killed, Perishing,
 };
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
@@ -45,6 +45,7 @@ pub fn register(pack: &mut Pack) {
     pack.component::<Corpse>();
     pack.event::<Dying>();
     pack.event::<Killed>();
+    pack.event::<Perishing>();
     pack.timer(decay);
     pack.function(worth);
     pack.function(|world, FindShrine { entity }| shrine(world, entity));
@@ -66,6 +67,9 @@ pub fn settle(world: &mut World) -> Outcome {
         };
         world.isolate(|world| {
             world.remove::<Slain>(victim);
+            if world.has::<Npc>(victim) && !is_alive(world, victim) {
+                world.emit(Perishing { victim, killer })?;
+            }
             match victim {
                 _ if is_alive(world, victim) => Ok(()),
                 _ if is_player(world, victim) => fell_character(world, victim, killer),

@@ -52,6 +52,17 @@ pub struct Dying {
     pub killer: Option<Entity>,
 }
 
+/// The blow that killed a creature has been told of, and its death is about to be. It still has its
+/// things. A handler may give it health again, or destroy it.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct Perishing {
+    /// The creature.
+    pub victim: Entity,
+    /// The source of the last damage.
+    pub killer: Option<Entity>,
+}
+
 /// A creature is dead, and is about to become a corpse. There is one for each character who fought
 /// it, or was there in the group of one who did.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]

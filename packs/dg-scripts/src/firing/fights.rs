@@ -1,9 +1,9 @@
 //! Fight, hit percent, damage, death and cast triggers.
 
-use mudhost_classic_rpg_types::{Attacked, Fighting};
+use mudhost_classic_rpg_types::{Attacked, Fighting, Perishing};
 use mudhost_diku_types::Casting;
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{DamageDealt, Died, Health};
+use mudhost_stdlib_types::{DamageDealt, Health};
 
 use super::{Fired, actor, by_chance, fire, text};
 use crate::{
@@ -16,7 +16,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(after_blow).reads_only();
     // After armor has had its share.
     pack.on(damage).priority(Priority::Lowest);
-    pack.on(die).priority(Priority::High).reads_only();
+    pack.on(die).reads_only();
     pack.on(cast).reads_only();
 }
 
@@ -51,7 +51,7 @@ fn damage(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
     Ok(())
 }
 
-fn die(world: &mut World, death: &mut Event<Died>) -> Outcome {
+fn die(world: &mut World, death: &mut Event<Perishing>) -> Outcome {
     let killer = Vec::from_iter(death.killer.map(actor));
     fire(world, death.victim, When::Death, by_chance, &killer).map(drop)
 }

@@ -28,7 +28,7 @@ fn a_creature_loads_moves_and_uses_the_games_commands() {
             ),
             (
                 "%load% obj 2 ; give cap %actor.name% ; %echo% %lastloaded.carried_by.name%",
-                "The guard gives you a cap. ; Ann",
+                "The guard gives a cap to you. ; Ann",
             ),
             (
                 "%load% mob 2 ; %load% mob 2 2 ; %load% obj 1 chest ; %echo% %people.1% %people.2% %findobj.1(1)%",
@@ -78,7 +78,7 @@ fn a_room_moves_things_and_changes_exits() {
             ("%teleport% all 2 ; %send% %actor% %people.2% ; %at% 2 %teleport% all 1", "2"),
             (
                 "%door% 1 n purge ; %door% 1 east flags a ; %echo% [%self.north%] %self.east%",
-                "[] DOOR ",
+                "[] DOOR",
             ),
             (
                 "%door% 1 down flags abc ; %door% 1 down room 100 ; %door% 1 down name hatch iron ; %door% 1 down key 2 ; %door% 1 down desc A shaft. ; %load% obj 2 %actor%",

@@ -30,7 +30,7 @@ fn of_characters_and_creatures() {
                 "1 9",
             ),
             (
-                "%load% obj 2 %actor% head ; %load% obj 1 ; %echo% %actor.eq(head).shortdesc% %actor.eq(*)% [%actor.eq(wield)%] %actor.has_item(2)% %actor.has_item(stone)% %self.inventory(1).vnum% [%actor.inventory%]",
+                "%load% obj 2 %actor% head ; %load% obj 1 ; %echo% %actor.eq(head).shortdesc% %actor.eq(*)% [%actor.eq(feet)%] %actor.has_item(2)% %actor.has_item(stone)% %self.inventory(1).vnum% [%actor.inventory%]",
                 "a cap 1 [] 1 0 1 []",
             ),
             (

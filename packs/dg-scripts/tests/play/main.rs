@@ -26,7 +26,7 @@ Npc = {}
 Inventory = {}
 Purse.coins = 7
 Health = { max = 1000, regeneration = 0 }
-Combat = { min = 0, max = 0 }
+Combat = { min = 1, max = 1 }
 Description = { name = "the guard", keywords = ["guard", "sentry"], pronouns = "he" }
 DgAttached.triggers = [MOB]
 [template.mob-2]
@@ -117,6 +117,19 @@ fn start(pack: &Build) -> (Game, Entity) {
 fn wait(game: &mut Game, player: Entity, seconds: u32) -> String {
     (0..seconds).for_each(|_| game.tick_after(Duration::from_secs(1)));
     game.read(player)
+}
+
+/// The same in long steps, up to some words.
+#[track_caller]
+fn until(game: &mut Game, player: Entity, words: &str) -> String {
+    let mut told = String::new();
+    let has_come = (0..300).any(|_| {
+        game.tick_after(Duration::from_secs(25));
+        told += &game.read(player);
+        told.contains(words)
+    });
+    assert!(has_come, "{words:?} never came:\n{told}");
+    told
 }
 
 /// Runs each script as a command trigger of a holder, in one game, and compares what Ann is told.

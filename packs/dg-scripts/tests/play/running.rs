@@ -1,7 +1,7 @@
 use mudhost_pack_api::Role;
 use mudhost_testkit::Build;
 
-use crate::{assert_has, pack, wait, yard};
+use crate::{assert_has, pack, until, wait, yard};
 
 #[test]
 fn a_wait_goes_on_through_a_swap_and_a_crash_but_not_an_edit() {
@@ -24,12 +24,7 @@ fn wait_until_follows_the_calendar() {
     let (mut game, ann) =
         yard(&[("room command 100 nap", "wait until 14:30 ; %echo% Up at %time.hour%")]);
     game.run(ann, "nap");
-    let mut told = String::new();
-    assert!((0..100).any(|_| {
-        told += &wait(&mut game, ann, 60);
-        told.contains("Up at")
-    }));
-    assert_has(told, "Up at 14");
+    assert_has(until(&mut game, ann, "Up at"), "Up at 14");
 }
 
 #[test]
@@ -52,7 +47,10 @@ fn a_runaway_is_stopped_and_reported() {
     let (mut game, ann) = yard(&[
         ("room command 100 spin", "while 1 ; done ; %echo% End"),
         ("room command 100 grind", &long),
-        ("object load", "wait 1 ; if %global.on% ; %load% obj 1 ; %load% obj 1 ; end"),
+        (
+            "object load",
+            "wait 1 ; if %global.on% ; %load% obj 1 ; %load% obj 1 ; %purge% %self% ; end",
+        ),
         ("room command 100 breed", "set on 1 ; remote on %global% ; %load% obj 1"),
         ("mob load", "if %global.deep% ; %load% mob 1 ; end"),
         (

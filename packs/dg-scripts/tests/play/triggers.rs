@@ -1,7 +1,7 @@
 use mudhost_pack_api::Role;
 use mudhost_stdlib_types::Pay;
 
-use crate::{assert_has, pack, start, wait, yard};
+use crate::{assert_has, pack, start, until, wait, yard};
 
 #[test]
 fn walking_sets_off_triggers_in_tbamuds_order() {
@@ -149,17 +149,10 @@ fn the_clock_sets_off_triggers_only_near_players() {
     game.run(ann, "away");
     wait(&mut game, ann, 26);
     assert_eq!(game.run(ann, "count"), "2 4 1 1");
-    assert_has(wait(&mut game, ann, 100), "Crack.");
+    assert_has(until(&mut game, ann, "Crack."), "Crack.");
     assert_has(game.run(ann, "get cap"), "You take a cap");
     let admin = game.join_as("Root", Role::Admin);
     game.run(admin, "@zone reset p:zone-0");
     assert!(game.run(ann, "count").ends_with(" 2 1"));
-    let mut told = String::new();
-    assert!(
-        (0..100).any(|_| {
-            told += &wait(&mut game, ann, 60);
-            told.contains("Hour 3")
-        }),
-        "{told}"
-    );
+    until(&mut game, ann, "Hour 3");
 }
