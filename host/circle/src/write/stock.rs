@@ -3,7 +3,7 @@
 use super::{Section, Writer, kits::place_of};
 use crate::{
     KitPart,
-    resets::{Attached, Model, Thing},
+    resets::{Attached, Thing},
 };
 
 /// The most that one entry of `Stocked` may count.

@@ -58,7 +58,7 @@ pub fn shop_here(world: &mut World, customer: Entity) -> Outcome<(Entity, Shop)>
         return refuse(msg!(world, "shop-busy"));
     }
     let visit = world.emit(Shopping { shop: keeper, customer, goods: shop.sells })?;
-    shop.sells = visit.map(|it| it.goods).unwrap_or_default();
+    shop.sells = visit.or_refuse(msg!(world, "shop-busy"))?.goods;
     shop.sells.retain(|&it| world.has::<Item>(it));
     Ok((keeper, shop))
 }

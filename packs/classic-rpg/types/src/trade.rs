@@ -122,7 +122,7 @@ pub struct TakeMoney {
 
 /// A customer is about to see or use a shop. A handler may refuse them, or change the goods.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(yields)]
+#[data(cancellable, yields)]
 pub struct Shopping {
     /// The [`Shop`].
     #[data(has = Shop)]
@@ -135,7 +135,7 @@ pub struct Shopping {
 
 /// A shop is about to turn a deal down. A handler may refuse first, in its own words.
 #[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
-#[data(yields)]
+#[data(cancellable, yields)]
 pub struct Declining {
     /// The [`Shop`].
     #[data(has = Shop)]

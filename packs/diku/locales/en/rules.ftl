@@ -14,12 +14,12 @@ zone-too-hard = This area is meant for higher levels than yours.
 zone-too-easy = This area is meant for lower levels than yours.
 
 creature-attacks = {the-actor} [attack] {the-target}!
-creature-remembers = {the-actor} [know] {the-target} again, and [attack]!
+creature-remembers = {the-actor} [remember] an old wrong, and [attack] {the-target}!
 creature-helps = {the-actor} [join] the fight against {the-target}!
 skill-useless = That would not work on {the-target}.
 backstab-noticed = {the-actor} [spin] round as {the-target} [creep] up.
 
-special-casts = {the-actor} [point] at {the-target} and [chant].
+special-casts = {the-actor} [chant] and [point] at {the-target}.
 special-bites = {the-actor} [sink] {actor.their} fangs into {the-target}.
 special-breathes = {the-actor} [breathe] { $kind ->
         [acid] acid
@@ -34,7 +34,7 @@ guard-protects = {the-actor} [wade] in to keep the peace, and [attack] {the-targ
 fido-eats = {the-actor} [wolf|wolfs] down {the-item}.
 thief-caught = {the-actor} [are] caught with a hand in {the-target.s} purse.
 # The mark `words` is the sum.
-thief-slashes = {the-actor} [slit] {the-target.s} purse, and [snatch] {words}.
+thief-slashes = {the-actor} [snatch] {words} from {the-target.s} purse.
 puff-muses = {the-actor} { $which ->
         [1] [count] the stars, and [start] again.
         [2] [hum] a tune with no end.

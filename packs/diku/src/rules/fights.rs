@@ -19,8 +19,15 @@ const CLASSES: [(&str, f32, f32); 4] = [
     ("classic-rpg:rogue", 0.5, 10.0),
     ("classic-rpg:mage", 0.33, 5.5),
 ];
-/// A character's usual health before its first level, there and here.
-const BASE_HEALTH: (f32, f32) = (10.0, 30.0);
+/// A character's usual health before its first level, there and here. The first includes what came
+/// back during a fight, as none does here.
+const BASE_HEALTH: (f32, f32) = (16.0, 30.0);
+/// Taken off a character's roll, since strength and critical blows add more damage here.
+const HANDICAP: i32 = 4;
+/// A warrior's aim stopped growing well before the last level.
+const MOST_FROM_LEVELS: f32 = 22.0;
+/// `classic-rpg`'s usual rule, by which armor softens blows.
+const ARMOR_TO_HALVE: f32 = 20.0;
 const MOST_EXPERIENCE: f64 = 100_000.0;
 
 pub fn register(pack: &mut Pack) {
@@ -45,21 +52,26 @@ fn aim_as_of_old(world: &mut World, aim: &mut Event<Aiming>) -> Outcome {
     if !is_old && old_defender.is_none() {
         return Ok(());
     }
-    let own = world.call(Rate { entity: attacker })?;
-    let mut skill = own.combat.accuracy + own.stats.strength.saturating_sub(10) / 4;
+    let (own, other) =
+        (world.call(Rate { entity: attacker })?, world.call(Rate { entity: defender })?);
+    let mut skill =
+        own.combat.accuracy.clamp(-1000, 1000) + (own.stats.strength.clamp(0, 30) - 10) / 4;
     if !is_old {
-        skill += (level_of(world, attacker).saturating_sub(1) as f32 * class_of(world, attacker).1)
-            as i32;
+        let levels = level_of(world, attacker).clamp(1, 1000) - 1;
+        skill +=
+            (levels as f32 * class_of(world, attacker).1).min(MOST_FROM_LEVELS) as i32 - HANDICAP;
     }
-    // What is worn softens blows here, so it does not also turn them.
-    let armor_class = match old_defender {
-        Some(it) => it.armor_class.max(-100) / 10,
-        None => 10 - (world.call(Rate { entity: defender })?.stats.agility - 9).clamp(-12, 12) / 2,
+    let armor = other.combat.armor.clamp(0, 40);
+    let bare = match old_defender {
+        Some(it) => it.armor_class / 10,
+        None => 10 - (other.stats.agility.clamp(0, 21) - 9) / 2,
     };
-    aim.percent = match Posture::of(world, defender) {
-        Posture::Sleeping => 100.0,
-        _ => 5.0 * (skill.saturating_add(armor_class) - 1).clamp(1, 19) as f32,
+    let percent = match Posture::of(world, defender) {
+        Posture::Sleeping => 100,
+        _ => 5 * (skill + (bare - armor / 2).max(-10) - 1).clamp(1, 19),
     };
+    // Armor will soften the blow as well, so more must land for the same harm.
+    aim.percent = percent as f32 * (1.0 + armor as f32 / ARMOR_TO_HALVE);
     Ok(())
 }
 

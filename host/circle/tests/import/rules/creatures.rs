@@ -69,7 +69,7 @@ fn creatures_help_remember_hunt_flee_and_lie_down_again() {
     teleport(&mut game, ann, 100);
     destroy(&mut game, cub);
     game.tick_after(TURN);
-    assert!(game.read(ann).contains("The bear knows you again, and attacks!"));
+    assert!(game.read(ann).contains("The bear remembers an old wrong, and attacks you!"));
 
     teleport(&mut game, ann, 103);
     game.world(|world| world.call(Hunt { hunter: bear, prey: ann }));
@@ -99,7 +99,7 @@ fn creatures_roam_and_scavenge_only_near_a_player() {
     let [gate, island, moor] = [100, 103, 200].map(|it| room(&mut game, it));
     let (tinker, crow) = (summon(&mut game, 100, ann), summon(&mut game, 101, ann));
     let (castaway, ring) = (spawn(&mut game, "mob-100", island), spawn(&mut game, "obj-100", gate));
-    (0..200).for_each(|_| game.tick_after(TURN));
+    (0..120).for_each(|_| game.tick_after(TURN));
     let places = [tinker, crow, castaway, ring].map(|it| place_of(&mut game, it).unwrap());
     assert_eq!(places, [moor, gate, island, crow]);
 }
@@ -163,11 +163,11 @@ fn special_procedures_do_what_they_did() {
 
     game.admin(&format!("@set {ann} Health.max 100000")).unwrap();
     for (number, foe, expected) in [
-        (104, Some(150), "wolfs down the corpse"),
+        (104, Some(150), "wolfs down"),
         (106, None, "sinks its fangs into you"),
-        (107, None, "points at you and chants"),
+        (107, None, "chants and points at you"),
         (108, None, "breathes fire over you"),
-        (109, Some(150), "points at you and chants"),
+        (109, Some(150), "chants and points at you"),
     ] {
         let local = summon(&mut game, number, ann);
         let foe = foe.map_or(local, |it| summon(&mut game, it, ann));

@@ -61,7 +61,11 @@ impl Old {
     }
 
     fn object(mut self, number: u32, words: &str, kind: u32, values: &str, cost: u32) -> Self {
-        let wear = if kind == 5 { "an" } else { "a" };
+        let wear = match kind {
+            5 => "an",
+            9 => "ad",
+            _ => "a",
+        };
         self.objects += &format!(
             "#{number}\n{words}~\na {words}~\nA {words} lies here.~\n~\n\
              {kind} 0 0 0 0 {wear} 0 0 0 0 0 0 0\n{values}\n1 {cost} 0 0 0\n"

@@ -1,4 +1,4 @@
-use mudhost_pack_api::Role;
+use mudhost_pack_api::{Inheritance, Role};
 
 use super::*;
 
@@ -35,6 +35,14 @@ fn terrain_flags_and_zones_bar_the_way() {
     says(&mut game, ann, "north", "Bay");
     says(&mut game, ann, "drop punt", "You drop");
     says(&mut game, ann, "south", "without a boat");
+
+    let (wings, gills) =
+        (game.find("diku:affect-flying"), game.find("diku:affect-water-breathing"));
+    for (affect, way, name) in [(wings, "east", "Sky"), (gills, "south", "Seabed")] {
+        teleport(&mut game, ann, 100);
+        game.world(|world| world.inherit(ann, Inheritance::Template, affect));
+        says(&mut game, ann, way, name);
+    }
 
     old.far_zone = "0 0 0 0 5 9";
     let (mut game, ann) = old.play();
@@ -89,7 +97,7 @@ fn rooms_keep_out_words_and_blows_and_take_what_is_unwanted() {
     says(&mut game, bob, "tell ann hello", "takes no tells");
     says(&mut game, bob, "chat hello", "hello");
     assert_eq!(game.read(ann), "");
-    says(&mut game, ann, "board post Rules", "");
+    game.run(ann, "board post Rules");
     game.run(ann, "No goats.");
     game.run(ann, ".");
     says(&mut game, ann, "look board", "1. Rules");

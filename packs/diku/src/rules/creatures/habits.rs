@@ -42,7 +42,7 @@ pub fn scavenge(world: &mut World, creature: Entity, room: Entity) -> Outcome {
         let lying: Vec<_> = world.query::<&Item>().sources::<Position>(room).collect();
         let best = lying.into_iter().filter(|it| it.1.value > 1).max_by_key(|it| it.1.value);
         if let Some((item, _)) = best {
-            tried(world, |world| world.perform(creature, &format!("stdlib:get {item}")))?;
+            tried(world, |world| world.perform(creature, &format!("get {item}")))?;
         }
     }
     Ok(())

@@ -37,7 +37,7 @@ pub fn tidy(world: &mut World, janitor: Entity, room: Entity) -> Outcome<bool> {
     let lying: Vec<_> = world.query::<&Item>().sources::<Position>(room).collect();
     for (item, Item { value, .. }) in lying {
         if (value < WORTH_KEEPING || world.has::<LiquidContainer>(item))
-            && tried(world, |world| world.perform(janitor, &format!("stdlib:get {item}")))?
+            && tried(world, |world| world.perform(janitor, &format!("get {item}")))?
         {
             return Ok(true);
         }
