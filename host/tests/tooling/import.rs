@@ -78,7 +78,7 @@ fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
     let server = Server::start(&game, "env MUDHOST_NET__COLOR=true mudhost run");
     assert_says(&game.ok(import), "type `score-gate` in the village square");
     assert!(!server.log().contains("is refused"));
-    let runs = || server.status().packs.iter().any(|it| it.name == "score" && it.build.is_some());
+    let runs = || server.status().packs.iter().any(|it| it.name == "score" && it.state == "active");
     wait_for("the pack", runs);
     let ask = |player: &mut Player, line: &str, answer: &str| {
         player.send(line);
