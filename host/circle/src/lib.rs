@@ -23,7 +23,8 @@ use std::{collections::BTreeMap, path::Path};
 
 pub use dialect::Meaning;
 pub use error::Error;
-pub use options::{Encoding, KitPart, LoadChance, Options};
+pub use options::{KitPart, LoadChance, Options};
+pub use read::Encoding;
 pub use report::Report;
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf, str::FromStr};
 
-use crate::dialect::Meaning;
+use crate::{dialect::Meaning, read::Encoding};
 
 #[derive(Default)]
 pub struct Options {
@@ -25,18 +25,6 @@ pub struct KitPart {
     pub template: String,
     pub worn: bool,
     pub count: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
-
-impl FromStr for Encoding {
-    type Err = String;
-
-    fn from_str(label: &str) -> Result<Self, String> {
-        (encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self))
-            .ok_or_else(|| "give a name such as utf-8, latin1, koi8-r, windows-1251 or gbk".into())
-    }
 }
 
 /// What a further number in a zone command means.

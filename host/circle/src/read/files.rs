@@ -4,14 +4,27 @@ use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    str::FromStr,
 };
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use super::lines::{Lines, Result, Tilde};
-use crate::{Encoding, Error, Report};
+use crate::{Error, Report};
 
 const LARGEST_FILE: u64 = 64 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = String;
+
+    fn from_str(label: &str) -> std::result::Result<Self, String> {
+        (encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self))
+            .ok_or_else(|| "give a name such as utf-8, latin1, koi8-r, windows-1251 or gbk".into())
+    }
+}
 
 /// Reads the files of one import.
 pub struct Reader {

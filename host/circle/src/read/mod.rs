@@ -14,7 +14,7 @@ use std::{
 
 use self::lines::{Lines, Skipped, Tilde};
 pub use self::{
-    files::{Reader, bytes_of, decode, file_name, inside},
+    files::{Encoding, Reader, bytes_of, decode, file_name, inside},
     lines::{Result, dice, flags, number, record_number},
 };
 use crate::{

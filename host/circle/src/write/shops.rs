@@ -41,9 +41,9 @@ impl Writer<'_> {
         for object in shop.sells.iter().copied().chain(carried) {
             // Circle lists nothing that is free.
             match self.world.objects.get(&object) {
-                Some(it) if it.wear & bit('a') == 0 => {
-                    self.report.note("shop goods that cannot be carried", format!("{key}: {object}"))
-                }
+                Some(it) if it.wear & bit('a') == 0 => self
+                    .report
+                    .note("shop goods that cannot be carried", format!("{key}: {object}")),
                 Some(it) if it.cost > 0 && seen.insert(object) => sells.push(object),
                 Some(_) => {}
                 None => {

@@ -146,7 +146,24 @@ fn special_procedures_come_from_the_source_or_are_assumed() {
     let (told, assumed) = (pack(&files), pack(&files[..2]));
     check_listed(&told, "things that do not exist -> spec_assign.c:3");
     check_listed(&assumed, "were assumed -> mob-3060: cityguard");
-    assert_eq!(zones(&told), zones(&assumed));
+    for pack in [told, assumed] {
+        check(&pack, "template.mob-3060.SpecialProcedure.name = 'cityguard'");
+    }
+
+    let tables = pack(&[
+        ("lib/world/wld/1.wld", &room(100, &[(4, 100)])),
+        ("lib/world/obj/1.obj", CUP),
+        ("src/spec_assign.c", "obj_index[real_object(100)].func = board;"),
+        ("src/class.c", "struct guild_info_type guild_info[] = {{CLASS_THIEF, 100, SCMD_UP}};"),
+        ("src/boards.c", "struct board_info_type board_info[1] = {{100, 0, LVL_GOD, 0, \"b\"}};"),
+    ]);
+    check(
+        &tables,
+        "
+        entity.room-100.GuildDoors.all = [{ exit = 'up', class = 'classic-rpg:rogue' }]
+        template.obj-100.Board.role = 'builder'
+        ",
+    );
 }
 
 #[test]
