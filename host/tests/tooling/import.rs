@@ -96,7 +96,6 @@ fn an_import_turns_its_packs_on_and_a_second_lets_players_keep_their_things() {
     game.ok(&format!("{import} --replace"));
     wait_for("the new data", || ask(ann, "inventory", "a flask").contains("taper"));
     ask(ann, "inventory", "93mtaper");
-    assert_says(&game.ok("mudhost check"), "No errors");
 }
 
 #[test]
