@@ -2,7 +2,9 @@
 
 mod bans;
 mod changes;
+mod crypt;
 mod hasher;
+mod imported;
 mod likeness;
 mod name_index;
 mod refusal;
@@ -12,6 +14,7 @@ mod store;
 
 pub use bans::Ban;
 pub use changes::{OutboxEntry, copy_with_world};
+pub use imported::{OldPassword, Standing};
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};
 pub use refusal::Refusal;

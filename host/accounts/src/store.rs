@@ -16,6 +16,8 @@ use crate::{
 
 /// The first that was released.
 const FORMAT: i64 = 3;
+/// The same tables, in which a hash may be an imported one. Only an import raises a file to it.
+pub(crate) const FORMAT_WITH_IMPORTS: i64 = 4;
 const SCHEMA: &str = "
     CREATE TABLE accounts (
         id BLOB NOT NULL PRIMARY KEY,
@@ -44,7 +46,7 @@ const SCHEMA: &str = "
 
 pub struct Accounts {
     pub(crate) database: Connection,
-    hasher: Hasher,
+    pub(crate) hasher: Hasher,
 }
 
 impl Accounts {
@@ -67,15 +69,15 @@ impl Accounts {
             (0, 0) => {
                 transaction.execute_batch(&format!("{SCHEMA}; PRAGMA user_version = {FORMAT}"))?
             }
-            (FORMAT, 1..) => {
+            (FORMAT | FORMAT_WITH_IMPORTS, 1..) => {
                 if number("SELECT quick_check = 'ok' FROM pragma_quick_check")? == 0 {
                     return Err(damaged("it fails SQLite's check"));
                 }
             }
-            (format, _) if format > FORMAT => {
+            (format, _) if format > FORMAT_WITH_IMPORTS => {
                 return Err(AccountError::Storage(format!(
-                    "state/accounts.db has format {format}, and this mudhost reads {FORMAT}; \
-                     run the newer mudhost that wrote it"
+                    "state/accounts.db has format {format}, and this mudhost reads \
+                     {FORMAT_WITH_IMPORTS}; run the newer mudhost that wrote it"
                 )));
             }
             (1.., 1..) => return Err(damaged(format!("no release wrote its format, {format}"))),
@@ -151,6 +153,9 @@ impl Accounts {
         let read = |row: &Row| Ok((account(row)?, row.get::<_, String>(4)?));
         let found = self.database.query_row(query, [self.stored_name(name)?], read).optional()?;
         let Some((account, hash)) = found else { return Ok(None) };
+        if let Some(is_right) = self.verify_imported(account.id, password, &hash) {
+            return Ok(is_right?.then_some(account));
+        }
         let is_right = |password| self.hasher.verify(password, &hash).map_err(damaged);
         let normalised = normalise_password(password);
         // A hash that 1.0 stored is of the password as it was typed.
@@ -197,6 +202,11 @@ impl Accounts {
 
     fn hash(&self, password: &str) -> Result<String, AccountError> {
         check_password(password)?;
+        self.hash_unchecked(password)
+    }
+
+    /// An imported password may be shorter than a new one.
+    pub(crate) fn hash_unchecked(&self, password: &str) -> Result<String, AccountError> {
         let hash = self.hasher.hash(&normalise_password(password));
         hash.map_err(|error| AccountError::Storage(format!("cannot hash a password: {error}")))
     }
@@ -227,7 +237,7 @@ fn account(row: &Row) -> rusqlite::Result<Account> {
     })
 }
 
-fn damaged(why: impl std::fmt::Display) -> AccountError {
+pub(crate) fn damaged(why: impl std::fmt::Display) -> AccountError {
     AccountError::Storage(format!("state/accounts.db is damaged ({why}); restore it from a backup"))
 }
 
