@@ -6,8 +6,6 @@
 use std::{
     collections::{BTreeSet, VecDeque},
     fmt,
-    sync::Arc,
-    time::SystemTime,
 };
 
 use mudhost_config::{Config, Folder, state};
@@ -16,7 +14,7 @@ use mudhost_deploy::{FolderScan, Leniency, Packs, files, releases::Releases};
 use mudhost_runtime::{Game, Line};
 use mudhost_wire::{Input, InputId, Output};
 
-use crate::{Engine, Setup, saved::read_game};
+use crate::{Engine, importing::open_stopped, saved::read_game};
 
 /// It is no `@` command, so it takes no word from a game.
 const PREFIX: &str = "mudhost deploy ";
@@ -156,15 +154,7 @@ impl Engine {
 /// calls [`complete_deploy`].
 pub fn deploy_stopped(folder: &Folder, config: &Config, order: &DeployOrder) -> Result<(), String> {
     let (scan, _lock) = files::read_release(folder, config, &order.id)?;
-    let mut engine = Engine::open(Setup {
-        folder: folder.clone(),
-        config: config.clone(),
-        seed: None,
-        last_row: None,
-        death: None,
-        unix_time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
-        deliver_job: Arc::new(drop),
-    })?;
+    let mut engine = open_stopped(folder, config)?;
     engine.input(InputId(1), Input::Console { line: order.to_string() });
     if engine.deploy(Ok(scan)) {
         engine.close();

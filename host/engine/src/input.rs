@@ -92,7 +92,8 @@ impl Engine {
             return answer(false);
         }
         let deployed = rescanned.then(|| self.run_deploy_order(line)).flatten();
-        deployed.or_else(|| self.run_line(line, rescanned))
+        let ordered = deployed.or_else(|| self.run_import_order(line));
+        ordered.or_else(|| self.run_line(line, rescanned))
     }
 
     fn run_line(&mut self, line: Line, rescanned: bool) -> Option<Output> {

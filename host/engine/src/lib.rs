@@ -6,6 +6,7 @@
 mod batch;
 mod check;
 mod deploying;
+mod importing;
 mod input;
 mod inspect;
 mod operating;
@@ -43,6 +44,7 @@ pub use self::{
     deploying::{
         DeployOrder, complete_deploy, deploy_stopped, is_deploy_cut_short, running_manifest,
     },
+    importing::{ImportOrder, StoppedGame},
     redaction::redact,
     replay_engine::{ReplayEngine, Replayed},
     saved::unexported_edits,
