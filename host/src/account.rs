@@ -49,7 +49,7 @@ pub fn run(folder: &Folder, command: AccountCommand) -> Result<()> {
 }
 
 /// In English if the config is broken, which must not keep an owner from their accounts.
-fn catalogue(folder: &Folder) -> Catalogue {
+pub fn catalogue(folder: &Folder) -> Catalogue {
     let language = Config::load(folder, &[]).unwrap_or_default().game.language;
     Catalogue::of_host(files::find(folder, &language, &[], text_file::read).locales)
 }

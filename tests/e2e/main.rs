@@ -15,6 +15,7 @@ mod delivery;
 mod deploying;
 mod designing;
 mod handover;
+mod importing;
 mod minds;
 mod operations;
 mod play;

@@ -2,12 +2,13 @@
 //!
 //! `read` and `rom` turn the files into the plain records of `world`, and `dialect` gives their
 //! numbers tbaMUD's meanings. `resets` plays the zones' commands once, to learn what stands where.
-//! `write` makes TOML of both, with the numbers of `scale`. Nothing here writes to a disk, or knows
-//! the engine.
+//! `write` makes TOML of both, with the numbers of `scale`. `lib_folder` reads the players, help,
+//! socials and quests. Nothing here writes to a disk, or knows the engine.
 
 mod colors;
 mod dialect;
 mod error;
+mod lib_folder;
 mod options;
 mod prose;
 mod read;
@@ -23,6 +24,7 @@ use std::{collections::BTreeMap, path::Path};
 
 pub use dialect::Meaning;
 pub use error::Error;
+pub use lib_folder::{Arrivals, Character, House, Note, Password, Thing};
 pub use options::{KitPart, LoadChance, Options};
 pub use read::Encoding;
 pub use report::Report;
@@ -45,6 +47,8 @@ pub struct Pack {
     /// How many of each thing there are, in the order to show them.
     pub counts: Vec<(&'static str, usize)>,
     pub report: Report,
+    /// What is private, and so is in none of the files.
+    pub arrivals: Arrivals,
 }
 
 impl Pack {
@@ -52,6 +56,11 @@ impl Pack {
     pub const USUAL_WAY_IN: &str = "stdlib:square";
 
     pub const GATEWAY_FILE: &str = write::GATEWAY_FILE;
+
+    /// For after more has been noted.
+    pub fn write_report(&mut self) {
+        self.files.insert(Report::FILE.into(), self.report.text());
+    }
 
     /// With no room, the pack has no gateway. `exit` is what players type there.
     pub fn join_to(&mut self, room: Option<&str>, exit: &str) {
@@ -115,7 +124,9 @@ fn convert(
     };
     let placed = resets::play(world, &mut report);
     let prose = Prose { marks: Marks::of(world, options.color_marks.as_deref(), &mut report) };
-    let files = write::files(world, &placed, name, start, prose, options, &mut report);
+    let (mut files, arrivals) =
+        lib_folder::gather(source, world, prose, options.encoding, &mut report);
+    files.extend(write::files(world, &placed, name, start, prose, options, &mut report));
     let manifest = include_str!("../pack/manifest.toml").replace("{{name}}", name);
-    Ok(Pack { manifest, files, start, counts: world.counts(), report })
+    Ok(Pack { manifest, files, start, counts: world.counts(), report, arrivals })
 }

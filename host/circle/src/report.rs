@@ -17,7 +17,7 @@ impl Report {
     /// Where the whole list is, in the pack's folder.
     pub const FILE: &str = "not-imported.txt";
 
-    pub(crate) fn note(&mut self, what: impl Into<String>, thing: impl Into<String>) {
+    pub fn note(&mut self, what: impl Into<String>, thing: impl Into<String>) {
         self.listed.entry(printable(&what.into())).or_default().push(thing.into());
     }
 

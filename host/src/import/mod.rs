@@ -1,5 +1,6 @@
 //! `mudhost import`.
 
+mod arrivals;
 mod former;
 mod install;
 
@@ -60,6 +61,7 @@ pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
     let lacking = stock::turn_on(folder, &NEEDS, !arguments.no_build)?;
     let is_parted = former.as_ref().is_some_and(Former::lacks_gateway);
     let way = join(folder, &name, &mut pack, is_parted)?;
+    arrivals::screen(folder, &name, &mut pack)?;
     let notes = match &former {
         Some(former) => install::replace(folder, former, &pack)?,
         None => install::first(folder, &name, &pack).map(|()| Vec::new())?,
@@ -87,7 +89,7 @@ pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
          [packs.stdlib]\n  starting_room = \"{name}:room-{}\"",
         pack.start
     ));
-    Ok(())
+    arrivals::bring(folder, &name, pack.arrivals)
 }
 
 /// Leads an exit of the game to the pack's gateway. Gives the sentence that says how to get there.

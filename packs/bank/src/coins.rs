@@ -1,7 +1,7 @@
 //! Depositing and withdrawing coins.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Coins, Pay, Purse};
+use mudhost_stdlib_types::{Coins, Pay, Purse, SavingsBrought};
 
 use crate::check_open;
 
@@ -17,6 +17,7 @@ pub struct Savings {
 
 pub fn register(pack: &mut Pack) {
     pack.component::<Savings>();
+    pack.on(take_in);
     pack.typed_command("deposit <amount> [coins|coin|gold] [in bank]", deposit).yields();
     pack.typed_command("deposit all coins|coin|gold", deposit_all);
     pack.typed_command("withdraw <amount> [coins|coin|gold] [from bank]", withdraw).yields();
@@ -29,6 +30,12 @@ pub fn saved(world: &World, owner: Entity) -> u64 {
 
 pub fn in_words(world: &World, coins: u64) -> Text {
     if coins == 0 { msg!(world, "no-coins") } else { Coins(coins).text(world) }
+}
+
+fn take_in(world: &mut World, brought: &mut Event<SavingsBrought>) -> Outcome {
+    brought.cancel();
+    let coins = saved(world, brought.player).saturating_add(brought.coins);
+    world.insert(brought.player, Savings { coins })
 }
 
 fn deposit(world: &mut World, actor: Entity, Coins(coins): Coins) -> Outcome {

@@ -1,6 +1,6 @@
 //! Finds the lines of a script that will do nothing here.
 
-use mudhost_diku_types::IsSpell;
+use mudhost_diku_types::{IsSpell, OldSocial};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Channel, Social};
 
@@ -102,5 +102,10 @@ fn command_problem(world: &mut World, sort: Sort, line: &str) -> Option<String> 
 fn is_command_of_game(world: &World, word: &str) -> bool {
     world.is_command(word)
         || world.query::<&Social>().in_every_world().iter().any(|it| abbreviates(word, &it.1.name))
+        || world
+            .query::<&OldSocial>()
+            .in_every_world()
+            .iter()
+            .any(|it| abbreviates(word, &it.1.name))
         || world.query::<&Channel>().in_every_world().iter().any(|it| abbreviates(word, &it.1.name))
 }

@@ -2,6 +2,7 @@
 
 mod affects;
 mod applies;
+mod arrivals;
 mod attributes;
 mod experience;
 mod flags;
@@ -19,6 +20,7 @@ fn register(pack: &mut Pack) {
     attributes::register(pack);
     magic::register(pack);
     objects::register(pack);
+    arrivals::register(pack);
     pack.event::<mudhost_diku_types::Casting>();
     pack.event::<mudhost_diku_types::CharacterImported>();
 }

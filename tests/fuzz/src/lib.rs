@@ -7,6 +7,7 @@ pub mod expression;
 pub mod frames;
 pub mod grammar;
 mod input;
+pub mod lib_folder;
 mod limits;
 pub mod markup;
 pub mod rom;
@@ -31,11 +32,12 @@ mod tests {
 
     type Check = fn(&[u8]);
 
-    const TARGETS: [(&str, Check); 9] = [
+    const TARGETS: [(&str, Check); 10] = [
         ("circle", circle::check),
         ("expression", expression::check),
         ("frames", frames::check),
         ("grammar", grammar::check),
+        ("lib_folder", lib_folder::check),
         ("markup", markup::check),
         ("rom", rom::check),
         ("schema", schema::check),

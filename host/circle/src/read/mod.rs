@@ -53,9 +53,6 @@ impl Layout {
 }
 
 pub fn world(layout: &Layout, reader: &mut Reader) -> Result<World> {
-    for number in all(layout, "qst", reader, |it| it.records(records::quest))?.keys() {
-        reader.report.note("quests", format!("quest {number}"));
-    }
     Ok(World {
         zones: all(layout, "zon", reader, zones::file)?,
         rooms: all(layout, "wld", reader, |it| it.records(records::room))?,

@@ -236,11 +236,3 @@ pub fn script(lines: &mut Lines, _: Vnum) -> Result<Script> {
         source: lines.string("the script")?,
     })
 }
-
-/// Quests are only listed, so they are only passed over.
-pub fn quest(lines: &mut Lines, _: Vnum) -> Result<()> {
-    while lines.in_record().is_some() {
-        lines.line("")?;
-    }
-    Ok(())
-}

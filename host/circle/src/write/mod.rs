@@ -2,7 +2,7 @@
 
 mod creatures;
 mod doors;
-mod entry;
+pub mod entry;
 mod kits;
 mod magic;
 mod objects;

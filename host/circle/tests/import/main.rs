@@ -1,6 +1,7 @@
 //! `tests/areas` has a small world in each dialect.
 
 mod dialects;
+mod lib_folder;
 mod mistakes;
 mod objects;
 mod playing;

@@ -70,6 +70,10 @@ pub fn register(pack: &mut Pack) {
     values::register(pack);
 }
 
+pub fn tag_for(flag: &str) -> Option<&'static str> {
+    FLAGS.iter().find(|it| it.0 == flag).map(|it| it.1)
+}
+
 pub fn flags(world: &World, object: Entity) -> Vec<String> {
     FLAGS.iter().filter(|it| world.has_tag(object, it.1)).map(|it| it.0.into()).collect()
 }

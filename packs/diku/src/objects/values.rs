@@ -162,7 +162,8 @@ fn bring_into_play(
     let (value, count) = (i64::from(values[at]), values[at].max(0).unsigned_abs());
     let numbered = |world: &World, numbers: &[i32]| {
         let all = magic::all(world);
-        let spell = |&number: &i32| all.iter().find(|it| i64::from(it.1.number) == number.into());
+        let spell =
+            |&number: &i32| all.iter().find(|it| i64::from(it.1.number) == i64::from(number));
         numbers.iter().filter_map(spell).map(|it| it.0).collect()
     };
     match (type_of(world, object), at) {

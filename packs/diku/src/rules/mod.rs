@@ -35,7 +35,7 @@ pub fn register(pack: &mut Pack) {
     specials::register(pack);
 }
 
-fn is_staff(world: &World, entity: Entity) -> bool {
+pub fn is_staff(world: &World, entity: Entity) -> bool {
     world.get::<Account>(entity).is_some_and(|it| it.role >= Role::Builder)
 }
 
@@ -50,7 +50,7 @@ fn present(world: &World, entity: Entity) -> Vec<Entity> {
 }
 
 /// Whether it was done. If not, it has left no trace.
-fn tried(world: &mut World, work: impl FnOnce(&mut World) -> Outcome) -> Outcome<bool> {
+pub fn tried(world: &mut World, work: impl FnOnce(&mut World) -> Outcome) -> Outcome<bool> {
     match world.attempt(work) {
         Err(Stop::Refusal(_)) => Ok(false),
         done => done.map(|()| true),

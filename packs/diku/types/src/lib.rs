@@ -7,8 +7,10 @@ mod attributes;
 mod colors;
 mod magic;
 mod numbers;
+mod socials;
 
 pub use attributes::*;
 pub use colors::*;
 pub use magic::*;
 pub use numbers::*;
+pub use socials::*;

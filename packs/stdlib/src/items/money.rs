@@ -1,7 +1,9 @@
 //! Coins: a number in a purse, and an item anywhere else.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Container, Description, Item, Pay, Pronouns, Purse, Room, SpawnCoins};
+use mudhost_stdlib_types::{
+    Container, Description, Item, Pay, Pronouns, Purse, Room, SavingsBrought, SpawnCoins,
+};
 
 use crate::{
     language::{Quantity, refuse_with, vocabulary},
@@ -9,6 +11,7 @@ use crate::{
 };
 
 pub fn register(pack: &mut Pack) {
+    pack.event::<SavingsBrought>();
     pack.component::<Purse>();
     pack.function(|world, SpawnCoins { at, coins }| spawn_heap(world, at, coins));
     pack.function(pay);

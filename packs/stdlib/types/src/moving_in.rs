@@ -80,3 +80,14 @@ pub struct Inscribe {
     /// The words.
     pub text: String,
 }
+
+/// A character has brought savings from elsewhere. A bank that takes them cancels it, and otherwise
+/// they go into the purse.
+#[derive(Event, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(cancellable, yields)]
+pub struct SavingsBrought {
+    /// The character.
+    pub player: Entity,
+    /// How much.
+    pub coins: u64,
+}
