@@ -34,7 +34,7 @@ fn a_player_walks_fights_unlocks_and_shops() {
         north -> The Yard
         open north -> The oak door is locked.
         kill vermin -> rat
-        30
+        90
         loot -> an iron key
         open door -> You unlock the oak door with an iron key.
         north -> Darkness
