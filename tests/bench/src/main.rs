@@ -6,6 +6,7 @@ mod crowd;
 mod figures;
 mod floor;
 mod game;
+mod imported;
 mod play;
 mod scale;
 mod scripts;
@@ -15,6 +16,7 @@ mod stalls;
 mod start;
 mod store;
 mod swaps;
+mod web_client;
 mod zones;
 
 use std::{net::SocketAddr, path::PathBuf};
@@ -42,6 +44,14 @@ enum Task {
         /// How many players the part `crowd` has.
         #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u32).range(10..=100_000))]
         crowd: u32,
+    },
+    /// Imports an older game's world, and plays in it.
+    #[command(override_usage = "scripts/bench imported [OPTIONS] <FORMAT> <SOURCE>")]
+    Imported {
+        #[arg(hide = true)]
+        built: PathBuf,
+        #[command(flatten)]
+        options: imported::Options,
     },
     /// Measures `look` on another server, which is running already.
     Other {
@@ -86,6 +96,7 @@ fn main() {
     runtime.block_on(async {
         match task {
             Task::Floor { bytes } => floor::serve(bytes).await,
+            Task::Imported { built, options } => imported::measure(&built, &options).await,
             Task::Other { address, login, prompt } => play::other(address, &login, &prompt).await,
             Task::Own { built, parts, crowd } => {
                 for part in if parts.is_empty() { Part::value_variants() } else { &parts } {

@@ -1,0 +1,185 @@
+//! An older game's world: one player walks all of it, and then a crowd wanders in it while its
+//! packs are swapped and its world host is killed.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tokio::task::JoinSet;
+
+use crate::{
+    client::{Client, letters},
+    figures::{millis, percentile, row, time_row},
+    game::Game,
+    web_client::WebClient,
+};
+
+const PACE: Duration = Duration::from_secs(2);
+const BETWEEN_SWAPS: Duration = Duration::from_secs(30);
+const SWAPS_FOR_EACH_KILL: u32 = 5;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// `circle` or `rom`.
+    format: String,
+    /// The old game's folder.
+    source: PathBuf,
+    /// How many players wander after the walk.
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    crowd: u16,
+    /// For how long they wander. With 0, there is only the walk.
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(..=600))]
+    minutes: u16,
+}
+
+/// Each room's exits, as a name and a room's key.
+type Rooms = BTreeMap<String, Vec<(String, String)>>;
+
+fn read_rooms(data: &Path) -> Rooms {
+    let zones = fs::read_dir(data.join("zones")).expect("it has zones").flatten();
+    let mut rooms = Rooms::new();
+    for file in zones.map(|it| it.path()).chain([data.join("gateway.toml")]) {
+        let text = fs::read_to_string(file).expect("the file can be read");
+        let entries: serde_json::Value = toml::from_str(&text).expect("it is TOML");
+        for (key, entry) in entries["entity"].as_object().into_iter().flatten() {
+            if let Some(room) = entry.get("Room") {
+                let exits = room["exits"].as_object().into_iter().flatten();
+                let exits =
+                    exits.filter_map(|(name, to)| Some((name.clone(), to.as_str()?.into())));
+                rooms.insert(key.clone(), exits.collect());
+            }
+        }
+    }
+    rooms
+}
+
+async fn place(admin: &mut WebClient, player: usize, room: &str) {
+    admin.ask(&format!("@teleport *Player{} to old:{room}", letters(player))).await;
+}
+
+/// Enters every room by an exit. Where none leads, or a lock, a guard or a fight is in the way,
+/// an admin puts the player there.
+async fn walk(rooms: &Rooms, admin: &mut WebClient, address: SocketAddr) {
+    let mut player = WebClient::log_in(address, 1).await;
+    let (mut entered, mut on_foot) = (BTreeSet::new(), 0);
+    for (from, exits) in rooms {
+        for (exit, to) in exits {
+            if entered.contains(to) || !rooms.contains_key(to) {
+                continue;
+            }
+            place(admin, 1, from).await;
+            player.ask(&format!("open {exit}")).await;
+            let before = player.room["num"].clone();
+            player.ask(&format!("go {exit}")).await;
+            player.ask("look").await;
+            if player.room["num"] != before {
+                entered.insert(to);
+                on_foot += 1;
+            }
+        }
+    }
+    for room in rooms.keys().filter(|room| !entered.contains(room)) {
+        place(admin, 1, room).await;
+        player.ask("look").await;
+    }
+    let measured = format!("{}, of which {on_foot} by an exit", rooms.len());
+    row("Rooms that a new player has entered", "", measured, None);
+}
+
+/// Gives how many swaps and kills it made.
+fn disturb(game: &Game, start: Instant, end: Instant) -> (u32, u32) {
+    let (mut swaps, mut kills) = (0, 0);
+    while start + BETWEEN_SWAPS * (swaps + 1) + PACE < end {
+        swaps += 1;
+        thread::sleep((start + BETWEEN_SWAPS * swaps).saturating_duration_since(Instant::now()));
+        let pack = ["diku", "dg-scripts"][swaps as usize % 2];
+        let file = format!("lib{}.so", pack.replace('-', "_"));
+        // The loader ignores what follows a library, and the watcher sees another build.
+        let library = [game.library(&file), swaps.to_le_bytes().into()].concat();
+        game.until_logged("swapped to", || game.write(&format!("packs/{file}"), library));
+        if swaps % SWAPS_FOR_EACH_KILL == 0 {
+            thread::sleep(PACE);
+            let world = Pid::from_raw(game.process_ids()[1] as i32).expect("it is running");
+            kill_process(world, Signal::KILL).expect("it is our own");
+            kills += 1;
+        }
+    }
+    (swaps, kills)
+}
+
+async fn wander(mut player: WebClient, seed: usize, start: Instant, end: Instant) -> Vec<Duration> {
+    let (mut dice, mut times) = (fastrand::Rng::with_seed(seed as u64), Vec::new());
+    let mut due = start + PACE.mul_f64(dice.f64());
+    while due < end {
+        player.listen_until(due).await;
+        let line = match (dice.u8(..10), dice.choice(player.exits())) {
+            (0, _) => "say hello".into(),
+            (1, _) => "get all".into(),
+            (2, _) | (_, None) => "look".into(),
+            (_, Some(exit)) => format!("go {exit}"),
+        };
+        times.push(player.ask(&line).await);
+        due += PACE;
+    }
+    times
+}
+
+pub async fn measure(built: &Path, options: &Options) {
+    let (mut game, crowd) = (Game::new(built), usize::from(options.crowd));
+    let source = std::path::absolute(&options.source).expect("it is a path");
+    let source = source.to_string_lossy();
+    game.output(&["import", &options.format, &source, "--name", "old", "--no-build"]);
+    game.output(&["check"]);
+    let rooms = read_rooms(&game.path("packs/old/data"));
+    game.start();
+    let web = game.status()["web"].as_str().and_then(|it| it.parse().ok()).expect("an address");
+    drop(Client::create(game.address, 0).await);
+    game.ctl("@role Playera admin");
+    game.add_accounts(1..crowd + 2);
+    let mut admin = WebClient::log_in(web, 0).await;
+    walk(&rooms, &mut admin, web).await;
+
+    let game = Arc::new(game);
+    if options.minutes > 0 {
+        let (keys, mut dice) = (Vec::from_iter(rooms.keys()), fastrand::Rng::with_seed(1));
+        let mut players = Vec::new();
+        for number in 2..crowd + 2 {
+            players.push(WebClient::log_in(web, number).await);
+            place(&mut admin, number, keys[dice.usize(..keys.len())]).await;
+        }
+        let (start, mut tasks) = (Instant::now(), JoinSet::new());
+        let end = start + Duration::from_secs(u64::from(options.minutes) * 60);
+        for (seed, player) in players.into_iter().enumerate() {
+            tasks.spawn(wander(player, seed, start, end));
+        }
+        let disturbed = Arc::clone(&game);
+        let disturbing = thread::spawn(move || disturb(&disturbed, start, end));
+        // Each is moved once a minute, or the dead would gather in the village.
+        for number in (2..crowd + 2).cycle().take_while(|_| Instant::now() < end) {
+            admin.listen_until(Instant::now() + Duration::from_secs(60) / crowd as u32).await;
+            place(&mut admin, number, keys[dice.usize(..keys.len())]).await;
+        }
+        let times = tasks.join_all().await.concat();
+        let (swaps, kills) = disturbing.join().expect("each swap is made");
+        let work =
+            format!("{crowd} wanderers, {} commands, {swaps} swaps, {kills} kills", times.len());
+        row(&format!("{work}: median"), "", millis(percentile(times.clone(), 50)), None);
+        let usual = percentile(times.clone(), 99);
+        time_row("The same: 99th percentile", Duration::from_millis(10), usual);
+        row("The same: longest", "", millis(percentile(times, 100)), None);
+        row("The same: memory", "", format!("{} MiB", game.kibibytes() / 1024), None);
+    }
+
+    // Every fault is logged as a warning, and the log outlasts a kill.
+    let log = fs::read_to_string(game.path("log")).expect("it has a log");
+    let warnings = log.lines().filter(|it| it.contains(" WARN ")).inspect(|it| eprintln!("{it}"));
+    let warnings = warnings.count();
+    row("Faults and other warnings in the log", "0", warnings.to_string(), Some(warnings == 0));
+}
