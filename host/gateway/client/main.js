@@ -17,6 +17,7 @@ import { mergePatch } from "./protocol.js";
 import { Scrollback } from "./scrollback.js";
 import { play, playMusic, setUpSound, stopMusic } from "./sound.js";
 import { load, save } from "./storage.js";
+import { setUpTextLinks } from "./text-links.js";
 
 /**
  * @import {Session, State} from "./link.js"
@@ -133,10 +134,11 @@ setUpClicks((input, echo) => {
 });
 setUpActions(() => offeredBy(catalogue, views), commandLine);
 setUpChoices(link);
+setUpTextLinks(commandLine);
 // A click on a button leaves the caret on the command line.
 document.addEventListener("mousedown", (event) => {
   const { target } = event;
-  const control = "[data-action], #choices button, summary, .drawer, #send, #latest";
+  const control = "[data-action], [data-link], #choices button, summary, .drawer, #send, #latest";
   if (target instanceof Element && target.closest(control)) event.preventDefault();
 });
 catchStrayKeys(byId("command", HTMLInputElement));

@@ -4,7 +4,7 @@ export const VERSION = 1;
 
 /**
  * @typedef {{text: string, color?: string, bold?: boolean, underline?: boolean, alt?: string,
- *   spans?: Span[]}} Span
+ *   spans?: Span[], quoted?: boolean, link?: string, draft?: string}} Span
  * @typedef {{label: string, line: string}} Choice
  * @typedef {{name: string, title: string, gmcp: string, fields: string[]}} ViewEntry
  * @typedef {{name: string, title: string, command: string, typed: string,

@@ -13,7 +13,8 @@ const LEAST_ON_DARK = 0.25;
  * @returns {(HTMLElement | string)[]}
  */
 export function render(spans) {
-  return spans.flatMap(({ text, color = "", bold, underline, alt, spans: art = [] }) => {
+  return spans.flatMap((span) => {
+    const { text, color = "", bold, underline, alt, spans: art = [], quoted, link, draft } = span;
     if (alt !== undefined) {
       const drawing = element("span", { class: "drawing", "aria-hidden": "true" }, ...render(art));
       return alt ? [drawing, unseen(alt)] : [drawing];
@@ -24,7 +25,13 @@ export function render(spans) {
       bold && "font-weight: bold",
       underline && "text-decoration: underline",
     ].filter(Boolean);
-    return [style.length > 0 ? element("span", { style: style.join(";") }, text) : text];
+    const words = quoted ? element("code", {}, text.slice(1, -1)) : text;
+    const styled = style.length > 0 ? element("span", { style: style.join(";") }, words) : words;
+    if (link === undefined && draft === undefined) return [styled];
+    // Thousands of tab stops would bury the panels, and whoever has a keyboard can type.
+    return [
+      element("a", { href: "#", tabindex: -1, "data-link": link, "data-draft": draft }, styled),
+    ];
   });
 }
 
