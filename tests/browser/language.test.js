@@ -121,7 +121,7 @@ test("a German game is played from its banner to its mail, with no English word"
   await type(udo, "sag Grüß dich");
   await see(page, /Udo sagt.*Grüß dich/);
   for (const line of ["post an Jürgen Danke", "Es passt.", "."]) await type(udo, line);
-  await see(page, /Udo.*`post/);
+  await see(page, /Udo.*post/);
   await type(page, "post lies 1");
   await see(page, "Es passt.");
 

@@ -20,7 +20,7 @@ test("exits, things and commands in the text can be touched, and a player's word
   await see(page, "The Patient Heron");
   await type(page, "inventory");
   await press(link("lantern"));
-  await see(page, "It weighs");
+  await see(page, "Weight:");
   await type(page, "help");
   await press(link("help commands"));
   await see(page, "Lists what you");

@@ -101,10 +101,10 @@ test("the console's help and `@describe` offer only what works there", async () 
   for (const line of ["help", "help commands", "help search room"]) {
     await run(page, line, "@dig");
     const answer = await page.locator("#answers > :last-child").textContent();
-    assert.doesNotMatch(answer, /(^|, |\n {0,2})(look|say|settings)\b| inventory /, line);
+    assert.doesNotMatch(answer, /(^|, |\n {0,2})(look|say|settings)\b|\sinventory\s/, line);
   }
   await run(page, "help look", "`look` works only in the game.");
-  await bob.ask("help", " inventory ");
+  await bob.ask("help", "inventory");
 
   await page.keyboard.type("@describe here\n");
   await page.locator("#description:focus").waitFor();
