@@ -14,6 +14,7 @@ mod export;
 mod files;
 mod import;
 mod logging;
+mod manifest;
 mod messages;
 mod new;
 mod output;

@@ -9,9 +9,10 @@ use std::{
 
 use cargo_metadata::{CrateType, Message, Metadata, MetadataCommand, Package, Target};
 use mudhost_config::Folder;
+use mudhost_model::library_path;
 
 use super::same_name;
-use crate::{Result, stock};
+use crate::{Result, manifest};
 
 pub const NEEDS_RUST: &str = "building packs needs Rust, from https://rustup.rs";
 
@@ -66,6 +67,13 @@ pub fn compile_with(
     Ok(libraries)
 }
 
+/// Whether it is a pack for imported worlds that the game has never used.
+fn is_dormant(root: &Path, pack: &str) -> bool {
+    ["diku", "dg-scripts"].contains(&pack)
+        && manifest::is_disabled(root, pack)
+        && !root.join(library_path(pack)).exists()
+}
+
 /// The `Cargo.toml` of each wanted pack, by the name of its folder.
 fn select(folder: &Folder, names: &[String]) -> Result<BTreeMap<String, PathBuf>> {
     let mut crates = BTreeMap::new();
@@ -83,7 +91,7 @@ fn select(folder: &Folder, names: &[String]) -> Result<BTreeMap<String, PathBuf>
         return Err(format!("there is no packs/{name}/Cargo.toml; the crates are: {known}").into());
     }
     crates.retain(|it, _| match names {
-        [] => !stock::is_dormant(folder.root(), it),
+        [] => !is_dormant(folder.root(), it),
         _ => names.iter().any(|name| same_name(it, name)),
     });
     Ok(crates)

@@ -15,7 +15,7 @@ mod upgrade;
 pub use init::init;
 pub use lock::Lock;
 pub use supplied::supply;
-pub use turn_on::{is_dormant, turn_on};
+pub use turn_on::turn_on;
 pub use upgrade::upgrade;
 
 /// Where a game keeps the API, the test kit and the engine that the kit runs.

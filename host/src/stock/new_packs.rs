@@ -6,12 +6,13 @@
 use std::{collections::BTreeSet, path::Path};
 
 use mudhost_config::Folder;
-use mudhost_model::{Dependency, Manifest, SourceFile, library_path};
+use mudhost_model::{Dependency, Manifest, library_path};
 
 use super::selection::pack_of;
 use crate::{
     Result,
     files::{self, Files},
+    manifest::{is_disabled, manifest_path, own_manifest, parse},
     output::say,
     pack::places_taken,
 };
@@ -22,19 +23,6 @@ pub fn packs_in(files: &Files) -> BTreeSet<String> {
     files.keys().filter_map(|path| pack_of(path)).map(String::from).collect()
 }
 
-fn manifest_path(pack: &str) -> String {
-    format!("manifests/{pack}.toml")
-}
-
-fn parse(bytes: &[u8]) -> Option<Manifest> {
-    let text = str::from_utf8(bytes).ok()?.into();
-    Manifest::parse(SourceFile { path: String::new(), text }).ok()
-}
-
-fn own_manifest(root: &Path, pack: &str) -> Option<Vec<u8>> {
-    files::read(&root.join(manifest_path(pack))).ok().flatten()
-}
-
 pub fn with_switch(manifest: &[u8]) -> Vec<u8> {
     [SWITCH.as_bytes(), &without_switch(manifest)].concat()
 }
@@ -43,10 +31,6 @@ pub fn with_switch(manifest: &[u8]) -> Vec<u8> {
 pub fn without_switch(file: &[u8]) -> Vec<u8> {
     let lines = file.split_inclusive(|&byte| byte == b'\n');
     lines.filter(|line| !line.starts_with(b"disabled = ")).flatten().copied().collect()
-}
-
-pub fn is_disabled(root: &Path, pack: &str) -> bool {
-    own_manifest(root, pack).and_then(|it| parse(&it)).is_some_and(|it| it.disabled)
 }
 
 /// Takes out of `stock` those of its `new` packs that the game cannot have, and returns them.

@@ -13,6 +13,7 @@ use crate::{
     Result,
     build::{cargo::Library, install::install},
     files::{self, Files, cannot},
+    manifest,
     output::say,
 };
 
@@ -66,7 +67,7 @@ impl Release {
         let is_wanted = |pack: &&str| {
             is_asked_for(pack)
                 || root.join(library_path(pack)).exists()
-                || new_packs::is_disabled(root, pack)
+                || manifest::is_disabled(root, pack)
         };
         for pack in crates(stock).filter(is_wanted) {
             if has_stock_code(root, pack, stock) {

@@ -1,23 +1,11 @@
 //! Makes stock packs run, for a command whose result needs them.
 
-use std::path::Path;
-
 use mudhost_config::{Config, Folder};
 use mudhost_content::manifests;
 use mudhost_model::library_path;
 
 use super::{base::BASE, layout::stock_files, new_packs, selection::Selection, upgrade};
-use crate::{Result, build, files, output::say};
-
-/// The packs that the stock ships disabled.
-const FOR_IMPORTS: [&str; 2] = ["diku", "dg-scripts"];
-
-/// Whether a game has never used such a pack, so that a build of all its packs can leave it out.
-pub fn is_dormant(root: &Path, pack: &str) -> bool {
-    FOR_IMPORTS.contains(&pack)
-        && new_packs::is_disabled(root, pack)
-        && !root.join(library_path(pack)).exists()
-}
+use crate::{Result, build, files, manifest, output::say};
 
 /// Adds, enables and builds them, and those that they need. Gives a sentence for each thing that is
 /// left to the owner.
@@ -27,7 +15,7 @@ pub fn turn_on(folder: &Folder, names: &[&str], wants_build: bool) -> Result<Vec
     let packs = new_packs::asked_for(&stock, &names)?;
     let is_crate = |pack: &String| root.join("packs").join(pack).join("Cargo.toml").exists();
     let is_built = |pack: &String| root.join(library_path(pack)).exists();
-    for pack in packs.iter().filter(|it| new_packs::is_disabled(root, it)) {
+    for pack in packs.iter().filter(|it| manifest::is_disabled(root, it)) {
         let path = root.join(manifests::path(pack));
         files::write(&path, &new_packs::without_switch(&files::read(&path)?.unwrap_or_default()))?;
         say(format_args!("{pack}: turned on"));
