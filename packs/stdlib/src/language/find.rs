@@ -149,7 +149,7 @@ fn find_by(
     match &query.scope {
         _ if !found.is_empty() => Ok(found),
         _ if is_here && !sight::can_see(world, query.actor) => refuse(msg!(world, "too-dark")),
-        _ if let Some(missing) = &query.missing => refuse(missing.as_str()),
+        _ if let Some(missing) = &query.missing => refuse(Text::from(missing).with_commands()),
         Scope::Carried => refuse(msg!(world, "find-not-carried")),
         _ => refuse(msg!(world, "find-not-here")),
     }

@@ -224,7 +224,7 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
     let line = |lines: Text, heap: Heap| {
         let thing = heap.first;
         let words = match heap.description.short.trim_end() {
-            short if heap.count == 1 && !short.is_empty() => short.into(),
+            short if heap.count == 1 && !short.is_empty() => Text::from(short).with_commands(),
             _ => about_heap(&here.0, &here.1, heap)?,
         };
         Outcome::Ok(link_to(lines.plain("\n"), words, thing))
