@@ -252,6 +252,7 @@ fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
         let words = match heap.description.short.trim_end() {
             short if heap.count == 1 && !short.is_empty() => {
                 styles::painted(short, &world.get::<Styled>(thing).unwrap_or_default().short)
+                    .with_commands()
             }
             _ => about_heap(&here.0, &here.1, heap)?,
         };
