@@ -113,6 +113,8 @@ impl Registry {
     pub fn unordered_handlers(&self) -> Vec<String> {
         let mut notes = Vec::new();
         let can_be_altered = |ty: &&LiveType| matches!(ty.kind, Kind::Event { cancellable } if cancellable || ty.owner() != "host");
+        // Its handlers only add to lists.
+        let can_be_altered = |ty: &&LiveType| can_be_altered(ty) && ty.name != "host:DataChecked";
         for ty in self.types.iter().filter(can_be_altered).filter(|ty| !ty.record.fields.is_empty())
         {
             let graph = DiGraphMap::<usize, ()>::from_edges(

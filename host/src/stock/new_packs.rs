@@ -134,11 +134,12 @@ pub fn make_way(
     Ok(())
 }
 
-/// Names the stock packs that are still off.
+/// Names the stock packs that are still off, but for those that are off in a new game too.
 pub fn announce(root: &Path, stock: &Files) {
     for pack in packs_in(stock).iter().filter(|pack| is_disabled(root, pack)) {
-        let about = stock.get(&manifest_path(pack)).and_then(|it| parse(it)?.description);
+        let manifest = stock.get(&manifest_path(pack)).and_then(|it| parse(it));
+        let Some(manifest) = manifest.filter(|it| !it.disabled) else { continue };
         say(format_args!("{pack}: disabled; {}", Manifest::how_to_enable(pack)));
-        about.iter().for_each(|about| say(format_args!("  {about}")));
+        manifest.description.iter().for_each(|about| say(format_args!("  {about}")));
     }
 }

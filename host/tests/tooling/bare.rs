@@ -42,7 +42,8 @@ fn it_has_one_room_to_which_new_and_imported_packs_are_joined() {
     assert_says(&printed, "type `mill` in home:start");
     assert_says(&printed, "without classic-rpg, dg-scripts, diku. `mudhost build`");
     ["classic-rpg", "diku", "dg-scripts"].iter().for_each(|pack| install(&game, pack));
-    assert_says(&game.ok("mudhost check"), "mill 1.0.0");
+    let checked = game.ok("mudhost check");
+    assert!(checked.contains("mill 1.0.0") && !checked.contains("may both alter"), "{checked}");
     assert!(!has_heronsford(&game));
 
     game.ok("sed -i /starting_room/d mudhost.toml; mudhost new lost --data");

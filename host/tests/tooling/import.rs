@@ -54,7 +54,8 @@ fn replacing_refuses_edits_and_loses_none() {
 
     // As mudhost 1.0 left it.
     shell.ok(&format!(
-        "rm packs/mill/imported.txt; sed -i /dg-scripts/d manifests/mill.toml
+        "rm packs/mill/imported.txt packs/mill/data/quests.toml
+         sed -i /dg-scripts/d manifests/mill.toml
          echo '[template.spell-of-old]' >>packs/mill/data/using.toml
          find packs/mill -type f -exec touch -d 2020-01-01 {{}} +; touch {MILL}"
     ));

@@ -236,7 +236,7 @@ impl World {
     }
 
     /// The command that a player's first word runs, as `pack:name`, whether the word is its name,
-    /// an alias or an abbreviation.
+    /// an alias or an abbreviation. A command that yields is left out, since anything else may take its word.
     ///
     /// ```
     /// # use mudhost_pack_api::prelude::*;

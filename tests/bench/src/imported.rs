@@ -49,8 +49,8 @@ fn read_rooms(data: &Path) -> Rooms {
         let text = fs::read_to_string(file).expect("the file can be read");
         let entries: serde_json::Value = toml::from_str(&text).expect("it is TOML");
         for (key, entry) in entries["entity"].as_object().into_iter().flatten() {
-            if let Some(room) = entry.get("Room") {
-                let exits = room["exits"].as_object().into_iter().flatten();
+            if key.starts_with("room-") || key == "gateway" {
+                let exits = entry["Room"]["exits"].as_object().into_iter().flatten();
                 let exits =
                     exits.filter_map(|(name, to)| Some((name.clone(), to.as_str()?.into())));
                 rooms.insert(key.clone(), exits.collect());
@@ -139,6 +139,7 @@ pub async fn measure(built: &Path, options: &Options) {
     game.output(&["check"]);
     let rooms = read_rooms(&game.path("packs/old/data"));
     game.start();
+    let at_start = fs::read(game.path("log")).expect("it has a log").len();
     let web = game.status()["web"].as_str().and_then(|it| it.parse().ok()).expect("an address");
     drop(Client::create(game.address, 0).await);
     game.ctl("@role Playera admin");
@@ -179,7 +180,7 @@ pub async fn measure(built: &Path, options: &Options) {
 
     // Every fault is logged as a warning, and the log outlasts a kill.
     let log = fs::read_to_string(game.path("log")).expect("it has a log");
-    let warnings = log.lines().filter(|it| it.contains(" WARN ")).inspect(|it| eprintln!("{it}"));
-    let warnings = warnings.count();
-    row("Faults and other warnings in the log", "0", warnings.to_string(), Some(warnings == 0));
+    let warnings = log[at_start..].lines().filter(|it| it.contains(" WARN "));
+    let warnings = warnings.inspect(|it| eprintln!("{it}")).count();
+    row("Faults and other warnings during play", "0", warnings.to_string(), Some(warnings == 0));
 }

@@ -48,17 +48,18 @@ fn understood(world: &World, master: Entity, words: &[&str]) -> Option<Order> {
     if words!(world, "input-stay").contains(word) {
         return Some(Order::Stay);
     }
-    let command = world.command_for(&word.to_lowercase())?;
-    let name = command.split_once(':')?.1;
+    let (word, orders) = (word.to_lowercase(), pet_rules(world).orders);
+    let command = world.command_for(&word);
+    // `command_for` leaves out the commands that yield, as `sit` does.
+    let name = match &command {
+        Some(command) => command.split_once(':')?.1,
+        None => orders.iter().find(|it| it.starts_with(&word))?,
+    };
     let args =
         if world.words("stdlib:input-me").contains(&args) { master.to_string() } else { args };
     match name {
         "follow" => (args.is_empty() || args == master.to_string()).then_some(Order::Follow),
-        _ => pet_rules(world)
-            .orders
-            .iter()
-            .any(|it| it == name)
-            .then(|| Order::Run(format!("{name} {args}"))),
+        _ => orders.iter().any(|it| it == name).then(|| Order::Run(format!("{name} {args}"))),
     }
 }
 

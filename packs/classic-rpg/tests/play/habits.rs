@@ -262,6 +262,16 @@ fn a_pet_fights_obeys_within_limits_and_is_never_lost() {
         assert!(told.starts_with("That is no order for a pet."), "{order}: {told}");
     }
     assert_eq!(game.run(ann, "order terrier kill bob"), "The wiry terrier can't do that now.");
+    for (order, seen) in
+        [("sit", "sits"), ("rest", "rest"), ("sleep", "sleep"), ("stand", "stands")]
+    {
+        let told = game.run(ann, &format!("order terrier {order}"));
+        assert!(told.contains(seen), "{order}: {told}");
+    }
+    for order in ["dodge", "assist me", "rescue me"] {
+        let told = game.run(ann, &format!("order terrier {order}"));
+        assert_eq!(told, "The wiry terrier can't do that now.", "{order}");
+    }
     assert!(game.run(bob, "order terrier sit").ends_with("You have no pet here."));
     assert!(game.run(bob, "kill terrier").ends_with("only in places marked for it."));
 

@@ -15,7 +15,7 @@ use crate::{
 pub fn register(pack: &mut Pack) {
     pack.on(after_blow).reads_only();
     // After armor has had its share.
-    pack.on(damage).priority(Priority::Lowest);
+    pack.on(damage).priority(Priority::Lowest).after("classic-rpg:spare_the_absent");
     pack.on(die).reads_only();
     pack.on(cast).reads_only();
 }

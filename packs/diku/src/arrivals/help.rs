@@ -28,7 +28,7 @@ struct HelpText {
 pub fn register(pack: &mut Pack) {
     pack.component::<HelpEntry>();
     pack.component::<HelpText>();
-    pack.on(add_old_help).after(ADD_TOPICS);
+    pack.on(add_old_help).after(ADD_TOPICS).after("classic-rpg:explain");
 }
 
 fn add_old_help(world: &mut World, asked: &mut Event<HelpAsked>) -> Outcome {

@@ -35,7 +35,7 @@ pub fn register(pack: &mut Pack) {
     pack.function(set_percent);
     pack.command("spells", list);
     pack.on(teach_spells).reads_only();
-    pack.on(explain_spell).priority(Priority::Low);
+    pack.on(explain_spell).priority(Priority::Low).after("stdlib:explain_preference");
 }
 
 /// The level at which somebody's class learns a spell.

@@ -17,7 +17,7 @@ struct RevealProperties {
 }
 
 pub fn register(pack: &mut Pack) {
-    pack.on(show_auras);
+    pack.on(show_auras).after("stdlib:list_when_looked_at");
     pack.function(reveal);
 }
 

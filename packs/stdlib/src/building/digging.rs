@@ -140,8 +140,9 @@ fn add_exit(world: &mut World, actor: Entity, from: Entity, exit: &str, to: Enti
 }
 
 fn unlink(world: &mut World, call: &Call) -> Outcome {
-    let (here, exit) =
-        (room_of(world, call.actor)?, exit_name(world, needed(call, "Which exit?")?)?);
+    // Not `exit_name`, since data can give an exit a name that `@link` would refuse.
+    let (here, typed) = (room_of(world, call.actor)?, needed(call, "Which exit?")?.to_lowercase());
+    let exit = direction_named(world, &typed).map_or(typed, |it| it.name.into());
     let found = exit_called(world, here, &exit).or_refuse("There is no such exit.")?;
     let (exit, room) = (found.name, world.get::<Room>(here).unwrap_or_default());
     if room.exits.contains_key(&exit) {

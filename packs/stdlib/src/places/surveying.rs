@@ -156,7 +156,9 @@ fn areas(world: &mut World, call: &Call) -> Outcome {
     if zones.is_empty() {
         return refuse(msg!(world, "areas-none"));
     }
-    zones.sort_by_cached_key(|(_, it)| fold(&it.name));
+    // Two packs may each have a zone for one place.
+    zones.sort_by_cached_key(|(zone, it)| (fold(&it.name), Some(*zone) != current));
+    zones.dedup_by(|a, b| a.1.name == b.1.name);
     let more = zones.drain(MOST_AREAS.min(zones.len())..).count();
     let mut text = msg!(world, "areas");
     for (zone, Description { name, short, .. }) in zones {

@@ -11,6 +11,9 @@ const FARM: &str = r#"Room.exits = { north = "lane", east = "shed", west = "den"
     Room.hidden = ["west"]
     Room.zone = "farm"
     Description.long = "Hens scratch."
+    [entity.outskirts]
+    Zone = {}
+    Description.name = "Heronsford"
     [entity.farm]
     Zone = {}
     Description = { name = "the farm", short = "For beginners." }

@@ -182,6 +182,7 @@ fn an_exit_is_taken_by_its_whole_name_and_no_more() {
         assert!(game.run(ann, "out").starts_with("A yard"));
     }
     let cat = game.join_as("Cat", Role::Admin);
+    assert_eq!(game.run(cat, "@unlink red door"), "The exit red door is gone.");
     game.run(cat, "south");
     for line in ["@set here Room.exits.who p:yard", "@dig say cell"] {
         let told = game.run(cat, line);

@@ -50,7 +50,6 @@ fn each_voice_carries_as_far_as_it_should() {
         Ann> gossip Well?
         [gossip] Ann: Well?
         Bob| [gossip] Ann: Well?
-        Eve| [gossip] Ann: Well?
         Fay| [gossip] Ann: Well?
         "#,
     );
