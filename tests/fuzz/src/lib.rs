@@ -3,6 +3,7 @@
 //! They are plain functions, so that `cargo test` can run them on their seeds without libFuzzer.
 
 pub mod circle;
+pub mod dg;
 pub mod expression;
 pub mod frames;
 pub mod grammar;
@@ -34,6 +35,7 @@ mod tests {
 
     const TARGETS: [(&str, Check); 10] = [
         ("circle", circle::check),
+        ("dg", dg::check),
         ("expression", expression::check),
         ("frames", frames::check),
         ("grammar", grammar::check),
