@@ -48,6 +48,7 @@ pub struct DgAttached {
 #[data(incidental, yields)]
 pub struct DgVariables {
     /// The newest last.
+    #[data(builders(code))]
     pub all: Vec<Variable>,
 }
 

@@ -13,6 +13,7 @@ mod finding;
 mod firing;
 mod language;
 mod running;
+mod staff;
 mod things;
 
 use mudhost_pack_api::prelude::*;
@@ -26,6 +27,8 @@ fn register(pack: &mut Pack) {
     firing::register(pack);
     commands::register(pack);
     checking::register(pack);
+    authority::register(pack);
+    staff::register(pack);
     pack.on(running::variables::bring_along);
 }
 

@@ -8,15 +8,13 @@ use mudhost_stdlib_types::{Act, Following};
 use super::found;
 use crate::{
     data::Sort,
-    fields::{diku_command, rooms::DIRECTIONS},
+    fields::diku_command,
     language::words::{as_typed, first_word},
     running::{Done, Run, problem},
     things::is_character,
 };
 
 const MOST_REMEMBERED: usize = 100;
-/// Besides walking, what a builder's script may have a character do.
-const HARMLESS: [&str; 8] = ["look", "stand", "sit", "rest", "sleep", "wake", "flee", "score"];
 
 /// Those whom a creature's script has told it to watch for.
 #[derive(Component, Serialize, Deserialize, Default)]
@@ -40,6 +38,7 @@ impl Run<'_> {
             None => word.into(),
         };
         let line = line.split(' ').map(named).collect::<Vec<_>>().join(" ");
+        let line = self.allowed_line(actor, line)?;
         let (word, rest) = first_word(&line);
         if as_typed(word).contains('@') {
             return problem("a script cannot run an @ command");
@@ -51,24 +50,22 @@ impl Run<'_> {
             return self.call(Act::new(actor, "{actor}{words}").words(words));
         }
         let line = self.plain(&line);
-        self.attempt(|world| match world.attempt(|world| world.perform(actor, &line)) {
-            Err(Stop::Refusal(why)) if is_character(world, actor) => {
-                world.tell(actor, why);
-                Ok(())
+        self.within_bounds(actor, |world| {
+            match world.attempt(|world| world.perform(actor, &line)) {
+                Err(Stop::Refusal(why)) if is_character(world, actor) => {
+                    world.tell(actor, why);
+                    Ok(())
+                }
+                outcome => outcome,
             }
-            outcome => outcome,
         })
     }
 
     fn force(&mut self, actor: Entity, line: &str) -> Done {
-        let command = diku_command(self.world, first_word(line).0);
-        match HARMLESS.contains(&&*command) || DIRECTIONS.contains(&&*command) {
-            true => self.check_visitor(actor)?,
-            false => self.check_own(actor)?,
-        }
         if is_character(self.world, actor) || super::find(Sort::Mob, first_word(line).0).is_none() {
             return self.perform(actor, line);
         }
+        self.check_own(actor)?;
         // A creature can be made to use a script's commands, as if the script were its own.
         let own = (self.holder, self.sort, self.elsewhere.take());
         (self.holder, self.sort) = (actor, Sort::Mob);
@@ -93,6 +90,7 @@ pub fn force(run: &mut Run, rest: &str) -> Done {
 fn visitor(run: &Run, rest: &str) -> Done<Entity> {
     let (word, _) = first_word(rest);
     let who = found(run.creature_near(word), word)?;
+    run.check_own(run.holder)?;
     run.check_visitor(who).map(|()| who)
 }
 
@@ -122,6 +120,9 @@ pub fn follow(run: &mut Run, rest: &str) -> Done {
 
 pub fn remember(run: &mut Run, rest: &str) -> Done {
     let (who, line) = (visitor(run, rest)?, run.plain(first_word(rest).1));
+    if !line.is_empty() {
+        run.check_owners("remember a command, which would run with no authority to limit it")?;
+    }
     let DgMemory { mut all } = run.world.get(run.holder).unwrap_or_default();
     all.push(Remembered { who, line });
     all.drain(..all.len().saturating_sub(MOST_REMEMBERED));

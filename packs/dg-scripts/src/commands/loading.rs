@@ -1,13 +1,13 @@
 //! Making, changing and destroying things.
 
+use mudhost_diku_types::SetAttribute;
 use mudhost_pack_api::{Bases, Key, prelude::*};
-use mudhost_stdlib_types::{
-    Container, Equip, Health, Item, LeftBy, Position, Purse, Spawn, UNANNOUNCED,
-};
+use mudhost_stdlib_types::{Container, Equip, Health, Item, Position, Purse, Spawn, UNANNOUNCED};
 
 use super::found;
 use crate::{
     attaching::attached,
+    authority::is_players,
     data::{DgAttached, Sort},
     firing::{clock, loading::after_loading},
     language::words::{abbreviates, first_word, is_number, number, words},
@@ -72,8 +72,7 @@ impl Run<'_> {
     /// A builder's script takes from a character only what is the zone's own.
     fn check_may_destroy(&self, thing: Entity) -> Done {
         let world = &*self.world;
-        let is_somebodys =
-            world.has::<LeftBy>(thing) || outwards(world, thing).any(|it| is_character(world, it));
+        let is_somebodys = outwards(world, thing).any(|it| is_players(world, it));
         if is_somebodys { self.check_own(thing) } else { self.check_visitor(thing) }
     }
 
@@ -119,10 +118,11 @@ pub fn transform(run: &mut Run, rest: &str) -> Done {
     let (holder, sort) = (run.holder, if run.sort == Sort::Mob { "mob" } else { "obj" });
     run.check_own(holder)?;
     let template = found(run.numbered(sort, number(rest).abs()), rest)?;
+    run.check_own(template)?;
     let bases = run.world.get::<Bases>(holder).unwrap_or_default().templates;
     let old = bases.first().copied().ok_or_else(|| Problem("it has no template".into()))?;
     let (triggers, keeps_health) = (attached(run.world, holder), !rest.starts_with('-'));
-    run.attempt(|world| {
+    run.change_worth(holder, |world| {
         let (health, purse) = (world.get::<Health>(holder), world.get::<Purse>(holder));
         if old != template {
             world.inherit(holder, Inheritance::Template, template)?;
@@ -138,9 +138,11 @@ pub fn transform(run: &mut Run, rest: &str) -> Done {
 pub fn set_value(run: &mut Run, rest: &str) -> Done {
     let ([which, value], _) = words(rest);
     run.check_own(run.holder)?;
-    run.set_attribute(run.holder, &format!("val{}", number(which)), number(value))
+    let (entity, name, value) = (run.holder, format!("val{}", number(which)), number(value));
+    run.change_worth(entity, |world| world.call(SetAttribute { entity, name, value }))
 }
 
 pub fn set_timer(run: &mut Run, rest: &str) -> Done {
+    run.check_own(run.holder)?;
     Ok(clock::set_timer(run.world, run.holder, number(rest))?)
 }

@@ -14,6 +14,8 @@ use crate::{
 const SPELL_LEVEL: u32 = 25;
 /// The hours that a builder's affect may last. That is an hour of real time, as for a tree's.
 const BUILDERS_HOURS: i64 = 48;
+/// A spell lasts longer with its level, and at this one it is within those hours.
+const BUILDERS_LEVEL: u32 = 30;
 
 /// No armor lessens it, and it starts no fight. Less than nothing heals.
 pub fn damage(run: &mut Run, rest: &str) -> Done {
@@ -35,9 +37,10 @@ pub fn cast(run: &mut Run, rest: &str) -> Done {
         "" => None,
         word => Some(found(run.creature_near(word).or_else(|| run.object_near(word)), word)?),
     };
-    target.map_or(Ok(()), |it| run.check_visitor(it))?;
+    run.check_spell(spell, target)?;
     let (caster, spell) = (run.holder, spell.into());
     let level = run.world.get::<Level>(caster).map_or(SPELL_LEVEL, |it| it.level);
+    let level = if run.is_builders() { level.min(BUILDERS_LEVEL) } else { level };
     run.call(CastSpell { caster, spell, target, level })
 }
 

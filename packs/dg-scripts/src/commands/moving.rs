@@ -25,6 +25,7 @@ impl Run<'_> {
         self.check_visitor(entity)?;
         if !is_character(self.world, entity) {
             self.check_own(to)?;
+            self.check_contents(entity)?;
         }
         self.attempt(|world| move_quietly(world, entity, to))
     }

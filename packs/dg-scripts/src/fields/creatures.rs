@@ -150,12 +150,10 @@ fn gold(run: &mut Run, entity: Entity, change: &str) -> Done<String> {
     let (change, has) = (number(change).clamp(i32::MIN.into(), i32::MAX.into()), coins(run));
     if change != 0 {
         run.check_visitor(entity)?;
-        let amount = change.unsigned_abs();
-        run.call(if change > 0 {
-            Pay::to(entity, amount)
-        } else {
-            Pay::by(entity, amount.min(has))
-        })?;
+        let amount =
+            if change > 0 { change.unsigned_abs() } else { change.unsigned_abs().min(has) };
+        run.spend(amount)?;
+        run.call(if change > 0 { Pay::to(entity, amount) } else { Pay::by(entity, amount) })?;
     }
     Ok(coins(run).to_string())
 }
@@ -236,7 +234,7 @@ pub fn is_attribute(field: &str) -> bool {
 pub fn attribute(run: &mut Run, entity: Entity, field: &str, argument: &str) -> Done<String> {
     let name = full_name(field);
     if !argument.is_empty() && !READ_ONLY.contains(&name) {
-        if PASSING.contains(&name) {
+        if PASSING.contains(&name) && (name != "exp" || number(argument) >= 0) {
             run.check_visitor(entity)?
         } else {
             run.check_own(entity)?

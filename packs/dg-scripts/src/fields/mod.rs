@@ -15,7 +15,7 @@ use crate::{
     data::Sort,
     language::{
         Owner, Scope,
-        words::{flag, number},
+        words::{flag, inert, number},
     },
     running::{Done, Problem, Run, problem},
     things::{FIRST_ROOM_ID, objects_within, people, sort_of, vnum},
@@ -101,7 +101,11 @@ impl Run<'_> {
             Sort::Room => rooms::FIELDS,
         };
         if let Some((_, give)) = SHARED.iter().chain(own).find(|it| it.0 == field) {
-            return give(self, thing, argument);
+            // A builder can reword a thing, and stay clear of the authority of the scripts that read it.
+            return give(self, thing, argument).map(|it| match field {
+                "global" => it,
+                _ => it.replace('%', &inert("%")),
+            });
         }
         match sort {
             Sort::Mob if creatures::is_attribute(field) => {

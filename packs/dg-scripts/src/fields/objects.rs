@@ -73,7 +73,7 @@ fn change_item(
         return Ok(());
     }
     run.check_own(entity)?;
-    run.attempt(|world| world.update(entity, change))
+    run.change_worth(entity, |world| world.update(entity, change))
 }
 
 /// `alias`, `shortdesc` or `longdesc` and a text, or `apply`, a property and an amount.

@@ -46,7 +46,9 @@ pub fn held_up(world: &World, entity: Entity) -> Duration {
 
 fn command(world: &mut World, typed: &mut Event<LineTyped>) -> Outcome {
     let (player, line) = (typed.player, typed.line.clone());
-    let Some(room) = room_of(world, player).filter(|_| is_present(world, player)) else {
+    // A trigger could otherwise read a staff command, or keep staff from mending it.
+    let is_play = !first_word(&line).0.contains('@') && is_present(world, player);
+    let Some(room) = room_of(world, player).filter(|_| is_play) else {
         return Ok(());
     };
     if !typed.performed && !held_up(world, player).is_zero() {
@@ -100,7 +102,7 @@ fn as_in_tbamud(world: &World, player: Entity, line: &str) -> (String, String) {
 }
 
 /// A word that the game lacks may be a channel or a social, so it counts only if the trigger names it.
-fn is_open_to_builders(world: &World, word: &str, trigger: &DgTrigger) -> bool {
+pub fn is_open_to_builders(world: &World, word: &str, trigger: &DgTrigger) -> bool {
     match world.is_command(word) {
         true => OPEN_TO_BUILDERS.contains(&&*diku_command(world, word)),
         false => {

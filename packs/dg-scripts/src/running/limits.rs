@@ -17,6 +17,8 @@ const MOST_LOADS_A_MINUTE: u32 = 1000;
 pub struct Nesting {
     depth: u32,
     lines: u32,
+    /// Of the first run among them that has it. See [`super::waiting::Progress`].
+    pub(super) private_to: Option<Entity>,
 }
 
 /// On a trigger that has run away. It lapses when the source changes.
@@ -60,13 +62,17 @@ impl Run<'_> {
             return Ok(false);
         }
         self.nesting.depth += 1;
+        self.nesting.private_to = self.nesting.private_to.or(self.progress.private_to);
         Ok(true)
     }
 
     pub(super) fn leave(&mut self) -> Outcome {
-        let depth = self.nesting.depth - 1;
-        let lines = if depth == 0 { 0 } else { self.nesting.lines };
-        self.world.set_resource(Nesting { depth, lines })
+        self.keep_trace()?;
+        self.progress.private_to = self.nesting.private_to;
+        self.world.set_resource(match self.nesting.depth - 1 {
+            0 => Nesting::default(),
+            depth => Nesting { depth, ..self.nesting },
+        })
     }
 
     /// False if the script must end.

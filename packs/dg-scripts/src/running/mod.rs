@@ -7,6 +7,8 @@ mod statements;
 pub mod variables;
 pub mod waiting;
 
+use std::cell::RefCell;
+
 use mudhost_pack_api::{Key, prelude::*};
 
 use self::{limits::Nesting, waiting::Progress};
@@ -57,6 +59,8 @@ pub struct Run<'w> {
     /// The line that is running, from 0.
     line: usize,
     tracers: Vec<Entity>,
+    /// What each of them has been shown, until it is kept.
+    traced: RefCell<Vec<(Entity, String)>>,
     nesting: Nesting,
 }
 
@@ -77,6 +81,7 @@ pub fn start(
     let Some(mut run) = Run::new(world, holder, Progress::new(trigger, &text)) else {
         return Ok(None);
     };
+    run.progress.private_to = reports::private_to(run.world, holder, trigger, given);
     for (name, value) in given {
         let value = match value {
             Given::Thing(entity) => run.reference(*entity),
@@ -92,16 +97,18 @@ impl<'w> Run<'w> {
     fn new(world: &'w mut World, holder: Entity, progress: Progress) -> Option<Self> {
         let trigger = progress.trigger;
         let limits = authority::builders_work(world, trigger, holder);
-        if let Some(&work) = limits.first() {
-            let room = room_of(world, holder)?;
-            (authority::is_within(world, &limits, room) && world.work_for(work)).then_some(())?;
+        if !limits.is_empty() {
+            authority::is_within(world, &limits, room_of(world, holder)?).then_some(())?;
         }
+        // The owner's script too, or it would be on the budget of a builder's that ran before it.
+        world.work_for(limits.first().copied().unwrap_or(holder)).then_some(())?;
         let key = world.get::<Key>(trigger).map(|it| it.key).unwrap_or_default();
         Some(Self {
             sort: sort_of(world, holder),
             pack: key.split(':').next().unwrap_or_default().into(),
             color_mark: world.get::<DgTrigger>(trigger)?.color_mark.chars().next(),
             tracers: reports::tracers(world, trigger),
+            traced: RefCell::default(),
             nesting: world.resource(),
             line: progress.next as usize,
             elsewhere: None,
@@ -136,9 +143,14 @@ impl<'w> Run<'w> {
 
     /// Has the game do something, which is undone if it refuses. Other scripts may run meanwhile.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut World) -> Outcome<T>) -> Done<T> {
+        self.keep_trace()?;
         self.world.set_resource(self.nesting)?;
         let outcome = self.world.attempt(work);
         self.nesting = self.world.resource();
+        // Those have had their own budgets.
+        if self.limits.first().is_some_and(|&it| !self.world.work_for(it)) {
+            self.progress.next = u32::MAX;
+        }
         Ok(outcome?)
     }
 

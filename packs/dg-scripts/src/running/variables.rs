@@ -55,9 +55,11 @@ impl Run<'_> {
     /// That of this script's context, or else of any.
     pub fn variable_of(&self, entity: Entity, name: &str) -> Option<String> {
         let mut kept = kept_on(self.world, entity);
-        let at =
-            newest(&kept, name, Some(self.progress.context)).or_else(|| newest(&kept, name, None));
-        at.map(|at| kept.swap_remove(at).value)
+        let find = |name: &str| {
+            newest(&kept, name, Some(self.progress.context)).or_else(|| newest(&kept, name, None))
+        };
+        let at = self.zones_variable(&kept, name).and_then(|it| find(&it)).or_else(|| find(name));
+        at.map(|at| self.tamed(entity, kept.swap_remove(at).value))
     }
 
     pub(super) fn set_local(&mut self, name: &str, value: String) -> Done {
@@ -76,7 +78,8 @@ impl Run<'_> {
         let mut all = kept_on(self.world, entity);
         // The owner's scripts may read it, and must not run it.
         let value = if self.is_builders() { value.replace('%', &inert("%")) } else { value };
-        if !set(&mut all, name, value, context) {
+        let name = self.name_on(entity, name, &all)?;
+        if !set(&mut all, &name, value, context) {
             return too_many();
         }
         Ok(self.world.insert(entity, DgVariables { all })?)
@@ -116,6 +119,7 @@ impl Run<'_> {
     }
 
     pub(super) fn delete_from(&mut self, name: &str, other: Entity) -> Done {
-        self.remove_from(other, name, Some(self.progress.context)).map(drop)
+        let name = self.name_on(other, name, &kept_on(self.world, other))?;
+        self.remove_from(other, &name, Some(self.progress.context)).map(drop)
     }
 }

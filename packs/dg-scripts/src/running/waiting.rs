@@ -32,11 +32,13 @@ pub struct Progress {
     pub timer: Option<TimerId<Resume>>,
     /// For `wait until`, in minutes since the calendar began.
     until: Option<u64>,
+    /// The player whose private words it may hold. Nobody else is shown its lines or its variables.
+    pub private_to: Option<Entity>,
 }
 
 /// The scripts that are running or waiting on something. None of them is set off again meanwhile.
 #[derive(Component, Serialize, Deserialize, Default)]
-#[data(incidental, reserved, yields)]
+#[data(incidental, private, reserved, yields)]
 pub struct DgRunning {
     pub runs: Vec<Progress>,
 }
@@ -66,8 +68,19 @@ pub fn hash(source: &str) -> u64 {
 impl Progress {
     pub fn new(trigger: Entity, source: &str) -> Self {
         let (source, locals) = (hash(source), Vec::new());
-        let (timer, until) = (None, None);
-        Self { trigger, source, next: 0, locals, context: 0, open_ifs: 0, turns: 0, timer, until }
+        let (timer, until, private_to) = (None, None, None);
+        Self {
+            trigger,
+            source,
+            next: 0,
+            locals,
+            context: 0,
+            open_ifs: 0,
+            turns: 0,
+            timer,
+            until,
+            private_to,
+        }
     }
 }
 

@@ -2,18 +2,56 @@
 //!
 //! A script is a builder's if its trigger is, or if the thing that holds it is.
 
+mod coins;
+mod performing;
+mod variables;
+
+use mudhost_classic_rpg_types::PetOf;
 use mudhost_pack_api::{Bases, Key, prelude::*};
+use mudhost_stdlib_types::{LeftBy, Position};
 
 use crate::{
     running::{Done, Run, problem},
     things::{is_character, outwards, room_of},
 };
 
-/// Those of the two that a builder has made, and so limit the script.
+pub fn register(pack: &mut Pack) {
+    pack.resource::<coins::DgSpending>();
+}
+
+/// Those of the two that a builder has made, and so limit the script. The trigger's templates count
+/// too, since its source may come from one.
 pub fn builders_work(world: &World, trigger: Entity, holder: Entity) -> Vec<Entity> {
+    let (mut all, mut at) = (vec![trigger], 0);
+    while let Some(&heir) = all.get(at) {
+        let mut templates = world.get::<Bases>(heir).unwrap_or_default().templates;
+        templates.retain(|it| !all.contains(it));
+        all.extend(templates);
+        at += 1;
+    }
+    all.into_iter().chain([holder]).filter(|&it| is_builders(world, it)).collect()
+}
+
+fn is_builders(world: &World, entity: Entity) -> bool {
     // The world itself is in nobody's zone.
-    let outside = world.main_world();
-    [trigger, holder].into_iter().filter(|&it| !world.may_act_at(it, outside)).collect()
+    !world.may_act_at(entity, world.main_world())
+}
+
+/// A character, a pet, or what a character has left behind, such as a corpse.
+pub fn is_players(world: &World, entity: Entity) -> bool {
+    is_character(world, entity)
+        || world.has::<LeftBy>(entity)
+        || world.target::<PetOf>(entity).is_some()
+}
+
+/// All that is in a thing, however deep.
+fn contents(world: &World, place: Entity) -> Vec<Entity> {
+    let (mut all, mut at) = (world.sources::<Position>(place), 0);
+    while let Some(&next) = all.get(at) {
+        all.extend(world.sources::<Position>(next));
+        at += 1;
+    }
+    all
 }
 
 pub fn is_within(world: &World, limits: &[Entity], place: Entity) -> bool {
@@ -59,6 +97,27 @@ impl Run<'_> {
     /// For changing or destroying.
     pub fn check_own(&self, entity: Entity) -> Done {
         self.allow(!self.is_builders() || self.is_own(entity), "change only its zone's own things")
+    }
+
+    /// Whether it is neither the zone's nor free to be taken.
+    fn is_anothers(&self, entity: Entity) -> bool {
+        let world = &*self.world;
+        (world.has::<Key>(entity) || outwards(world, entity).any(|it| is_players(world, it)))
+            && !self.is_own(entity)
+    }
+
+    /// For moving a thing, with all that is in it.
+    pub fn check_contents(&self, thing: Entity) -> Done {
+        let is_free = !self.is_builders()
+            || !contents(self.world, thing).into_iter().any(|it| self.is_anothers(it));
+        self.allow(is_free, "not move a player's belongings, or another zone's keyed thing")
+    }
+
+    /// The zone that the script belongs to, or else its pack.
+    fn zone_name(&self) -> String {
+        let work = self.limits.first().copied().unwrap_or(self.progress.trigger);
+        let key = self.world.zone_of(work).and_then(|it| self.world.get::<Key>(it));
+        key.map_or_else(|| self.pack.clone(), |it| it.key)
     }
 
     pub fn check_owners(&self, what: &str) -> Done {
