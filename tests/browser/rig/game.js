@@ -83,13 +83,17 @@ export class Game {
     fs.renameSync(unfinished, target);
   }
 
-  /** Adds packs of the checkout: those named, or else all. */
+  /** Adds packs of the checkout: those named, which are turned on, or else all. */
   addStock(...names) {
     const all = fs.readdirSync(path.join(CHECKOUT, "manifests")).map((it) => path.parse(it).name);
     for (const name of names.length > 0 ? names : all) {
       const parts = [`manifests/${name}.toml`, ...PACK_FOLDERS.map((it) => `packs/${name}/${it}`)];
       for (const part of parts.filter((it) => fs.existsSync(path.join(CHECKOUT, it)))) {
         fs.cpSync(path.join(CHECKOUT, part), path.join(this.folder, part), { recursive: true });
+      }
+      if (names.length > 0) {
+        const manifest = fs.readFileSync(path.join(CHECKOUT, parts[0]), "utf8");
+        this.write(parts[0], manifest.replace(/^disabled = true\n/m, ""));
       }
       if (fs.existsSync(path.join(CHECKOUT, "packs", name, "Cargo.toml"))) {
         this.write(`packs/lib${name.replaceAll("-", "_")}.so`, library(name));

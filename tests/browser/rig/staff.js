@@ -71,7 +71,8 @@ export function setUp({ hangSeconds, hasTls, stock = ["stdlib"] } = {}) {
     rig.game = new Game('game.name = "The Brewery"', hangSeconds);
     if (hasTls) rig.game.addTls();
     rig.game.addStock(...stock);
-    rig.game.write("manifests/brew.toml", MANIFEST);
+    const needed = stock.filter((it) => it === "dg-scripts").map((it) => `${it} = "*"\n`);
+    rig.game.write("manifests/brew.toml", MANIFEST + needed.join(""));
     rig.game.write("packs/brew/data/brew.toml", DATA);
     rig.game.write("packs/brew/assets/gulp.wav", wav(0.1));
     await rig.game.start();

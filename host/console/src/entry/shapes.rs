@@ -5,7 +5,7 @@ use mudhost_link::LiveType;
 use mudhost_model::nodes;
 use mudhost_pack_api::{
     Entity,
-    abi::description::{Expected, Kind, Mark},
+    abi::description::{Allowed, Expected, Kind, Mark},
 };
 use mudhost_runtime::Game;
 use mudhost_schema::{Field, Record, Rule, Schema};
@@ -81,10 +81,15 @@ fn field(game: &Game, field: &Field, ty: Option<&LiveType>) -> Json {
         "doc": ty.map_or("", |ty| ty.doc(&field.name)),
         "has": ty.map_or(vec![], |ty| expected(ty, &field.name)),
     });
+    let code = Expected::FromBuilders(Allowed::Code);
+    if ty.is_some_and(|ty| ty.expected(&field.name).any(|it| *it == code)) {
+        about["code"] = true.into();
+    }
     for rule in &field.rules {
         match rule {
             Rule::Min(min) => about["min"] = (*min).into(),
             Rule::Max(max) => about["max"] = (*max).into(),
+            Rule::MaxLen(most) => about["max_len"] = (*most).into(),
             Rule::Follows(other) => about["follows"] = other.as_str().into(),
             _ => {}
         }

@@ -5,7 +5,7 @@ import { element } from "../../dom.js";
 import { entityPicker, wordPicker } from "./picker.js";
 import { rows } from "./rows.js";
 import { at, inWords, isTable, put, unlessEmpty } from "./values.js";
-import { button, prose } from "./widgets.js";
+import { button, prose, withLineNumbers } from "./widgets.js";
 
 /**
  * @import {Field, Shape, Zone} from "./zone.js"
@@ -26,6 +26,8 @@ import { button, prose } from "./widgets.js";
 
 const NUMBERS = ["whole number", "number", "seconds"];
 const GROUPS = ["list", "map", "record", "tuple"];
+/** Code that may be no longer than this is one line. */
+const LONGEST_LINE = 1000;
 let serial = 0;
 
 /** @param {Field} field */
@@ -184,15 +186,17 @@ function overridable(field, slot, make) {
  */
 function typed(field, slot, attributes) {
   const [{ kind }, text] = [field.shape, inWords(slot.value)];
-  const isLong = kind === "text" && (field.isLong || text.includes("\n") || text.length > 90);
+  const isCode = kind === "text" && field.code && (field.max_len ?? Infinity) > LONGEST_LINE;
+  const isLong =
+    kind === "text" && (isCode || field.isLong || text.includes("\n") || text.length > 90);
   const given = field.follows ? `as ${field.follows}` : inWords(field.default);
   const input = /** @type {HTMLInputElement} */ (
     element(isLong ? "textarea" : "input", {
       ...attributes,
       placeholder: (slot.inherited ? inWords(slot.inherited.value) : given) || undefined,
       autocomplete: "off",
-      autocapitalize: kind !== "text" && "none",
-      spellcheck: kind !== "text" && "false",
+      autocapitalize: (isCode || kind !== "text") && "none",
+      spellcheck: (isCode || kind !== "text") && "false",
     })
   );
   input.value = text;
@@ -201,6 +205,7 @@ function typed(field, slot, attributes) {
     const isNumber = NUMBERS.includes(kind) && Number.isFinite(Number(words));
     slot.set(words === "" ? undefined : isNumber ? Number(words) : words);
   });
+  if (isCode) return { node: withLineNumbers(input) };
   if (kind === "entity") return { node: entityPicker(input, slot.zone, field) };
   return { node: field.suggestions && !isLong ? wordPicker(input, field.suggestions) : input };
 }

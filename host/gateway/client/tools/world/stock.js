@@ -27,26 +27,30 @@ export const LEVEL = "classic-rpg:Level";
 export const SHOP = "classic-rpg:Shop";
 export const QUEST = "classic-rpg:Quest";
 export const QUEST_LOG = "classic-rpg:QuestLog";
+export const TRIGGER = "dg-scripts:DgTrigger";
+export const TRIGGER_SOURCE = "dg-scripts:DgSource";
+const ATTACHED = "dg-scripts:DgAttached";
 const [DETAILS, DIALOGUE] = ["stdlib:Details", "classic-rpg:Dialogue"];
 
 /** @type {Record<string, Kind>} A thing is of the first that fits. */
 export const KINDS = {
-  room: { one: "room", many: "Rooms", has: ROOM, usual: [STOCKED, DETAILS] },
-  shop: { one: "shop", many: "Shops", has: SHOP, usual: [SHOP, DIALOGUE] },
+  room: { one: "room", many: "Rooms", has: ROOM, usual: [STOCKED, DETAILS, ATTACHED] },
+  shop: { one: "shop", many: "Shops", has: SHOP, usual: [SHOP, DIALOGUE, ATTACHED] },
   creature: {
     one: "creature",
     many: "Creatures",
     has: NPC,
-    usual: [LEVEL, HEALTH, COMBAT, DIALOGUE, STOCKED, PURSE, "classic-rpg:Wanders", SHOP],
+    usual: [LEVEL, HEALTH, COMBAT, DIALOGUE, STOCKED, PURSE, "classic-rpg:Wanders", SHOP, ATTACHED],
   },
   item: {
     one: "item",
     many: "Items",
     has: ITEM,
-    usual: [ITEM, "stdlib:Wearable", "stdlib:Weapon", "stdlib:Bonus", "stdlib:Container"],
+    usual: [ITEM, "stdlib:Wearable", "stdlib:Weapon", "stdlib:Bonus", "stdlib:Container", ATTACHED],
   },
   quest: { one: "quest", many: "Quests", has: QUEST, usual: [QUEST] },
   door: { one: "door", many: "Doors", has: OPENABLE, usual: [OPENABLE] },
+  trigger: { one: "trigger", many: "Triggers", has: TRIGGER, usual: [TRIGGER, TRIGGER_SOURCE] },
   other: { one: "thing", many: "Other things", usual: [POSITION] },
 };
 
@@ -105,6 +109,7 @@ export const HINTS = {
   [`${DIALOGUE}.greeting`]: { isLong: true },
   [`${DIALOGUE}.topics`]: { isLong: true },
   [`${ROOM}.zone`]: { has: [ZONE], isRare: true },
+  [`${TRIGGER}.color_mark`]: { isRare: true },
   [`${OPENABLE}.key`]: { has: [ITEM] },
   [`${STOCKED}.with.template`]: { doc: "The creature or item." },
   [`${STOCKED}.with.percent`]: { doc: "How likely each is." },

@@ -18,6 +18,8 @@ import {
   ROOM,
   SHOP,
   STOCKED,
+  TRIGGER,
+  TRIGGER_SOURCE,
 } from "./stock.js";
 import { at, isTable, listOf, put } from "./values.js";
 
@@ -30,6 +32,8 @@ import { at, isTable, listOf, put } from "./values.js";
  * @property {string} example Of its name.
  * @property {string} [section]
  * @property {Field[]} fields
+ * @property {(zone: Zone) => Field[]} [typesFields] More, which it takes from the game's types.
+ * @property {boolean} [isUnseen] Whether only staff read its name.
  * @property {(answers: Answers) => Entry} parts
  */
 
@@ -119,6 +123,27 @@ export const PATTERNS = new Map(
         parts: ({ task, count }) => ({ [QUEST]: { stages: [{ name: "first", task, count }] } }),
       },
     ],
+    [
+      KINDS.trigger,
+      {
+        example: "Gate guard's welcome",
+        isUnseen: true,
+        fields: [],
+        typesFields: (zone) =>
+          (zone.type(TRIGGER)?.shape.fields ?? [])
+            .filter((it) => ["holder", "on"].includes(it.name))
+            .map((it) => ({
+              name: it.name,
+              doc: it.doc,
+              required: true,
+              shape: it.shape.item ?? it.shape,
+            })),
+        parts: ({ name, holder, on }) => ({
+          [TRIGGER]: { name, holder, on: [on] },
+          [TRIGGER_SOURCE]: { text: "" },
+        }),
+      },
+    ],
     [KINDS.other, { example: "a signpost", fields: [SECTION], parts: () => ({}) }],
   ]),
 );
@@ -130,17 +155,19 @@ export const PATTERNS = new Map(
  * @returns {Promise<Outcome | undefined>}
  */
 export function create(zone, kind, room) {
-  const { example, section, fields, parts } = /** @type {Pattern} */ (PATTERNS.get(kind));
+  const { example, section, fields, typesFields, isUnseen, parts } = /** @type {Pattern} */ (
+    PATTERNS.get(kind)
+  );
   const label = kind === KINDS.shop ? "Name of its keeper" : "Name";
   const name = text("name", label, {
     required: true,
-    doc: `As players read it, such as "${example}".`,
+    doc: `As ${isUnseen ? "staff" : "players"} read it, such as "${example}".`,
   });
   const answers =
     fields.includes(PLACE) && room && kind !== KINDS.item ? { room: zone.short(room) } : {};
   const question = {
     title: `A new ${kind.one}`,
-    fields: [name, ...fields, KEY],
+    fields: [name, ...fields, ...(typesFields?.(zone) ?? []), KEY],
     answers,
     buttons: ["Make it"],
   };
@@ -148,7 +175,7 @@ export function create(zone, kind, room) {
     const [change, key] = [new Change(zone), await keyFor(zone, answers)];
     const entry = {
       templates: answers.base && [answers.base],
-      [DESCRIPTION]: { name: answers.name },
+      [DESCRIPTION]: isUnseen ? undefined : { name: answers.name },
       ...parts(answers),
     };
     change.add(key, zone.newEntry(entry), section ?? answers.section);

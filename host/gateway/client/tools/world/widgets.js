@@ -6,6 +6,7 @@ import { perform } from "../parts.js";
 /** @import {Attributes} from "../../dom.js" */
 
 const FOCUSABLE = "input, textarea, select, button";
+const FEWEST_ROWS = 8;
 
 /**
  * @param {string} words
@@ -51,4 +52,23 @@ export function redraw(parent, children) {
   const [from, to] = /** @type {HTMLInputElement[]} */ ([old, next]);
   if (typeof from.selectionStart === "number")
     to?.setSelectionRange?.(from.selectionStart, from.selectionEnd);
+}
+
+/**
+ * A box for code. It grows with its text, so the numbers beside it need not scroll.
+ * @param {HTMLInputElement | HTMLTextAreaElement} box
+ */
+export function withLineNumbers(box) {
+  const numbers = element("pre", { "aria-hidden": "true" });
+  const caret = element("p", { class: "hint" });
+  const show = () => {
+    const lines = box.value.split("\n");
+    numbers.textContent = lines.map((_, index) => index + 1).join("\n");
+    caret.textContent = `Line ${box.value.slice(0, box.selectionStart ?? 0).split("\n").length}`;
+    box.setAttribute("rows", `${Math.max(lines.length + 1, FEWEST_ROWS)}`);
+  };
+  box.setAttribute("wrap", "off");
+  for (const event of ["input", "keyup", "click"]) box.addEventListener(event, show);
+  show();
+  return element("div", { class: "code-box" }, numbers, box, caret);
 }

@@ -24,6 +24,8 @@ import { at, folded, put } from "./values.js";
  * @property {string} [follows] The field whose value it takes if it is left out.
  * @property {number} [min]
  * @property {number} [max]
+ * @property {number} [max_len]
+ * @property {boolean} [code] Whether a pack runs it.
  * @property {string[]} [has] The components that its entities should have.
  * @property {string} [section] Whether they should be templates.
  * @property {boolean} [isOwn] Whether they must be in this zone.
