@@ -180,6 +180,8 @@ fn imports_within(source: &Path, folder: &Path) -> BTreeMap<String, BTreeSet<Str
             homes.insert(name, module);
         }
     }
+    // A function may have the name of a module.
+    homes.retain(|name, _| !files.iter().any(|it| it.0.get(home.len()) == Some(name)));
     for (module, paths) in files.iter().filter(|(module, _)| *module != home) {
         let used: &mut BTreeSet<_> = imports.entry(module[home.len()].clone()).or_default();
         for path in paths {

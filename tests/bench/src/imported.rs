@@ -2,6 +2,7 @@
 //! packs are swapped and its world host is killed.
 
 use std::{
+    cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
     fs,
     net::SocketAddr,
@@ -68,7 +69,7 @@ async fn place(admin: &mut WebClient, player: usize, room: &str) {
 /// an admin puts the player there.
 async fn walk(rooms: &Rooms, admin: &mut WebClient, address: SocketAddr) {
     let mut player = WebClient::log_in(address, 1).await;
-    let (mut entered, mut on_foot) = (BTreeSet::new(), 0);
+    let (mut entered, mut refusals) = (BTreeSet::new(), BTreeMap::<String, usize>::new());
     for (from, exits) in rooms {
         for (exit, to) in exits {
             if entered.contains(to) || !rooms.contains_key(to) {
@@ -78,19 +79,24 @@ async fn walk(rooms: &Rooms, admin: &mut WebClient, address: SocketAddr) {
             player.ask(&format!("open {exit}")).await;
             let before = player.room["num"].clone();
             player.ask(&format!("go {exit}")).await;
-            player.ask("look").await;
-            if player.room["num"] != before {
-                entered.insert(to);
-                on_foot += 1;
+            match player.room["num"] == before {
+                true => *refusals.entry(player.text.clone()).or_default() += 1,
+                false => _ = entered.insert(to),
             }
+            player.ask("look").await;
         }
     }
     for room in rooms.keys().filter(|room| !entered.contains(room)) {
         place(admin, 1, room).await;
         player.ask("look").await;
     }
-    let measured = format!("{}, of which {on_foot} by an exit", rooms.len());
+    let measured = format!("{}, of which {} by an exit", rooms.len(), entered.len());
     row("Rooms that a new player has entered", "", measured, None);
+    let mut refusals = Vec::from_iter(refusals);
+    refusals.sort_by_key(|it| Reverse(it.1));
+    for (text, count) in refusals.iter().take(3) {
+        row(&format!("Steps that ended with {text:?}"), "", count.to_string(), None);
+    }
 }
 
 /// Gives how many swaps and kills it made.

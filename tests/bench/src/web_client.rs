@@ -21,6 +21,8 @@ pub struct WebClient {
     answered: u64,
     /// The view `room`.
     pub room: Value,
+    /// The last text that came.
+    pub text: String,
 }
 
 /// Applies a JSON merge patch.
@@ -42,7 +44,8 @@ impl WebClient {
         stream.set_nodelay(true).expect("it is a TCP socket");
         let opened = client_async(format!("ws://{address}/ws"), stream).await;
         let (socket, _) = opened.expect("it serves a WebSocket");
-        let mut client = Self { socket, sent: 0, answered: 0, room: Value::Null };
+        let mut client =
+            Self { socket, sent: 0, answered: 0, room: Value::Null, text: String::new() };
         client.send(json!({"type": "hello", "version": 1})).await;
         client.ask(&format!("connect Player{} {PASSWORD}", letters(number))).await;
         client
@@ -59,6 +62,10 @@ impl WebClient {
             let room = &message["views"]["room"];
             match message["type"].as_str() {
                 Some("prompt") => self.answered = message["answered"].as_u64().unwrap_or(0),
+                Some("text") => {
+                    let spans = message["spans"].as_array().into_iter().flatten();
+                    self.text = spans.filter_map(|it| it["text"].as_str()).collect();
+                }
                 Some("snapshot") => self.room = room.clone(),
                 Some("delta") if !room.is_null() => patch(&mut self.room, room),
                 _ => {}

@@ -33,7 +33,7 @@ mod tests {
 
     type Check = fn(&[u8]);
 
-    const TARGETS: [(&str, Check); 10] = [
+    const TARGETS: [(&str, Check); 11] = [
         ("circle", circle::check),
         ("dg", dg::check),
         ("expression", expression::check),
