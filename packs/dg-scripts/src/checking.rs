@@ -6,13 +6,13 @@ use mudhost_stdlib_types::{Channel, Social};
 
 use crate::{
     commands,
-    data::{DgSource, DgTrigger, Sort},
+    data::{DgSource, DgTrigger, Sort, When},
     fields::is_field,
     language::{
         Owner, Scope,
         lines::{Line, Script},
         substitution::substitute,
-        words::{abbreviates, first_word},
+        words::abbreviates,
     },
     running::is_statement,
 };
@@ -84,7 +84,7 @@ pub fn notes(world: &mut World, sort: Sort, source: &str) -> Vec<(usize, String)
 }
 
 fn command_problem(world: &mut World, sort: Sort, line: &str) -> Option<String> {
-    let (word, rest) = first_word(line);
+    let (word, rest) = commands::first_of(line);
     if word.eq_ignore_ascii_case("dg_cast") {
         let spell = rest.split('\'').nth(1).unwrap_or_default();
         let is_known =
@@ -95,7 +95,7 @@ fn command_problem(world: &mut World, sort: Sort, line: &str) -> Option<String> 
         || word.contains(UNKNOWN)
         || is_statement(word)
         || commands::find(sort, word).is_some()
-        || sort == Sort::Mob && is_command_of_game(world, word);
+        || sort == Sort::Mob && (is_command_of_game(world, word) || is_awaited(world, word));
     (!is_known).then(|| format!("there is no command `{word}`"))
 }
 
@@ -108,4 +108,10 @@ fn is_command_of_game(world: &World, word: &str) -> bool {
             .iter()
             .any(|it| abbreviates(word, &it.1.name))
         || world.query::<&Channel>().in_every_world().iter().any(|it| abbreviates(word, &it.1.name))
+}
+
+/// Scripts signal to each other with made-up words, which a command trigger takes.
+fn is_awaited(world: &World, word: &str) -> bool {
+    let mut all = world.query::<&DgTrigger>().in_every_world().iter();
+    all.any(|(_, it)| it.on.contains(&When::Command) && it.argument.eq_ignore_ascii_case(word))
 }

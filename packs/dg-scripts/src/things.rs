@@ -1,5 +1,7 @@
 //! Rooms, creatures and objects as scripts see them: their ids, their lists and their places.
 
+use std::cmp::Reverse;
+
 use mudhost_diku_types::Vnum;
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Description, Npc, Position, Room, Unseen, Wearable, Worn};
@@ -10,6 +12,8 @@ use crate::{data::Sort, language::words::number};
 pub const ID_MARK: char = '}';
 /// An imported room's id is this and its number, which scripts sometimes write out.
 pub const FIRST_ROOM_ID: i64 = 20_000_000;
+/// The tag of a character who is out of play already, while act triggers are told so.
+pub const LEAVING: &str = "dg-scripts-leaving";
 const FIRST_OTHER_ID: i64 = 1 << 32;
 
 /// tbaMUD's places on the body, by their numbers: a name, stdlib's slot, and which of its things.
@@ -34,6 +38,24 @@ const PLACES: [(&str, &str, usize); 18] = [
     ("hold", "held", 0),
 ];
 
+/// When something came to its place, since scripts expect the latest at the head of a list. To spare
+/// the rest a write, only characters have it, and what a script has loaded or seen walk in.
+#[derive(Component, Serialize, Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[data(incidental, reserved, yields)]
+pub struct DgArrived {
+    tick: u64,
+    /// Among those of one tick in one place.
+    rank: u32,
+}
+
+pub fn put_first(world: &mut World, entity: Entity) -> Outcome {
+    let Some(place) = world.target::<Position>(entity) else { return Ok(()) };
+    let (tick, others) = (world.tick(), world.query::<&DgArrived>().sources::<Position>(place));
+    let rank =
+        others.iter().filter(|it| it.1.tick == tick).map(|it| it.1.rank + 1).max().unwrap_or(0);
+    world.insert(entity, DgArrived { tick, rank })
+}
+
 pub fn is_character(world: &World, entity: Entity) -> bool {
     world.has::<Account>(entity)
 }
@@ -45,7 +67,10 @@ pub fn is_creature(world: &World, entity: Entity) -> bool {
 /// Scripts pass over staff who are invisible, and characters who are out of play.
 pub fn is_present(world: &World, entity: Entity) -> bool {
     match is_character(world, entity) {
-        true => world.has::<InPlay>(entity) && !world.has::<Unseen>(entity),
+        true => {
+            (world.has::<InPlay>(entity) || world.has_tag(entity, LEAVING))
+                && !world.has::<Unseen>(entity)
+        }
         false => world.exists(entity),
     }
 }
@@ -90,20 +115,21 @@ pub fn room_of(world: &World, entity: Entity) -> Option<Entity> {
     outwards(world, entity).find(|&it| world.has::<Room>(it))
 }
 
-/// Characters first, since tbaMUD lists whoever came last first.
+/// tbaMUD lists whoever came last first.
 pub fn people(world: &World, room: Entity) -> Vec<Entity> {
     let mut people = world.sources::<Position>(room);
     people.retain(|&it| is_creature(world, it) && is_present(world, it));
     people.reverse();
-    people.sort_by_key(|&it| !is_character(world, it));
+    people.sort_by_cached_key(|&it| Reverse((world.get::<DgArrived>(it), is_character(world, it))));
     people
 }
 
-/// What lies in a room or a container, or is carried and not worn. The newest comes first.
+/// What lies in a room or a container, or is carried and not worn. What scripts loaded last comes first.
 pub fn objects(world: &World, place: Entity) -> Vec<Entity> {
     let mut objects = world.sources::<Position>(place);
     objects.retain(|&it| !is_creature(world, it) && !world.has::<Worn>(it));
     objects.reverse();
+    objects.sort_by_cached_key(|&it| Reverse(world.get::<DgArrived>(it)));
     objects
 }
 

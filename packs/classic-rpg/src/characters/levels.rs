@@ -1,6 +1,8 @@
 //! Experience, and what a level is worth.
 
-use mudhost_classic_rpg_types::{AwardExperience, Growth, Level, LevelCost, LevelGained};
+use mudhost_classic_rpg_types::{
+    AwardExperience, ExtraPools, Growth, Level, LevelCost, LevelGained,
+};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{Act, Health, Mana, Position, Rate, Rating, ScoreShown, Title, Worn};
 
@@ -10,6 +12,7 @@ use crate::{combat::is_player, rules::rules, telling::GOOD_NEWS};
 pub fn register(pack: &mut Pack) {
     pack.component::<Level>();
     pack.component::<Growth>();
+    pack.component::<ExtraPools>();
     pack.event::<LevelGained>();
     pack.function(award);
     pack.function(cost);
@@ -48,8 +51,10 @@ pub fn refit(world: &mut World, player: Entity) -> Outcome {
     };
     let (rules, stats) = (rules(world)?, world.call(Rate { entity: player })?.stats);
     let growth: Growth = world.get(player).unwrap_or_default();
-    let size = |base: u32, each: u32, stat: i32| {
+    let extra: ExtraPools = world.get(player).unwrap_or_default();
+    let size = |base: u32, each: u32, stat: i32, extra: f32| {
         (base as f32
+            + extra
             + each as f32 * level as f32
             + (stat as f32 - 10.0) * rules.pool_per_point as f32)
             .max(1.0)
@@ -59,10 +64,10 @@ pub fn refit(world: &mut World, player: Entity) -> Outcome {
     };
     let (health, mana): (Health, Mana) =
         (world.get(player).unwrap_or_default(), world.get(player).unwrap_or_default());
-    let max = size(rules.base_health, growth.health, stats.stamina);
+    let max = size(rules.base_health, growth.health, stats.stamina, extra.health);
     let current = rescaled(health.current, health.max, max);
     world.insert(player, Health { current, max, regeneration: max / rules.seconds_to_recover })?;
-    let max = size(rules.base_mana, growth.mana, stats.wits);
+    let max = size(rules.base_mana, growth.mana, stats.wits, extra.mana);
     let current = rescaled(mana.current, mana.max, max);
     world.insert(player, Mana { current, max, regeneration: max / rules.seconds_to_recover })?;
     world.insert(player, Title { text: title(world, player) })

@@ -24,6 +24,19 @@ pub struct Refit {
     pub player: Entity,
 }
 
+/// What a character has gained or lost for good, beside what level, class and stats give. It counts
+/// from the next [`Refit`].
+#[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq)]
+#[data(yields)]
+pub struct ExtraPools {
+    /// Added to the most health.
+    #[data(default)]
+    pub health: f32,
+    /// Added to the most mana.
+    #[data(default)]
+    pub mana: f32,
+}
+
 /// Gives how many practices a character has to spend.
 #[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
 #[data(returns = u32, yields)]

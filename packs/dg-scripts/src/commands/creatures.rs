@@ -3,13 +3,12 @@
 use mudhost_classic_rpg_types::{Fighting, StartFight};
 use mudhost_diku_types::Hunt;
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Following};
+use mudhost_stdlib_types::Following;
 
 use super::found;
 use crate::{
     data::Sort,
-    fields::diku_command,
-    language::words::{as_typed, first_word},
+    language::words::first_word,
     running::{Done, Run, problem},
     things::is_character,
 };
@@ -31,36 +30,6 @@ pub struct Remembered {
 }
 
 impl Run<'_> {
-    /// Runs one of the game's commands. References in it become names that the game knows.
-    pub(super) fn perform(&mut self, actor: Entity, line: &str) -> Done {
-        let named = |word: &str| match self.referred_to(word).flatten() {
-            Some(entity) => entity.to_string(),
-            None => word.into(),
-        };
-        let line = line.split(' ').map(named).collect::<Vec<_>>().join(" ");
-        let line = self.allowed_line(actor, line)?;
-        let (word, rest) = first_word(&line);
-        if as_typed(word).contains('@') {
-            return problem("a script cannot run an @ command");
-        }
-        // stdlib stars a player's emote, and a creature's is the game's own words.
-        if diku_command(self.world, word) == "emote" && !is_character(self.world, actor) {
-            let space = if rest.starts_with(['\'', ',']) { "" } else { " " };
-            let words = format!("{space}{}", self.plain(rest));
-            return self.call(Act::new(actor, "{actor}{words}").words(words));
-        }
-        let line = self.plain(&line);
-        self.within_bounds(actor, |world| {
-            match world.attempt(|world| world.perform(actor, &line)) {
-                Err(Stop::Refusal(why)) if is_character(world, actor) => {
-                    world.tell(actor, why);
-                    Ok(())
-                }
-                outcome => outcome,
-            }
-        })
-    }
-
     fn force(&mut self, actor: Entity, line: &str) -> Done {
         if is_character(self.world, actor) || super::find(Sort::Mob, first_word(line).0).is_none() {
             return self.perform(actor, line);

@@ -13,7 +13,8 @@ use crate::{
     language::words::{abbreviates, first_word, is_number, number, words},
     running::{Done, Problem, Run, problem},
     things::{
-        fits_place, is_character, is_creature, objects, objects_within, outwards, room_of, worn,
+        fits_place, is_character, is_creature, objects, objects_within, outwards, put_first,
+        room_of, worn,
     },
 };
 
@@ -42,7 +43,10 @@ pub fn load(run: &mut Run, rest: &str) -> Done {
     let made = run.attempt(|world| {
         // The script says how it comes, if at all.
         world.tag(room, UNANNOUNCED)?;
-        let made = after_loading(world, |world| world.call(Spawn { template, at }));
+        let made = after_loading(world, |world| {
+            let made = world.call(Spawn { template, at })?;
+            put_first(world, made).map(|()| made)
+        });
         world.untag(room, UNANNOUNCED);
         made
     })?;

@@ -2,7 +2,7 @@
 
 use mudhost_classic_rpg_types::Level;
 use mudhost_diku_types::{Affect, CastSpell, EndAffects};
-use mudhost_stdlib_types::{Damage, Heal};
+use mudhost_stdlib_types::{Damage, Heal, Health};
 
 use super::found;
 use crate::{
@@ -17,6 +17,9 @@ const BUILDERS_HOURS: i64 = 48;
 /// A spell lasts longer with its level, and at this one it is within those hours.
 const BUILDERS_LEVEL: u32 = 30;
 
+/// tbaMUD leaves a victim alive this far below no health, and its traps count on that.
+const STUNNED_DOWN_TO: f32 = -10.0;
+
 /// No armor lessens it, and it starts no fight. Less than nothing heals.
 pub fn damage(run: &mut Run, rest: &str) -> Done {
     let ([word, amount], _) = words(rest);
@@ -25,6 +28,12 @@ pub fn damage(run: &mut Run, rest: &str) -> Done {
     if amount < 0.0 {
         return run.call(Heal { target, amount: -amount, source: None }).map(drop);
     }
+    let amount = match run.world.get::<Health>(target) {
+        Some(Health { current, .. }) if current.ceil() - amount >= STUNNED_DOWN_TO => {
+            amount.min(current - 1.0).max(0.0)
+        }
+        _ => amount,
+    };
     run.call(Damage { target, amount, kind: "script".into(), source: None, weapon: None }).map(drop)
 }
 

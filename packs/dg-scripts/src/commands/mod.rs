@@ -5,6 +5,7 @@ mod doors;
 mod loading;
 mod magic;
 mod moving;
+mod performing;
 mod telling;
 
 use mudhost_pack_api::prelude::*;
@@ -13,9 +14,11 @@ use crate::{
     data::Sort,
     language::words::{abbreviates, first_word},
     running::{Done, Problem, Run, problem},
+    things::DgArrived,
 };
 pub use creatures::DgMemory;
 pub use moving::move_quietly;
+pub use performing::first_of;
 
 /// Its name without the holder's letter, the letters of the holders that have it, and what it does.
 type Command = (&'static str, &'static str, fn(&mut Run, &str) -> Done);
@@ -51,6 +54,7 @@ const COMMANDS: [Command; 25] = [
 
 pub fn register(pack: &mut Pack) {
     pack.component::<DgMemory>();
+    pack.component::<DgArrived>();
 }
 
 /// What `%echo%` and its like stand for. A holder that lacks the command echoes the rest.

@@ -7,9 +7,11 @@ use mudhost_stdlib_types::{Act, ExitsOf, Phrase, Posture, Zone};
 use super::found;
 use crate::{
     data::Sort,
+    fields::by_sex,
+    firing::talk::overhear,
     language::words::{as_typed, first_word, number, words},
     running::{Done, Run},
-    things::{ID_MARK, people, room_of, vnum},
+    things::{ID_MARK, name, people, room_of, vnum},
 };
 
 /// A letter before a name or a reference, and the mark of a sentence that it stands for.
@@ -30,6 +32,19 @@ impl Run<'_> {
 
     pub fn plain(&self, coded: &str) -> String {
         self.styled(coded).to_string()
+    }
+
+    /// Fills in `$n`, `$e`, `$m` and `$s`, which stand for whoever acts.
+    pub(super) fn with_codes(&self, actor: Entity, message: &str) -> String {
+        let world = &*self.world;
+        let codes = [
+            ("$n", name(world, actor)),
+            ("$e", by_sex(world, actor, ["he", "she", "they", "it"])),
+            ("$m", by_sex(world, actor, ["him", "her", "them", "it"])),
+            ("$s", by_sex(world, actor, ["his", "her", "their", "its"])),
+        ];
+        let fill = |part: &str| codes.iter().fold(part.to_string(), |it, c| it.replace(c.0, &c.1));
+        message.split("$$").map(fill).collect::<Vec<_>>().join("$")
     }
 
     /// With `~name` and its like as the reader sees them. A letter that names nobody stays as it is.
@@ -75,15 +90,22 @@ impl Run<'_> {
         self.tell_each(readers, message)
     }
 
-    /// In tbaMUD a room's own words get a capital, and do not wake sleepers.
+    /// In tbaMUD a room's own words pass for a deed of the first who is there. So they get a capital,
+    /// do not wake sleepers, and set off act triggers.
     fn tell_room(&mut self, room: Entity, message: &str) -> Done {
         let readers = people(self.world, room);
         if self.sort != Sort::Room {
             return self.tell_each(readers, message);
         }
-        let mut message = message.replace("$$", "$");
+        let Some(&first) = readers.first() else { return Ok(()) };
+        let mut message = self.with_codes(first, message);
         message.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-        self.tell_awake(readers, &message)
+        self.tell_awake(readers, &message)?;
+        if !self.is_in_reach(room) {
+            return Ok(());
+        }
+        let words = self.plain(&message);
+        self.attempt(|world| overhear(world, room, first, &words))
     }
 
     fn players_in(&self, is_wanted: impl Fn(Entity) -> bool) -> Vec<Entity> {

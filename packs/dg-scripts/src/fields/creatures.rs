@@ -1,6 +1,6 @@
 //! The fields of characters and creatures.
 
-use mudhost_classic_rpg_types::{Fighting, QuestStage};
+use mudhost_classic_rpg_types::{ExtraPools, Fighting, QuestStage};
 use mudhost_diku_types::{FlagSet, Flags, IsAffected, SetClass, SetSkillPercent, SkillPercent};
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
@@ -129,7 +129,7 @@ pub const FIELDS: &[Field] = &[
 ];
 
 /// For he, she, they and it.
-fn by_sex(world: &World, entity: Entity, words: [&str; 4]) -> String {
+pub fn by_sex(world: &World, entity: Entity, words: [&str; 4]) -> String {
     let pronouns = world.get::<Description>(entity).unwrap_or_default().pronouns;
     let at = match pronouns {
         Pronouns::He => 0,
@@ -159,6 +159,7 @@ fn gold(run: &mut Run, entity: Entity, change: &str) -> Done<String> {
 }
 
 /// Adds to the current value or the maximum of a pool, if the script may. It stays at `least` or more.
+/// Gives what the maximum has grown by.
 fn add(
     run: &Run,
     entity: Entity,
@@ -166,8 +167,9 @@ fn add(
     change: &str,
     is_max: bool,
     least: f32,
-) -> Done {
+) -> Done<f32> {
     let [current, max] = pool;
+    let before = *max;
     if is_max {
         run.check_own(entity)?;
         *max = (*max + number(change) as f32).max(1.0);
@@ -176,14 +178,26 @@ fn add(
         *current = (*current + number(change) as f32).max(least);
     }
     *current = current.min(*max);
-    Ok(())
+    Ok(*max - before)
+}
+
+/// A character's maximums are worked out afresh at each change of level or gear.
+fn keep_growth(run: &mut Run, entity: Entity, health: f32, mana: f32) -> Done {
+    if !is_character(run.world, entity) || health == 0.0 && mana == 0.0 {
+        return Ok(());
+    }
+    let old: ExtraPools = run.world.get(entity).unwrap_or_default();
+    Ok(run
+        .world
+        .insert(entity, ExtraPools { health: old.health + health, mana: old.mana + mana })?)
 }
 
 fn health(run: &mut Run, entity: Entity, change: &str, is_max: bool) -> Done<String> {
     let Some(mut it) = run.world.get::<Health>(entity) else { return Ok("0".into()) };
     if !change.is_empty() {
         // Only damage kills.
-        add(run, entity, [&mut it.current, &mut it.max], change, is_max, 1.0)?;
+        let grown = add(run, entity, [&mut it.current, &mut it.max], change, is_max, 1.0)?;
+        keep_growth(run, entity, grown, 0.0)?;
         run.attempt(|world| world.insert(entity, it))?;
     }
     Ok((if is_max { it.max } else { it.current }.ceil() as i64).to_string())
@@ -192,7 +206,8 @@ fn health(run: &mut Run, entity: Entity, change: &str, is_max: bool) -> Done<Str
 fn mana(run: &mut Run, entity: Entity, change: &str, is_max: bool) -> Done<String> {
     let Some(mut it) = run.world.get::<Mana>(entity) else { return Ok("0".into()) };
     if !change.is_empty() {
-        add(run, entity, [&mut it.current, &mut it.max], change, is_max, 0.0)?;
+        let grown = add(run, entity, [&mut it.current, &mut it.max], change, is_max, 0.0)?;
+        keep_growth(run, entity, 0.0, grown)?;
         run.attempt(|world| world.insert(entity, it))?;
     }
     Ok((if is_max { it.max } else { it.current } as i64).to_string())

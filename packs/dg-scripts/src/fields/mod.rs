@@ -20,6 +20,7 @@ use crate::{
     running::{Done, Problem, Run, problem},
     things::{FIRST_ROOM_ID, objects_within, people, sort_of, vnum},
 };
+pub use creatures::by_sex;
 pub use text::diku_command;
 
 /// A field's name, and what gives it from the thing and the argument.

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     commands::{DgMemory, move_quietly},
     data::When,
-    things::{is_present, people, room_of},
+    things::{LEAVING, is_character, is_present, people, put_first, room_of},
 };
 
 const OPPOSITES: [(&str, &str); 5] = [
@@ -35,6 +35,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(cross).priority(Priority::Lowest).reads_only();
     pack.on(arrive).reads_only();
     pack.on(log_in).priority(Priority::Lowest).reads_only();
+    pack.on(log_out).priority(Priority::Highest).reads_only();
     pack.on(work_door).priority(Priority::Low).reads_only();
 }
 
@@ -77,6 +78,9 @@ fn leave(world: &mut World, step: &mut Event<Walking>) -> Outcome {
 /// or the room is shown. `RoomLeave` comes at that moment.
 fn cross(world: &mut World, left: &mut Event<RoomLeave>) -> Outcome {
     let RoomLeave { entity, room: from, to } = **left;
+    if is_character(world, entity) || world.has::<DgEntering>(entity) {
+        put_first(world, entity)?;
+    }
     let (Some(DgEntering { direction }), Some(to)) = (world.get(entity), to) else { return Ok(()) };
     world.remove::<DgEntering>(entity);
     let is_let_in = !fire(world, entity, When::Entry, by_chance, &[])?.forbids()
@@ -141,11 +145,27 @@ fn recognize(world: &mut World, creature: Entity, other: Entity) -> Outcome {
 
 fn log_in(world: &mut World, login: &mut Event<PlayerConnected>) -> Outcome {
     let player = login.player;
-    let room = room_of(world, player).filter(|_| login.arrival != Arrival::Reconnected);
-    let Some(room) = room.filter(|_| is_present(world, player)) else { return Ok(()) };
+    let Some(room) = room_of(world, player).filter(|_| is_present(world, player)) else {
+        return Ok(());
+    };
+    if login.arrival == Arrival::Reconnected {
+        return mention(world, room, player, "has reconnected.");
+    }
+    put_first(world, player)?;
     fire(world, room, When::Login, by_chance, &[actor(player)])?;
     mention(world, room, player, "has entered the game.")?;
     room_of(world, player).map_or(Ok(()), |room| greet(world, player, room, "none").map(drop))
+}
+
+fn log_out(world: &mut World, gone: &mut Event<PlayerDisconnected>) -> Outcome {
+    let deed =
+        if gone.departure.leaves_play() { "has left the game." } else { "has lost the link." };
+    let player = gone.player;
+    let Some(room) = room_of(world, player) else { return Ok(()) };
+    world.tag(player, LEAVING)?;
+    mention(world, room, player, deed)?;
+    world.untag(player, LEAVING);
+    Ok(())
 }
 
 fn work_door(world: &mut World, deed: &mut Event<Operating>) -> Outcome {

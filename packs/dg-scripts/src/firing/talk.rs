@@ -136,12 +136,23 @@ fn hear(world: &mut World, said: &mut Event<Said>) -> Outcome {
 
 /// Tells the act triggers of a room what somebody does, in the words that they know from tbaMUD.
 pub(super) fn mention(world: &mut World, room: Entity, mover: Entity, deed: &str) -> Outcome {
-    let mut watchers = holders_in(world, room, true);
-    watchers.retain(|&it| it != mover && world.handles::<Witnessed>(it) && is_awake(world, it));
-    for watcher in watchers.into_iter().filter(|_| is_present(world, mover)).collect::<Vec<_>>() {
-        let words = format!("{} {deed}", name(world, mover));
-        let given = [actor(mover), ("arg", text(inert(&words)))];
-        fire(world, watcher, When::Act, |_, it| is_listening_for(it, &words), &given)?;
+    if onlookers(world, room, mover).is_empty() {
+        return Ok(());
+    }
+    overhear(world, room, mover, &format!("{} {deed}", name(world, mover)))
+}
+
+fn onlookers(world: &World, room: Entity, mover: Entity) -> Vec<Entity> {
+    let mut all = holders_in(world, room, true);
+    all.retain(|&it| it != mover && world.handles::<Witnessed>(it) && is_awake(world, it));
+    all.retain(|_| is_present(world, mover));
+    all
+}
+
+pub fn overhear(world: &mut World, room: Entity, mover: Entity, words: &str) -> Outcome {
+    for watcher in onlookers(world, room, mover) {
+        let given = [actor(mover), ("arg", text(inert(words)))];
+        fire(world, watcher, When::Act, |_, it| is_listening_for(it, words), &given)?;
     }
     Ok(())
 }
@@ -151,5 +162,10 @@ fn watch(world: &mut World, seen: &mut Event<Witnessed>) -> Outcome {
     let parties = [("actor", Some(seen.actor)), ("victim", seen.target), ("object", seen.item)];
     let parties = parties.into_iter().filter_map(|(name, it)| Some((name, Given::Thing(it?))));
     let given: Box<Variables> = parties.chain([("arg", text(inert(&words)))]).collect();
-    fire(world, seen.watcher, When::Act, |_, it| is_listening_for(it, &words), &given).map(drop)
+    // `kisses you.` ends tbaMUD's sentence, and ours may go on: `kisses you on the cheek.`
+    let fits = |_: &mut World, it: &DgTrigger| {
+        let phrase = it.argument.strip_suffix('.').filter(|_| it.number == 0);
+        is_listening_for(it, &words) || phrase.is_some_and(|it| has_phrase(&words, it))
+    };
+    fire(world, seen.watcher, When::Act, fits, &given).map(drop)
 }

@@ -1,3 +1,4 @@
+use mudhost_pack_api::Role;
 use mudhost_stdlib_types::Health;
 
 use crate::{assert_has, check_scripts, wait, yard};
@@ -108,9 +109,59 @@ fn harm_and_magic() {
     game.run(ann, "ouch 9");
     game.run(ann, "ouch -4");
     assert_eq!(health(&mut game).current, whole - 5.0);
+    // A trap that takes all of somebody's health only stuns them.
+    game.run(ann, &format!("ouch {}", whole + 5.0));
+    assert_eq!(health(&mut game).current, 1.0);
+    assert_has(game.run(ann, "ouch 12") + &wait(&mut game, ann, 1), "dead");
     assert_has(game.run(ann, "ward"), "Warded 1");
     assert!(health(&mut game).max > whole);
     wait(&mut game, ann, 80);
     assert_eq!(health(&mut game).max, whole);
     assert!(game.run(ann, "insult").lines().any(|it| it == "Ann"));
+}
+
+#[test]
+fn a_creatures_lines_are_read_as_tbamud_reads_them() {
+    check_scripts(
+        "mob",
+        &[
+            ("'Halt. ; :lifts $s cap.", "The guard says, \"Halt.\" ; The guard lifts his cap."),
+            ("kis %actor%", "The guard kisses you on the cheek."),
+            (
+                "tell %actor.name% Psst. ; whisper %actor% Hush.",
+                "The guard tells you, \"Psst.\" ; The guard whispers to you, \"Hush.\"",
+            ),
+            (
+                "%load% obj 2 ; %load% obj 1 ; mjunk cap ; %load% obj 2 ; %echo% %self.inventory.vnum% ; mjunk all",
+                "2",
+            ),
+            ("%load% mob 2 ; %echo% %self.room.people.name% ; %purge% toad", "a toad"),
+            ("dg_affect %self% hide on 1 ; say Boo.", "The guard says, \"Boo.\""),
+            (
+                "%load% mob 2 ; dg_affect toad invis on 1 ; dg_affect toad hide on 1 ; %force% toad say Boo.",
+                "Someone says, \"Boo.\"",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_creature_forgets_logs_and_hunts() {
+    let (mut game, ann) = yard(&[
+        (
+            "mob command 100 pardon",
+            "mremember %actor% say You! ; mforget %actor% ; %log% Pardoned.",
+        ),
+        ("mob command 100 taunt", "mremember %actor% say Again! ; wait 2 s ; mhunt %actor%"),
+    ]);
+    let (root, trigger) = (game.join_as("Root", Role::Admin), game.find("p:trigger-1"));
+    game.admin(&format!("@poke {root} DgTracing {trigger}")).unwrap();
+    game.run(ann, "pardon");
+    assert_has(game.read(root), "on the guard: Pardoned.");
+    game.run(ann, "north");
+    assert!(!game.run(ann, "south").contains("You!"));
+    game.run(ann, "open gate");
+    game.run(ann, "taunt");
+    game.run(ann, "north");
+    assert_has(wait(&mut game, ann, 25), "Again!");
 }

@@ -50,6 +50,23 @@ fn of_characters_and_creatures() {
                 "1 0 1 0 1 Cleric",
             ),
             (
+                "eval m %actor.maxhitp(7)% ; nop %actor.level(2)% ; nop %actor.level(1)% ; eval m %actor.maxhitp% - %m% ; %echo% %m%",
+                "0",
+            ),
+            (
+                "%echo% %actor.int(99)% %actor.wis(1)% %actor.con(99)% %actor.cha(-2)% %actor.stradd(50)% %actor.armor% %actor.damroll(3)%",
+                "25 12 25 9 50 100 3",
+            ),
+            (
+                "eval h %actor.hitroll% ; eval h %actor.hitroll(2)% - %h% ; eval p %actor.prac% ; eval p %actor.prac(4)% - %p% ; %echo% %h% %p% %actor.maxmove(20)% %actor.move(-30)% %actor.thirst(3)% %actor.drunk(6)%",
+                "2 4 120 70 3 6",
+            ),
+            (
+                "%echo% %actor.saving_para(1)% %actor.saving_rod(2)% %actor.saving_petri(3)% %actor.saving_breath(4)% %actor.saving_spell(-5)%",
+                "1 2 3 4 -5",
+            ),
+            ("set mood glad ; global mood ; %echo% %self.global(mood)% %actor.weight%", "glad 150"),
+            (
                 "%echo% %people.1% %findmob.1(1)% %findmob.1(-1)% %findobj.1(2)% %random.char.name% %random.1% %happyhour.qp% %actor.wait(2)%",
                 "2 1 1 2 Ann 1 0 20",
             ),
@@ -74,6 +91,10 @@ fn of_objects_and_rooms() {
             (
                 "set c %self.room.contents(3)% ; %echo% %c.count(2)% %c.has_in(cap)% %c.has_in(1)% %c.contents.next_in_list.vnum% %c.weight%",
                 "2 1 0 2 2",
+            ),
+            (
+                "set c %self.room.contents(3)% ; %echo% %c.type% %self.room.sector%",
+                "CONTAINER Inside",
             ),
             (
                 "osetval 2 9 ; otimer 3 ; %echo% %self.val2% %self.timer% %self.cost_per_day(4)%",

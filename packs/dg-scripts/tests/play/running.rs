@@ -22,9 +22,9 @@ fn a_wait_goes_on_through_a_swap_and_a_crash_but_not_an_edit() {
 #[test]
 fn wait_until_follows_the_calendar() {
     let (mut game, ann) =
-        yard(&[("room command 100 nap", "wait until 14:30 ; %echo% Up at %time.hour%")]);
+        yard(&[("room command 100 nap", "wait until 9:30 ; %echo% Up at %time.hour%")]);
     game.run(ann, "nap");
-    assert_has(until(&mut game, ann, "Up at"), "Up at 14");
+    assert_has(until(&mut game, ann, "Up at"), "Up at 9");
 }
 
 #[test]
@@ -75,8 +75,8 @@ fn a_runaway_is_stopped_and_reported() {
 #[test]
 fn loading_names_each_line_that_will_do_nothing() {
     let (mut game, _) = yard(&[]);
-    let script = "%echo% Fine ; stand ; bow ; plugh it ; nop %actor.colour(red)% %actor.kept% ; dg_cast 'xyzzy' bob";
-    game.swap(&pack(&[("mob greet", script), ("room enter", "say Hello")], "")).unwrap();
+    let script = "'Fine ; stand ; bow ; plugh it ; nop %actor.colour(red)% %actor.kept% ; dg_cast 'xyzzy' bob ; psst";
+    game.swap(&pack(&[("mob greet", script), ("room command 100 psst", "say Hello")], "")).unwrap();
     let notices = game.notices().join("\n");
     for note in [
         "line 4 of the script: there is no command `plugh`",

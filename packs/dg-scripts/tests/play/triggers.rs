@@ -14,7 +14,7 @@ fn walking_sets_off_triggers_in_tbamuds_order() {
         ("mob greet_all", "%send% %actor% greet all"),
         ("mob memory", "%send% %actor% memory"),
         ("mob act 0 has arrived", "%send% %actor% %arg%"),
-        ("mob entry", "%echo% entry %self.room.vnum%"),
+        ("mob entry", "%echo% entry %self.room.vnum% %self.next_in_room.name%"),
         ("room command 100 shoo", "%force% guard %arg%"),
     ]);
     assert!(
@@ -27,33 +27,41 @@ fn walking_sets_off_triggers_in_tbamuds_order() {
     assert_has(game.read(bob), "greet none");
     game.run(bob, "north");
     game.run(ann, "shoo north");
-    assert_has(game.read(bob), "entry 2");
+    assert_has(game.read(bob), "entry 2 Bob");
 }
 
 #[test]
 fn returning_0_stops_the_deed_and_keeps_what_the_script_did() {
-    let no = "%send% %actor% No. ; return 0";
-    for (head, lines, after, seen) in [
+    // Each starts where the one before it has left off.
+    let cases = [
         ("mob leave", &["north"][..], "look", "The yard"),
         ("room enter", &["north", "south"], "look", "The lane"),
-        ("room door", &["open gate"], "east", "closed"),
+        ("mob greet", &["south"], "look", "The lane"),
+        ("room door", &["south", "open gate"], "east", "closed"),
         ("mob door", &["open gate"], "east", "closed"),
         ("object get", &["get stone"], "look", "stone"),
         ("object drop", &["get stone", "drop stone"], "inventory", "stone"),
-        ("room drop", &["get stone", "drop stone"], "inventory", "stone"),
-        ("object give", &["get stone", "give stone guard"], "inventory", "stone"),
-        ("mob receive", &["get stone", "give stone guard"], "inventory", "stone"),
-        ("object wear", &["get stone", "hold stone"], "inventory", "stone"),
-        ("object remove", &["get stone", "hold stone", "remove stone"], "equipment", "stone"),
-    ] {
-        let (mut game, ann) = yard(&[(head, no)]);
-        let told = lines.iter().map(|line| game.run(ann, line)).last();
-        assert_eq!(told.unwrap(), "No.", "{head}");
+        ("room drop", &["drop stone"], "inventory", "stone"),
+        ("object give", &["give stone guard"], "inventory", "stone"),
+        ("mob receive", &["give stone guard"], "inventory", "stone"),
+        ("object wear", &["hold stone"], "inventory", "stone"),
+        ("object remove", &["hold stone", "remove stone"], "equipment", "stone"),
+    ];
+    let scripts = cases.map(|(head, ..)| {
+        format!("if %global.armed% == {head} ; %send% %actor% No. ; return 0 ; end")
+    });
+    let triggers = Vec::from_iter(cases.iter().zip(&scripts).map(|(case, it)| (case.0, &**it)));
+    let (mut game, ann) = yard(&triggers);
+    for (head, lines, after, seen) in cases {
+        let armed = format!("[{{ name = 'armed', value = '{head}' }}]");
+        game.admin(&format!("@poke p:room-0 DgVariables.all {armed}")).unwrap();
+        let told = lines.iter().map(|line| game.run(ann, line)).last().unwrap();
+        assert!(
+            told == "No." || head == "mob greet" && told.contains("No.\nThe lane"),
+            "{head}: {told}"
+        );
         assert_has(game.run(ann, after), seen);
     }
-    let (mut game, ann) = yard(&[("mob greet", no)]);
-    game.run(ann, "north");
-    assert_has(game.run(ann, "south"), "No.\nThe lane");
 }
 
 #[test]
@@ -121,10 +129,14 @@ fn fights_spells_and_drinks() {
                 "dg_cast 'armor' guard ; set g guard ; %echo% %g.affect(armor)%",
             ),
             ("-object consume", "%echo% No %command%. ; return 0"),
+            ("room cast", "if %object% ; %echo% Room %object.vnum% ; end"),
+            ("object cast", "%echo% Object %spellname% ; return 0"),
+            ("room command 100 hallow", "dg_cast 'bless' stone"),
         ],
         more,
     ));
     assert_eq!(game.run(ann, "zap"), "Cast armor 1\n0");
+    assert_eq!(game.run(ann, "hallow"), "Room 1\nObject bless");
     assert_eq!(game.run(ann, "drink well"), "No drink.");
     let told = game.run(ann, "kill guard") + &wait(&mut game, ann, 60);
     ["Fight Ann", "Low 200", "Slain by Ann"].iter().for_each(|it| assert_has(&told, it));
@@ -140,7 +152,8 @@ fn the_clock_sets_off_triggers_only_near_players() {
         ("mob load", "set born %self.room.vnum% ; global born"),
         ("object load", "otimer 2"),
         ("object timer", "%echo% Crack. ; %transform% 2"),
-        ("room time 3", "%echo% Hour %time%"),
+        ("room time 9", "%echo% Hour %time%"),
+        ("mob time 9", "%echo% The guard's %time%"),
         ("room command 100 count", "set g guard ; %echo% %g.n% %n% %resets% %g.born%"),
         ("room command 100 away", "%teleport% %actor% 100 ; wait 26 s ; %teleport% %actor% 1"),
     ]);
@@ -154,5 +167,34 @@ fn the_clock_sets_off_triggers_only_near_players() {
     let admin = game.join_as("Root", Role::Admin);
     game.run(admin, "@zone reset p:zone-0");
     assert!(game.run(ann, "count").ends_with(" 2 1"));
-    until(&mut game, ann, "Hour 3");
+    assert_has(until(&mut game, ann, "Hour 9"), "The guard's 9");
+}
+
+#[test]
+fn an_objects_clock_and_a_global_creatures_run_in_an_empty_zone() {
+    let (mut game, ann) = yard(&[
+        ("object random", "%recho% 100 100 Hum."),
+        ("object time 9", "%recho% 100 100 Chime."),
+        ("mob random+global", "%recho% 100 100 Cough."),
+        ("room command 100 away", "%teleport% %actor% 100"),
+    ]);
+    game.run(ann, "away");
+    let told = wait(&mut game, ann, 13);
+    assert!(told.contains("Hum.") && told.contains("Cough."), "{told}");
+    until(&mut game, ann, "Chime.");
+}
+
+#[test]
+fn act_triggers_know_tbamuds_words() {
+    let (mut game, ann) = yard(&[
+        ("mob act 0 kisses you.", "%echo% Blush."),
+        ("mob act 0 bell rings", "%echo% Heard: %arg%"),
+        ("mob act 0 has left the game.", "%echo% Farewell, %actor.name%."),
+        ("room command 100 ring", "%echo% a bell rings for $n, at $$1."),
+    ]);
+    assert_has(game.run(ann, "kiss guard"), "Blush.");
+    assert_has(game.run(ann, "ring"), "Heard: A bell rings for Ann, at $1.");
+    let bob = game.join("Bob");
+    game.run(bob, "quit");
+    assert_has(game.read(ann), "Farewell, Bob.");
 }

@@ -12,7 +12,7 @@ use super::{
     voices::is_cut_off,
 };
 use crate::{
-    language::{act, describe, gender_of},
+    language::{act, capitalized, describe, gender_of},
     places::{room_of, sight},
     triggers::reactions,
 };
@@ -157,6 +157,7 @@ fn confide(world: &mut World, teller: Entity, listener: Entity, words: &str) -> 
     }
     let Some(words) = cleared(world, teller, "tell", words)? else { return Ok(()) };
     let gender = gender_of(describe(world, teller).pronouns);
+    let from = if world.has::<Account>(teller) { from } else { capitalized(world, &from) };
     let sent = (teller, msg!(world, "tell-sent", name = to));
     for (reader, line) in [sent, (listener, msg!(world, "tell-received", name = from, gender))] {
         let (listeners, text) = (vec![reader], quoted(&line, PRIVATE, &words));
