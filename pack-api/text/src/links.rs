@@ -121,7 +121,11 @@ impl Link {
         let line: String = line.trim().chars().filter(|&it| is_printable(it)).collect();
         // A builder's words must not run with an admin's role at one click.
         let is_for_staff = line.contains('@');
-        (!line.is_empty()).then(|| if is_for_staff { Self::Draft(line) } else { Self::Send(line) })
+        (!line.is_empty()).then_some(if is_for_staff {
+            Self::Draft(line)
+        } else {
+            Self::Send(line)
+        })
     }
 
     /// The player finishes a line such as `buy ITEM` or `mail [NUMBER]`.

@@ -22,6 +22,7 @@ use crate::{
     web_client::WebClient,
 };
 
+const WALKERS: usize = 20;
 const PACE: Duration = Duration::from_secs(2);
 const BETWEEN_SWAPS: Duration = Duration::from_secs(30);
 const SWAPS_FOR_EACH_KILL: u32 = 5;
@@ -68,26 +69,35 @@ async fn place(admin: &mut WebClient, player: usize, room: &str) {
 /// Enters every room by an exit. Where none leads, or a lock, a guard or a fight is in the way,
 /// an admin puts the player there.
 async fn walk(rooms: &Rooms, admin: &mut WebClient, address: SocketAddr) {
-    let mut player = WebClient::log_in(address, 1).await;
+    let (mut number, mut refused_in_a_row) = (1, 0);
+    let mut player = WebClient::log_in(address, number).await;
     let (mut entered, mut refusals) = (BTreeSet::new(), BTreeMap::<String, usize>::new());
     for (from, exits) in rooms {
         for (exit, to) in exits {
             if entered.contains(to) || !rooms.contains_key(to) {
                 continue;
             }
-            place(admin, 1, from).await;
+            // A trigger or a spell can hold a player for longer than the whole walk takes.
+            if refused_in_a_row >= 10 {
+                (number, refused_in_a_row) = (number % WALKERS + 1, 0);
+                player = WebClient::log_in(address, number).await;
+            }
+            place(admin, number, from).await;
             player.ask(&format!("open {exit}")).await;
             let before = player.room["num"].clone();
             player.ask(&format!("go {exit}")).await;
-            match player.room["num"] == before {
-                true => *refusals.entry(player.text.clone()).or_default() += 1,
-                false => _ = entered.insert(to),
+            if player.room["num"] == before {
+                *refusals.entry(player.text.clone()).or_default() += 1;
+                refused_in_a_row += 1;
+            } else {
+                entered.insert(to);
+                refused_in_a_row = 0;
             }
             player.ask("look").await;
         }
     }
     for room in rooms.keys().filter(|room| !entered.contains(room)) {
-        place(admin, 1, room).await;
+        place(admin, number, room).await;
         player.ask("look").await;
     }
     let measured = format!("{}, of which {} by an exit", rooms.len(), entered.len());
@@ -149,7 +159,8 @@ pub async fn measure(built: &Path, options: &Options) {
     let web = game.status()["web"].as_str().and_then(|it| it.parse().ok()).expect("an address");
     drop(Client::create(game.address, 0).await);
     game.ctl("@role Playera admin");
-    game.add_accounts(1..crowd + 2);
+    let wanderers = WALKERS + 1..WALKERS + 1 + crowd;
+    game.add_accounts(1..wanderers.end);
     let mut admin = WebClient::log_in(web, 0).await;
     walk(&rooms, &mut admin, web).await;
 
@@ -157,7 +168,7 @@ pub async fn measure(built: &Path, options: &Options) {
     if options.minutes > 0 {
         let (keys, mut dice) = (Vec::from_iter(rooms.keys()), fastrand::Rng::with_seed(1));
         let mut players = Vec::new();
-        for number in 2..crowd + 2 {
+        for number in wanderers.clone() {
             players.push(WebClient::log_in(web, number).await);
             place(&mut admin, number, keys[dice.usize(..keys.len())]).await;
         }
@@ -169,7 +180,7 @@ pub async fn measure(built: &Path, options: &Options) {
         let disturbed = Arc::clone(&game);
         let disturbing = thread::spawn(move || disturb(&disturbed, start, end));
         // Each is moved once a minute, or the dead would gather in the village.
-        for number in (2..crowd + 2).cycle().take_while(|_| Instant::now() < end) {
+        for number in wanderers.cycle().take_while(|_| Instant::now() < end) {
             admin.listen_until(Instant::now() + Duration::from_secs(60) / crowd as u32).await;
             place(&mut admin, number, keys[dice.usize(..keys.len())]).await;
         }

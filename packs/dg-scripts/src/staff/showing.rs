@@ -65,7 +65,7 @@ fn listing(world: &World, triggers: &[Entity]) -> String {
         triggers.iter().take(MOST_LISTED).map(|&it| summary(world, it)).collect();
     match triggers.len() {
         0 => lines.push("There are no triggers.".into()),
-        ..=MOST_LISTED => {}
+        1..=MOST_LISTED => {}
         all => lines.push(format!("There are {} more. Name a zone.", all - MOST_LISTED)),
     }
     lines.join("\n")

@@ -26,8 +26,11 @@ fn show_auras(world: &mut World, looked: &mut Event<LookedAt>) -> Outcome {
     let (is, sees) = (|tag| world.has_tag(thing, tag), |tag| world.has_tag(viewer, tag));
     let mut lines = Vec::new();
     if is_somebody(world, thing) {
-        let alignment =
-            sees("detect-alignment").then(|| Alignment::of(world, thing)).unwrap_or_default();
+        let alignment = if sees("detect-alignment") {
+            Alignment::of(world, thing)
+        } else {
+            Alignment::default()
+        };
         lines.extend(is("sanctuary").then(|| msg!(world, "look-sanctuary")));
         lines.extend(alignment.is_good().then(|| msg!(world, "look-good")));
         lines.extend(alignment.is_evil().then(|| msg!(world, "look-evil")));
