@@ -20,7 +20,7 @@ pub struct Watchers {
     watchers: HashMap<SessionId, Watcher>,
     /// Who has read each place, with the mask of its rows.
     readers: HashMap<Place, HashMap<Reader, u64>>,
-    places: HashMap<Reader, Vec<Place>>,
+    reads: HashMap<Reader, Reads>,
     stale: BTreeSet<Reader>,
     /// The one whose views the readers are of.
     registry: Rc<LoadedRegistry>,
@@ -133,16 +133,20 @@ impl Watchers {
         (!changed.is_empty()).then_some(Update::Views(changed))
     }
 
+    /// A view reads much the same each time, so only the difference is filed.
     fn file(&mut self, reader: Reader, reads: Reads) {
-        self.unfile(reader);
-        self.places.insert(reader, reads.keys().copied().collect());
-        for (place, mask) in reads {
-            self.readers.entry(place).or_default().insert(reader, mask);
+        let mut before = self.reads.remove(&reader).unwrap_or_default();
+        for (place, &mask) in &reads {
+            if before.remove(place) != Some(mask) {
+                self.readers.entry(*place).or_default().insert(reader, mask);
+            }
         }
+        self.unfile(reader, before);
+        self.reads.insert(reader, reads);
     }
 
-    fn unfile(&mut self, reader: Reader) {
-        for place in self.places.remove(&reader).into_iter().flatten() {
+    fn unfile(&mut self, reader: Reader, reads: Reads) {
+        for place in reads.into_keys() {
             let readers = self.readers.entry(place).or_default();
             readers.remove(&reader);
             if readers.is_empty() {
@@ -154,7 +158,8 @@ impl Watchers {
     fn remove(&mut self, session: SessionId) -> Option<Watcher> {
         let watcher = self.watchers.remove(&session)?;
         for view in watcher.views.iter().copied().map(Some).chain([None]) {
-            self.unfile((session, view));
+            let reads = self.reads.remove(&(session, view)).unwrap_or_default();
+            self.unfile((session, view), reads);
             self.stale.remove(&(session, view));
         }
         Some(watcher)

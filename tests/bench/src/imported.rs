@@ -6,12 +6,14 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     net::SocketAddr,
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
+use fastrand::Rng;
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::task::JoinSet;
 
@@ -22,6 +24,7 @@ use crate::{
     web_client::WebClient,
 };
 
+const DIRECTIONS: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
 const WALKERS: usize = 20;
 const PACE: Duration = Duration::from_secs(2);
 const BETWEEN_SWAPS: Duration = Duration::from_secs(30);
@@ -39,6 +42,9 @@ pub struct Options {
     /// For how long they wander. With 0, there is only the walk.
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(..=600))]
     minutes: u16,
+    /// They use the web client's protocol, with all its views, in place of telnet.
+    #[arg(long)]
+    web: bool,
 }
 
 /// Each room's exits, as a name and a room's key.
@@ -130,19 +136,47 @@ fn disturb(game: &Game, start: Instant, end: Instant) -> (u32, u32) {
     (swaps, kills)
 }
 
-async fn wander(mut player: WebClient, seed: usize, start: Instant, end: Instant) -> Vec<Duration> {
-    let (mut dice, mut times) = (fastrand::Rng::with_seed(seed as u64), Vec::new());
-    let mut due = start + PACE.mul_f64(dice.f64());
-    while due < end {
+fn next_line(dice: &mut Rng, exits: &[String]) -> String {
+    match (dice.u8(..10), dice.choice(exits)) {
+        (0, _) => "say hello".into(),
+        (1, _) => "get all".into(),
+        (2, _) | (_, None) => "look".into(),
+        (_, Some(exit)) => format!("go {exit}"),
+    }
+}
+
+/// When one player types.
+fn turns(dice: &mut Rng, run: Range<Instant>) -> impl Iterator<Item = Instant> + use<> {
+    let first = run.start + PACE.mul_f64(dice.f64());
+    (0..).map(move |turn| first + PACE * turn).take_while(move |due| *due < run.end)
+}
+
+async fn wander_on_the_web(
+    mut player: WebClient,
+    mut dice: Rng,
+    run: Range<Instant>,
+) -> Vec<Duration> {
+    let mut times = Vec::new();
+    for due in turns(&mut dice, run) {
         player.listen_until(due).await;
-        let line = match (dice.u8(..10), dice.choice(player.exits())) {
-            (0, _) => "say hello".into(),
-            (1, _) => "get all".into(),
-            (2, _) | (_, None) => "look".into(),
-            (_, Some(exit)) => format!("go {exit}"),
-        };
+        times.push(player.ask(&next_line(&mut dice, &player.exits())).await);
+    }
+    times
+}
+
+/// An answer ends at the next prompt. After a step that fails, the player looks for the exits again.
+async fn wander_by_telnet(mut player: Client, mut dice: Rng, run: Range<Instant>) -> Vec<Duration> {
+    let (mut times, mut exits) = (Vec::new(), Vec::new());
+    for due in turns(&mut dice, run) {
+        player = player.doze_until(due).await;
+        let line = next_line(&mut dice, &exits);
         times.push(player.ask(&line).await);
-        due += PACE;
+        if line == "look" || line.starts_with("go ") {
+            let answer = String::from_utf8_lossy(&player.answer);
+            let listed = answer.lines().find(|it| it.contains("Exits:")).unwrap_or_default();
+            exits =
+                DIRECTIONS.into_iter().filter(|it| listed.contains(it)).map(Into::into).collect();
+        }
     }
     times
 }
@@ -166,16 +200,22 @@ pub async fn measure(built: &Path, options: &Options) {
 
     let game = Arc::new(game);
     if options.minutes > 0 {
-        let (keys, mut dice) = (Vec::from_iter(rooms.keys()), fastrand::Rng::with_seed(1));
-        let mut players = Vec::new();
+        let (keys, mut dice) = (Vec::from_iter(rooms.keys()), Rng::with_seed(1));
+        let (mut by_telnet, mut on_the_web) = (Vec::new(), Vec::new());
         for number in wanderers.clone() {
-            players.push(WebClient::log_in(web, number).await);
+            match options.web {
+                true => on_the_web.push(WebClient::log_in(web, number).await),
+                false => by_telnet.push(Client::log_in(game.address, number).await),
+            }
             place(&mut admin, number, keys[dice.usize(..keys.len())]).await;
         }
         let (start, mut tasks) = (Instant::now(), JoinSet::new());
         let end = start + Duration::from_secs(u64::from(options.minutes) * 60);
-        for (seed, player) in players.into_iter().enumerate() {
-            tasks.spawn(wander(player, seed, start, end));
+        for player in by_telnet {
+            tasks.spawn(wander_by_telnet(player, dice.fork(), start..end));
+        }
+        for player in on_the_web {
+            tasks.spawn(wander_on_the_web(player, dice.fork(), start..end));
         }
         let disturbed = Arc::clone(&game);
         let disturbing = thread::spawn(move || disturb(&disturbed, start, end));

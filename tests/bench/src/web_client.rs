@@ -89,7 +89,7 @@ impl WebClient {
         while timeout_at(time.into(), self.read()).await.is_ok() {}
     }
 
-    pub fn exits(&self) -> Vec<&String> {
-        self.room["exits"].as_object().into_iter().flat_map(|exits| exits.keys()).collect()
+    pub fn exits(&self) -> Vec<String> {
+        self.room["exits"].as_object().into_iter().flat_map(|exits| exits.keys().cloned()).collect()
     }
 }

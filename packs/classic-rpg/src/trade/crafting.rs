@@ -72,6 +72,12 @@ fn craft(world: &mut World, call: &Call) -> Outcome {
 pub fn possible(world: &mut World, player: Entity) -> Outcome<Vec<Entity>> {
     let mut products = vec![];
     for recipe in recipes(world, player) {
+        // A view asks this after each step, and wording the refusal would be most of the cost.
+        if let Some(&item) = recipe.needs.first()
+            && world.call(Belongings { entity: player, item })?.is_empty()
+        {
+            continue;
+        }
         match parts_for(world, player, &recipe) {
             Ok(_) if !products.contains(&recipe.makes) => products.push(recipe.makes),
             Ok(_) | Err(Stop::Refusal(_)) => {}
