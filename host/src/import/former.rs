@@ -18,6 +18,7 @@ use crate::{
 
 /// Each file that the importer wrote, with its hash.
 pub const RECORD: &str = "imported.txt";
+pub const REMOVED_FILE: &str = "data/removed.toml";
 /// What mudhost 1.0 wrote, besides the zones.
 const FILES_OF_1_0: [&str; 4] =
     ["data/common.toml", "data/using.toml", Pack::GATEWAY_FILE, Report::FILE];
@@ -105,6 +106,21 @@ impl Former {
         Err(format!(
             "these files have been edited since they were imported{how}:{named}\n\
              Nothing is changed. With --force they are replaced too, and kept in replaced/"
+        )
+        .into())
+    }
+
+    /// A folder that has only the world would take away the help, the socials and the boards.
+    pub fn check_as_whole(&self, pack: &Pack) -> Result<()> {
+        let may_go = |path: &str| path.starts_with("data/zones/") || path == REMOVED_FILE;
+        let lost = self.written.keys().filter(|it| !pack.files.contains_key(*it) && !may_go(it));
+        let named: String = lost.map(|it| format!("\n  packs/{}/{it}", self.name)).collect();
+        if named.is_empty() {
+            return Ok(());
+        }
+        Err(format!(
+            "this source has nothing for these files, which the last import made:{named}\n\
+             Nothing is changed. Give the old game's `lib` folder, or --force to delete them"
         )
         .into())
     }

@@ -10,13 +10,12 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use tempfile::TempDir;
 use toml::{Table, Value};
 
-use super::former::{self, Former, RECORD};
+use super::former::{self, Former, RECORD, REMOVED_FILE};
 use crate::{
     Result,
     files::{self, cannot},
 };
 
-const REMOVED_FILE: &str = "data/removed.toml";
 const MOST_NAMED: usize = 5;
 
 /// A hidden folder, with the files in a folder `name` inside it.

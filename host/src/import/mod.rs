@@ -58,6 +58,9 @@ pub fn import(folder: &Folder, command: ImportCommand) -> Result<()> {
         kits: former.as_ref().map(Former::kits).unwrap_or_default(),
     };
     let mut pack = convert(&arguments.source, &name, &options)?;
+    if let Some(former) = former.as_ref().filter(|_| !arguments.force) {
+        former.check_as_whole(&pack)?;
+    }
     let lacking = stock::turn_on(folder, &NEEDS, !arguments.no_build)?;
     let is_parted = former.as_ref().is_some_and(Former::lacks_gateway);
     let way = join(folder, &name, &mut pack, is_parted)?;

@@ -38,6 +38,20 @@ fn an_import_is_whole_or_leaves_nothing() {
 const MILL: &str = "packs/mill/data/zones/400-millbrook.toml";
 
 #[test]
+fn replacing_from_the_world_alone_does_not_take_away_the_rest() {
+    let (_dir, shell) = Shell::in_empty_folder();
+    shell.ok(&format!(
+        "cp -r '{AREA}/../lib' lib; rm -r lib/plr* lib/etc lib/house
+         mudhost import circle lib --name old"
+    ));
+    let (made, replace) = (shell.files(), "mudhost import circle lib/world --name old --replace");
+    assert_says(&shell.fails(replace), "packs/old/data/socials.toml");
+    assert_eq!(shell.files(), made);
+    shell.ok(&format!("{replace} --force"));
+    assert!(!shell.has("packs/old/data/socials.toml"));
+}
+
+#[test]
 fn replacing_refuses_edits_and_loses_none() {
     let (_dir, shell) = Shell::in_empty_folder();
     let replace = format!("mudhost import circle '{AREA}' --name mill --replace");

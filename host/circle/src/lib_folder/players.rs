@@ -13,6 +13,7 @@ use super::{
 };
 use crate::read::flags;
 
+const CUT_SHORT: &str = "characters' files that seem cut short; what they hold was read";
 const FROZEN: u64 = 1 << 2;
 const DELETED: u64 = 1 << 10;
 const DELETED_IN_INDEX: u64 = 1;
@@ -48,6 +49,15 @@ impl Reader<'_> {
             if !left_out.is_empty() {
                 self.report.note(left_out, self.shown(&path));
                 continue;
+            }
+            // tbaMUD writes a character's experience after its money, and `$~` after its things.
+            if !text.contains("Exp :") {
+                self.report.note(CUT_SHORT, self.shown(&path));
+            }
+            if let Some(path) = &things
+                && !self.text(path).is_some_and(|it| it.lines().any(|line| line.starts_with('$')))
+            {
+                self.report.note(CUT_SHORT, self.shown(path));
             }
             let character = &mut file.character;
             character.things = things.map(|it| self.things(&it)).unwrap_or_default();

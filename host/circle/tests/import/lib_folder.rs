@@ -206,6 +206,8 @@ fn what_is_unknown_or_left_out_is_listed_by_its_place() {
     edit("plrfiles/U-Z/wren.plr", "Sex : 2", "Clan:\nhush words\n~\nSex : 2");
     edit("plrobjs/U-Z/wren.objs", "#3003", "#3055");
     edit("plrobjs/U-Z/wren.objs", "Loc : 6", "Loc : 6\nSize: 3");
+    edit("plrobjs/K-O/osk.objs", "$~", "");
+    edit("plrfiles/K-O/osk.plr", "Exp : 1\n", "");
     fs::write(copy.path().join("misc/socials.new"), "nod 0 0\nYou nod.\n$n nods.\n#\n\nbad\n$\n")
         .unwrap();
     let pack = import(copy.path(), "old", &<_>::default()).unwrap();
@@ -217,6 +219,7 @@ fn what_is_unknown_or_left_out_is_listed_by_its_place() {
         "deleted characters (1)\n  plrfiles/A-E/dunlin.plr",
         "frozen characters (1)\n  plrfiles/F-J/finch.plr",
         "misc/socials.new:6",
+        "was read (2)\n  plrfiles/K-O/osk.plr\n  plrobjs/K-O/osk.objs",
     ] {
         assert!(report.contains(line) && !report.contains("hush"), "{line}\n{report}");
     }

@@ -149,6 +149,7 @@ impl<'w> Run<'w> {
         self.nesting = self.world.resource();
         // Those have had their own budgets.
         if self.limits.first().is_some_and(|&it| !self.world.work_for(it)) {
+            self.report("it was ended, as its zone's budget is spent");
             self.progress.next = u32::MAX;
         }
         Ok(outcome?)

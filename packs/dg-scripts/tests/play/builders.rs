@@ -240,6 +240,11 @@ fn a_builders_script_does_no_more_than_a_tree_could() {
     );
     let answer = game.run(ann, "try");
     assert!(answer.rsplit('=').next().unwrap().parse::<u32>().unwrap() <= 10, "{answer}");
+
+    game.admin("@zone budget p:zone-0 entities=1000").unwrap();
+    rewrite(&mut game, bob, "try", &"%load% obj 1 ; ".repeat(500));
+    game.run(ann, "try");
+    assert_has(game.read(bob), "its zone's budget is spent");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::flags::{Alignment, DikuCreature};
 
 pub fn register(pack: &mut Pack) {
     pack.on(shift_alignment).priority(Priority::Lowest).reads_only();
-    pack.on(show_alignment);
+    pack.on(show_alignment).priority(Priority::Low);
 }
 
 fn shift_alignment(world: &mut World, killed: &mut Event<Killed>) -> Outcome {

@@ -32,7 +32,7 @@ const MOST_EXPERIENCE: f64 = 100_000.0;
 
 pub fn register(pack: &mut Pack) {
     pack.on(aim_as_of_old).priority(Priority::High);
-    pack.on(convert_damage);
+    pack.on(convert_damage).priority(Priority::Low).before("classic-rpg:resist");
     pack.on(withstand_skills).priority(Priority::High);
     pack.replace_function(convert_experience);
     pack.replace_function(extend_levels);
