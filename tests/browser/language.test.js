@@ -147,7 +147,16 @@ test("a German game is played from its banner to its mail, with no English word"
 test("the language's own words for logging in and for `password` hide what follows", async () => {
   const page = await play("Änne");
   const lines = ["VERBINDE Änne hering1", "connect Änne hering2", "paswort hering3", "hering4"];
-  for (const line of [...lines, "passwort hering5"]) await type(page, line);
+  // All at once, so that each is sent before the answer to the one before.
+  await page.locator("#command").evaluate(
+    (input, all) => {
+      for (const line of all) {
+        input.value = line;
+        input.form.requestSubmit();
+      }
+    },
+    [...lines, "passwort hering5"],
+  );
   await page.locator("#command[type=password]").waitFor();
   const stored = await page.evaluate(() => {
     document.dispatchEvent(new Event("visibilitychange"));

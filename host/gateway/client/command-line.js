@@ -31,6 +31,8 @@ export class CommandLine {
   #unsaved = [];
   /** @type {Set<string>} Lines of the history that name no command, and so may be passwords. */
   #unrecognised = new Set();
+  /** @type {string[]} The first words of masked lines that may yet be answered as commands. */
+  #masked = [];
   /** @type {WeakSet<Entry>} The answers that quote them. */
   #quoting = new WeakSet();
   /** @type {{lines: string[], at: number} | undefined} What Up and Down are going through. */
@@ -106,6 +108,7 @@ export class CommandLine {
     const before = this.#unanswered.length;
     this.#unanswered = this.#unanswered.filter(({ sent }) => (sent.id ?? Infinity) > answered);
     if (this.#unanswered.length < before) this.#saveHistory();
+    if (!this.#link.isAhead) this.#masked = [];
     this.#expectsPassword = hidden || (this.#expectsPassword && this.#link.isAhead);
     this.#showPrompt(spans);
   }
@@ -178,6 +181,7 @@ export class CommandLine {
     const echo = this.#scrollback.echo(question + (isMasked ? MASK : safe));
     const sent = this.#link.send({ type: "line", text: line }, secret);
     this.#expectsPassword ||= isAboutPassword(line, commands);
+    if (isMasked && this.isPlaying && line.trim()) this.#masked.push(firstWord(line));
     if (secret || !line.trim()) return;
     this.#history = [line, ...this.#history.filter((it) => it !== line)].slice(0, MAX_HISTORY);
     this.#unsaved = [line, ...this.#unsaved.filter((it) => it !== line)];
@@ -212,8 +216,8 @@ export class CommandLine {
    */
   noteAnswer(entry) {
     const suspects = this.#unanswered.filter(({ line }) => this.#unrecognised.has(line));
-    if (suspects.some(({ line }) => fold(plain(entry.spans)).includes(firstWord(line))))
-      this.#quoting.add(entry);
+    const words = [...suspects.map(({ line }) => firstWord(line)), ...this.#masked];
+    if (words.some((word) => fold(plain(entry.spans)).includes(word))) this.#quoting.add(entry);
     return entry;
   }
 

@@ -235,9 +235,11 @@ pub async fn measure(built: &Path, options: &Options) {
         row("The same: memory", "", format!("{} MiB", game.kibibytes() / 1024), None);
     }
 
-    // Every fault is logged as a warning, and the log outlasts a kill.
+    // Every fault is logged as a warning, and so is each kill of our own.
     let log = fs::read_to_string(game.path("log")).expect("it has a log");
-    let warnings = log[at_start..].lines().filter(|it| it.contains(" WARN "));
+    let warnings = log[at_start..]
+        .lines()
+        .filter(|it| it.contains(" WARN ") && !it.ends_with("killed by signal 9"));
     let warnings = warnings.inspect(|it| eprintln!("{it}")).count();
     row("Faults and other warnings during play", "0", warnings.to_string(), Some(warnings == 0));
 }
