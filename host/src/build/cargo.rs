@@ -68,7 +68,7 @@ pub fn compile_with(
 }
 
 /// Whether it is a pack for imported worlds that the game has never used.
-fn is_dormant(root: &Path, pack: &str) -> bool {
+pub fn is_dormant(root: &Path, pack: &str) -> bool {
     ["diku", "dg-scripts"].contains(&pack)
         && manifest::is_disabled(root, pack)
         && !root.join(library_path(pack)).exists()

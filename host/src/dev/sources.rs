@@ -12,6 +12,8 @@ use mudhost_config::Folder;
 use mudhost_model::library_path;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::build::cargo::is_dormant;
+
 /// Folders of a crate that do not go into its library. The game reloads `data/` by itself.
 const UNBUILT: [&str; 6] = ["assets", "benches", "data", "locales", "target", "tests"];
 
@@ -82,11 +84,13 @@ impl Sources {
     }
 }
 
-/// The names of the folders in `packs/` that hold a crate.
+/// The names of the folders in `packs/` that hold a crate which a build takes.
 fn crates(folder: &Folder) -> impl Iterator<Item = String> + use<> {
     let homes = fs::read_dir(folder.packs()).into_iter().flatten().flatten();
     let homes = homes.filter(|home| home.path().join("Cargo.toml").exists());
-    homes.map(|home| home.file_name().to_string_lossy().into_owned())
+    let (names, root) =
+        (homes.map(|it| it.file_name().to_string_lossy().into_owned()), folder.root().to_owned());
+    names.filter(move |name| !is_dormant(&root, name))
 }
 
 fn has_library(folder: &Folder, pack: &str) -> bool {
