@@ -8,7 +8,7 @@ use std::{
     ops::Range,
     path::Path,
     sync::{
-        Mutex, OnceLock,
+        OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -31,14 +31,20 @@ const WORDS: usize = SLOTS_START + SLOT_WORDS * (4 + JOB_SLOTS);
 
 // For `note_last_thread`, which can be given no arguments. A world host has one activity.
 static FIRST: OnceLock<Activity> = OnceLock::new();
-static BUILDS: Mutex<Vec<Build>> = Mutex::new(Vec::new());
+/// A list that only grows, and has no lock: a thread may crash while another build is being added.
+static FIRST_BUILD: OnceLock<Box<Build>> = OnceLock::new();
 thread_local!(static OWN_SLOT: Cell<Option<Slot>> = const { Cell::new(None) });
 
 /// A build that has been opened, and so may have threads of its own.
 struct Build {
     hash: String,
-    code: Vec<Range<usize>>,
+    code: OnceLock<Vec<Range<usize>>>,
     note: Note,
+    next: OnceLock<Box<Build>>,
+}
+
+fn builds() -> impl Iterator<Item = &'static Build> {
+    std::iter::successors(FIRST_BUILD.get(), |build| build.next.get()).map(|build| &**build)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,8 +115,10 @@ impl Activity {
     pub fn introduce(&self, pack: &str, build: &str) {
         let suspect =
             Suspect { pack: pack.into(), build: build.into(), doing: OWN_THREAD.into(), job: None };
-        if let Ok(mut builds) = BUILDS.lock() {
-            builds.push(Build { hash: build.into(), code: Vec::new(), note: suspect.note() });
+        let (code, next) = Default::default();
+        let mut new = Box::new(Build { hash: build.into(), code, note: suspect.note(), next });
+        while let Err(later) = builds().last().map_or(&FIRST_BUILD, |last| &last.next).set(new) {
+            new = later;
         }
     }
 
@@ -151,11 +159,8 @@ impl Activity {
 
 /// Notes where an introduced build has been loaded, before its registration can start a thread.
 pub fn locate(hash: &str, library: &Path) {
-    let code = linux::read_only_segments(library);
-    if let Ok(mut builds) = BUILDS.lock()
-        && let Some(build) = builds.iter_mut().rfind(|build| build.hash == hash)
-    {
-        build.code = code;
+    if let Some(build) = builds().filter(|build| build.hash == hash).last() {
+        build.code.get_or_init(|| linux::read_only_segments(library));
     }
 }
 
@@ -169,10 +174,36 @@ pub fn note_last_thread() {
         let (from, to) = (slot.start(), Slot::Stray.start());
         (0..SLOT_WORDS)
             .for_each(|it| words[to + it].store(words[from + it].load(Relaxed), Relaxed));
-    } else if let Ok(builds) = BUILDS.try_lock() {
-        let owner = linux::thread_entry().and_then(|entry| {
-            builds.iter().find(|build| build.code.iter().any(|code| code.contains(&entry)))
-        });
+    } else {
+        let owner = linux::thread_entry().and_then(owner_of);
         activity.set(Slot::Stray, owner.map(|build| &build.note));
+    }
+}
+
+fn owner_of(address: usize) -> Option<&'static Build> {
+    builds().find(|build| build.code.get().into_iter().flatten().any(|it| it.contains(&address)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_build_is_found_while_other_threads_add_more() {
+        let activity = Activity(&[]);
+        std::thread::scope(|scope| {
+            for thread in 0..4 {
+                scope.spawn(move || {
+                    for address in thread * 100..(thread + 1) * 100 {
+                        let hash = address.to_string();
+                        activity.introduce("pack", &hash);
+                        let code = std::iter::once(address..address + 1).collect();
+                        builds().find(|it| it.hash == hash).unwrap().code.set(code).unwrap();
+                        assert_eq!(owner_of(address).map(|it| &it.hash), Some(&hash));
+                    }
+                });
+            }
+        });
+        assert_eq!(builds().count(), 400);
     }
 }
