@@ -61,6 +61,7 @@ fight-holds = You can't go anywhere in a fight! Try to `flee`.
 fight-link-lost = {actor} [drop] out of the fight.
 fight-waits = You leave a fight unfinished. Your foe may be waiting when you return.
 fight-resumed = {actor} [are] back in the fight with {the-target}!
+fight-off-balance = You are still off balance. Wait for the next round, or `flee`.
 fight-forfeit-won = { $name } has given up the fight, and forfeits { $coins } to you.
 fight-forfeit-paid = You give up the fight, and forfeit { $coins } to { $name }.
 flee-no-fight = You aren't fighting anybody.

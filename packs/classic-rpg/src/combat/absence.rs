@@ -3,9 +3,8 @@
 //! Nothing can keep a player from `quit`, and nobody can tell a pulled plug from a bad line. So
 //! both pause the fight, and neither ends it.
 
-use mudhost_classic_rpg_types::Fighting;
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Act, Coins, Health, ItemUsed, Mana, Pay};
+use mudhost_stdlib_types::{Act, Coins, DamageDealt, Health, ItemUsed, Mana, Pay};
 
 use super::{
     engaging::{engage, foes},
@@ -17,6 +16,8 @@ use crate::{holds, pets, rules::numbers, telling::name, trade::balance, tried};
 
 const BREATHER: &str = "classic-rpg:breather";
 const JUST_BACK: &str = "classic-rpg:just-back";
+/// It lasts until the foes have had a round.
+const OFF_BALANCE: &str = "classic-rpg:off-balance";
 
 /// `data/fights.toml` says what each is.
 #[derive(Component, Default, Serialize, Deserialize)]
@@ -24,7 +25,7 @@ const JUST_BACK: &str = "classic-rpg:just-back";
 struct AbsenceRules {
     foes_wait: Duration,
     breather: Duration,
-    next_breather: Duration,
+    second_return: Duration,
     #[data(max = 100)]
     forfeit_percent: u32,
 }
@@ -54,6 +55,7 @@ pub fn register(pack: &mut Pack) {
     pack.on(|world, used: &mut Event<ItemUsed>| end_breather(world, used.user))
         .named("end_breather_on_use")
         .reads_only();
+    pack.on(let_foes_strike_first).priority(Priority::High).reads_only();
     pack.on(resume_fight).priority(Priority::Low);
 }
 
@@ -68,10 +70,14 @@ pub fn has_breather(world: &World, fighter: Entity) -> bool {
 }
 
 pub fn end_breather(world: &mut World, fighter: Entity) -> Outcome {
-    match has_breather(world, fighter) {
-        true => world.start_cooldown(fighter, BREATHER, Duration::ZERO),
-        false => Ok(()),
+    if !has_breather(world, fighter) {
+        return Ok(());
     }
+    if is_off_balance(world, fighter) {
+        let round = crate::rules::rules(world)?.round;
+        world.start_cooldown(fighter, OFF_BALANCE, round)?;
+    }
+    world.start_cooldown(fighter, BREATHER, Duration::ZERO)
 }
 
 /// Calls off the fight that waits for a character.
@@ -170,12 +176,23 @@ fn face_foes(world: &mut World, player: Entity) -> Outcome {
     world.call(Act::new(player, news).target(opponent(world, player)))?;
     rounds::tell_standing(world, player)?;
     let is_again = !world.cooldown(player, JUST_BACK).is_zero();
-    world.start_cooldown(player, JUST_BACK, rules.next_breather)?;
-    if !is_again {
-        return world.start_cooldown(player, BREATHER, rules.breather);
+    world.start_cooldown(player, JUST_BACK, rules.second_return)?;
+    if is_again {
+        let round = crate::rules::rules(world)?.round;
+        world.start_cooldown(player, OFF_BALANCE, rules.breather + round)?;
     }
-    // Or one could strike, drop the link before each round, and never be struck.
-    end_breather(world, player)?;
-    let attackers = world.sources::<Fighting>(player);
-    attackers.into_iter().try_for_each(|foe| rounds::open_with_a_blow(world, foe))
+    world.start_cooldown(player, BREATHER, rules.breather)
+}
+
+/// Or one could strike, drop the link before each round, and never be struck.
+fn let_foes_strike_first(world: &mut World, hit: &mut Event<DamageDealt>) -> Outcome {
+    let side = hit.source.map(|it| pets::side_of(world, it)).filter(|&it| it != hit.target);
+    match side.filter(|&it| is_off_balance(world, it) && opponent(world, it).is_some()) {
+        Some(_) => refuse(msg!(world, "fight-off-balance")),
+        None => Ok(()),
+    }
+}
+
+fn is_off_balance(world: &World, fighter: Entity) -> bool {
+    !world.cooldown(fighter, OFF_BALANCE).is_zero()
 }

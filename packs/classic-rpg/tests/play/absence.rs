@@ -38,10 +38,20 @@ fn a_fight_waits_as_it_stood_for_one_who_quits_or_drops_or_is_restarted() {
         (0..2).for_each(|_| game.tick_after(ROUND));
         assert_eq!([ann, bear].map(|it| health(&mut game, it)), before);
         assert!(game.run(ann, "n").ends_with("Try to `flee`."));
-        // Only the first return has a breather.
+        // A second return is as safe, but gives no free blow.
         game.drop_link(ann);
         game.join("Ann");
+        let strike = |game: &mut Game| {
+            let (kind, source) = ("physical".into(), Some(ann));
+            let blow = Damage { target: bear, amount: 1.0, kind, source, weapon: None };
+            game.world(|world| Ok(world.call(blow).is_ok()))
+        };
+        (0..2).for_each(|_| game.tick_after(ROUND));
+        assert!(!strike(&mut game));
+        assert_eq!([ann, bear].map(|it| health(&mut game, it)), before);
+        (0..2).for_each(|_| game.tick_after(ROUND));
         assert!(game.read(ann).contains("The bear hits you"));
+        assert!(strike(&mut game));
         game.drop_link(ann);
         game.tick_after(Duration::from_secs(901));
         game.join("Ann");
