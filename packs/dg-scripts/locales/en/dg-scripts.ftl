@@ -1,5 +1,3 @@
-held-up = You cannot do anything just yet.
-
 # A door that a script has made, and one that it has named.
 door = the door
 door-named = the { $noun }

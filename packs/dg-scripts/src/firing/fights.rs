@@ -17,7 +17,7 @@ pub fn register(pack: &mut Pack) {
     // After armor has had its share.
     pack.on(damage).priority(Priority::Lowest).after("classic-rpg:spare_the_absent");
     pack.on(die).reads_only();
-    pack.on(cast).reads_only();
+    pack.on(cast);
 }
 
 fn after_blow(world: &mut World, blow: &mut Event<Attacked>) -> Outcome {
@@ -69,7 +69,9 @@ fn cast(world: &mut World, casting: &mut Event<Casting>) -> Outcome {
         ));
     }
     for holder in room_of(world, casting.caster).into_iter().chain(casting.target) {
-        if fire(world, holder, When::Cast, by_chance, &given)?.forbids() {
+        let fired = fire(world, holder, When::Cast, by_chance, &given)?;
+        casting.is_noticed |= fired != Fired::Nothing;
+        if fired.forbids() {
             casting.cancel();
             break;
         }

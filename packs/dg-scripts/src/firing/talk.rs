@@ -1,7 +1,7 @@
 //! Command, speech and act triggers.
 
 use mudhost_pack_api::prelude::*;
-use mudhost_stdlib_types::{Channel, Position, Said, Utterance, Witnessed, Worn};
+use mudhost_stdlib_types::{Channel, HoldCommands, Position, Said, Utterance, Witnessed, Worn};
 
 use super::{Variables, actor, fire, holders_in, is_awake, ready, text};
 use crate::{
@@ -16,6 +16,9 @@ use crate::{
 /// It is attached to each creature that has an act trigger, so that the rest cost nothing.
 pub const WATCH: Handler<Witnessed> = Handler::new("watch");
 const HELD_UP: &str = "dg-scripts:wait";
+
+/// What `stdlib` performs for a line that waits. Triggers get the line when its turn comes.
+const QUEUEING: [&str; 2] = ["stdlib:queue", "stdlib:stop"];
 
 /// Where an object must be for its command trigger, as the bits of the trigger's number.
 const WORN: i64 = 1;
@@ -37,7 +40,8 @@ pub fn register(pack: &mut Pack) {
 
 /// Keeps somebody from acting for a time.
 pub fn hold_up(world: &mut World, entity: Entity, time: Duration) -> Outcome {
-    world.start_cooldown(entity, HELD_UP, time)
+    world.start_cooldown(entity, HELD_UP, time)?;
+    world.call(HoldCommands { player: entity, time })
 }
 
 pub fn held_up(world: &World, entity: Entity) -> Duration {
@@ -47,13 +51,11 @@ pub fn held_up(world: &World, entity: Entity) -> Duration {
 fn command(world: &mut World, typed: &mut Event<LineTyped>) -> Outcome {
     let (player, line) = (typed.player, typed.line.clone());
     // A trigger could otherwise read a staff command, or keep staff from mending it.
-    let is_play = !first_word(&line).0.contains('@') && is_present(world, player);
+    let word = first_word(&line).0;
+    let is_play = !word.contains('@') && !QUEUEING.contains(&word) && is_present(world, player);
     let Some(room) = room_of(world, player).filter(|_| is_play) else {
         return Ok(());
     };
-    if !typed.performed && !held_up(world, player).is_zero() {
-        return refuse(msg!(world, "held-up"));
-    }
     let creatures = holders_in(world, room, true).into_iter().filter(|&it| it != player);
     let carried = holders_in(world, player, false).into_iter();
     let holders: Vec<_> = ([room].into_iter().chain(creatures).map(|it| (it, -1)))

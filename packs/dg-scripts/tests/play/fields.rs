@@ -1,8 +1,8 @@
-use crate::check_scripts;
+use crate::{check_scripts, wait};
 
 #[test]
 fn of_characters_and_creatures() {
-    check_scripts(
+    let (mut game, ann) = check_scripts(
         "mob",
         &[
             (
@@ -70,9 +70,12 @@ fn of_characters_and_creatures() {
                 "%echo% %people.1% %findmob.1(1)% %findmob.1(-1)% %findobj.1(2)% %random.char.name% %random.1% %happyhour.qp% %actor.wait(2)%",
                 "2 1 1 2 Ann 1 0 20",
             ),
-            ("%echo% held", "You cannot do anything just yet."),
+            ("%echo% held", ""),
         ],
     );
+    // The last line has waited, and runs once.
+    assert_eq!(wait(&mut game, ann, 1), "");
+    assert_eq!(wait(&mut game, ann, 3), "held");
 }
 
 #[test]

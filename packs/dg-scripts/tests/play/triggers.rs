@@ -198,3 +198,12 @@ fn act_triggers_know_tbamuds_words() {
     game.run(bob, "quit");
     assert_has(game.read(ann), "Farewell, Bob.");
 }
+
+#[test]
+fn a_spell_that_has_no_effect_does_not_undo_its_cast_trigger() {
+    let (mut game, ann) = crate::yard(&[
+        ("room cast", "%echo% The air shivers."),
+        ("room command 100 zap", "dg_cast 'enchant weapon' %actor%"),
+    ]);
+    assert_eq!(game.run(ann, "zap"), "The air shivers.");
+}

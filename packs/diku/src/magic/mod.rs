@@ -171,16 +171,26 @@ pub fn work(world: &mut World, mut working: SpellWorking) -> Outcome {
         return refuse(msg!(world, "cast-no-effect"));
     }
     let aimed = Some(target).filter(|_| !matches!(spell.aim, SpellAim::Room | SpellAim::Name));
-    let casting = Casting { caster, target: aimed, spell: spell.name, number: spell.number };
+    let (name, number) = (spell.name.clone(), spell.number);
+    let casting = Casting { caster, target: aimed, spell: name, number, is_noticed: false };
+    let casting = if spell.skill { Some(casting) } else { world.emit(casting)? };
     // Whoever cancels it has said why, and may have done away with either of the two.
-    if !spell.skill && world.emit(casting)?.is_none()
-        || !world.exists(caster)
-        || !world.exists(target)
-    {
+    let Some(casting) = casting.filter(|_| world.exists(caster) && world.exists(target)) else {
         return Ok(());
+    };
+    match world.attempt(|world| take_effect(world, &spell, &working)) {
+        Err(Stop::Refusal(reason)) if casting.is_noticed => {
+            world.tell(caster, reason);
+            Ok(())
+        }
+        outcome => outcome,
     }
+}
+
+fn take_effect(world: &mut World, spell: &Spell, working: &SpellWorking) -> Outcome {
+    let target = working.target;
     let mut targets = vec![target];
-    if spell.aim == SpellAim::Object && is_living {
+    if spell.aim == SpellAim::Object && is_somebody(world, target) {
         let room = world.target::<Position>(target);
         targets =
             [target].into_iter().chain(room).flat_map(|it| world.sources::<Position>(it)).collect();

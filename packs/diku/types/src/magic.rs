@@ -37,6 +37,9 @@ pub struct Casting {
     pub spell: String,
     /// Its number in CircleMUD, or 0.
     pub number: u32,
+    /// A handler that has done something sets this. The spell then counts as cast even if it has no
+    /// effect, where a refusal would undo what the handler did.
+    pub is_noticed: bool,
 }
 
 /// Says whether a spell is at work on somebody.

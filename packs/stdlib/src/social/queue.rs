@@ -1,8 +1,8 @@
-//! Commands that wait for a run to end, or for their turn in a chain. They are in the world, so each
+//! Commands that wait for a run or a hold to end, or for their turn in a chain. They are in the world, so each
 //! runs once, whatever is swapped or crashes meanwhile.
 
 use mudhost_pack_api::{Frozen, prelude::*};
-use mudhost_stdlib_types::{Died, Route, RouteBlocked};
+use mudhost_stdlib_types::{Died, HoldCommands, Route, RouteBlocked};
 
 use super::{channels, lines};
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
 };
 
 const TURN: &str = "stdlib:queue";
+const HELD: &str = "stdlib:held";
 
 /// On a player who runs, or whose commands wait.
 #[derive(Component, Default, Serialize, Deserialize)]
@@ -29,6 +30,7 @@ struct QueuePace {
 pub fn register(pack: &mut Pack) {
     pack.component::<Queued>();
     pack.settings::<QueuePace>();
+    pack.function(hold);
     pack.system("queued_commands", run_next).priority(31);
     pack.command("queue", queue).private().yields();
     pack.command("stop", stop).private().yields();
@@ -46,6 +48,15 @@ pub fn begin(world: &mut World, player: Entity) -> Outcome {
     lines::watch(world, player)
 }
 
+fn hold(world: &mut World, HoldCommands { player, time }: HoldCommands) -> Outcome {
+    world.start_cooldown(player, HELD, time)?;
+    if world.has::<Account>(player) { lines::watch(world, player) } else { Ok(()) }
+}
+
+fn is_held(world: &World, player: Entity) -> bool {
+    !world.cooldown(player, HELD).is_zero()
+}
+
 fn waiting(world: &World, player: Entity) -> Vec<String> {
     world.get::<Queued>(player).unwrap_or_default().lines
 }
@@ -55,10 +66,11 @@ pub fn is_for_staff(word: &str) -> bool {
     word.starts_with('@') || word.contains(":@")
 }
 
-/// Whether a command must wait. Talk does not, and in a fight nothing does.
+/// Whether a command must wait. Talk does not, and in a fight only a hold makes anything wait.
 pub fn holds_up(world: &World, player: Entity, line: &str) -> bool {
     let is_busy = |it: Queued| world.has::<Route>(player) || !it.lines.is_empty();
-    if !world.get(player).is_some_and(is_busy) || world.has_tag(player, "fighting") {
+    let is_behind = world.get(player).is_some_and(is_busy) && !world.has_tag(player, "fighting");
+    if !is_behind && !is_held(world, player) {
         return false;
     }
     let ((word, rest), at_once) = (first_word(line), words!(world, "input-never-wait"));
@@ -170,7 +182,7 @@ fn run_next(world: &mut World, _: Tick) -> Outcome {
         let is_done = !is_running && lines.is_empty();
         if is_ambushed || is_done || world.has::<Frozen>(player) || !world.has::<InPlay>(player) {
             forget(world, player);
-        } else if !is_running && world.cooldown(player, TURN).is_zero() {
+        } else if !is_running && world.cooldown(player, TURN).is_zero() && !is_held(world, player) {
             let line = lines.remove(0);
             world.insert(player, Queued { lines })?;
             world.start_cooldown(player, TURN, world.settings::<QueuePace>().queue_pace)?;

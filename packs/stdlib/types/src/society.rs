@@ -209,3 +209,14 @@ pub struct News {
     #[data(max_len = 8000)]
     pub text: String,
 }
+
+/// Makes what a player types wait for a time, and then run in order. Talk and the host's own commands
+/// do not wait.
+#[derive(Function, Serialize, Deserialize, Clone, Debug, PartialEq)]
+#[data(yields)]
+pub struct HoldCommands {
+    /// Whose.
+    pub player: Entity,
+    /// For how long from now. It replaces an earlier hold.
+    pub time: Duration,
+}
