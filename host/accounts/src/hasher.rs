@@ -20,6 +20,21 @@ use argon2::{
 pub struct Hasher {
     memory: RefCell<Vec<Block>>,
     last_used: Cell<Option<Instant>>,
+    /// What another hasher has worked out for the request that is being answered.
+    pub(crate) done: RefCell<Option<Hashed>>,
+}
+
+/// The slow part of a request to the accounts, which any thread can do.
+pub struct Hashing {
+    pub(crate) password: String,
+    /// The hash to check it against. With none, a new one is made.
+    pub(crate) stored: Option<String>,
+}
+
+pub struct Hashed {
+    asked: Hashing,
+    is_right: bool,
+    made: Option<String>,
 }
 
 /// glibc maps a block of more than 32 MiB by itself, and so gives it back when it is freed. The part
@@ -27,14 +42,35 @@ pub struct Hasher {
 const MAPPED_BLOCKS: usize = (33 << 20) / size_of::<Block>();
 
 impl Hasher {
-    pub fn free_memory_unused_for(&self, time: Duration) {
+    /// Says whether it still holds any.
+    pub fn free_memory_unused_for(&self, time: Duration) -> bool {
         if self.last_used.get().is_some_and(|used| used.elapsed() >= time) {
             self.memory.take();
         }
+        !self.memory.borrow().is_empty()
+    }
+
+    /// `None` after an error, which the request then meets itself.
+    pub fn run(&self, asked: Hashing) -> Option<Hashed> {
+        let (is_right, made) = match &asked.stored {
+            Some(stored) => (self.verify(&asked.password, stored).ok()?, None),
+            None => (false, Some(self.hash(&asked.password).ok()?)),
+        };
+        Some(Hashed { asked, is_right, made })
+    }
+
+    /// The account may have changed since, so it counts only for the very same question.
+    fn take_done(&self, password: &str, stored: Option<&str>) -> Option<Hashed> {
+        let is_same =
+            |it: &mut Hashed| it.asked.password == password && it.asked.stored.as_deref() == stored;
+        self.done.borrow_mut().take_if(is_same)
     }
 
     /// A PHC string, with a new salt.
-    pub fn hash(&self, password: &str) -> Result<String> {
+    pub(crate) fn hash(&self, password: &str) -> Result<String> {
+        if let Some(made) = self.take_done(password, None).and_then(|it| it.made) {
+            return Ok(made);
+        }
         let salt = Salt::generate();
         let hash = PasswordHash {
             algorithm: ARGON2ID_IDENT,
@@ -46,7 +82,10 @@ impl Hasher {
         Ok(hash.to_string())
     }
 
-    pub fn verify(&self, password: &str, stored: &str) -> Result<bool> {
+    pub(crate) fn verify(&self, password: &str, stored: &str) -> Result<bool> {
+        if let Some(done) = self.take_done(password, Some(stored)) {
+            return Ok(done.is_right);
+        }
         let stored = PasswordHash::new(stored)?;
         let (Some(salt), Some(expected)) = (&stored.salt, &stored.hash) else { return Ok(false) };
         // Outputs are compared in constant time.

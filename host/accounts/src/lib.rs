@@ -14,6 +14,7 @@ mod store;
 
 pub use bans::Ban;
 pub use changes::{OutboxEntry, copy_with_world};
+pub use hasher::{Hashed, Hasher, Hashing};
 pub use imported::{OldPassword, Standing};
 use mudhost_terminal::Settings;
 use mudhost_wire::{AccountId, Role};

@@ -98,8 +98,8 @@ impl Accounts {
         }
     }
 
-    pub fn free_memory_unused_for(&self, time: std::time::Duration) {
-        self.hasher.free_memory_unused_for(time);
+    pub fn free_memory_unused_for(&self, time: Duration) -> bool {
+        self.hasher.free_memory_unused_for(time)
     }
 
     /// Reserved words are for the caller to refuse, with [`check_name`](crate::check_name).

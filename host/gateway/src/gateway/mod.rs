@@ -16,6 +16,7 @@ use std::{
     os::fd::RawFd,
     rc::Rc,
     sync::Arc,
+    thread::available_parallelism,
     time::{Instant, SystemTime},
 };
 
@@ -53,7 +54,7 @@ struct State {
     sessions: Sessions,
     sockets: HashMap<SocketId, OpenSocket>,
     arrivals: HashMap<RawFd, SavedArrival>,
-    /// At most one for each session. The worker is given one at a time.
+    /// At most one for each session. The worker is given one for each core at a time.
     account_requests: VecDeque<(SessionId, AccountRequest)>,
     world: WorldLink,
     /// When the timers' task wakes by itself.
@@ -102,7 +103,9 @@ impl Gateway {
         });
         spawn_local(gateway.clone().run_timers());
         spawn_local(gateway.clone().release_deferred_output());
-        spawn_local(gateway.clone().answer_account_requests());
+        for _ in 0..available_parallelism().map_or(1, |cores| cores.get()) {
+            spawn_local(gateway.clone().answer_account_requests());
+        }
         Ok(gateway)
     }
 
@@ -178,7 +181,7 @@ impl Gateway {
                 self.wakeups.new_account_request.notified().await;
                 continue;
             };
-            let reply = self.accounts.ask(|accounts| accounts.answer(request)).await;
+            let reply = self.accounts.answer(request).await;
             self.handle(Event::AccountsAnswered { session, reply });
         }
     }
