@@ -110,7 +110,7 @@ pub fn decode<T: Data>(mut bytes: &[u8]) -> T {
 }
 
 pub(crate) fn encoded<T: Data>(value: &T) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(T::FIXED_SIZE.unwrap_or(64));
+    let mut bytes = Vec::with_capacity(T::FIXED_SIZE.unwrap_or(512));
     encode(value, &mut bytes);
     bytes
 }

@@ -91,7 +91,10 @@ pub use pack::{
     Handler, HandlerName, HandlerOptions, LinkChange, Load, Migrations, Pack, Priority, Row,
     Syntax, System, SystemName, SystemOptions, TypedCommand, Unload, ViewOptions, Word, Worker,
 };
-pub use world::{Attach, Bundle, Fetch, Later, Preview, Query, ReadOnly, Response, TimerId, World};
+pub use world::{
+    Attach, Bundle, Fetch, FieldType, FieldTypes, Fields, Later, Preview, Query, ReadOnly,
+    Response, TimerId, World,
+};
 
 /// Everything that a pack usually needs.
 pub mod prelude {

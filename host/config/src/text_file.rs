@@ -40,7 +40,12 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
             "is not UTF-8 at line {line} (Latin-1 or Windows-1252?); save it as UTF-8"
         ));
     };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into()
+    })
 }
 
 /// The reverse of [`decode`]: `text` with the encoding and the line ends that `old` has.

@@ -83,7 +83,7 @@ pub(crate) fn is_declared_in(zones: &[String], ty: &LiveType) -> bool {
 /// Refuses a template that would change more of its bearer than a zone may.
 pub(crate) fn check_effect(game: &Game, zones: &[String], template: Entity) -> Result<(), String> {
     let unfit = components(game).filter(|ty| !ty.is_safe() && !is_declared_in(zones, ty));
-    let mut stores = unfit.map(|ty| ty.store).chain(game.tag_stores());
+    let mut stores = unfit.map(|ty| ty.store).chain(game.world.tag_stores());
     match stores.find(|&store| game.world.get(store, template).is_some()) {
         Some(store) => Err(format!(
             "the effect `{}` holds `{}`, which only an admin's effect may",

@@ -94,7 +94,7 @@ pub fn facts(game: &Game, viewer: Entity, entity: Entity) -> Vec<Fact> {
         let handles = list.iter().map(|&base| nodes::text(game.handle_of(base))).collect();
         facts.extend((!list.is_empty()).then(|| own(name, nodes::new(Toml::List(handles)))));
     }
-    for store in game.tag_stores().filter(|&store| game.world.get(store, entity).is_some()) {
+    for store in game.world.tag_stores().filter(|&store| game.world.get(store, entity).is_some()) {
         let giver = lineage.iter().rfind(|&&base| game.world.get(store, base).is_some());
         let tag = nodes::text(&game.world.name(store)["tag:".len()..]);
         facts.push(Fact { from: giver.map(|&it| game.handle_of(it)), ..own("tag", tag) });

@@ -21,13 +21,12 @@ fn from_world(game: &Game, pack: &str) -> Arc<Content> {
     for (record, row) in game.world.records(FILED.of(game), prefix.as_bytes()) {
         let filed = postcard::from_bytes::<(String, Node)>(row).ok();
         let Some((id, (path, node))) = EntryId::from_record(record).zip(filed) else { continue };
-        // Its hash is that of no real file.
-        let empty = || DataFile { path: path.clone(), ..DataFile::empty(Err(format!("\0{path}"))) };
-        let file = files.entry(path.clone()).or_insert_with(empty);
+        let (entries, trees): &mut (Vec<_>, Vec<_>) = files.entry(path.clone()).or_default();
         match id.is_tree() {
-            true => file.trees.push(WrittenTree { path, name: id.name, node }),
-            false => file.entries.push(id.entry(node)),
+            true => trees.push(WrittenTree { path, name: id.name, node }),
+            false => entries.push(id.entry(node).into()),
         }
     }
-    Arc::new(Content::new(files.into_values().map(Arc::new).collect()))
+    let file = |(path, (entries, trees))| Arc::new(DataFile::remembered(path, entries, trees));
+    Arc::new(Content::new(files.into_iter().map(file).collect()))
 }

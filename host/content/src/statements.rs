@@ -34,8 +34,34 @@ pub enum Part {
     Authority(String),
 }
 
-/// A digest of each field that was written.
-pub type Digests = BTreeMap<String, u64>;
+/// A digest of each field that was written, in the order of their names. A plan has one for each
+/// statement, and a map would take ten times the room.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Digests(Vec<(String, u64)>);
+
+impl Digests {
+    pub fn get(&self, field: &str) -> Option<u64> {
+        self.0.iter().find(|it| it.0 == field).map(|it| it.1)
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        self.get(field).is_some()
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|it| it.0.as_str())
+    }
+
+    /// Keeps only which fields were written.
+    pub fn forget_values(&mut self) {
+        self.0.iter_mut().for_each(|it| it.1 = 0);
+    }
+
+    fn add(&mut self, field: &str, bytes: &[u8]) {
+        let digest = u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0]);
+        self.0.insert(self.0.partition_point(|it| *it.0 < *field), (field.into(), digest));
+    }
+}
 
 /// What an entry said when it was last written.
 pub type LastWritten = BTreeMap<Part, Digests>;
@@ -112,10 +138,6 @@ impl Unresolved {
     }
 }
 
-fn digest(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
-}
-
 impl Statement {
     fn plain(part: Part, node: &Node) -> Self {
         Self {
@@ -125,7 +147,7 @@ impl Statement {
             values: vec![],
             lines: vec![],
             with_keys: vec![],
-            digests: Digests::new(),
+            digests: Digests::default(),
         }
     }
 
@@ -157,8 +179,7 @@ impl Statement {
                 }
                 None => is_whole = false,
             });
-            let name = self.ty(registry)?.record.fields[field].name.clone();
-            self.digests.insert(name, digest(&bytes));
+            self.digests.add(&self.ty(registry)?.record.fields[field].name, &bytes);
         }
         is_whole.then_some(self)
     }
@@ -178,7 +199,7 @@ fn read(
     pack: &RunningPack,
     entry: &Entry,
 ) -> Vec<Statement> {
-    let mut statements = Vec::new();
+    let mut statements = Vec::with_capacity(entry.node.entries().len());
     let lists =
         BASES.map(|name| entry.node.get(name).map_or(vec![], |list| entities(reader, list, name)));
     if let Some(first) = BASES.iter().find_map(|name| entry.node.get(name)) {
@@ -336,16 +357,19 @@ pub fn read_row(
     let fields = with_followers(ty, &fields).map_or(fields, Cow::Owned);
     let mut values = reader.fields(&ty.record, &fields, name)?;
     let (store, lines) = (Some(ty.store), Vec::with_capacity(values.len()));
-    let mut statement = Statement { store, lines, ..Statement::plain(part, node) };
+    let digests = Digests(Vec::with_capacity(values.iter().flatten().count()));
+    let mut statement = Statement { store, lines, digests, ..Statement::plain(part, node) };
+    let mut bytes = Vec::with_capacity(1024);
     for (at, (field, value)) in ty.record.fields.iter().zip(&mut values).enumerate() {
         statement.lines.push(node.get(&field.name).unwrap_or(node).line);
         let Some(value) = value else { continue };
-        let (mut bytes, mut has_keys) = (Vec::with_capacity(128), false);
+        let mut has_keys = false;
+        bytes.clear();
         fields.get(&field.name).unwrap_or(&fields).put_canonical(&mut bytes);
         value.for_each_entity(&mut |_| has_keys = true);
         match has_keys {
-            true => statement.with_keys.push((at, bytes)),
-            false => _ = statement.digests.insert(field.name.clone(), digest(&bytes)),
+            true => statement.with_keys.push((at, bytes.clone())),
+            false => statement.digests.add(&field.name, &bytes),
         }
     }
     Some(Statement { values, ..statement })

@@ -17,6 +17,7 @@ mod redaction;
 mod replay_engine;
 mod saved;
 mod serve;
+mod snooping;
 mod syncing;
 mod turns;
 mod watchers;

@@ -41,28 +41,6 @@ impl Engine {
         result
     }
 
-    fn copy_for_snoops(&mut self, cause: &Cause, said: usize) {
-        let game = &self.game;
-        if game.world.len(game.stores.snoop) == 0 {
-            return;
-        }
-        // Nothing tells what kind of line ended the world host, so it is left out.
-        let typed = match cause {
-            Cause::Gateway { input, rescanned: false, poisoned: None, .. } => match input {
-                Input::Line { session, account, line } => {
-                    game.player(*account, *session).map(|it| (it, line.clone()))
-                }
-                Input::Action { session, account, name, args } => {
-                    game.player(*account, *session).map(|it| (it, format!("[{name} {args}]")))
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        let typed = typed.as_ref().map(|(player, line)| (*player, line.as_str()));
-        self.snooped.extend(game.copies_for_snoops(typed, said));
-    }
-
     /// Sends a line's answer in a batch of its own, which no row holds and no checksum covers. If
     /// a crash loses it, the gateway sends the line again, which is harmless.
     fn answer_unrecorded(&mut self, turn: Turn, said: usize) {

@@ -139,6 +139,8 @@ pub struct Registry {
     /// Only data needs it, so most swaps never fill it.
     types_by_short_name: Arc<OnceLock<HashMap<String, Vec<usize>>>>,
     type_by_store: HashMap<StoreId, usize>,
+    /// The store and the place of each pack's component, so that finding an entity's reads no type.
+    inherited: Vec<(StoreId, usize)>,
     /// The places of the types that are jobs.
     pub jobs: Vec<usize>,
     pub callbacks: Vec<Arc<Callback>>,
@@ -186,6 +188,21 @@ impl Registry {
     /// Every type that has rows in the world, whether or not its pack is running.
     pub fn stored_types(&self) -> impl Iterator<Item = &LiveType> {
         self.types.iter().chain(&self.absent)
+    }
+
+    /// The components that can be inherited, which are those of packs, absent ones included.
+    pub fn inherited(&self) -> impl Iterator<Item = (StoreId, &LiveType)> {
+        let absent = self.absent.iter().filter(|ty| ty.is_inherited());
+        self.inherited_and_running().chain(absent.map(|ty| (ty.store, ty)))
+    }
+
+    pub fn inherited_and_running(&self) -> impl Iterator<Item = (StoreId, &LiveType)> {
+        self.inherited.iter().map(|&(store, index)| (store, &self.types[index]))
+    }
+
+    pub fn inherited_in(&self, store: StoreId) -> Option<&LiveType> {
+        let absent = || self.absent.iter().find(|ty| ty.store == store);
+        self.type_stored_in(store).or_else(absent).filter(|ty| ty.is_inherited())
     }
 
     pub fn pack(&self, name: &str) -> Option<&RunningPack> {

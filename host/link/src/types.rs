@@ -118,6 +118,10 @@ impl Definition {
         matches!(self.kind, Kind::Relation { exclusive: true, .. })
     }
 
+    pub fn is_inherited(&self) -> bool {
+        matches!(self.kind, Kind::Component) && !self.name.starts_with("host:")
+    }
+
     pub fn owner(&self) -> &str {
         self.name.split_once(':').map_or("", |(owner, _)| owner)
     }
@@ -304,6 +308,8 @@ impl Registry {
     fn add_type(&mut self, definition: Arc<Definition>) {
         Arc::make_mut(&mut self.type_by_name).insert(definition.name.clone(), self.types.len());
         self.type_by_store.insert(definition.store, self.types.len());
+        self.inherited
+            .extend(definition.is_inherited().then_some((definition.store, self.types.len())));
         self.jobs.extend((definition.kind == Kind::Job).then_some(self.types.len()));
         self.types.push(definition.into());
     }

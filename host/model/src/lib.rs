@@ -6,6 +6,7 @@ mod faults;
 mod manifest;
 mod node;
 pub mod nodes;
+mod parallel;
 mod rank;
 mod records;
 mod source;
@@ -21,6 +22,7 @@ pub use faults::{
 };
 pub use manifest::{Dependency, Manifest, check_pack_name, is_pack_name};
 pub use node::{Node, Toml, parse};
+pub use parallel::map_in_parallel;
 pub use rank::{Grants, Permit, Rank, grant_of, zone_name};
 pub use records::{Author, Clock, JobResult, PackChecksum, checksum, utc};
 pub use source::{SourceFile, library_path, short};

@@ -5,7 +5,7 @@ use std::io;
 use mudhost_engine::Replayed;
 use mudhost_journal::{Cause, Turn};
 use mudhost_model::{Fault, PRIVATE};
-use mudhost_runtime::Game;
+use mudhost_runtime::{Game, Use};
 use mudhost_wire::{Input, Output};
 
 use super::ReplayContext;
@@ -42,18 +42,37 @@ impl ReplayContext<'_> {
             vec![]
         } else {
             mudhost_content::privacy::remove_from_entries(game);
-            game.remove_private_values(&[
-                mudhost_console::stores::UNDO,
-                mudhost_console::stores::UNDO_NOTES,
-                mudhost_console::stores::RESTORING,
-                mudhost_content::stores::WITHDRAWN,
-            ])
+            remove_private_values(game)
         };
         if removed.is_empty() {
             return String::new();
         }
         format!("\nPrivate values are left out, unless you add --private: {}.", removed.join(", "))
     }
+}
+
+/// Returns the names of the types that had values.
+fn remove_private_values(game: &mut Game) -> Vec<String> {
+    let registry = game.registry.clone();
+    let held = registry.stored_types().filter(|ty| ty.is_private() && game.world.len(ty.store) > 0);
+    let types: Vec<_> = held.collect();
+    // These may keep earlier values.
+    let copies = [
+        mudhost_console::stores::UNDO,
+        mudhost_console::stores::UNDO_NOTES,
+        mudhost_console::stores::RESTORING,
+        mudhost_content::stores::WITHDRAWN,
+    ];
+    for store in types.iter().map(|ty| ty.store).chain(copies.map(|store| store.of(game))) {
+        game.world.reset(store, game.world.layout(store));
+    }
+    game.drop_private_scripts();
+    // Such a line may hold the value that it set.
+    let looks = game.world.records(game.stores.audit, &[Use::Private as u8]);
+    for key in looks.map(|(key, _)| key.to_vec()).collect::<Vec<_>>() {
+        game.world.remove_record(game.stores.audit, &key);
+    }
+    types.iter().map(|ty| ty.name.clone()).collect()
 }
 
 pub fn hide_turn(turn: &mut Turn) {

@@ -143,7 +143,8 @@ pub fn write_character(
     let (old, timers) = (&extract.things[0], timers_held(game, player));
     if choice.is_whole {
         changed = write_bases(game, rows, old)?;
-        let tags: Vec<_> = game.tag_stores().map(|it| game.world.name(it).to_string()).collect();
+        let tags: Vec<_> =
+            game.world.tag_stores().map(|it| game.world.name(it).to_string()).collect();
         for tag in
             tags.iter().filter(|it| !old.values.contains_key(*it)).map(|it| &it["tag:".len()..])
         {

@@ -30,13 +30,6 @@ impl Game {
         rank.is_admin() || rank.grants.zones.iter().any(|zone| self.zone_covers_key(zone, key))
     }
 
-    /// Whether one rank allows all that another does.
-    pub fn rank_includes(&self, rank: &Rank, other: &Rank) -> bool {
-        let has_grants = other.grants.zones.iter().all(|zone| self.may_edit(rank, zone))
-            && other.grants.commands.iter().all(|name| rank.grants.commands.contains(name));
-        rank.is_admin() || rank.role >= other.role && has_grants
-    }
-
     pub fn check_may_edit(&self, actor: Entity, key: &str) -> Result<(), String> {
         if self.may_edit(&self.rank(actor), key) {
             return Ok(());

@@ -196,7 +196,7 @@ impl Game {
                 }
             },
             Bearers::Component(store) => Some(*store),
-            Bearers::Tag(tag) => self.tag_store(tag),
+            Bearers::Tag(tag) => self.world.tag_store(tag),
         };
         let Some(column) = column else { return vec![] };
         let mut filter = Filter { with: vec![column], without: vec![] };

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::HashSet};
 
 use mudhost_pack_api::{Entity, EntityDestroyed, abi::description::Kind};
-use mudhost_world::{Layout, StoreId};
+use mudhost_world::StoreId;
 
 use super::{Game, cost};
 
@@ -105,27 +105,12 @@ impl Game {
             || self.world.get(self.stores.account, entity).is_some()
     }
 
-    pub fn tag_stores(&self) -> impl Iterator<Item = StoreId> {
-        // A name with a space in it is that of a tag's masks.
-        self.world.store_ids().filter(|&id| {
-            self.world.name(id).strip_prefix("tag:").is_some_and(|tag| !tag.contains(' '))
-        })
-    }
-
     pub fn has_tag(&self, entity: Entity, tag: &str) -> bool {
-        self.tag_store(tag).is_some_and(|store| self.world.get(store, entity).is_some())
-    }
-
-    pub fn tag_store(&self, tag: &str) -> Option<StoreId> {
-        let mut name = [0; 4 + MAX_TAG_BYTES];
-        let name = name.get_mut(..4 + tag.len()).filter(|_| !tag.contains(' '))?;
-        name[..4].copy_from_slice(b"tag:");
-        name[4..].copy_from_slice(tag.as_bytes());
-        self.world.store(str::from_utf8(name).ok()?)
+        self.world.tag_store(tag).is_some_and(|store| self.world.get(store, entity).is_some())
     }
 
     pub fn tag(&mut self, entity: Entity, tag: &str) -> Result<(), String> {
-        let store = self.tag_store(tag).map_or_else(|| self.define_tag(tag), Ok)?;
+        let store = self.world.tag_store(tag).map_or_else(|| self.define_tag(tag), Ok)?;
         if !self.world.is_alive(entity) {
             return Err(format!("entity {entity} does not exist"));
         }
@@ -139,15 +124,15 @@ impl Game {
         }
         let most = if self.turn.meters.is_for_builder() { MAX_BUILDERS_TAGS } else { MAX_TAGS };
         self.spend(cost::of_text(self.world.store_ids().count()));
-        if self.tag_stores().count() >= most {
+        if self.world.tag_stores().len() >= most {
             return Err(format!("the world already has {most} different tags"));
         }
-        Ok(self.world.define(&format!("tag:{tag}"), Layout::Column { width: Some(0) }))
+        Ok(self.world.define_tag(tag))
     }
 
     pub fn untag(&mut self, entity: Entity, tag: &str) -> bool {
         let had = self.has_tag(entity, tag);
-        self.tag_store(tag).map(|store| self.write(store, entity, None));
+        self.world.tag_store(tag).map(|store| self.write(store, entity, None));
         had
     }
 }

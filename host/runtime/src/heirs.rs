@@ -118,7 +118,7 @@ impl Game {
     }
 
     pub fn classes(&self, family: &[Entity], store: StoreId) -> Classes {
-        let masks = self.mask_store(store);
+        let masks = self.world.mask_store(store);
         let (mut firsts, mut known) = (Vec::new(), Memo::default());
         let class = |&member: &Entity| {
             let stored =

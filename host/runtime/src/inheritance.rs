@@ -11,14 +11,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use mudhost_link::{LiveType, Registry};
-use mudhost_pack_api::{
-    Bases, Entity,
-    abi::{description::Kind, rows},
-};
+use mudhost_pack_api::{Bases, Entity, abi::rows};
 use mudhost_schema::{Record, Value};
 use mudhost_world::{Layout, StoreId};
 
-use super::{Changed, Classes, Game, Heirs};
+use super::{Changed, Classes, Game, Heirs, lineage::BaseList};
 
 /// The entity has the component whether or not a base does.
 const ADDED: u64 = 1 << 63;
@@ -100,7 +97,10 @@ impl Game {
         let registry = self.registry.clone();
         let mut traits = self.traits(&registry, None);
         // Most of a game's components are nothing to a thing that is getting its first bases.
-        if self.world.get(self.stores.bases, root).is_none() && !self.is_template(root) {
+        if [self.stores.bases, self.stores.has_heirs]
+            .iter()
+            .all(|&it| self.world.get(it, root).is_none())
+        {
             let holders = || bases.iter().chain([&root]);
             traits.retain(|it| holders().any(|&holder| self.world.get(it.store, holder).is_some()));
         }
@@ -211,10 +211,8 @@ impl Game {
     ) -> Result<Vec<Changed>, String> {
         let changed = self.set_bases(entity, Bases::new(vec![template], vec![], vec![]))?;
         // A template may leave fields for its heirs to fill.
-        for ty in self.registry.types.iter().filter(|ty| ty.kind == Kind::Component) {
-            if let Some(Err(invalid)) =
-                self.row(ty.store, entity).map(|row| ty.validator.check(row))
-            {
+        for (store, ty) in self.registry.inherited_and_running() {
+            if let Some(Err(invalid)) = self.row(store, entity).map(|row| ty.validator.check(row)) {
                 return Err(format!(
                     "{} is not complete enough to spawn: {}: {invalid}",
                     self.describe(template),
@@ -271,9 +269,17 @@ impl Game {
                 }
             }
             let mut bases: Bases = self.get_host(heir).unwrap_or_default();
-            [&mut bases.templates, &mut bases.kinds, &mut bases.materials]
-                .into_iter()
-                .for_each(|list| list.retain(|&it| it != template));
+            // An instance is still a potion, with a potion's rules, when its own template has gone.
+            let is_instance = bases.templates.first() == Some(&template);
+            let above: Bases = self.get_host(template).filter(|_| is_instance).unwrap_or_default();
+            let lists = [&mut bases.templates, &mut bases.kinds, &mut bases.materials];
+            for (list, mut above) in
+                lists.into_iter().zip([above.templates, above.kinds, above.materials])
+            {
+                above.retain(|it| !list.contains(it));
+                list.retain(|&it| it != template);
+                list.splice(..0, above);
+            }
             self.set_host(heir, &bases);
         }
         self.for_each_trait(&heirs, &traits, Self::pin);
@@ -300,21 +306,14 @@ impl Game {
 
     /// The components and tags that can be inherited, those of absent packs included.
     fn traits<'r>(&self, registry: &'r Registry, only: Option<StoreId>) -> Vec<Inheritable<'r>> {
-        let components = registry
-            .stored_types()
-            .filter(|ty| ty.kind == Kind::Component && !ty.name.starts_with("host:"));
-        let mut components = components.map(|ty| Inheritable { store: ty.store, ty: Some(ty) });
+        let tag = |store| Inheritable { store, ty: None };
         match only {
-            Some(store) => {
-                vec![
-                    components
-                        .find(|it| it.store == store)
-                        .unwrap_or(Inheritable { store, ty: None }),
-                ]
+            Some(store) => vec![Inheritable { store, ty: registry.inherited_in(store) }],
+            None => {
+                let components =
+                    registry.inherited().map(|(store, ty)| Inheritable { store, ty: Some(ty) });
+                components.chain(self.world.tag_stores().map(tag)).collect()
             }
-            None => components
-                .chain(self.tag_stores().map(|store| Inheritable { store, ty: None }))
-                .collect(),
         }
     }
 
@@ -325,7 +324,11 @@ impl Game {
         traits: &[Inheritable<'r>],
         mut visit: impl FnMut(&mut Self, Entity, Inheritable<'r>, Option<&[u8]>),
     ) {
-        let mut known = HashMap::<Vec<Entity>, Inherited>::default();
+        if let ([entity], [it]) = (family, traits) {
+            let inherited = self.inherited(*entity, &self.bases(*entity), *it);
+            return visit(self, *entity, *it, inherited.as_deref());
+        }
+        let mut known = HashMap::<BaseList, Inherited>::default();
         for &entity in family {
             let inherited = known.entry(self.bases(entity)).or_insert_with_key(|bases| {
                 traits.iter().map(|&it| self.inherited(entity, bases, it)).collect()
@@ -340,8 +343,9 @@ impl Game {
     /// Each field comes from the strongest base that has said it.
     fn inherited(&self, entity: Entity, bases: &[Entity], it: Inheritable) -> Option<Vec<u8>> {
         let mut rows = bases.iter().filter_map(|&base| self.world.get(it.store, base));
-        let (first, Some(ty), Some(_)) = (rows.next()?, it.ty, rows.next()) else {
-            return self.base_row(it.store, entity).map(<[u8]>::to_vec);
+        let first = rows.next()?;
+        let (Some(ty), Some(_)) = (it.ty, rows.next()) else {
+            return Some(first.into());
         };
         let mut values = ty.record.decode(first).ok()?;
         for base in self.lineage(entity).into_iter().rev() {
@@ -397,7 +401,7 @@ impl Game {
     /// Writes what the entity inherits now, under what its mask says is its own.
     fn refresh(&mut self, entity: Entity, it: Inheritable, inherited: Option<&[u8]>) {
         let current = self.world.get(it.store, entity);
-        if current.is_none() && inherited.is_none() && self.mask_store(it.store).is_none() {
+        if current.is_none() && inherited.is_none() && self.world.mask_store(it.store).is_none() {
             return;
         }
         let mask = self.mask(it.store, entity);
@@ -426,25 +430,19 @@ impl Game {
         self.world.set(store, entity, if shared { &[] } else { row });
     }
 
-    pub(crate) fn mask_store(&self, store: StoreId) -> Option<StoreId> {
-        self.world.store(&[self.world.name(store), " own"].concat())
-    }
-
     /// The fields that an entity is known to own, as [`field_bit`] gives them.
     pub fn mask(&self, store: StoreId, entity: Entity) -> u64 {
-        self.mask_store(store)
+        self.world
+            .mask_store(store)
             .and_then(|masks| self.world.get(masks, entity))
             .map_or(0, |row| super::stores::key_part(row, 0))
     }
 
     fn set_mask(&mut self, store: StoreId, entity: Entity, mask: u64) {
         if mask != 0 {
-            let masks = self.world.define(
-                &[self.world.name(store), " own"].concat(),
-                Layout::Column { width: Some(8) },
-            );
+            let masks = self.world.define_masks(store);
             self.world.set(masks, entity, &mask.to_be_bytes());
-        } else if let Some(masks) = self.mask_store(store) {
+        } else if let Some(masks) = self.world.mask_store(store) {
             self.world.remove(masks, entity);
         }
     }

@@ -46,7 +46,7 @@ mod zones;
 use std::{
     cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    rc::Rc,
+    rc::{Rc, Weak},
 };
 
 use determinism::DeterminismLog;
@@ -58,7 +58,7 @@ use mudhost_wire::{AccountId, InputId, Order, Output, Readings};
 use mudhost_world::{Place, Savepoint, World};
 use tick::Timing;
 
-pub use audit::Audited;
+pub use audit::{Audited, Use};
 pub use budgets::{Budget, Metered, Spending, cost};
 pub use code::{LoadedRegistry, PackCode};
 pub use commands::{Line, Typed};
@@ -121,6 +121,8 @@ pub struct Game {
     heir_index: RefCell<heirs::HeirIndex>,
     /// Who made the open batch's writes.
     spans: Vec<authorship::Span>,
+    /// The one under which the world's results were made.
+    results_registry: Weak<LoadedRegistry>,
 }
 
 /// What lasts for one input.
@@ -225,6 +227,7 @@ impl Game {
             charges: Default::default(),
             heir_index: RefCell::default(),
             spans: Vec::new(),
+            results_registry: Weak::new(),
         };
         let origin = game.load(stores.meta, b"origin");
         (game.seed, game.operator, game.main) =

@@ -6,17 +6,28 @@ use super::{Changed, Game};
 
 const MAX_BASES: usize = 64;
 
+pub type BaseList = smallvec::SmallVec<[Entity; 4]>;
+
 impl Game {
     pub fn is_template(&self, entity: Entity) -> bool {
         self.world.get(self.stores.template, entity).is_some()
     }
 
     /// An entity's direct bases, strongest first.
-    pub fn bases(&self, entity: Entity) -> Vec<Entity> {
-        let Some(Bases { templates, kinds, materials, .. }) = self.get_host(entity) else {
-            return vec![];
-        };
-        [materials, kinds, templates].concat().into_iter().rev().collect()
+    pub fn bases(&self, entity: Entity) -> BaseList {
+        // Each read of an inherited row comes here, so the lists of `Bases` are never built.
+        let (mut all, mut row) =
+            (BaseList::new(), self.world.get(self.stores.bases, entity).unwrap_or_default());
+        while let Ok((count, rest)) = postcard::take_from_bytes::<usize>(row) {
+            let start = all.len();
+            row = (0..count).fold(rest, |row, _| {
+                let (base, rest) = postcard::take_from_bytes(row).expect("the host wrote it");
+                all.push(base);
+                rest
+            });
+            all[start..].reverse();
+        }
+        all
     }
 
     /// All that an entity inherits from, strongest first. A base that several share comes after

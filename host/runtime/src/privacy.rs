@@ -6,7 +6,7 @@ use mudhost_link::LiveType;
 use mudhost_model::{Node, PRIVATE, nodes};
 use mudhost_pack_api::Entity;
 
-use super::{Game, NamedStore, audit::Use};
+use super::Game;
 
 /// Named in one line of the audit log.
 const MAX_LOOKS: usize = 50;
@@ -21,7 +21,7 @@ pub struct Privacy {
     /// The same is true of a line that a pack has performed.
     pub has_performed_unclaimed: bool,
     /// Only a handler that takes every word took the line. It is known only of a snooped player.
-    pub(crate) is_caught_by_any: bool,
+    pub is_caught_by_any: bool,
     /// An alias has turned the line into a command that is followed by a password.
     pub has_password: bool,
     /// The admin who has been shown private things, and which.
@@ -101,24 +101,5 @@ impl Game {
             }
         }
         entry
-    }
-
-    /// For a copy of the world. Returns the names of the types that had values. `with_copies` are the
-    /// stores that may keep earlier ones.
-    pub fn remove_private_values(&mut self, with_copies: &[NamedStore]) -> Vec<String> {
-        let registry = self.registry.clone();
-        let held = |ty: &&LiveType| ty.is_private() && self.world.len(ty.store) > 0;
-        let types: Vec<_> = registry.stored_types().filter(held).collect();
-        let copies: Vec<_> = with_copies.iter().map(|store| store.of(self)).collect();
-        for store in types.iter().map(|ty| ty.store).chain(copies) {
-            self.world.reset(store, self.world.layout(store));
-        }
-        self.drop_private_scripts();
-        // Such a line may hold the value that it set.
-        let looks = self.world.records(self.stores.audit, &[Use::Private as u8]);
-        for key in looks.map(|(key, _)| key.to_vec()).collect::<Vec<_>>() {
-            self.world.remove_record(self.stores.audit, &key);
-        }
-        types.iter().map(|ty| ty.name.clone()).collect()
     }
 }

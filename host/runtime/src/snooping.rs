@@ -1,17 +1,9 @@
 //! `@snoop`: an admin is sent a copy of what a player types and is told.
-//!
-//! The copies are made after a transaction, and are no part of its output. So no pack sees them,
-//! nothing records them, and a copy is never copied.
 
-use mudhost_model::PRIVATE;
-use mudhost_pack_api::{Color, Entity, Text};
-use mudhost_wire::Output;
+use mudhost_pack_api::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::Game;
-
-/// In place of a line that may have been a password.
-const WITHHELD: &str = "(a line that no command took)";
 
 /// On the admin.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,49 +39,4 @@ impl Game {
             }
         }
     }
-
-    /// For the input that has just run, whose output begins at `said`.
-    pub fn copies_for_snoops(&self, typed: Option<(Entity, &str)>, said: usize) -> Vec<Output> {
-        let privacy = &self.turn.privacy;
-        // The answer to such a line may well quote it.
-        let is_suspect =
-            privacy.is_unclaimed || privacy.has_performed_unclaimed || privacy.is_caught_by_any;
-        let mut copies = Vec::new();
-        for (admin, Snoop { target, shows_private }) in self.snoops() {
-            let Some((session, watched)) = self.session(admin).zip(self.session(target)) else {
-                continue;
-            };
-            let mut line = typed.filter(|&(typist, _)| typist == target).map(|(_, line)| line);
-            let told = self.outputs.iter().skip(said).filter_map(|output| match output {
-                Output::Text { session, text } | Output::Prompt { session, prompt: Some(text) } => {
-                    (*session == watched).then(|| text.clone())
-                }
-                _ => None,
-            });
-            let mut told: Vec<_> = told.collect();
-            if is_suspect || privacy.is_private && !shows_private {
-                told = Vec::from_iter((line.is_none() && !told.is_empty()).then(|| PRIVATE.into()));
-                line = line.map(|_| if is_suspect { WITHHELD } else { PRIVATE });
-            }
-            let name = self.audited_name(target);
-            let typed = line.map(|line| marked(&format!("{name}> "), &line.into()));
-            let told = told.iter().map(|text| marked(&format!("{name}| "), text));
-            copies.extend(typed.into_iter().chain(told).map(|text| Output::Text { session, text }));
-        }
-        copies
-    }
-}
-
-/// Every line gets the mark, so that none can pass for the admin's own.
-fn marked(mark: &str, text: &Text) -> Text {
-    let mut copy = Text::new().styled(Color::Magenta, mark);
-    for (style, words) in text.spans() {
-        for (index, part) in words.split('\n').enumerate() {
-            if index > 0 {
-                copy.push(Color::Magenta, format!("\n{mark}"));
-            }
-            copy.push(style, part);
-        }
-    }
-    copy
 }

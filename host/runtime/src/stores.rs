@@ -71,13 +71,6 @@ impl Game {
         keys
     }
 
-    pub fn move_record(&mut self, table: StoreId, from: &[u8], to: &[u8]) {
-        if let Some(row) = self.world.record(table, from).map(<[u8]>::to_vec) {
-            self.world.remove_record(table, from);
-            self.world.put_record(table, to, &row);
-        }
-    }
-
     pub fn get_host<C: HostComponent>(&self, entity: Entity) -> Option<C> {
         self.world.get(C::store(&self.stores), entity).map(decode)
     }

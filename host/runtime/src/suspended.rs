@@ -61,7 +61,7 @@ impl Game {
     }
 
     /// For a copy of the world that must hold nothing private.
-    pub(crate) fn drop_private_scripts(&mut self) {
+    pub fn drop_private_scripts(&mut self) {
         let is_private = |row: &[u8]| suspended_in(row).is_some_and(|it| it.is_private);
         let later = self.world.records(self.stores.later, &[]).filter(|it| is_private(it.1));
         for key in later.map(|it| it.0.to_vec()).collect::<Vec<_>>() {

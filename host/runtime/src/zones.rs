@@ -112,23 +112,6 @@ impl Game {
         }
     }
 
-    /// Grants follow a zone to its new key, and so do the keys that were deleted in it.
-    pub fn rename_zone(&mut self, old: &str, new: &str) {
-        if !self.is_zone(old) {
-            return;
-        }
-        for key in self.zone_members(old).collect::<Vec<_>>() {
-            self.record_zone(&key, Some(new), false);
-        }
-        for holder in self.world.entities_with(self.stores.grants).collect::<Vec<_>>() {
-            let mut grants = self.grants(holder);
-            if let Some(grant) = grants.zones.iter_mut().find(|it| *it == old) {
-                *grant = new.into();
-                self.save_on(self.stores.grants, holder, &grants);
-            }
-        }
-    }
-
     /// Entries, grants or roles have changed, so a closed zone may hold somebody whom it bars.
     pub fn note_zone_access_change(&mut self) {
         self.turn.has_zone_access_changed |= self.world.len(self.stores.closed_zones) > 0;

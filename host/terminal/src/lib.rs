@@ -7,6 +7,7 @@ pub mod bytes;
 mod encoding;
 mod messages;
 mod render;
+mod rendered;
 pub mod settings;
 mod spans;
 mod spellings;

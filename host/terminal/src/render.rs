@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::{
     LegacyEncoding,
+    rendered::render_once,
     settings::{Capabilities, Colors},
     spellings::Spellings,
 };
@@ -21,7 +22,7 @@ const CLOSE_STYLE: &[u8] = b"\x1b[0m";
 const CLOSE_LINK: &[u8] = b"\x1b]8;;\x1b\\";
 
 /// What one client can show.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Screen {
     pub width: usize,
     pub color: Colors,
@@ -51,7 +52,7 @@ impl From<Capabilities> for Screen {
 impl Screen {
     /// Appends `text` without a final line break. Any byte that is telnet's `ff` is doubled.
     pub fn render(&self, text: &Text, out: &mut Vec<u8>) {
-        self.render_with(&Spellings::default(), text, out);
+        render_once(*self, text, out, |out| self.render_with(&Spellings::default(), text, out));
     }
 
     /// As [`Self::render`], with the letters that it lacks spelled as the game's language has them.

@@ -10,6 +10,7 @@ use serde_bytes::ByteBuf;
 use crate::{
     Entity, Layout, StoreId, World,
     page::{PAGE, Page, slots},
+    relation::Relation,
     store::Store,
     table,
     undo::Undo,
@@ -198,6 +199,7 @@ impl World {
 
     /// Applies changes read from storage, outside any transaction.
     pub fn apply(&mut self, changes: Changes) -> Result<(), Mismatch> {
+        self.take_results();
         for Block { store: id, fresh, rows } in changes.0 {
             let index = id.0 as usize;
             match fresh {
@@ -220,14 +222,27 @@ impl World {
                         column.edit(change.number, |page| change.apply(page, width));
                     }
                 }
+                (Some(Store::Relation(relation)), Rows::Relation(links))
+                    if relation.links.is_empty() =>
+                {
+                    let links = links
+                        .into_iter()
+                        .filter_map(|(from, to, row)| Some(((from, to), boxed(row?))));
+                    *relation = Relation::filled(relation.rules, links.collect());
+                }
+                (Some(Store::Table(table)), Rows::Table(records)) if table.is_empty() => {
+                    let records = records.into_iter();
+                    *table =
+                        records.filter_map(|(key, row)| Some((boxed(key), boxed(row?)))).collect();
+                }
                 (Some(Store::Relation(relation)), Rows::Relation(links)) => {
                     for (source, target, row) in links {
-                        relation.put(source, target, row.map(ByteBuf::into_vec).map(Box::from));
+                        relation.put(source, target, row.map(boxed));
                     }
                 }
                 (Some(Store::Table(table)), Rows::Table(records)) => {
                     for (key, row) in records {
-                        table::put(table, &key, row.map(ByteBuf::into_vec).map(Box::from));
+                        table::put(table, &key, row.map(boxed));
                     }
                 }
                 _ => return Err(Mismatch(id.0)),
@@ -255,6 +270,10 @@ impl PageChange {
             slots(self.touched).for_each(|slot| page.put(slot, width, self.rows.get(slot, width)));
         }
     }
+}
+
+fn boxed(bytes: ByteBuf) -> Box<[u8]> {
+    bytes.into_vec().into()
 }
 
 fn owned(bytes: &[u8]) -> ByteBuf {

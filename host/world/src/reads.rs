@@ -2,10 +2,10 @@
 
 use std::{
     cell::{Cell, RefCell},
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::BuildHasher,
 };
 
-use foldhash::HashMap;
+use foldhash::{HashMap, quality::FixedState};
 
 use crate::{Entity, StoreId, World, page::PAGE, undo::Undo};
 
@@ -31,12 +31,11 @@ pub enum Place {
 pub type Reads = HashMap<Place, u64>;
 
 const ALL: u64 = u64::MAX;
+const USUAL_READS: usize = 28;
 
 impl Place {
     pub(crate) fn record(table: StoreId, key: &[u8]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        Self::Record(table, hasher.finish())
+        Self::Record(table, FixedState::default().hash_one(key))
     }
 }
 
@@ -46,10 +45,46 @@ pub(crate) struct Tracker {
     reads: RefCell<Reads>,
 }
 
+impl Tracker {
+    pub fn is_on(&self) -> bool {
+        self.is_on.get()
+    }
+
+    pub fn resume(&mut self, reads: Reads) {
+        (self.is_on, self.reads) = (true.into(), reads.into());
+    }
+
+    pub fn add_all(&mut self, more: impl Iterator<Item = (Place, u64)>) {
+        if self.is_on() {
+            let reads = self.reads.get_mut();
+            more.for_each(|(place, mask)| *reads.entry(place).or_default() |= mask);
+        }
+    }
+}
+
+/// The places that one entry of the undo log has written. A page counts as written whole.
+pub(crate) fn written_by(undo: &Undo) -> impl Iterator<Item = (Place, u64)> {
+    let whole = |place| Some((place, ALL));
+    let store = |id| whole(Place::Store(id));
+    let places = match *undo {
+        Undo::Row(id, index, _) => {
+            [Some((Place::Page(id, index / PAGE), 1 << (index % PAGE))), store(id), None]
+        }
+        Undo::Page(id, number, _) => [whole(Place::Page(id, number)), store(id), None],
+        Undo::Link(id, source, target, _) => {
+            [whole(Place::LinksFrom(id, source)), whole(Place::LinksTo(id, target)), store(id)]
+        }
+        Undo::Record(id, ref key, _) => [whole(Place::record(id, key)), store(id), None],
+        Undo::Store(..) => [whole(Place::Layouts), None, None],
+        Undo::Define => [whole(Place::Names), None, None],
+    };
+    places.into_iter().flatten()
+}
+
 impl World {
     /// Notes every read from here until [`World::take_reads`].
     pub fn track_reads(&mut self) {
-        self.tracker.is_on.set(true);
+        self.tracker.resume(Reads::with_capacity_and_hasher(USUAL_READS, Default::default()));
         self.note(|| Place::Layouts);
     }
 
@@ -89,38 +124,15 @@ impl World {
             return Reads::from_iter([(Place::Layouts, ALL)]);
         }
         let mut writes = Reads::default();
-        let mut add = |place, mask| {
-            if has_read(&place) {
-                *writes.entry(place).or_default() |= mask;
-            }
-        };
         for undo in &self.undo {
-            let store = match *undo {
-                Undo::Row(id, index, _) => {
-                    add(Place::Page(id, index / PAGE), 1 << (index % PAGE));
-                    id
-                }
-                Undo::Page(id, number, ref old) => {
-                    if has_read(&Place::Page(id, number)) {
-                        add(Place::Page(id, number), self.changed_slots(id, number, old));
+            for (place, mask) in written_by(undo).filter(|(place, _)| has_read(place)) {
+                *writes.entry(place).or_default() |= match (undo, place) {
+                    (Undo::Page(id, number, old), Place::Page(..)) => {
+                        self.changed_slots(*id, *number, old)
                     }
-                    id
-                }
-                Undo::Link(id, source, target, _) => {
-                    add(Place::LinksFrom(id, source), ALL);
-                    add(Place::LinksTo(id, target), ALL);
-                    id
-                }
-                Undo::Record(id, ref key, _) => {
-                    add(Place::record(id, key), ALL);
-                    id
-                }
-                Undo::Store(..) | Undo::Define => {
-                    add(Place::Names, ALL);
-                    continue;
-                }
-            };
-            add(Place::Store(store), ALL);
+                    _ => mask,
+                };
+            }
         }
         writes
     }

@@ -1,4 +1,7 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeFrom,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +46,15 @@ impl Relation {
         Self { rules, links: BTreeMap::new(), reverse: BTreeSet::new() }
     }
 
+    /// Built at once, the trees take less time, and their nodes are full.
+    pub fn filled(rules: LinkRules, links: BTreeMap<(Entity, Entity), Box<[u8]>>) -> Self {
+        Self {
+            rules,
+            reverse: links.keys().map(|&(source, target)| (target, source)).collect(),
+            links,
+        }
+    }
+
     pub fn put(
         &mut self,
         source: Entity,
@@ -59,8 +71,9 @@ impl Relation {
     }
 }
 
-fn starting_with(first: Entity) -> std::ops::RangeInclusive<(Entity, Entity)> {
-    (first, Entity::new(0, 0))..=(first, Entity::new(u32::MAX, u32::MAX))
+/// A range that is open at its end takes one walk down the tree, and not two.
+fn starting_at(first: Entity) -> RangeFrom<(Entity, Entity)> {
+    (first, Entity::new(0, 0))..
 }
 
 impl World {
@@ -99,12 +112,14 @@ impl World {
 
     pub fn targets(&self, id: StoreId, source: Entity) -> impl Iterator<Item = Entity> {
         self.note(|| Place::LinksFrom(id, source));
-        self.relation(id).links.range(starting_with(source)).map(|(&(_, target), _)| target)
+        let links = self.relation(id).links.range(starting_at(source));
+        links.map_while(move |(link, _)| (link.0 == source).then_some(link.1))
     }
 
     pub fn sources(&self, id: StoreId, target: Entity) -> impl Iterator<Item = Entity> {
         self.note(|| Place::LinksTo(id, target));
-        self.relation(id).reverse.range(starting_with(target)).map(|&(_, source)| source)
+        let links = self.relation(id).reverse.range(starting_at(target));
+        links.map_while(move |link| (link.0 == target).then_some(link.1))
     }
 
     /// The entities that some relation says must be destroyed along with this one.

@@ -6,6 +6,7 @@ use crate::{
     Entity, Selection, StoreId, World,
     entities::{LIVING, read_u32},
     page::{PAGE, Page},
+    store::Store,
     undo::Undo,
 };
 
@@ -72,21 +73,23 @@ impl World {
     /// Replaces rows of a fixed size, given end to end. False, having done nothing, unless they
     /// are as many as the selection and each has a row to replace.
     pub fn replace_packed(&mut self, id: StoreId, selection: Selection, mut rows: &[u8]) -> bool {
-        let (Selection { number, mask }, column) = (selection, self.column_mut(id));
+        let Selection { number, mask } = selection;
+        let Store::Column(column) = &mut self.stores[id.0 as usize] else { return false };
         let Some((width, page)) = column.width.zip(column.page_mut(number)) else { return false };
         if mask & !page.mask != 0 || rows.len() != selection.count() * width {
             return false;
         }
         let data = match mask == page.mask {
             true if page.data == rows => return true,
-            true => rows.to_vec(),
+            true => self.spare_pages.copy_of(rows),
             false => {
-                let mut data = page.data.clone();
+                let mut data = self.spare_pages.copy_of(&page.data);
                 for [first, length] in selection.runs() {
                     let run = &mut data[page.run(first % PAGE, length, width)];
                     run.copy_from_slice(rows.split_off(..run.len()).unwrap_or_default());
                 }
                 if page.data == data {
+                    self.spare_pages.put(data);
                     return true;
                 }
                 data

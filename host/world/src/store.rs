@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Entity, Filter, LinkError, LinkRules, Place, column::Column, reads::Tracker,
-    relation::Relation, table::Table, undo::Undo,
+    Entity, Filter, LinkError, LinkRules, Place, Results, column::Column, naming::Naming,
+    reads::Tracker, relation::Relation, spare_pages::SparePages, table::Table, undo::Undo,
 };
 
 /// A store's place in its world. It never changes, across restarts too.
@@ -68,8 +68,11 @@ pub struct World {
     pub(crate) stores: Vec<Store>,
     pub(crate) names: Vec<String>,
     pub(crate) by_name: HashMap<String, StoreId>,
+    pub(crate) naming: Naming,
     pub(crate) undo: Vec<Undo>,
     pub(crate) tracker: Tracker,
+    pub(crate) results: Results,
+    pub(crate) spare_pages: SparePages,
 }
 
 impl Default for World {
@@ -109,8 +112,11 @@ impl World {
             stores: vec![],
             names: vec![],
             by_name: HashMap::default(),
+            naming: Naming::default(),
             undo: vec![],
             tracker: Tracker::default(),
+            results: Results::default(),
+            spare_pages: SparePages::default(),
         };
         world.define_entity_columns();
         world.commit();
@@ -130,15 +136,12 @@ impl World {
         self.stores.push(Store::new(layout));
         self.names.push(name.into());
         self.by_name.insert(name.into(), id);
+        self.note_name(name, id);
         id
     }
 
     pub fn store(&self, name: &str) -> Option<StoreId> {
-        let found = self.by_name.get(name).copied();
-        if found.is_none() {
-            self.note(|| Place::Names);
-        }
-        found
+        self.noting_absence(self.by_name.get(name).copied())
     }
 
     pub fn store_ids(&self) -> impl Iterator<Item = StoreId> + use<> {

@@ -51,6 +51,13 @@ impl World {
         self.write_record(table, key, None)
     }
 
+    pub fn move_record(&mut self, table: StoreId, from: &[u8], to: &[u8]) {
+        if let Some(row) = self.record(table, from).map(<[u8]>::to_vec) {
+            self.remove_record(table, from);
+            self.put_record(table, to, &row);
+        }
+    }
+
     fn write_record(&mut self, id: StoreId, key: &[u8], row: Option<&[u8]>) -> bool {
         let changes = self.record(id, key) != row;
         if changes {

@@ -32,6 +32,7 @@ impl World {
     }
 
     pub fn roll_back(&mut self, to: Savepoint) {
+        self.results.note_rollback(&self.undo, to.0);
         while self.undo.len() > to.0
             && let Some(undo) = self.undo.pop()
         {
@@ -43,7 +44,9 @@ impl World {
                 Undo::Store(id, old) => self.stores[id.0 as usize] = *old,
                 Undo::Define => {
                     self.stores.pop();
-                    self.names.pop().and_then(|name| self.by_name.remove(&name));
+                    let name = self.names.pop().unwrap_or_default();
+                    self.by_name.remove(&name);
+                    self.forget_name(&name);
                 }
             }
         }
@@ -80,7 +83,12 @@ impl World {
 
     /// Makes everything since the last commit final.
     pub fn commit(&mut self) {
-        self.undo.clear();
+        self.results.note_commit(&self.undo);
+        for undo in self.undo.drain(..) {
+            if let Undo::Page(_, _, old) = undo {
+                self.spare_pages.put(old.data);
+            }
+        }
         self.undo.shrink_to(KEPT_CAPACITY);
     }
 }

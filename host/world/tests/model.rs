@@ -240,6 +240,33 @@ impl Rig {
         assert_eq!(self.replica.snapshot(), self.world.snapshot());
     }
 
+    /// Checks a kept result against a fresh one, or keeps a new one. Says whether one was kept.
+    fn recall(&mut self, (sort, n): (u8, usize)) -> bool {
+        let (entity, near) = (self.pick(n), self.pick(n % 6));
+        let (columns, relation, table) = (self.columns, self.relations[n % 2], self.table);
+        let read = |world: &World| match sort {
+            0 => format!("{:?}", world.get(columns[n % 3], entity)),
+            1 => format!("{:?}", world.is_alive(entity)),
+            2 => format!("{:?}", Vec::from_iter(world.targets(relation, near))),
+            3 => format!("{:?}", Vec::from_iter(world.sources(relation, near))),
+            4 => format!("{:?}", world.record(table, &[0, 1][..n % 3])),
+            5 => format!("{:?}", Vec::from_iter(world.records(table, &[]))),
+            6 => format!("{:?}", world.store(&format!("extra{}", n % 3))),
+            _ => {
+                let filter = Filter { with: vec![columns[1]], without: vec![columns[0]] };
+                let pages = world.query(&filter, 0);
+                let rows = pages.flat_map(|page| page.entities().zip(page.rows(columns[1])));
+                format!("{:?}", Vec::from_iter(rows))
+            }
+        };
+        let key = format!("{sort} {n} {entity} {near}");
+        let kept = self.world.recall(key.as_bytes()).map(<[u8]>::to_vec);
+        let open = self.world.begin_result();
+        let fresh = read(&self.world).into_bytes();
+        self.world.end_result(open, kept.is_none().then_some((key.as_bytes(), &fresh)));
+        kept.inspect(|kept| assert_eq!(*kept, fresh, "{key}")).is_some()
+    }
+
     fn compare(&self, world: &World) {
         let model = &self.model;
         for &entity in &self.handles {
@@ -302,6 +329,21 @@ proptest! {
         restored.apply(rig.world.snapshot()).unwrap();
         rig.compare(&restored);
         prop_assert_eq!(restored.spawn(0), rig.world.spawn(0));
+    }
+
+    #[test]
+    fn a_kept_result_is_never_stale(
+        steps in prop::collection::vec((op(), any::<bool>()), 1..100),
+        functions in prop::collection::vec((0..8u8, 0..200usize), 12),
+    ) {
+        let mut rig = Rig::new();
+        for (op, is_asked) in steps {
+            rig.run(op);
+            for &function in functions.iter().filter(|_| is_asked) {
+                rig.recall(function);
+                prop_assert!(rig.recall(function));
+            }
+        }
     }
 }
 

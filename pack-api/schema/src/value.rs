@@ -57,8 +57,36 @@ impl Record {
         if bytes.is_empty() { Ok(values) } else { Err(Malformed) }
     }
 
+    /// Appends some of a row's fields as postcard, in the order of `places`. The others are not built.
+    pub fn put_fields(
+        &self,
+        row: &[u8],
+        places: &[usize],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Malformed> {
+        let encoding = self.encoding();
+        let (mut rest, mut next) = (row, 0);
+        for &place in places {
+            if place < next {
+                (rest, next) = (row, 0);
+            }
+            for field in &self.fields[next..place] {
+                encoding.split(&field.schema, &mut rest)?;
+            }
+            let schema = &self.fields[place].schema;
+            match encoding {
+                Encoding::Postcard => out.extend_from_slice(encoding.split(schema, &mut rest)?),
+                Encoding::Fixed => {
+                    Encoding::Postcard.write(schema, &encoding.read(schema, &mut rest)?, out)?
+                }
+            }
+            next = place + 1;
+        }
+        Ok(())
+    }
+
     pub fn encode(&self, values: &[Value]) -> Result<Vec<u8>, Malformed> {
-        let mut out = Vec::new();
+        let mut out = Vec::with_capacity(64);
         self.encoding().write_fields(self, values, &mut out)?;
         Ok(out)
     }
@@ -145,6 +173,9 @@ impl Encoding {
                 *input = whole.get(schema.fixed_size().ok_or(Malformed)?..).ok_or(Malformed)?;
             }
             (_, Schema::String | Schema::Text) => _ = take::<&[u8]>(input)?,
+            (_, Schema::List(item)) if matches!(**item, Schema::String | Schema::Text) => {
+                (0..take::<usize>(input)?).try_for_each(|_| take::<&[u8]>(input).map(drop))?
+            }
             _ => _ = self.read(schema, input)?,
         }
         Ok(&whole[..whole.len() - input.len()])
@@ -198,7 +229,11 @@ impl Encoding {
         input: &mut &[u8],
         empty: &mut usize,
     ) -> Result<Vec<Value>, Malformed> {
-        record.fields.iter().map(|field| self.read_value(&field.schema, input, empty)).collect()
+        let mut values = Vec::with_capacity(record.fields.len());
+        for field in &record.fields {
+            values.push(self.read_value(&field.schema, input, empty)?);
+        }
+        Ok(values)
     }
 
     fn write_fields(

@@ -41,6 +41,8 @@ pub fn invoke(
     input: &[u8],
     result: &mut Vec<u8>,
 ) -> Found {
+    // Most replies fit, so that it need not grow in steps.
+    result.reserve(512);
     let mut visit = Visit { host, buffer: result, host_panic: None };
     let context = Context((&raw mut visit).cast());
     // SAFETY: `visit` outlives the call, and nothing but `context` reaches it meanwhile.

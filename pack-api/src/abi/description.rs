@@ -333,4 +333,23 @@ pub enum Request<'a> {
     Translate { id: &'a str, arguments: Vec<(&'a str, MessageValue)>, fallback: Fallback },
     /// Since 1.1. None if a player's word is no command, not even one that yields.
     IsCommand(&'a str),
+    /// Since 1.1. Replies with what a pure function gave. After none, the pack runs it and sends `Keep`.
+    Recall {
+        #[serde(serialize_with = "as_bytes")]
+        key: &'a [u8],
+    },
+    /// Since 1.1.
+    Keep {
+        #[serde(serialize_with = "as_bytes")]
+        key: &'a [u8],
+        #[serde(serialize_with = "as_bytes")]
+        value: &'a [u8],
+    },
+    /// Since 1.1. Replies with a framed row for each entity: these fields of a component, as postcard.
+    Fields { ty: u32, fields: Vec<(&'a str, Schema)>, entities: Vec<Entity> },
+}
+
+/// Left to itself, serde writes them one at a time.
+fn as_bytes<S: serde::Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }

@@ -1,10 +1,12 @@
 //! What a callback can do.
 
 mod behaviour;
+mod cached;
 mod console;
 mod entities;
 mod events;
 mod fetch;
+mod fields;
 mod messages;
 mod preview;
 mod query;
@@ -22,6 +24,7 @@ use std::{ops::RangeInclusive, time::Duration};
 pub use behaviour::Attach;
 pub use entities::Bundle;
 pub use fetch::{Fetch, ReadOnly};
+pub use fields::{FieldType, FieldTypes, Fields};
 pub use preview::Preview;
 pub use query::{Later, Query};
 pub use responses::Response;
@@ -34,6 +37,9 @@ use crate::{
     pack::index,
 };
 
+/// A request of this size needs no allocation.
+const USUAL_REQUEST_BYTES: usize = 256;
+
 /// The game, as one callback sees it.
 ///
 /// Values are copied in and out, so nothing borrowed from the world can dangle. Whatever is
@@ -44,7 +50,7 @@ pub struct World {
     host: HostHandle,
 }
 
-opaque_debug!(World, Later<'a>, Preview<'a>, Query<W, F>);
+opaque_debug!(World, Later<'a>, Preview<'a>, Query<W, F>, Fields<F>);
 
 /// For calls that fail only through a bug in the pack.
 #[inline]
@@ -69,7 +75,10 @@ impl World {
 
     #[track_caller]
     fn request<T>(&self, request: Request, read: impl FnOnce(&[u8]) -> T) -> Outcome<Option<T>> {
-        self.host.request(postcard::to_stdvec(&request)?[..].into(), read)
+        match postcard::to_slice(&request, &mut [0; USUAL_REQUEST_BYTES]) {
+            Ok(bytes) => self.host.request(bytes[..].into(), read),
+            Err(_) => self.host.request(postcard::to_stdvec(&request)?[..].into(), read),
+        }
     }
 
     pub(crate) fn handle(&self) -> &HostHandle {

@@ -122,8 +122,14 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
     /// # }
     /// ```
     pub fn among(mut self, entities: impl IntoIterator<Item = impl Borrow<Entity>>) -> Self {
-        let (mut given, mut seen) = (Vec::new(), HashSet::new());
-        given.extend(entities.into_iter().map(|it| *it.borrow()).filter(|&it| seen.insert(it)));
+        let mut given: Vec<_> = entities.into_iter().map(|it| *it.borrow()).collect();
+        // Those of a relation are in order, and so need no search for twins.
+        if self.among.is_none() && given.is_sorted_by(|a, b| a < b) {
+            self.among = Some(given);
+            return self;
+        }
+        let mut seen = HashSet::new();
+        given.retain(|&it| seen.insert(it));
         self.among.get_or_insert(given).retain(|it| seen.contains(it));
         self
     }
@@ -197,15 +203,16 @@ impl<W: Borrow<World>, F: Fetch> Query<W, F> {
     fn batches(&self) -> Outcome<Batches<'_>> {
         let mut terms = self.filters.clone();
         F::terms(&mut terms);
+        let encode = |terms: &[Term], size| postcard::to_extend(terms, Vec::with_capacity(size));
         let mut requests = Vec::new();
         match &self.among {
-            None => requests.push(postcard::to_stdvec(&terms)?),
+            None => requests.push(encode(&terms, 32)?),
             // Each request is sent once, and answered in one batch.
             Some(entities) => {
                 for some in entities.rchunks(rows::BATCH) {
-                    requests.push(postcard::to_stdvec(
-                        &[&terms[..], &[Term::Among(some.into())]].concat(),
-                    )?);
+                    terms.push(Term::Among(some.into()));
+                    requests.push(encode(&terms, 32 + 4 * some.len())?);
+                    terms.pop();
                 }
             }
         }

@@ -80,6 +80,8 @@ fn meant(text: &Text, client: Capabilities) -> String {
 
 fn check_terminal(text: &Text, client: Capabilities) {
     let (screen, mut out) = (Screen::from(client), Vec::new());
+    // The first rendering makes the table of recent ones.
+    screen.render(&Text::new(), &mut Vec::new());
     within(1024 + 256 * text.as_encoded().len(), || screen.render(text, &mut out));
     let (shown, meant) = (rows(&out), meant(text, client));
 

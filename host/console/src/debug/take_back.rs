@@ -7,7 +7,7 @@ use mudhost_content::{
     entries::{self, EntryId},
     stores::EDITS,
 };
-use mudhost_model::nodes;
+use mudhost_model::{Rank, nodes};
 use mudhost_pack_api::Entity;
 use mudhost_restore::double_of;
 use mudhost_runtime::Game;
@@ -32,7 +32,7 @@ pub fn take_back(
         undoable.differences.as_ref().ok_or("too much changed to keep.")?,
         context.game.rank(context.actor),
     );
-    if !context.game.rank_includes(&rank, &undoable.rank) {
+    if !rank_includes(context.game, &rank, &undoable.rank) {
         return Err("you have since lost a role or a grant.".into());
     }
     if let Some((store, _)) =
@@ -172,4 +172,11 @@ fn check_untouched(
         "something has since changed{}{lines}",
         if lines.is_empty() { " what it did." } else { ":" }
     ))
+}
+
+/// Whether one rank allows all that another does.
+fn rank_includes(game: &Game, rank: &Rank, other: &Rank) -> bool {
+    let has_grants = other.grants.zones.iter().all(|zone| game.may_edit(rank, zone))
+        && other.grants.commands.iter().all(|name| rank.grants.commands.contains(name));
+    rank.is_admin() || rank.role >= other.role && has_grants
 }

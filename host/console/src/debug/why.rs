@@ -54,7 +54,7 @@ pub fn why(context: &mut ConsoleContext, args: &str) -> Answer {
     let entity = named_one(context.game, context.actor, "", what)?;
     let game = &*context.game;
     let store = match name.strip_prefix("tag=") {
-        Some(tag) => game.tag_store(tag).ok_or("Nothing has ever had that tag.")?,
+        Some(tag) => game.world.tag_store(tag).ok_or("Nothing has ever had that tag.")?,
         None => {
             let ty = type_named(&game.registry, name.split('.').next().unwrap_or(name))?;
             game.check_may_see(context.actor, ty, Some(entity)).map(|()| ty.store)?

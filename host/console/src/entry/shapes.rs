@@ -28,7 +28,7 @@ pub fn types(game: &Game, viewer: Entity, pack: &str) -> Answer {
     let (names, types): (Vec<_>, Vec<_>) =
         usable.map(|ty| (&*ty.name, describe(game, ty, is_admin))).unzip();
     let mut tags: Vec<_> =
-        game.tag_stores().map(|store| &game.world.name(store)["tag:".len()..]).collect();
+        game.world.tag_stores().map(|store| &game.world.name(store)["tag:".len()..]).collect();
     tags.sort_unstable();
     let value = json!({ "types": types, "tags": tags, "admin": is_admin });
     Ok(Reply { text: names.join("\n"), value })

@@ -93,7 +93,7 @@ impl Rewritten {
                 // A field's value bears on no other's, unless a rule compares them.
                 let mut rules = ty.record.fields.iter().flat_map(|field| &field.rules);
                 if !rules.any(|rule| matches!(rule, Rule::AtMost(_))) {
-                    digests.values_mut().for_each(|digest| *digest = 0);
+                    digests.forget_values();
                 }
                 Some(digests)
             };

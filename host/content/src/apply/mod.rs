@@ -91,7 +91,7 @@ pub fn apply(
     entries::meet_files(game, &plan.filed, &plan.merged);
     let mut progress = write_all(game, pack, plan, &mut errors, lints);
     check_zones(game, plan, &mut errors);
-    let blank = plan.basis.content.files.iter().find(|file| file.bytes == 0);
+    let blank = plan.basis.content.files.iter().find(|file| file.bytes() == 0);
     if let Some((blank, key)) = blank.zip(destroyed.first()) {
         errors.add(|| format!(
             "{}:1: the file is empty, and `{key}` would be destroyed; if that is meant, delete the file or put a comment in it",

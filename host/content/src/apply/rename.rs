@@ -47,14 +47,14 @@ fn rename_entity(game: &mut Game, pack: &str, from: &str, to: &str) {
     for section in ["entity", "template", "world"] {
         entries::move_entry(game, &EntryId::new(pack, section, from), to);
     }
-    game.rename_zone(&old, &new);
-    game.move_record(stores.keys, old.as_bytes(), new.as_bytes());
-    game.move_record(LAST_WRITTEN.of(game), old.as_bytes(), new.as_bytes());
+    rename_zone(game, &old, &new);
+    game.world.move_record(stores.keys, old.as_bytes(), new.as_bytes());
+    game.world.move_record(LAST_WRITTEN.of(game), old.as_bytes(), new.as_bytes());
     let mut bearers = Vec::from_iter(game.keyed_entity(&new));
     for world in game.world.entities_with(stores.world_state).collect::<Vec<_>>() {
         let [old, new] = [&old, &new].map(|key| Game::copy_key(world, key));
         bearers.extend(game.load::<Entity>(stores.copies, &old));
-        game.move_record(stores.copies, &old, &new);
+        game.world.move_record(stores.copies, &old, &new);
     }
     bearers.into_iter().for_each(|entity| game.set_host(entity, &Key::new(new.clone())));
 }
@@ -90,7 +90,7 @@ fn move_rows(game: &mut Game, old: &str, new: &str) -> bool {
     if taken.is_some_and(|record| !is_data_component(record)) {
         return false;
     }
-    game.move_record(game.stores.types, old.as_bytes(), new.as_bytes());
+    game.world.move_record(game.stores.types, old.as_bytes(), new.as_bytes());
     for suffix in ["", " own"] {
         let Some(from) = game.world.store(&[old, suffix].concat()) else { continue };
         let (layout, mut rows) = (game.world.layout(from), Vec::new());
@@ -105,4 +105,21 @@ fn move_rows(game: &mut Game, old: &str, new: &str) -> bool {
         game.world.set_many(to, rows.iter().map(|(entity, row)| (*entity, &row[..])));
     }
     true
+}
+
+/// Grants follow a zone to its new key, and so do the keys that were deleted in it.
+fn rename_zone(game: &mut Game, old: &str, new: &str) {
+    if !game.is_zone(old) {
+        return;
+    }
+    for key in game.zone_members(old).collect::<Vec<_>>() {
+        game.record_zone(&key, Some(new), false);
+    }
+    for holder in game.world.entities_with(game.stores.grants).collect::<Vec<_>>() {
+        let mut grants = game.grants(holder);
+        if let Some(grant) = grants.zones.iter_mut().find(|it| *it == old) {
+            *grant = new.into();
+            game.save_on(game.stores.grants, holder, &grants);
+        }
+    }
 }

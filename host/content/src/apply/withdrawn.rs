@@ -197,8 +197,8 @@ fn of_entry<'r>(
     let at_risk = |(part, said): (&Part, &Digests)| {
         let (ty, still_said) = (component(registry, part)?, now.get(part));
         let is_dropped = |(field, _, is_own): &(&Field, Value, bool)| match still_said {
-            Some(now) => said.contains_key(&field.name) && !now.contains_key(&field.name),
-            None => said.contains_key(&field.name) || *is_own,
+            Some(now) => said.has(&field.name) && !now.has(&field.name),
+            None => said.has(&field.name) || *is_own,
         };
         let values = (still_said != Some(said)).then(|| fields(game, ty, entity))?;
         let values = values.into_iter().filter(is_dropped).map(|(field, value, _)| (field, value));

@@ -41,7 +41,7 @@ pub fn entry(
             Err(problem) => mistakes.push((placed.line, problem)),
         }
     }
-    if bases_in(&now).is_some() && game.get_host::<Bases>(entity).is_none() {
+    if bases_in(&now).is_some() && game.world.get(game.stores.bases, entity).is_none() {
         own_what_was_said(game, registry, entity, &before);
     }
     for statement in statements.iter().filter(|it| before.get(&it.part) != Some(&it.digests)) {
@@ -62,7 +62,7 @@ fn own_what_was_said(game: &mut Game, registry: &Registry, entity: Entity, said:
             Part::Component(name) => {
                 registry.type_named(name).map(|ty| (ty.store, bits(ty, digests)))
             }
-            Part::Tag(tag) => game.tag_store(tag).map(|store| (store, 0)),
+            Part::Tag(tag) => game.world.tag_store(tag).map(|store| (store, 0)),
             _ => None,
         };
         if let Some((store, fields)) = owned.filter(|it| game.row(it.0, entity).is_some()) {
@@ -72,18 +72,18 @@ fn own_what_was_said(game: &mut Game, registry: &Registry, entity: Entity, said:
 }
 
 fn bits(ty: &LiveType, digests: &Digests) -> u64 {
-    let fields = digests.keys().filter_map(|name| ty.record.position(name));
+    let fields = digests.fields().filter_map(|name| ty.record.position(name));
     fields.fold(0, |all, index| all | field_bit(index))
 }
 
 /// A template may leave fields for its heirs to fill, but an entity must end up whole.
 pub fn check_complete(game: &Game, registry: &Registry, placed: &Placed) -> Vec<Mistake> {
-    let has_bases = placed.sort == Sort::Entity && game.get_host::<Bases>(placed.entity).is_some();
-    let components = registry
-        .types
-        .iter()
-        .filter(|ty| has_bases && ty.kind == Kind::Component && ty.owner() != "host");
-    let problems = components.filter_map(|ty| incompleteness(game, ty, placed.entity));
+    if placed.sort != Sort::Entity || game.world.get(game.stores.bases, placed.entity).is_none() {
+        return vec![];
+    }
+    let held =
+        registry.inherited_and_running().filter(|it| game.world.get(it.0, placed.entity).is_some());
+    let problems = held.filter_map(|(_, ty)| incompleteness(game, ty, placed.entity));
     problems.map(|problem| (placed.line, problem)).collect()
 }
 
@@ -145,7 +145,9 @@ fn unsay(
         Part::World(_) if !now.keys().any(|part| matches!(part, Part::World(_))) => {
             game.move_to_world(entity, game.main)?
         }
-        Part::Tag(tag) if inherits && let Some(store) = game.tag_store(tag) => revert(game, store),
+        Part::Tag(tag) if inherits && let Some(store) = game.world.tag_store(tag) => {
+            revert(game, store)
+        }
         Part::Component(name)
             if let Some(ty) = registry.type_named(name).filter(|ty| ty.kind == Kind::Component) =>
         {
@@ -194,7 +196,9 @@ fn say(
             game.move_to_world(entity, *world)
         }
         (Part::Tag(tag), _) => game.tag(entity, tag).map(|()| {
-            if let (Some(store), Some(_)) = (game.tag_store(tag), game.get_host::<Bases>(entity)) {
+            if let (Some(store), Some(_)) =
+                (game.world.tag_store(tag), game.get_host::<Bases>(entity))
+            {
                 game.own(store, entity, 0);
             }
             vec![]
@@ -233,7 +237,7 @@ fn say_component(
     statement: &Statement,
     said: Option<&Digests>,
 ) -> Result<Vec<Changed>, Mistake> {
-    if game.get_host::<Bases>(entity).is_none() {
+    if game.world.get(game.stores.bases, entity).is_none() {
         let row = new_row(ty, statement, said, game.row(ty.store, entity), None)?;
         return Ok(game.set(ty, entity, Some(&row)));
     }
@@ -279,8 +283,7 @@ fn new_row(
         |values: &[Value]| ty.record.encode(values).map_err(|error| (line, error.to_string()));
     let row = encode(&as_written)?;
     let is_left_to_heirs = |invalid: &Invalid| {
-        heir.as_ref().is_some_and(|it| it.is_template)
-            && !statement.digests.contains_key(top_field(invalid))
+        heir.as_ref().is_some_and(|it| it.is_template) && !statement.digests.has(top_field(invalid))
     };
     if let Some(invalid) =
         ty.validator.check(&row).err().filter(|invalid| !is_left_to_heirs(invalid))

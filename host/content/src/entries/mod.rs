@@ -14,7 +14,7 @@ use std::fmt;
 
 use mudhost_model::{
     Declared, Node, PRIVATE,
-    data::{Entry, Sort},
+    data::{Entry, PackedEntry, Sort},
     nodes,
 };
 use mudhost_pack_api::{Account, Entity};
@@ -52,7 +52,7 @@ impl EntryId {
         Self { pack: pack.into(), section: section.into(), name: name.into() }
     }
 
-    pub fn of_entry(pack: &str, entry: &Entry) -> Self {
+    pub fn of_entry(pack: &str, entry: &PackedEntry) -> Self {
         Self::new(pack, entry.sort.section(), &entry.name)
     }
 
@@ -232,7 +232,7 @@ fn store(game: &mut Game, id: &EntryId, mut edit: Edit) {
 pub fn move_entry(game: &mut Game, id: &EntryId, name: &str) {
     let new = EntryId::new(&id.pack, &id.section, name);
     for table in [FILED.of(game), EDITS.of(game)] {
-        game.move_record(table, &id.record(), &new.record());
+        game.world.move_record(table, &id.record(), &new.record());
     }
 }
 

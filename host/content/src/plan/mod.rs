@@ -10,7 +10,7 @@ mod overlay;
 use std::collections::{BTreeSet, HashMap};
 
 use mudhost_link::{Registry, RunningPack};
-use mudhost_model::{Content, data::Sort};
+use mudhost_model::{Content, data::Sort, map_in_parallel};
 
 pub use basis::Basis;
 use differences::Differences;
@@ -21,6 +21,8 @@ use crate::{
     entries::{EntryId, Merged},
     statements::Unresolved,
 };
+
+const ENTRIES_AT_ONCE: usize = 256;
 
 /// What is to be written: the entries that have changed, and those that name a key or a type that
 /// has. Whatever depends on the world is found when it is written: whether another pack's key means
@@ -57,12 +59,7 @@ pub struct Planned {
 
 impl Planned {
     fn of(Found { path, entry, .. }: Found) -> Self {
-        Self {
-            sort: entry.sort,
-            name: entry.name.clone(),
-            path: path.into(),
-            line: entry.node.line,
-        }
+        Self { sort: entry.sort, name: entry.name.clone(), path: path.into(), line: entry.line }
     }
 }
 
@@ -108,9 +105,9 @@ pub fn plan(running: &Registry, registry: &Registry, pack: &RunningPack, basis: 
         changed.extend(disturbed(&plan, registry, pack, &overlay));
     }
     let entries = first_definitions(&overlay, changed, &mut plan.errors);
-    let order = order::in_order(pack.name(), &overlay, &entries, &mut plan.errors).into_iter();
-    plan.writes =
-        order.map(|at| (at, Unresolved::read(registry, pack, entries[at].entry))).collect();
+    let order = order::in_order(pack.name(), &overlay, &entries, &mut plan.errors);
+    let read = |&at: &usize| (at, Unresolved::read(registry, pack, &entries[at].entry.unpack()));
+    plan.writes = map_in_parallel(&order, ENTRIES_AT_ONCE, read);
     plan.doubts = Doubts::of(pack, &overlay, &plan.writes);
     plan.entries = entries.into_iter().map(Planned::of).collect();
     Plan { filed, merged, edited, ..plan }
@@ -132,9 +129,9 @@ fn disturbed<'c>(
     let is_changed_type = |name: &str| plan.types.contains(name.rsplit(':').next().unwrap_or(name));
     let is_changed_key = |key: String| gone.contains(&key) || plan.basis.keys.contains(&key);
     names.retain(|name| {
-        overlay.first(name).is_some_and(|Found { entry, .. }| {
+        overlay.first(name).map(|it| it.entry.unpack()).is_some_and(|entry| {
             entry.node.entries().iter().any(|(member, _)| is_changed_type(member))
-                || Unresolved::read(registry, pack, entry)
+                || Unresolved::read(registry, pack, &entry)
                     .keys()
                     .any(|it| is_changed_key(pack.full_key(it)))
         })

@@ -19,10 +19,10 @@ pub(super) fn in_order<'c>(
     let (own, name) = (format!("{pack}:"), |it: &Found<'c>| it.entry.name.as_str());
     // The way from one template that is written to another may lead through some that are not.
     let bases = |heir: Found<'c>| {
-        let lists = BASES.iter().filter_map(|list| heir.entry.node.get(list));
-        let keys = lists.flat_map(|list| list.items()).filter_map(|key| key.as_str());
-        keys.filter_map(|key| overlay.first(key.strip_prefix(&own).unwrap_or(key)))
-            .filter(|it| it.entry.sort == Sort::Template)
+        let lists: Vec<_> = BASES.iter().filter_map(|list| heir.entry.get(list)).collect();
+        let keys = lists.iter().flat_map(|list| list.items()).filter_map(|key| key.as_str());
+        let found = keys.filter_map(|key| overlay.first(key.strip_prefix(&own).unwrap_or(key)));
+        Vec::from_iter(found.filter(|it| it.entry.sort == Sort::Template)).into_iter()
     };
     let (entities, mut roots): (Vec<_>, Vec<_>) =
         (0..entries.len()).partition(|&at| entries[at].entry.sort == Sort::Entity);

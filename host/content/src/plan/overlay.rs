@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mudhost_model::{
     Content, Node,
-    data::{Entry, Location, Sort},
+    data::{Location, PackedEntry, Sort},
     nodes,
 };
 
@@ -12,7 +12,7 @@ use super::basis::StoredEdit;
 use crate::entries::{Edit, EntryId, Merged, edited_place, merge};
 
 /// Those edits that differ from the files, by name. Each has its place, or is `None` if deleted.
-pub(super) type Edited = BTreeMap<String, Vec<(Sort, Option<(String, Entry)>)>>;
+pub(super) type Edited = BTreeMap<String, Vec<(Sort, Option<(String, PackedEntry)>)>>;
 
 pub(super) struct Overlay<'c> {
     pub content: &'c Content,
@@ -24,12 +24,12 @@ pub(super) struct Found<'c> {
     /// `None` for one that only the game has.
     pub location: Option<Location>,
     pub path: &'c str,
-    pub entry: &'c Entry,
+    pub entry: &'c PackedEntry,
 }
 
 impl Found<'_> {
     pub fn place(&self) -> String {
-        format!("{}:{}", self.path, self.entry.node.line)
+        format!("{}:{}", self.path, self.entry.line)
     }
 
     /// As the files have them, and then those that only the game has.
@@ -44,7 +44,7 @@ impl<'c> Overlay<'c> {
     /// More than one is a mistake.
     pub fn named(&self, name: &str) -> Vec<Found<'c>> {
         let mut edits: Vec<_> = self.edited.get(name).into_iter().flatten().collect();
-        let as_edited = |location, (_, live): &'c (Sort, Option<(String, Entry)>)| {
+        let as_edited = |location, (_, live): &'c (Sort, Option<(String, PackedEntry)>)| {
             live.as_ref().map(|(path, entry)| Found { location, path, entry })
         };
         let mut all = Vec::new();
@@ -60,7 +60,12 @@ impl<'c> Overlay<'c> {
     }
 
     pub fn first(&self, name: &str) -> Option<Found<'c>> {
-        self.named(name).first().copied()
+        if self.edited.contains_key(name) {
+            return self.named(name).first().copied();
+        }
+        let location = self.content.named(name).next()?;
+        let (path, entry) = self.content.at(location);
+        Some(Found { location: Some(location), path, entry })
     }
 
     /// Every name, some perhaps twice and some perhaps deleted.
@@ -80,9 +85,10 @@ pub(super) fn merge_edits(content: &Content, edits: &[StoredEdit]) -> (Edited, V
         let filed = stored.filed.as_ref().and_then(|it| postcard::from_bytes(it).ok());
         let base = filed.map(|(_, node): (String, Node)| node);
         let ((path, file), mut collisions) = (in_files(content, &id).unzip(), Vec::new());
+        let file = file.as_ref();
         let live = merge(base.as_ref(), file, edit.live.as_ref(), &mut collisions);
         if !id.is_tree() && !nodes::same(file, live.as_ref()) {
-            let entry = live.clone().map(|node| (edited_place(&id, path), id.entry(node)));
+            let entry = live.clone().map(|node| (edited_place(&id, path), id.entry(node).into()));
             edited.entry(id.name.clone()).or_default().push((Sort::of(&id.section), entry));
         }
         if !nodes::same(base.as_ref(), file) {
@@ -92,11 +98,13 @@ pub(super) fn merge_edits(content: &Content, edits: &[StoredEdit]) -> (Edited, V
     (edited, merged)
 }
 
-fn in_files<'c>(content: &'c Content, id: &EntryId) -> Option<(&'c str, &'c Node)> {
+fn in_files<'c>(content: &'c Content, id: &EntryId) -> Option<(&'c str, Node)> {
     if id.is_tree() {
         let mut trees = content.files.iter().flat_map(|file| &file.trees);
-        return trees.find(|it| it.name == id.name).map(|it| (it.path.as_str(), &it.node));
+        return trees.find(|it| it.name == id.name).map(|it| (it.path.as_str(), it.node.clone()));
     }
     let mut namesakes = content.named(&id.name).map(|it| content.at(it));
-    namesakes.find(|it| it.1.sort.section() == id.section).map(|(path, it)| (path, &it.node))
+    namesakes
+        .find(|it| it.1.sort.section() == id.section)
+        .map(|(path, it)| (path, it.unpack().node))
 }

@@ -159,7 +159,7 @@ impl HistoryReader {
         for name in names {
             if !self.data.contains_key(name) {
                 let source: Result<SourceFile, String> = self.read(name)?;
-                let file = source.map_or_else(DataFile::unreadable, |it| DataFile::parse(&it));
+                let file = DataFile::new(source);
                 self.data.insert(name.clone(), Arc::new(file));
             }
             files.push(self.data[name].clone());

@@ -6,6 +6,7 @@ use std::{
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
+    thread,
     time::{Duration, SystemTime},
 };
 
@@ -24,6 +25,8 @@ use super::{FolderScan, PackFiles, Staged, scripts, stage::Stage, translator::Tr
 
 /// File times are coarse: a file that changed this recently may change again and look the same.
 const CLOCK_GRAIN: Duration = Duration::from_millis(20);
+/// Not worth a thread.
+const SMALL_DATA_BYTES: usize = 256 << 10;
 const MAX_DATA_DEPTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +91,7 @@ pub struct Scanner {
     translator: Translator,
     /// Each pack's data, which is kept for its index.
     contents: HashMap<String, Arc<Content>>,
+    is_before_play: bool,
     /// The folders that the last scan read.
     pub(super) folders: Vec<PathBuf>,
 }
@@ -105,6 +109,7 @@ impl Scanner {
             texts: Memo::default(),
             translator: Translator::default(),
             contents: HashMap::new(),
+            is_before_play: false,
             folders: vec![],
         }
     }
@@ -114,6 +119,12 @@ impl Scanner {
     pub fn syncing(mut self) -> Self {
         self.stage.syncs = true;
         self
+    }
+
+    /// The next scan does not wait until its data is parsed. Data that has not changed is not
+    /// needed, and for the rest the world's thread can wait while nobody plays.
+    pub fn before_play(&mut self) {
+        self.is_before_play = true;
     }
 
     /// Makes the next scan read and probe everything again.
@@ -138,10 +149,8 @@ impl Scanner {
         let mut packs = BTreeMap::<String, PackFiles>::new();
         let mut misnamed = misnamed::in_packs(&self.folder);
         misnamed.retain(|file| !file.is_spare);
-        for (name, paths) in named_files(&self.folder.packs(), "lib", ".so", &misnamed) {
-            packs.entry(name).or_default().library =
-                Some(self.only(&paths).and_then(|path| self.library(path)));
-        }
+        let libraries = named_files(&self.folder.packs(), "lib", ".so", &misnamed);
+        packs.extend(libraries.keys().map(|name| (name.clone(), PackFiles::default())));
         for (name, paths) in named_files(&self.folder.manifests(), "", ".toml", &misnamed) {
             packs.entry(name).or_default().manifest =
                 Some(self.only(&paths).and_then(|path| self.source(path)));
@@ -168,8 +177,13 @@ impl Scanner {
         let Found { locales, folders, .. } = self.find_locales(language, packs.keys());
         self.folders.extend(folders);
         self.translator.set_locales(locales);
+        // First, so that the data is parsed while the libraries are tried.
+        packs.iter_mut().for_each(|(name, found)| self.read_home(name, found));
         for (name, found) in &mut packs {
-            self.read_home(name, found);
+            if let Some(paths) = libraries.get(name) {
+                let staged = self.only(paths).and_then(|path| self.library(path));
+                found.library.get_or_insert(staged);
+            }
             self.read_scripts(name, found);
         }
         for (name, error) in script_errors {
@@ -184,6 +198,9 @@ impl Scanner {
         self.contents.retain(|name, _| packs.contains_key(name));
         if self.stage.syncs {
             self.sync_fresh_files();
+        }
+        if !std::mem::take(&mut self.is_before_play) {
+            self.contents.values().for_each(|content| content.build_index());
         }
         FolderScan { packs, locales: Some(self.translator.locales.clone()) }
     }
@@ -231,8 +248,8 @@ impl Scanner {
         }
         let (content, known) = (Content::new(files), self.contents.entry(name.into()).or_default());
         if **known != content {
-            content.build_index();
             *known = Arc::new(content);
+            index_meanwhile(known.clone());
         }
         found.content = known.clone();
         self.folders.push(home);
@@ -322,7 +339,7 @@ impl Scanner {
                 }
                 Ok(entry) if is_data_file(entry.path()) => self.data.get(entry.path(), || {
                     read_source(&self.folder, entry.path())
-                        .map(|source| Arc::new(DataFile::parse(&source)))
+                        .map(|source| Arc::new(DataFile::new(Ok(source))))
                 }),
                 Err(error) if error.depth() > 0 => {
                     let shown = self.folder.show(error.path().unwrap_or(root));
@@ -336,6 +353,14 @@ impl Scanner {
             files.push(file.unwrap_or_else(|error| Arc::new(DataFile::unreadable(error))));
         }
         files
+    }
+}
+
+/// If no thread can be started, whoever needs the index makes it.
+fn index_meanwhile(content: Arc<Content>) {
+    if content.bytes() > SMALL_DATA_BYTES {
+        let thread = thread::Builder::new().name("parser".into()).stack_size(8 << 20);
+        let _ = thread.spawn(move || content.build_index());
     }
 }
 

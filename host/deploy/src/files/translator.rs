@@ -22,7 +22,7 @@ impl Translator {
     }
 
     pub fn translate(&mut self, pack: &str, file: Arc<DataFile>) -> Arc<DataFile> {
-        let Some(source) = file.source.as_ref().ok().filter(|_| file.has_references) else {
+        let Some(source) = file.source.as_ref().ok().filter(|_| file.has_references()) else {
             return file;
         };
         if let Some((_, done)) = self.done.get(&file.path).filter(|(hash, _)| *hash == file.hash) {
@@ -38,7 +38,7 @@ impl Translator {
                 format!("no file in packs/{pack}/locales/en/ has a message `{id}`{hint}")
             })
         });
-        let done = Arc::new(filled.map_or_else(DataFile::unreadable, |it| DataFile::parse(&it)));
+        let done = Arc::new(DataFile::new(filled));
         self.done.insert(file.path.clone(), (file.hash, done.clone()));
         done
     }

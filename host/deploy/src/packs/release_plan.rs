@@ -145,10 +145,10 @@ impl EntryChanges {
         let filed =
             |id: EntryId| Some((listed(&id.section, &id.name), entries::filed(game, &id)?.1));
         let old: BTreeMap<_, _> = ids.filter_map(filed).collect();
-        let mut new = BTreeMap::<_, &Node>::new();
+        let mut new = BTreeMap::<_, Node>::new();
         for file in &content.files {
-            new.extend(file.entries.iter().map(|it| (it.name.clone(), &it.node)));
-            new.extend(file.trees.iter().map(|it| (listed("tree", &it.name), &it.node)));
+            new.extend(file.entries.iter().map(|it| (it.name.clone(), it.unpack().node)));
+            new.extend(file.trees.iter().map(|it| (listed("tree", &it.name), it.node.clone())));
         }
         let renamed: BTreeMap<_, _> = renames::due(game, pack, content).into_iter().collect();
         self.renamed.extend(renamed.iter().map(|(from, to)| format!("{pack}:{from} to {to}")));

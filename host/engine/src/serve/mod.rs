@@ -36,11 +36,13 @@ const LOADS_BEFORE_REPLACEMENT: usize = 400;
 const CHORE_GAP: Duration = Duration::from_micros(200);
 /// Answers that need no journal row go out this often, so that the gateway works on some while the
 /// world makes the next.
-const ANSWERS_AT_ONCE: usize = 6;
+const ANSWER_PERIOD: Duration = Duration::from_micros(100);
 /// Files that never stop changing are swapped in after this many preparations all the same.
 const MOST_PREPARATIONS: u32 = 4;
 /// As much as the world's thread has, which does the same work in a replay.
 const PREPARATION_STACK: usize = 8 << 20;
+/// By then other threads have parsed the data and written the first checkpoint, and their memory is free.
+const SETTLING: Duration = Duration::from_secs(3);
 const CHECKPOINT_POLL: Duration = Duration::from_millis(5);
 const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
@@ -146,12 +148,15 @@ impl Host {
             let _ = (&waker).write(&[0]);
         });
         let (post_job, post_scan) = (post.clone(), post.clone());
-        let scanner = Scanner::new(
+        let mut scanner = Scanner::new(
             folder.clone(),
             folder.builds(),
             Some(mudhost_native::probe_limit(&config)),
         )
         .syncing();
+        if start.last_row.is_none() {
+            scanner.before_play();
+        }
         let mut engine = Engine::open(Setup {
             folder: folder.clone(),
             config: config.clone(),
@@ -342,12 +347,14 @@ impl Host {
         let mut replace_at = Some(self.engine.libraries_opened() + LOADS_BEFORE_REPLACEMENT);
         let (mut next_tick, mut scans_acted_on) = (Instant::now() + self.engine.tick_period(), 0);
         let (mut next_readings, mut owes_checkpoint) = (Instant::now(), false);
+        let mut settled_at = Some(Instant::now() + SETTLING);
         loop {
             self.engine.set_time(self.opened.elapsed(), unix_time());
-            let mut statuses = 0;
-            for (index, message) in gateway.take_messages()?.into_iter().enumerate() {
-                if (index + 1).is_multiple_of(ANSWERS_AT_ONCE) && !self.engine.has_changes() {
+            let (mut statuses, mut answered) = (0, Instant::now());
+            for message in gateway.take_messages()? {
+                if answered.elapsed() >= ANSWER_PERIOD && !self.engine.has_changes() {
                     self.send_output(&gateway)?;
+                    answered = Instant::now();
                 }
                 match message {
                     ToWorld::Input(id, input) => self.engine.input(id, input),
@@ -421,6 +428,10 @@ impl Host {
             if Instant::now() >= next_readings {
                 let readings = self.engine.take_readings();
                 self.send(&gateway, [ToGateway::Readings(readings)])?;
+                if settled_at.take_if(|it| Instant::now() >= *it).is_some() {
+                    // It goes through the whole heap.
+                    let _ = thread::Builder::new().spawn(platform::release_free_memory);
+                }
                 next_readings = Instant::now() + READINGS_PERIOD;
             }
             let until = match has_chores || matches!(self.next_step, Some(Step::Open | Step::Swap))

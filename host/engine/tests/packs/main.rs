@@ -5,6 +5,7 @@ mod actions;
 mod angling;
 mod assets;
 mod behaviour;
+mod caching;
 mod command_words;
 mod commands;
 mod console;

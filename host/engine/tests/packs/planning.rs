@@ -16,7 +16,7 @@ const MANIFEST: &str = "name = 'p'\nversion = '1.0.0'";
 fn content(files: &[(&str, &str)]) -> Arc<Content> {
     let source =
         |(path, text): &(&str, &str)| SourceFile { path: (*path).into(), text: (*text).into() };
-    Arc::new(Content::new(files.iter().map(|it| DataFile::parse(&source(it)).into()).collect()))
+    Arc::new(Content::new(files.iter().map(|it| DataFile::new(Ok(source(it))).into()).collect()))
 }
 
 /// Links and plans on another thread, which has no world.

@@ -59,6 +59,7 @@ fn build(stats: &str, steps: &str, data: &str) -> Build {
         command(pack, "lose", |world, call| world.disinherit(key(world, call, 0), Inheritance::Template, key(world, call, 1)));
         command(pack, "make", |world, call| world.spawn_from(key(world, call, 0)).map(drop));
         command(pack, "kin", |world, call| Ok(keys(world, world.query::<()>().is_a(key(world, call, 0)).entities())));
+        command(pack, "powers", |world, call| Ok(Vec::from_iter(world.query::<&Stats>().is_a(key(world, call, 0)).iter().map(|it| it.1.power))));
         command(pack, "made", |world, call| Ok(keys(world, world.query::<()>().made_of(key(world, call, 0)).with_tag("heavy").entities())));
         command(pack, "names", |world, _| {{
             let mut names = Vec::new();
@@ -174,6 +175,16 @@ fn inheritance_outlives_a_migration_and_a_deleted_template() {
     game.admin("make quick").unwrap();
     game.swap(&build(stats, steps, "removed = ['plain', 'quick']\n[entity.last]")).unwrap();
     assert_eq!(game.admin("names").unwrap(), "thing");
+}
+
+#[test]
+fn a_thing_whose_template_is_deleted_is_still_of_its_kind() {
+    let kind = "[template.potion]\nStats.power = 1\n";
+    let red = format!("{kind}[template.red]\nis_a = ['potion']\nStats.power = 3");
+    let mut game = game(&[&with(&red)]);
+    game.admin("make red").unwrap();
+    game.swap(&with(&format!("removed = ['red']\n{kind}"))).unwrap();
+    assert_eq!(game.admin("powers potion").unwrap(), "[3]");
 }
 
 #[test]

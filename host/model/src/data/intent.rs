@@ -91,7 +91,7 @@ impl Content {
     pub fn place_of(&self, name: &str) -> Option<(&str, usize)> {
         let Some((section, name)) = name.split_once('.') else {
             let (path, entry) = self.at(self.named(name).next()?);
-            return Some((path, entry.node.line));
+            return Some((path, entry.line));
         };
         self.files.iter().find_map(|file| {
             let line = match section {

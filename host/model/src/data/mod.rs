@@ -2,8 +2,10 @@
 //! A `.luau` file there is one [`script`].
 
 mod components;
+mod file;
 mod index;
 pub mod intent;
+mod packed;
 pub mod references;
 pub mod script;
 
@@ -12,15 +14,15 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use file::{DataFile, Parsed};
 pub use index::Location;
-use intent::{Intent, REMOVED};
 use mudhost_pack_api::abi::description::TypeDeclaration;
+pub use packed::PackedEntry;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     node::{self, Node, Toml},
     source::SourceFile,
-    spelling,
 };
 
 /// The version of a component that a data file declares. It has no migrations: fields that the
@@ -86,7 +88,7 @@ impl Content {
     }
 
     pub fn bytes(&self) -> usize {
-        self.files.iter().map(|file| file.bytes).sum()
+        self.files.iter().map(|file| file.bytes()).sum()
     }
 
     /// Whether [`Content::declared`] would give the same.
@@ -158,125 +160,4 @@ pub fn sections(source: &SourceFile) -> Result<Vec<(String, Node)>, String> {
     };
     let value = Toml::Table(vec![(key, script::read(source)?)]);
     Ok(vec![("tree".into(), Node { line: 1, value })])
-}
-
-#[derive(Debug)]
-pub struct DataFile {
-    pub path: String,
-    pub hash: blake3::Hash,
-    /// What it was made from, for the history.
-    pub source: Result<SourceFile, String>,
-    pub bytes: usize,
-    pub entries: Vec<Entry>,
-    /// Each with its line.
-    pub components: Vec<(usize, TypeDeclaration)>,
-    pub trees: Vec<WrittenTree>,
-    pub intent: Intent,
-    pub errors: Vec<String>,
-    /// Whether it has [`references`], which are yet to be filled in.
-    pub has_references: bool,
-}
-
-impl DataFile {
-    pub fn empty(source: Result<SourceFile, String>) -> Self {
-        let (path, identity) = match &source {
-            Ok(file) => (file.path.as_str(), &file.text),
-            Err(error) => ("", error),
-        };
-        let hash =
-            blake3::Hasher::new().update(path.as_bytes()).update(identity.as_bytes()).finalize();
-        Self {
-            path: path.into(),
-            hash,
-            bytes: identity.len(),
-            entries: vec![],
-            components: vec![],
-            trees: vec![],
-            intent: Intent::default(),
-            errors: vec![],
-            has_references: false,
-            source,
-        }
-    }
-
-    pub fn unreadable(error: String) -> Self {
-        Self { errors: vec![error.clone()], ..Self::empty(Err(error)) }
-    }
-
-    pub fn parse(source: &SourceFile) -> Self {
-        let mut file = Self::empty(Ok(source.clone()));
-        let sections = sections(source).map_err(|error| file.errors.push(error));
-        for (section, node) in sections.unwrap_or_default() {
-            file.has_references |= !file.is_script() && references::has_reference(&node);
-            let Node { line, value } = node;
-            match value {
-                value if section == REMOVED => {
-                    let added = file.intent.add_removed(&Node { line, value });
-                    added.unwrap_or_else(|(line, problem)| file.mistake(line, &problem));
-                }
-                Toml::Table(members) if SECTIONS.contains(&section.as_str()) => {
-                    members.into_iter().for_each(|(name, node)| file.add(&section, name, node));
-                }
-                _ => {
-                    let (all, hint) = (
-                        SECTIONS.join(", "),
-                        spelling::hint(&section, SECTIONS.into_iter().chain([REMOVED])),
-                    );
-                    file.mistake(
-                        line,
-                        &format!("`{section}` is not a table of one of these: {all}{hint}"),
-                    );
-                }
-            }
-        }
-        file
-    }
-
-    fn is_script(&self) -> bool {
-        script::key_of(Path::new(&self.path)).is_some()
-    }
-
-    fn add(&mut self, section: &str, name: String, mut node: Node) {
-        if name.contains(':') {
-            return self.mistake(
-                node.line,
-                &format!("a pack writes only its own things, so `{name}` cannot be defined here"),
-            );
-        } else if let Err(problem) = check_name(&name) {
-            return self.mistake(node.line, &problem);
-        } else if !matches!(node.value, Toml::Table(_)) {
-            return self.mistake(
-                node.line,
-                &format!("`{name}` must be a table, written [{section}.{name}]"),
-            );
-        } else if let Some(list) = node.get(REMOVED).filter(|it| matches!(it.value, Toml::List(_)))
-        {
-            return self.mistake(
-                list.line,
-                &format!("`{REMOVED}` belongs at the top of the file, before any [table]"),
-            );
-        } else if let Err((line, problem)) = self.intent.take_rename(section, &name, &mut node) {
-            return self.mistake(line, &problem);
-        }
-        let sort = match section {
-            "tree" if let Some(text) = node.get(script::SCRIPT).filter(|_| !self.is_script()) => {
-                let problem =
-                    format!("a script is a file of its own, such as data/scripts/{name}.luau");
-                return self.mistake(text.line, &problem);
-            }
-            "tree" => return self.trees.push(WrittenTree { path: self.path.clone(), name, node }),
-            "component" => {
-                return match components::declare(&name, &node) {
-                    Ok(component) => self.components.push((node.line, component)),
-                    Err((line, problem)) => self.mistake(line, &problem),
-                };
-            }
-            _ => Sort::of(section),
-        };
-        self.entries.push(Entry { sort, name, node });
-    }
-
-    fn mistake(&mut self, line: usize, problem: &str) {
-        self.errors.push(format!("{}:{line}: {problem}", self.path));
-    }
 }

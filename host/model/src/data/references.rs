@@ -14,6 +14,11 @@ use crate::{Node, SourceFile, Toml};
 const MESSAGE: &str = "_message";
 const WORDS: &str = "_words";
 
+/// Quicker than parsing.
+pub(super) fn may_be_in(text: &str) -> bool {
+    text.contains(MESSAGE) || text.contains(WORDS)
+}
+
 pub fn has_reference(node: &Node) -> bool {
     match &node.value {
         Toml::List(items) => items.iter().any(has_reference),

@@ -387,6 +387,7 @@ impl Host for Frame<'_> {
     }
 
     fn tell(&mut self, entity: u64, text: RStr<'_>, _: &mut Vec<u8>) -> Found {
+        self.note_impure();
         self.game
             .tell_within_limit(Entity::from_bits(entity), Text::from_encoded(text.to_string()))
             .map(|()| true)
@@ -404,6 +405,7 @@ impl Host for Frame<'_> {
     }
 
     fn signal(&mut self, ty: u32, player: u64, row: RSlice<'_, u8>, _: &mut Vec<u8>) -> Found {
+        self.note_impure();
         let Some((ty, binding)) = self.readable(ty) else { return Ok(false) };
         let row = checked_row(ty, binding, &row, || None)?;
         self.game.signal(Entity::from_bits(player), ty, &row).map(|()| true)
@@ -416,6 +418,7 @@ impl Host for Frame<'_> {
     }
 
     fn console(&mut self, actor: u64, request: RSlice<'_, u8>, out: &mut Vec<u8>) -> Found {
+        self.note_impure();
         self.serve_staff_request(actor, &request, out)
     }
 

@@ -7,6 +7,7 @@ mod preview;
 mod query;
 mod records;
 mod requests;
+mod results;
 mod staff;
 mod trees;
 mod waiting;
@@ -52,12 +53,14 @@ pub struct Frame<'a> {
     batch: Vec<Selection>,
     /// What writing that batch back has changed. Observers wait until all its components are in.
     written_back: Vec<Changed>,
+    /// The functions of `World::cached`, outermost first.
+    running: Vec<results::Running>,
 }
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(game: &'a mut Game, registry: &'a Registry, caller: Caller<'a>) -> Self {
-        let (created, attempts, previews, batch, written_back) = Default::default();
-        Self { game, registry, caller, created, attempts, previews, batch, written_back }
+        let (created, attempts, previews, batch, written_back, running) = Default::default();
+        Self { game, registry, caller, created, attempts, previews, batch, written_back, running }
     }
 
     /// For an interpreter, which works on the game directly.
@@ -71,6 +74,7 @@ impl<'a> Frame<'a> {
 
     pub(crate) fn into_created(mut self) -> Vec<Entity> {
         // A panic leaves them open.
+        self.abandon_results(0);
         while !self.previews.is_empty() {
             let _ = self.close_preview();
         }

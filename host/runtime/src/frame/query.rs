@@ -9,6 +9,7 @@ use mudhost_pack_api::{
         rows,
     },
 };
+use mudhost_schema::Schema;
 use mudhost_world::{Filter, PageView, Selection, StoreId};
 
 use super::{Frame, checked_row};
@@ -78,8 +79,8 @@ impl Frame<'_> {
                     kinships.push(self.game.by_bases(move |entity| test(self.game, entity, *base)));
                     (Some(self.game.stores.bases), true)
                 }
-                Term::WithTag(tag) => (self.game.tag_store(tag), true),
-                Term::WithoutTag(tag) => (self.game.tag_store(tag), false),
+                Term::WithTag(tag) => (self.game.world.tag_store(tag), true),
+                Term::WithoutTag(tag) => (self.game.world.tag_store(tag), false),
             };
             match (store, required) {
                 (None, true) => return Ok(false),
@@ -94,7 +95,7 @@ impl Frame<'_> {
         }
         let given = among.map(|entities| self.game.world.query_among(&filter, entities));
         let all = among.is_none().then(|| self.game.world.query(&filter, start));
-        let (mut pages, mut count, mut next) = (Vec::with_capacity(rows::BATCH / 32), 0, rows::END);
+        let (mut pages, mut count, mut next) = (Vec::with_capacity(rows::BATCH / 64), 0, rows::END);
         for page in all.into_iter().flatten().chain(given.into_iter().flatten()) {
             let page = kinships.iter_mut().fold(page, |page, is_kin| page.retain(is_kin));
             pages.push(page);
@@ -112,6 +113,34 @@ impl Frame<'_> {
         rows::put_framed(out, |out| pages.iter().for_each(|page| page.put_generations(out)));
         for term in fetched {
             pages.iter().try_for_each(|&page| term.put_rows(self.game, page, out))?;
+        }
+        Ok(true)
+    }
+
+    pub(super) fn read_fields(
+        &self,
+        ty: u32,
+        fields: &[(&str, Schema)],
+        entities: &[Entity],
+        out: &mut Vec<u8>,
+    ) -> Found {
+        let Some((ty, _)) = self.readable(ty) else {
+            entities.iter().for_each(|_| rows::put_missing(out));
+            return Ok(true);
+        };
+        let place = |(name, schema): &(&str, Schema)| {
+            let found = ty
+                .record
+                .position(name)
+                .filter(|&at| ty.record.fields[at].schema.same_shape(schema));
+            found.ok_or_else(|| Stop::Fault(format!("{} has no field `{name}: {schema}`", ty.name)))
+        };
+        let places = fields.iter().map(place).collect::<Outcome<Vec<_>>>()?;
+        for &entity in entities {
+            match self.game.row(ty.store, entity) {
+                Some(row) => rows::put_framed(out, |out| ty.record.put_fields(row, &places, out))?,
+                None => rows::put_missing(out),
+            }
         }
         Ok(true)
     }

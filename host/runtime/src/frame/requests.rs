@@ -10,7 +10,21 @@ use super::{Frame, checked_row, functions::reply_entity};
 
 impl Frame<'_> {
     pub(super) fn answer(&mut self, request: Request, out: &mut Vec<u8>) -> Found {
+        use Request::{CommandFor, Fields, IsCommand, Keep, Recall, Translate, ZoneOf};
         match request {
+            CommandFor(_) | IsCommand(_) | ZoneOf(_) | Translate { .. } => {}
+            Fields { .. } | Recall { .. } | Keep { .. } => {}
+            _ => self.note_impure(),
+        }
+        match request {
+            Request::Recall { key } => Ok(self.recall(key, out)),
+            Request::Keep { key, value } => {
+                self.keep(key, value);
+                Ok(true)
+            }
+            Request::Fields { ty, fields, entities } => {
+                self.read_fields(ty, &fields, &entities, out)
+            }
             Request::CommandFor(word) => {
                 Ok(self.command_for(word).map(|name| out.extend(name.bytes())).is_some())
             }
@@ -40,7 +54,7 @@ impl Frame<'_> {
                 let (pack, key) = id.split_once(':').unwrap_or((self.caller.pack, id));
                 let messages = self.registry.catalogue.pack(pack);
                 let text = messages.and_then(|it| it.format(key, &arguments, fallback));
-                Ok(text.map(|text| out.extend(text.as_encoded().bytes())).is_some())
+                Ok(text.map(|text| out.extend(text.as_encoded().as_bytes())).is_some())
             }
         }
     }

@@ -76,7 +76,7 @@ impl<'g> Comparer<'g> {
             former_keys,
             attachments,
             types,
-            tags: game.tag_stores().filter_map(tag).collect(),
+            tags: game.world.tag_stores().filter_map(tag).collect(),
         }
     }
 
@@ -110,7 +110,7 @@ impl<'g> Comparer<'g> {
             |store| lineage.iter().any(|&base| game.world.get(store, base).is_some());
         let store_of = |part: &Part| match part {
             Part::Component(name) | Part::Link(name, _) => game.world.store(name),
-            Part::Tag(tag) => game.tag_store(tag),
+            Part::Tag(tag) => game.world.tag_store(tag),
             _ => None,
         };
         let said: Vec<_> = entry.said.keys().filter_map(store_of).collect();
