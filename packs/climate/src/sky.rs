@@ -11,7 +11,6 @@ struct ClimateSettings {
     usual_climate: String,
 }
 
-/// Apart from the other, so that `look` decodes the list only once.
 #[derive(Settings, Serialize, Deserialize)]
 struct OutdoorSettings {
     /// The values of `Room.environment` that are under the open sky.
@@ -53,6 +52,10 @@ fn holds(condition: bool) -> Outcome {
 
 /// A room that says nothing has a roof, so it never rains in a cellar.
 pub fn is_outdoors(world: &World, room: Entity) -> bool {
+    world.cached(has_open_sky, room)
+}
+
+fn has_open_sky(world: &World, room: Entity) -> bool {
     let open = world.settings::<OutdoorSettings>().outdoors;
     let has_open_terrain = world.get::<Room>(room).is_some_and(|it| open.contains(&it.environment));
     let has_roof = world.has_tag(room, "indoors") || world.has_tag(room, "dungeon");
@@ -79,16 +82,36 @@ fn check_climate(world: &mut World, checked: &mut Event<DataChecked>) -> Outcome
 }
 
 pub fn sky_over(world: &mut World, place: Entity) -> Outcome<Sky> {
-    let zone = if is_zone(world, place) {
-        Some(place)
-    } else if world.has::<Room>(place) {
-        Zone::of_room(world, place)
-    } else {
-        let room = world.call(RoomOf { entity: place })?;
-        Zone::of_room(world, room)
+    let place = match world.has::<Room>(place) || is_zone(world, place) {
+        true => place,
+        false => world.call(RoomOf { entity: place })?,
     };
-    let date = world.call(CurrentDate {})?;
-    Region::of(world, zone)?.sky(&date)
+    let moment = Moment::of(&world.call(CurrentDate {})?);
+    let seed = seed(world)?;
+    world.cached(sky_at, (place, seed, moment)).map_or_else(fail, Ok)
+}
+
+fn sky_at(world: &World, (place, seed, moment): (Entity, u64, Moment)) -> Option<Sky> {
+    let zone = if is_zone(world, place) { Some(place) } else { Zone::of_room(world, place) };
+    Region::seeded(world, zone, seed)?.sky_at(&moment)
+}
+
+fn seed(world: &mut World) -> Outcome<u64> {
+    world.within(world.main_world(), |world| Ok(world.resource::<WeatherSeed>().0))
+}
+
+/// As much of a date as the sky depends on.
+#[derive(Data, Serialize, Deserialize)]
+struct Moment {
+    days_passed: u64,
+    hour: u32,
+    season: String,
+}
+
+impl Moment {
+    fn of(date: &GameDate) -> Self {
+        Self { days_passed: date.days_passed, hour: date.hour, season: date.season.clone() }
+    }
 }
 
 /// All that the sky over a zone depends on, but for the date.
@@ -99,17 +122,24 @@ pub struct Region {
 
 impl Region {
     pub fn of(world: &mut World, zone: Option<Entity>) -> Outcome<Self> {
+        let seed = seed(world)?;
+        Self::seeded(world, zone, seed).map_or_else(fail, Ok)
+    }
+
+    fn seeded(world: &World, zone: Option<Entity>, seed: u64) -> Option<Self> {
         let usual = || world.get(world.find(&world.settings::<ClimateSettings>().usual_climate)?);
-        let climate = zone.and_then(|it| world.get::<Climate>(it)).or_else(usual);
-        let mut climate = climate.map_or_else(fail, Ok)?;
+        let mut climate = zone.and_then(|it| world.get::<Climate>(it)).or_else(usual)?;
         climate.weathers.retain(|it| world.has::<Weather>(it.weather));
         // By name, so that a town that is made of two zones has one weather.
         let name = zone.and_then(|it| world.get::<Description>(it)).unwrap_or_default().name;
-        let WeatherSeed(seed) = world.within(world.main_world(), |world| Ok(world.resource()))?;
-        Ok(Self { climate, seed: name.bytes().map(u64::from).fold(seed, mix) })
+        Some(Self { climate, seed: name.bytes().map(u64::from).fold(seed, mix) })
     }
 
     pub fn sky(&self, date: &GameDate) -> Outcome<Sky> {
+        self.sky_at(&Moment::of(date)).map_or_else(fail, Ok)
+    }
+
+    fn sky_at(&self, date: &Moment) -> Option<Sky> {
         let Climate { weathers, spell_hours, dawn, dusk, .. } = &self.climate;
         // Each zone's spells begin at hours of its own.
         let hours = date.days_passed * 24 + u64::from(date.hour) + self.seed % 24;
@@ -123,8 +153,8 @@ impl Region {
             sum += weight(it);
             roll < sum
         });
-        let weather = chosen.or(weathers.first()).map_or_else(fail, Ok)?.weather;
-        Ok(Sky { weather, is_night: !(dawn..dusk).contains(&&date.hour) })
+        let weather = chosen.or(weathers.first())?.weather;
+        Some(Sky { weather, is_night: !(dawn..dusk).contains(&&date.hour) })
     }
 }
 

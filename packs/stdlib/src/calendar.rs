@@ -79,7 +79,7 @@ pub fn register(pack: &mut Pack) {
 
 fn today(world: &mut World) -> Outcome<GameDate> {
     let pace: CalendarPace = world.within(world.main_world(), |world| Ok(world.resource()))?;
-    Ok(date(world, pace.passed_at(world.now()).as_secs() / 60))
+    Ok(world.cached(date, pace.passed_at(world.now()).as_secs() / 60))
 }
 
 fn date(world: &World, minutes: u64) -> GameDate {

@@ -25,10 +25,7 @@ pub fn register(pack: &mut Pack) {
 /// Not the opposite of `is_on`: in a game whose data lacks the preference, it is neither.
 pub fn is_off(world: &World, player: Entity, name: &str) -> bool {
     let chosen = world.get::<Preferences>(player).and_then(|it| it.chosen.get(name).copied());
-    chosen.map(|is_on| !is_on).unwrap_or_else(|| {
-        let all = world.query::<&Preference>().in_every_world();
-        all.find(|_, it| it.name == name).is_some_and(|(_, it)| !it.on)
-    })
+    chosen.or_else(|| Preference::starts_on(world, name)) == Some(false)
 }
 
 pub fn is_word(world: &World, word: &str) -> bool {

@@ -81,12 +81,15 @@ pub fn exits_known_in(world: &World, viewer: Entity, room: Entity) -> Vec<Exit> 
 
 /// For going through many rooms with one compass.
 pub fn exits_known_by(world: &World, compass: &Compass, viewer: Entity, room: Entity) -> Vec<Exit> {
-    let has_found = |exit: &Exit| {
-        world.get_link::<Visited>(viewer, room).is_some_and(|it| it.found.contains(&exit.name))
-    };
+    let has_found = |exit: &Exit| found_in(world, viewer, room).contains(&exit.name);
     let known =
         exits_by(world, compass, room).into_iter().filter(|(it, hidden)| !hidden || has_found(it));
     known.map(|(exit, _)| exit).collect()
+}
+
+/// The hidden exits that somebody has found.
+pub fn found_in(world: &World, viewer: Entity, room: Entity) -> Vec<String> {
+    world.get_link::<Visited>(viewer, room).unwrap_or_default().found
 }
 
 pub fn known_exits(world: &World, viewer: Entity) -> Vec<Exit> {

@@ -1,17 +1,14 @@
 //! Showing a room, and whatever a player names in it.
 
-use std::{cell::LazyCell, rc::Rc};
-
 use mudhost_pack_api::prelude::*;
 use mudhost_stdlib_types::{
-    Container, Description, Details, Find, Item, Position, Posture, Preference, Pronouns, RoomLook,
-    RoomShown, Styled,
+    Container, Description, Details, Find, Position, Preference, RoomLook, RoomShown, Styled,
 };
 
 use super::{
     directions::{direction_named, exit_label},
-    exits::{beyond, exit_named, exits_known_in, has_visited, link_through, note_visit},
-    map, room_of,
+    exits::{all_exits, beyond, exit_named, found_in, has_visited, link_through, note_visit},
+    map, present, room_of,
     shown::shown,
     sight,
 };
@@ -19,9 +16,8 @@ use crate::{
     bodies::postures,
     items::{carrying::containers, examining},
     language::{
-        Grammar, Heap, about_heap, after_word, describe, find_one, find_one_without_compounds,
-        gender_of, heaps, is_whole_name, link_to, push_capitalized, shortest_last_part, styles,
-        vocabulary, with_particles,
+        after_word, describe, find_one, find_one_without_compounds, is_whole_name,
+        shortest_last_part, styles, vocabulary, with_particles,
     },
     preferences,
     social::boards,
@@ -29,8 +25,6 @@ use crate::{
 };
 
 const TITLE: Style = Style::PLAIN.color(Color::Cyan).bold();
-/// Kinds of thing that a room lists. A room may hold any number.
-const MOST_LISTED: usize = 100;
 
 pub fn register(pack: &mut Pack) {
     pack.event::<RoomLook>();
@@ -200,7 +194,20 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
         text.push(TITLE, msg!(world, "darkness").to_string());
         text.push(Style::PLAIN, format!("\n{}", msg!(world, "darkness-description")));
     }
-    let exits = exits_known_in(world, viewer, room).iter().fold(Text::new(), |list, it| {
+    if !preferences::is_off(world, viewer, "autoexits") {
+        text.push(Style::PLAIN, "\n");
+        text.append(&world.cached(exit_line, (room, found_in(world, viewer, room), can_see)));
+    }
+    present::list(world, viewer, &mut text)?;
+    world.tell(viewer, text);
+    Ok(())
+}
+
+/// `found` are the hidden ones that the viewer knows.
+fn exit_line(world: &World, (room, found, can_see): (Entity, Vec<String>, bool)) -> Text {
+    let all = all_exits(world, room);
+    let known = all.iter().filter(|(it, is_hidden)| !is_hidden || found.contains(&it.name));
+    let exits = known.fold(Text::new(), |list, (it, _)| {
         let label = match exit_label(world, &it.name) {
             exit if it.open => exit,
             exit => msg!(world, "look-exit-closed", exit).into(),
@@ -208,127 +215,12 @@ fn show(world: &mut World, viewer: Entity, room: Entity, is_brief: bool) -> Outc
         let comma = if list.is_empty() { "" } else { ", " };
         link_through(list.plain(comma), label, it)
     });
-    let exits = match exits.is_empty() {
+    let line = match exits.is_empty() {
         // In the dark, mappers have counted the move already, and would count their usual line again.
         true if !can_see => msg!(world, "darkness-no-exits"),
         false if !can_see => msg!(world, "darkness-exits", exits),
         true => msg!(world, "no-exits"),
         false => msg!(world, "look-exits", exits),
     };
-    if !preferences::is_off(world, viewer, "autoexits") {
-        text.push(Style::PLAIN, "\n");
-        text.append(&exits.in_style(Color::Green));
-    }
-    list_present(world, viewer, &mut text)?;
-    world.tell(viewer, text);
-    Ok(())
-}
-
-/// Things, then creatures, then characters.
-fn list_present(world: &World, viewer: Entity, text: &mut Text) -> Outcome {
-    let seen = sight::seen_by(world, viewer);
-    let (mut things, mut people) = (Vec::new(), People::new(world, seen.len()));
-    let mut down = Vec::new();
-    for entity in seen {
-        match world.get::<InPlay>(entity) {
-            _ if !postures::is_standing(world, entity) => down.push(entity),
-            Some(InPlay { linked, .. }) => people.add(describe(world, entity), linked),
-            None if world.has_tag(entity, "scenery") => {}
-            None => things.push(entity),
-        }
-    }
-    let mut heaps = heaps(world, &things);
-    let is_creature = |heap: &Heap| examining::is_creature(world, heap.first);
-    // If the list must be cut, it is litter that goes.
-    heaps.sort_by_cached_key(|heap| world.has::<Item>(heap.first));
-    let unlisted: usize = heaps.drain(MOST_LISTED.min(heaps.len())..).map(|heap| heap.count).sum();
-    let (creatures, objects): (Vec<_>, Vec<_>) = heaps.into_iter().partition(is_creature);
-    let here = LazyCell::new(|| {
-        let template = msg!(world, "look-here");
-        (Grammar::for_sentence(world, &template), template)
-    });
-    let line = |lines: Text, heap: Heap| {
-        let thing = heap.first;
-        let words = match heap.description.short.trim_end() {
-            short if heap.count == 1 && !short.is_empty() => {
-                styles::painted(short, &world.get::<Styled>(thing).unwrap_or_default().short)
-                    .with_commands()
-            }
-            _ => about_heap(&here.0, &here.1, heap)?,
-        };
-        Outcome::Ok(link_to(lines.plain("\n"), words, thing))
-    };
-    text.append(&objects.into_iter().try_fold(Text::new(), line)?);
-    if unlisted > 0 {
-        text.push(Style::PLAIN, format!("\n{}", msg!(world, "look-more", count = unlisted)));
-    }
-    text.append(&creatures.into_iter().try_fold(Text::new(), line)?.in_style(Color::Yellow));
-    text.push(Color::Yellow, people.lines);
-    text.append(&lines_of_postures(world, down)?.in_style(Color::Yellow));
-    Ok(())
-}
-
-/// Of those who do not stand. Their `short` lines would not say so.
-fn lines_of_postures(world: &World, mut down: Vec<Entity>) -> Outcome<Text> {
-    let mut lines = Text::new();
-    down.retain(|&it| !world.has_tag(it, "scenery"));
-    while let Some(posture) = down.first().map(|&it| Posture::of(world, it)) {
-        let alike: Vec<_> = down.extract_if(.., |it| Posture::of(world, *it) == posture).collect();
-        let template = msg!(world, "posture-here", posture = postures::key(posture));
-        let grammar = Grammar::for_sentence(world, &template);
-        for heap in heaps(world, &alike).into_iter().take(MOST_LISTED) {
-            let thing = heap.first;
-            lines = link_to(lines.plain("\n"), about_heap(&grammar, &template, heap)?, thing);
-        }
-    }
-    Ok(lines)
-}
-
-/// The lines of the characters in a room. For a crowd's sake, each kind is formatted only once.
-struct People<'w> {
-    grammar: Grammar<'w>,
-    kinds: Vec<LineKind>,
-    lines: String,
-}
-
-struct LineKind {
-    of: (Pronouns, bool),
-    around_name: Vec<String>,
-    capitals: Rc<str>,
-}
-
-impl<'w> People<'w> {
-    /// Stands for the name. It is of private use, so no message has it.
-    const NAME: &'static str = "\u{e000}";
-
-    fn new(world: &'w World, most: usize) -> Self {
-        Self { grammar: Grammar::of(world), kinds: vec![], lines: String::with_capacity(24 * most) }
-    }
-
-    fn add(&mut self, Description { name, pronouns, .. }: Description, linked: bool) {
-        let at =
-            self.kinds.iter().position(|it| it.of == (pronouns, linked)).unwrap_or_else(|| {
-                let (world, gender) = (self.grammar.world, gender_of(pronouns));
-                let line = match linked {
-                    true => msg!(world, "look-player", name = Self::NAME, gender),
-                    false => msg!(world, "look-player-away", name = Self::NAME, gender),
-                };
-                let around_name = line.to_string().split(Self::NAME).map(Into::into).collect();
-                let capitals = self.grammar.table("capitals");
-                self.kinds.push(LineKind { of: (pronouns, linked), around_name, capitals });
-                self.kinds.len() - 1
-            });
-        let LineKind { around_name, capitals, .. } = &self.kinds[at];
-        self.lines.push('\n');
-        for (at, words) in around_name.iter().enumerate() {
-            match at {
-                0 => {}
-                1 if around_name[0].is_empty() => {
-                    push_capitalized(&mut self.lines, &name, capitals)
-                }
-                _ => self.lines.push_str(&name),
-            }
-            self.lines.push_str(words);
-        }
-    }
+    line.in_style(Color::Green)
 }

@@ -13,6 +13,7 @@ pub mod movement;
 pub mod numbers;
 mod paths;
 pub mod picking;
+mod present;
 pub mod routes;
 pub mod shown;
 pub mod sight;

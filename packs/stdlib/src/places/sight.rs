@@ -92,12 +92,15 @@ pub fn seen_by(world: &World, viewer: Entity) -> Vec<Entity> {
 pub fn seen_in(world: &World, viewer: Entity, room: Entity) -> Vec<Entity> {
     let room = Some(room).filter(|&room| can_see_in(world, viewer, room));
     let Some(room) = room else { return vec![] };
-    // Two questions for the whole room cost less than two for each thing.
-    let inside = || world.query::<()>().sources::<Position>(room);
-    let mut missed = inside().with::<Unseen>().entities();
-    missed.extend(inside().with::<Concealed>().entities());
-    missed.retain(|&thing| !notices(world, viewer, thing));
     let mut present = world.sources::<Position>(room);
+    let mut missed = may_be_missed(world, &present);
+    missed.retain(|&thing| !notices(world, viewer, thing));
     present.retain(|thing| *thing != viewer && !missed.contains(thing));
     present
+}
+
+/// Those that not everybody notices. Two questions for all cost less than two for each.
+pub fn may_be_missed(world: &World, things: &[Entity]) -> Vec<Entity> {
+    let all = || world.query::<()>().among(things);
+    [all().with::<Unseen>().entities(), all().with::<Concealed>().entities()].concat()
 }

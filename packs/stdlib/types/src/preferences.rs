@@ -28,10 +28,16 @@ impl Preference {
     /// What a player has chosen, or else how it starts. False if the game has no such preference.
     pub fn is_on(world: &World, player: Entity, name: &str) -> bool {
         let chosen = world.get::<Preferences>(player).and_then(|it| it.chosen.get(name).copied());
-        chosen.unwrap_or_else(|| {
+        chosen.or_else(|| Self::starts_on(world, name)) == Some(true)
+    }
+
+    /// How it is for a player who has not chosen. `None` if the game has no such preference.
+    pub fn starts_on(world: &World, name: &str) -> Option<bool> {
+        let find = |world: &World, name: String| {
             let all = world.query::<&Preference>().in_every_world();
-            all.find(|_, it| it.name == name).is_some_and(|(_, it)| it.on)
-        })
+            all.find(|_, it| it.name == name).map(|(_, it)| it.on)
+        };
+        world.cached(find, name.into())
     }
 }
 
