@@ -1,16 +1,19 @@
 //! A telnet client that, like netcat, answers no negotiation.
 
 use std::{
-    io::Read,
+    io::{self, Read},
     net::SocketAddr,
     panic,
-    sync::Once,
+    sync::{
+        Once,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
+    net::{TcpSocket, TcpStream},
     time::{sleep_until, timeout},
 };
 
@@ -41,12 +44,24 @@ fn give_up(reason: &str) -> ! {
     panic::resume_unwind(Box::new(()))
 }
 
+/// One address has only some 28,000 ports, so a crowd comes from several of loopback's.
+async fn open(address: SocketAddr) -> io::Result<TcpStream> {
+    static OPENED: AtomicU32 = AtomicU32::new(0);
+    let group = (OPENED.fetch_add(1, Relaxed) / 5000) as u8;
+    if group == 0 || address.is_ipv6() {
+        return TcpStream::connect(address).await;
+    }
+    let socket = TcpSocket::new_v4()?;
+    socket.bind(([127, 0, 1, group], 0).into())?;
+    socket.connect(address).await
+}
+
 impl Client {
     pub async fn connect(address: SocketAddr, prompt: &[u8]) -> Self {
         if !address.ip().is_loopback() {
             give_up(&format!("{address} is not on loopback, and load goes nowhere else"));
         }
-        let stream = (TcpStream::connect(address).await)
+        let stream = (open(address).await)
             .unwrap_or_else(|error| give_up(&format!("cannot connect to {address}: {error}")));
         stream.set_nodelay(true).expect("it is a TCP socket");
         Self { stream, prompt: prompt.into(), answer: Vec::new() }

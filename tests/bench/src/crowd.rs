@@ -14,7 +14,6 @@ use crate::{
 };
 
 const PLAYERS_PER_ROOM: usize = 10;
-const PACE: Duration = Duration::from_secs(2);
 const RUN: Duration = Duration::from_secs(30);
 /// Each with something that is in its answer, and in nobody's news.
 const MIX: [(&str, &str); 8] = [
@@ -28,7 +27,18 @@ const MIX: [(&str, &str); 8] = [
     ("examine lantern", "Weight:"),
 ];
 
-pub async fn measure(built: &Path, players: usize) {
+#[derive(clap::Args)]
+pub struct Options {
+    /// How many players the part `crowd` has. Each needs a descriptor: see `ulimit -Hn`.
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(10..=100_000))]
+    crowd: u32,
+    /// The milliseconds between two commands of each.
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(100..=10_000))]
+    pace: u64,
+}
+
+pub async fn measure(built: &Path, options: &Options) {
+    let (players, pace) = (options.crowd as usize, Duration::from_millis(options.pace));
     let (mut game, rooms) = (Game::new(built), players.div_ceil(PLAYERS_PER_ROOM));
     game.add_rooms(rooms);
     game.start();
@@ -52,12 +62,12 @@ pub async fn measure(built: &Path, players: usize) {
     for (number, mut client) in clients.into_iter().enumerate() {
         tasks.spawn(async move {
             let (mut dice, mut times) = (fastrand::Rng::with_seed(number as u64), Vec::new());
-            let mut due = start + PACE.mul_f64(dice.f64());
+            let mut due = start + pace.mul_f64(dice.f64());
             while due < start + RUN {
                 client = client.doze_until(due).await;
                 let (line, mark) = MIX[dice.usize(..MIX.len())];
                 times.push(client.ask_for(line, mark).await);
-                due += PACE;
+                due += pace;
             }
             (client, times)
         });
@@ -66,8 +76,10 @@ pub async fn measure(built: &Path, players: usize) {
     let ticks =
         game.status()["tick"].as_u64().zip(first_tick).map_or(0, |(last, first)| last - first);
     let missed = ((start.elapsed().as_secs_f64() * 4.0) as u64).saturating_sub(ticks);
-    let (times, work) =
-        (times.concat(), format!("{players} players in {rooms} rooms, a command each every 2 s"));
+    let (times, work) = (
+        times.concat(),
+        format!("{players} players in {rooms} rooms, a command each every {pace:?}"),
+    );
     row(&format!("{work}: median"), "", millis(percentile(times.clone(), 50)), None);
     time_row("The same: 99th percentile", Duration::from_millis(10), percentile(times, 99));
     row("The same: ticks missed", "0", missed.to_string(), Some(missed == 0));

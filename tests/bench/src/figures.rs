@@ -1,6 +1,6 @@
 //! The table, and the sums behind it.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 /// One line of Markdown.
 pub fn row(work: &str, target: &str, measured: String, is_met: Option<bool>) {
@@ -27,4 +27,29 @@ pub fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
 
 pub fn median(times: Vec<Duration>) -> Duration {
     percentile(times, 50)
+}
+
+pub fn micros(time: Duration) -> String {
+    format!("{:.1} µs", time.as_secs_f64() * 1e6)
+}
+
+/// Of several runs.
+pub struct Spread {
+    pub median: f64,
+    least: f64,
+    most: f64,
+}
+
+impl Spread {
+    pub fn of(figures: impl Iterator<Item = f64>) -> Self {
+        let mut all: Vec<_> = figures.collect();
+        all.sort_by(f64::total_cmp);
+        Self { median: all[all.len() / 2], least: all[0], most: all[all.len() - 1] }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2} × ({:.2} to {:.2})", self.median, self.least, self.most)
+    }
 }

@@ -33,6 +33,10 @@ impl Floor {
             address: line.and_then(|line| line.ok()?.parse().ok()).expect("it says its address"),
         }
     }
+
+    pub fn process_id(&self) -> u64 {
+        self.child.id().into()
+    }
 }
 
 impl Drop for Floor {

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use argon2::PasswordHasher;
+use argon2::{Argon2, PasswordHasher};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -40,6 +40,10 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
+fn hash_by(hasher: &Argon2) -> String {
+    hasher.hash_password(PASSWORD.as_bytes()).expect("any password has a hash").to_string()
+}
+
 impl Game {
     pub fn new(built: &Path) -> Self {
         let (checkout, built) = (
@@ -65,6 +69,11 @@ impl Game {
             }
         }
         game
+    }
+
+    /// Adds a line to the config.
+    pub fn configure(&self, line: &str) {
+        self.write("mudhost.toml", [CONFIG, line].concat());
     }
 
     pub fn library(&self, file: &str) -> Vec<u8> {
@@ -99,10 +108,15 @@ impl Game {
         fs::remove_file(self.path(file)).expect("the file can be removed");
     }
 
-    /// Does some work, and waits until the log says `news`.
-    pub fn until_logged(&self, news: &str, work: impl FnOnce()) {
+    pub fn log_from_now(&self) -> fs::File {
         let mut log = fs::File::open(self.path("log")).expect("it has a log");
         log.seek(SeekFrom::End(0)).expect("it is a file");
+        log
+    }
+
+    /// Does some work, and waits until the log says `news`.
+    pub fn until_logged(&self, news: &str, work: impl FnOnce()) {
+        let mut log = self.log_from_now();
         work();
         let (start, mut said) = (Instant::now(), Vec::new());
         while memchr::memmem::find(&said, news.as_bytes()).is_none() {
@@ -154,8 +168,7 @@ impl Game {
     /// Accounts whose passwords take no time to check, so that a crowd is soon in.
     pub fn add_accounts(&self, numbers: Range<usize>) {
         let least_work = argon2::Params::new(8, 1, 1, None).expect("they are allowed");
-        let hash = argon2::Argon2::from(least_work).hash_password(PASSWORD.as_bytes());
-        let hash = hash.expect("any password has a hash").to_string();
+        let hash = hash_by(&least_work.into());
         let add = || {
             let mut accounts = rusqlite::Connection::open(self.path("state/accounts.db"))?;
             let all = accounts.transaction()?;
@@ -169,6 +182,14 @@ impl Game {
             all.commit()
         };
         add().expect("the accounts can be written");
+    }
+
+    /// Gives every account a password that takes the usual time to check.
+    pub fn use_real_hashes(&self) {
+        let (accounts, hash) = (self.path("state/accounts.db"), hash_by(&Argon2::default()));
+        rusqlite::Connection::open(accounts)
+            .and_then(|it| it.execute("UPDATE accounts SET password_hash = ?", [hash]))
+            .expect("the accounts can be written");
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -248,19 +269,33 @@ impl Game {
 
     /// Over both processes, with what they share counted once.
     pub fn kibibytes(&self) -> u64 {
-        let of = |id| {
-            let sums = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
-            sums.lines().find_map(|line| {
-                line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
-            })
-        };
-        self.process_ids().into_iter().map(|id| of(id).expect("Linux says how large it is")).sum()
+        self.process_ids().into_iter().map(|id| kibibytes(id, "smaps_rollup", "Pss:")).sum()
+    }
+
+    /// The most that the world host has had resident.
+    pub fn peak_kibibytes(&self) -> u64 {
+        kibibytes(self.process_ids()[1], "status", "VmHWM:")
     }
 
     /// The time that the world's thread has spent running.
     pub fn world_time(&self) -> Duration {
         thread_time(self.process_ids()[1])
     }
+}
+
+fn kibibytes(process: u64, file: &str, label: &str) -> u64 {
+    let text = fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default();
+    let size = text.lines().find_map(|line| line.strip_prefix(label)?.trim().strip_suffix(" kB"));
+    size.and_then(|it| it.parse().ok()).expect("Linux says how large it is")
+}
+
+/// The time that all of a process's threads have spent running, in the kernel too.
+pub fn processor_time(process: u64) -> Duration {
+    let line = fs::read_to_string(format!("/proc/{process}/stat")).expect("the process is running");
+    let (_, after_name) = line.rsplit_once(") ").expect("it has a name");
+    let ticks = after_name.split(' ').skip(11).take(2).filter_map(|it| it.parse::<u32>().ok());
+    // Linux counts these in hundredths of a second.
+    Duration::from_millis(10) * ticks.sum::<u32>()
 }
 
 /// The time that a thread has spent running.

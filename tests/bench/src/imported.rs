@@ -15,16 +15,19 @@ use std::{
 
 use fastrand::Rng;
 use rustix::process::{Pid, Signal, kill_process};
-use tokio::task::JoinSet;
+use tokio::{task::JoinSet, time::sleep};
 
 use crate::{
     client::{Client, letters},
     figures::{millis, percentile, row, time_row},
     game::Game,
+    start::later_start,
     web_client::WebClient,
 };
 
 const DIRECTIONS: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
+/// Long enough for the work that follows a start.
+const SETTLE: Duration = Duration::from_secs(5);
 const WALKERS: usize = 20;
 const PACE: Duration = Duration::from_secs(2);
 const BETWEEN_SWAPS: Duration = Duration::from_secs(30);
@@ -45,6 +48,9 @@ pub struct Options {
     /// They use the web client's protocol, with all its views, in place of telnet.
     #[arg(long)]
     web: bool,
+    /// Measures `check` and the starts, and no play.
+    #[arg(long)]
+    only_start: bool,
 }
 
 /// Each room's exits, as a name and a room's key.
@@ -181,14 +187,39 @@ async fn wander_by_telnet(mut player: Client, mut dice: Rng, run: Range<Instant>
     times
 }
 
+/// The targets are for tbaMUD's world.
+async fn starts(game: &mut Game) {
+    let memory_row = |work, most: u64, kibibytes: u64| {
+        let measured = format!("{} MiB", kibibytes / 1024);
+        row(work, &format!("{most} MiB"), measured, Some(kibibytes <= most * 1024));
+    };
+    let start = Instant::now();
+    game.output(&["check"]);
+    time_row("`mudhost check`", Duration::from_millis(1200), start.elapsed());
+    time_row("The first start", Duration::from_millis(1200), game.start());
+    sleep(SETTLE).await;
+    memory_row("Memory after it", 160, game.kibibytes());
+    row(
+        "The world host's most until then",
+        "",
+        format!("{} MiB", game.peak_kibibytes() / 1024),
+        None,
+    );
+    time_row("A later start", Duration::from_millis(370), later_start(game));
+    sleep(SETTLE).await;
+    memory_row("Memory after it", 70, game.kibibytes());
+}
+
 pub async fn measure(built: &Path, options: &Options) {
     let (mut game, crowd) = (Game::new(built), usize::from(options.crowd));
     let source = std::path::absolute(&options.source).expect("it is a path");
     let source = source.to_string_lossy();
     game.output(&["import", &options.format, &source, "--name", "old", "--no-build"]);
-    game.output(&["check"]);
     let rooms = read_rooms(&game.path("packs/old/data"));
-    game.start();
+    starts(&mut game).await;
+    if options.only_start {
+        return;
+    }
     let at_start = fs::read(game.path("log")).expect("it has a log").len();
     let web = game.status()["web"].as_str().and_then(|it| it.parse().ok()).expect("an address");
     drop(Client::create(game.address, 0).await);

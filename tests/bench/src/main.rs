@@ -19,9 +19,9 @@ mod swaps;
 mod web_client;
 mod zones;
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Parser, Subcommand, ValueEnum};
 use rustix::process::{Resource, getrlimit, setrlimit};
 
 #[derive(Parser)]
@@ -41,9 +41,8 @@ enum Task {
         built: PathBuf,
         /// With none, all.
         parts: Vec<Part>,
-        /// How many players the part `crowd` has.
-        #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u32).range(10..=100_000))]
-        crowd: u32,
+        #[command(flatten)]
+        crowd: crowd::Options,
     },
     /// Imports an older game's world, and plays in it.
     #[command(override_usage = "scripts/bench imported [OPTIONS] <FORMAT> <SOURCE>")]
@@ -53,16 +52,13 @@ enum Task {
         #[command(flatten)]
         options: imported::Options,
     },
-    /// Measures `look` on another server, which is running already.
+    /// Measures `look` on another server, which is running already, and on mudhost in turns.
+    #[command(override_usage = "scripts/bench other [OPTIONS] <ADDRESS>")]
     Other {
-        /// A loopback address.
-        address: SocketAddr,
-        /// A line of the login. An `n` in braces stands for letters that differ for each player.
-        #[arg(long)]
-        login: Vec<String>,
-        /// What ends each answer.
-        #[arg(long, default_value = "> ")]
-        prompt: String,
+        #[arg(hide = true)]
+        built: PathBuf,
+        #[command(flatten)]
+        other: play::Other,
     },
     #[command(hide = true)]
     Floor { bytes: usize },
@@ -97,15 +93,15 @@ fn main() {
         match task {
             Task::Floor { bytes } => floor::serve(bytes).await,
             Task::Imported { built, options } => imported::measure(&built, &options).await,
-            Task::Other { address, login, prompt } => play::other(address, &login, &prompt).await,
+            Task::Other { built, other } => play::beside(&built, &other).await,
             Task::Own { built, parts, crowd } => {
                 for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
                     match part {
                         Part::Play => play::measure(&built).await,
                         Part::Store => store::measure(&built).await,
                         Part::Swaps => swaps::measure(&built).await,
-                        Part::Start => start::measure(&built),
-                        Part::Crowd => crowd::measure(&built, crowd as usize).await,
+                        Part::Start => start::measure(&built).await,
+                        Part::Crowd => crowd::measure(&built, &crowd).await,
                         Part::Stalls => stalls::measure(&built).await,
                         Part::Content => content::measure(&built).await,
                         Part::Scale => scale::measure(&built).await,

@@ -25,7 +25,13 @@ struct Mass(u32);
 
 /// The stock game with the pack `ballast`, a ring of rooms, and one player.
 pub async fn with_ballast(built: &Path) -> (Game, Client) {
+    with_ballast_and(built, "").await
+}
+
+/// As [`with_ballast`], with one more line in the config.
+pub async fn with_ballast_and(built: &Path, config: &str) -> (Game, Client) {
     let mut game = Game::new(built);
+    game.configure(config);
     game.add_rooms(10);
     game.write("packs/libballast.so", game.library("libballast-1.so"));
     game.start();
@@ -76,16 +82,18 @@ pub async fn measure(built: &Path) {
     let (game, mut client) = with_ballast(built).await;
     fill(&mut client, ENTITIES).await;
     for (work, command, most) in [
-        ("Regeneration pass, 100,000 entities", "regenerate", 3.0),
+        ("Regeneration pass, 100,000 entities", "regenerate", 2.5),
         ("100,000 random `get`s", "fetch", 3.0),
         ("Join of two components, 100,000 entities", "join", 15.0),
     ] {
         // In turns, so that both meet the machine in the same state.
         let (mut hecs, mut times) = (Hecs::new(), (Vec::new(), Vec::new()));
+        let mut rests = Vec::new();
         for _ in 0..RUNS {
-            client.ask(command).await;
+            let whole = client.ask(command).await;
             let own = Duration::from_nanos(client.first_line().parse().expect("a number"));
             times.extend([(own, hecs.time(command))]);
+            rests.push(whole - own);
         }
         let (own, hecs) = (median(times.0), median(times.1));
         let ratio = own.div_duration_f64(hecs);
@@ -95,6 +103,9 @@ pub async fn measure(built: &Path) {
             format!("{}, or {ratio:.1} × {}", millis(own), millis(hecs)),
             Some(ratio <= most),
         );
+        if command == "regenerate" {
+            row("Its journal row, until that is on the disk", "", millis(median(rests)), None);
+        }
     }
     fill(&mut client, 9 * ENTITIES).await;
     let reading = || (game.world_time(), game.status()["tick"].as_u64().expect("a number"));

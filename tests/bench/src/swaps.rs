@@ -1,6 +1,7 @@
 //! Swaps, as a client that never stops typing feels them.
 
 use std::{
+    io::Read,
     path::Path,
     time::{Duration, Instant},
 };
@@ -9,36 +10,32 @@ use crate::{
     client::Client,
     figures::{median, millis, row, time_row},
     game::Game,
-    store::{fill, with_ballast},
+    store::{fill, with_ballast_and},
 };
 
 const SWAPS: usize = 21;
+/// A swap's row waits for one sync like any other, which would hide the swap's own time.
+const UNSYNCED: &str = "journal.sync = 'normal'";
 
-/// A library, with a line and the words in it that answer that line.
-pub type Voice = (&'static str, &'static str, &'static str);
-pub const HELLO: Voice = ("libhello.so", "hello", "Hello from the hello pack.");
-const STDLIB: Voice = ("libstdlib.so", "examine", "Examine what?");
+pub const HELLO: &str = "libhello.so";
+const STDLIB: &str = "libstdlib.so";
 
-/// Swaps in a build that answers with a number. Gives the longest wait for an answer, and the time
-/// until the new one came.
-async fn swap(
-    game: &Game,
-    client: &mut Client,
-    (file, line, words): Voice,
-    number: usize,
-) -> (Duration, Duration) {
-    let answer = format!("{number:0width$}", width = words.len());
-    game.prepare(game.altered_library(file, words, &answer));
+/// Swaps in a build with a number at its end, which the loader ignores. Gives the longest wait for an
+/// answer, and the time until the log told of the swap.
+async fn swap(game: &Game, client: &mut Client, file: &str, number: usize) -> (Duration, Duration) {
+    game.prepare([game.library(file), number.to_string().into()].concat());
+    let (mut log, mut said) = (game.log_from_now(), String::new());
     let (start, mut longest) = (Instant::now(), Duration::ZERO);
     game.put_in_place(&format!("packs/{file}"));
-    while client.first_line() != answer {
-        assert!(start.elapsed() < Duration::from_secs(30), "the swap never came");
-        longest = longest.max(client.ask(line).await);
+    while !said.contains("swapped to") {
+        assert!(start.elapsed() < Duration::from_secs(30), "the swap never came, but:\n{said}");
+        longest = longest.max(client.ask("hello").await);
+        log.read_to_string(&mut said).expect("the log can be read");
     }
     let delay = start.elapsed();
     // Whatever tidying follows counts too.
     while start.elapsed() < delay + Duration::from_millis(5) {
-        longest = longest.max(client.ask(line).await);
+        longest = longest.max(client.ask("hello").await);
     }
     (longest, delay)
 }
@@ -46,25 +43,25 @@ async fn swap(
 pub async fn swap_often(
     game: &Game,
     client: &mut Client,
-    voice: Voice,
+    file: &str,
     first: usize,
 ) -> (Duration, Duration) {
     // A checkpoint of what was just made would be running on the other core.
     tokio::time::sleep(Duration::from_secs(3)).await;
     let mut results = Vec::new();
     for number in first..first + SWAPS {
-        results.push(swap(game, client, voice, number).await);
+        results.push(swap(game, client, file, number).await);
     }
     let (pauses, delays) = results.into_iter().unzip();
     (median(pauses), median(delays))
 }
 
 pub async fn measure(built: &Path) {
-    let (game, mut client) = with_ballast(built).await;
+    let (game, mut client) = with_ballast_and(built, UNSYNCED).await;
     fill(&mut client, 100_000).await;
     let (pause, delay) = swap_often(&game, &mut client, HELLO, 0).await;
     time_row("Pause for a code swap, 100,000 entities", Duration::from_millis(1), pause);
-    time_row("From a library's renaming until it answers", Duration::from_millis(50), delay);
+    time_row("From a library's renaming until it is in play", Duration::from_millis(50), delay);
     let (pause, delay) = swap_often(&game, &mut client, STDLIB, 0).await;
     time_row("The same pause for `stdlib`, the largest pack", Duration::from_millis(1), pause);
     time_row("The same delay for `stdlib`", Duration::from_millis(50), delay);
@@ -93,8 +90,10 @@ pub async fn measure(built: &Path) {
     );
 
     drop(game);
-    let (game, mut client) = with_ballast(built).await;
+    let (game, mut client) = with_ballast_and(built, UNSYNCED).await;
     fill(&mut client, 1_000_000).await;
     let (pause, _) = swap_often(&game, &mut client, HELLO, 0).await;
     time_row("Pause for a code swap, 1,000,000 entities", Duration::from_millis(1), pause);
+    let (pause, _) = swap_often(&game, &mut client, STDLIB, 0).await;
+    time_row("The same for `stdlib`", Duration::from_millis(1), pause);
 }
