@@ -186,6 +186,10 @@ impl ClientQueues {
         !replace(&mut self.is_deferred, true)
     }
 
+    pub fn is_deferred(&self) -> bool {
+        self.is_deferred
+    }
+
     pub fn stop_deferring(&mut self) {
         self.needs_wake |= take(&mut self.is_deferred);
     }

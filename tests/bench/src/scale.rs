@@ -63,7 +63,7 @@ async fn packs(built: &Path, count: usize) -> Times {
     assert!(game.ctl("@packs zbaaj").contains("active"), "the copies run");
     let mut client = Client::create(game.address, 0).await;
     times.push(("`look`", client.time(&["look"], 1000).await));
-    times.push(("a swap's pause", swap_often(&game, &mut client, HELLO, 0).await.0));
+    times.push(("a swap's pause", swap_often(&game, &mut client, HELLO, 0).await.wait));
     times
 }
 

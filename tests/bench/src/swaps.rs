@@ -20,9 +20,25 @@ const UNSYNCED: &str = "journal.sync = 'normal'";
 pub const HELLO: &str = "libhello.so";
 const STDLIB: &str = "libstdlib.so";
 
-/// Swaps in a build with a number at its end, which the loader ignores. Gives the longest wait for an
-/// answer, and the time until the log told of the swap.
-async fn swap(game: &Game, client: &mut Client, file: &str, number: usize) -> (Duration, Duration) {
+pub struct Swap {
+    /// The client's longest wait for an answer.
+    pub wait: Duration,
+    /// How long the world stood still, by its log.
+    switch: Duration,
+    /// From the renaming until the log told of the swap.
+    delay: Duration,
+}
+
+impl Swap {
+    fn pause_row(&self, work: &str) {
+        let measured =
+            format!("{}, of which the switch is {}", millis(self.wait), millis(self.switch));
+        row(work, "1 ms", measured, Some(self.wait <= Duration::from_millis(1)));
+    }
+}
+
+/// Swaps in a build with a number at its end, which the loader ignores.
+async fn swap(game: &Game, client: &mut Client, file: &str, number: usize) -> Swap {
     game.prepare([game.library(file), number.to_string().into()].concat());
     let (mut log, mut said) = (game.log_from_now(), String::new());
     let (start, mut longest) = (Instant::now(), Duration::ZERO);
@@ -37,34 +53,36 @@ async fn swap(game: &Game, client: &mut Client, file: &str, number: usize) -> (D
     while start.elapsed() < delay + Duration::from_millis(5) {
         longest = longest.max(client.ask("hello").await);
     }
-    (longest, delay)
+    log.read_to_string(&mut said).expect("the log can be read");
+    let paused = said.split_once("paused ").and_then(|it| it.1.split_once(" ms")?.0.parse().ok());
+    let switch = Duration::from_millis(1).mul_f64(paused.expect("the log says how long it paused"));
+    Swap { wait: longest, switch, delay }
 }
 
-pub async fn swap_often(
-    game: &Game,
-    client: &mut Client,
-    file: &str,
-    first: usize,
-) -> (Duration, Duration) {
+pub async fn swap_often(game: &Game, client: &mut Client, file: &str, first: usize) -> Swap {
     // A checkpoint of what was just made would be running on the other core.
     tokio::time::sleep(Duration::from_secs(3)).await;
     let mut results = Vec::new();
     for number in first..first + SWAPS {
         results.push(swap(game, client, file, number).await);
     }
-    let (pauses, delays) = results.into_iter().unzip();
-    (median(pauses), median(delays))
+    let of = |part: fn(&Swap) -> Duration| median(results.iter().map(part).collect());
+    Swap { wait: of(|it| it.wait), switch: of(|it| it.switch), delay: of(|it| it.delay) }
 }
 
 pub async fn measure(built: &Path) {
     let (game, mut client) = with_ballast_and(built, UNSYNCED).await;
     fill(&mut client, 100_000).await;
-    let (pause, delay) = swap_often(&game, &mut client, HELLO, 0).await;
-    time_row("Pause for a code swap, 100,000 entities", Duration::from_millis(1), pause);
-    time_row("From a library's renaming until it is in play", Duration::from_millis(50), delay);
-    let (pause, delay) = swap_often(&game, &mut client, STDLIB, 0).await;
-    time_row("The same pause for `stdlib`, the largest pack", Duration::from_millis(1), pause);
-    time_row("The same delay for `stdlib`", Duration::from_millis(50), delay);
+    let hello = swap_often(&game, &mut client, HELLO, 0).await;
+    hello.pause_row("Pause for a code swap, 100,000 entities");
+    time_row(
+        "From a library's renaming until it is in play",
+        Duration::from_millis(50),
+        hello.delay,
+    );
+    let stdlib = swap_often(&game, &mut client, STDLIB, 0).await;
+    stdlib.pause_row("The same pause for `stdlib`, the largest pack");
+    time_row("The same delay for `stdlib`", Duration::from_millis(50), stdlib.delay);
 
     game.write("packs/libballast.so", game.library("libballast-2.so"));
     let (start, mut longest) = (Instant::now(), Duration::ZERO);
@@ -77,7 +95,7 @@ pub async fn measure(built: &Path) {
 
     let (first_host, mut longest) = (game.process_ids()[1], Duration::ZERO);
     for number in SWAPS.. {
-        longest = longest.max(swap(&game, &mut client, HELLO, number).await.0);
+        longest = longest.max(swap(&game, &mut client, HELLO, number).await.wait);
         if number % 10 == 0 && game.process_ids()[1] != first_host {
             break;
         }
@@ -92,8 +110,8 @@ pub async fn measure(built: &Path) {
     drop(game);
     let (game, mut client) = with_ballast_and(built, UNSYNCED).await;
     fill(&mut client, 1_000_000).await;
-    let (pause, _) = swap_often(&game, &mut client, HELLO, 0).await;
-    time_row("Pause for a code swap, 1,000,000 entities", Duration::from_millis(1), pause);
-    let (pause, _) = swap_often(&game, &mut client, STDLIB, 0).await;
-    time_row("The same for `stdlib`", Duration::from_millis(1), pause);
+    swap_often(&game, &mut client, HELLO, 0)
+        .await
+        .pause_row("Pause for a code swap, 1,000,000 entities");
+    swap_often(&game, &mut client, STDLIB, 0).await.pause_row("The same for `stdlib`");
 }

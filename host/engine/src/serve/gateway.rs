@@ -10,6 +10,9 @@ use mudhost_wire::{self as wire, Start, ToWorld};
 
 use super::outbox::Outbox;
 
+/// A few hundred lines, so that a backlog of them does not hold up a tick.
+const READ_SIZE: usize = 16 << 10;
+
 pub struct Gateway {
     pub socket: UnixStream,
     pub outbox: Arc<Outbox>,
@@ -28,7 +31,7 @@ impl Gateway {
             outbox: Arc::new(Outbox::new(socket.try_clone()?)),
             socket,
             received: Vec::new(),
-            read_buffer: vec![0; 1 << 16].into(),
+            read_buffer: vec![0; READ_SIZE].into(),
         })
     }
 

@@ -100,8 +100,13 @@ impl Sessions {
     /// Gives each session its part of a batch, and then one prompt.
     pub(super) fn deliver(&mut self, outputs: Vec<Output>) {
         let costs = self.isolate(None, |this| this.assess(&outputs)).unwrap_or_default();
+        let deferred_before = self.deferred.len();
         let route = |output| self.isolate(None, |this| this.route(output)).flatten();
         let addressed: Vec<_> = outputs.into_iter().filter_map(route).collect();
+        // Most were answered, and need no later turn.
+        let mut deferred = self.deferred.split_off(deferred_before);
+        deferred.retain(|&id| self.connections.get(id).is_some_and(|it| it.queues.is_deferred()));
+        self.deferred.append(&mut deferred);
         for (account, cost) in costs {
             self.isolate(None, |this| this.charge(account, cost));
         }
@@ -157,7 +162,10 @@ impl Sessions {
             }
             Output::Answer { input, ok } => {
                 let id = self.complete(input, ok)?;
-                self.with_prompt(id, |player, _| (player.busy, player.answered) = (false, true))
+                self.with_prompt(id, |player, queues| {
+                    (player.busy, player.answered) = (false, true);
+                    queues.stop_deferring();
+                })
             }
             Output::Preferences { input, command, args } => {
                 let id = self.complete(input, false)?;
@@ -180,12 +188,11 @@ impl Sessions {
         }
     }
 
-    /// A player who is about to get output. Unless they wait for an answer, it is deferred.
+    /// A player who is about to get output. It is deferred until their answer or their turn, so the
+    /// busier the gateway is, the more news goes in one write.
     fn recipient(&mut self, id: SessionId) -> Option<(&mut Player, &mut ClientQueues)> {
         let (player, queues) = self.connections.player_mut(id)?;
-        if player.busy {
-            queues.stop_deferring();
-        } else if queues.defer() {
+        if queues.defer() {
             self.deferred.push_back(id);
         }
         Some((player, queues))

@@ -203,7 +203,7 @@ fn act_triggers_know_tbamuds_words() {
 fn a_spell_that_has_no_effect_does_not_undo_its_cast_trigger() {
     let (mut game, ann) = crate::yard(&[
         ("room cast", "%echo% The air shivers."),
-        ("room command 100 zap", "dg_cast 'enchant weapon' %actor%"),
+        ("room command 100 zap", "dg_cast 'animate dead' %actor%"),
     ]);
     assert_eq!(game.run(ann, "zap"), "The air shivers.");
 }
