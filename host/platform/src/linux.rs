@@ -96,10 +96,22 @@ pub fn on_process_end(callback: fn()) {
 /// Makes this thread, and the processes that it starts, yield the processor to play. At 5 it gets a
 /// third as much as a thread that it competes with, and at 10 a ninth.
 pub fn lower_priority(niceness: i32) {
-    let _ = rustix::process::nice(niceness);
-    // Waking, it then takes nobody's place.
-    // SAFETY: the call only reads its parameter, for which all zeros is valid.
-    unsafe { libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed()) };
+    let Ok(sched_nice) = rustix::process::nice(niceness) else { return };
+    let attributes = libc::sched_attr {
+        size: size_of::<libc::sched_attr>() as u32,
+        // Waking, it then takes nobody's place.
+        sched_policy: libc::SCHED_BATCH as u32,
+        // A thread that wakes waits for the running one's slice to end, which is over a millisecond by
+        // default. This is the shortest. Linux before 6.12 ignores it.
+        sched_runtime: 100_000,
+        sched_nice,
+        sched_flags: 0,
+        sched_priority: 0,
+        sched_deadline: 0,
+        sched_period: 0,
+    };
+    // SAFETY: the call only reads the attributes, whose size they state.
+    unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
 }
 
 /// Gives back what a start has allocated and freed. It holds up every thread that allocates.

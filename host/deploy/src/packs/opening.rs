@@ -68,7 +68,11 @@ pub fn open_in_thread(
     activity: Activity,
     deliver: impl FnOnce(Vec<Opened>) + Send + 'static,
 ) -> std::io::Result<()> {
-    let work = move || deliver(builds.into_iter().map(|it| it.open(activity)).collect());
+    let work = move || {
+        // No lower than play, since it has a time limit.
+        mudhost_platform::lower_priority(0);
+        deliver(builds.into_iter().map(|it| it.open(activity)).collect())
+    };
     let thread = std::thread::Builder::new().name("opener".into()).stack_size(STACK_BYTES);
     thread.spawn(work).map(drop)
 }

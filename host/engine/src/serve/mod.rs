@@ -41,8 +41,6 @@ const ANSWER_PERIOD: Duration = Duration::from_micros(100);
 const MOST_PREPARATIONS: u32 = 4;
 /// As much as the world's thread has, which does the same work in a replay.
 const PREPARATION_STACK: usize = 8 << 20;
-/// By then other threads have parsed the data and written the first checkpoint, and their memory is free.
-const SETTLING: Duration = Duration::from_secs(3);
 const CHECKPOINT_POLL: Duration = Duration::from_millis(5);
 const READINGS_PERIOD: Duration = Duration::from_secs(1);
 
@@ -347,7 +345,6 @@ impl Host {
         let mut replace_at = Some(self.engine.libraries_opened() + LOADS_BEFORE_REPLACEMENT);
         let (mut next_tick, mut scans_acted_on) = (Instant::now() + self.engine.tick_period(), 0);
         let (mut next_readings, mut owes_checkpoint) = (Instant::now(), false);
-        let mut settled_at = Some(Instant::now() + SETTLING);
         loop {
             self.engine.set_time(self.opened.elapsed(), unix_time());
             let (mut statuses, mut answered) = (0, Instant::now());
@@ -428,10 +425,6 @@ impl Host {
             if Instant::now() >= next_readings {
                 let readings = self.engine.take_readings();
                 self.send(&gateway, [ToGateway::Readings(readings)])?;
-                if settled_at.take_if(|it| Instant::now() >= *it).is_some() {
-                    // It goes through the whole heap.
-                    let _ = thread::Builder::new().spawn(platform::release_free_memory);
-                }
                 next_readings = Instant::now() + READINGS_PERIOD;
             }
             let until = match has_chores || matches!(self.next_step, Some(Step::Open | Step::Swap))

@@ -11,6 +11,7 @@ mod report;
 mod sieve;
 mod stock;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mudhost_link::{Problem, RunningPack};
@@ -113,7 +114,7 @@ impl Removal {
 
     /// A migration can make a thing differ from its old entry, and that is not play's doing.
     pub fn note_before_migrations(&mut self, game: &Game, pack: &str, plan: &Plan) {
-        let comparer = changes::Comparer::new(game, &self.former_keys);
+        let comparer = LazyCell::new(|| changes::Comparer::new(game, &self.former_keys));
         for (_, entity, old) in old_entries(game, pack, plan) {
             self.changed_before.insert(entity, old.changes(&comparer, pack, entity));
         }
@@ -197,7 +198,7 @@ impl Removal {
         let living = || self.entities.iter().filter(|it| game.world.is_alive(it.entity));
         let stock = stock::of(game, living().map(|it| it.entity).collect());
         let mut going: HashMap<_, _> = living().map(|it| (it.entity, &it.name)).collect();
-        let comparer = changes::Comparer::new(game, &self.former_keys);
+        let comparer = LazyCell::new(|| changes::Comparer::new(game, &self.former_keys));
         for Leaving { name, entity, old } in living() {
             let mut parts = old.changes(&comparer, &name.0, *entity);
             parts.retain(|part| self.changed_before.get(entity).is_none_or(|it| it.contains(part)));
