@@ -47,6 +47,18 @@ impl std::error::Error for Malformed {}
 const MAX_EMPTY_VALUES: usize = 1 << 16;
 
 impl Record {
+    /// Where a field is that is to be read as `schema`. The error follows the type's name.
+    pub fn position_as(&self, name: &str, schema: &Schema) -> Result<usize, String> {
+        match self.position(name).map(|at| (at, &self.fields[at].schema)) {
+            Some((at, real)) if real.same_shape(schema) => Ok(at),
+            Some((_, real)) => Err(format!("has `{name}` as `{real}`, not as `{schema}`")),
+            None => {
+                let names: Vec<_> = self.fields.iter().map(|it| it.name.as_str()).collect();
+                Err(format!("has no field `{name}`; it has {}", names.join(", ")))
+            }
+        }
+    }
+
     /// How a value of this record is stored when it stands alone.
     pub fn encoding(&self) -> Encoding {
         if self.fixed_size().is_some() { Encoding::Fixed } else { Encoding::Postcard }

@@ -31,7 +31,7 @@ impl World {
     ///
     /// A result is not kept if the function reads the clock, tells anybody anything or asks about
     /// authority. So give it the hour as an argument, and not the time. The host keeps 8 MiB of
-    /// results, and forgets them at each swap.
+    /// results, and forgets them at each swap. It cannot see a `static`, in which no pack keeps state.
     ///
     /// All that the function needs must be in its arguments, so a closure that captures does not build:
     ///

@@ -150,11 +150,14 @@ fn fields_come_in_any_order_and_a_wrong_one_is_named() {
         game.run(ann, "fields"),
         &["[Some((300, \\\"One\\\")), None, Some((300, \\\"Two\\\"))] [Some((0.5, -300)), None]"],
     );
-    for name in ["pages", "titel"] {
+    for (name, fault) in [
+        ("pages", "c:Book has `pages` as `u32`, not as `String`"),
+        ("titel", "c:Book has no field `titel`; it has title, tags, text, pages"),
+    ] {
         let mut game = faulty_game(&[&build(0)]);
         let ann = game.join("Ann");
         game.run(ann, &format!("wrong {name}"));
-        assert_has(game.notices().concat(), &[&format!("c:Book has no field `{name}: ")]);
+        assert_has(game.notices().concat(), &[fault]);
     }
     game.run(ann, "panic");
     assert_has(game.notices().concat(), &["divide by zero"]);

@@ -128,14 +128,9 @@ impl Frame<'_> {
             entities.iter().for_each(|_| rows::put_missing(out));
             return Ok(true);
         };
-        let place = |(name, schema): &(&str, Schema)| {
-            let found = ty
-                .record
-                .position(name)
-                .filter(|&at| ty.record.fields[at].schema.same_shape(schema));
-            found.ok_or_else(|| Stop::Fault(format!("{} has no field `{name}: {schema}`", ty.name)))
-        };
-        let places = fields.iter().map(place).collect::<Outcome<Vec<_>>>()?;
+        let place = |(name, schema): &(&str, Schema)| ty.record.position_as(name, schema);
+        let places = fields.iter().map(place).collect::<Result<Vec<_>, _>>();
+        let places = places.map_err(|why| Stop::Fault(format!("{} {why}", ty.name)))?;
         for &entity in entities {
             match self.game.row(ty.store, entity) {
                 Some(row) => rows::put_framed(out, |out| ty.record.put_fields(row, &places, out))?,
