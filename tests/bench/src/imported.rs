@@ -205,7 +205,8 @@ async fn starts(game: &mut Game) {
         format!("{} MiB", game.peak_kibibytes() / 1024),
         None,
     );
-    time_row("A later start", Duration::from_millis(370), later_start(game));
+    // The time of tbaMUD itself, on the machine of docs/performance.md.
+    time_row("A later start", Duration::from_millis(115), later_start(game));
     sleep(SETTLE).await;
     memory_row("Memory after it", 70, game.kibibytes());
 }
