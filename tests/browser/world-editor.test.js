@@ -52,7 +52,7 @@ test("a builder makes a zone with a shop and a quest, and a player finishes it",
   await enter(field(page, "Quest.stages.0.name"), "Find It");
   await enter(field(page, "Quest.stages.0.task"), "Look in the loft.");
   await press(page, "Control+S");
-  await answer(page, "What has become of the stage first?", {}, "It is now Find It", "Saved The");
+  await answer(page, "What has become of the stage first?", {}, "It is now Find It", /^Saved The/);
   assert.equal(stageOf("mill:lost-sack-first"), "Find It");
 
   // A stage that takes a fight is passed over in the preview, and then deleted with its step.
@@ -253,6 +253,22 @@ test("no work is lost, text stays text, and the selection is left alone", async 
 
   await make(page, "room", { Name: '"}; @destroy it' });
   await bob.ask("@select", "Selected 1 thing.\r\n  brew:field");
+
+  // More is typed and saved while a save is on its way.
+  await enter(field(page, "Description.name"), "A cellar");
+  await field(page, "Description.name").evaluate((input) => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (frame) {
+      send.call(this, frame);
+      if (!frame.includes("@entry save")) return;
+      WebSocket.prototype.send = send;
+      input.value = "A damp cellar";
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      document.dispatchEvent(new KeyboardEvent("keydown", { key: "s", ctrlKey: true }));
+    };
+  });
+  await press(page, "Control+S");
+  await see(page, "#things", "A damp cellar");
 });
 
 test("a zone of 400 rooms is walked, linked and unlinked", async () => {

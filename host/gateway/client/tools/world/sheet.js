@@ -2,7 +2,7 @@
 
 import { element } from "../../dom.js";
 import { keepWork, keptWork } from "../account.js";
-import { agree, complain, count, perform, say } from "../parts.js";
+import { agree, complain, count, perform, queue, say } from "../parts.js";
 import { ask } from "./dialog.js";
 import { Form } from "./form.js";
 import { followStages } from "./stages.js";
@@ -39,6 +39,7 @@ export class Sheet {
   #timer = 0;
   #checks = 0;
   #isClosed = false;
+  #inOrder = queue();
   #around;
 
   /**
@@ -169,9 +170,10 @@ export class Sheet {
     this.#showState();
   }
 
+  /** A newer draft waits for a save that is under way. */
   saveOnce() {
-    return perform(`save ${this.key}`, () =>
-      this.#save().catch((error) => {
+    return perform(`save ${this.key} ${JSON.stringify(this.entry)}`, () =>
+      this.#inOrder(() => this.#save()).catch((error) => {
         this.#around.refused();
         throw error;
       }),
