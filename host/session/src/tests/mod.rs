@@ -3,8 +3,10 @@
 
 mod client;
 mod conversations;
+mod news;
 mod panics;
 mod server;
+mod two_players;
 
 use std::time::{Duration, UNIX_EPOCH};
 
