@@ -200,6 +200,13 @@ fn every_spell_does_its_work() {
 }
 
 #[test]
+fn score_says_what_a_spell_has_made_of_somebody() {
+    let (mut game, caster) = yard();
+    call(&mut game, CastSpell { caster, spell: "armor".into(), target: Some(caster), level: 4 });
+    expect(&mut game, caster, "score", "You are armored (");
+}
+
+#[test]
 fn sleep_poison_and_charm_take_hold_and_end() {
     let (mut game, ann) = yard();
     let straw = call(&mut game, Find::new(ann, "straw"))[0];
